@@ -1,0 +1,1 @@
+"""The Swinglab program. It has no public Python interface; that is `physics`."""

@@ -1,0 +1,16 @@
+"""Swinglab's physics: mechanisms, and a solver that steps whole ensembles of them at once.
+
+    >>> import physics
+    >>> run = physics.simulate(physics.DoublePendulum(m2=2.0), q=[2.0, 2.0], times=[0, 1, 2])
+    >>> run.q.shape
+    (3, 2)
+
+The names in `__all__` are the public interface. The modules beneath them may change.
+"""
+
+from physics.errors import InvalidValue, Runaway
+from physics.mechanisms.double_pendulum import DoublePendulum
+from physics.mechanisms.two_link_arm import TwoLinkArm
+from physics.simulation import Run, simulate
+
+__all__ = ["DoublePendulum", "InvalidValue", "Run", "Runaway", "TwoLinkArm", "simulate"]

@@ -1,0 +1,81 @@
+"""Where compiled kernels are kept between launches.
+
+Numba checks only the file that a function stands in, so its cache goes stale when a helper in another
+file changes. Each folder here is named by a digest of the file and all it imports from this project.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+
+PROJECT = Path(__file__).resolve().parents[2]
+PROJECT_IMPORT = re.compile(rb"^from ((?:physics|app)[\w.]*) import", re.MULTILINE)
+KEEP_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+def cache_root() -> Path:
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(chosen, "swinglab") if chosen else platformdirs.user_cache_path("swinglab", False) / "kernels"
+
+
+@cache
+def source_digest(file: Path, project: Path = PROJECT) -> str:
+    digest, files = hashlib.sha256(numba.__version__.encode()), [file]
+    for each in files:
+        source = each.read_bytes()
+        digest.update(source)
+        for name in PROJECT_IMPORT.findall(source):
+            imported = project.joinpath(*name.decode().split(".")).with_suffix(".py")
+            if imported not in files and imported.is_file():
+                files.append(imported)
+    return digest.hexdigest()[:16]
+
+
+def compile_cached(function: Callable[..., Any], build: Callable[[bool], Any]) -> Any:
+    """Call `build(cache)` with the disk cache, or without it if that cannot be made to work."""
+    file = Path(function.__code__.co_filename)
+    folder = cache_root() / f"{file.stem}.{function.__name__}-{source_digest(file)}"
+    for _attempt in range(2):
+        try:
+            with _caching_in(folder):
+                return build(True)
+        except numba.core.errors.NumbaError:
+            raise
+        except OSError:  # full or read-only
+            break
+        except Exception:  # a damaged file fails to unpickle in many ways
+            shutil.rmtree(folder, ignore_errors=True)
+    return build(False)
+
+
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    if not folder.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        _remove_unused(folder.parent)
+    with suppress(OSError):
+        os.utime(folder)
+    # The setting is global, so it is put back for any other Numba code in the process.
+    with numba.core.compiler_lock.global_compiler_lock:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = before
+
+
+def _remove_unused(root: Path) -> None:
+    for folder in root.iterdir():
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > KEEP_UNUSED_SECONDS:
+                shutil.rmtree(folder)

@@ -1,0 +1,126 @@
+"""Lanes: one number for each of WIDTH members, as a Numba type.
+
+Equations are written as if for one member and compile to the processor's widest vector
+instructions. Nothing rests on an auto-vectoriser, and there is no scalar remainder loop, so a member
+gets the same bits whichever lane, block or thread it lands in.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typeconv import Conversion
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+
+# Several registers wide, so that independent instructions hide each other's latency.
+WIDTH = 32
+
+# For annotations: Numba infers the real types.
+Lanes: TypeAlias = Any
+Rows: TypeAlias = Any  # a pointer to Lanes
+Numbers: TypeAlias = Any  # a pointer to float64
+
+VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+BITS = ir.VectorType(ir.IntType(64), WIDTH)
+
+
+class LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if isinstance(other, types.Float | types.Integer) else None
+
+
+lanes = LanesType()
+rows = types.CPointer(lanes)
+numbers = types.CPointer(types.float64)
+
+
+@register_model(LanesType)
+class LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, VECTOR)
+
+
+@lower_cast(types.Float, LanesType)
+@lower_cast(types.Integer, LanesType)
+def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    number = context.cast(builder, value, source, types.float64)
+    first = builder.insert_element(VECTOR(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
+def _overload(function: Callable[..., Any], arity: int, emit: Callable[..., Any]) -> None:
+    """Teach Numba `function` for Lanes, or Lanes mixed with plain numbers."""
+
+    def result(*operands: Any) -> Any:
+        fits = all(each == lanes or lanes.can_convert_from(None, each) for each in operands)
+        return lanes(*[lanes] * arity) if fits and lanes in operands else None
+
+    typer = (lambda a: result(a)) if arity == 1 else (lambda a, b: result(a, b))
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, *[LanesType] * arity)(lambda _, builder, __, values: emit(builder, *values))
+
+
+def _instruction(name: str) -> Callable[..., Any]:
+    # "contract" fuses multiply and add; nothing is reordered.
+    return lambda builder, *values: getattr(builder, name)(*values, flags=("contract",))
+
+
+def llvm_function(name: str) -> Callable[..., Any]:
+    """An emitter for one of LLVM's functions of vectors, such as `sqrt` or `fabs`."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        shape = ir.FunctionType(VECTOR, [VECTOR] * len(values))
+        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{WIDTH}f64")
+        return builder.call(function, values)
+
+    return emit
+
+
+for _name, _plain, _in_place in [
+    ("fadd", operator.add, operator.iadd),
+    ("fsub", operator.sub, operator.isub),
+    ("fmul", operator.mul, operator.imul),
+    ("fdiv", operator.truediv, operator.itruediv),
+]:
+    _overload(_plain, 2, _instruction(_name))
+    _overload(_in_place, 2, _instruction(_name))
+_overload(operator.neg, 1, _instruction("fneg"))
+_overload(abs, 1, llvm_function("fabs"))
+
+
+def lanewise(arity: int, emit: Callable[..., Any], result: Any = lanes) -> Any:
+    """A function for kernels, of `arity` Lanes or numbers, whose instructions `emit` writes."""
+    typed = result(*[lanes] * arity), lambda _, builder, __, values: emit(builder, *values)
+    by_arity: dict[int, Callable[..., Any]] = {
+        1: lambda context, a: typed,
+        2: lambda context, a, b: typed,
+        4: lambda context, a, b, c, d: typed,
+    }
+    return intrinsic(by_arity[arity])
+
+
+def _where_below(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+
+def _all_below(builder: Any, a: Any, b: Any) -> Any:
+    mask = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(WIDTH))
+    return builder.icmp_signed("==", mask, mask.type(-1))
+
+
+def _flip_where_odd(builder: Any, value: Any, switch: Any) -> Any:
+    sign = builder.shl(builder.bitcast(switch, BITS), BITS([63] * WIDTH))
+    return builder.bitcast(builder.xor(builder.bitcast(value, BITS), sign), VECTOR)
+
+
+splat = lanewise(1, lambda builder, value: value)
+sqrt = lanewise(1, llvm_function("sqrt"))
+where_below = lanewise(4, _where_below)  # (a, b, then, otherwise)
+all_below = lanewise(2, _all_below, types.boolean)
+flip_where_odd = lanewise(2, _flip_where_odd)  # negates where the last bit of `switch` is set

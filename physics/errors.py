@@ -1,0 +1,16 @@
+"""What the physics raises."""
+
+
+class InvalidValue(ValueError):
+    """A value that makes no sense. `key` names it, so a caller can point at a field or a line."""
+
+    def __init__(self, key: str, value: object, reason: str) -> None:
+        super().__init__(key, value, reason)
+        self.key, self.value, self.reason = key, value, reason
+
+    def __str__(self) -> str:
+        return f"{self.key} = {self.value!r}: {self.reason}"
+
+
+class Runaway(ArithmeticError):
+    """The motion cannot be followed: it stopped being finite, or is too fast for any usable step."""

@@ -1,0 +1,105 @@
+"""The hand: a damped spring from a point on the mechanism to a target, entering as Q = J^T F.
+
+Its strength follows the effective mass at that point, so one frequency suits every mechanism, and a
+throw is just the velocity at letting go.
+"""
+
+from dataclasses import dataclass, replace
+from math import hypot, sqrt
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from physics.arrays import Array, coordinates
+from physics.compiled import lanes
+from physics.compiled.calling import WORK, Model, Stage, call_equation, force
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Lanes, Numbers, Rows, splat
+from physics.compiled.memory import scratch
+from physics.forces.force import Demand, Force
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+FREQUENCY = 40.0  # rad/s: it follows the pointer about 50 ms behind
+SAG = 1 / 300  # of the reach, under gravity; small mechanisms get a stiffer spring to keep to this
+GIVE = 0.2  # of the reach: the force levels off at this stretch, so a far pointer is harmless
+
+# Where each setting stands.
+POINTS, START, END, FRACTION, TARGET_X, TARGET_Y, STIFFNESS, DAMPING, STRETCH = range(9)
+
+NUDGE = 1e-6
+
+
+@inline
+def _held(s: Numbers, model: Model, at: Stage, points: Rows) -> tuple[Lanes, Lanes]:
+    call_equation(model.place, model.constants, at, points)
+    start, end, far = 2 * int(s[START]), 2 * int(s[END]), s[FRACTION]
+    near = 1.0 - far
+    return near * points[start] + far * points[end], near * points[start + 1] + far * points[end + 1]
+
+
+@force
+def pull(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+    points, dx, dy = scratch(2 * int(s[POINTS])), scratch(model.size), scratch(model.size)
+    vx = vy = splat(0.0)
+    for j in range(model.size):
+        # The Jacobian, by central differences. Work is booked from the Q that results, so it closes.
+        q, sine, cosine = at.q[j], at.sin[j], at.cos[j]
+        at.q[j], at.sin[j], at.cos[j] = q + NUDGE, sine + NUDGE * cosine, cosine - NUDGE * sine
+        ahead_x, ahead_y = _held(s, model, at, points)
+        at.q[j], at.sin[j], at.cos[j] = q - NUDGE, sine - NUDGE * cosine, cosine + NUDGE * sine
+        behind_x, behind_y = _held(s, model, at, points)
+        at.q[j], at.sin[j], at.cos[j] = q, sine, cosine
+        dx[j], dy[j] = (ahead_x - behind_x) * (0.5 / NUDGE), (ahead_y - behind_y) * (0.5 / NUDGE)
+        vx, vy = vx + dx[j] * at.v[j], vy + dy[j] * at.v[j]
+    x, y = _held(s, model, at, points)
+    gap_x, gap_y = s[TARGET_X] - x, s[TARGET_Y] - y
+    stiffness = s[STIFFNESS] / lanes.sqrt(1.0 + (gap_x * gap_x + gap_y * gap_y) / s[STRETCH] ** 2)
+    fx, fy = stiffness * gap_x - s[DAMPING] * vx, stiffness * gap_y - s[DAMPING] * vy
+    for j in range(model.size):
+        at.force[j] += dx[j] * fx + dy[j] * fy
+    power[WORK] += fx * vx + fy * vy
+
+
+@dataclass(frozen=True)
+class Hand(Force):
+    part: int
+    fraction: float  # of the way along the part
+    target: tuple[float, float]
+    mass: float  # the usual effective mass at that point
+    lightest: float  # and the least, in any pose
+    frequency: float
+
+    kernel = pull
+
+    @classmethod
+    def grabbing(
+        cls, mechanism: "Mechanism", part: int, fraction: float, target: tuple[float, float]
+    ) -> Self:
+        agility = mechanism.agility
+        jacobians = mechanism.jacobian_of(part, fraction, agility.poses)
+        yielding = np.linalg.eigvalsh(jacobians @ agility.inverse_masses @ jacobians.transpose(0, 2, 1))[
+            :, -1
+        ]
+        frequency = max(FREQUENCY, sqrt(abs(mechanism.values["g"]) / (SAG * mechanism.reach)))
+        return cls(
+            part, fraction, target, 1 / float(np.median(yielding)), 1 / float(yielding.max()), frequency
+        )
+
+    def moved(self, target: tuple[float, float]) -> Self:
+        return replace(self, target=target)
+
+    def settings(self, mechanism: "Mechanism") -> Array:
+        held = mechanism.parts[self.part]
+        where = [mechanism.point_count, held.start, held.end, self.fraction, *self.target]
+        spring = [self.mass * self.frequency**2, 2 * self.mass * self.frequency, GIVE * mechanism.reach]
+        return np.array([*where, *spring])
+
+    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+        ((x, y),) = mechanism.point_on(self.part, self.fraction, coordinates(rows).T[:1], t)
+        gap = min(hypot(self.target[0] - x, self.target[1] - y), 2 * mechanism.reach)
+        stored = self.mass * self.frequency**2 * gap * min(gap / 2, GIVE * mechanism.reach)
+        excess = self.mass / self.lightest
+        # Critical damping lets under a seventh of the spring's energy become motion.
+        return Demand(stored / 7, self.frequency * sqrt(excess), 2 * self.frequency * excess)

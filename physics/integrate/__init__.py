@@ -1,0 +1,1 @@
+"""Stepping ensembles through time."""

@@ -1,0 +1,46 @@
+"""Explicit Runge-Kutta methods, as tableaux."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.arrays import Array
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    order: int
+    stages: tuple[tuple[float, ...], ...]  # the tableau's rows below the first
+    weights: tuple[float, ...]
+    # The step times the pace, for small ensembles and at the loosest.
+    tight: float = 0.004
+    loose: float = 0.1
+
+    @cached_property
+    def tables(self) -> tuple[Array, Array, NDArray[np.intp]]:
+        """The method for dq/dt = v, in terms of the accelerations `a` alone.
+
+        Row s gives stage s, and the last row the whole step:
+
+            v + dt sum_k table[s, k, 0] a_k        q + nodes[s] dt v + dt^2 sum_k table[s, k, 1] a_k
+
+        `firsts[s]` skips the zeros that a row starts with.
+        """
+        count = len(self.weights)
+        tableau = np.zeros((count + 1, count))
+        for s, row in enumerate((*self.stages, self.weights), start=1):
+            tableau[s, : len(row)] = row
+        table = np.stack([tableau, tableau @ tableau[:count]], axis=-1)
+        nodes = np.append(tableau[:count].sum(axis=1), 1.0)
+        return table, nodes, table.any(axis=-1).argmax(axis=1)
+
+
+RK4 = Method("rk4", "RK4", 4, ((1 / 2,), (0, 1 / 2), (0, 0, 1)), (1 / 6, 1 / 3, 1 / 3, 1 / 6))
+MIDPOINT = Method("midpoint", "Midpoint", 2, ((1 / 2,),), (0, 1))
+EULER = Method("euler", "Euler", 1, (), (1,))
+
+METHODS = {method.name: method for method in (EULER, MIDPOINT, RK4)}

@@ -1,0 +1,115 @@
+"""An ensemble on its own grid in simulated time.
+
+How often it is asked, and for which times, never changes a trajectory: whole steps are taken on the
+grid, and a state between two steps is computed on a copy.
+"""
+
+from copy import copy
+from math import floor, ulp
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.arrays import Array, even_sample
+from physics.compiled.lanes import WIDTH
+from physics.errors import Runaway
+from physics.integrate.step_size import REVIEW, automatic_step
+from physics.integrate.stepper import Stepper
+
+# Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
+WORK_A_CALL = 30_000_000
+
+
+def scouts_of(count: int) -> NDArray[np.intp]:
+    """The members that the automatic step looks at: the lead and an even sample, one block in all."""
+    return even_sample(count, WIDTH)
+
+
+class Solver:
+    """Owns `rows`, which it steps in place.
+
+    With `dt` None the step is automatic. It depends only on the `scouts` and on `count`, so a solver
+    given just the scouts' columns and the full count follows the same path as one given everybody.
+    """
+
+    def __init__(
+        self,
+        stepper: Stepper,
+        rows: Array,
+        dt: float | None = None,
+        start: float = 0.0,
+        scouts: NDArray[np.intp] | None = None,
+        count: int | None = None,
+    ) -> None:
+        self.stepper, self.rows = stepper, np.ascontiguousarray(rows, np.float64)
+        self.scouts = scouts_of(rows.shape[1]) if scouts is None else scouts
+        self.count = count or rows.shape[1]
+        self._origin, self._done = start, 0
+        self._automatic, self._dt = dt is None, dt or 0.0
+        self._review_at: int | None = 0 if self._automatic else None
+
+    @property
+    def time(self) -> float:
+        """Of `rows`: the latest grid point reached."""
+        return self._origin + self._done * self._dt
+
+    @property
+    def dt(self) -> float:
+        """The step now in use."""
+        if self._review_at == self._done:
+            self._review()
+        return self._dt
+
+    def stride(self, t: float, work: int = WORK_A_CALL) -> bool:
+        """Spend about `work` member-stages going towards t. True once at the last grid point up to t."""
+        dt = self.dt
+        due = floor((t - self._origin + _slack(t)) / dt) - self._done
+        if due <= 0:
+            return True
+        steps = min(due, max(1, work // (self.stepper.cost * max(WIDTH, self.rows.shape[1]))))
+        if self._review_at is not None:
+            steps = min(steps, self._review_at - self._done)
+        if not self.stepper.step(self.rows, dt, steps, self._origin, self._done):
+            raise self._runaway(self.time + steps * dt)
+        self._done += steps
+        return steps == due and self._done != self._review_at
+
+    def advance(self, t: float) -> None:
+        while not self.stride(t):
+            pass
+
+    def sample(self, t: float) -> Array:
+        """The ensemble at t, which must not lie in the past. Copy it to keep it past the next call."""
+        self.advance(t)
+        remainder = t - self.time
+        if remainder <= _slack(t):
+            return self.rows
+        between = np.empty_like(self.rows)
+        if not self.stepper.step(self.rows, remainder, origin=self.time, out=between):
+            raise self._runaway(t)
+        return between
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.rows = self.rows.copy()
+        return twin
+
+    def _review(self) -> None:
+        step = automatic_step(self.stepper, self.rows[:, self.scouts], self.time, self.count)
+        if float(step) != self._dt:
+            self._origin, self._done, self._dt = self.time, 0, float(step)
+        stepper = self.stepper
+        steady = not stepper.forces and stepper.mechanism.agility.follows_energy and stepper.method.order >= 4
+        self._review_at = None if steady else self._done + int(REVIEW / step)
+
+    def _runaway(self, t: float) -> Runaway:
+        advice = "use a method of higher order" if self._automatic else 'use a shorter step, or dt = "auto"'
+        return Runaway(
+            f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
+        )
+
+
+def _slack(t: float) -> float:
+    """A time this close to a grid point differs from it by rounding alone."""
+    return 16 * ulp(t)

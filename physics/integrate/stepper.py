@@ -1,0 +1,128 @@
+"""The one stepper: any tableau, any mechanism, any forces.
+
+A block of members is loaded once, taken through all its steps in the first-level cache, and stored.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import types
+
+from physics.arrays import Array
+from physics.compiled.calling import STAGE_ROWS, Model, call_equation, call_force, stage_in
+from physics.compiled.kernel import inline, kernel
+from physics.compiled.lanes import WIDTH, Lanes, Rows, all_below, splat
+from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
+from physics.compiled.threads import share
+from physics.compiled.trig import sincos, turned
+from physics.forces.force import Force
+from physics.integrate.methods import Method
+from physics.mechanisms.mechanism import Mechanism
+
+# Past this, a square overflows: the state is no longer a motion.
+HUGE = 1e150
+
+# Member-stages worth handing to another thread: about a quarter of a millisecond.
+WORK_A_PIECE = 200_000
+
+_numbers, _indices, _table = types.float64[::1], types.intp[::1], types.float64[:, ::1]
+_real, _index = types.float64, types.intp
+_system = (_indices, _numbers, types.intp[:, ::1], _numbers, types.float64[:, :, ::1], _numbers, _indices)
+
+
+@inline
+def _weighted(weights: Array, s: int, first: int, slopes: Rows, stride: int) -> tuple[Lanes, Lanes]:
+    """Both sums of row s of `Method.tables`, over the slopes of one variable."""
+    once = twice = splat(0.0)
+    row = skip(address_of(weights), 2 * s * weights.shape[1])
+    for k in range(first, s):
+        slope = slopes[k * stride]
+        once += row[2 * k] * slope
+        twice += row[2 * k + 1] * slope
+    return once, twice
+
+
+@kernel(types.boolean(*_system, _table, _table, _real, _real, _index, _index, _index, _index))
+def step_blocks(
+    equations: Array, constants: Array, forces: Array, settings: Array,
+    weights: Array, nodes: Array, firsts: Array,
+    source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
+) -> bool:  # fmt: skip
+    variables, stages = len(source), len(nodes) - 1
+    n = variables // 2 - 1
+    stride = n + 2  # a stage's slopes: the accelerations, then the rates of work and heat
+    state, trig = scratch(variables), scratch(2 * n)
+    block, slopes = scratch(STAGE_ROWS * n), scratch(stages * stride)
+    model = Model(n, address_of(constants), equations[1], equations[2])
+    accelerate, forced, finite = equations[0], len(forces) > 0, True
+    for row in range(STAGE_ROWS * n):
+        block[row] = splat(0.0)
+
+    for member in range(start, stop, WIDTH):
+        load_block(state, source, variables, member)
+        for step in range(done, done + steps):
+            for s in range(stages):
+                at = stage_in(block, n, origin + (step + nodes[s]) * dt)
+                for j in range(n):
+                    q, v = state[j], state[n + j]
+                    if s == 0:
+                        trig[2 * j], trig[2 * j + 1] = sine, cosine = sincos(q)
+                    else:
+                        once, twice = _weighted(weights, s, firsts[s], skip(slopes, j), stride)
+                        turn = (nodes[s] * dt) * v + (dt * dt) * twice
+                        q, v = q + turn, v + dt * once
+                        sine, cosine = turned(trig[2 * j], trig[2 * j + 1], turn, q)
+                    at.q[j], at.v[j], at.sin[j], at.cos[j] = q, v, sine, cosine
+                slope = skip(slopes, s * stride)
+                if forced:
+                    for j in range(n):
+                        at.force[j] = splat(0.0)
+                    slope[n] = slope[n + 1] = splat(0.0)
+                    for f in range(len(forces)):
+                        own = skip(address_of(settings), forces[f, 1])
+                        call_force(forces[f, 0], own, model, at, skip(slope, n))
+                call_equation(accelerate, model.constants, at, slope)
+
+            for j in range(stride if forced else n):
+                once, twice = _weighted(weights, stages, firsts[stages], skip(slopes, j), stride)
+                if j < n:
+                    state[j] += dt * (state[n + j] + dt * twice)
+                state[n + j] += dt * once
+
+        for row in range(variables):
+            finite &= all_below(abs(state[row]), HUGE)
+        store_block(target, state, member)
+    return finite
+
+
+class Stepper:
+    """A mechanism, the forces on it and a method, packed for the kernel."""
+
+    def __init__(self, mechanism: Mechanism, method: Method, applied: Sequence[Force] = ()) -> None:
+        self.mechanism, self.method = mechanism, method
+        self.forces = (*mechanism.own_forces, *applied)
+        settings = [force.settings(mechanism).ravel() for force in self.forces]
+        offsets = np.cumsum([0, *map(len, settings)])
+        calls = [(force.kernel.address, offset) for force, offset in zip(self.forces, offsets, strict=False)]
+        self._system = (
+            np.array([equation.address for equation in mechanism.equations], np.intp),
+            mechanism.constants,
+            np.array(calls, np.intp).reshape(-1, 2),
+            np.concatenate([np.empty(0), *settings]),
+            *method.tables,
+        )
+        # Of one step of one member, in stages of a two-link mechanism.
+        self.cost = len(method.weights) * mechanism.size**2 // 4 + 1
+
+    def step(
+        self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0, out: Array | None = None
+    ) -> bool:  # fmt: skip
+        """Take `steps` from the time origin + done * dt, in place or into `out`. False if not all stays finite."""
+        arguments = (*self._system, rows, rows if out is None else out, origin, dt, done, steps)
+        members = rows.shape[1]
+        if members <= WIDTH:
+            return step_blocks.compiled(*arguments, 0, members)
+        finite: list[bool] = []
+        pieces = min(members * steps * self.cost // WORK_A_PIECE, 64)
+        share(lambda *span: finite.append(step_blocks(*arguments, *span)), members, pieces, WIDTH)
+        return all(finite)

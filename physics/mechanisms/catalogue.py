@@ -1,0 +1,7 @@
+"""The built-in mechanisms, by the name that scene files use."""
+
+from physics.mechanisms.double_pendulum import DoublePendulum
+from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.two_link_arm import TwoLinkArm
+
+CATALOGUE: dict[str, type[Mechanism]] = {each.name: each for each in (DoublePendulum, TwoLinkArm)}

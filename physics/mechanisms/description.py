@@ -1,0 +1,62 @@
+"""The records by which a mechanism describes itself to sliders, scene files and the drawing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import isfinite
+from numbers import Real
+from typing import Literal
+
+from physics.errors import InvalidValue
+
+# Wide enough for molecules and planets; narrow enough that no product of parameters overflows.
+SMALLEST, LARGEST = 1e-30, 1e30
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    name: str
+    label: str
+    unit: Literal["rad", "m"] = "rad"
+    zero: float = 0.0  # an angle's direction at 0, anticlockwise from +x or from the link before
+    relative: bool = False  # whether it is measured from the link before
+
+    @property
+    def is_angle(self) -> bool:
+        return self.unit == "rad"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    label: str
+    unit: str
+    default: float | Callable[[Mapping[str, float]], float]  # a formula follows the parameters before it
+    usual: tuple[float, float]  # a slider's range, not a limit
+    sign: Literal["positive", "not negative", "any"] = "not negative"
+
+    def checked(self, value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, Real):
+            raise InvalidValue(self.name, value, "must be a number")
+        if not abs(value) <= LARGEST:  # type: ignore[operator]
+            finite = isinstance(value, int) or isfinite(value)
+            raise InvalidValue(
+                self.name, value, f"must be at most {LARGEST:g}" if finite else "must be finite"
+            )
+        number = float(value)
+        if self.sign == "positive" and number < SMALLEST:
+            least = "greater than 0" if number <= 0 else f"at least {SMALLEST:g}"
+            raise InvalidValue(self.name, value, f"the {self.label} must be {least}")
+        if self.sign == "not negative" and number < 0:
+            raise InvalidValue(self.name, value, f"the {self.label} cannot be negative")
+        return number
+
+
+@dataclass(frozen=True)
+class Part:
+    """A body between two of the mechanism's points: what is drawn, and what the hand can hold."""
+
+    shape: Literal["rod", "bar", "beam"]  # a bob on a light rod; a solid bar; a robot's link
+    start: int
+    end: int
+    mass: float
+    centre: float  # of mass, as a fraction of the way from start to end

@@ -1,0 +1,85 @@
+r"""The double pendulum.
+
+o            q1 and q2 are both measured from straight down, anticlockwise.
+:\           With d = q1 - q2 and the constants of `two_links`:
+: \ l1
+:q1\             A dv1/dt + B cos d dv2/dt + B v2^2 sin d + G1 sin q1 = Q1
+    O            D dv2/dt + B cos d dv1/dt - B v1^2 sin d + G2 sin q2 = Q2
+    :`.  l2
+    :q2`.    A torque at the elbow acts as +tau on q2 and -tau on q1.
+         O
+"""
+
+from functools import cached_property
+from math import pi
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.compiled.calling import Stage, equation
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Numbers, Rows, splat
+from physics.mechanisms.description import Coordinate, Part
+from physics.mechanisms.mechanism import Equations
+from physics.mechanisms.two_links import (
+    G1, G2, GRAVITY, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    link_parameters, solve_pair, write_points, write_terms,
+)  # fmt: skip
+
+
+@inline
+def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
+    sin1, cos1, sin2, cos2 = at.sin[0], at.cos[0], at.sin[1], at.cos[1]
+    along, across = p[B] * (cos1 * cos2 + sin1 * sin2), p[B] * (sin1 * cos2 - cos1 * sin2)
+    v1, v2 = at.v[0], at.v[1]
+    m = splat(p[A]), along, splat(p[D])
+    return m, (v2 * v2 * across, -(v1 * v1) * across), (p[G1] * sin1, p[G2] * sin2)
+
+
+@equation
+def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    solve_pair(m, h, g, at, out)
+
+
+@equation
+def terms(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    write_terms(m, h, g, 0.0 - p[G1] * at.cos[0] - p[G2] * at.cos[1], at, out)
+
+
+@equation
+def place(p: Numbers, at: Stage, out: Rows) -> None:
+    write_points((p[L1] * at.sin[0], -p[L1] * at.cos[0]), (p[L2] * at.sin[1], -p[L2] * at.cos[1]), out)
+
+
+class DoublePendulum(TwoLinks):
+    """Two links hanging from a pivot; by default 1 kg point masses on 1 m rods.
+
+    Parameters, in SI units, for k = 1 and 2: mass `mk`, length `lk`, distance to the centre of mass
+    `lgk`, inertia about it `ik`, joint friction `bk`; and gravity `g`.
+    """
+
+    name = "double-pendulum"
+    title = "Double pendulum"
+    coordinates = (
+        Coordinate("q1", "angle of link 1", zero=-pi / 2),
+        Coordinate("q2", "angle of link 2", zero=-pi / 2),
+    )
+    parameters = (*link_parameters(1, uniform=False), *link_parameters(2, uniform=False), GRAVITY)
+    equations = Equations(accelerate, terms, place)
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return (
+            Part("bar" if self.i1 else "rod", 0, 1, self.m1, self.lg1 / self.l1),
+            Part("bar" if self.i2 else "rod", 1, 2, self.m2, self.lg2 / self.l2),
+        )
+
+    @property
+    def hanging(self) -> Array:
+        return np.zeros(2)
+
+    @property
+    def joints(self) -> Array:
+        return np.array([[1.0, 0.0], [-1.0, 1.0]])

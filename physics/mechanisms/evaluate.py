@@ -1,0 +1,43 @@
+"""Evaluating one of a mechanism's equations for every member of an ensemble."""
+
+import numpy as np
+from numba import types
+
+from physics.arrays import Array
+from physics.compiled.calling import STAGE_ROWS, call_equation, fill_trig, stage_in
+from physics.compiled.kernel import Callback, kernel
+from physics.compiled.lanes import WIDTH, splat
+from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
+from physics.compiled.threads import share
+
+MEMBERS_A_PIECE = 16384
+
+_table, _index = types.float64[:, ::1], types.intp
+
+
+@kernel(types.void(_index, types.float64[::1], _index, types.float64, _table, _index, _table, _index, _index))
+def evaluate_blocks(
+    address: int, constants: Array, outputs: int, t: float, rows: Array, first: int, out: Array, start: int, stop: int
+) -> None:  # fmt: skip
+    size = len(rows) // 2 - 1
+    block, results = scratch(STAGE_ROWS * size), scratch(outputs)
+    at = stage_in(block, size, t)
+    for j in range(size):
+        at.force[j] = splat(0.0)
+    for member in range(start, stop, WIDTH):
+        load_block(block, rows, 2 * size, member)
+        fill_trig(at, size)
+        call_equation(address, address_of(constants), at, results)
+        store_block(out, skip(results, first), member)
+
+
+def evaluate(
+    equation: Callback, constants: Array, outputs: int, rows: Array, t: float, wanted: range
+) -> Array:
+    """The `wanted` ones of the equation's `outputs` rows."""
+    rows = np.ascontiguousarray(rows, np.float64)
+    members = rows.shape[1]
+    out = np.empty((len(wanted), members))
+    arguments = equation.address, constants, outputs, t, rows, wanted.start, out
+    share(lambda *span: evaluate_blocks(*arguments, *span), members, members // MEMBERS_A_PIECE, WIDTH)
+    return out

@@ -1,0 +1,82 @@
+r"""The two-link robot arm.
+
+        o        q1 is measured from +x, q2 from link 1; both anticlockwise.
+    l2 /         With the constants of `two_links`:
+      / q2 .
+     O  .  '         M = [[A + D + 2 B cos q2, D + B cos q2], [D + B cos q2, D]]
+l1 .'                h = B sin q2 (-(2 v1 v2 + v2^2), v1^2)
+ .' q1               g = (G1 cos q1 + G2 cos(q1 + q2), G2 cos(q1 + q2))
+O - - - - x
+"""
+
+from functools import cached_property
+from math import pi
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.compiled.calling import Stage, equation
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Numbers, Rows, splat
+from physics.mechanisms.description import Coordinate, Part
+from physics.mechanisms.mechanism import Equations
+from physics.mechanisms.two_links import (
+    G1, G2, GRAVITY, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    link_parameters, solve_pair, write_points, write_terms,
+)  # fmt: skip
+
+
+@inline
+def _forearm(at: Stage) -> Pair:
+    """The cosine and sine of q1 + q2."""
+    return at.cos[0] * at.cos[1] - at.sin[0] * at.sin[1], at.sin[0] * at.cos[1] + at.cos[0] * at.sin[1]
+
+
+@inline
+def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
+    along, across = p[B] * at.cos[1], p[B] * at.sin[1]
+    v1, v2 = at.v[0], at.v[1]
+    weight = p[G2] * _forearm(at)[0]
+    m = p[A] + p[D] + 2.0 * along, p[D] + along, splat(p[D])
+    return m, (-(2.0 * v1 + v2) * v2 * across, v1 * v1 * across), (p[G1] * at.cos[0] + weight, weight)
+
+
+@equation
+def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    solve_pair(m, h, g, at, out)
+
+
+@equation
+def terms(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    write_terms(m, h, g, 0.0 + p[G1] * at.sin[0] + p[G2] * _forearm(at)[1], at, out)
+
+
+@equation
+def place(p: Numbers, at: Stage, out: Rows) -> None:
+    cosine, sine = _forearm(at)
+    write_points((p[L1] * at.cos[0], p[L1] * at.sin[0]), (p[L2] * cosine, p[L2] * sine), out)
+
+
+class TwoLinkArm(TwoLinks):
+    """A shoulder and an elbow; by default two uniform rods of 1 kg and 1 m.
+
+    It has the parameters of `DoublePendulum`. With g = 0 it moves on a horizontal plane.
+    """
+
+    name = "two-link-arm"
+    title = "Two-link arm"
+    coordinates = (Coordinate("q1", "shoulder angle"), Coordinate("q2", "elbow angle", relative=True))
+    parameters = (*link_parameters(1, uniform=True), *link_parameters(2, uniform=True), GRAVITY)
+    equations = Equations(accelerate, terms, place)
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return Part("beam", 0, 1, self.m1, self.lg1 / self.l1), Part(
+            "beam", 1, 2, self.m2, self.lg2 / self.l2
+        )
+
+    @property
+    def hanging(self) -> Array:
+        return np.array([-pi / 2, 0.0])

@@ -1,0 +1,109 @@
+"""What the double pendulum and the two-link arm share: parameters and the algebra of two coordinates.
+
+A = i1 + m1 lg1^2 + m2 l1^2       G1 = (m1 lg1 + m2 l1) g
+B = m2 l1 lg2                     G2 = m2 lg2 g
+D = i2 + m2 lg2^2
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.compiled.calling import Stage
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Lanes, Rows, splat
+from physics.errors import InvalidValue
+from physics.forces.force import Force
+from physics.forces.friction import Friction
+from physics.mechanisms.description import Parameter
+from physics.mechanisms.mechanism import Mechanism
+
+# Where each constant stands.
+A, B, D, G1, G2, L1, L2 = range(7)
+
+GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0))
+
+# Below this share of its diagonal, rounding swamps the mass matrix's determinant.
+SINGULAR = 1e-12
+
+Pair = tuple[Lanes, Lanes]
+Matrix = tuple[Lanes, Lanes, Lanes]  # m11, m12, m22
+
+
+def link_parameters(k: int, uniform: bool) -> tuple[Parameter, ...]:
+    """Link k's parameters, by default those of a uniform rod or of a point mass at its end."""
+    mass, length = f"m{k}", f"l{k}"
+    return (
+        Parameter(mass, f"mass of link {k}", "kg", 1.0, (0.05, 20.0), "positive"),
+        Parameter(length, f"length of link {k}", "m", 1.0, (0.1, 10.0), "positive"),
+        Parameter(
+            f"lg{k}",
+            f"distance to link {k}'s centre of mass",
+            "m",
+            lambda p: p[length] / 2 if uniform else p[length],
+            (0.0, 2.0),
+        ),
+        Parameter(
+            f"i{k}",
+            f"inertia of link {k} about its centre",
+            "kg·m²",
+            (lambda p: p[mass] * p[length] ** 2 / 12) if uniform else 0.0,
+            (0.0, 1.0),
+        ),
+        Parameter(f"b{k}", f"friction at joint {k}", "N·m·s", 0.0, (0.0, 1.0)),
+    )
+
+
+class TwoLinks(Mechanism):
+    """Points: the pivot, the elbow, the tip."""
+
+    point_count = 3
+
+    def __init__(self, **given: float | None) -> None:
+        super().__init__(**given)
+        a, b, d = self.constants[[A, B, D]]
+        if d < 1e-100:
+            raise InvalidValue("lg2", self.lg2, "link 2 then has no inertia; make lg2 or i2 greater than 0")
+        if a * d - b * b <= SINGULAR * a * d:
+            key = "m1" if self.lg1 > 1e-3 * self.l1 else "lg1"
+            reason = "link 1 then has no inertia beside link 2; raise m1, lg1 or i1"
+            raise InvalidValue(key, self.values[key], reason)
+
+    @cached_property
+    def constants(self) -> Array:
+        m1, l1, lg1, m2, l2, lg2 = (self.values[name] for name in ("m1", "l1", "lg1", "m2", "l2", "lg2"))
+        inertias = [self.i1 + m1 * lg1**2 + m2 * l1**2, m2 * l1 * lg2, self.i2 + m2 * lg2**2]
+        return np.array([*inertias, (m1 * lg1 + m2 * l1) * self.g, m2 * lg2 * self.g, l1, l2])
+
+    @property
+    def reach(self) -> float:
+        return max(self.lg1, self.l1 + max(self.l2, self.lg2))
+
+    @property
+    def own_forces(self) -> tuple[Force, ...]:
+        return (Friction((self.b1, self.b2)),) if self.b1 or self.b2 else ()
+
+
+@inline
+def solve_pair(m: Matrix, h: Pair, g: Pair, at: Stage, out: Rows) -> None:
+    first, second = at.force[0] - g[0] - h[0], at.force[1] - g[1] - h[1]
+    scale = 1.0 / (m[0] * m[2] - m[1] * m[1])
+    out[0] = (m[2] * first - m[1] * second) * scale
+    out[1] = (m[0] * second - m[1] * first) * scale
+
+
+@inline
+def write_terms(m: Matrix, h: Pair, g: Pair, potential: Lanes, at: Stage, out: Rows) -> None:
+    v1, v2 = at.v[0], at.v[1]
+    out[0], out[1] = 0.5 * (m[0] * v1 * v1 + m[2] * v2 * v2) + m[1] * v1 * v2, potential
+    out[2], out[3], out[4], out[5] = h[0], h[1], g[0], g[1]
+    out[6], out[7], out[8], out[9] = m[0], m[1], m[1], m[2]
+
+
+@inline
+def write_points(first: Pair, second: Pair, out: Rows) -> None:
+    """From each link's extent in x and y."""
+    out[0] = out[1] = splat(0.0)
+    out[2], out[3] = first
+    out[4], out[5] = first[0] + second[0], first[1] + second[1]
