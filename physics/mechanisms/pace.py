@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 POSES = 64
 
+# One half would resolve the whip as finely as a swing. It is brief, so its errors weigh less.
+SHARPNESS = 0.35
+
 
 class Agility:
     """Bounds taken over a fixed sample of poses.
@@ -34,7 +37,7 @@ class Agility:
         lightness = np.diagonal(self.inverse_masses, axis1=1, axis2=2)
         self.lightness = float(lightness.max())
         # A light link is whipped round within a narrow range of poses, which takes a finer step.
-        self.sharpness = float(np.sqrt(lightness.max(axis=0) / lightness.min(axis=0)).max())
+        self.sharpness = float((lightness.max(axis=0) / lightness.min(axis=0)).max()) ** SHARPNESS
         self.floor = float(mechanism.energies(rows)[1].min())
 
     @property
