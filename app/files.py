@@ -1,0 +1,50 @@
+"""Writing files so that a failure half way never damages what was already there."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+
+class Draft:
+    """A hidden file beside `path`. It takes its name on `publish`, and is otherwise deleted on exit."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(os.path.realpath(path))  # a link keeps pointing at the new file
+        self._hidden = self.path.with_name(f".swinglab-{secrets.token_hex(6)}.tmp")
+        try:
+            self.file = self._hidden.open("xb")
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+
+    def publish(self, instead: Path | None = None) -> None:
+        target = instead or self.path
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        self.file.close()
+        with suppress(OSError):
+            shutil.copymode(target, self._hidden)
+        self._hidden.replace(target)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # closing flushes, which fails again on a full disk
+            self.file.close()
+        self._hidden.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path | str, content: bytes) -> None:
+    with Draft(path) as draft:
+        draft.file.write(content)
+        draft.publish()
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of stem, stem-2, stem-3 ... that nothing in the folder has."""
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))

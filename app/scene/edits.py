@@ -1,0 +1,61 @@
+"""Setting one dotted key of a scene document, before it is checked."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+
+from app.scene.errors import SceneError
+from app.scene.names import folded, matching
+from app.scene.table import Document
+
+# Setting a key removes those that would contradict it.
+DISPLACES = {
+    "ensemble.count": ("offsets",),
+    "ensemble.step": ("spread", "offsets"),
+    "ensemble.spread": ("step", "offsets"),
+    "ensemble.shape": ("offsets",),
+    "ensemble.offsets": ("count", "step", "spread", "shape"),
+}
+
+
+def edit(document: Mapping[str, object], key: str, value: object) -> Document:
+    """A copy with `key` set to `value`. None stands for the key's default."""
+    names = [name.strip() for name in key.split(".")]
+    if not all(names) or len(names) > 2:
+        raise SceneError(key, "is not a key; write one such as title or parameters.m2", value)
+    edited, head = dict(document), matching(names[0], document) or names[0]
+    if len(names) == 1:
+        return edited | {head: value}
+    table = edited.get(head) or {}
+    if not isinstance(table, Mapping):
+        raise SceneError(key, f"{head} is not a table, so it has no keys", value)
+    table = _without_rivals(table, folded(head), folded(names[1])) if value is not None else dict(table)
+    return edited | {head: table | {matching(names[1], table) or names[1]: value}}
+
+
+def read_override(text: str) -> tuple[str, object]:
+    """The key and value of a KEY=VALUE. A bare value stays text, which every key's reader takes."""
+    key, _, value = (part.strip() for part in text.partition("="))
+    if not (key and value):
+        raise SceneError("", "write KEY=VALUE, such as parameters.m2=2, or KEY=default", text, "--set")
+    if value[0] in "\"'[{":
+        try:
+            return key, tomllib.loads(f"value = {' '.join(value.splitlines())}")["value"]
+        except (ValueError, RecursionError):
+            pass
+    return key, None if value == "default" else value
+
+
+def _without_rivals(table: Mapping[str, object], section: str, name: str) -> Document:
+    rivals = DISPLACES.get(f"{section}.{name}", ())
+    # A whole list also replaces entries given singly: q replaces q1.
+    single = re.compile(rf"{re.escape(name)}\d+") if section in ("start", "control") else None
+    kept = {
+        key: value
+        for key, value in table.items()
+        if folded(key) not in rivals and not (single and single.fullmatch(folded(key)))
+    }
+    offsets = table.get(matching("offsets", table) or "")
+    if "offsets" in rivals and isinstance(offsets, list) and not matching("count", kept):
+        kept["count"] = len(offsets) + 1
+    return kept

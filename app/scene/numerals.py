@@ -1,0 +1,61 @@
+"""Numbers as keyboards, word processors and other countries write them."""
+
+import re
+import unicodedata
+
+from app.scene.errors import SceneError
+
+LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("×·⋅∙•∗", "*")
+    | dict.fromkeys("÷⁄∕", "/")
+    | dict.fromkeys("º˚ᵒ", "°")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"’": "'", "\u066b": "."}
+)
+
+# Digits with whatever might separate them. `read_numeral` decides what the separators mean.
+NUMERAL = re.compile(r"(?:\d+(?:[.,'_]\d+| \d{3}(?!\d))*\.?|[.,]\d+)(?:[eE][+-]?\d+)?")
+
+_PLAIN = re.compile(r"(\d+(_\d+)*)?([.,](\d+(_\d+)*)?)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[ ,.'])\d{3}(?:(?P=gap)\d{3})*(?:(?!(?P=gap))[.,]\d+)?")
+
+
+def in_plain_signs(text: str) -> str:
+    """The text with ASCII digits and operators.
+
+    Unicode's own folding would turn 10² into 102 and 1½ into 11/2, so those are spelt out first.
+    """
+    text = re.sub("[⁺⁻]?[⁰¹²³⁴-⁹]+", lambda power: f"^{_folded(power[0])}", text)
+    text = re.sub(r"(?<![\d.,])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda fraction: f"({_folded(fraction[0])})", text)
+    text = "".join(map(_plain_sign, text.translate(LOOKALIKES))).translate(LOOKALIKES)
+    return " ".join(text.split()).replace("**", "^")
+
+
+def read_numeral(text: str) -> float:
+    """The value of a match of NUMERAL."""
+    digits, _, exponent = text.lower().partition("e")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+        either = f"{digits.replace(',', '')} or {digits.replace(',', '.').rstrip('0').rstrip('.')}"
+        raise SceneError("", f"the comma is ambiguous; write {either}")
+    if not _PLAIN.fullmatch(digits):
+        grouped = _GROUPED.fullmatch(digits)
+        if not grouped:
+            raise SceneError("", f"{text} is not one number; write it like 1234.5")
+        digits = digits.replace(grouped["gap"], "")
+    number = float(f"{digits.replace(',', '.')}e{exponent or 0}")
+    if number == 0 and re.search("[1-9]", digits):
+        raise SceneError("", "is too small to tell from 0")
+    return number
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _plain_sign(sign: str) -> str:
+    if sign.isdecimal():
+        return str(int(sign))
+    # Subscripts, circled numbers and the like are not digits of the number beside them.
+    return sign if sign.isnumeric() else _folded(sign)

@@ -1,0 +1,119 @@
+"""Readers: each turns what was given for a key into its value, or raises SceneError.
+
+All of them take text too, since `--set` and typed fields have nothing else to give.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection
+from math import inf
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from app.scene.errors import SceneError
+from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
+from app.scene.names import folded, matching, suggestion
+from app.scene.numerals import in_plain_signs
+from app.scene.quantities import read_quantity
+from physics.mechanisms.description import LARGEST
+
+T = TypeVar("T")
+Reader: TypeAlias = Callable[[object], T]
+
+# A whole number as much of Europe groups it, and a fraction to everyone else.
+DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+
+
+def quantity(unit: str, least: float = -inf, most: float = inf) -> Reader[float]:
+    def read(given: object) -> float:
+        number = read_quantity(given, unit)
+        if not least <= number <= most:
+            bound = f"at least {least:g}" if number < least else f"at most {most:g}"
+            raise SceneError("", f"must be {bound} {unit}".rstrip(), given)
+        return number
+
+    return read
+
+
+def bounded(unit: str) -> Reader[float]:
+    """Of either sign, and small enough to compute with."""
+    most = LARGEST_ANGLE if unit == "rad" else LARGEST
+    return quantity(unit, -most, most)
+
+
+def whole(least: int, most: int) -> Reader[int]:
+    def read(given: object) -> int:
+        if isinstance(given, str) and DOTTED_THOUSANDS.fullmatch(in_plain_signs(given)):
+            raise SceneError("", "the point is ambiguous; write a whole number in digits alone", given)
+        number = read_quantity(given, "")
+        if not (number.is_integer() and least <= number <= most):
+            raise SceneError("", f"must be a whole number from {least:,} to {most:,}", given)
+        return int(number)
+
+    return read
+
+
+def switch(given: object) -> bool:
+    state = SWITCH.get(folded(str(given))) if isinstance(given, str | bool | np.bool_) else None
+    if state is None:
+        raise SceneError("", "must be true or false", given)
+    return state
+
+
+def line_of_text(given: object) -> str:
+    if not isinstance(given, str):
+        raise SceneError("", "must be text, in quotes", given)
+    text = " ".join(given.split())
+    if len(text) > LONGEST_TEXT:
+        raise SceneError("", f"is longer than {LONGEST_TEXT} characters", given)
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+        raise SceneError("", "holds a control character, or bytes that are not text", given)
+    return text
+
+
+def one_of(names: Collection[str]) -> Reader[str]:
+    def read(given: object) -> str:
+        name = matching(given, names) if isinstance(given, str) else None
+        if name is None:
+            raise SceneError("", suggestion(given if isinstance(given, str) else "", names), given)
+        return name
+
+    return read
+
+
+def some_of(names: Collection[str]) -> Reader[tuple[str, ...]]:
+    def read(given: object) -> tuple[str, ...]:
+        if isinstance(given, str) and folded(given) == "none":
+            return ()
+        return tuple(dict.fromkeys(map(one_of(names), entries(given))))
+
+    return read
+
+
+def several(read_entry: Reader[T], length: int | None = None) -> Reader[tuple[T, ...]]:
+    return lambda given: tuple(map(read_entry, entries(given, length)))
+
+
+def entries(given: object, length: int | None = None) -> list[object]:
+    """A list, or text such as `[90deg, 0]`, which is what a shell leaves of one."""
+    found: list[object]
+    if isinstance(given, str):
+        text = re.sub(r"^\[(.*)\]$", r"\1", given.strip().replace("，", ",")).strip()
+        if (
+            ";" not in text
+            and length is None
+            and re.search(r"\d,\d", text)
+            and not re.search("[a-zA-Z]", text)
+        ):
+            raise SceneError("", "a comma between digits is ambiguous; separate the entries with ;", given)
+        found = [each.strip() for each in text.split(";" if ";" in text else ",")] if text else []
+    elif isinstance(given, np.ndarray):
+        found = np.atleast_1d(given).tolist()
+    else:
+        found = list(given) if isinstance(given, list | tuple) else [given]
+    if length is not None and len(found) != length:
+        hint = '; a decimal comma needs quotes, as in "0,5"' if len(found) > length else ""
+        raise SceneError("", f"needs a list of {length} values, not {len(found)}{hint}", given)
+    return found

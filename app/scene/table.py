@@ -1,0 +1,89 @@
+"""One table of a scene document, and dataclasses whose fields are a table's keys."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import field, fields
+from typing import Any, TypeAlias, TypeVar
+
+from app.scene.errors import SceneError
+from app.scene.names import matching, suggestion
+from app.scene.readers import Reader, entries
+
+T = TypeVar("T")
+D = TypeVar("D")
+Document: TypeAlias = dict[str, Any]
+
+
+class UnknownKey(SceneError):
+    """Told apart so that the document's reader can look for the key in the other tables."""
+
+
+class Table:
+    """What was given under `name`, with each key in its proper spelling. None stands for the default."""
+
+    def __init__(self, name: str, given: object, keys: Collection[str]) -> None:
+        self.name, self.given = name, dict[str, object]()
+        if not isinstance(given, Mapping | None):
+            raise SceneError(name, f"must be a table, with keys out of {', '.join(keys)}", given)
+        for spelling, value in (given or {}).items():
+            key = matching(str(spelling), keys)
+            if key is None:
+                raise UnknownKey(self.path(spelling), f"unknown key; {suggestion(str(spelling), keys)}")
+            if key in self.given:
+                raise SceneError(self.path(spelling), f"{key} is given twice; remove one", value)
+            self.given[key] = value
+
+    def __contains__(self, key: str) -> bool:
+        return self.given.get(key) is not None
+
+    def path(self, key: str) -> str:
+        return f"{self.name}.{key}" if self.name else key
+
+    def read(self, key: str, reader: Reader[T], default: D) -> T | D:
+        try:
+            return reader(self.given[key]) if key in self else default
+        except SceneError as error:
+            raise error.under(self.path(key)) from None
+
+    def vector(
+        self, key: str, readers: Sequence[Reader[float]], default: Sequence[float]
+    ) -> tuple[float, ...]:
+        """A list under `key`, whose entries key1, key2 ... may also be given singly."""
+
+        def read_all(given: object) -> list[float]:
+            return [read(each) for read, each in zip(readers, entries(given, len(readers)), strict=True)]
+
+        values = self.read(key, read_all, list(default))
+        for k, name in enumerate(numbered(key, len(readers))):
+            if name in self.given:
+                values[k] = self.read(name, readers[k], default[k])
+        return tuple(map(float, values))
+
+    def refusal(self, key: str, reason: str) -> SceneError:
+        return SceneError(self.path(key), reason, self.given[key])
+
+
+def numbered(stem: str, count: int) -> list[str]:
+    return [f"{stem}{k + 1}" for k in range(count)]
+
+
+def setting(default: T, reader: Reader[T]) -> T:
+    """A dataclass field that `read_settings` can fill."""
+    return field(default=default, metadata={"reader": reader})
+
+
+def read_settings(kind: type[T], name: str, given: object) -> T:
+    known = {each.name: each for each in fields(kind)}  # type: ignore[arg-type]
+    table = Table(name, given, known)
+    return kind(
+        **{key: table.read(key, known[key].metadata["reader"], known[key].default) for key in table.given}
+    )
+
+
+def changed_settings(settings: Any) -> Document:
+    """A dataclass's fields that differ from their defaults, as a table."""
+    values = ((each, getattr(settings, each.name)) for each in fields(settings))
+    return {
+        each.name: list(value) if isinstance(value, tuple) else value
+        for each, value in values
+        if value != each.default and value is not None
+    }

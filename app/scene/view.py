@@ -1,0 +1,24 @@
+"""The [view] table: how a scene is shown. A new key is one line."""
+
+from dataclasses import dataclass
+
+from app.scene.readers import bounded, one_of, quantity, several, some_of, switch
+from app.scene.table import setting
+
+THEMES = ("dark", "light")
+PALETTES = ("aurora", "ember", "ice", "spectrum")
+PANELS = ("energy", "controls", "timeline", "angles", "rates", "phase", "energy-plot")
+ARROWS = ("velocity", "force")
+
+
+@dataclass(frozen=True)
+class View:
+    theme: str = setting("dark", one_of(THEMES))
+    palette: str = setting("aurora", one_of(PALETTES))
+    trails: bool = setting(True, switch)
+    trail_seconds: float = setting(2.5, quantity("s", 0.05, 20))
+    zoom: float = setting(1.0, quantity("", 0.05, 1e9))
+    centre: tuple[float, ...] = setting((0.0, 0.0), several(bounded("m"), 2))
+    panels: tuple[str, ...] = setting(("energy",), some_of(PANELS))
+    arrows: tuple[str, ...] = setting((), some_of(ARROWS))
+    arcs: bool = setting(False, switch)

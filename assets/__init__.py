@@ -1,0 +1,1 @@
+"""Data that ships with Swinglab, installed as `app.assets`."""
