@@ -1,0 +1,215 @@
+"""Every change that a performer can make to the world."""
+
+from dataclasses import dataclass, replace
+from math import hypot
+from typing import Any
+
+from app.scene.ensemble import Ensemble
+from app.scene.scene import Scene
+from app.world.simulation import Simulation
+from app.world.timeline import Timeline
+from app.world.world import FIRST_COUNT, TICKS_A_SECOND, Command, World
+
+FRAME_TICKS = TICKS_A_SECOND // 60
+MOST_TWINS = 100
+ZOOM_RANGE = 0.05, 1e9
+FARTHEST = 1000.0  # reaches from the origin, for the camera and the hand
+
+
+@dataclass(frozen=True)
+class Pause(Command):
+    paused: bool
+
+    def apply(self, world: World) -> None:
+        world.paused = self.paused
+
+
+@dataclass(frozen=True)
+class NextFrame(Command):
+    def apply(self, world: World) -> None:
+        world.paused = True
+        world.run(FRAME_TICKS)
+
+
+@dataclass(frozen=True)
+class SetSpeed(Command):
+    speed: float
+
+    def apply(self, world: World) -> None:
+        world.speed = self.speed
+
+
+@dataclass(frozen=True)
+class StopAt(Command):
+    t: float | None
+
+    def apply(self, world: World) -> None:
+        world.stop_at = self.t
+
+
+@dataclass(frozen=True)
+class Seek(Command):
+    """Visit an earlier time, paused. A `fault` says why the run had to come back."""
+
+    t: float
+    fault: str | None = None
+
+    def apply(self, world: World) -> None:
+        world.timeline.seek(self.t)
+        world.paused, world.held, world.fault = True, False, self.fault
+
+
+@dataclass(frozen=True)
+class Restart(Command):
+    """Back to the start, with the present settings."""
+
+    def apply(self, world: World) -> None:
+        twins = world.simulation.twins
+        world.timeline, world.held, world.fault = Timeline(world.scene), False, None
+        for _ in range(twins):
+            world.timeline.edit(Simulation.perturb)
+
+
+@dataclass(frozen=True)
+class Open(Command):
+    scene: Scene
+
+    def apply(self, world: World) -> None:
+        world.open(self.scene)
+        world.stop_at = None
+
+
+@dataclass(frozen=True)
+class Grab(Command):
+    part: int
+    fraction: float
+
+    def apply(self, world: World) -> None:
+        world.timeline.edit(Simulation.grab, self.part, self.fraction)
+        world.held = True
+
+
+@dataclass(frozen=True)
+class Move(Command):
+    """Pull the held point towards here; when paused, put it here."""
+
+    x: float
+    y: float
+    snap: bool = False
+
+    def apply(self, world: World) -> None:
+        if not world.held:
+            return
+        target = _within_bounds(world, self.x, self.y)
+        if world.paused:
+            world.timeline.edit(Simulation.pose, target, self.snap)
+        else:
+            world.timeline.edit(Simulation.pull, target)
+
+
+@dataclass(frozen=True)
+class Release(Command):
+    def apply(self, world: World) -> None:
+        if world.held:
+            world.held = False
+            world.timeline.edit(Simulation.release)
+
+
+@dataclass(frozen=True)
+class Kick(Command):
+    sign: int = 1
+
+    def apply(self, world: World) -> None:
+        world.timeline.edit(Simulation.kick, self.sign)
+
+
+@dataclass(frozen=True)
+class Perturb(Command):
+    def apply(self, world: World) -> str | None:
+        if world.simulation.twins >= MOST_TWINS:
+            return f"{MOST_TWINS} twins is the most. E spawns an ensemble"
+        world.timeline.edit(Simulation.perturb)
+        return "Added a twin. Watch for the moment they part"
+
+
+@dataclass(frozen=True)
+class Spawn(Command):
+    def apply(self, world: World) -> str:
+        if world.recipe.count == 1:
+            world.recipe = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
+        world.timeline.edit(Simulation.spawn, world.recipe)
+        return describe(world.recipe)
+
+
+@dataclass(frozen=True)
+class ClearCopies(Command):
+    def apply(self, world: World) -> None:
+        if world.simulation.scene.ensemble.count > 1 or world.simulation.twins:
+            world.timeline.edit(Simulation.spawn, Ensemble())
+
+
+@dataclass(frozen=True)
+class Set(Command):
+    """Change one key of the scene, as `--set` would, and carry on."""
+
+    key: str
+    value: Any
+
+    def apply(self, world: World) -> str | None:
+        section, scene = self.key.partition(".")[0], world.scene
+        if section == "view":
+            world.view = scene.edited(self.key, self.value).view
+        elif section == "ensemble":
+            recipe = replace(scene, ensemble=world.recipe).edited(self.key, self.value).ensemble
+            showing = scene.ensemble.count > 1 or world.recipe.count == 1
+            if showing:
+                world.timeline.edit(Simulation.spawn, recipe)
+            world.recipe = recipe
+            return describe(recipe) + ("" if showing else ". Press E to spawn them")
+        else:
+            edit = Simulation.start_from if section == "start" else Simulation.adopt
+            world.timeline.edit(edit, scene.edited(self.key, self.value))
+        return None
+
+
+@dataclass(frozen=True)
+class Zoom(Command):
+    """Magnify, keeping the point (x, y) where it is on screen."""
+
+    factor: float
+    x: float
+    y: float
+
+    def apply(self, world: World) -> None:
+        view = world.view
+        zoom = min(max(view.zoom * self.factor, ZOOM_RANGE[0]), ZOOM_RANGE[1])
+        x, y = (at + (centre - at) * view.zoom / zoom for at, centre in zip((self.x, self.y), view.centre, strict=True))
+        world.view = replace(view, zoom=zoom, centre=_within_bounds(world, x, y))
+
+
+@dataclass(frozen=True)
+class Pan(Command):
+    """Move the camera's centre to here."""
+
+    x: float
+    y: float
+
+    def apply(self, world: World) -> None:
+        world.view = replace(world.view, centre=_within_bounds(world, self.x, self.y))
+
+
+@dataclass(frozen=True)
+class ResetCamera(Command):
+    def apply(self, world: World) -> None:
+        world.view = replace(world.view, zoom=1.0, centre=(0.0, 0.0))
+
+
+def describe(ensemble: Ensemble) -> str:
+    if ensemble.count == 1:
+        return "One member"
+    return f"{ensemble.count:,} members, {ensemble.gap:.2g} apart".replace("e-0", "e-")
+
+
+def _within_bounds(world: World, x: float, y: float) -> tuple[float, float]:
+    excess = max(1.0, hypot(x, y) / (FARTHEST * world.mechanism.reach))
+    return x / excess, y / excess

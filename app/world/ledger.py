@@ -1,0 +1,37 @@
+"""The lead's energy account."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from app.world.timeline import Timeline
+from physics.arrays import HEAT_ROW, WORK_ROW
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """In joules. `error` is what the solver has gained or lost: zero for the true motion."""
+
+    kinetic: float
+    potential: float
+    work: float
+    heat: float
+    error: float
+    scale: float  # the depth of the potential plus the energy put in; the total itself can be zero
+
+    @classmethod
+    def of(cls, timeline: Timeline) -> Self:
+        simulation, lead = timeline.simulation, timeline.scouts[:, :1]
+        mechanism = simulation.scene.mechanism
+        kinetic, potential = mechanism.energies(lead, timeline.time)[:, 0].tolist()
+        work, heat = lead[[WORK_ROW, HEAT_ROW], 0].tolist()
+        error = kinetic + potential - work + heat - simulation.first_energy
+        scale = mechanism.agility.depth + max(simulation.most_put_in, work)
+        return cls(kinetic, potential, work, heat, error, float(scale))
+
+    @property
+    def total(self) -> float:
+        return self.kinetic + self.potential
+
+    @property
+    def relative_error(self) -> float:
+        return abs(self.error) / self.scale if self.scale else 0.0

@@ -1,0 +1,174 @@
+"""A scene in motion, and the edits that can be made to it."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from math import radians, sqrt
+from typing import Any, Self
+
+import numpy as np
+
+from app.scene.ensemble import Ensemble
+from app.scene.scene import Scene
+from app.world.pose import pose_towards
+from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.forces.hand import Hand
+from physics.integrate.methods import METHODS
+from physics.integrate.solver import Solver, scouts_of
+from physics.integrate.stepper import Stepper
+
+TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
+SNAP = radians(5)
+
+Point = tuple[float, float]
+Edit = Callable[..., None]  # one of Simulation's methods under "Edits"
+
+
+class Simulation:
+    """With `everyone` false it holds only the scouts, which take the very same path at little cost."""
+
+    def __init__(self, scene: Scene, everyone: bool = True) -> None:
+        self.scene, self.everyone = scene, everyone
+        self.hand: Hand | None = None
+        self.twins = 0
+        self._rows, self._now = ensemble_of(scene.q, scene.v), 0.0
+        kinetic, potential = scene.mechanism.energies(self._rows)[:, 0].tolist()
+        self.first_energy = kinetic + potential
+        self._first_kinetic = self.most_put_in = kinetic
+        self._scatter()
+        self._resume()
+
+    @property
+    def count(self) -> int:
+        return 1 if self.hand else self.scene.ensemble.count + self.twins
+
+    @property
+    def dt(self) -> float:
+        return self.solver.dt
+
+    def stride(self, t: float, *work: int) -> bool:
+        """A short burst of work towards t. True once there."""
+        return self.solver.stride(t, *work)
+
+    def sample(self, t: float) -> Array:
+        return self.solver.sample(t)
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.solver = self.solver.copy()
+        twin._rows = twin.solver.rows
+        return twin
+
+    def with_everyone(self) -> Self:
+        """The whole ensemble. Only right while it is `newborn` and has not moved."""
+        full = copy(self)
+        full.everyone = True
+        full._scatter()
+        full._resume()
+        return full
+
+    def edit(self, t: float, edit: Edit, *arguments: Any) -> None:
+        """Make the edit at exactly t; the solver's grid starts again from there."""
+        self._rows, self._now, self.newborn = self.solver.sample(t), t, False
+        edit(self, *arguments)
+        self.most_put_in = max(self.most_put_in, self._first_kinetic + self._rows[WORK_ROW, 0])
+        self._resume()
+
+    # Edits
+
+    def grab(self, part: int, fraction: float) -> None:
+        """Gathers the copies, since a spring on each would merge them for good."""
+        mechanism = self.scene.mechanism
+        ((x, y),) = mechanism.point_on(part, fraction, coordinates(self._rows).T[:1], self._now).tolist()
+        self.hand = Hand.grabbing(mechanism, part, fraction, (x, y))
+        self._scatter()
+
+    def pull(self, target: Point) -> None:
+        self.hand = self.hand and self.hand.moved(target)
+
+    def pose(self, target: Point, snap: bool) -> None:
+        if self.hand:
+            mechanism, hand = self.scene.mechanism, self.hand
+            q = pose_towards(mechanism, hand.part, hand.fraction, coordinates(self._rows)[:, 0], target, self._now)
+            if snap:
+                q = np.where([each.is_angle for each in mechanism.coordinates], np.round(q / SNAP) * SNAP, q)
+            self.pull(target)
+            self.place(q, np.zeros_like(q))
+
+    def release(self) -> None:
+        self.hand = None
+        self._scatter()
+
+    def place(self, q: Array, v: Array) -> None:
+        self._rows = self._rows[:, :1].copy()
+        before = self._energy()
+        coordinates(self._rows)[:, 0], rates(self._rows)[:, 0] = q, v
+        self._book(before)
+        self._scatter()
+
+    def kick(self, sign: int) -> None:
+        mechanism = self.scene.mechanism
+        swing = sqrt(abs(mechanism.values["g"]) / mechanism.reach)
+        push = sign * (max(swing, 0.3) if swing else 2.0)
+        before = self._energy()
+        for rate, coordinate in zip(rates(self._rows), mechanism.coordinates, strict=True):
+            rate += push if coordinate.is_angle else push * mechanism.reach / 4
+        self._book(before)
+
+    def spawn(self, ensemble: Ensemble) -> None:
+        self.scene, self.twins = replace(self.scene, ensemble=ensemble), 0
+        self._scatter()
+
+    def perturb(self) -> None:
+        self.twins += 1
+        if not self.hand:
+            self._rows = np.hstack([self._rows, self._twins(np.array([self.twins]))])
+
+    def adopt(self, scene: Scene) -> None:
+        """Carry on under other settings. Energy that comes with new parameters is booked as work."""
+        previous, hand = self.scene, self.hand
+        if scene.mechanism == previous.mechanism:
+            self.scene = scene
+            return
+        before, self.scene = self._energy(), scene
+        self._book(before)
+        self.hand = hand and Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
+
+    def start_from(self, scene: Scene) -> None:
+        """Adopt a new start, and put the mechanism there."""
+        self.adopt(scene)
+        self.place(np.array(scene.q), np.array(scene.v))
+
+    # What edits are made of
+
+    def _energy(self) -> Array:
+        return self.scene.mechanism.energies(self._rows, self._now).sum(axis=0)
+
+    def _book(self, energy_before: Array) -> None:
+        self._rows[WORK_ROW] += self._energy() - energy_before
+
+    def _scatter(self) -> None:
+        """Replace the copies with fresh ones around the lead, which stays as it is."""
+        self._rows, self.newborn = self._rows[:, :1].copy(), True
+        if self.count == 1:
+            return
+        ensemble = self.scene.ensemble
+        members = np.arange(ensemble.count) if self.everyone else scouts_of(ensemble.count)
+        twins = self._twins(np.arange(1, self.twins + 1))
+        self._rows = np.repeat(self._rows, len(members) + self.twins, axis=1)
+        self._rows[:WORK_ROW, : len(members)] += ensemble.displacements(self.scene.mechanism, members)
+        self._rows[:, len(members) :] = twins
+
+    def _twins(self, numbers: Array) -> Array:
+        twins = np.repeat(self._rows[:, :1], len(numbers), axis=1)
+        coordinates(twins)[:] += TWIN_GAP * numbers
+        return twins
+
+    def _resume(self) -> None:
+        scene, count = self.scene, self.count
+        spawned = 1 if self.hand else scene.ensemble.count
+        self.scouts = np.append(scouts_of(spawned), np.arange(spawned, count))
+        forces = (*scene.forces, self.hand) if self.hand else scene.forces
+        stepper = Stepper(scene.mechanism, METHODS[scene.solver.method], forces)
+        columns = self.scouts if self.everyone else np.arange(len(self.scouts))
+        self.solver = Solver(stepper, self._rows, scene.solver.dt, self._now, columns, count)

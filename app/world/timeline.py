@@ -1,0 +1,194 @@
+"""One run: its edits in simulated time, and two playheads that follow them.
+
+The scouts are always at the present. The crowd, which is every member, follows the same script
+when given time to, so rewinding a million members shows the lead at once and lets the rest catch up.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from math import floor
+from typing import Any
+
+import numpy as np
+
+from app.scene.scene import Scene
+from app.world import history
+from app.world.history import History, Jump
+from app.world.playhead import Checkpoints, Entry, Playhead, Position
+from app.world.simulation import Edit, Simulation
+from physics.arrays import WORK_ROW, Array
+from physics.errors import Runaway
+
+CHECKPOINT_BYTES = 256 * 2**20
+CROWD_WORK = 4_000_000  # member-stages a burst: a few milliseconds
+FINE_PAST = 4.0  # seconds; a rebuilt history is sampled more thinly before this
+
+
+class Timeline:
+    def __init__(self, scene: Scene) -> None:
+        self._script: list[Entry] = []
+        self._start = Playhead(Simulation(scene, everyone=False), Position(0, 0.0))
+        self._scouts = self._start.copy()
+        self._scout_marks, self.crowd_marks = Checkpoints(256, 2**24), Checkpoints(48, CHECKPOINT_BYTES)
+        self._crowd: Playhead | None = None
+        self._members: Array | None = None
+        self.end = 0.0  # as far as the run has been
+        self.history = History(scene.mechanism)
+        self._arrive()
+        self.history.record(0.0, scene.mechanism, self.scouts)
+
+    @property
+    def time(self) -> float:
+        return self._scouts.position.t
+
+    @property
+    def simulation(self) -> Simulation:
+        """Of the scouts, at the present."""
+        return self._scouts.simulation
+
+    @property
+    def edit_times(self) -> list[float]:
+        return [entry.t for entry in self._script]
+
+    def advance(self, t: float) -> None:
+        """Go on to t. On a Runaway it stays where it was."""
+        self._branch()
+        before = self._scouts.position
+        try:
+            self._record_until(Position(before.edits, t))
+            self._arrive()
+        except Runaway:
+            self._scouts = self._restored(before)
+            self._scouts.go(self._script, before)
+            self.history.forget_after(before.t)
+            self._arrive()
+            raise
+        self.end = t
+
+    def edit(self, edit: Edit, *arguments: Any) -> None:
+        """Make an edit now. One that raises changes nothing."""
+        t, before, edited = self.time, self.scouts, self.simulation.copy()
+        edited.edit(t, edit, *arguments)
+        edited.sample(t)
+        self._branch()
+        self._script.append(Entry(t, edit, arguments, edited.copy() if edited.newborn else None))
+        self._scouts = Playhead(edited, Position(len(self._script), t))
+        self._arrive()
+        self._record_edit(before)
+
+    def seek(self, t: float) -> None:
+        """Visit any time the run has reached. What follows it is kept until the run goes on from there."""
+        t = min(max(t, 0.0), self.end)
+        goal, past = self._position_at(t), max(0.0, t - history.SPAN)
+        if self.history.covers(past, t):
+            self._scouts = self._restored(goal)
+            self._scouts.go(self._script, goal)
+        else:
+            self._scouts = self._restored(self._position_at(past))
+            self._scouts.go(self._script, self._position_at(past))
+            self.history.forget_after(-np.inf)
+            self.history.record(past, self.simulation.scene.mechanism, self.simulation.sample(past))
+            self._record_until(self._position_at(max(past, t - FINE_PAST)), every=4)
+            self._record_until(goal)
+        self._arrive()
+
+    def catch_up(self) -> bool:
+        """Give the crowd a burst of work. True once it is at the present."""
+        if self._members is not None:
+            return True
+        goal, crowd = self._scouts.position, self._nearest_crowd()
+        self._crowd = None  # so that a crowd spoilt by a Runaway is never used again
+        if crowd.stride(self._script, goal, CROWD_WORK):
+            self._members = crowd.simulation.sample(goal.t)
+        self._crowd = crowd
+        self.crowd_marks.offer(crowd)
+        return self._members is not None
+
+    @property
+    def crowd_time(self) -> float:
+        return self.time if self._members is not None or not self._crowd else self._crowd.position.t
+
+    @property
+    def members(self) -> Array | None:
+        """Every member at the present, or very nearly. None while the crowd is far behind."""
+        if self._members is not None:
+            return self._members
+        if self._crowd and self._crowd.position.edits == self._scouts.position.edits:
+            solver = self._crowd.simulation.solver
+            return solver.rows if 0 <= self.time - solver.time < 0.05 else None
+        return None
+
+    def replay(self, times: Iterator[float], everyone: bool) -> Iterator[tuple[float, Simulation]]:
+        """The run at these times, on a copy that is safe to follow from another thread."""
+        script, playhead = self._script[: self._scouts.position.edits], self._start.copy()
+
+        def follow() -> Iterator[tuple[float, Simulation]]:
+            if everyone:
+                playhead.simulation = playhead.simulation.with_everyone()
+            for t in times:
+                playhead.go(script, Position(bisect_right(script, t, key=lambda entry: entry.t), t))
+                yield t, playhead.simulation
+
+        return follow()
+
+    def _position_at(self, t: float) -> Position:
+        return Position(bisect_right(self._script, t, key=lambda entry: entry.t), t)
+
+    def _restored(self, limit: Position) -> Playhead:
+        return (self._scout_marks.latest(limit) or self._start).copy()
+
+    def _arrive(self) -> None:
+        self.scouts: Array = self.simulation.sample(self.time).copy()
+        self._members = self.scouts if self.scouts.shape[1] == self.simulation.count else None
+        if self._members is not None:
+            self._crowd = None
+        self._scout_marks.offer(self._scouts)
+
+    def _branch(self) -> None:
+        """Going on from a visit to the past drops what came after it."""
+        here = self._scouts.position
+        if here < (len(self._script), self.end):
+            del self._script[here.edits :]
+            self._scout_marks.forget_after(here)
+            self.crowd_marks.forget_after(here)
+            self.history.forget_after(here.t)
+            self.end = here.t
+            if self._crowd and self._crowd.position > here:
+                self._crowd = None
+
+    def _record_until(self, goal: Position, every: int = 1) -> None:
+        """Move the scouts to the goal, sampling on the history's own grid and at each edit on the way."""
+        scouts, rate = self._scouts, history.RATE / every
+        while scouts.position.edits < goal.edits:
+            done = scouts.position.edits
+            t = self._script[done].t
+            self._record_until(Position(done, t), every)
+            before = scouts.simulation.sample(t).copy()
+            scouts.go(self._script, Position(done + 1, t))
+            self._record_edit(before)
+        for k in range(floor(self.time * rate + 1e-6) + 1, floor(goal.t * rate + 1e-6) + 1):
+            t = min(k / rate, goal.t)
+            self.history.record(t, scouts.simulation.scene.mechanism, scouts.simulation.sample(t))
+        scouts.go(self._script, goal)
+
+    def _record_edit(self, before: Array) -> None:
+        simulation = self.simulation
+        after = simulation.sample(self.time)
+        if not np.array_equal(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0]):
+            self.history.record(self.time, simulation.scene.mechanism, after, Jump.EVERYONE)
+        elif simulation.newborn:
+            self.history.record(self.time, simulation.scene.mechanism, after, Jump.COPIES)
+
+    def _nearest_crowd(self) -> Playhead:
+        """The crowd as it stands, or else a checkpoint or the last spawn if that is a shorter way here."""
+        goal = self._scouts.position
+        crowd = self._crowd if self._crowd and self._crowd.position <= goal else None
+        mark = self.crowd_marks.latest(goal)
+        known = max((each.position for each in (crowd, mark) if each), default=Position(0, -1.0))
+        for done in range(goal.edits, known.edits, -1):
+            if birth := self._script[done - 1].birth:
+                self._crowd = crowd = None  # its memory is free for the new one
+                return Playhead(birth.with_everyone(), Position(done, self._script[done - 1].t))
+        if crowd and crowd.position == known:
+            return crowd
+        return mark.copy() if mark else Playhead(self._start.simulation.with_everyone(), self._start.position)

@@ -1,0 +1,94 @@
+"""The world: changed only by `apply` and `advance`, and holding no device, file or clock."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from app.scene.scene import Scene
+from app.world.simulation import Point, Simulation
+from app.world.timeline import Timeline
+from physics.arrays import Array
+from physics.errors import Runaway
+from physics.mechanisms.mechanism import Mechanism
+
+TICKS_A_SECOND = 240
+
+# Simulated time is counted in whole grains, so that at any speed it keeps landing on the solver's grid.
+GRAINS_A_TICK = 10**6
+GRAINS_A_SECOND = TICKS_A_SECOND * GRAINS_A_TICK
+
+FIRST_COUNT = 1000
+
+
+class Command(ABC):
+    """A small frozen record of intent, in metres and radians."""
+
+    @abstractmethod
+    def apply(self, world: "World") -> str | None:
+        """Change the world, and perhaps return a few words for the user. If it raises, nothing has changed."""
+
+
+class World:
+    """There are two clocks: `tick` always counts up and stamps commands; `time` is simulated, and state."""
+
+    def __init__(self, scene: Scene, paused: bool = False) -> None:
+        self.tick, self.paused, self.speed = 0, paused, 1.0
+        self.stop_at: float | None = None
+        self.pointer: Point | None = None
+        self.open(scene)
+
+    def open(self, scene: Scene) -> None:
+        self.timeline, self.view = Timeline(scene), scene.view
+        self.fault: str | None = None
+        self.held = False  # by the performer, now
+        # What the next spawn makes.
+        self.recipe = (scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)).ensemble
+
+    @property
+    def time(self) -> float:
+        return self.timeline.time
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.timeline.simulation
+
+    @property
+    def mechanism(self) -> Mechanism:
+        return self.simulation.scene.mechanism
+
+    @property
+    def lead(self) -> Array:
+        """An ensemble of one."""
+        return self.timeline.scouts[:, :1]
+
+    @property
+    def scene(self) -> Scene:
+        """The start, with the present settings and view."""
+        return replace(self.simulation.scene, view=self.view)
+
+    def apply(self, command: Command) -> str | None:
+        return command.apply(self)
+
+    def advance(self) -> None:
+        """One tick of the performance."""
+        self.tick += 1
+        if not self.paused:
+            self.run(1)
+
+    def run(self, ticks: int) -> None:
+        """Move simulated time on by this many ticks at the present speed."""
+        grains = round(self.time * GRAINS_A_SECOND) + ticks * round(self.speed * GRAINS_A_TICK)
+        t = grains / GRAINS_A_SECOND
+        if self.stop_at is not None and self.time < self.stop_at <= t:
+            t, self.paused = self.stop_at, True
+        try:
+            if self.simulation.hand and not self.held:
+                self.timeline.edit(Simulation.release)  # nobody holds a hand found by rewinding
+            self.timeline.advance(t)
+            self.fault = None
+        except Runaway as runaway:
+            self.paused, self.fault = True, str(runaway)
+
+    def catch_up(self) -> None:
+        """Bring every member to the present, however long that takes."""
+        while not self.timeline.catch_up():
+            pass
