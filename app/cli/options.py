@@ -1,0 +1,86 @@
+"""The arguments that several commands share, and their readers."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.status import say
+from app.files import Draft
+from app.scene.errors import SceneError
+from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
+from app.scene.numerals import in_plain_signs
+
+if TYPE_CHECKING:
+    from app.scene.scene import Scene
+
+SceneArgument = Annotated[
+    str, typer.Argument(metavar="SCENE", help="A preset's name (see `swinglab scenes`) or a TOML file.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change one key of the scene, as in --set parameters.m2=2 or --set start.q1=90deg. Repeatable.",
+    ),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
+
+
+def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":
+    from app.scene.files import load_scene
+
+    return load_scene(name, overrides or (), lambda warning: say(f"Warning: {warning}"))
+
+
+def read_seconds(text: str, key: str, least: float = 0.0) -> float:
+    from app.scene.readers import quantity
+
+    try:
+        return quantity("s", least, LONGEST_DURATION)(text) + 0.0  # which turns -0 into 0
+    except SceneError as error:
+        raise error.under(key) from None
+
+
+def read_size(text: str, key: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", in_plain_signs(text).lower())
+    if not sides:
+        raise SceneError(key, "write the width and height in pixels, as in 1280x720", text)
+    width, height = int(sides[1]), int(sides[2])
+    # An upright picture has the same limits, turned on their side.
+    long, short = max(width, height), min(width, height)
+    if short < min(SMALLEST_PICTURE) or long > max(LARGEST_PICTURE) or short > min(LARGEST_PICTURE):
+        raise SceneError(key, "must be from {}x{} to {}x{}".format(*SMALLEST_PICTURE, *LARGEST_PICTURE), text)
+    return width, height
+
+
+def check_output(path: Path | str, extensions: Collection[str], force: bool, key: str = "") -> Path:
+    """Refuse, before any work, a file that could not or should not be written.
+
+    `extensions` are like ".csv"; with none, any name will do. Returns the path with ~ expanded.
+    """
+    target = Path(os.path.expanduser(path))  # noqa: PTH111 - which never raises
+    try:
+        fault = _output_fault(target, extensions, force)
+    except OSError as error:
+        fault = f"cannot be written: {error.strerror}"
+    if fault:
+        raise SceneError("", fault, source=f"{key} {path}".lstrip())
+    return target
+
+
+def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str | None:
+    if path.exists() and not path.is_file():
+        return "is a folder or a device; give a file's name"
+    if extensions and path.suffix.lower() not in extensions:
+        return f"the name must end in {' or '.join(extensions)}"
+    if path.exists() and not force:
+        return "already exists; add --force to replace it"
+    if not path.parent.is_dir():
+        return f"there is no folder {path.parent}; create it first"
+    with Draft(path):  # only trying tells whether a folder takes a new file
+        return None

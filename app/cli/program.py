@@ -1,0 +1,50 @@
+"""The `swinglab` program. A new command is one file, and one entry in COMMANDS."""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.play import play
+from app.cli.scenes import scenes
+from app.cli.simulate import simulate
+from app.cli.status import guarded
+
+COMMANDS = (play, scenes, simulate)
+
+# Plain help and errors: boxes would cut a long key or path in two.
+program = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in COMMANDS:
+    program.command()(guarded(command))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"swinglab {version('swinglab')}")
+        raise typer.Exit
+
+
+@program.callback()
+def swinglab(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """A real-time lab for the double pendulum and robot arms.
+
+    \b
+    Start here:
+      swinglab                       open the window; drag a bob, press H for help
+      swinglab play thousand         watch a thousand near-identical starts part
+      swinglab scenes                list the presets
+      swinglab simulate classic --until 15 -o run.csv
+
+    `swinglab COMMAND --help` describes a command.
+    """

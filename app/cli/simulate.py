@@ -1,0 +1,78 @@
+"""`swinglab simulate`."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds
+from app.cli.progress import progress
+from app.scene.errors import SceneError
+from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
+
+if TYPE_CHECKING:
+    from app.export.tables import Sample
+    from app.world.simulation import Simulation
+
+
+def simulate(
+    scene: SceneArgument,
+    until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
+    every: Annotated[str, typer.Option(metavar="DT", help="Time between samples: 0.1, 1/240, 5ms.")] = "0.01",
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .csv or .npz file. Without it, CSV is printed."
+        ),
+    ] = None,
+    overrides: Overrides = None,
+    force: Force = False,
+) -> None:
+    """Write a scene's motion as a table, with no window.
+
+    Samples are taken at 0, DT, 2 DT ... and at exactly T; DT never changes the motion. Each has a row
+    for every member, in SI units and radians:
+
+    \b
+      t,member,q1,q2,v1,v2,kinetic,potential,energy,work,heat
+
+    \b
+    Examples:
+      swinglab simulate classic --until 15 -o run.csv
+      swinglab simulate thousand --until 20 --every 1/60 -o run.npz
+      swinglab simulate arm --until 5 --set parameters.b2=0.1
+    """
+    from app.export.sampling import SampleTimes
+    from app.export.tables import TABLES, save_table, write_csv
+    from app.world.simulation import Simulation
+    from physics.simulation import MOST_STEPS
+
+    end = read_seconds(until, "--until")
+    times = SampleTimes(end, read_seconds(every, "--every", SHORTEST_STEP))
+    path = None if output is None else check_output(output, TABLES, force, "-o")
+    start = open_scene(scene, overrides)
+    if times.count > MOST_SAMPLES or times.count * start.ensemble.count > MOST_ROWS:
+        asked = f"makes {times.count:,} samples and {times.count * start.ensemble.count:,} rows"
+        limits = f"the limits are {MOST_SAMPLES:,} and {MOST_ROWS:,}"
+        raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
+
+    with progress("Simulating", end, wanted=path is not None or not sys.stdout.isatty()) as reached:
+        simulation = Simulation(start)
+        if end > MOST_STEPS * simulation.dt:
+            raise SceneError("--until", f"takes over {MOST_STEPS:.0e} steps of {simulation.dt:.3g} s", until)
+        samples = _samples(simulation, times, reached)
+        if path is None:
+            write_csv(sys.stdout.buffer, samples)
+        else:
+            save_table(path, samples)
+
+
+def _samples(
+    simulation: "Simulation", times: Iterable[float], reached: Callable[[float], None]
+) -> Iterator["Sample"]:
+    for t in times:
+        while not simulation.stride(t):
+            reached(simulation.solver.time)
+        reached(t)
+        yield t, simulation.scene.mechanism, simulation.sample(t)
