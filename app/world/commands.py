@@ -5,12 +5,14 @@ from math import hypot
 from typing import Any
 
 from app.scene.ensemble import Ensemble
+from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.simulation import Simulation
 from app.world.timeline import Timeline
 from app.world.world import FIRST_COUNT, TICKS_A_SECOND, Command, World
 
 FRAME_TICKS = TICKS_A_SECOND // 60
+SLOWEST, FASTEST = 0.05, 10.0
 MOST_TWINS = 100
 ZOOM_RANGE = 0.05, 1e9
 FARTHEST = 1000.0  # reaches from the origin, for the camera and the hand
@@ -36,6 +38,8 @@ class SetSpeed(Command):
     speed: float
 
     def apply(self, world: World) -> None:
+        if not SLOWEST <= self.speed <= FASTEST:
+            raise SceneError("speed", f"must be from {SLOWEST:g} to {FASTEST:g}", self.speed)
         world.speed = self.speed
 
 
@@ -44,6 +48,8 @@ class StopAt(Command):
     t: float | None
 
     def apply(self, world: World) -> None:
+        if self.t is not None and self.t < 0:
+            raise SceneError("stop at", "cannot be negative", self.t)
         world.stop_at = self.t
 
 
@@ -183,7 +189,10 @@ class Zoom(Command):
     def apply(self, world: World) -> None:
         view = world.view
         zoom = min(max(view.zoom * self.factor, ZOOM_RANGE[0]), ZOOM_RANGE[1])
-        x, y = (at + (centre - at) * view.zoom / zoom for at, centre in zip((self.x, self.y), view.centre, strict=True))
+        x, y = (
+            at + (centre - at) * view.zoom / zoom
+            for at, centre in zip((self.x, self.y), view.centre, strict=True)
+        )
         world.view = replace(view, zoom=zoom, centre=_within_bounds(world, x, y))
 
 

@@ -69,4 +69,7 @@ class History:
 
     def _drop_oldest(self, count: int) -> None:
         self._length -= count
-        self._samples[: self._length], self._times[: self._length] = self._samples[count:], self._times[count:]
+        self._samples[: self._length], self._times[: self._length] = (
+            self._samples[count:],
+            self._times[count:],
+        )

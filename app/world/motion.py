@@ -15,6 +15,8 @@ def centre_motion(timeline: Timeline) -> tuple[Array, Array]:
         moved = lead.copy()
         solver.stepper.step(moved, step, origin=t)
         points = mechanism.points(moved, t + step)[..., 0]
-        centres.append([points[p.start] + p.centre * (points[p.end] - points[p.start]) for p in mechanism.parts])
+        centres.append(
+            [points[p.start] + p.centre * (points[p.end] - points[p.start]) for p in mechanism.parts]
+        )
     before, now, after = np.array(centres)
     return (after - before) / (2 * dt), (after - 2 * now + before) / dt**2

@@ -67,7 +67,10 @@ class Checkpoints:
             return
         while len(self._kept) >= self.most or self.bytes + size > self.budget:
             times = [0.0, *(each.position.t for each in self._kept), now]
-            loss = [(after - before) / (now - before + 10) for before, after in zip(times, times[2:], strict=False)]
+            loss = [
+                (after - before) / (now - before + 10)
+                for before, after in zip(times, times[2:], strict=False)
+            ]
             del self._kept[loss.index(min(loss))]
         self._kept.append(playhead.copy())
 

@@ -89,7 +89,9 @@ class Simulation:
     def pose(self, target: Point, snap: bool) -> None:
         if self.hand:
             mechanism, hand = self.scene.mechanism, self.hand
-            q = pose_towards(mechanism, hand.part, hand.fraction, coordinates(self._rows)[:, 0], target, self._now)
+            q = pose_towards(
+                mechanism, hand.part, hand.fraction, coordinates(self._rows)[:, 0], target, self._now
+            )
             if snap:
                 q = np.where([each.is_angle for each in mechanism.coordinates], np.round(q / SNAP) * SNAP, q)
             self.pull(target)

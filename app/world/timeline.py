@@ -46,9 +46,12 @@ class Timeline:
         """Of the scouts, at the present."""
         return self._scouts.simulation
 
-    @property
-    def edit_times(self) -> list[float]:
-        return [entry.t for entry in self._script]
+    def edited_near(self, grain: float) -> Iterator[float]:
+        """The times of the edits, no two closer than `grain`."""
+        done = 0
+        while done < len(self._script):
+            yield self._script[done].t
+            done = self._position_at(self._script[done].t + grain).edits
 
     def advance(self, t: float) -> None:
         """Go on to t. On a Runaway it stays where it was."""

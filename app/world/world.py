@@ -41,7 +41,9 @@ class World:
         self.fault: str | None = None
         self.held = False  # by the performer, now
         # What the next spawn makes.
-        self.recipe = (scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)).ensemble
+        self.recipe = (
+            scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)
+        ).ensemble
 
     @property
     def time(self) -> float:

@@ -1,10 +1,12 @@
 """Kernels: functions with one declared signature, compiled on first use and cached on disk."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numba
+from numba.core.compiler_lock import global_compiler_lock
 
 from physics.compiled.cache import compile_cached
 
@@ -12,35 +14,63 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}}
 
+_may_compile = ContextVar("may_compile", default=True)
+
 
 def inline(function: F) -> F:
     """A helper that only kernels call."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
 
 
+class NotCompiled(Exception):
+    """Raised in place of compiling, inside `never_compiling`."""
+
+    def __init__(self, kernel: "Kernel") -> None:
+        super().__init__(kernel.function.__qualname__)
+        self.kernel = kernel
+
+
+@contextmanager
+def never_compiling() -> Iterator[None]:
+    """For a thread that must not wait. It can hand the kernel to another, and try again later."""
+    token = _may_compile.set(False)
+    try:
+        yield
+    finally:
+        _may_compile.reset(token)
+
+
 class Kernel:
-    """Called from Python. It releases the GIL, so threads can share its work."""
+    """Called from Python. It releases the GIL, unless it is too `brief` to be worth winning that back."""
 
-    def __init__(self, function: Callable[..., Any], signature: Any) -> None:
-        self.function, self.signature = function, signature
+    def __init__(self, function: Callable[..., Any], signature: Any, brief: bool = False) -> None:
+        self.function, self.signature, self.brief = function, signature, brief
+        self._compiled: Any = None
 
-    @cached_property
+    @property
     def compiled(self) -> Any:
-        return compile_cached(self.function, self._build)
+        if self._compiled is None:
+            self.prepare()
+        return self._compiled
 
     @property
     def ready(self) -> bool:
-        return "compiled" in self.__dict__
+        return self._compiled is not None
 
     def prepare(self) -> None:
         """Compile now, so that no later call has to wait."""
-        _ = self.compiled
+        if self.ready:
+            return
+        if not _may_compile.get():
+            raise NotCompiled(self)
+        with global_compiler_lock:
+            self._compiled = self._compiled or compile_cached(self.function, self._build)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
 
     def _build(self, cache: bool) -> Any:
-        jit = numba.njit(self.signature, cache=cache, nogil=True, no_cfunc_wrapper=True, **OPTIONS)
+        jit = numba.njit(self.signature, cache=cache, nogil=not self.brief, no_cfunc_wrapper=True, **OPTIONS)
         return jit(self.function)
 
 
@@ -55,5 +85,5 @@ class Callback(Kernel):
         return numba.cfunc(self.signature, cache=cache, **OPTIONS)(self.function)
 
 
-def kernel(signature: Any) -> Callable[[Callable[..., Any]], Kernel]:
-    return lambda function: Kernel(function, signature)
+def kernel(signature: Any, brief: bool = False) -> Callable[[Callable[..., Any]], Kernel]:
+    return lambda function: Kernel(function, signature, brief)

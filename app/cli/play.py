@@ -1,0 +1,49 @@
+"""`swinglab play`."""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds, read_size
+from app.cli.status import FAILED, say
+
+
+def play(
+    scene: SceneArgument = "classic",
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The window's size. [default: 1280x720]")
+    ] = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Wait for Space before moving.")] = False,
+    record: Annotated[
+        str | None, typer.Option(metavar="VIDEO", help="Record an .mp4 from the first frame.")
+    ] = None,
+    quit_after: Annotated[
+        str | None,
+        typer.Option(metavar="SECONDS", help="Close after this much wall time, from the first frame."),
+    ] = None,
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="On exit, write the frame times and the last state as JSON."),
+    ] = None,
+    overrides: Overrides = None,
+    force: Force = False,
+) -> None:
+    """Open the window. Drag the bobs, press E for an ensemble and H for help.
+
+    \b
+    Examples:
+      swinglab play thousand
+      swinglab play arm --paused --set parameters.g=0
+      swinglab play hundred-thousand --record burst.mp4 --quit-after 20
+    """
+    from app.window import loop
+
+    options = loop.Options(
+        size=None if size is None else read_size(size, "--size"),
+        paused=paused,
+        record=None if record is None else check_output(record, [".mp4"], force, "--record"),
+        quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
+        report=None if report is None else check_output(report, [], force, "--report"),
+    )
+    if not loop.play(open_scene(scene, overrides), options, say):
+        raise typer.Exit(FAILED)

@@ -1,0 +1,1 @@
+"""Drawing: a frame is a function of the world, under an overlay of things that are not replayed."""

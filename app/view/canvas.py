@@ -1,0 +1,149 @@
+"""The canvas: draws in design units at any pixel size."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from typing import Literal, Self
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+
+from app.view import fonts
+from app.view.raster import shapes
+from app.view.rect import Rect
+from app.view.theme import BODY, Colour
+
+KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.polygon)
+
+Point = Sequence[float]
+Align = Literal["left", "centre", "right"]
+
+
+class Canvas:
+    """`unit` is the pixels in a design unit, and `pixels` the picture as rows of blue, green, red, alpha."""
+
+    def __init__(self, size: tuple[int, int], unit: float = 1.0) -> None:
+        self.size, self.unit = size, unit
+        width, height = size
+        self.pixels = np.zeros((height, width, 4), np.uint8)
+        self.words = self.pixels.view(np.uint32).reshape(height, width)
+        self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
+        self.surface.set_alpha(None)
+        self._mask = np.zeros((height, width), np.uint8)
+        self._clip = 0, 0, width, height
+
+    def in_units_of(self, unit: float) -> Self:
+        """The same picture, measured differently."""
+        other = copy(self)
+        other.unit = unit
+        return other
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(0, 0, *self.size).scaled(1 / self.unit)
+
+    @property
+    def visible(self) -> Rect:
+        left, top, right, bottom = self._clip
+        return Rect(left, top, right - left, bottom - top).scaled(1 / self.unit)
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        before, inner = self._clip, rect.within(self.visible).scaled(self.unit)
+        left, top = min(round(inner.x), self.size[0]), min(round(inner.y), self.size[1])
+        self._clip = left, top, min(round(inner.right), self.size[0]), min(round(inner.bottom), self.size[1])
+        try:
+            yield
+        finally:
+            self._clip = before
+
+    def clear(self, colour: Colour) -> None:
+        self.words.fill(0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2])
+
+    def capsule(
+        self, a: Point, b: Point, radii: tuple[float, float], colour: Colour,
+        opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0,
+    ) -> None:  # fmt: skip
+        """Filled, or outlined with a `stroke`, or fading out across `soft` units about its edge."""
+        u = self.unit
+        ends = (a[0] * u, a[1] * u, radii[0] * u), (b[0] * u, b[1] * u, radii[1] * u)
+        shapes.capsule(self.words, self._clip, *ends, _paint(colour, opacity), stroke * u, max(1.0, soft * u))
+
+    def line(self, a: Point, b: Point, width: float, colour: Colour, opacity: float = 1.0) -> None:
+        thin = min(1.0, width * self.unit)  # under a pixel, a line fades instead of narrowing
+        self.capsule(a, b, (width / thin / 2,) * 2, colour, opacity * thin)
+
+    def disc(
+        self, at: Point, radius: float, colour: Colour, opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0
+    ) -> None:  # fmt: skip
+        self.capsule(at, at, (radius, radius), colour, opacity, stroke, soft)
+
+    def box(
+        self, rect: Rect, colour: Colour, radius: float = 0, opacity: float = 1.0, stroke: float = 0
+    ) -> None:
+        """Snapped to whole pixels, so that its edges are crisp."""
+        u = self.unit
+        x, y = round(rect.x * u), round(rect.y * u)
+        width, height = max(1, round(rect.right * u) - x), max(1, round(rect.bottom * u) - y)
+        corner, edge = min(radius * u, width / 2, height / 2), max(1, round(stroke * u)) if stroke else 0
+        area = float(x), float(y), float(width), float(height)
+        shapes.box(self.words, self._clip, area, float(corner), _paint(colour, opacity), float(edge))
+
+    def polyline(
+        self, x: ArrayLike, y: ArrayLike, width: ArrayLike, colour: ArrayLike, opacity: ArrayLike = 1.0
+    ) -> None:
+        """NaN lifts the pen. Width, colour and opacity may be given for each point."""
+        knots = np.empty((np.size(x), 3))
+        knots[:, 0], knots[:, 1], knots[:, 2] = x, y, np.multiply(width, 0.5)
+        knots *= self.unit
+        paints = np.empty((len(knots) if np.ndim(colour) > 1 or np.ndim(opacity) else 1, 4))
+        paints[:, :3], paints[:, 3] = colour, opacity
+        shapes.polyline(self.words, self._mask, self._clip, knots, paints)
+
+    def polygon(self, corners: ArrayLike, colour: Colour, opacity: float = 1.0) -> None:
+        """Convex, with its corners clockwise."""
+        shapes.polygon(self.words, self._clip, np.array(corners, float) * self.unit, _paint(colour, opacity))
+
+    def arrow(self, tail: Point, head: Point, width: float, colour: Colour) -> None:
+        along = np.subtract(head, tail)
+        length = float(np.hypot(*along))
+        if length > width:
+            barb = along / length * min(4.5 * width, length)
+            base, across = head - barb, 0.42 * np.array([-barb[1], barb[0]])
+            self.line(tail, base.tolist(), width, colour)
+            self.polygon([head, base + across, base - across], colour)
+
+    def picture(self, surface: pygame.Surface, x: float, y: float) -> None:
+        """A picture that is already at the canvas's resolution, by its top left corner."""
+        left, top, right, bottom = self._clip
+        self.surface.set_clip(left, top, right - left, bottom - top)
+        self.surface.blit(surface, (round(x * self.unit), round(y * self.unit)))
+
+    def text(
+        self, text: str, x: float, y: float, colour: Colour, size: float = BODY,
+        align: Align = "left", bold: bool = False, fit: float | None = None,
+    ) -> float:  # fmt: skip
+        """One line, centred on y, shortened with an ellipsis to `fit` a width. Returns its width."""
+        if fit is not None and self.text_width(text, size, bold) > fit:
+            text = self.wrap(text, fit - size, size, bold, by_words=False)[0] + "…"
+        if not text:
+            return 0.0
+        surface, middle = fonts.rendered(text, round(size * self.unit), colour, bold)
+        width = surface.get_width() / self.unit
+        self.picture(
+            surface, x - width * {"left": 0, "centre": 0.5, "right": 1}[align], y - middle / self.unit
+        )
+        return width
+
+    def text_width(self, text: str, size: float = BODY, bold: bool = False) -> float:
+        return fonts.measured(text, round(size * self.unit), bold) / self.unit
+
+    def wrap(
+        self, text: str, width: float, size: float = BODY, bold: bool = False, by_words: bool = True
+    ) -> tuple[str, ...]:
+        return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
+
+
+def _paint(colour: Colour, opacity: float) -> shapes.Paint:
+    return float(colour[0]), float(colour[1]), float(colour[2]), float(opacity)

@@ -1,0 +1,1 @@
+"""What the window draws over a frame, and leaves out of videos and screenshots."""

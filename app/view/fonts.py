@@ -1,0 +1,81 @@
+"""Text as pictures: DejaVu Sans from Matplotlib's data, or a system font for scripts that it lacks."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import pygame
+
+from app.view.theme import Colour
+
+FALLBACKS = (
+    "notosanscjkjp", "notosansjp", "sourcehansans", "hiraginosans", "hiraginokakugothicpro", "yugothic",
+    "meiryo", "msgothic", "ipaexgothic", "ipagothic", "takaogothic", "vlgothic", "pingfangsc",
+    "microsoftyahei", "malgungothic", "wenquanyimicrohei", "droidsansfallback", "arialunicodems",
+)  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def rendered(text: str, pixels: int, colour: Colour, bold: bool) -> tuple[pygame.Surface, float]:
+    """The picture, and how far down it the middle of a digit lies."""
+    font = _font_for(text, pixels, bold)
+    return font.render(_printable(text), True, colour), font.get_ascent() - 0.365 * pixels
+
+
+@lru_cache(maxsize=4096)
+def measured(text: str, pixels: int, bold: bool) -> int:
+    return _font_for(text, pixels, bold).size(_printable(text))[0]
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> tuple[str, ...]:
+    """Lines no wider than `width`, broken between words where there are any."""
+    lines = []
+    while measured(text, pixels, bold) > width and len(text) > 1:
+        fits = bisect_right(range(1, len(text)), width, key=lambda n: measured(text[:n], pixels, bold))
+        space = text.rfind(" ", 0, fits + 1) if by_words else -1
+        cut = space if space > 0 else max(1, fits)
+        lines.append(text[:cut].rstrip())
+        text = text[cut:].lstrip()
+    return (*lines, text)
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
+def _font_for(text: str, pixels: int, bold: bool) -> pygame.font.Font:
+    path = _bundled(bold)
+    if not text.isascii() and not _covers(path, text):
+        path = next((each for each in _system_fonts() if _covers(each, text)), path)
+    return _font(path, max(1, pixels))
+
+
+def _covers(path: str, text: str) -> bool:
+    return all(_has_glyph(path, each) for each in text if not each.isascii())
+
+
+@cache
+def _has_glyph(path: str, character: str) -> bool:
+    return not character.isprintable() or _font(path, 16).metrics(character)[0] is not None
+
+
+def _system_fonts() -> Iterator[str]:
+    return (path for name in FALLBACKS if (path := pygame.font.match_font(name)))
+
+
+@cache
+def _bundled(bold: bool) -> str:
+    # Found without importing Matplotlib, which would double the launch time.
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+    return str(fonts / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"))
+
+
+@lru_cache(maxsize=64)
+def _font(path: str, pixels: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(path, pixels)

@@ -1,0 +1,94 @@
+"""Sharing the window between the stage and the panels, at any size and either way up."""
+
+from dataclasses import dataclass
+
+from app.view.panels.catalogue import PANELS
+from app.view.panels.controls import CONTROLS
+from app.view.panels.header import HEADER
+from app.view.panels.panel import Panel
+from app.view.rect import Rect
+from app.view.theme import MARGIN
+from app.view.widgets.scroller import scrolling
+from app.view.widgets.ui import Ui
+
+NARROWEST, WIDEST, LONE = 262.0, 400.0, 262.0
+GAP = 8.0
+LEAST_STAGE = 0.3  # of the window's longer side
+
+
+@dataclass(frozen=True)
+class Column:
+    rect: Rect
+    panels: list[Panel]
+
+    def draw(self, ui: Ui, name: str) -> None:
+        least = [panel.height(ui, self.rect.width) for panel in self.panels]
+        needed = sum(least) + GAP * (len(least) - 1)
+        extra = [height * (panel.stretch - 1) for height, panel in zip(least, self.panels, strict=True)]
+        growth = min(1.0, max(0.0, self.rect.height - needed) / (sum(extra) or 1))
+        with scrolling(ui, name, self.rect, needed) as room:
+            for panel, height, more in zip(self.panels, least, extra, strict=True):
+                cell, room = room.cut_top(height + growth * more, GAP)
+                if cell.within(self.rect).height > 0:
+                    panel.draw(ui, cell)
+
+
+def lay_out(ui: Ui, area: Rect, names: tuple[str, ...]) -> tuple[Rect, list[Column]]:
+    """The stage's rectangle and the columns of panels, which never overlap it."""
+    panels = [panel for name, panel in PANELS.items() if name in names and panel is not CONTROLS]
+    arrange = _beside if area.width >= area.height else _beneath
+    return arrange(ui, area, panels, "controls" in names)
+
+
+def _beside(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:
+    room = area.inset(MARGIN, 0).cut_top(0, MARGIN)[1]
+    most = max(1, int(room.width * (1 - LEAST_STAGE) / (NARROWEST + MARGIN)))
+    stacks = _stacks(ui, [HEADER, *panels], room.height, max(1, most - controls)) + [[CONTROLS]] * controls
+    stacks = stacks[-most:]
+    spare = (room.width - room.height) / len(stacks) - MARGIN
+    stretchy = any(panel.stretch > 1 for panel in panels)
+    columns = []
+    for k, stack in enumerate(stacks[:1] + stacks[:0:-1]):
+        width = min(max(spare, NARROWEST), WIDEST if stretchy else LONE) + (24 if stack == [CONTROLS] else 0)
+        rect, room = room.cut_right(width, MARGIN) if k % 2 else room.cut_left(width, MARGIN)
+        columns.append(Column(rect, stack))
+    # Centred on the window where that costs no size.
+    side = min(room.width, room.height)
+    x = min(max(area.centre[0] - side / 2, room.x), room.right - side)
+    return Rect(x, area.y, side, area.height), columns
+
+
+def _beneath(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:
+    room = area.inset(MARGIN, 0).cut_top(0, MARGIN)[1]
+    top, room = room.cut_top(HEADER.height(ui, room.width))
+    if not (panels or controls):
+        return room, [Column(top, [HEADER])]
+    most = max(1, int((room.width + MARGIN) / (NARROWEST + MARGIN)))
+    stacks = (_stacks(ui, panels, 0, max(1, most - controls)) + [[CONTROLS]] * controls)[-most:]
+    needed = max(
+        sum(panel.height(ui, NARROWEST) * min(panel.stretch, 1.2) + GAP for panel in stack) - GAP
+        for stack in stacks
+    )
+    height = min(max(needed, 480 * controls), room.height - area.height * LEAST_STAGE)
+    strip, stage = room.cut_bottom(max(height, 0), MARGIN)
+    if len(stacks) == 1:
+        strip = strip.inset(max(0.0, strip.width - 1.2 * WIDEST) / 2, 0)
+    cells = strip.columns(len(stacks), MARGIN)
+    return stage, [Column(top, [HEADER]), *map(Column, cells, stacks)]
+
+
+def _stacks(ui: Ui, panels: list[Panel], height: float, most: int) -> list[list[Panel]]:
+    """The panels in order, in as few columns as hold them; in `most` at worst, as evenly as possible."""
+    heights = [panel.height(ui, NARROWEST) for panel in panels]
+    while True:
+        stacks: list[list[Panel]] = []
+        used = float("inf")
+        for panel, least in zip(panels, heights, strict=True):
+            if used + least > height:
+                stacks.append([])
+                used = 0.0
+            stacks[-1].append(panel)
+            used += least + GAP
+        if len(stacks) <= most:
+            return stacks
+        height += 20

@@ -1,0 +1,45 @@
+"""Numbers as people read them."""
+
+import math
+import re
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T"}
+
+
+def subscripted(name: str) -> str:
+    return re.sub(r"\d+$", lambda digits: digits[0].translate(SUBSCRIPTS), name)
+
+
+def fixed(value: float, decimals: int) -> str:
+    """With a true minus sign, and none before a zero."""
+    if not abs(value) < 1e7:
+        return short(value, 2).replace("-", "−")
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def short(value: float, digits: int = 4) -> str:
+    """As few characters as hold that many digits, in a form that can be typed back."""
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:z.{digits}g}")
+
+
+def scientific(value: float) -> str:
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:.1e}").replace("-", "−") if value else "0"
+
+
+def degrees(angle: float) -> str:
+    return fixed(math.degrees(angle), 0) + "°"
+
+
+def step_text(dt: float) -> str:
+    """As 1/240 where it is such a fraction of a second."""
+    whole = round(1 / dt)
+    return f"1/{whole}" if whole > 1 and abs(whole * dt - 1) < 1e-9 else short(dt)
+
+
+def in_units(scale: float, unit: str) -> tuple[float, str, int]:
+    """For values of about this size: what to divide them by, their unit, and how many decimals to show."""
+    thousands = math.floor(math.log10(scale * 2) / 3) if 0 < scale < math.inf else 0
+    divisor = 1000.0**thousands
+    name = PREFIXES[thousands] + unit if thousands in PREFIXES else f"{short(divisor)} {unit}"
+    return divisor, name, 3 if scale < 10 * divisor else 2 if scale < 100 * divisor else 1

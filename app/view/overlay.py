@@ -1,0 +1,54 @@
+"""What the window shows that is not part of the world, and so is not replayed."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pygame
+
+from app.scene.scene import Scene
+
+# As the focus: whichever widget turns out to be the first.
+FIRST = "first"
+
+
+@dataclass
+class Editor:
+    """A field being typed in."""
+
+    field: str
+    text: str
+    cursor: int
+    all_selected: bool = True
+    touched: bool = False
+    complaint: str | None = None  # why the text was refused
+
+
+@dataclass
+class Exhibit:
+    """A preset in the gallery. Its picture arrives later."""
+
+    name: str
+    scene: Scene
+    picture: pygame.Surface | None = None
+
+
+@dataclass
+class Overlay:
+    # Widgets, by their ids.
+    hover: str | None = None
+    focus: str | None = None
+    tooltip: str | None = None
+    editor: Editor | None = None
+    scroll: dict[str, float] = field(default_factory=dict)
+    tabs: dict[str, str] = field(default_factory=dict)
+
+    lit_part: int | None = None
+    dialog: Literal["help", "gallery"] | None = None
+    panels_hidden: bool = False
+    exhibits: list[Exhibit] = field(default_factory=list)
+
+    message: str | None = None
+    alarming: bool = False  # whether the message tells of a failure
+    waiting_for: str | None = None
+    recorded: float | None = None  # seconds
+    pace: float = 1.0  # simulated time over what was asked for

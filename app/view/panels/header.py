@@ -1,0 +1,44 @@
+"""The scene's title, the clock, and how the run is being computed."""
+
+from app.view.numbers import fixed, step_text
+from app.view.panels.panel import Panel
+from app.view.rect import Rect
+from app.view.stage.stage import rods_drawn
+from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour
+from app.view.widgets.ui import Ui
+
+Line = tuple[str, float, Colour, bool, float]  # text, size, colour, bold, height
+
+
+def _lines(ui: Ui, width: float) -> list[Line]:
+    canvas, theme, simulation = ui.canvas, ui.theme, ui.world.simulation
+    scene, count, rods = simulation.scene, simulation.count, rods_drawn(ui.world)
+    members = f"{count:,} member{'s' * (count > 1)}" + (f" · rods of {rods:,} shown" if rods < count else "")
+    step = f"step {step_text(simulation.dt)} s{' (auto)' * (scene.solver.dt is None)}"
+    title, about = (
+        canvas.wrap(scene.title, width, LARGE, True),
+        canvas.wrap(scene.description, width, BODY - 1),
+    )
+    return [
+        *((text, LARGE, theme.text, True, 23) for text in _first(title, 3)),
+        *((text, BODY - 1, theme.muted, False, 17) for text in _first(about, 5) if text),
+        (f"{fixed(ui.world.time, 2)} s", TITLE, theme.text, False, 40),
+        (members, SMALL, theme.muted, False, 16),
+        (f"{simulation.solver.stepper.method.title} · {step}", SMALL, theme.muted, False, 16),
+    ]
+
+
+def _first(lines: tuple[str, ...], most: int) -> tuple[str, ...]:
+    """The last one takes what is left over, so that it ends in an ellipsis."""
+    return lines if len(lines) <= most else (*lines[: most - 1], " ".join(lines[most - 1 : most + 1]))
+
+
+def _draw(ui: Ui, rect: Rect) -> None:
+    inner = rect.inset(4, 2)
+    y = inner.y
+    for text, size, colour, bold, height in _lines(ui, inner.width):
+        ui.canvas.text(text, inner.x, y + height / 2, colour, size, bold=bold, fit=inner.width)
+        y += height
+
+
+HEADER = Panel("Header", _draw, lambda ui, width: 6 + sum(line[-1] for line in _lines(ui, width - 8)))

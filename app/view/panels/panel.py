@@ -1,0 +1,32 @@
+"""What a panel is, and the card that it stands on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from app.view.rect import Rect
+from app.view.theme import BODY, PADDING, SMALL, Colour
+from app.view.widgets.ui import Backdrop, Ui
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    draw: Callable[[Ui, Rect], None]
+    least: float | Callable[[Ui, float], float]  # its height, or that as a function of its width
+    stretch: float = 1.0  # how many times taller it may grow
+
+    def height(self, ui: Ui, width: float) -> float:
+        return self.least(ui, width) if callable(self.least) else self.least
+
+
+def card(ui: Ui, rect: Rect, title: str, legend: Sequence[tuple[str, Colour]] = ()) -> Rect:
+    """Returns the room under the title."""
+    canvas, theme = ui.canvas, ui.theme
+    ui.add(Backdrop(f"card.{title}", rect))
+    canvas.box(rect, theme.card, 10)
+    heading, room = rect.inset(PADDING, PADDING - 4).cut_top(18, 2)
+    x, y = heading.right, heading.centre[1]
+    for name, colour in reversed(legend):
+        x -= canvas.text(name, x, y, colour, SMALL, "right") + 9
+    canvas.text(title, heading.x, y, theme.text, BODY - 1, bold=True, fit=x - heading.x)
+    return room

@@ -1,0 +1,195 @@
+"""Light: members add their colour to a float buffer, which is then developed into pixels.
+
+The buffer holds red, green, blue and weight for each pixel. Kernels fill only the rows from `top` to
+`bottom`, so threads share the work by bands and the picture is the same for any number of them.
+"""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import float32, types
+from numba.extending import intrinsic
+
+from app.view.raster.shapes import Pixels, clamp, pixels_type, span
+from physics.compiled.kernel import inline, kernel
+
+Light = Any  # float32, (height, width, 4)
+Transform = tuple[float, float, float]  # the origin in pixels, then pixels a metre
+
+_light, _palette, _points = types.float32[:, :, ::1], types.float32[:, ::1], types.float64[:, ::1]
+_real, _index = types.float64, types.intp
+_triple, _shades = types.UniTuple(_real, 3), types.UniTuple(_real, 2)
+_colour = types.UniTuple(types.float32, 3)
+
+WHITE_HOT = 22.0  # the weight at which a colour is half-way to the theme's hottest
+
+
+@intrinsic
+def _add(context: Any, light: Any, pixel: Any, palette: Any, shade: Any, amount: Any) -> Any:
+    """light[pixel] += amount * palette[shade], all four channels in one instruction."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        quad = ir.VectorType(ir.FloatType(), 4)
+        target, colour = (
+            builder.gep(
+                builder.bitcast(context.make_array(kind)(context, builder, array).data, quad.as_pointer()),
+                [index],
+            )
+            for kind, array, index in ((light, values[0], values[1]), (palette, values[2], values[3]))
+        )
+        first = builder.insert_element(quad(ir.Undefined), values[4], ir.IntType(32)(0))
+        amounts = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 4)(None))
+        added = builder.fmul(amounts, builder.load(colour, align=4))
+        builder.store(builder.fadd(builder.load(target, align=4), added), target, align=4)
+
+    return types.void(light, _index, palette, _index, types.float32), emit
+
+
+@kernel(types.void(_light, _points, _triple, _palette, _shades, _real, _real, _index, _index))
+def add_dots(
+    light: Light, points: Any, transform: Transform, palette: Any, shades: tuple[float, float],
+    radius: float, energy: float, top: int, bottom: int,
+) -> None:  # fmt: skip
+    """A soft dot at each point, holding `energy` in all. `shades` is the first one and the step."""
+    width = light.shape[1]
+    # A dot under two pixels across is shared between its four nearest, which conserves it exactly.
+    small, reach = radius <= 1.25, max(radius, 1.25)
+    peak = energy * 3 / (np.pi * radius * radius)
+    for k in range(points.shape[1]):
+        y = transform[1] - points[1, k] * transform[2] - 0.5
+        if not top - reach < y < bottom + reach:
+            continue
+        x = transform[0] + points[0, k] * transform[2] - 0.5
+        if not -reach < x < width + reach:
+            continue
+        shade = int(shades[0] + k * shades[1])
+        if small:
+            column, row = int(x + 2) - 2, int(y + 2) - 2
+            right, lower = x - column, y - row
+            if 0 <= column < width - 1:
+                for line, amount in ((row, energy * (1 - lower)), (row + 1, energy * lower)):
+                    if top <= line < bottom:
+                        _add(light, line * width + column, palette, shade, amount * (1 - right))
+                        _add(light, line * width + column + 1, palette, shade, amount * right)
+            continue
+        first_row, stop_row = span(y - radius + 1, y + radius, top, bottom)
+        first_column, stop_column = span(x - radius + 1, x + radius, 0, width)
+        for row in range(first_row, stop_row):
+            for column in range(first_column, stop_column):
+                inside = max(0.0, 1 - ((column - x) ** 2 + (row - y) ** 2) * (1 / radius**2))
+                _add(light, row * width + column, palette, shade, peak * inside * inside)
+
+
+@inline
+def _crossing(start: float, slope: float, low: float, high: float, first: int, stop: int) -> tuple[int, int]:
+    """The steps from `first` to `stop` at which start + slope * step lies between low and high."""
+    if abs(slope) < 1e-9:
+        return (first, stop) if low < start < high else (first, first)
+    enter, leave = (low - start) / slope, (high - start) / slope
+    return span(min(enter, leave), max(enter, leave), first, stop)
+
+
+@kernel(types.void(_light, _points, _points, _triple, _palette, _shades, _real, _real, _index, _index))
+def add_lines(
+    light: Light, starts: Any, ends: Any, transform: Transform, palette: Any, shades: tuple[float, float],
+    thickness: float, density: float, top: int, bottom: int,
+) -> None:  # fmt: skip
+    """A line for each member, holding `density` for each pixel of its length at any angle."""
+    width = light.shape[1]
+    for k in range(starts.shape[1]):
+        x0, y0 = transform[0] + starts[0, k] * transform[2], transform[1] - starts[1, k] * transform[2]
+        x1, y1 = transform[0] + ends[0, k] * transform[2], transform[1] - ends[1, k] * transform[2]
+        if not 1e-6 < abs(x1 - x0) + abs(y1 - y0) < 1e15:
+            continue
+        # Walk along the longer axis, a, and spread the light along the other, b.
+        if abs(x1 - x0) >= abs(y1 - y0):
+            a0, a1, b0, b1, a_range, b_range, a_stride, b_stride = (
+                x0,
+                x1,
+                y0,
+                y1,
+                (0, width),
+                (top, bottom),
+                1,
+                width,
+            )
+        else:
+            a0, a1, b0, b1, a_range, b_range, a_stride, b_stride = (
+                y0,
+                y1,
+                x0,
+                x1,
+                (top, bottom),
+                (0, width),
+                width,
+                1,
+            )
+        slope = (b1 - b0) / (a1 - a0)
+        stretch, begin, end = sqrt(1 + slope * slope), min(a0, a1), max(a0, a1)
+        across = max(1.0, thickness * stretch)
+        amount, shade = density * stretch / across, int(shades[0] + k * shades[1])
+        edge = b0 + (0.5 - a0) * slope - across / 2
+        first, stop = span(begin, end, a_range[0], a_range[1])
+        first, stop = _crossing(edge, slope, b_range[0] - across, b_range[1], first, stop)
+        for a in range(first, stop):
+            low, share = edge + a * slope, amount * (min(a + 1.0, end) - max(float(a), begin))
+            nearest = int(np.floor(low))
+            for b in range(max(nearest, b_range[0]), min(nearest + int(np.ceil(across)) + 1, b_range[1])):
+                overlap = max(0.0, min(b + 1.0, low + across) - max(float(b), low))
+                _add(light, a * a_stride + b * b_stride, palette, shade, share * overlap)
+
+
+@kernel(types.void(_light, _light, types.float32[::1]))
+def blur_across(source: Light, target: Light, taps: Any) -> None:
+    """Blur each row of the source into a column of the target; twice over, that blurs both ways."""
+    height, width, reach = source.shape[0], source.shape[1], len(taps) // 2
+    colours = source.reshape(-1, 4)
+    for y in range(height):
+        for x in range(width):
+            if source[y, x, 3] > 0:
+                for near in range(max(0, x - reach), min(width, x + reach + 1)):
+                    _add(target, near * height + y, colours, y * width + x, taps[near - x + reach])
+
+
+@kernel(types.void(pixels_type, _light, _light, _index, _colour, _colour, _index, _index))
+def develop(
+    pixels: Pixels, light: Light, glow: Light, cell: int, background: Any, hot: Any, top: int, bottom: int
+) -> None:  # fmt: skip
+    """Tone-map the light and its glow over the background, and clear the light for the next frame.
+
+    `glow` has a row for every `cell` rows of pixels, and is already stretched to their width.
+    """
+    one, half = float32(1), float32(0.5)
+    for y in range(top, bottom):
+        place = clamp((y + 0.5) / cell - 0.5, 0.0, len(glow) - 1.001)
+        lower = float32(place - int(place))
+        above, below = glow[int(place)].reshape(-1), glow[int(place) + 1].reshape(-1)
+        row, out = light[y].reshape(-1), pixels[y]
+        for k in range(len(row)):
+            row[k] += above[k] + lower * (below[k] - above[k])
+        for x in range(len(out)):
+            weight = row[4 * x + 3] + float32(1e-12)
+            # The square root stands for the screen's gamma. Hue is kept until the light is very strong.
+            strength = np.sqrt(weight / (weight + one))
+            whiteness = weight / (weight + float32(WHITE_HOT))
+            own, heat, rest = strength * (one - whiteness) / weight, strength * whiteness, one - strength
+            red = np.int32(own * row[4 * x] + heat * hot[0] + rest * background[0] + half)
+            green = np.int32(own * row[4 * x + 1] + heat * hot[1] + rest * background[1] + half)
+            blue = np.int32(own * row[4 * x + 2] + heat * hot[2] + rest * background[2] + half)
+            out[x] = 0xFF000000 | red << 16 | green << 8 | blue
+        for k in range(len(row)):
+            row[k] = 0
+
+
+@kernel(types.void(_light, _light, _index))
+def stretch_across(source: Light, target: Light, cell: int) -> None:
+    """Add the source to the target, each of its columns smoothly spread over `cell` of the target's."""
+    colours, narrow, wide = source.reshape(-1, 4), source.shape[1], target.shape[1]
+    for y in range(len(target)):
+        for x in range(wide):
+            place = clamp((x + 0.5) / cell - 0.5, 0.0, narrow - 1.001)
+            right = place - int(place)
+            _add(target, y * wide + x, colours, y * narrow + int(place), 1 - right)
+            _add(target, y * wide + x, colours, y * narrow + int(place) + 1, right)

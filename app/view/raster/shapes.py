@@ -1,0 +1,162 @@
+"""Solid shapes, covered by their distance from each pixel's centre. They tolerate any coordinates."""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from physics.compiled.kernel import inline, kernel
+
+Pixels = Any  # uint32 rows of 0xAARRGGBB
+Bounds = tuple[int, int, int, int]  # left, top, right, bottom
+Paint = tuple[float, float, float, float]  # red, green and blue to 255, then opacity to 1
+Knot = tuple[float, float, float]  # x, y, radius
+
+pixels_type = types.uint32[:, ::1]
+_real = types.float64
+_bounds, _paint, _knot = types.UniTuple(types.intp, 4), types.UniTuple(_real, 4), types.UniTuple(_real, 3)
+
+
+@inline
+def clamp(value: float, low: float, high: float) -> float:
+    """NaN gives `low`."""
+    return min(value, high) if value > low else low
+
+
+@inline
+def span(low: float, high: float, first: int, stop: int) -> tuple[int, int]:
+    """The pixels from `first` to `stop` that the interval touches."""
+    return int(clamp(low, float(first), float(stop))), int(clamp(high + 1, float(first), float(stop)))
+
+
+@inline
+def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
+    old, share = np.int64(pixels[y, x]), cover * paint[3]
+    red, green, blue = (old >> 16) & 255, (old >> 8) & 255, old & 255
+    pixels[y, x] = (
+        0xFF000000
+        | int(red + (paint[0] - red) * share + 0.5) << 16
+        | int(green + (paint[1] - green) * share + 0.5) << 8
+        | int(blue + (paint[2] - blue) * share + 0.5)
+    )
+
+
+@inline
+def _cover(outside: float, stroke: float, soft: float) -> float:
+    """From the distance outside an edge: of the fill, or of a stroke just inside that edge."""
+    cover = clamp(0.5 - outside / soft, 0.0, 1.0)
+    if soft > 1:
+        return cover * cover * cover
+    return cover - clamp(0.5 - (outside + stroke), 0.0, 1.0) if stroke > 0 else cover
+
+
+@inline
+def _row_span(a: Knot, b: Knot, reach: float, y: int, clip: Bounds) -> tuple[int, int]:
+    """The pixels of row y that can lie within `reach` of the segment."""
+    near, far, rise = 0.0, 1.0, b[1] - a[1]
+    if abs(rise) > 1e-6:
+        near, far = (
+            clamp((y + 0.5 - reach - a[1]) / rise, 0.0, 1.0),
+            clamp((y + 0.5 + reach - a[1]) / rise, 0.0, 1.0),
+        )
+    x0, x1 = a[0] + near * (b[0] - a[0]), a[0] + far * (b[0] - a[0])
+    return span(min(x0, x1) - reach, max(x0, x1) + reach, clip[0], clip[2])
+
+
+@inline
+def _outside(a: Knot, b: Knot, x: int, y: int) -> tuple[float, float]:
+    """The distance outside a tapered capsule, and how far along it the nearest point is."""
+    dx, dy, px, py = b[0] - a[0], b[1] - a[1], x + 0.5 - a[0], y + 0.5 - a[1]
+    along = clamp((px * dx + py * dy) * (1 / (dx * dx + dy * dy + 1e-12)), 0.0, 1.0)
+    return sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2) - a[2] - along * (b[2] - a[2]), along
+
+
+@kernel(types.void(pixels_type, _bounds, _knot, _knot, _paint, _real, _real), brief=True)
+def capsule(pixels: Pixels, clip: Bounds, a: Knot, b: Knot, paint: Paint, stroke: float, soft: float) -> None:
+    reach = max(a[2], b[2]) + soft / 2
+    top, bottom = span(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, clip[1], clip[3])
+    for y in range(top, bottom):
+        left, right = _row_span(a, b, reach, y, clip)
+        for x in range(left, right):
+            cover = _cover(_outside(a, b, x, y)[0], stroke, soft)
+            if cover > 0:
+                _blend(pixels, x, y, paint, cover)
+
+
+@kernel(types.void(pixels_type, _bounds, _paint, _real, _paint, _real), brief=True)
+def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, stroke: float) -> None:
+    left, right = span(rect[0], rect[0] + rect[2], clip[0], clip[2])
+    top, bottom = span(rect[1], rect[1] + rect[3], clip[1], clip[3])
+    edge = max(radius, stroke) + 2
+    inner_left, inner_right = span(rect[0] + edge, rect[0] + rect[2] - edge, left, right)
+    inner_right = max(inner_left, inner_right)
+    solid = np.uint32(0xFF000000 | int(paint[0]) << 16 | int(paint[1]) << 8 | int(paint[2]))
+    for y in range(top, bottom):
+        down = abs(y + 0.5 - rect[1] - rect[3] / 2) - rect[3] / 2 + radius
+        for first, stop in ((left, inner_left), (inner_right, right)):
+            for x in range(first, stop):
+                across = abs(x + 0.5 - rect[0] - rect[2] / 2) - rect[2] / 2 + radius
+                outside = sqrt(max(across, 0) ** 2 + max(down, 0) ** 2) + min(max(across, down), 0) - radius
+                _blend(pixels, x, y, paint, _cover(outside, stroke, 1.0))
+        cover = _cover(down - radius, stroke, 1.0)
+        if cover * paint[3] >= 1:
+            pixels[y, inner_left:inner_right] = solid
+        elif cover > 0:
+            for x in range(inner_left, inner_right):
+                _blend(pixels, x, y, paint, cover)
+
+
+@kernel(types.void(pixels_type, types.uint8[:, ::1], _bounds, _real[:, ::1], _real[:, ::1]), brief=True)
+def polyline(pixels: Pixels, mask: Any, clip: Bounds, knots: Any, paints: Any) -> None:
+    """A line through the knots, lifted at NaN, with one paint or one for each knot.
+
+    Coverage is gathered in `mask` first, so joints are not painted twice. The mask is left clear.
+    """
+    for painting in (False, True):
+        for k in range(len(knots) - 1, 0, -1):
+            a, b = (
+                (knots[k - 1, 0], knots[k - 1, 1], knots[k - 1, 2]),
+                (knots[k, 0], knots[k, 1], knots[k, 2]),
+            )
+            if not abs(a[0] + a[1] + b[0] + b[1]) < 1e15:
+                continue
+            older, newer = min(k - 1, len(paints) - 1), min(k, len(paints) - 1)
+            paint = paints[newer, 0], paints[newer, 1], paints[newer, 2], 1.0
+            reach = max(a[2], b[2]) + 0.5
+            top, bottom = span(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, clip[1], clip[3])
+            for y in range(top, bottom):
+                left, right = _row_span(a, b, reach, y, clip)
+                for x in range(left, right):
+                    if not painting:
+                        outside, along = _outside(a, b, x, y)
+                        opacity = paints[older, 3] + along * (paints[newer, 3] - paints[older, 3])
+                        cover = (
+                            _cover(outside, 2 * max(a[2], b[2]), 1.0)
+                            if reach < 1
+                            else _cover(outside, 0.0, 1.0)
+                        )
+                        mask[y, x] = max(mask[y, x], np.uint8(255 * cover * opacity + 0.5))
+                    elif mask[y, x]:
+                        _blend(pixels, x, y, paint, mask[y, x] / 255)
+                        mask[y, x] = 0
+
+
+@kernel(types.void(pixels_type, _bounds, _real[:, ::1], _paint), brief=True)
+def polygon(pixels: Pixels, clip: Bounds, corners: Any, paint: Paint) -> None:
+    """A convex polygon, its corners clockwise on screen."""
+    low_x = low_y = np.inf
+    high_x = high_y = -np.inf
+    for k in range(len(corners)):
+        low_x, high_x = min(low_x, corners[k, 0]), max(high_x, corners[k, 0])
+        low_y, high_y = min(low_y, corners[k, 1]), max(high_y, corners[k, 1])
+    left, right = span(low_x - 1, high_x + 1, clip[0], clip[2])
+    top, bottom = span(low_y - 1, high_y + 1, clip[1], clip[3])
+    for y in range(top, bottom):
+        for x in range(left, right):
+            outside = -np.inf
+            for k in range(len(corners)):
+                dx, dy = corners[k, 0] - corners[k - 1, 0], corners[k, 1] - corners[k - 1, 1]
+                cross = (x + 0.5 - corners[k, 0]) * dy - (y + 0.5 - corners[k, 1]) * dx
+                outside = max(outside, cross / sqrt(dx * dx + dy * dy + 1e-12))
+            _blend(pixels, x, y, paint, _cover(outside, 0.0, 1.0))

@@ -1,0 +1,148 @@
+"""The mechanism as solid bodies, each drawn by its part's shape."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import atan2, cos, pi, sin, sqrt
+
+import numpy as np
+
+from app.view.canvas import Canvas
+from app.view.theme import Colour, Theme, mix
+from physics.arrays import Array
+from physics.mechanisms.description import Part
+from physics.mechanisms.mechanism import Mechanism
+
+WHITE = (255, 255, 255)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A part where it stands, in the stage's design units."""
+
+    part: Part
+    start: Array
+    end: Array
+    girth: float  # a bob's radius; its square follows the mass
+    size: float  # scales the details
+
+    @property
+    def centre(self) -> Array:
+        return self.start + self.part.centre * (self.end - self.start)
+
+
+def bodies_of(mechanism: Mechanism, points: Array, size: float) -> list[Body]:
+    """From one member's points, of shape (points, 2)."""
+    parts = mechanism.parts
+    usual, size = sum(part.mass for part in parts) / len(parts), size * min(1, (3 / len(parts)) ** 0.6)
+    girths = [size * max(3.5, 17 * sqrt(part.mass / usual)) for part in parts]
+    return [
+        Body(part, points[part.start], points[part.end], girth, size)
+        for part, girth in zip(parts, girths, strict=True)
+    ]
+
+
+def draw_bodies(
+    canvas: Canvas, theme: Theme, bodies: list[Body], tint: Colour | None = None, lit: int | None = None
+) -> None:
+    """A `tint` colours the whole of it, as for a twin. The part `lit` is under the pointer."""
+    if lit is not None:
+        _halo(canvas, theme, bodies[lit])
+    if bodies[0].part.shape == "beam":
+        _pedestal(canvas, theme, bodies[0])
+    colours = [tint or (theme.accent if body is bodies[-1] else theme.metal) for body in bodies]
+    for body, colour in zip(bodies, colours, strict=True):
+        SHAPES[body.part.shape](canvas, theme, body, colour, tint or theme.metal)
+    if bodies[0].part.shape == "rod":
+        _hub(canvas, theme, bodies[0].start, 6 * bodies[0].size)
+    for k, (body, colour) in enumerate(zip(bodies, colours, strict=True)):
+        if body.part.shape == "rod":
+            _bob(canvas, theme, body, mix(colour, WHITE, 0.4) if k == lit else colour)
+
+
+def draw_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | None = None) -> None:
+    """The lead among many copies: slight, so that it hides none of them."""
+    if lit is not None:
+        _halo(canvas, theme, bodies[lit])
+    for body in bodies:
+        canvas.line(body.start, body.end, 1.3, theme.text, 0.75)
+    for body in bodies:
+        canvas.disc(body.end, 6.5, theme.text, 0.9, stroke=1.4)
+    _hub(canvas, theme, bodies[0].start, 4.5)
+
+
+def _rod(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+    far = body.centre if body.part.centre > 1 else body.end
+    canvas.line(body.start, far, 3.2 * body.size, mix(metal, theme.background, 0.25))
+    canvas.disc(body.end, 4 * body.size, metal)
+
+
+def _bar(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+    radius = max(5 * body.size, 0.6 * body.girth)
+    canvas.capsule(body.start, body.end, (radius + 1.5,) * 2, theme.background)
+    canvas.capsule(body.start, body.end, (radius, radius), colour)
+    canvas.disc(body.start, 0.4 * radius, theme.background)
+    _mass_mark(canvas, theme, body, 0.62 * radius)
+
+
+def _beam(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+    root = max(9 * body.size, 1.15 * body.girth)
+    radii, along = (root, 0.66 * root), body.end - body.start
+    canvas.capsule(body.start, body.end, (radii[0] + 2, radii[1] + 2), theme.background, 0.7)
+    canvas.capsule(body.start, body.end, radii, theme.shell)
+    canvas.capsule(body.start, body.end, radii, mix(metal, theme.shell, 0.15), stroke=1.8 * body.size)
+    if np.hypot(*along) > 5 * root:
+        slot = body.start + 0.24 * along, body.start + 0.8 * along
+        canvas.capsule(*slot, (0.36 * root, 0.24 * root), mix(theme.shell, theme.background, 0.7))
+    _mass_mark(canvas, theme, body, 0.42 * root)
+    _hub(canvas, theme, body.start, 0.62 * root)
+    canvas.disc(body.end, 0.4 * root, colour)
+
+
+def _pedestal(canvas: Canvas, theme: Theme, body: Body) -> None:
+    """A flange bolted to the plane of the drawing."""
+    radius = max(9 * body.size, 1.15 * body.girth) + 15 * body.size
+    canvas.disc(body.start, radius, theme.card)
+    canvas.disc(body.start, radius, theme.faint, stroke=1.4 * body.size)
+    for k in range(8):
+        bolt = body.start + (radius - 7 * body.size) * np.array([cos(k * pi / 4), sin(k * pi / 4)])
+        canvas.disc(bolt, 1.9 * body.size, theme.faint)
+
+
+def _hub(canvas: Canvas, theme: Theme, at: Array, radius: float) -> None:
+    canvas.disc(at, radius, theme.background)
+    canvas.disc(at, radius, theme.metal, stroke=max(1.4, 0.2 * radius))
+    canvas.disc(at, 0.3 * radius, theme.metal)
+
+
+def _bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
+    at, radius = body.centre, body.girth
+    if not theme.ink:
+        canvas.disc(at, 1.5 * radius, colour, 0.4, soft=3 * radius)
+    canvas.disc(at, radius, mix(colour, (20, 10, 30), 0.2))
+    canvas.disc(at - 0.1 * radius, 0.66 * radius, mix(colour, WHITE, 0.12), soft=0.42 * radius)
+    canvas.disc(at - 0.26 * radius, 0.2 * radius, WHITE, 0.55, soft=0.85 * radius)
+
+
+def _mass_mark(canvas: Canvas, theme: Theme, body: Body, radius: float) -> None:
+    """The quartered circle that engineers put at a centre of mass."""
+    at, (dx, dy) = body.centre, body.end - body.start
+    canvas.disc(at, radius, theme.background)
+    for quarter in (0, pi):
+        turns = atan2(dy, dx) + quarter + np.linspace(0, pi / 2, 5)
+        canvas.polygon([at, *(at + radius * np.column_stack([np.cos(turns), np.sin(turns)]))], theme.text)
+    canvas.disc(at, radius + 0.4, theme.text, stroke=1.1)
+
+
+def _halo(canvas: Canvas, theme: Theme, body: Body) -> None:
+    if body.part.shape == "rod":
+        canvas.disc(body.centre, body.girth + 8, theme.accent, 0.85, stroke=1.6)
+        canvas.line(body.start, body.end, 9 * body.size, theme.accent, 0.2)
+    else:
+        canvas.capsule(body.start, body.end, (1.5 * body.girth, 1.2 * body.girth), theme.accent, 0.7, soft=22)
+
+
+SHAPES: dict[str, Callable[[Canvas, Theme, Body, Colour, Colour], None]] = {
+    "rod": _rod,
+    "bar": _bar,
+    "beam": _beam,
+}

@@ -1,0 +1,43 @@
+"""From metres to pixels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from app.scene.view import View
+from app.view.rect import Rect
+from physics.arrays import Array
+from physics.mechanisms.mechanism import Mechanism
+
+# The stage's shorter side, in the design units that rods, bobs and light are sized in.
+STAGE_UNITS = 680
+FILL = 0.93  # of that side, taken by the mechanism's full sweep
+
+
+@dataclass(frozen=True)
+class Camera:
+    x: float  # of the origin, in pixels
+    y: float
+    scale: float  # pixels a metre
+    unit: float  # pixels in a design unit of the stage
+    size: float  # the mechanism's own parts grow by this as it is magnified
+
+    @classmethod
+    def framing(cls, mechanism: Mechanism, view: View, area: Rect) -> Self:
+        """The mechanism, centred in an area of pixels."""
+        side, (x, y) = max(1.0, min(area.width, area.height)), area.centre
+        scale = view.zoom * FILL * side / (2 * mechanism.reach)
+        size = min(view.zoom, 4.0) ** 0.7
+        return cls(x - view.centre[0] * scale, y + view.centre[1] * scale, scale, side / STAGE_UNITS, size)
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        return self.x + np.multiply(x, self.scale), self.y - np.multiply(y, self.scale)
+
+    def units(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """In the stage's design units, x and y along the last axis."""
+        return np.stack(self.pixels(x, y), axis=-1) / self.unit
+
+    def metres(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.x) / self.scale, (self.y - y) / self.scale

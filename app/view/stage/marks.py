@@ -1,0 +1,77 @@
+"""Marks over the lead: the hand's spring, and on request its angles, velocities and forces."""
+
+from math import pi, remainder, sqrt, tau
+
+import numpy as np
+
+from app.view.canvas import Canvas
+from app.view.numbers import degrees, subscripted
+from app.view.stage.bodies import Body
+from app.view.stage.camera import Camera
+from app.view.theme import BODY, Colour, Theme
+from app.world.motion import centre_motion
+from app.world.world import World
+from physics.arrays import Array, coordinates
+
+ARC = 46.0
+LONGEST_ARROW = 190.0
+
+
+def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
+    if world.view.arcs:
+        _arcs(canvas, theme, world, bodies)
+    if world.view.arrows:
+        _arrows(canvas, theme, world, bodies)
+    if (hand := world.simulation.hand) and not (world.paused and world.held):
+        body, target = bodies[hand.part], camera.units(*hand.target)
+        canvas.line(body.start + hand.fraction * (body.end - body.start), target, 1.5, theme.accent, 0.8)
+        canvas.disc(target, 5, theme.accent, stroke=1.5)
+
+
+def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:
+    """Each angle, from the direction that it is measured from."""
+    heading = 0.0
+    values = coordinates(world.lead)[:, 0].tolist()
+    for k, (coordinate, q, body) in enumerate(zip(world.mechanism.coordinates, values, bodies, strict=False)):
+        if not coordinate.is_angle:
+            continue
+        zero = coordinate.zero + (heading if coordinate.relative else 0)
+        heading, turn, colour = zero + q, remainder(q, tau), theme.nth(k)
+        dashes = body.start + np.linspace(0, 1.7 * ARC, 21)[:, None] * _direction(zero)
+        dashes[2::3] = np.nan
+        canvas.polyline(*dashes.T, 1.2, theme.muted)
+        arc = body.start + ARC * _direction(zero + np.linspace(0, turn, 40))
+        canvas.polyline(*arc.T, 1.8, colour)
+        if abs(turn) > 0.25:
+            canvas.arrow(
+                body.start + ARC * _direction(zero + turn - np.copysign(0.2, turn)), arc[-1], 1.8, colour
+            )
+        beside = zero + (turn / 2 if abs(turn) > pi / 3 else -np.copysign(pi / 5, turn))
+        x, y = body.start + (ARC + 14) * _direction(beside) + (38, 0) * _direction(beside)
+        canvas.text(f"{subscripted(coordinate.name)} {degrees(turn)}", x, y, colour, BODY + 2, "centre")
+
+
+def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:
+    """The velocity of each centre of mass, and the net force on it."""
+    mechanism = world.mechanism
+    gravity = abs(mechanism.values["g"]) or mechanism.reach * 4
+    weight = gravity * sum(part.mass for part in mechanism.parts) / len(bodies)
+    for body, velocity, acceleration in zip(bodies, *centre_motion(world.timeline), strict=True):
+        if "velocity" in world.view.arrows:
+            _arrow(canvas, body, 70 * velocity / sqrt(gravity * mechanism.reach), "v", theme.nth(3))
+        if "force" in world.view.arrows:
+            _arrow(canvas, body, 40 * body.part.mass * acceleration / weight, "F", theme.nth(2))
+
+
+def _arrow(canvas: Canvas, body: Body, vector: Array, name: str, colour: Colour) -> None:
+    length = float(np.hypot(*vector))
+    if length > 4:
+        along = vector * (1, -1) / length
+        head = body.centre + along * min(length, LONGEST_ARROW)
+        canvas.arrow(body.centre, head, 2.6, colour)
+        canvas.text(name, *(head + 11 * along), colour, BODY + 2, "centre", bold=True)
+
+
+def _direction(angle: float | Array) -> Array:
+    """On screen, where y points down."""
+    return np.stack([np.cos(angle), -np.sin(angle)], axis=-1)

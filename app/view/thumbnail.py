@@ -1,0 +1,31 @@
+"""A small picture of a scene under way, for the gallery."""
+
+from dataclasses import replace
+
+import pygame
+
+from app.scene.scene import Scene
+from app.view.canvas import Canvas
+from app.view.stage.camera import Camera
+from app.view.stage.stage import draw_stage
+from app.world.world import TICKS_A_SECOND, World
+
+SIDE = 280
+MOMENT = 11.5  # seconds: the classic ensembles have just burst
+MOST_MEMBERS = 2000
+
+
+def thumbnail(scene: Scene) -> pygame.Surface:
+    """Uses no font, so it is safe on any thread."""
+    ensemble = scene.ensemble
+    if ensemble.count > MOST_MEMBERS:
+        scene = replace(
+            scene, ensemble=replace(ensemble, count=MOST_MEMBERS, spread=ensemble.gap * ensemble.count)
+        )
+    world = World(replace(scene, view=replace(scene.view, arcs=False, arrows=())))
+    world.run(round(MOMENT * TICKS_A_SECOND))
+    world.catch_up()
+    canvas = Canvas((SIDE, SIDE))
+    camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
+    draw_stage(canvas, replace(camera, size=2.2 * camera.size), world)
+    return canvas.surface.copy()

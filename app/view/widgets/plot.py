@@ -1,0 +1,106 @@
+"""Axes with ticks and units, for the live plots."""
+
+from dataclasses import dataclass
+from math import ceil, floor, isfinite, log10
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from app.view.numbers import short
+from app.view.rect import Rect
+from app.view.theme import SMALL, Colour
+from app.view.widgets.ui import Ui
+from physics.arrays import Array
+
+TICK_SIZE = SMALL - 1
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    label: str = ""
+    step: float | None = None  # between ticks; by default a round number that fits
+    powers: bool = False  # whether the values are exponents of ten
+
+    @classmethod
+    def around(cls, values: ArrayLike, label: str = "", symmetric: bool = False) -> Self:
+        """Round bounds that hold the values, so the axis seldom moves."""
+        finite = np.asarray(values)[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+        if symmetric:
+            low, high = min(low, -high), max(high, -low)
+        width = max(high - low, 1e-9 * abs(high)) or 1.0
+        step = round_step(width / 5)
+        return cls(floor(low / step - 1e-6) * step, ceil(high / step + 1e-6) * step, label)
+
+    def ticks(self, most: float) -> list[float]:
+        step = self.step or round_step((self.high - self.low) / max(most, 2))
+        step = max(step, 1) if self.powers else step
+        return [k * step for k in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
+
+    def tick_text(self, value: float) -> str:
+        return (f"1e{value:.0f}" if self.powers else short(value, 6)).replace("-", "−")
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10 ... times a power of ten that is at least this."""
+    if not (isfinite(least) and least > 1e-300):
+        return 1.0
+    power = 10.0 ** floor(log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
+
+
+class Plot:
+    """Draws its axes at once. `area` is what lies inside them; the y axis's label stands above it."""
+
+    def __init__(self, ui: Ui, rect: Rect, x: Axis, y: Axis) -> None:
+        self.ui, self.x, self.y = ui, x, y
+        canvas, theme = ui.canvas, ui.theme
+        rows = [(tick, y.tick_text(tick)) for tick in y.ticks((rect.height - 24) / 17)]
+        gutter = max([28.0, *(canvas.text_width(text, TICK_SIZE) + 5 for _, text in rows)])
+        self.area = area = Rect(rect.x + gutter, rect.y + 5, rect.width - gutter, rect.height - 20)
+        for tick, text in rows:
+            level = float(self.place(0, tick)[1])
+            canvas.box(Rect(area.x, level - 0.5, area.width, 1), theme.line if tick == 0 else theme.raised)
+            canvas.text(text, area.x - 5, level, theme.muted, TICK_SIZE, "right")
+        base = area.bottom + 11
+        free = area.right - canvas.text(x.label, area.right, base, theme.muted, TICK_SIZE, "right") - 4
+        for tick in x.ticks(area.width / 42):
+            across, text = float(self.place(tick, 0)[0]), x.tick_text(tick)
+            canvas.box(Rect(across - 0.5, area.y, 1, area.height + 3), theme.raised)
+            if across + canvas.text_width(text, TICK_SIZE) / 2 < free:
+                canvas.text(text, across, base, theme.muted, TICK_SIZE, "centre")
+        canvas.box(Rect(area.x - 0.5, area.y, 1, area.height), theme.faint)
+        canvas.box(Rect(area.x, area.bottom - 0.5, area.width, 1), theme.faint)
+
+    def place(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        area = self.area
+        return (
+            area.x + np.subtract(x, self.x.low) * (area.width / (self.x.high - self.x.low)),
+            area.bottom - np.subtract(y, self.y.low) * (area.height / (self.y.high - self.y.low)),
+        )
+
+    def value_at(self, x: float, y: float) -> tuple[float, float]:
+        across, up = (x - self.area.x) / self.area.width, (self.area.bottom - y) / self.area.height
+        return self.x.low + across * (self.x.high - self.x.low), self.y.low + up * (self.y.high - self.y.low)
+
+    def line(
+        self, x: ArrayLike, y: ArrayLike, colour: Colour, width: float = 1.5, opacity: ArrayLike = 1.0
+    ) -> None:
+        with self.ui.canvas.clipped(self.area.inset(-1)):
+            self.ui.canvas.polyline(*self.place(x, y), width, colour, opacity)
+
+    def dot(self, x: float, y: float, colour: Colour) -> None:
+        across, down = map(float, self.place(x, y))
+        if self.area.inset(-1).holds(across, down):
+            self.ui.canvas.disc((across, down), 3, colour)
+
+
+def lifted(x: Array, y: Array, lifts: ArrayLike) -> tuple[Array, Array]:
+    """One line for each column, end to end, with the pen lifted before each sample marked in `lifts`."""
+    x, y, marks = (np.array(each.T) for each in np.broadcast_arrays(x, y, lifts))
+    marks[..., :1] = True
+    before = np.flatnonzero(marks)
+    return np.insert(x.ravel(), before, np.nan), np.insert(y.ravel(), before, np.nan)

@@ -1,0 +1,1 @@
+"""The window: a loop that turns events into commands, keeps time, and shows frames."""

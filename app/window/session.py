@@ -1,0 +1,111 @@
+"""Carrying out intents: commands go to the world, and the rest to the window's own parts."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from time import perf_counter
+
+from app.scene.errors import SceneError
+from app.scene.files import load_scene
+from app.scene.presets import presets
+from app.view.overlay import FIRST, Overlay
+from app.window.background import Background
+from app.window.display import Display
+from app.window.messages import Messages
+from app.window.outputs import Outputs
+from app.window.shelf import Shelf, dressed_like
+from app.world.bindings import Action, Intent, OpenNamed, Say
+from app.world.commands import Open, Seek
+from app.world.world import Command, World
+from physics.compiled.kernel import NotCompiled
+from physics.errors import InvalidValue, Runaway
+
+REFUSALS = (SceneError, InvalidValue, Runaway)
+
+
+class Session:
+    def __init__(self, world: World, display: Display, echo: Callable[[str], None]) -> None:
+        self.world, self.display = world, display
+        self.overlay, self.background = Overlay(), Background()
+        self.messages = Messages(self.overlay, echo)
+        self.outputs, self.shelf = Outputs(self.messages, self.background), Shelf(self.background)
+        self.running = True
+        self._postponed: Command | None = None
+
+    def perform(self, intent: Intent) -> None:
+        """A refusal becomes a message, and the run goes on."""
+        try:
+            self.attempt(intent)
+        except REFUSALS as refusal:
+            self.messages.say(str(refusal), alarming=True)
+
+    def attempt(self, intent: Intent) -> None:
+        """Raises one of REFUSALS, having changed nothing."""
+        if isinstance(intent, Command):
+            self._apply(intent)
+        elif isinstance(intent, Action):
+            self._act(intent)
+        elif isinstance(intent, Say):
+            self.messages.say(intent.text)
+        elif isinstance(intent, OpenNamed):
+            scene = load_scene(intent.name, warn=lambda warning: self.messages.say(warning, alarming=True))
+            self._apply(Open(dressed_like(scene, self.world.view) if intent.name in presets() else scene))
+
+    def catch_up(self, budget: float) -> bool:
+        """Give the copies up to this many seconds. True if they have reached the present."""
+        timeline, deadline = self.world.timeline, perf_counter() + budget
+        reached = timeline.crowd_time
+        try:
+            while not timeline.catch_up():
+                reached = timeline.crowd_time
+                if perf_counter() > deadline:
+                    return False
+        except Runaway as runaway:
+            self.perform(Seek(min(reached, timeline.time - 1 / 240), f"for one of the copies, {runaway}"))
+        return True
+
+    def _apply(self, command: Command) -> None:
+        try:
+            words = self.world.apply(command)
+        except NotCompiled as missing:
+            self._postponed, self.overlay.waiting_for = command, "Preparing the equations"
+            self.background.start(missing.kernel.prepare, self._resume)
+            return
+        if words:
+            self.messages.say(words)
+
+    def _resume(self, compiled: Future[None]) -> None:
+        compiled.result()
+        command, self._postponed, self.overlay.waiting_for = self._postponed, None, None
+        self.perform(command)
+
+    def _act(self, action: Action) -> None:
+        overlay, scene = self.overlay, self.world.scene
+        match action:
+            case Action.NEXT_MECHANISM:
+                self.attempt(OpenNamed(self.shelf.next_mechanism(scene)))
+            case Action.NEXT_SCENE | Action.PREVIOUS_SCENE:
+                self.attempt(OpenNamed(self.shelf.beside(scene, 1 if action is Action.NEXT_SCENE else -1)))
+            case Action.GALLERY:
+                overlay.dialog, overlay.exhibits = (
+                    None if overlay.dialog == "gallery" else "gallery",
+                    self.shelf.exhibits,
+                )
+                self.shelf.paint(scene.view)
+            case Action.HELP:
+                overlay.dialog = None if overlay.dialog == "help" else "help"
+            case Action.FOCUS:
+                overlay.focus = None if overlay.focus else FIRST
+            case Action.HIDE_PANELS:
+                overlay.panels_hidden = not overlay.panels_hidden
+                if overlay.panels_hidden:
+                    self.messages.say("U or a middle click brings the panels back")
+            case Action.RECORD:
+                self.outputs.toggle_video()
+            case Action.SCREENSHOT:
+                self.outputs.screenshot()
+            case Action.SAVE:
+                self.outputs.save_scene(self.world)
+            case Action.FULL_SCREEN:
+                self.display.toggle_full_screen()
+            case Action.QUIT:
+                self.running = False

@@ -1,0 +1,50 @@
+"""From an empty window to a world, with the window alive all the while."""
+
+from concurrent.futures import wait
+from time import monotonic
+
+import pygame
+
+from app.scene.scene import Scene
+from app.view import frame
+from app.view.theme import theme_named
+from app.window.background import in_thread
+from app.window.display import Display
+from app.window.events import CLOSING
+from app.window.keyboard import key_name
+from app.world.bindings import BY_KEY, Action
+from app.world.world import World
+from physics.forces.hand import Hand
+from physics.integrate.stepper import step_blocks
+
+FROM_CACHE = 1.0  # seconds; what takes longer is being compiled
+
+
+def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
+    """None if the user quits first. Other input is dropped, since there was nothing to aim it at."""
+    kernels = [*scene.mechanism.kernels, step_blocks, Hand.kernel, *frame.KERNELS]
+
+    def build() -> World:
+        for kernel in kernels:
+            kernel.prepare()
+        world = World(scene, paused)
+        world.catch_up()
+        return world
+
+    building, began = in_thread(build), monotonic()
+    while not building.done():
+        if any(map(_quits, pygame.event.get())):
+            return None
+        done, compiling = sum(kernel.ready for kernel in kernels), monotonic() - began > FROM_CACHE
+        part = "physics" if not Hand.kernel.ready else "drawing"
+        detail = (
+            f"Compiling the {part} for this computer. This happens only once" if compiling else "Starting"
+        )
+        display.show_words(theme_named(scene.view.theme), "Swinglab", detail, done / len(kernels))
+        wait([building], timeout=1 / 30)
+    return building.result()
+
+
+def _quits(event: pygame.Event) -> bool:
+    binding = BY_KEY.get(key_name(event)) if event.type == pygame.KEYDOWN else None
+    return event.type in CLOSING or (binding is not None and binding.does is Action.QUIT)

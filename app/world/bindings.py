@@ -1,0 +1,196 @@
+"""The one table of keys and gestures. It drives the keyboard, the help, the hints and the tooltips."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from app.scene.view import PALETTES, THEMES
+from app.world import commands
+from app.world.commands import Set
+from app.world.world import Command, World
+
+SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
+UI_SCALES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+MOST_LIVE = 1_000_000
+NARROWEST, WIDEST = 1e-16, 1.0  # gaps between members
+PLOTS = ("angles", "rates", "phase", "energy-plot")
+
+
+class Action(Enum):
+    """What is asked of the window rather than of the world, and so is not replayed."""
+
+    NEXT_MECHANISM = auto()
+    NEXT_SCENE = auto()
+    PREVIOUS_SCENE = auto()
+    GALLERY = auto()
+    RECORD = auto()
+    SCREENSHOT = auto()
+    SAVE = auto()
+    EXPORT = auto()
+    HELP = auto()
+    FOCUS = auto()
+    HIDE_PANELS = auto()
+    FULL_SCREEN = auto()
+    QUIT = auto()
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class OpenNamed:
+    """A preset, or a scene file."""
+
+    name: str
+
+
+Intent: TypeAlias = Command | Action | Say | OpenNamed | None
+
+
+@dataclass(frozen=True)
+class Binding:
+    keys: tuple[str, ...]
+    text: str
+    does: Intent | Callable[[World], Intent] = None  # None for a gesture of the mouse
+    repeats: bool = False  # while the key is held
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.keys)
+
+    def intent(self, world: World) -> Intent:
+        return self.does(world) if callable(self.does) else self.does
+
+
+def toggled(key: str, *names: str) -> Callable[[World], Intent]:
+    """Add the names to one of the view's lists, or remove them if all are there."""
+
+    def toggle(world: World) -> Intent:
+        present = getattr(world.view, key)
+        others = [name for name in present if name not in names]
+        return Set(f"view.{key}", others if set(names) <= set(present) else [*others, *names])
+
+    return toggle
+
+
+def _cycled(key: str, choices: Sequence[object]) -> Callable[[World], Intent]:
+    return lambda world: Set(
+        f"view.{key}", choices[(choices.index(getattr(world.view, key)) + 1) % len(choices)]
+    )
+
+
+def _rung(ladder: Sequence[float], present: float, way: int) -> float:
+    beyond = [rung for rung in ladder[::way] if (rung - present) * way > 1e-9]
+    return beyond[0] if beyond else present
+
+
+def _speed(way: int) -> Callable[[World], Intent]:
+    return lambda world: commands.SetSpeed(_rung(SPEEDS, world.speed, way))
+
+
+def _ui_scale(way: int) -> Callable[[World], Intent]:
+    return lambda world: Set("view.ui_scale", _rung(UI_SCALES, world.view.ui_scale, way))
+
+
+def _members(factor: float) -> Callable[[World], Intent]:
+    def change(world: World) -> Intent:
+        count = min(max(round(world.recipe.count * factor), 1), MOST_LIVE)
+        if (count - world.recipe.count) * (factor - 1) <= 0:
+            return Say(f"These keys go from 1 to {MOST_LIVE:,} members")
+        return Set("ensemble.count", count)
+
+    return change
+
+
+def _spread(factor: float) -> Callable[[World], Intent]:
+    def change(world: World) -> Intent:
+        recipe = world.recipe
+        if (
+            abs(recipe.gap) * factor > 1.001 * WIDEST
+            if factor > 1
+            else abs(recipe.gap) * factor < 0.999 * NARROWEST
+        ):
+            return Say(f"Members can be {NARROWEST:g} to {WIDEST:g} apart")
+        if recipe.offsets:
+            return Set("ensemble.offsets", [float(f"{offset * factor:.12g}") for offset in recipe.offsets])
+        key, value = ("step", recipe.gap) if recipe.spread is None else ("spread", recipe.spread)
+        return Set(f"ensemble.{key}", float(f"{value * factor:.12g}"))
+
+    return change
+
+
+GROUPS: dict[str, tuple[Binding, ...]] = {
+    "Mouse": (
+        Binding(("Drag",), "Pull; let go to throw"),
+        Binding(("Drag, paused",), "Pose; Shift snaps to 5°"),
+        Binding(("Wheel",), "Zoom"),
+        Binding(("Right drag",), "Pan"),
+        Binding(("Middle click",), "Hide or show the panels"),
+        Binding(("Drop a file",), "Open that scene"),
+    ),
+    "Run": (
+        Binding(("Space",), "Pause or go on", lambda world: commands.Pause(not world.paused)),
+        Binding(("N",), "One frame", commands.NextFrame(), repeats=True),
+        Binding(("R",), "Back to the start", commands.Restart()),
+        Binding(("Left",), "Slower", _speed(-1)),
+        Binding(("Right",), "Faster", _speed(1)),
+        Binding(
+            ("Shift+Left",), "Rewind a second", lambda world: commands.Seek(world.time - 1), repeats=True
+        ),
+        Binding(
+            ("Shift+Right",), "Forward a second", lambda world: commands.Seek(world.time + 1), repeats=True
+        ),
+        Binding(("K",), "Kick", commands.Kick(1)),
+        Binding(("Shift+K",), "Kick the other way", commands.Kick(-1)),
+    ),
+    "Copies": (
+        Binding(("P",), "Add a near twin", commands.Perturb()),
+        Binding(("E",), "Spawn an ensemble", commands.Spawn()),
+        Binding(("Up",), "Ten times the members", _members(10)),
+        Binding(("Down",), "A tenth of the members", _members(0.1)),
+        Binding(("Shift+Up",), "Ten times the spread", _spread(10)),
+        Binding(("Shift+Down",), "A tenth of the spread", _spread(0.1)),
+        Binding(("C",), "Clear the copies", commands.ClearCopies()),
+    ),
+    "Scenes and files": (
+        Binding(("Tab",), "Next mechanism", Action.NEXT_MECHANISM),
+        Binding(("G",), "Gallery of scenes", Action.GALLERY),
+        Binding(("PageDown",), "Next scene", Action.NEXT_SCENE),
+        Binding(("PageUp",), "Previous scene", Action.PREVIOUS_SCENE),
+        Binding(("V",), "Start or stop a video", Action.RECORD),
+        Binding(("S",), "Screenshot", Action.SCREENSHOT),
+        Binding(("Ctrl+S",), "Save as a scene", Action.SAVE),
+        Binding(("Ctrl+E",), "Export CSV and figures", Action.EXPORT),
+    ),
+    "Panels": (
+        Binding(("1",), "Controls", toggled("panels", "controls")),
+        Binding(("2",), "Energy readout", toggled("panels", "energy")),
+        Binding(("3",), "Plots", toggled("panels", *PLOTS)),
+        Binding(("U",), "Hide or show them all", Action.HIDE_PANELS),
+        Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
+    ),
+    "View": (
+        Binding(("T",), "Trails", _cycled("trails", (True, False))),
+        Binding(("A",), "Angle arcs", _cycled("arcs", (True, False))),
+        Binding(("W",), "Velocity arrows", toggled("arrows", "velocity")),
+        Binding(("F",), "Force arrows", toggled("arrows", "force")),
+        Binding(("O",), "Next palette", _cycled("palette", PALETTES)),
+        Binding(("L",), "Light or dark", _cycled("theme", THEMES)),
+        Binding(("Home",), "Undo zoom and pan", commands.ResetCamera()),
+        Binding(("Ctrl+Up",), "Larger text", _ui_scale(1)),
+        Binding(("Ctrl+Down",), "Smaller text", _ui_scale(-1)),
+    ),
+    "Window": (
+        Binding(("H", "F1"), "Help", Action.HELP),
+        Binding(("F11",), "Full screen", Action.FULL_SCREEN),
+        Binding(("Q",), "Quit", Action.QUIT),
+    ),
+}
+
+BY_KEY = {key: each for group in GROUPS.values() for each in group if each.does for key in each.keys}
+
+# For the first screen, the most useful first.
+HINTS = ("Drag", "E", "H", "Space", "Tab", "V")
