@@ -10,6 +10,7 @@ import pygame
 
 from app.errors import Failure
 from app.export.files import fresh_name
+from app.export.run import exporter_of
 from app.files import write_atomically
 from app.scene.files import save_scene
 from app.view.canvas import Canvas
@@ -59,6 +60,10 @@ class Outputs:
     def save_scene(self, world: World) -> None:
         scene = present_scene(world)
         self._write_fresh(".toml", lambda path: save_scene(scene, path))
+
+    def export(self, world: World) -> None:
+        self._messages.say("Exporting the run so far")
+        self._write_fresh("", exporter_of(world.timeline))
 
     def offer(self, canvas: Canvas, seconds: float) -> None:
         """The frame due at this wall time, before the chrome is drawn over it."""

@@ -105,6 +105,8 @@ class Session:
                 self.outputs.screenshot()
             case Action.SAVE:
                 self.outputs.save_scene(self.world)
+            case Action.EXPORT:
+                self.outputs.export(self.world)
             case Action.FULL_SCREEN:
                 self.display.toggle_full_screen()
             case Action.QUIT:

@@ -17,11 +17,12 @@ from app.world.world import World
 from physics.forces.hand import Hand
 from physics.integrate.stepper import step_blocks
 
+KEPT = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 FROM_CACHE = 1.0  # seconds; what takes longer is being compiled
 
 
 def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
-    """None if the user quits first. Other input is dropped, since there was nothing to aim it at."""
+    """None if the user quits first. Keys wait their turn; clicks are dropped, as they had no aim."""
     kernels = [*scene.mechanism.kernels, step_blocks, Hand.kernel, *frame.KERNELS]
 
     def build() -> World:
@@ -31,9 +32,11 @@ def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
         world.catch_up()
         return world
 
-    building, began = in_thread(build), monotonic()
+    building, began, waiting = in_thread(build), monotonic(), list[pygame.Event]()
     while not building.done():
-        if any(map(_quits, pygame.event.get())):
+        events = pygame.event.get()
+        waiting += [event for event in events if event.type in KEPT]
+        if any(map(_quits, events)):
             return None
         done, compiling = sum(kernel.ready for kernel in kernels), monotonic() - began > FROM_CACHE
         part = "physics" if not Hand.kernel.ready else "drawing"
@@ -42,6 +45,8 @@ def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
         )
         display.show_words(theme_named(scene.view.theme), "Swinglab", detail, done / len(kernels))
         wait([building], timeout=1 / 30)
+    for event in waiting:
+        pygame.event.post(event)
     return building.result()
 
 

@@ -118,9 +118,8 @@ def _bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
     at, radius = body.centre, body.girth
     if not theme.ink:
         canvas.disc(at, 1.5 * radius, colour, 0.4, soft=3 * radius)
-    canvas.disc(at, radius, mix(colour, (20, 10, 30), 0.2))
-    canvas.disc(at - 0.1 * radius, 0.66 * radius, mix(colour, WHITE, 0.12), soft=0.42 * radius)
-    canvas.disc(at - 0.26 * radius, 0.2 * radius, WHITE, 0.55, soft=0.85 * radius)
+    canvas.disc(at, radius, colour)
+    canvas.disc(at - 0.25 * radius, 0.4 * radius, WHITE, 0.55, soft=0.8 * radius)
 
 
 def _mass_mark(canvas: Canvas, theme: Theme, body: Body, radius: float) -> None:
