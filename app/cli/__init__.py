@@ -1,14 +1,17 @@
 """The command line: one file a command. Heavy imports go inside each, so that --help is instant."""
 
-import signal
+import io
 import sys
 
-from app.cli.status import INTERRUPTED
+from app.cli.status import INTERRUPTED, heed_interruptions
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
     try:
+        heed_interruptions()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack ° or π
+
         from app.cli.program import program
 
         program(sys.argv[1:] or ["play", "classic"], prog_name="swinglab")

@@ -1,9 +1,11 @@
 """The one place where errors become messages and exit statuses."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
+from threading import Timer
 from typing import Any, NoReturn
 
 from app.errors import Failure
@@ -18,6 +20,20 @@ def say(message: str) -> None:
         print(message, file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
+
+
+def heed_interruptions() -> None:
+    """Make SIGTERM clean up as Ctrl-C does, and see that neither is lost."""
+
+    def interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+        # Python drops an exception raised in a destructor or in one of the compiler's callbacks.
+        if issubclass(lost.exc_type, KeyboardInterrupt):
+            Timer(0.02, signal.raise_signal, [signal.SIGTERM]).start()
+        else:
+            sys.__unraisablehook__(lost)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = interrupt_again
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:

@@ -42,7 +42,7 @@ class Encoder:
     ) -> None:
         self.path, self.size = Path(path).absolute(), _even(*size)  # a relative a:b would name a protocol
         self.frames = 0  # the video's length so far
-        self._fps, self._reformatter = fps, VideoReformatter()
+        self._fps, self._kind, self._reformatter = fps, kind, VideoReformatter()
         self._container = av.open(
             str(self.path), "w", kind.container, container_options=dict(kind.container_options)
         )
@@ -83,9 +83,29 @@ class Encoder:
         self._container.close()
 
     def abandon(self) -> None:
-        """Let go of the file after an error."""
+        """After an error, leave what has been written in a state that plays."""
         with suppress(av.FFmpegError, OSError):
             self._container.close()
+        if self.frames and self._kind.container == "mp4":
+            with suppress(OSError):
+                _cut_torn_fragment(self.path)
+
+
+def _cut_torn_fragment(path: Path) -> None:
+    """An MP4 is a row of boxes, each led by its size. Half a box at the end can spoil the whole file."""
+    with path.open("r+b") as file:
+        length, start, whole = path.stat().st_size, 0, 0
+        while start + 8 <= length:
+            file.seek(start)
+            head = file.read(16)
+            size = int.from_bytes(head[:4])
+            size = int.from_bytes(head[8:]) if size == 1 else size
+            if not 8 <= size <= length - start:
+                break
+            start += size
+            if head[4:8] != b"moof":  # which only describes the box after it
+                whole = start
+        file.truncate(whole)
 
 
 def _even(width: int, height: int) -> tuple[int, int]:

@@ -101,12 +101,7 @@ def entries(given: object, length: int | None = None) -> list[object]:
     found: list[object]
     if isinstance(given, str):
         text = re.sub(r"^\[(.*)\]$", r"\1", given.strip().replace("，", ",")).strip()
-        if (
-            ";" not in text
-            and length is None
-            and re.search(r"\d,\d", text)
-            and not re.search("[a-zA-Z]", text)
-        ):
+        if ";" not in text and length is None and re.search(r"(^|[, ])\W?\d+,\d", text):
             raise SceneError("", "a comma between digits is ambiguous; separate the entries with ;", given)
         found = [each.strip() for each in text.split(";" if ";" in text else ",")] if text else []
     elif isinstance(given, np.ndarray):

@@ -18,6 +18,7 @@ MARKS = {
 # What a line that fails to parse may look like, and the fix. The first match is used.
 SLIPS = (
     (r"[“”„‘’«»]", 'use straight quotes: "'),
+    (r"^```", "remove the lines that fence the text"),
     (r"^\s*(//|;|%)", "start a comment with #"),
     (r"^[^=\[]+[:＝]", "write key = value"),
     (r"=\s*(#.*)?$", "give a value, or remove the line"),
