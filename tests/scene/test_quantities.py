@@ -47,7 +47,8 @@ REFUSALS = [
     ("5 deg", "", "no unit"), ("1 Mm", "m", "not a known unit"), ("1 nm", "N·m", "a length"),
     ("1/0", "", "zero"), ("1e999", "", "finite"), ("1e-999", "", "too small"), ("9^9^9", "", "finite"),
     ("(-1)^0.5", "", "real"), ("1e999 cm", "m", "finite"), (10**400, "", "finite"),
-    (float("nan"), "", "finite"), ("nan", "", "a number"), ("", "", "a number"), (True, "", "a number"), ([1], "", "a number"),
+    (float("nan"), "", "finite"), ("nan", "", "a number"), ("", "", "a number"),
+    (True, "", "a number"), ([1], "", "a number"),
     ("(1", "", "bracket"), ("(" * 5000, "", "longer"), ("__import__('os')", "", "a number"),
 ]  # fmt: skip
 
