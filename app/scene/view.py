@@ -16,7 +16,7 @@ class View:
     theme: str = setting("dark", one_of(THEMES))
     palette: str = setting("aurora", one_of(PALETTES))
     trails: bool = setting(True, switch)
-    trail_seconds: float = setting(2.5, quantity("s", 0.05, 20))
+    trail_seconds: float = setting(4.0, quantity("s", 0.05, 20))
     zoom: float = setting(1.0, quantity("", 0.05, 1e9))
     centre: tuple[float, ...] = setting((0.0, 0.0), several(bounded("m"), 2))
     panels: tuple[str, ...] = setting(("energy",), some_of(PANELS))

@@ -13,10 +13,11 @@ from app.view import fonts
 from app.view.raster import shapes
 from app.view.rect import Rect
 from app.view.theme import BODY, Colour
+from physics.arrays import Array
 
 KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.polygon)
 
-Point = Sequence[float]
+Point = Sequence[float] | Array
 Align = Literal["left", "centre", "right"]
 
 
@@ -29,7 +30,9 @@ class Canvas:
         self.pixels = np.zeros((height, width, 4), np.uint8)
         self.words = self.pixels.view(np.uint32).reshape(height, width)
         self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
-        self.surface.set_alpha(None)
+        self.surface.set_alpha(None)  # so that it is copied to the screen, not blended
+        # Blitting onto a surface like that would leave the source's own alpha in the pixels.
+        self._target = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
         self._mask = np.zeros((height, width), np.uint8)
         self._clip = 0, 0, width, height
 
@@ -75,8 +78,14 @@ class Canvas:
         self.capsule(a, b, (width / thin / 2,) * 2, colour, opacity * thin)
 
     def disc(
-        self, at: Point, radius: float, colour: Colour, opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0
-    ) -> None:  # fmt: skip
+        self,
+        at: Point,
+        radius: float,
+        colour: Colour,
+        opacity: float = 1.0,
+        stroke: float = 0.0,
+        soft: float = 0.0,
+    ) -> None:
         self.capsule(at, at, (radius, radius), colour, opacity, stroke, soft)
 
     def box(
@@ -112,13 +121,13 @@ class Canvas:
             barb = along / length * min(4.5 * width, length)
             base, across = head - barb, 0.42 * np.array([-barb[1], barb[0]])
             self.line(tail, base.tolist(), width, colour)
-            self.polygon([head, base + across, base - across], colour)
+            self.polygon(np.array([head, base + across, base - across]), colour)
 
     def picture(self, surface: pygame.Surface, x: float, y: float) -> None:
         """A picture that is already at the canvas's resolution, by its top left corner."""
         left, top, right, bottom = self._clip
-        self.surface.set_clip(left, top, right - left, bottom - top)
-        self.surface.blit(surface, (round(x * self.unit), round(y * self.unit)))
+        self._target.set_clip((left, top, right - left, bottom - top))
+        self._target.blit(surface, (round(x * self.unit), round(y * self.unit)))
 
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY,

@@ -93,7 +93,7 @@ class Pointer:
         self._follow(frame)
         overlay, world, widgets = self._overlay, self._session.world, self._under(frame)
         top = self._widget or (widgets[0] if widgets and not self._dragging else None)
-        overlay.hover = top and top.id
+        overlay.hover = top.id if top else None
         if (
             top
             and not self._dragging

@@ -54,7 +54,7 @@ class Typist:
     def submit(self, ui: Ui) -> bool:
         """True if the text was taken. Otherwise the field stays open with the reason, and nothing changes."""
         editor = self._overlay.editor
-        field = ui.find(editor and editor.field)
+        field = ui.find(editor.field if editor else None)
         try:
             # An untouched field shows a rounded value, which must not replace the true one.
             if editor and isinstance(field, Field) and editor.touched:

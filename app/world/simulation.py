@@ -124,7 +124,7 @@ class Simulation:
     def perturb(self) -> None:
         self.twins += 1
         if not self.hand:
-            self._rows = np.hstack([self._rows, self._twins(np.array([self.twins]))])
+            self._rows = np.hstack([self._rows, self._twins(range(self.twins, self.twins + 1))])
 
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters is booked as work."""
@@ -156,14 +156,14 @@ class Simulation:
             return
         ensemble = self.scene.ensemble
         members = np.arange(ensemble.count) if self.everyone else scouts_of(ensemble.count)
-        twins = self._twins(np.arange(1, self.twins + 1))
+        twins = self._twins(range(1, self.twins + 1))
         self._rows = np.repeat(self._rows, len(members) + self.twins, axis=1)
         self._rows[:WORK_ROW, : len(members)] += ensemble.displacements(self.scene.mechanism, members)
         self._rows[:, len(members) :] = twins
 
-    def _twins(self, numbers: Array) -> Array:
+    def _twins(self, numbers: range) -> Array:
         twins = np.repeat(self._rows[:, :1], len(numbers), axis=1)
-        coordinates(twins)[:] += TWIN_GAP * numbers
+        coordinates(twins)[:] += TWIN_GAP * np.array(numbers)
         return twins
 
     def _resume(self) -> None:

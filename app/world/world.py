@@ -24,7 +24,7 @@ class Command(ABC):
 
     @abstractmethod
     def apply(self, world: "World") -> str | None:
-        """Change the world, and perhaps return a few words for the user. If it raises, nothing has changed."""
+        """Change the world, and perhaps return some words for the user. One that raises changes nothing."""
 
 
 class World:

@@ -115,9 +115,15 @@ class Stepper:
         self.cost = len(method.weights) * mechanism.size**2 // 4 + 1
 
     def step(
-        self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0, out: Array | None = None
-    ) -> bool:  # fmt: skip
-        """Take `steps` from the time origin + done * dt, in place or into `out`. False if not all stays finite."""
+        self,
+        rows: Array,
+        dt: float,
+        steps: int = 1,
+        origin: float = 0.0,
+        done: int = 0,
+        out: Array | None = None,
+    ) -> bool:
+        """From the time origin + done * dt, in place or into `out`. False if not all stays finite."""
         arguments = (*self._system, rows, rows if out is None else out, origin, dt, done, steps)
         members = rows.shape[1]
         if members <= WIDTH:

@@ -42,6 +42,12 @@ def _model(form: Form) -> None:
             tip,
             following=following,
         )
+    _start(form)
+
+
+def _start(form: Form) -> None:
+    scene = form.ui.world.simulation.scene
+    mechanism = scene.mechanism
     form.heading("Start")
     for j, each in enumerate(mechanism.coordinates):
         key, tip = f"start.q{j + 1}", f"Starting {each.label}"
@@ -62,7 +68,7 @@ def _run(form: Form) -> None:
     form.heading("Ensemble")
     form.quantity(
         "ensemble.count", "count", recipe.count, "", Scale(1, MOST_LIVE, True), "Members, the lead included",
-        text=str(recipe.count), change=lambda given: Set("ensemble.count", round(given) if isinstance(given, float) else given),
+        text=str(recipe.count), change=_count,
     )  # fmt: skip
     gap, spread = recipe.gap, max(map(abs, recipe.offsets), default=recipe.gap * (recipe.count - 1))
     form.quantity(
@@ -136,6 +142,10 @@ def _run(form: Form) -> None:
         not stop,
         _stop,
     )
+
+
+def _count(given: object) -> Intent:
+    return Set("ensemble.count", round(given) if isinstance(given, float) else given)
 
 
 def _speed(given: object) -> Intent:

@@ -3,6 +3,7 @@
 from math import pi
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.view.numbers import in_units, subscripted
 from app.view.panels.panel import Panel, card
@@ -37,7 +38,7 @@ class Past:
         self.jumps = samples["jump"][kept, None] >= np.where(scouts, Jump.COPIES, Jump.EVERYONE)
         self.coordinates = world.mechanism.coordinates
 
-    def coordinate(self, j: int) -> tuple[Array, Array]:
+    def coordinate(self, j: int) -> tuple[Array, NDArray[np.bool_]]:
         """Angles in degrees within half a turn, and where the pen lifts: (samples, scouts) each."""
         if not self.coordinates[j].is_angle:
             return self.rows[:, j], self.jumps
@@ -46,7 +47,7 @@ class Past:
             np.diff(turns, axis=0, prepend=0) != 0
         )
 
-    def rate(self, j: int) -> tuple[Array, Array]:
+    def rate(self, j: int) -> tuple[Array, NDArray[np.bool_]]:
         return self.rows[:, len(self.coordinates) + j], self.jumps
 
 

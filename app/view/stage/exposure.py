@@ -17,8 +17,8 @@ from physics.mechanisms.mechanism import Mechanism
 KERNELS = (add_dots, add_lines, blur_across, stretch_across, develop)
 
 # What the whole ensemble gives off, in the stage's design units, and shares between its members.
-TIP_LIGHT = 26_000.0  # weight times area
-ROD_LIGHT = 85.0  # weight times width
+TIP_LIGHT = 36_000.0  # weight times area
+ROD_LIGHT = 66.0  # weight times width
 GLOW = 0.03  # the share of the tips' light that also spreads as a glow
 GLOW_CELL, GLOW_CELLS = 6.0, 2.2  # the side of the glow's coarse pixels, and its deviation in them
 GLOW_MEMBERS = 20_000

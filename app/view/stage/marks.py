@@ -39,9 +39,9 @@ def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> Non
         heading, turn, colour = zero + q, remainder(q, tau), theme.nth(k)
         dashes = body.start + np.linspace(0, 1.7 * ARC, 21)[:, None] * _direction(zero)
         dashes[2::3] = np.nan
-        canvas.polyline(*dashes.T, 1.2, theme.muted)
+        canvas.polyline(dashes[:, 0], dashes[:, 1], 1.2, theme.muted)
         arc = body.start + ARC * _direction(zero + np.linspace(0, turn, 40))
-        canvas.polyline(*arc.T, 1.8, colour)
+        canvas.polyline(arc[:, 0], arc[:, 1], 1.8, colour)
         if abs(turn) > 0.25:
             canvas.arrow(
                 body.start + ARC * _direction(zero + turn - np.copysign(0.2, turn)), arc[-1], 1.8, colour
@@ -69,7 +69,8 @@ def _arrow(canvas: Canvas, body: Body, vector: Array, name: str, colour: Colour)
         along = vector * (1, -1) / length
         head = body.centre + along * min(length, LONGEST_ARROW)
         canvas.arrow(body.centre, head, 2.6, colour)
-        canvas.text(name, *(head + 11 * along), colour, BODY + 2, "centre", bold=True)
+        x, y = head + 11 * along
+        canvas.text(name, x, y, colour, BODY + 2, "centre", bold=True)
 
 
 def _direction(angle: float | Array) -> Array:
