@@ -22,9 +22,22 @@ from physics.compiled.lanes import Numbers, Rows, splat
 from physics.mechanisms.description import Coordinate, Part
 from physics.mechanisms.mechanism import Equations
 from physics.mechanisms.two_links import (
-    G1, G2, GRAVITY, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
-    link_parameters, solve_pair, write_points, write_terms,
-)  # fmt: skip
+    G1,
+    G2,
+    GRAVITY,
+    L1,
+    L2,
+    A,
+    B,
+    D,
+    Matrix,
+    Pair,
+    TwoLinks,
+    link_parameters,
+    solve_pair,
+    write_points,
+    write_terms,
+)  # fmt: skip  # isort: skip
 
 
 @inline

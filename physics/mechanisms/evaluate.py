@@ -17,7 +17,8 @@ _table, _index = types.float64[:, ::1], types.intp
 
 @kernel(types.void(_index, types.float64[::1], _index, types.float64, _table, _index, _table, _index, _index))
 def evaluate_blocks(
-    address: int, constants: Array, outputs: int, t: float, rows: Array, first: int, out: Array, start: int, stop: int
+    address: int, constants: Array, outputs: int, t: float,
+    rows: Array, first: int, out: Array, start: int, stop: int
 ) -> None:  # fmt: skip
     size = len(rows) // 2 - 1
     block, results = scratch(STAGE_ROWS * size), scratch(outputs)

@@ -33,7 +33,7 @@ class Agility:
         turns[0] = 0
         self.poses: Array = mechanism.hanging + turns * pi / 2
         rows = ensemble_of(self.poses)
-        self.inverse_masses: Array = np.linalg.inv(mechanism.mass_matrices(rows))
+        self.inverse_masses: Array = np.linalg.inv(mechanism.mass_matrices(rows)).astype(float)
         lightness = np.diagonal(self.inverse_masses, axis1=1, axis2=2)
         self.lightness = float(lightness.max())
         # A light link is whipped round within a narrow range of poses, which takes a finer step.
