@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
 from numbers import Real
 from typing import Literal
 
@@ -16,6 +15,7 @@ from physics.forces.motors import Motors
 from physics.integrate.methods import METHODS
 from physics.integrate.solver import Solver, scouts_of
 from physics.integrate.stepper import Stepper
+from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
@@ -62,7 +62,7 @@ def simulate(
     """
     if not isinstance(mechanism, Mechanism):
         raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")
-    if method not in METHODS:
+    if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
     rows, single = starting_rows(mechanism, q, v)
     t = _times(times)
@@ -132,6 +132,8 @@ def _times(times: ArrayLike | None) -> Array:
 def _step(dt: object) -> float | None:
     if isinstance(dt, str) and dt == "auto":
         return None
-    if isinstance(dt, bool) or not isinstance(dt, Real) or not 0 < float(dt) < inf:
-        raise InvalidValue("dt", dt, 'must be "auto" or a number of seconds greater than 0')
+    if isinstance(dt, bool) or not isinstance(dt, Real) or not SMALLEST <= dt <= LARGEST:  # type: ignore[operator]
+        raise InvalidValue(
+            "dt", dt, f'must be "auto" or a number of seconds from {SMALLEST:g} to {LARGEST:g}'
+        )
     return float(dt)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FREQUENCY = 40.0  # rad/s: it follows the pointer about 50 ms behind
 SAG = 1 / 300  # of the reach, under gravity; small mechanisms get a stiffer spring to keep to this
 GIVE = 0.2  # of the reach: the force levels off at this stretch, so a far pointer is harmless
+LEVER = 0.03  # of the reach: nearer the pivot the effective mass has no bound, and the spring stops following
 
 # Where each setting stands.
 POINTS, START, END, FRACTION, TARGET_X, TARGET_Y, STIFFNESS, DAMPING, STRETCH = range(9)
@@ -79,13 +80,13 @@ class Hand(Force):
     ) -> Self:
         agility = mechanism.agility
         jacobians = mechanism.jacobian_of(part, fraction, agility.poses)
-        yielding = np.linalg.eigvalsh(jacobians @ agility.inverse_masses @ jacobians.transpose(0, 2, 1))[
-            :, -1
-        ]
+        mobility = jacobians @ agility.inverse_masses @ jacobians.transpose(0, 2, 1)
+        levers = LEVER * np.array([mechanism.reach if each.is_angle else 1 for each in mechanism.coordinates])
+        least = (levers**2 * np.diagonal(agility.inverse_masses, axis1=1, axis2=2)).min(axis=1)
+        yielding = np.maximum(np.linalg.eigvalsh(mobility)[:, -1], least)
         frequency = max(FREQUENCY, sqrt(abs(mechanism.values["g"]) / (SAG * mechanism.reach)))
-        return cls(
-            part, fraction, target, 1 / float(np.median(yielding)), 1 / float(yielding.max()), frequency
-        )
+        usual, most = float(np.median(yielding)), float(yielding.max())
+        return cls(part, fraction, target, 1 / usual, 1 / most, frequency)
 
     def moved(self, target: tuple[float, float]) -> Self:
         return replace(self, target=target)
