@@ -1,0 +1,71 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import physics
+from physics.compiled.kernel import Callback, Kernel
+
+PROBE = """
+from physics.compiled.kernel import kernel
+from physics.helper import factor
+
+@kernel("float64(float64)")
+def scaled(x):
+    return factor() * x
+"""
+HELPER = """
+from physics.compiled.kernel import inline
+
+@inline
+def factor():
+    return {}
+"""
+
+
+def double(x):
+    return 2 * x
+
+
+def launch(kind):
+    """The answer of a kernel built afresh, and whether it came from the disk."""
+    compiled = kind(double, "float64(float64)").compiled
+    if kind is Callback:
+        return compiled.ctypes(4.0), bool(compiled.cache_hits)
+    return compiled(4.0), bool(compiled.stats.cache_hits)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize("kind", [Kernel, Callback])
+@pytest.mark.parametrize(("pattern", "kept"), [("*.nbi", 0.5), ("*.nbc", 0.5), ("*.nb?", 0)])
+def test_a_truncated_file_is_replaced(folder, kind, pattern, kept):
+    assert launch(kind) == (8, False)
+    for file in folder.rglob(pattern):
+        file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    assert launch(kind) == (8, False)
+    assert launch(kind) == (8, True)
+
+
+@pytest.mark.parametrize("kind", [Kernel, Callback])
+def test_kernels_compile_where_the_cache_cannot_be_written(folder, kind):
+    folder.write_text("a file in the folder's place stops even the superuser")
+    assert launch(kind) == launch(kind) == (8, False)
+
+
+def test_a_changed_helper_in_another_file_is_compiled_again(tmp_path):
+    package = tmp_path / "physics"
+    shutil.copytree(Path(physics.__file__).parent / "compiled", package / "compiled")
+    (package / "__init__.py").touch()
+    (package / "probe.py").write_text(PROBE)
+    for factor in (2.0, 3.0):
+        (package / "helper.py").write_text(HELPER.format(factor))
+        command = [sys.executable, "-B", "-c", "from physics.probe import scaled; print(scaled(1.0))"]
+        assert float(subprocess.check_output(command, cwd=tmp_path)) == factor
+    assert len(list((tmp_path / "cache").rglob("*.nbc"))) == 2
