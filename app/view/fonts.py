@@ -59,7 +59,11 @@ def _covers(path: str, text: str) -> bool:
 
 @cache
 def _has_glyph(path: str, character: str) -> bool:
-    return not character.isprintable() or _font(path, 16).metrics(character)[0] is not None
+    """A font draws whatever it lacks as it draws a code that is no character at all."""
+    drawn, missing = (
+        _font(path, 16).render(each, True, "white") for each in (_printable(character), "\ufdd0")
+    )
+    return pygame.image.tobytes(drawn, "RGBA") != pygame.image.tobytes(missing, "RGBA")
 
 
 def _system_fonts() -> Iterator[str]:

@@ -10,8 +10,11 @@ def pose_towards(
     mechanism: Mechanism, part: int, fraction: float, q: Array, target: tuple[float, float], t: float
 ) -> Array:
     """Damped least squares from q, so the pose changes smoothly and keeps its elbow."""
-    q = q.copy()
-    for _ in range(80):
+    # A straight linkage sees no way to a target along itself, until it is bent a little.
+    q = q + 1e-4 * (-1) ** np.arange(len(q)) * mechanism.jacobian_of(part, fraction, q[None], t)[0].any(
+        axis=0
+    )
+    for _ in range(200):
         gap = target - mechanism.point_on(part, fraction, q[None], t)[0]
         jacobian = mechanism.jacobian_of(part, fraction, q[None], t)[0]
         # Damping in proportion to the gap keeps it steady when the target is out of reach.

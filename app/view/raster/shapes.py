@@ -43,12 +43,24 @@ def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
 
 
 @inline
-def _cover(outside: float, stroke: float, soft: float) -> float:
+def _inside(outside: float, slant: float) -> float:
+    """The share of a pixel inside a straight edge, given the sine of that edge's angle to the nearer axis."""
+    square = sqrt(1 - slant * slant)
+    corner = (square + slant) / 2 - abs(outside)
+    beyond = (
+        0.0
+        if corner <= 0
+        else corner**2 / (2 * square * slant)
+        if corner < slant
+        else 0.5 - abs(outside) / square
+    )
+    return 1 - beyond if outside < 0 else beyond if outside >= 0 else 0.0
+
+
+@inline
+def _cover(outside: float, stroke: float, slant: float) -> float:
     """From the distance outside an edge: of the fill, or of a stroke just inside that edge."""
-    cover = clamp(0.5 - outside / soft, 0.0, 1.0)
-    if soft > 1:
-        return cover * cover * cover
-    return cover - clamp(0.5 - (outside + stroke), 0.0, 1.0) if stroke > 0 else cover
+    return _inside(outside, slant) - (_inside(outside + stroke, slant) if stroke > 0 else 0.0)
 
 
 @inline
@@ -74,12 +86,14 @@ def _outside(a: Knot, b: Knot, x: int, y: int) -> tuple[float, float]:
 
 @kernel(types.void(pixels_type, _bounds, _knot, _knot, _paint, _real, _real), brief=True)
 def capsule(pixels: Pixels, clip: Bounds, a: Knot, b: Knot, paint: Paint, stroke: float, soft: float) -> None:
-    reach = max(a[2], b[2]) + soft / 2
+    reach, dx, dy = max(a[2], b[2]) + max(soft / 2, 0.75), abs(b[0] - a[0]), abs(b[1] - a[1])
+    slant = min(dx, dy) / sqrt(dx * dx + dy * dy + 1e-12)
     top, bottom = span(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, clip[1], clip[3])
     for y in range(top, bottom):
         left, right = _row_span(a, b, reach, y, clip)
         for x in range(left, right):
-            cover = _cover(_outside(a, b, x, y)[0], stroke, soft)
+            outside = _outside(a, b, x, y)[0]
+            cover = clamp(0.5 - outside / soft, 0.0, 1.0) ** 3 if soft > 1 else _cover(outside, stroke, slant)
             if cover > 0:
                 _blend(pixels, x, y, paint, cover)
 
@@ -98,8 +112,8 @@ def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, 
             for x in range(first, stop):
                 across = abs(x + 0.5 - rect[0] - rect[2] / 2) - rect[2] / 2 + radius
                 outside = sqrt(max(across, 0) ** 2 + max(down, 0) ** 2) + min(max(across, down), 0) - radius
-                _blend(pixels, x, y, paint, _cover(outside, stroke, 1.0))
-        cover = _cover(down - radius, stroke, 1.0)
+                _blend(pixels, x, y, paint, _cover(outside, stroke, 0.0))
+        cover = _cover(down - radius, stroke, 0.0)
         if cover * paint[3] >= 1:
             pixels[y, inner_left:inner_right] = solid
         elif cover > 0:
@@ -131,11 +145,7 @@ def polyline(pixels: Pixels, mask: Any, clip: Bounds, knots: Any, paints: Any) -
                     if not painting:
                         outside, along = _outside(a, b, x, y)
                         opacity = paints[older, 3] + along * (paints[newer, 3] - paints[older, 3])
-                        cover = (
-                            _cover(outside, 2 * max(a[2], b[2]), 1.0)
-                            if reach < 1
-                            else _cover(outside, 0.0, 1.0)
-                        )
+                        cover = _cover(outside, 2 * max(a[2], b[2]) if reach < 1 else 0.0, 0.0)
                         mask[y, x] = max(mask[y, x], np.uint8(255 * cover * opacity + 0.5))
                     elif mask[y, x]:
                         _blend(pixels, x, y, paint, mask[y, x] / 255)
@@ -159,4 +169,4 @@ def polygon(pixels: Pixels, clip: Bounds, corners: Any, paint: Paint) -> None:
                 dx, dy = corners[k, 0] - corners[k - 1, 0], corners[k, 1] - corners[k - 1, 1]
                 cross = (x + 0.5 - corners[k, 0]) * dy - (y + 0.5 - corners[k, 1]) * dx
                 outside = max(outside, cross / sqrt(dx * dx + dy * dy + 1e-12))
-            _blend(pixels, x, y, paint, _cover(outside, 0.0, 1.0))
+            _blend(pixels, x, y, paint, _cover(outside, 0.0, 0.0))

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from app.view import fonts
+from app.view.canvas import Canvas
+from app.view.palette import PATHS, palette_named
+from app.view.rect import Rect
+
+WHITE = 255, 255, 255
+
+
+def blank(unit=1.0):
+    canvas = Canvas((200, 200), unit)
+    canvas.clear((0, 0, 0))
+    return canvas
+
+
+def ink(canvas):
+    return canvas.pixels[..., 1] / 255
+
+
+@pytest.mark.parametrize("angle", np.radians([0, 10, 30, 45, 77, 90]))
+def test_a_rod_keeps_its_width_as_it_turns(angle):
+    canvas, along = blank(), 80 * np.array([np.cos(angle), np.sin(angle)])
+    canvas.line(100.3 - along, 100.3 + along, 3, WHITE)
+    assert ink(canvas).sum() == pytest.approx(160 * 3 + np.pi * 1.5**2, rel=0.015)
+
+
+@pytest.mark.parametrize("x", [100, 100.2, 100.5, 100.85])
+def test_a_disc_stands_between_pixels(x):
+    canvas = blank()
+    canvas.disc((x, 90), 6, WHITE)
+    columns = ink(canvas).sum(axis=0)
+    assert columns @ (np.arange(200) + 0.5) / columns.sum() == pytest.approx(x, abs=0.02)
+
+
+def test_a_translucent_line_is_not_darker_at_its_joints():
+    canvas = blank()
+    canvas.polyline(np.linspace(20, 180, 90), np.full(90, 50.5), 5, WHITE, 0.5)
+    assert set(canvas.pixels[50, 25:175, 1]) == {128}
+
+
+@pytest.mark.parametrize("wild", [np.nan, np.inf, -1e300, 1e18])
+def test_wild_coordinates_are_harmless_and_stay_clipped(wild):
+    canvas = blank()
+    with canvas.clipped(Rect(50, 50, 100, 100)):
+        canvas.line((wild, 3), (100, wild), 4, WHITE)
+        canvas.disc((wild, wild), 5, WHITE)
+        canvas.polyline([10, wild, 190, 0], [10, 60, wild, 0], 3, WHITE)
+        canvas.polygon([(0, 0), (wild, 0), (0, wild)], WHITE)
+    canvas.pixels[50:150, 50:150, :3] = 0
+    assert not canvas.pixels[..., :3].any()
+
+
+def test_text_leaves_the_picture_opaque_and_fits():
+    canvas = blank(2.0)
+    width = canvas.text("A title that is far too long\0", 5, 50, WHITE, fit=80)
+    assert 60 < width <= 80 and ink(canvas).any() and (canvas.pixels[..., 3] == 255).all()
+
+
+def test_japanese_uses_a_system_font():
+    if not any(fonts._system_fonts()):
+        pytest.skip("this system has no Japanese font")
+    pictures = []
+    for text in ("二重振", "り子鬱"):
+        canvas = blank()
+        canvas.text(text, 5, 50, WHITE, 30)
+        pictures.append(ink(canvas))
+    assert not np.array_equal(*pictures)  # a font without them draws the same box for each
+
+
+@pytest.mark.parametrize("name", sorted(set(PATHS) - {"spectrum"}))
+def test_palettes_rise_in_luminance(name):
+    luminance = (palette_named(name)[::16, :3] / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]
+    assert (np.diff(luminance) > 0).all()

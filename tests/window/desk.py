@@ -1,0 +1,85 @@
+"""The window's parts, driven by made-up events, a frame at a time."""
+
+import time
+
+import pygame
+
+from app.scene.files import load_scene
+from app.view.frame import Frame
+from app.window.display import Display
+from app.window.events import Events
+from app.window.keyboard import NAMED
+from app.window.session import Session
+from app.world.world import World
+
+KEYS = {name: key for key, name in NAMED.items()}
+MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
+
+
+class Desk:
+    def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720)):
+        self.world, self.echoed = World(load_scene(scene, overrides), paused), []
+        self.session = Session(self.world, Display(size), self.echoed.append)
+        self.overlay, self._events = self.session.overlay, Events(self.session)
+        self.run(0)
+
+    def run(self, ticks=4):
+        for _ in range(ticks):
+            self.world.advance()
+        self.session.catch_up(60)
+        self.session.background.collect()
+        canvas = self.session.display.canvas
+        self.frame = Frame(canvas, self.world, self.overlay)
+        self.session.outputs.offer(canvas, self.world.tick / 240)
+        self.frame.add_chrome()
+
+    def run_until(self, done):
+        deadline = time.monotonic() + 120
+        while not done():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+            self.run(0)
+
+    def send(self, kind, **fields):
+        self._events.handle([pygame.Event(kind, fields)], self.frame)
+        self.run(0)
+
+    def key(self, *chords):
+        for chord in chords:
+            *held, name = chord.split("+")
+            key = KEYS.get(name) or ord(name.lower())
+            scancode = pygame.KSCAN_1 + "1234567890".index(name) if name.isdigit() else 0
+            self.send(pygame.KEYDOWN, key=key, scancode=scancode, mod=sum(MODIFIERS[each] for each in held))
+            self._events.handle([pygame.Event(pygame.KEYUP, key=key)], self.frame)
+
+    def type(self, text):
+        self.send(pygame.TEXTINPUT, text=text)
+
+    def drag(self, *path, button=1, ticks=0):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=path[0], button=button)
+        for position in path[1:]:
+            self.send(pygame.MOUSEMOTION, pos=position)
+            self.run(ticks)
+        self.send(pygame.MOUSEBUTTONUP, pos=path[-1], button=button)
+
+    def where(self, widget, across=0.5):
+        rect = self.frame.ui.find(widget).rect.scaled(self.frame.ui.canvas.unit)
+        return rect.x + across * rect.width, rect.centre[1]
+
+    def click(self, widget, across=0.5):
+        self.drag(self.where(widget, across))
+
+    def fill(self, widget, text):
+        self.click(widget)
+        self.type(text)
+        self.key("Enter")
+
+    @property
+    def tip(self):
+        x, y = self.world.mechanism.points(self.world.lead, self.world.time)[-1, :, 0]
+        return tuple(map(float, self.frame.camera.pixels(x, y)))
+
+    def close(self):
+        self.session.outputs.stop_video()
+        self.session.background.finish()
+        self.session.display.close()

@@ -1,0 +1,139 @@
+import numpy as np
+import pygame
+import pytest
+
+from app.scene.files import load_scene
+from app.scene.presets import presets
+from app.world.bindings import BY_KEY
+from app.world.ledger import Ledger
+from physics.compiled.kernel import Callback, never_compiling
+from physics.forces.friction import Friction
+
+
+def test_grabbing_off_centre_does_not_jump(desk):
+    d = desk(paused=True)
+    (x, y), before = d.tip, d.world.lead.copy()
+    d.drag((x + 9, y - 7))
+    assert np.array_equal(d.world.lead, before)
+    d.drag((x + 9, y - 7), (x - 91, y + 53))
+    assert d.tip == pytest.approx((x - 100, y + 60), abs=0.01)
+
+
+def test_a_click_on_empty_space_changes_nothing(desk):
+    d, untouched = desk("thousand"), desk("thousand")
+    d.drag((1100, 500), (1000, 400), ticks=4)
+    untouched.run(4)
+    assert np.array_equal(d.world.timeline.members, untouched.world.timeline.members)
+
+
+def test_the_bob_lights_up_under_the_pointer(desk):
+    d = desk(paused=True)
+    dark = d.session.display.canvas.pixels.sum()
+    d.send(pygame.MOUSEMOTION, pos=d.tip)
+    assert d.overlay.lit_part == 1 and d.session.display.canvas.pixels.sum() > dark
+
+
+def test_zoom_and_pan_follow_the_pointer(desk):
+    d = desk(paused=True)
+    x, y = d.tip
+    d.send(pygame.MOUSEMOTION, pos=(x, y))
+    d.send(pygame.MOUSEWHEEL, precise_y=3.0)
+    assert d.world.view.zoom > 1.5 and d.tip == pytest.approx((x, y))
+    d.drag((1000, 500), (980, 510), (950, 530), button=3)
+    assert d.tip == pytest.approx((x - 50, y + 30))
+
+
+def test_letters_work_on_a_non_latin_layout(desk):
+    d = desk()
+    d.send(pygame.KEYDOWN, key=ord("у"), scancode=pygame.KSCAN_E, mod=0)
+    assert d.world.simulation.count == 1000
+
+
+@pytest.mark.parametrize("text, wanted", [("90deg", np.pi / 2), ("pi/3", np.pi / 3), ("−45°", -np.pi / 4)])
+def test_a_typed_angle_moves_the_start(desk, text, wanted):
+    d = desk("classic", "view.panels=controls", paused=True)
+    d.fill("start.q2", text)
+    assert d.world.scene.q[1] == d.world.lead[1, 0] == pytest.approx(wanted, abs=1e-15)
+
+
+@pytest.mark.parametrize(
+    "text, reason", [("-1", "greater than 0"), ("3 m", "length"), ("__import__('os')", "")]
+)
+def test_a_bad_value_marks_its_field_and_changes_nothing(desk, text, reason):
+    d = desk("classic", "view.panels=controls")
+    before = d.world.scene
+    d.fill("parameters.m2", text)
+    assert d.overlay.editor.complaint and reason in d.overlay.editor.complaint
+    d.key("Q", "Esc")
+    assert d.world.scene == before and d.session.running and not d.overlay.editor
+
+
+def test_visiting_a_field_keeps_its_true_value(desk):
+    d = desk("classic", "view.panels=controls", "parameters.m1=1.23456789")
+    d.click("parameters.m1")
+    d.key("Enter")
+    assert d.world.mechanism.m1 == 1.23456789
+
+
+def test_sliders_follow_the_track_the_wheel_and_the_keyboard(desk):
+    d = desk("classic", "view.panels=controls")
+    d.drag(d.where("parameters.m1:slider"), (5000, 0))
+    assert d.world.mechanism.m1 == 20
+    d.send(pygame.MOUSEMOTION, pos=d.where("parameters.m1:slider"))
+    d.send(pygame.MOUSEWHEEL, precise_y=-1.0)
+    assert d.world.mechanism.m1 == 19
+    d.key("F6", "Tab", "Tab", "Tab", "Left")
+    assert d.world.mechanism.m1 == 18 and Ledger.of(d.world.timeline).relative_error < 1e-14
+
+
+def test_the_keyboard_reaches_every_widget_and_scrolls_to_it(desk):
+    d = desk("classic", "view.panels=controls", "view.ui_scale=1.75", size=(800, 600))
+    wanted, reached = {each.id for each in d.frame.ui.widgets if each.focusable}, set()
+    d.key("F6")
+    for _ in wanted:
+        d.key("Tab")
+        d.run(0)
+        widget = d.frame.ui.find(d.overlay.focus)
+        assert widget.reachable == pytest.approx(widget.rect)
+        reached.add(widget.id)
+    assert reached == wanted
+
+
+def test_a_dropped_file_opens_and_a_bad_one_only_complains(desk, tmp_path):
+    d = desk()
+    (tmp_path / "bad.toml").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    d.run(40)
+    d.send(pygame.DROPFILE, file=str(tmp_path / "bad.toml"))
+    assert "bad.toml" in d.overlay.message and d.world.time > 0 and not d.world.paused
+    d.send(pygame.DROPFILE, file=str(presets()["arm"]))
+    assert d.world.scene == load_scene("arm")
+
+
+def test_a_clicker_steps_through_every_preset_and_keeps_the_theme(desk):
+    d, titles = desk("classic", "view.theme=light", size=(400, 300)), []
+    for _ in presets():
+        titles.append(d.world.scene.title)
+        d.key("PageDown")
+    assert titles == [load_scene(name).title for name in presets()] and d.world.view.theme == "light"
+    d.key("PageUp")
+    assert d.world.scene.title == titles[-1]
+
+
+def test_a_command_waits_for_its_kernel_while_the_run_goes_on(desk, monkeypatch):
+    d = desk("classic", "view.panels=controls")
+    monkeypatch.setattr(Friction, "kernel", Callback(Friction.kernel.function, Friction.kernel.signature))
+    with never_compiling():
+        d.fill("parameters.b1", "0.5")
+        d.run(8)
+        d.run_until(lambda: d.world.mechanism.b1 == 0.5)
+    assert d.world.time == 8 / 240 and Friction.kernel.ready
+
+
+def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
+    d = desk("thousand", size=(400, 300))
+    for key in BY_KEY.keys() - {"F11", "G", "Ctrl+E"}:
+        d.key("Esc")
+        d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
+        d.key(key)
+        d.drag((-900, 40), (5000, 9000), ticks=4)
+        assert np.isfinite(d.world.timeline.members).all() and not d.world.held
