@@ -15,7 +15,9 @@ from app.view.rect import Rect
 from app.view.theme import BODY, Colour
 from physics.arrays import Array
 
-KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.polygon)
+KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.hairline, shapes.polygon)
+
+HAIRLINE = 1.1  # pixels
 
 Point = Sequence[float] | Array
 Align = Literal["left", "centre", "right"]
@@ -60,6 +62,11 @@ class Canvas:
             yield
         finally:
             self._clip = before
+
+    def patch(self, rect: Rect) -> np.ndarray:
+        """The visible pixels of a rectangle, to read or to write."""
+        inner = rect.within(self.visible).scaled(self.unit)
+        return self.words[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
 
     def clear(self, colour: Colour) -> None:
         self.words.fill(0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2])
@@ -108,7 +115,10 @@ class Canvas:
         knots *= self.unit
         paints = np.empty((len(knots) if np.ndim(colour) > 1 or np.ndim(opacity) else 1, 4))
         paints[:, :3], paints[:, 3] = colour, opacity
-        shapes.polyline(self.words, self._mask, self._clip, knots, paints)
+        if len(paints) == 1 and np.ndim(width) == 0 and np.multiply(width, self.unit) <= HAIRLINE:
+            shapes.hairline(self.words, self._clip, knots, tuple(paints[0].tolist()))
+        else:
+            shapes.polyline(self.words, self._mask, self._clip, knots, paints)
 
     def polygon(self, corners: ArrayLike, colour: Colour, opacity: float = 1.0) -> None:
         """Convex, with its corners clockwise."""

@@ -1,6 +1,7 @@
 """Sharing the window between the stage and the panels, at any size and either way up."""
 
 from dataclasses import dataclass
+from itertools import accumulate, combinations, pairwise
 
 from app.view.panels.catalogue import PANELS
 from app.view.panels.controls import CONTROLS
@@ -30,7 +31,7 @@ class Column:
             for panel, height, more in zip(self.panels, least, extra, strict=True):
                 cell, room = room.cut_top(height + growth * more, GAP)
                 if cell.within(self.rect).height > 0:
-                    panel.draw(ui, cell)
+                    panel.show(ui, cell)
 
 
 def lay_out(ui: Ui, area: Rect, names: tuple[str, ...]) -> tuple[Rect, list[Column]]:
@@ -78,17 +79,16 @@ def _beneath(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[R
 
 
 def _stacks(ui: Ui, panels: list[Panel], height: float, most: int) -> list[list[Panel]]:
-    """The panels in order, in as few columns as hold them; in `most` at worst, as evenly as possible."""
-    heights = [panel.height(ui, NARROWEST) for panel in panels]
-    while True:
-        stacks: list[list[Panel]] = []
-        used = float("inf")
-        for panel, least in zip(panels, heights, strict=True):
-            if used + least > height:
-                stacks.append([])
-                used = 0.0
-            stacks[-1].append(panel)
-            used += least + GAP
-        if len(stacks) <= most:
-            return stacks
-        height += 20
+    """The panels in order and evenly shared, in as few columns as hold them, or in `most` that scroll."""
+    tops = list(accumulate((panel.height(ui, NARROWEST) + GAP for panel in panels), initial=0.0))
+
+    def tallest(cuts: tuple[int, ...]) -> float:
+        return max(tops[stop] - tops[start] for start, stop in pairwise(cuts)) - GAP
+
+    cuts: tuple[int, ...] = ()
+    for count in range(min(most, len(panels))):
+        inner = combinations(range(1, len(panels)), count)
+        cuts = min(((0, *each, len(panels)) for each in inner), key=tallest)
+        if tallest(cuts) <= height:
+            break
+    return [panels[start:stop] for start, stop in pairwise(cuts)]

@@ -1,7 +1,7 @@
 """What the window shows that is not part of the world, and so is not replayed."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import pygame
 
@@ -41,6 +41,8 @@ class Overlay:
     editor: Editor | None = None
     scroll: dict[str, float] = field(default_factory=dict)
     tabs: dict[str, str] = field(default_factory=dict)
+
+    drawn: dict[str, Any] = field(default_factory=dict)  # panels' last pictures, by title
 
     lit_part: int | None = None
     dialog: Literal["help", "gallery"] | None = None

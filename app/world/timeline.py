@@ -46,6 +46,10 @@ class Timeline:
         """Of the scouts, at the present."""
         return self._scouts.simulation
 
+    @property
+    def edit_count(self) -> int:
+        return self._scouts.position.edits
+
     def edited_near(self, grain: float) -> Iterator[float]:
         """The times of the edits, no two closer than `grain`."""
         done = 0

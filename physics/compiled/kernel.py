@@ -12,7 +12,8 @@ from physics.compiled.cache import compile_cached
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}}
+# Kernels never allocate, so they do without reference counting, which would slow their inner loops.
+OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "_nrt": False}
 
 _may_compile = ContextVar("may_compile", default=True)
 

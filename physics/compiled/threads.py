@@ -22,7 +22,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def share(work: Callable[[int, int], object], count: int, pieces: int = THREADS, multiple: int = 1) -> None:
     """Call `work(start, stop)` over range(count), in up to `pieces` cut at multiples of `multiple`."""
-    if pieces <= 1 or THREADS == 1 or count <= multiple:
+    if pieces <= 1 or count <= multiple:
         work(0, count)
         return
     size = -(-count // (pieces * multiple)) * multiple

@@ -220,4 +220,10 @@ def _draw(ui: Ui, rect: Rect) -> None:
     heights[f"{name}.height"] = form.height
 
 
-CONTROLS = Panel("Controls", _draw, 200, 99)
+def _stamp(ui: Ui) -> object:
+    world, overlay = ui.world, ui.overlay
+    run = world.simulation.scene, world.simulation.dt, world.recipe, world.speed, world.stop_at
+    return run, repr(overlay.editor), overlay.tooltip, dict(overlay.tabs), dict(overlay.scroll)
+
+
+CONTROLS = Panel("Controls", _draw, 200, 99, _stamp)

@@ -14,9 +14,36 @@ class Panel:
     draw: Callable[[Ui, Rect], None]
     least: float | Callable[[Ui, float], float]  # its height, or that as a function of its width
     stretch: float = 1.0  # how many times taller it may grow
+    # For a panel that is costly to draw: its last picture serves for as long as this stays equal.
+    stamp: Callable[[Ui], object] | None = None
+
+    def show(self, ui: Ui, rect: Rect) -> None:
+        if not self.stamp:
+            self.draw(ui, rect)
+            return
+        canvas, overlay, first = ui.canvas, ui.overlay, len(ui.widgets)
+        setting = rect, canvas.visible, canvas.unit, ui.world.view, overlay.hover, overlay.focus
+        stamp, last = (setting, self.stamp(ui)), overlay.drawn.get(self.title)
+        if last and last[0] == stamp:
+            canvas.patch(rect)[:] = last[1]
+            ui.widgets += last[2]
+        else:
+            self.draw(ui, rect)
+            overlay.drawn[self.title] = stamp, canvas.patch(rect).copy(), ui.widgets[first:]
 
     def height(self, ui: Ui, width: float) -> float:
         return self.least(ui, width) if callable(self.least) else self.least
+
+
+def every_other_frame(phase: int) -> Callable[[Ui], object]:
+    """A stamp for what moves slowly. Panels with different phases take turns."""
+
+    def stamp(ui: Ui) -> object:
+        world = ui.world
+        moment = (world.time,) if world.paused else (world.tick + 4 * phase) // 8
+        return moment, id(world.timeline), world.paused and world.timeline.edit_count
+
+    return stamp
 
 
 def card(ui: Ui, rect: Rect, title: str, legend: Sequence[tuple[str, Colour]] = ()) -> Rect:

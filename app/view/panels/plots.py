@@ -1,12 +1,13 @@
 """Live plots of the recent past: the lead in full colour, and a sample of its copies faintly."""
 
+from functools import lru_cache
 from math import pi
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.view.numbers import in_units, subscripted
-from app.view.panels.panel import Panel, card
+from app.view.panels.panel import Panel, card, every_other_frame
 from app.view.rect import Rect
 from app.view.widgets.plot import Axis, Plot, lifted
 from app.view.widgets.ui import Ui
@@ -14,27 +15,27 @@ from app.world.history import RATE, Jump
 from app.world.ledger import Ledger
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, even_sample
 
-COPIES = 7
-SAMPLES = 400  # across a plot
+COPIES = 5
+SAMPLES = 360  # across a plot
 MOST_SERIES = 6
 
 
 class Past:
     """The history within the plots' span, thinned to about a sample a pixel."""
 
-    def __init__(self, ui: Ui) -> None:
+    def __init__(self, ui: Ui, most: int = SAMPLES, copies: int = COPIES) -> None:
         world, span = ui.world, ui.world.view.plot_seconds
         self.axis = Axis(max(0.0, world.time - span), max(span, world.time), "t (s)")
         samples = world.timeline.history.between(self.axis.low, world.time)
         # Thinning on a grid fixed in time keeps the curves from shimmering as they scroll.
-        cell = np.floor(samples["t"] * min(RATE, SAMPLES / span) + 1e-6)
+        cell = np.floor(samples["t"] * min(RATE, most / span) + 1e-6)
         keep, jumped = np.diff(cell, prepend=-1) > 0, samples["jump"] > 0
         keep[:-1] |= jumped[1:]
         keep[-1:] = True
         kept = np.flatnonzero(keep | jumped)
-        scouts = even_sample(min(len(world.simulation.scouts), samples["rows"].shape[-1]), 1 + COPIES)
+        scouts = even_sample(min(len(world.simulation.scouts), samples["rows"].shape[-1]), 1 + copies)
         self.t, self.energies = samples["t"][kept, None], samples["energies"][kept]
-        self.rows: Array = samples["rows"][kept][:, :, scouts]
+        self.rows: Array = samples["rows"][kept[:, None], :, scouts].transpose(0, 2, 1)
         self.jumps = samples["jump"][kept, None] >= np.where(scouts, Jump.COPIES, Jump.EVERYONE)
         self.coordinates = world.mechanism.coordinates
 
@@ -51,6 +52,9 @@ class Past:
         return self.rows[:, len(self.coordinates) + j], self.jumps
 
 
+_past = lru_cache(maxsize=1)(Past)  # the plots of one frame share it
+
+
 def coordinate_axis(values: Array, label: str = "") -> Axis:
     axis = Axis.around(values, label, symmetric=True)
     return Axis(-180, 180, label, 90) if 100 < axis.high <= 200 else axis
@@ -58,7 +62,7 @@ def coordinate_axis(values: Array, label: str = "") -> Axis:
 
 def _against_time(ui: Ui, rect: Rect, rates: bool) -> None:
     """Angles and lengths cannot share an axis, so a mechanism with both gets a plot for each."""
-    past = Past(ui)
+    past = _past(ui)
     kinds = {
         each.unit: [j for j, other in enumerate(past.coordinates) if other.unit == each.unit]
         for each in past.coordinates
@@ -91,7 +95,7 @@ def _two_kinds(ui: Ui, width: float) -> float:
 
 
 def _phase(ui: Ui, rect: Rect) -> None:
-    past = Past(ui)
+    past = Past(ui, 3 * SAMPLES, copies=0)
     unit = past.coordinates[0].unit
     shown = [j for j, each in enumerate(past.coordinates) if each.unit == unit][:MOST_SERIES]
     legend = [(subscripted(past.coordinates[j].name), ui.theme.nth(j)) for j in shown]
@@ -108,7 +112,7 @@ def _phase(ui: Ui, rect: Rect) -> None:
 
 
 def _energy(ui: Ui, rect: Rect) -> None:
-    past, theme = Past(ui), ui.theme
+    past, theme = _past(ui), ui.theme
     divisor, unit, _ = in_units(Ledger.of(ui.world.timeline).scale, "J")
     series = {"T": (past.energies[:, 0], theme.nth(0)), "U": (past.energies[:, 1], theme.nth(1))}
     for name, row, colour in (("work", WORK_ROW, theme.nth(3)), ("heat", HEAT_ROW, theme.nth(2))):
@@ -121,7 +125,11 @@ def _energy(ui: Ui, rect: Rect) -> None:
         plot.line(*lifted(past.t, values[:, None] / divisor, past.jumps[:, :1]), colour)
 
 
-ANGLES = Panel("Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 1.7)
-RATES = Panel("Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 1.7)
-PHASE = Panel("Phase", _phase, 150, 2.0)
-ENERGY_PLOT = Panel("Energy plot", _energy, 130, 1.7)
+ANGLES = Panel(
+    "Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 1.7, every_other_frame(0)
+)
+RATES = Panel(
+    "Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 1.7, every_other_frame(1)
+)
+PHASE = Panel("Phase", _phase, 160, 1.8, every_other_frame(1))
+ENERGY_PLOT = Panel("Energy plot", _energy, 130, 1.7, every_other_frame(0))

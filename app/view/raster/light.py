@@ -128,7 +128,7 @@ def add_lines(
             )
         slope = (b1 - b0) / (a1 - a0)
         stretch, begin, end = sqrt(1 + slope * slope), min(a0, a1), max(a0, a1)
-        across = max(1.0, thickness * stretch)
+        across = thickness * stretch if thickness > 1 else 1.0
         amount, shade = density * stretch / across, int(shades[0] + k * shades[1])
         edge = b0 + (0.5 - a0) * slope - across / 2
         first, stop = span(begin, end, a_range[0], a_range[1])
@@ -136,6 +136,11 @@ def add_lines(
         for a in range(first, stop):
             low, share = edge + a * slope, amount * (min(a + 1.0, end) - max(float(a), begin))
             nearest = int(np.floor(low))
+            if across == 1 and b_range[0] <= nearest < b_range[1] - 1:
+                pixel, farther = a * a_stride + nearest * b_stride, share * (low - nearest)
+                _add(light, pixel, palette, shade, share - farther)
+                _add(light, pixel + b_stride, palette, shade, farther)
+                continue
             for b in range(max(nearest, b_range[0]), min(nearest + int(np.ceil(across)) + 1, b_range[1])):
                 overlap = max(0.0, min(b + 1.0, low + across) - max(float(b), low))
                 _add(light, a * a_stride + b * b_stride, palette, shade, share * overlap)
@@ -153,20 +158,33 @@ def blur_across(source: Light, target: Light, taps: Any) -> None:
                     _add(target, near * height + y, colours, y * width + x, taps[near - x + reach])
 
 
-@kernel(types.void(pixels_type, _light, _light, _index, _colour, _colour, _index, _index))
+@kernel(types.void(_light, _light, _index, _index))
+def stretch_across(source: Light, target: Light, cell: int, left: int) -> None:
+    """Add the source to a target that starts at pixel `left`, each column spread smoothly over `cell`."""
+    colours, narrow, wide = source.reshape(-1, 4), source.shape[1], target.shape[1]
+    for y in range(len(target)):
+        for x in range(wide):
+            place = clamp((left + x + 0.5) * (1 / cell) - 0.5, 0.0, narrow - 1.001)
+            column = int(place)
+            _add(target, y * wide + x, colours, y * narrow + column, column + 1 - place)
+            _add(target, y * wide + x, colours, y * narrow + column + 1, place - column)
+
+
+@kernel(types.void(pixels_type, _light, _light, _index, _index, _colour, _colour, _index, _index))
 def develop(
-    pixels: Pixels, light: Light, glow: Light, cell: int, background: Any, hot: Any, top: int, bottom: int
+    pixels: Pixels, light: Light, glow: Light, cell: int, left: int, background: Any, hot: Any,
+    top: int, bottom: int,
 ) -> None:  # fmt: skip
     """Tone-map the light and its glow over the background, and clear the light for the next frame.
 
-    `glow` has a row for every `cell` rows of pixels, and is already stretched to their width.
+    `glow` has a row for every `cell` rows of pixels. Its columns, from `left`, are all that is developed.
     """
-    one, half = float32(1), float32(0.5)
+    one, half, right = float32(1), float32(0.5), left + glow.shape[1]
     for y in range(top, bottom):
         place = clamp((y + 0.5) / cell - 0.5, 0.0, len(glow) - 1.001)
         lower = float32(place - int(place))
         above, below = glow[int(place)].reshape(-1), glow[int(place) + 1].reshape(-1)
-        row, out = light[y].reshape(-1), pixels[y]
+        row, out = light[y].reshape(-1)[4 * left : 4 * right], pixels[y, left:right]
         for k in range(len(row)):
             row[k] += above[k] + lower * (below[k] - above[k])
         for x in range(len(out)):
@@ -181,15 +199,3 @@ def develop(
             out[x] = 0xFF000000 | red << 16 | green << 8 | blue
         for k in range(len(row)):
             row[k] = 0
-
-
-@kernel(types.void(_light, _light, _index))
-def stretch_across(source: Light, target: Light, cell: int) -> None:
-    """Add the source to the target, each of its columns smoothly spread over `cell` of the target's."""
-    colours, narrow, wide = source.reshape(-1, 4), source.shape[1], target.shape[1]
-    for y in range(len(target)):
-        for x in range(wide):
-            place = clamp((x + 0.5) / cell - 0.5, 0.0, narrow - 1.001)
-            right = place - int(place)
-            _add(target, y * wide + x, colours, y * narrow + int(place), 1 - right)
-            _add(target, y * wide + x, colours, y * narrow + int(place) + 1, right)

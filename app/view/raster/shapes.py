@@ -32,14 +32,22 @@ def span(low: float, high: float, first: int, stop: int) -> tuple[int, int]:
 
 @inline
 def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
-    old, share = np.int64(pixels[y, x]), cover * paint[3]
+    at = np.uint64(y), np.uint64(x)  # unsigned, or Numba checks each for counting from the end
+    old, share = np.int64(pixels[at]), cover * paint[3]
     red, green, blue = (old >> 16) & 255, (old >> 8) & 255, old & 255
-    pixels[y, x] = (
+    pixels[at] = (
         0xFF000000
         | int(red + (paint[0] - red) * share + 0.5) << 16
         | int(green + (paint[1] - green) * share + 0.5) << 8
         | int(blue + (paint[2] - blue) * share + 0.5)
     )
+
+
+@inline
+def _fill(pixels: Pixels, y: int, left: int, right: int, word: Any) -> None:
+    row = pixels[y, left:right]
+    for x in range(len(row)):
+        row[x] = word
 
 
 @inline
@@ -100,14 +108,18 @@ def capsule(pixels: Pixels, clip: Bounds, a: Knot, b: Knot, paint: Paint, stroke
 
 @kernel(types.void(pixels_type, _bounds, _paint, _real, _paint, _real), brief=True)
 def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, stroke: float) -> None:
-    left, right = span(rect[0], rect[0] + rect[2], clip[0], clip[2])
-    top, bottom = span(rect[1], rect[1] + rect[3], clip[1], clip[3])
+    """Its edges lie on whole pixels."""
+    left, right = span(rect[0], rect[0] + rect[2] - 1, clip[0], clip[2])
+    top, bottom = span(rect[1], rect[1] + rect[3] - 1, clip[1], clip[3])
     edge = max(radius, stroke) + 2
     inner_left, inner_right = span(rect[0] + edge, rect[0] + rect[2] - edge, left, right)
     inner_right = max(inner_left, inner_right)
     solid = np.uint32(0xFF000000 | int(paint[0]) << 16 | int(paint[1]) << 8 | int(paint[2]))
     for y in range(top, bottom):
         down = abs(y + 0.5 - rect[1] - rect[3] / 2) - rect[3] / 2 + radius
+        if down < 0 and paint[3] >= 1 and stroke == 0:
+            _fill(pixels, y, left, right, solid)
+            continue
         for first, stop in ((left, inner_left), (inner_right, right)):
             for x in range(first, stop):
                 across = abs(x + 0.5 - rect[0] - rect[2] / 2) - rect[2] / 2 + radius
@@ -115,7 +127,7 @@ def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, 
                 _blend(pixels, x, y, paint, _cover(outside, stroke, 0.0))
         cover = _cover(down - radius, stroke, 0.0)
         if cover * paint[3] >= 1:
-            pixels[y, inner_left:inner_right] = solid
+            _fill(pixels, y, inner_left, inner_right, solid)
         elif cover > 0:
             for x in range(inner_left, inner_right):
                 _blend(pixels, x, y, paint, cover)
@@ -133,23 +145,48 @@ def polyline(pixels: Pixels, mask: Any, clip: Bounds, knots: Any, paints: Any) -
                 (knots[k - 1, 0], knots[k - 1, 1], knots[k - 1, 2]),
                 (knots[k, 0], knots[k, 1], knots[k, 2]),
             )
-            if not abs(a[0] + a[1] + b[0] + b[1]) < 1e15:
+            if not abs(a[0]) + abs(a[1]) + abs(b[0]) + abs(b[1]) < 1e15:
                 continue
-            older, newer = min(k - 1, len(paints) - 1), min(k, len(paints) - 1)
-            paint = paints[newer, 0], paints[newer, 1], paints[newer, 2], 1.0
-            reach = max(a[2], b[2]) + 0.5
-            top, bottom = span(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, clip[1], clip[3])
+            older, newer = paints[min(k - 1, len(paints) - 1)], paints[min(k, len(paints) - 1)]
+            paint, radius = (newer[0], newer[1], newer[2], 1.0), max(a[2], b[2])
+            reach = radius + 0.5
+            top, bottom = span(min(a[1], b[1]) - radius, max(a[1], b[1]) + radius, clip[1], clip[3])
+            left, right = span(min(a[0], b[0]) - radius, max(a[0], b[0]) + radius, clip[0], clip[2])
+            wide = right - left > 2 * reach + 4
             for y in range(top, bottom):
-                left, right = _row_span(a, b, reach, y, clip)
+                if wide:
+                    left, right = _row_span(a, b, reach, y, clip)
                 for x in range(left, right):
+                    at = np.uint64(y), np.uint64(x)
                     if not painting:
                         outside, along = _outside(a, b, x, y)
-                        opacity = paints[older, 3] + along * (paints[newer, 3] - paints[older, 3])
-                        cover = _cover(outside, 2 * max(a[2], b[2]) if reach < 1 else 0.0, 0.0)
-                        mask[y, x] = max(mask[y, x], np.uint8(255 * cover * opacity + 0.5))
-                    elif mask[y, x]:
-                        _blend(pixels, x, y, paint, mask[y, x] / 255)
-                        mask[y, x] = 0
+                        cover = clamp(0.5 - outside, 0.0, min(1.0, 2 * radius))
+                        opacity = older[3] + along * (newer[3] - older[3])
+                        mask[at] = max(mask[at], np.uint8(255 * cover * opacity + 0.5))
+                    elif mask[at]:
+                        _blend(pixels, x, y, paint, mask[at] * (1 / 255))
+                        mask[at] = 0
+
+
+@kernel(types.void(pixels_type, _bounds, _real[:, ::1], _paint), brief=True)
+def hairline(pixels: Pixels, clip: Bounds, knots: Any, paint: Paint) -> None:
+    """Like `polyline` for a line about a pixel wide, at a small part of its cost."""
+    for k in range(1, len(knots)):
+        dx, dy = knots[k, 0] - knots[k - 1, 0], knots[k, 1] - knots[k - 1, 1]
+        if not 0 < abs(dx) + abs(dy) < 1e15:
+            continue
+        # Walk along the longer axis, a, and share each step between two pixels along the other, b.
+        a = int(abs(dy) > abs(dx))
+        b, slope = 1 - a, dx / dy if a else dy / dx
+        begin, end = min(knots[k - 1, a], knots[k, a]), max(knots[k - 1, a], knots[k, a])
+        weight = 2 * knots[k, 2] * sqrt(1 + slope * slope)
+        first, stop = span(begin, end, clip[a], clip[a + 2])
+        for step in range(first, stop):
+            across = knots[k, b] + (step + 0.5 - knots[k, a]) * slope - 0.5
+            if clip[b] <= across < clip[b + 2] - 1:
+                near, share = int(across), weight * (min(step + 1.0, end) - max(float(step), begin))
+                for line, cover in ((near, share * (near + 1 - across)), (near + 1, share * (across - near))):
+                    _blend(pixels, line if a else step, step if a else line, paint, min(cover, 1.0))
 
 
 @kernel(types.void(pixels_type, _bounds, _real[:, ::1], _paint), brief=True)

@@ -1,6 +1,6 @@
 """An ensemble as light, whose brightness depends on neither the member count nor the resolution."""
 
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ GLOW = 0.03  # the share of the tips' light that also spreads as a glow
 GLOW_CELL, GLOW_CELLS = 6.0, 2.2  # the side of the glow's coarse pixels, and its deviation in them
 GLOW_MEMBERS = 20_000
 
+UNLIT = inf, -inf
 MEMBERS_A_PASS = 2**17  # their points stay in the processor's cache between placing and drawing
 
 
@@ -31,7 +32,9 @@ class Exposure:
 
     def __init__(self, size: tuple[int, int]) -> None:
         width, height = self.size = size
-        self._light = np.zeros((height, width, 4), np.float32)
+        # An odd row length keeps a column's pixels from all competing for one set of the cache.
+        self._light = np.zeros((height, (width + 4) | 1, 4), np.float32)
+        self._lit = UNLIT  # the columns that may hold light
         self._glow = np.zeros((0, 0, 4), np.float32)
         self._cell = 1
 
@@ -44,6 +47,7 @@ class Exposure:
         energy = brightness * TIP_LIGHT * camera.unit**2 / max(count, 90)
         step, transform = (SHADES - 1) / max(1, count - 1), (camera.x, camera.y, camera.scale)
         points = mechanism.points(rows, t, only=tip)[0]
+        self._note(points[0], camera)
         dots = self._light, points, transform, palette, (0.0, step), radius, energy
         share(lambda *band: add_dots(*dots, *band), self.size[1], THREADS if count > 5000 else 1)
         if bloom:
@@ -63,6 +67,7 @@ class Exposure:
         step = (SHADES - 1) / max(1, count - 1)
         for first in range(0, count, MEMBERS_A_PASS):
             points = mechanism.points(rows[:, first : first + MEMBERS_A_PASS], t)
+            self._note(points[:, 0], camera)
 
             def band(top: int, bottom: int, points: Array = points, shade: float = first * step) -> None:
                 for part in mechanism.parts:
@@ -84,12 +89,21 @@ class Exposure:
             blurred = np.zeros((glow.shape[1], glow.shape[0], 4), np.float32)
             blur_across(glow, blurred, (taps / taps.sum()).astype(np.float32))
             glow = blurred
-        wide = np.zeros((len(glow), self.size[0], 4), np.float32)
-        stretch_across(glow, wide, self._cell)
-        self._glow.fill(0)
+        margin = (len(taps) // 2 + 3) * self._cell
+        left, right = (
+            np.clip([self._lit[0] - margin, self._lit[1] + margin], 0, self.size[0]).astype(int).tolist()
+        )
+        wide = np.zeros((len(glow), max(0, right - left), 4), np.float32)
+        stretch_across(glow, wide, self._cell, left)
         colours = tuple(map(np.float32, theme.background)), tuple(map(np.float32, theme.hot))
-        picture = canvas.words, self._light, wide, self._cell, *colours
+        picture = canvas.words, self._light, wide, self._cell, left, *colours
+        canvas.clear(theme.background)
         share(lambda *band: develop(*picture, *band), self.size[1], 2 * THREADS)
+        self._light[:, self.size[0] :], self._glow[:], self._lit = 0, 0, UNLIT
+
+    def _note(self, x: Array, camera: Camera) -> None:
+        left, right = camera.pixels([x.min(), x.max()], 0)[0].tolist()
+        self._lit = min(self._lit[0], left), max(self._lit[1], right)
 
     def _glow_for(self, camera: Camera) -> NDArray[np.float32]:
         self._cell = cell = max(2, round(GLOW_CELL * camera.unit))

@@ -67,7 +67,7 @@ class Plot:
             canvas.text(text, area.x - 5, level, theme.muted, TICK_SIZE, "right")
         base = area.bottom + 11
         free = area.right - canvas.text(x.label, area.right, base, theme.muted, TICK_SIZE, "right") - 4
-        for tick in x.ticks(area.width / 42):
+        for tick in x.ticks(area.width / 34):
             across, text = float(self.place(tick, 0)[0]), x.tick_text(tick)
             canvas.box(Rect(across - 0.5, area.y, 1, area.height + 3), theme.raised)
             if across + canvas.text_width(text, TICK_SIZE) / 2 < free:
@@ -100,7 +100,9 @@ class Plot:
 
 def lifted(x: Array, y: Array, lifts: ArrayLike) -> tuple[Array, Array]:
     """One line for each column, end to end, with the pen lifted before each sample marked in `lifts`."""
-    x, y, marks = (np.array(each.T) for each in np.broadcast_arrays(x, y, lifts))
-    marks[..., :1] = True
-    before = np.flatnonzero(marks)
-    return np.insert(x.ravel(), before, np.nan), np.insert(y.ravel(), before, np.nan)
+    marks = np.array(np.transpose(lifts))
+    marks[:, :1] = True
+    places = np.arange(marks.size).reshape(marks.shape) + marks.cumsum().reshape(marks.shape)
+    line = np.full((2, marks.size + marks.sum()), np.nan)
+    line[0, places], line[1, places] = x.T, y.T
+    return line[0], line[1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log
+from math import log, nan
 
 from app.view.overlay import Overlay
 from app.view.rect import Rect
@@ -38,6 +38,7 @@ class Slider(Widget):
     scale: Scale
     change: Callable[[float], Intent]
     slides = True
+    _sent = nan  # the last value of the drag under way
 
     @property
     def track(self) -> Rect:
@@ -52,9 +53,13 @@ class Slider(Widget):
             (track.x + filled, track.centre[1]), KNOB + hovering, theme.accent if hovering else theme.metal
         )
 
+    def press(self, overlay: Overlay, x: float, y: float) -> Intent:
+        self._sent = self.value
+        return self.drag(overlay, x, y)
+
     def drag(self, overlay: Overlay, x: float, y: float) -> Intent:
-        before, self.value = self.value, self.scale.value((x - self.track.x) / self.track.width)
-        return None if self.value == before else self.change(self.value)
+        before, self._sent = self._sent, self.scale.value((x - self.track.x) / self.track.width)
+        return None if self._sent == before else self.change(self._sent)
 
     def nudge(self, overlay: Overlay, steps: float) -> Intent:
         """To the next value that differs after rounding."""
