@@ -19,7 +19,7 @@ import numba
 import platformdirs
 
 PROJECT = Path(__file__).resolve().parents[2]
-PROJECT_IMPORT = re.compile(rb"^from ((?:physics|app)[\w.]*) import", re.MULTILINE)
+PROJECT_IMPORT = re.compile(rb"^from ((?:physics|app)[\w.]*) import ([\w, ]*)", re.MULTILINE)
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -34,10 +34,12 @@ def source_digest(file: Path, project: Path = PROJECT) -> str:
     for each in files:
         source = each.read_bytes()
         digest.update(source)
-        for name in PROJECT_IMPORT.findall(source):
-            imported = project.joinpath(*name.decode().split(".")).with_suffix(".py")
-            if imported not in files and imported.is_file():
-                files.append(imported)
+        for module, names in PROJECT_IMPORT.findall(source):
+            path = project.joinpath(*module.decode().split("."))
+            inner = (path / f"{name}.py" for name in re.findall(r"\w+", names.decode()))
+            files += [
+                each for each in (path.with_suffix(".py"), *inner) if each not in files and each.is_file()
+            ]
     return digest.hexdigest()[:16]
 
 

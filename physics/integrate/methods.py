@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.arrays import Array
+from physics.integrate import dop853
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Method:
 
 
 RK4 = Method("rk4", "RK4", 4, ((1 / 2,), (0, 1 / 2), (0, 0, 1)), (1 / 6, 1 / 3, 1 / 3, 1 / 6))
+RK8 = Method("rk8", "RK8", 8, dop853.STAGES, dop853.WEIGHTS, tight=0.06, loose=0.33)
 MIDPOINT = Method("midpoint", "Midpoint", 2, ((1 / 2,),), (0, 1))
 EULER = Method("euler", "Euler", 1, (), (1,))
 
-METHODS = {method.name: method for method in (EULER, MIDPOINT, RK4)}
+METHODS = {method.name: method for method in (EULER, MIDPOINT, RK4, RK8)}

@@ -1,0 +1,55 @@
+"""Frame time and memory after one simulated minute and after twenty: 10,000 members, all plots open.
+
+    python -m tests.benchmarks.long_run
+
+Two worlds, one of each age, take turns to draw, so that the machine's noise falls on both.
+"""
+
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from app.scene.files import load_scene
+from app.view.canvas import Canvas
+from app.view.frame import Frame
+from app.view.overlay import Overlay
+from app.world.world import World
+
+SETTINGS = "ensemble.count=10000", "view.panels=energy,controls,angles,rates,phase,energy-plot"
+CANVAS = Canvas((1280, 720))
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def frame(world, overlay):
+    began = perf_counter()
+    for _ in range(4):
+        world.advance()
+    world.catch_up()
+    Frame(CANVAS, world, overlay).add_chrome()
+    return 1000 * (perf_counter() - began)
+
+
+def age(world, minutes):
+    overlay = Overlay()
+    while world.time < 60 * minutes:
+        world.run(236)
+        frame(world, overlay)
+
+
+def main():
+    old = World(load_scene("thousand", SETTINGS))
+    for minutes in (1, 20):
+        age(old, minutes)
+        print(f"after {minutes} min: {megabytes():.1f} MB")
+    young = World(load_scene("thousand", SETTINGS))
+    age(young, 1)
+    pairs = (young, Overlay()), (old, Overlay())
+    times = zip(*([frame(*pair) for pair in pairs] for _ in range(600)), strict=True)
+    print("median frame: {:.2f} ms after 1 min, {:.2f} ms after 20".format(*map(median, times)))
+
+
+if __name__ == "__main__":
+    main()
