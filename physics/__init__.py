@@ -8,9 +8,31 @@
 The names in `__all__` are the public interface. The modules beneath them may change.
 """
 
+from physics.dynamics import Terms, terms
 from physics.errors import InvalidValue, Runaway
+from physics.forces.controller import Controller
+from physics.forces.paths import Circle, Quintic
+from physics.kinematics import inverse_kinematics
+from physics.mechanisms.chain import Chain, Link
 from physics.mechanisms.double_pendulum import DoublePendulum
+from physics.mechanisms.telescopic_arm import TelescopicArm
 from physics.mechanisms.two_link_arm import TwoLinkArm
 from physics.simulation import Run, simulate
 
-__all__ = ["DoublePendulum", "InvalidValue", "Run", "Runaway", "TwoLinkArm", "simulate"]
+__all__ = [
+    "Chain",
+    "Circle",
+    "Controller",
+    "DoublePendulum",
+    "InvalidValue",
+    "Link",
+    "Quintic",
+    "Run",
+    "Runaway",
+    "TelescopicArm",
+    "Terms",
+    "TwoLinkArm",
+    "inverse_kinematics",
+    "simulate",
+    "terms",
+]

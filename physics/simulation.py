@@ -1,6 +1,5 @@
 """`simulate`: states at chosen times, for one start or many."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
@@ -9,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.checks import real_numbers
 from physics.errors import InvalidValue
-from physics.forces.force import Force
-from physics.forces.motors import Motors
-from physics.integrate.methods import METHODS
+from physics.forces.controller import Controller
+from physics.forces.function import ControlFunction, FunctionForce
+from physics.integrate.function_stepper import FunctionStepper
+from physics.integrate.methods import METHODS, Method
 from physics.integrate.solver import Solver, scouts_of
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
-from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.mechanism import Mechanism, check_mechanism
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
 MOST_STEPS = 10**12
@@ -51,29 +52,27 @@ def simulate(
     *,
     method: str = "rk4",
     dt: float | Literal["auto"] = "auto",
-    torque: ArrayLike | None = None,
+    control: Controller | ControlFunction | None = None,
 ) -> Run:
     """Follow the mechanism from the state (q, v) at t = 0, and return it at `times`.
 
     `q` and `v` have shape (coordinates,) or (members, coordinates); `v` defaults to rest. `times` must
-    not decrease. `dt` is the step in seconds, and `torque` a constant torque for each joint's motor.
+    not decrease. `dt` is the step in seconds. `control` drives the joints' motors: a Controller, or a
+    function (t, q, v) -> a torque for each joint. That is called for each member at every stage, trial
+    stages included, so it must keep no state. What it raises is passed on.
 
     Raises InvalidValue for a bad argument, and Runaway if the state stops being finite.
     """
-    if not isinstance(mechanism, Mechanism):
-        raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
     rows, single = starting_rows(mechanism, q, v)
     t = _times(times)
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
-    motors: Sequence[Force] = ()
-    if torque is not None:
-        motors = [Motors(tuple(_numbers("torque", torque, [(mechanism.size,)])))]
+    stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
     # The starts are arbitrary here, so the liveliest one joins the sample that sets the step.
     scouts = np.union1d(scouts_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
-    solver = Solver(Stepper(mechanism, METHODS[method], motors), rows, _step(dt), scouts=scouts)
+    solver = Solver(stepper, rows, _step(dt), scouts=scouts)
     if t[-1] > MOST_STEPS * solver.dt:
         raise InvalidValue("times", float(t[-1]), f"takes over {MOST_STEPS:.0e} steps of {solver.dt:.3g} s")
 
@@ -89,40 +88,31 @@ def simulate(
 
 def starting_rows(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> tuple[Array, bool]:
     """A caller's starts as an ensemble, and whether they gave a single one."""
+    check_mechanism(mechanism)
     shapes = [(mechanism.size,), (None, mechanism.size)]
-    q = _numbers("q", q, shapes)
-    v = np.zeros(mechanism.size) if v is None else _numbers("v", v, shapes)
+    q = real_numbers("q", q, shapes)
+    v = np.zeros(mechanism.size) if v is None else real_numbers("v", v, shapes)
     if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
         raise InvalidValue("v", f"{len(v)} members", f"must match the {len(q)} members of q")
-    return ensemble_of(q, v), q.ndim == v.ndim == 1
+    rows = ensemble_of(q, v)
+    mechanism.check_poses(rows)
+    return rows, q.ndim == v.ndim == 1
 
 
-def _numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, ...]]) -> Array:
-    """Finite floats in one of the shapes, where None stands for any length above 0."""
-    try:
-        if np.asarray(given).dtype.kind in "bcSU":
-            raise TypeError
-        array = np.array(given, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise InvalidValue(key, given, "must be an array of real numbers") from None
-    if not any(_fits(array.shape, shape) for shape in shapes):
-        wanted = " or ".join(str(shape).replace("None", "n") for shape in shapes)
-        raise InvalidValue(key, given if array.size < 10 else "...", f"has shape {array.shape}, not {wanted}")
-    if not np.isfinite(array).all():
-        raise InvalidValue(key, float(array[~np.isfinite(array)][0]), "must be finite")
-    return array
-
-
-def _fits(shape: tuple[int, ...], wanted: tuple[int | None, ...]) -> bool:
-    return len(shape) == len(wanted) and all(
-        a == b or (b is None and a > 0) for a, b in zip(shape, wanted, strict=True)
-    )
+def _stepper(mechanism: Mechanism, method: Method, control: object, until: float) -> Stepper:
+    if control is None:
+        return Stepper(mechanism, method)
+    if isinstance(control, Controller):
+        return Stepper(mechanism, method, [control])
+    if callable(control):
+        return FunctionStepper(mechanism, method, [FunctionForce(control, mechanism.size, until)])
+    raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
 
 
 def _times(times: ArrayLike | None) -> Array:
     if times is None:
         raise InvalidValue("times", None, "give the times to sample, such as numpy.linspace(0, 15, 1000)")
-    t = _numbers("times", times, [(None,)])
+    t = real_numbers("times", times, [(None,)])
     backwards = np.diff(t, prepend=0.0) < 0
     if backwards.any():
         raise InvalidValue("times", float(t[backwards][0]), "must start at 0 or later and never decrease")

@@ -124,3 +124,5 @@ sqrt = lanewise(1, llvm_function("sqrt"))
 where_below = lanewise(4, _where_below)  # (a, b, then, otherwise)
 all_below = lanewise(2, _all_below, types.boolean)
 flip_where_odd = lanewise(2, _flip_where_odd)  # negates where the last bit of `switch` is set
+maximum = lanewise(2, lambda builder, a, b: _where_below(builder, a, b, b, a))  # a NaN in `a` stays
+minimum = lanewise(2, lambda builder, a, b: _where_below(builder, b, a, b, a))

@@ -35,4 +35,10 @@ class Friction(Force):
         return mechanism.joints.T @ np.diag(self.coefficients) @ mechanism.joints
 
     def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
-        return Demand(decay=mechanism.agility.response(self.settings(mechanism)))
+        return Demand(decay=mechanism.agility.response(self.settings(mechanism), rows, t))
+
+
+def joint_friction(mechanism: "Mechanism") -> tuple[Force, ...]:
+    """The friction that the parameters b1, b2 ... ask for, if any."""
+    coefficients = tuple(mechanism.values[f"b{k + 1}"] for k in range(mechanism.size))
+    return (Friction(coefficients),) if any(coefficients) else ()

@@ -9,6 +9,7 @@ from math import hypot, sqrt
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from physics.arrays import Array, coordinates
 from physics.compiled import lanes
@@ -81,10 +82,10 @@ class Hand(Force):
         agility = mechanism.agility
         jacobians = mechanism.jacobian_of(part, fraction, agility.poses)
         mobility = jacobians @ agility.inverse_masses @ jacobians.transpose(0, 2, 1)
-        levers = LEVER * np.array([mechanism.reach if each.is_angle else 1 for each in mechanism.coordinates])
+        levers = LEVER * mechanism.reach / mechanism.scales
         least = (levers**2 * np.diagonal(agility.inverse_masses, axis1=1, axis2=2)).min(axis=1)
         yielding = np.maximum(np.linalg.eigvalsh(mobility)[:, -1], least)
-        frequency = max(FREQUENCY, sqrt(abs(mechanism.values["g"]) / (SAG * mechanism.reach)))
+        frequency = max(FREQUENCY, sqrt(abs(mechanism.values.get("g", 0.0)) / (SAG * mechanism.reach)))
         usual, most = float(np.median(yielding)), float(yielding.max())
         return cls(part, fraction, target, 1 / usual, 1 / most, frequency)
 
@@ -96,6 +97,15 @@ class Hand(Force):
         where = [mechanism.point_count, held.start, held.end, self.fraction, *self.target]
         spring = [self.mass * self.frequency**2, 2 * self.mass * self.frequency, GIVE * mechanism.reach]
         return np.array([*where, *spring])
+
+    def force(self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
+        """Its pull at one state, as (x, y) in newtons."""
+        held, s = (self.part, self.fraction, np.array([q], float), t), self.settings(mechanism)
+        gap, velocity = (
+            self.target - mechanism.point_on(*held)[0],
+            mechanism.jacobian_of(*held)[0] @ np.array(v),
+        )
+        return s[STIFFNESS] * gap / hypot(1, *gap / s[STRETCH]) - s[DAMPING] * velocity
 
     def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
         ((x, y),) = mechanism.point_on(self.part, self.fraction, coordinates(rows).T[:1], t)

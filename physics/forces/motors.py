@@ -8,11 +8,23 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.compiled.calling import WORK, Model, Stage, force
+from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows
 from physics.forces.force import Demand, Force
 
 if TYPE_CHECKING:
     from physics.mechanisms.mechanism import Mechanism
+
+
+@inline
+def drive_joints(joints: Numbers, torque: Rows, n: int, at: Stage, power: Rows) -> None:
+    """Apply a torque at each joint, given `Mechanism.joints` row by row."""
+    for k in range(n):
+        for j in range(n):
+            if joints[k * n + j] != 0.0:
+                generalised = joints[k * n + j] * torque[k]
+                at.force[j] += generalised
+                power[WORK] += generalised * at.v[j]
 
 
 @force
@@ -34,5 +46,5 @@ class Motors(Force):
     def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
         generalised, agility = self.settings(mechanism), mechanism.agility
         # The square root of the energy grows at most linearly under a constant force.
-        growth = horizon * sqrt(agility.response(np.outer(generalised, generalised)) / 2)
+        growth = horizon * sqrt(agility.response(np.outer(generalised, generalised), rows, t) / 2)
         return Demand(gain=growth * (growth + 2 * sqrt(agility.free_energy(rows, t))))

@@ -105,6 +105,8 @@ class Solver:
 
     def _runaway(self, t: float) -> Runaway:
         advice = "use a method of higher order" if self._automatic else 'use a shorter step, or dt = "auto"'
+        if self.stepper.mechanism.may_be_singular:
+            advice += ", or give every link some inertia, so that no pose has a singular mass matrix"
         return Runaway(
             f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
         )

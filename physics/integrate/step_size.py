@@ -1,11 +1,15 @@
 """The automatic step: chosen from the mechanism, its energy and the member count, never from a clock."""
 
 from fractions import Fraction
-from math import ceil, hypot, isfinite, log2
+from math import ceil, hypot, log2
+
+import numpy as np
 
 from physics.arrays import Array
 from physics.errors import Runaway
+from physics.integrate.rehearsal import rehearse
 from physics.integrate.stepper import Stepper
+from physics.mechanisms.mechanism import Mechanism
 
 TICK = Fraction(1, 240)
 
@@ -22,21 +26,42 @@ SHORTEST_TIGHT, SHORTEST = 4e-7, 2e-8
 # A decay forgets its errors, so it needs less resolution than a swing of the same rate.
 DECAY_WEIGHT = 0.1
 
+# A motion that cannot be followed is blamed on a joint left with this share of its inertia.
+NEARLY_SINGULAR = 1e-4
+
 
 def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fraction:
     """The step for `count` members, of which `rows` are a sample, over the REVIEW seconds from t."""
-    mechanism, method = stepper.mechanism, stepper.method
+    mechanism, method, agility = stepper.mechanism, stepper.method, stepper.mechanism.agility
     demands = [force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces]
-    swing = mechanism.agility.pace(rows, t, sum(demand.gain for demand in demands))
-    pace = hypot(swing, *(demand.frequency for demand in demands))
+    gain = sum(demand.gain for demand in demands)
+    pace = hypot(agility.present_pace(rows, t, gain), *(demand.frequency for demand in demands))
     pace = max(pace, DECAY_WEIGHT * sum(demand.decay for demand in demands))
-    if not isfinite(pace) or pace * SHORTEST > method.loose:
-        raise Runaway(
-            f"at t = {t:.6g} s the motion is too fast to follow: it needs a step under {SHORTEST:g} s. "
-            "Look for a tiny mass or length, or a huge rate, friction or torque"
-        )
-    wanted = max(method.tight * max(1, count / EXACT_MEMBERS) ** LOOSENING, pace * SHORTEST_TIGHT)
-    return _rung(pace * TICK / min(wanted, method.loose))
+    fastest = method.loose / SHORTEST
+    if pace <= fastest and (not agility.follows_energy or any(demand.rehearse for demand in demands)):
+        pace, rows, t = rehearse(stepper, rows, t, float(REVIEW), pace, fastest)
+    if not pace <= fastest:
+        raise _too_fast(mechanism, rows, t)
+    # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
+    load = 1 + max(0, count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
+    shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in demands)])
+    wanted = max(method.tight * load**LOOSENING, pace * shortest)
+    steps = pace / min(wanted, method.loose)
+    if count > rows.shape[1] and not agility.follows_energy:
+        # A member outside the sample may be doing the worst that the energy allows.
+        steps = max(steps, min(agility.pace(rows, t, gain), fastest) / method.loose)
+    return _rung(steps * TICK)
+
+
+def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
+    with np.errstate(all="ignore"):
+        k = mechanism.singular_joint(rows, t, NEARLY_SINGULAR) if mechanism.may_be_singular else None
+    if k is not None:
+        return Runaway(f"at t = {t:.6g} s {mechanism.why_singular(k)}. Give that link some inertia")
+    return Runaway(
+        f"at t = {t:.6g} s the motion is too fast to follow: it needs a step under {SHORTEST:g} s. "
+        "Look for a tiny mass or length, or a huge rate, friction, torque or gain"
+    )
 
 
 def _rung(steps_a_tick: float) -> Fraction:

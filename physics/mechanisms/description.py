@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from physics.errors import InvalidValue
 
@@ -52,11 +52,38 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Part:
-    """A body between two of the mechanism's points: what is drawn, and what the hand can hold."""
+class Rail:
+    """The line that a slider runs on, through two of the mechanism's points. It has no ends.
 
-    shape: Literal["rod", "bar", "beam"]  # a bob on a light rod; a solid bar; a robot's link
+    Distances are those of the slider's centre of mass, in metres from `start` towards `end`.
+    """
+
+    start: int
+    end: int
+    spring: float | None = None  # where a spring from `start` to the slider is slack, if there is one
+    stops: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A body between two of the mechanism's points: what is drawn, and what the hand can hold.
+
+    The two points may coincide. The end of the last part is the mechanism's tip.
+    """
+
+    # A bob on a light rod; a solid bar; a robot's link; a link on a prismatic joint.
+    shape: Literal["rod", "bar", "beam", "slider"]
     start: int
     end: int
     mass: float
     centre: float  # of mass, as a fraction of the way from start to end
+    rail: Rail | None = None  # a slider's
+
+
+class Formulas(NamedTuple):
+    """The terms of M dv/dt + h + g = Q as plain text, by default in their general form."""
+
+    M: str = "Σ Jₖᵀ diag(mₖ, mₖ, iₖ) Jₖ"
+    h: str = "(dM/dt) v − ∂T/∂q"
+    g: str = "∂U/∂q"
+    where: tuple[str, ...] = ()  # the abbreviations that they use

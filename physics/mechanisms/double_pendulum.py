@@ -10,7 +10,7 @@ o            q1 and q2 are both measured from straight down, anticlockwise.
          O
 """
 
-from functools import cached_property
+from functools import cached_property  # noqa: I001
 from math import pi
 
 import numpy as np
@@ -19,25 +19,13 @@ from physics.arrays import Array
 from physics.compiled.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows, splat
-from physics.mechanisms.description import Coordinate, Part
+from physics.mechanisms.description import Coordinate, Formulas, Part
+from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations
 from physics.mechanisms.two_links import (
-    G1,
-    G2,
-    GRAVITY,
-    L1,
-    L2,
-    A,
-    B,
-    D,
-    Matrix,
-    Pair,
-    TwoLinks,
-    link_parameters,
-    solve_pair,
-    write_points,
-    write_terms,
-)  # fmt: skip  # isort: skip
+    G1, G2, INERTIAS, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    solve_pair, write_points, write_terms,
+)  # fmt: skip
 
 
 @inline
@@ -81,6 +69,12 @@ class DoublePendulum(TwoLinks):
     )
     parameters = (*link_parameters(1, uniform=False), *link_parameters(2, uniform=False), GRAVITY)
     equations = Equations(accelerate, terms, place)
+    formulas = Formulas(
+        M="[[A, B cos d], [B cos d, D]]",
+        h="B sin d (v₂², −v₁²)",
+        g="g ((m₁ lg₁ + m₂ l₁) sin q₁, m₂ lg₂ sin q₂)",
+        where=("d = q₁ − q₂", *INERTIAS),
+    )
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:

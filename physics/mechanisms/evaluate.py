@@ -4,9 +4,18 @@ import numpy as np
 from numba import types
 
 from physics.arrays import Array
-from physics.compiled.calling import STAGE_ROWS, call_equation, fill_trig, stage_in
+from physics.compiled.calling import (
+    STAGE_ROWS,
+    Model,
+    Stage,
+    call_equation,
+    call_force,
+    equation,
+    fill_trig,
+    stage_in,
+)
 from physics.compiled.kernel import Callback, kernel
-from physics.compiled.lanes import WIDTH, splat
+from physics.compiled.lanes import WIDTH, Numbers, Rows, splat
 from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
 from physics.compiled.threads import share
 
@@ -42,3 +51,14 @@ def evaluate(
     arguments = equation.address, constants, outputs, t, rows, wanted.start, out
     share(lambda *span: evaluate_blocks(*arguments, *span), members, members // MEMBERS_A_PIECE, WIDTH)
     return out
+
+
+@equation
+def exert(p: Numbers, at: Stage, out: Rows) -> None:
+    """A force's Q. `p` holds its address, the Model, where its settings begin, then the constants."""
+    n = int(p[1])
+    power = scratch(2)
+    power[0] = power[1] = splat(0.0)
+    call_force(int(p[0]), skip(p, int(p[4])), Model(n, skip(p, 5), int(p[2]), int(p[3])), at, power)
+    for j in range(n):
+        out[j], at.force[j] = at.force[j], splat(0.0)

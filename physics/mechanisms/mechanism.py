@@ -12,9 +12,16 @@ from physics.arrays import Array, ensemble_of
 from physics.compiled.kernel import Callback, Kernel
 from physics.errors import InvalidValue
 from physics.forces.force import Force
-from physics.mechanisms.description import Coordinate, Parameter, Part
-from physics.mechanisms.evaluate import evaluate, evaluate_blocks
-from physics.mechanisms.pace import Agility
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
+from physics.mechanisms.evaluate import evaluate, evaluate_blocks, exert
+from physics.mechanisms.pace import Agility, GeneralAgility
+
+# Below this share of its diagonal, rounding swamps what is left of the mass matrix.
+SINGULAR = 1e-12
+
+# A central difference of fourth order, whose error at this step is about 1e-13.
+NUDGE = 2.0**-10
+STENCIL = np.array([1.0, -1.0, 2.0, -2.0])
 
 
 class Equations(NamedTuple):
@@ -34,6 +41,7 @@ class Mechanism(ABC):
     parameters: tuple[Parameter, ...]
     equations: Equations
     point_count: int
+    formulas = Formulas()
 
     def __init__(self, **given: float | None) -> None:
         """Parameters by name. One left out, or None, keeps its default."""
@@ -92,26 +100,83 @@ class Mechanism(ABC):
         return np.eye(self.size)
 
     @property
+    def limits(self) -> Array:
+        """The least and the greatest value of each coordinate: shape (2, coordinates)."""
+        return np.outer([-np.inf, np.inf], np.ones(self.size))
+
+    @property
+    def may_be_singular(self) -> bool:
+        """Whether there could be a pose with a singular mass matrix, which runs must then watch for."""
+        return True
+
+    @cached_property
+    def scales(self) -> Array:
+        """A large change in each coordinate: a radian, or the reach."""
+        return np.array([1.0 if each.is_angle else self.reach for each in self.coordinates])
+
+    @property
     def own_forces(self) -> tuple[Force, ...]:
         """Forces outside the potential that belong to the mechanism, such as friction."""
         return ()
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
-        return (evaluate_blocks, *self.equations)
+        return (evaluate_blocks, exert, *self.equations)
 
     @cached_property
     def agility(self) -> Agility:
-        return Agility(self)
+        return GeneralAgility(self)
 
     def energies(self, rows: Array, t: float = 0.0) -> Array:
         """Kinetic and potential energy: shape (2, members)."""
-        return self._terms(rows, t, range(2))
+        return self.term_rows(rows, t, range(2))
 
     def mass_matrices(self, rows: Array, t: float = 0.0) -> Array:
         """Shape (members, coordinates, coordinates)."""
         n = self.size
-        return self._terms(rows, t, range(2 + 2 * n, 2 + 2 * n + n * n)).T.reshape(-1, n, n)
+        return self.term_rows(rows, t, range(2 + 2 * n, 2 + 2 * n + n * n)).T.reshape(-1, n, n)
+
+    def term_rows(self, rows: Array, t: float = 0.0, wanted: range | None = None) -> Array:
+        """The rows of the `terms` equation, or the `wanted` ones."""
+        outputs = 2 + 2 * self.size + self.size**2
+        return evaluate(self.equations.terms, self.constants, outputs, rows, t, wanted or range(outputs))
+
+    def accelerations(self, rows: Array, t: float = 0.0) -> Array:
+        """dv/dt with no force at all, not even friction: shape (coordinates, members)."""
+        return evaluate(self.equations.accelerate, self.constants, self.size, rows, t, range(self.size))
+
+    def generalised(self, force: Force, rows: Array, t: float = 0.0) -> Array:
+        """The Q that a force exerts on each member: shape (coordinates, members)."""
+        _, terms, place = self.equations
+        header = [force.kernel.address, self.size, terms.address, place.address, 5 + len(self.constants)]
+        packed = np.concatenate([header, self.constants, force.settings(self).ravel()])
+        return evaluate(exert, packed, self.size, rows, t, range(self.size))
+
+    def singular_joint(self, rows: Array, t: float = 0.0, share: float = SINGULAR) -> int | None:
+        """The outermost coordinate that, for some member, can move while moving (next to) no mass."""
+        masses = self.mass_matrices(rows, t) * np.outer(self.scales, self.scales)
+        locked = np.diagonal(masses, axis1=1, axis2=2)
+        least = share * (locked + share * locked.max(axis=1, keepdims=True))
+        for k in reversed(range(self.size)):
+            # What is left is the inertia at joint k with the joints beyond it free.
+            if (masses[:, k, k] <= least[:, k]).any():
+                return k
+            masses = masses[:, :k, :k] - masses[:, :k, k:] * (masses[:, k:, :k] / masses[:, k:, k:])
+        return None
+
+    def check_poses(self, rows: Array, t: float = 0.0) -> None:
+        """Raise InvalidValue if the mass matrix is singular for any member."""
+        if not self.may_be_singular:
+            return
+        for first in range(0, rows.shape[1], 4096):
+            some = rows[:, first : first + 4096]
+            if (k := self.singular_joint(some, t)) is not None:
+                shown = some[: self.size, 0].tolist() if rows.shape[1] == 1 else "..."
+                raise InvalidValue("q", shown, self.why_singular(k))
+
+    def why_singular(self, k: int) -> str:
+        name = self.coordinates[k].name
+        return f"the mass matrix is singular in this pose, where link {k + 1} has no inertia along {name}"
 
     def points(self, rows: Array, t: float = 0.0, only: int | None = None) -> Array:
         """Where each point is, or `only` one of them: shape (points, 2, members)."""
@@ -125,16 +190,40 @@ class Mechanism(ABC):
         points, held = self.points(ensemble_of(q), t), self.parts[part]
         return ((1 - fraction) * points[held.start] + fraction * points[held.end]).T
 
-    def jacobian_of(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
-        """The derivative of `point_on` by central differences: shape (poses, 2, coordinates)."""
-        nudge = 1e-6 * np.diag([1.0 if each.is_angle else self.reach for each in self.coordinates])
-        around = q[:, None, None] + np.stack([nudge, -nudge])
-        moved = self.point_on(part, fraction, around.reshape(-1, self.size), t).reshape(len(q), 2, -1, 2)
-        return (moved[:, 0] - moved[:, 1]).transpose(0, 2, 1) / (2 * np.diag(nudge))
+    def point_jacobians(self, q: Array, t: float = 0.0) -> Array:
+        """The derivative of `points` at each q: shape (points, poses, 2, coordinates)."""
+        nudges = NUDGE * self.scales
+        around = q[:, None] + STENCIL[:, None, None, None] * np.diag(nudges)
+        moved = self.points(ensemble_of(around.reshape(-1, self.size)), t).reshape(-1, 2, 4, *q.shape)
+        ahead, behind, far_ahead, far_behind = moved.transpose(2, 0, 3, 1, 4)
+        return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * nudges)
 
-    def _terms(self, rows: Array, t: float, wanted: range) -> Array:
-        outputs = 2 + 2 * self.size + self.size**2
-        return evaluate(self.equations.terms, self.constants, outputs, rows, t, wanted)
+    def jacobian_of(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
+        """The derivative of `point_on`: shape (poses, 2, coordinates)."""
+        jacobians, held = self.point_jacobians(q, t), self.parts[part]
+        return (1 - fraction) * jacobians[held.start] + fraction * jacobians[held.end]
+
+    def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
+        """At one pose, the rates of each part's centre of mass and heading: shape (parts, 3, coordinates)."""
+        points, jacobians = self.points(ensemble_of(q), t)[..., 0], self.point_jacobians(q[None], t)[:, 0]
+        links = np.zeros((len(self.parts), 3, self.size))
+        for link, part in zip(links, self.parts, strict=True):
+            link[:2] = (1 - part.centre) * jacobians[part.start] + part.centre * jacobians[part.end]
+            line = part.rail or part
+            (x, y), (dx, dy) = (
+                points[line.end] - points[line.start],
+                jacobians[line.end] - jacobians[line.start],
+            )
+            if x or y:
+                link[2] = (x * dy - y * dx) / (x * x + y * y)
+        return links
+
+    def tip_poses(self, targets: Array, near: Array) -> Array | None:
+        """The closed form, if there is one, of the poses that bring the tip nearest to each target.
+
+        Shape (2, targets, coordinates), elbow up first. `near` settles what the target leaves open.
+        """
+        return None
 
     def __getattr__(self, name: str) -> Any:
         """Parameters read as attributes: `pendulum.m2`."""
@@ -155,3 +244,8 @@ class Mechanism(ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._given.items())})"
+
+
+def check_mechanism(mechanism: object) -> None:
+    if not isinstance(mechanism, Mechanism):
+        raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")

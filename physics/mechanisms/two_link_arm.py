@@ -9,7 +9,7 @@ l1 .'                h = B sin q2 (-(2 v1 v2 + v2^2), v1^2)
 O - - - - x
 """
 
-from functools import cached_property
+from functools import cached_property  # noqa: I001
 from math import pi
 
 import numpy as np
@@ -18,25 +18,13 @@ from physics.arrays import Array
 from physics.compiled.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows, splat
-from physics.mechanisms.description import Coordinate, Part
+from physics.mechanisms.description import Coordinate, Formulas, Part
+from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations
 from physics.mechanisms.two_links import (
-    G1,
-    G2,
-    GRAVITY,
-    L1,
-    L2,
-    A,
-    B,
-    D,
-    Matrix,
-    Pair,
-    TwoLinks,
-    link_parameters,
-    solve_pair,
-    write_points,
-    write_terms,
-)  # fmt: skip  # isort: skip
+    G1, G2, INERTIAS, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    solve_pair, write_points, write_terms,
+)  # fmt: skip
 
 
 @inline
@@ -83,12 +71,17 @@ class TwoLinkArm(TwoLinks):
     coordinates = (Coordinate("q1", "shoulder angle"), Coordinate("q2", "elbow angle", relative=True))
     parameters = (*link_parameters(1, uniform=True), *link_parameters(2, uniform=True), GRAVITY)
     equations = Equations(accelerate, terms, place)
+    formulas = Formulas(
+        M="[[A + D + 2B cos q₂, D + B cos q₂], [D + B cos q₂, D]]",
+        h="B sin q₂ (−2 v₁ v₂ − v₂², v₁²)",
+        g="g ((m₁ lg₁ + m₂ l₁) cos q₁ + W, W)",
+        where=("W = m₂ lg₂ cos(q₁ + q₂)", *INERTIAS),
+    )
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        return Part("beam", 0, 1, self.m1, self.lg1 / self.l1), Part(
-            "beam", 1, 2, self.m2, self.lg2 / self.l2
-        )
+        upper = Part("beam", 0, 1, self.m1, self.lg1 / self.l1)
+        return upper, Part("beam", 1, 2, self.m2, self.lg2 / self.l2)
 
     @property
     def hanging(self) -> Array:

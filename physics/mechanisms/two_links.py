@@ -15,50 +15,25 @@ from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Rows, splat
 from physics.errors import InvalidValue
 from physics.forces.force import Force
-from physics.forces.friction import Friction
-from physics.mechanisms.description import Parameter
-from physics.mechanisms.mechanism import Mechanism
+from physics.forces.friction import joint_friction
+from physics.kinematics import elbow_poses
+from physics.mechanisms.mechanism import SINGULAR, Mechanism
+from physics.mechanisms.pace import Agility
 
 # Where each constant stands.
 A, B, D, G1, G2, L1, L2 = range(7)
 
-GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0))
-
-# Below this share of its diagonal, rounding swamps the mass matrix's determinant.
-SINGULAR = 1e-12
+INERTIAS = "A = i₁ + m₁ lg₁² + m₂ l₁²", "B = m₂ l₁ lg₂", "D = i₂ + m₂ lg₂²"
 
 Pair = tuple[Lanes, Lanes]
 Matrix = tuple[Lanes, Lanes, Lanes]  # m11, m12, m22
-
-
-def link_parameters(k: int, uniform: bool) -> tuple[Parameter, ...]:
-    """Link k's parameters, by default those of a uniform rod or of a point mass at its end."""
-    mass, length = f"m{k}", f"l{k}"
-    return (
-        Parameter(mass, f"mass of link {k}", "kg", 1.0, (0.05, 20.0), "positive"),
-        Parameter(length, f"length of link {k}", "m", 1.0, (0.1, 10.0), "positive"),
-        Parameter(
-            f"lg{k}",
-            f"distance to link {k}'s centre of mass",
-            "m",
-            lambda p: p[length] / 2 if uniform else p[length],
-            (0.0, 2.0),
-        ),
-        Parameter(
-            f"i{k}",
-            f"inertia of link {k} about its centre",
-            "kg·m²",
-            (lambda p: p[mass] * p[length] ** 2 / 12) if uniform else 0.0,
-            (0.0, 1.0),
-        ),
-        Parameter(f"b{k}", f"friction at joint {k}", "N·m·s", 0.0, (0.0, 1.0)),
-    )
 
 
 class TwoLinks(Mechanism):
     """Points: the pivot, the elbow, the tip."""
 
     point_count = 3
+    may_be_singular = False
 
     def __init__(self, **given: float | None) -> None:
         super().__init__(**given)
@@ -82,7 +57,16 @@ class TwoLinks(Mechanism):
 
     @property
     def own_forces(self) -> tuple[Force, ...]:
-        return (Friction((self.b1, self.b2)),) if self.b1 or self.b2 else ()
+        return joint_friction(self)
+
+    @cached_property
+    def agility(self) -> Agility:
+        return Agility(self)
+
+    def tip_poses(self, targets: Array, near: Array) -> Array:
+        turns = elbow_poses(self.l1, self.l2, targets, near[:, 0] + self.coordinates[0].zero)
+        turns[..., 0] -= self.coordinates[0].zero
+        return turns @ np.linalg.inv(self.joints).T
 
 
 @inline

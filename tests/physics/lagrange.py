@@ -25,7 +25,28 @@ def two_links(p, first, second, joints):
     return Sketch(centres, [elbow, along(elbow, second, p.l2)], joints)
 
 
+def telescopic_arm(p, q):
+    centres = [(*along((0, 0), q[0], distance), q[0]) for distance in (p.lg1, q[1])]
+    ends = [along((0, 0), q[0], distance) for distance in (p.l1, q[1] + p.l2 / 2)]
+    return Sketch(centres, ends, q, p.k * (q[1] - p.rest) ** 2 / 2)
+
+
+def chain(p, q):
+    sketch, point, heading = Sketch([], [], q), (0, 0), sp.S.Zero
+    for k, link in enumerate(p.links):
+        if link.joint == "prismatic":
+            point = along(point, heading, q[k])
+        else:
+            heading += q[k]
+        sketch.centres.append((*along(point, heading, p.values[f"lg{k + 1}"]), heading))
+        point = along(point, heading, p.values[f"l{k + 1}"])
+        sketch.ends.append(point)
+    return sketch
+
+
 SKETCHES = {
+    "telescopic-arm": telescopic_arm,
+    "chain": chain,
     "double-pendulum": lambda p, q: two_links(p, q[0] - sp.pi / 2, q[1] - sp.pi / 2, [q[0], q[1] - q[0]]),
     "two-link-arm": lambda p, q: two_links(p, q[0], q[0] + q[1], q),
 }
@@ -53,6 +74,11 @@ class Derivation:
         self.joints = np.array(sp.Matrix(sketch.joints).jacobian(q), float)
         self.dynamics = sp.lambdify([q, v], [mass.tolist(), list(bias)], "math", cse=True, docstring_limit=0)
         self.energies = sp.lambdify([q, v], [kinetic, potential], "math", docstring_limit=0)
+        jacobians = [sp.Matrix(each).jacobian(q).tolist() for each in (*sketch.centres, sketch.ends[-1])]
+        self.jacobians = sp.lambdify([q], jacobians, "math", docstring_limit=0)  # each link's, then the tip's
+        self.mass_slopes = sp.lambdify(
+            [q], [mass.diff(each).tolist() for each in q], "math", docstring_limit=0
+        )
         self.ends = sp.lambdify([q], sketch.ends, "math")
 
     def follow(self, q, v, until, torque):

@@ -4,7 +4,7 @@ from math import pi
 
 import numpy as np
 
-from physics import DoublePendulum, TwoLinkArm
+from physics import Chain, DoublePendulum, Link, TelescopicArm, TwoLinkArm
 
 LINKS = {"m1": 2.0, "l1": 0.8, "lg1": 0.3, "i1": 0.11, "b1": 0.07, "g": 7.0}
 LINKS |= {"m2": 1.5, "l2": 0.6, "lg2": 0.35, "i2": 0.3, "b2": 0.04}
@@ -13,6 +13,17 @@ LINKS |= {"m2": 1.5, "l2": 0.6, "lg2": 0.35, "i2": 0.3, "b2": 0.04}
 SPECIMENS = {
     "pendulum": DoublePendulum(**LINKS),
     "arm": TwoLinkArm(**LINKS),
+    "telescopic": TelescopicArm(**{k: x for k, x in LINKS.items() if k != "lg2"}, k=30.0, rest=0.45),
+    "triple": Chain([Link(), Link(), Link(m=0.7, l=0.5, lg=0.4, b=0.02)], **LINKS),
+    # A cart on a rail, a hub with no length and a slider.
+    "gantry": Chain(
+        [
+            Link("prismatic", m=1.1, l=0.2, lg=0.1, i=0.3, b=0.2),
+            Link("revolute", m=0.9, l=0, lg=0.15, i=0.2, b=0.05),
+            Link("prismatic", m=0.6, l=0.7, lg=0.3, i=0.04, b=0.5),
+        ],
+        g=7.0,
+    ),
 }
 
 # What strains the automatic step: the mechanism, q, v and the seconds to follow it for.
@@ -26,6 +37,15 @@ STRAINED = {
     "light shoulder": (TwoLinkArm(m1=1e-3, lg2=1, i2=0), [1, 0.5], [0, 0], 1.5),
     "spinning on a plane": (TwoLinkArm(g=0), [0, 2], [100, -300], 1),
     "sticky forearm": (TwoLinkArm(m2=1e-2, b2=10), [pi / 3, 1], [0, 20], 2),
+    "falling slider": (TelescopicArm(), [1, 0.5], [2, 0], 20),
+    "slider flung out": (TelescopicArm(g=0), [0, 0.01], [200, 0], 1),
+    "slider through a light hub": (TelescopicArm(m1=1e-3, i2=0, g=0), [0, 1], [0.02, -5], 1),
+    "stiff spring": (TelescopicArm(k=1e6), [0.5, 1.01], [0, 0], 0.2),
+    "slamming into the stops": (TelescopicArm(stop=0.2, travel=1), [0.5, 0.5], [30, -50], 1),
+    "light links in a chain": (Chain(m1=1e-2, m3=1e-2), [0.5, 0.4, 0], [0, 0, 0], 1),
+    "tiny chain": (Chain(l1=1e-3, l2=1e-3, l3=1e-3), [1, 0.4, 0], [0, 0, 0], 0.3),
+    "sticky chain": (Chain(b1=100, b3=500), [1, 0.4, 0], [3, 0, -9], 1),
+    "rope": (Chain([Link(m=0.1, l=0.2)] * 10), [0] * 10, [0] * 10, 1.2),
 }
 
 
@@ -38,3 +58,16 @@ def starts(mechanism, members, seed=0):
     q, v = np.random.default_rng(seed).uniform(-2, 2, (2, members, mechanism.size))
     scale = [1 if each.is_angle else 0.3 for each in mechanism.coordinates]
     return q * scale, v * scale
+
+
+def random_chain(seed):
+    """Up to 20 links of either kind, some of them with no length."""
+    random = np.random.default_rng(seed)
+    links = []
+    for _ in range(20 if seed == 0 else random.integers(1, 8)):
+        m, length, lg, i, b = random.uniform([0.2, 0.2, 0, 0.01, 0], [3, 1, 1, 0.3, 0.2])
+        joint = "prismatic" if random.random() < 0.35 else "revolute"
+        links.append(
+            {"joint": joint, "m": m, "l": length * (random.random() < 0.8), "lg": lg, "i": i, "b": b}
+        )
+    return Chain(links, g=random.uniform(0, 12))

@@ -45,7 +45,7 @@ def test_the_liveliest_start_sets_the_step():
         *[("times", each) for each in (None, [], 5, [-1], [2, 1], [NAN], [[0, 1]], [1e300])],
         *[("method", each) for each in ("rk5", None, ["rk4"])],
         *[("dt", each) for each in (0, -1, NAN, np.inf, "fast", True, None, [0.1], 10**400)],
-        *[("torque", each) for each in ([1], [1, NAN], "1")],
+        *[("control", each) for each in ([1, 2], "pd", {"law": "pd"})],
     ],
     ids=lambda each: str(each)[:20],
 )

@@ -1,8 +1,10 @@
 from math import pi
 
+import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
 
-from physics import DoublePendulum
+from physics import Chain, DoublePendulum
 from physics.arrays import ensemble_of
 from physics.integrate.methods import RK4
 from physics.integrate.solver import Solver
@@ -23,3 +25,10 @@ def test_the_step_loosens_by_degrees_above_2000_members():
 def test_every_automatic_step_divides_the_time_between_reviews(length):
     steps = float(REVIEW) / step_for(DoublePendulum(l1=length, l2=length), 1)
     assert steps == pytest.approx(round(steps), rel=1e-12)
+
+
+def test_the_scouts_alone_follow_the_path_of_the_whole_ensemble():
+    rows = ensemble_of(np.linspace([0, 0, 0], [1, 2, 3], 100))
+    whole = Solver(Stepper(Chain(), RK4), rows.copy())
+    scouts = Solver(Stepper(Chain(), RK4), rows[:, whole.scouts], count=100)
+    assert_array_equal(scouts.sample(1.0), whole.sample(1.0)[:, whole.scouts])

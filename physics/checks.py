@@ -1,0 +1,38 @@
+"""Checking the arrays that callers give."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.errors import InvalidValue
+
+
+def real_numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, ...]]) -> Array:
+    """Finite floats in one of the shapes, where None stands for any length above 0."""
+    try:
+        if np.asarray(given).dtype.kind in "bcSU":
+            raise TypeError
+        array = np.array(given, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InvalidValue(key, given, "must be an array of real numbers") from None
+    if not any(_fits(array.shape, shape) for shape in shapes):
+        wanted = " or ".join(str(shape).replace("None", "n") for shape in shapes)
+        raise InvalidValue(key, given if array.size < 10 else "...", f"has shape {array.shape}, not {wanted}")
+    if not np.isfinite(array).all():
+        raise InvalidValue(key, float(array[~np.isfinite(array)][0]), "must be finite")
+    return array
+
+
+def _fits(shape: tuple[int, ...], wanted: tuple[int | None, ...]) -> bool:
+    return len(shape) == len(wanted) and all(
+        a == b or (b is None and a > 0) for a, b in zip(shape, wanted, strict=True)
+    )
+
+
+def store_numbers(record: object, shapes: Sequence[tuple[int | None, ...]], *keys: str) -> None:
+    """Check fields of a frozen dataclass, and keep each as a float or a tuple, so that it can be hashed."""
+    for key in keys:
+        array = real_numbers(key, getattr(record, key), shapes)
+        object.__setattr__(record, key, tuple(array.tolist()) if array.ndim else float(array))

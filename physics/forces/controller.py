@@ -1,0 +1,182 @@
+"""Feedback control of the joints' motors, evaluated from the measured state at every stage.
+
+With e the reference less the state, measured at the joints, and `model` the model's mass factor:
+
+    torque             tau = torque
+    gravity            tau = torque + model g
+    pd                 tau = torque + kp e + kd de/dt
+    pd-gravity         tau = torque + kp e + kd de/dt + model g
+    computed-torque    tau = torque + model (M (a_d + kp e + kd de/dt) + h + g)
+"""
+
+from dataclasses import dataclass
+from math import inf, sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array, ensemble_of
+from physics.checks import real_numbers, store_numbers
+from physics.compiled.calling import Model, Stage, call_equation, force
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
+from physics.compiled.memory import scratch, skip
+from physics.errors import InvalidValue
+from physics.forces.force import Demand, Force
+from physics.forces.motors import drive_joints
+from physics.forces.paths import Circle, Quintic, Spline, Target, spline_at, spline_of
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+LAWS = ("none", "torque", "gravity", "pd", "pd-gravity", "computed-torque")
+FOLLOWING = LAWS[3:]  # the laws that have a target
+
+# Where each setting stands. The torques are followed by the limits, four matrices and the spline.
+MODEL_MASS, COMPUTED, TORQUE = range(3)
+
+
+@inline
+def _row_times(matrix: Numbers, k: int, vector: Rows, n: int) -> Lanes:
+    total = splat(0.0)
+    for j in range(n):
+        if matrix[k * n + j] != 0.0:
+            total += matrix[k * n + j] * vector[j]
+    return total
+
+
+@force
+def steer(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+    n = model.size
+    limit, stiffness = skip(s, TORQUE + n), skip(s, TORQUE + 2 * n)
+    damping, joints = skip(stiffness, n * n), skip(stiffness, 2 * n * n)
+    to_joints, spline = skip(stiffness, 3 * n * n), skip(stiffness, 4 * n * n)
+    error, lag, wanted, torque, terms = (
+        scratch(n),
+        scratch(n),
+        scratch(n),
+        scratch(n),
+        scratch(2 + (2 + n) * n),
+    )
+    h, g, m = skip(terms, 2), skip(terms, 2 + n), skip(terms, 2 + 2 * n)
+    for j in range(n):
+        q, v, a = spline_at(spline, n, j, at.t)
+        error[j], lag[j], wanted[j] = q - at.q[j], v - at.v[j], splat(a)
+    for k in range(n):
+        feedback = _row_times(stiffness, k, error, n) + _row_times(damping, k, lag, n)
+        wanted[k] += feedback
+        torque[k] = splat(s[TORQUE + k]) if s[COMPUTED] else s[TORQUE + k] + feedback
+    if s[MODEL_MASS]:
+        call_equation(model.terms, model.constants, at, terms)
+        if s[COMPUTED]:
+            for k in range(n):
+                total = g[k] + h[k]
+                for j in range(n):
+                    total += m[k * n + j] * wanted[j]
+                g[k] = total
+        for k in range(n):
+            torque[k] += s[MODEL_MASS] * _row_times(to_joints, k, g, n)
+    for k in range(n):
+        torque[k] = maximum(minimum(torque[k], limit[k]), -limit[k])
+    drive_joints(joints, torque, n, at, power)
+
+
+@dataclass(frozen=True)
+class Controller(Force):
+    """A control law for the motors: none, torque, gravity, pd, pd-gravity or computed-torque.
+
+    `target` is a pose in the mechanism's coordinates, a Quintic or a Circle. The gains `kp` and `kd`, the
+    constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
+    model is `model_mass` times as heavy as the mechanism, and knows nothing of friction or stops.
+    """
+
+    law: str
+    target: Target | None = None
+    kp: ArrayLike = 100.0
+    kd: ArrayLike = 20.0
+    torque: ArrayLike = 0.0
+    limit: ArrayLike | None = None
+    model_mass: float = 1.0
+
+    kernel = steer
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.law, str) or self.law not in LAWS:
+            raise InvalidValue("law", self.law, f"must be one of {', '.join(LAWS)}")
+        if self.target is None and self.law in FOLLOWING:
+            raise InvalidValue("target", None, f"the law {self.law} needs a pose or a path to follow")
+        if not isinstance(self.target, Quintic | Circle | None):
+            store_numbers(self, [(None,)], "target")
+        sizes = ("kp", "kd") if self.limit is None else ("kp", "kd", "limit")
+        store_numbers(self, [(), (None,)], "torque", *sizes)
+        store_numbers(self, [()], "model_mass")
+        for key in (*sizes, "model_mass"):
+            if np.min(getattr(self, key)) < 0:
+                raise InvalidValue(key, getattr(self, key), "cannot be negative")
+
+    def reference(self, mechanism: "Mechanism", times: ArrayLike) -> Array:
+        """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""
+        return self._spline(mechanism).at(real_numbers("times", times, [(None,)]))
+
+    def ideal_error(
+        self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, times: ArrayLike, start: float = 0.0
+    ) -> Array:
+        """The reference less q, as computed torque with a true model and no limit would leave it.
+
+        From the state (q, v) at the time `start`, each joint's error follows e'' + kd e' + kp e = 0.
+        Shape (times, coordinates).
+        """
+        state = [real_numbers(key, each, [(mechanism.size,)]) for key, each in (("q", q), ("v", v))]
+        error, rate = (self.reference(mechanism, [start])[:2, 0] - state) @ mechanism.joints.T
+        t = np.maximum(real_numbers("times", times, [(None,)]) - start, 0)[:, None]
+        decay = self._each("kd", mechanism) / 2
+        # Half the gap between the roots: imaginary if it rings, and kept just off 0 at critical damping.
+        split = np.sqrt(decay**2 - self._each("kp", mechanism) + 0j) + 1e-100
+        faster = np.expm1(-2 * split * t)
+        curve = np.exp((split - decay) * t) * (
+            error * (1 + faster / 2) - (rate + decay * error) * faster / (2 * split)
+        )
+        return curve.real @ np.linalg.inv(mechanism.joints).T
+
+    def torques(self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
+        """What each joint's motor gives at one state, or at states of shape (members, coordinates)."""
+        generalised = mechanism.generalised(self, ensemble_of(q, v), t)
+        return np.linalg.solve(mechanism.joints.T, generalised).T.reshape(np.shape(q)).astype(float)
+
+    def settings(self, mechanism: "Mechanism") -> Array:
+        joints, computed = mechanism.joints, self.law == "computed-torque"
+        modelled = computed or self.law.endswith("gravity")
+        inverse = np.linalg.inv(joints)
+        # The gains act on the joints' errors. Computed torque needs the result as a dv/dt.
+        gains = [inverse @ gain if computed else gain for gain in self._gains(mechanism)]
+        torque = self._each("torque", mechanism) * (self.law != "none")
+        matrices = np.ravel([*gains, joints, inverse.T])
+        rows = [torque, self._each("limit", mechanism), matrices, self._spline(mechanism).packed()]
+        return np.concatenate([[self.model_mass * modelled, computed], *rows])
+
+    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+        if self.law == "computed-torque":
+            kp, kd = (self.model_mass * self._each(key, mechanism).max() for key in ("kp", "kd"))
+        else:
+            kp, kd = (
+                mechanism.agility.response(mechanism.joints.T @ gain, rows, t)
+                for gain in self._gains(mechanism)
+            )
+        return Demand(frequency=sqrt(kp), decay=kd, rehearse=self.law != "none")
+
+    def _gains(self, mechanism: "Mechanism") -> list[Array]:
+        """From the errors in q and in v to each joint's feedback."""
+        joints = mechanism.joints * (self.law in FOLLOWING)
+        return [self._each(key, mechanism)[:, None] * joints for key in ("kp", "kd")]
+
+    def _spline(self, mechanism: "Mechanism") -> Spline:
+        return spline_of(mechanism.hanging if self.target is None else self.target, mechanism)
+
+    def _each(self, key: str, mechanism: "Mechanism") -> Array:
+        value = getattr(self, key)
+        if isinstance(value, tuple) and len(value) != mechanism.size:
+            raise InvalidValue(
+                key, list(value), f"must be one number, or one for each of the {mechanism.size} joints"
+            )
+        return np.full(mechanism.size, inf if value is None else value)

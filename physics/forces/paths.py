@@ -1,0 +1,172 @@
+"""What a controller follows: a pose, a move from pose to pose, or a circle traced by the tip.
+
+Each becomes a spline of quintics in the coordinates, so one kernel evaluates them all.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import floor, pi
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.checks import real_numbers, store_numbers
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Numbers
+from physics.compiled.memory import skip
+from physics.errors import InvalidValue
+from physics.kinematics import REACHED, Elbow, check_elbow, poses_for
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+# Poses round a circle: those found one from another, and those that the spline passes through.
+WAYPOINTS, KNOTS = 32, 256
+
+# From the value, slope and curvature at 0 and at 1 to a quintic's coefficients, lowest power first.
+HERMITE = np.array([
+    [1, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0], [0, 0, 0.5, 0, 0, 0],
+    [-10, -6, -1.5, 10, -4, 0.5], [15, 8, 1.5, -15, 7, -1], [-6, -3, -0.5, 6, -3, 0.5],
+])  # fmt: skip
+
+# Where each number of a packed spline stands.
+BEGIN, WIDTH, PIECES, REPEATS, LAP = range(5)
+
+
+class Spline(NamedTuple):
+    """Pieces of equal `width` from the time `begin`. Outside them it rests, unless it repeats."""
+
+    begin: float
+    width: float
+    coefficients: Array  # shape (pieces, coordinates, 6)
+    lap: Array | None = None  # if it repeats, what each coordinate gains in a round
+
+    def packed(self) -> Array:
+        pieces, size, _ = self.coefficients.shape
+        lap = np.zeros(size) if self.lap is None else self.lap
+        header = [self.begin, self.width, pieces, self.lap is not None]
+        return np.concatenate([header, lap, self.coefficients.ravel()])
+
+    def at(self, times: Array) -> Array:
+        """q, v and dv/dt: shape (3, times, coordinates)."""
+        pieces, along = len(self.coefficients), (times - self.begin) / self.width
+        laps, along = (0 * along, along.clip(0, pieces)) if self.lap is None else np.divmod(along, pieces)
+        piece = np.minimum(along.astype(int), pieces - 1)
+        own, u = self.coefficients[piece].transpose(2, 0, 1), (along - piece)[:, None]
+        derivatives = (np.polynomial.polynomial.polyder(own, order, 1 / self.width) for order in range(3))
+        found = np.array([np.polynomial.polynomial.polyval(u, each, tensor=False) for each in derivatives])
+        if self.lap is not None:
+            found[0] += laps[:, None] * self.lap
+        return found
+
+
+@inline
+def spline_at(spline: Numbers, size: int, j: int, t: float) -> tuple[float, float, float]:
+    """`Spline.at` for kernels, for coordinate j."""
+    pieces, width = spline[PIECES], spline[WIDTH]
+    along = (t - spline[BEGIN]) / width
+    laps = floor(along / pieces) if spline[REPEATS] else 0
+    along = min(max(along - laps * pieces, 0.0), pieces)
+    piece = min(int(along), int(pieces) - 1)
+    own, u = skip(spline, LAP + size + 6 * (piece * size + j)), along - piece
+    q = v = a = 0.0
+    for power in range(5, -1, -1):
+        q, v, a = q * u + own[power], v * u + q, a * u + 2 * v
+    return q + laps * spline[LAP + j], v / width, a / (width * width)
+
+
+@dataclass(frozen=True)
+class Quintic:
+    """From rest at the pose `start` to rest at `end`, in `duration` seconds from the time `begin`."""
+
+    start: ArrayLike
+    end: ArrayLike
+    duration: float = 1.0
+    begin: float = 0.0
+
+    def __post_init__(self) -> None:
+        store_numbers(self, [(None,)], "start", "end")
+        store_numbers(self, [()], "duration", "begin")
+        if self.duration < 1e-9:
+            raise InvalidValue("duration", self.duration, "must be at least 1e-9 s")
+
+
+@dataclass(frozen=True)
+class Circle:
+    """The tip goes round in `period` seconds: anticlockwise, or clockwise if that is negative.
+
+    At the time `begin` it is at the right. `elbow` and `near` choose its pose as in `inverse_kinematics`.
+    """
+
+    centre: ArrayLike
+    radius: float
+    period: float = 2.0
+    begin: float = 0.0
+    elbow: Elbow = None
+    near: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        store_numbers(self, [(2,)], "centre")
+        store_numbers(self, [()], "radius", "period", "begin")
+        if self.near is not None:
+            store_numbers(self, [(None,)], "near")
+        check_elbow(self.elbow)
+        if self.radius < 0:
+            raise InvalidValue("radius", self.radius, "cannot be negative")
+        if abs(self.period) < 1e-9:
+            raise InvalidValue("period", self.period, "must be at least 1e-9 s, either way round")
+
+    def points(self, count: int) -> Array:
+        """Evenly round it, both ends included: shape (count + 1, 2)."""
+        angles = np.linspace(0, 2 * pi * np.sign(self.period), count + 1)
+        return np.array(self.centre) + self.radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+
+
+Target: TypeAlias = ArrayLike | Quintic | Circle
+
+
+def spline_of(target: Target, mechanism: "Mechanism") -> Spline:
+    pose = [(mechanism.size,)]
+    if isinstance(target, Circle):
+        return _traced(target, mechanism)
+    if isinstance(target, Quintic):
+        start, end = real_numbers("start", target.start, pose), real_numbers("end", target.end, pose)
+        coefficients = np.outer(start, np.eye(6)[0]) + np.outer(end - start, HERMITE[:, 3])
+        return Spline(target.begin, target.duration, coefficients[None])
+    return Spline(0.0, 1.0, np.outer(real_numbers("target", target, pose), np.eye(6)[0])[None])
+
+
+@lru_cache(maxsize=16)
+def _traced(circle: Circle, mechanism: "Mechanism") -> Spline:
+    def solved(points: Array, near: Array) -> Array:
+        q, misses = poses_for(mechanism, points, near, circle.elbow, len(mechanism.parts) - 1, 1.0, 0.0)
+        if misses.max() > REACHED * mechanism.reach:
+            reason = f"the circle about {circle.centre!r} passes {misses.max():.3g} m out of the tip's reach"
+            raise InvalidValue("radius", circle.radius, reason)
+        return q
+
+    near = (
+        mechanism.hanging if circle.near is None else real_numbers("near", circle.near, [(mechanism.size,)])
+    )
+    walk = [near]
+    for point in circle.points(WAYPOINTS):
+        walk.append(solved(point[None], walk[-1][None])[0])
+    drift = walk[-1] - walk[1]
+    lap = 2 * pi * np.round(drift / (2 * pi)) * [each.is_angle for each in mechanism.coordinates]
+    # A chain with joints to spare ends the round in another pose. Close the loop, and solve from there.
+    loop = walk[1:-1] - np.outer(np.arange(WAYPOINTS) / WAYPOINTS, drift)
+    winding = np.outer(np.arange(KNOTS) / KNOTS, lap)
+    guesses = np.fft.irfft(np.fft.rfft(loop, axis=0), KNOTS, axis=0) * KNOTS / WAYPOINTS + winding
+    q = solved(circle.points(KNOTS)[:-1], guesses)
+    if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
+        raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")
+
+    spectrum, turn = np.fft.rfft(q - winding, axis=0), 2j * pi * np.fft.rfftfreq(KNOTS)[:, None]
+    slope, curvature = (np.fft.irfft(spectrum * turn**order, axis=0) for order in (1, 2))
+    here = np.stack([q, slope + lap / KNOTS, curvature], axis=-1)
+    there = np.roll(here, -1, axis=0)
+    there[-1, :, 0] += lap
+    coefficients = np.concatenate([here, there], axis=-1) @ HERMITE.T
+    return Spline(circle.begin, abs(circle.period) / KNOTS, coefficients, lap)

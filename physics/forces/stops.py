@@ -1,0 +1,70 @@
+"""Travel stops: a stiff, critically damped buffer at each end of a slider's run.
+
+What a buffer stores is part of the mechanism's potential energy, and what it loses is heat. Its push
+is a force rather than part of g, so that no controller cancels it.
+"""
+
+from dataclasses import astuple, dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.compiled.calling import HEAT, Model, Stage, force
+from physics.compiled.kernel import inline
+from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, where_below
+from physics.forces.force import Demand, Force
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+# Where each setting stands: the fields of Stops, in order.
+COORDINATE, LOW, HIGH, MASS, FREQUENCY, ONSET = range(6)
+
+# The damper takes hold once a buffer has engaged this far, so that even a slider at rest on it is damped.
+GRIP = 0.3
+
+
+@inline
+def _squeeze(s: Numbers, at: Stage) -> tuple[Lanes, Lanes]:
+    """How far a buffer is pressed in, and how fully it has engaged, from 0 to 1."""
+    q = at.q[int(s[COORDINATE])]
+    depth = maximum(maximum(s[LOW] - q, q - s[HIGH]), 0.0)
+    return depth, depth / (depth + s[ONSET])
+
+
+@inline
+def stored_in_stops(s: Numbers, at: Stage) -> Lanes:
+    depth, engaged = _squeeze(s, at)
+    return 0.5 * s[MASS] * s[FREQUENCY] ** 2 * depth * depth * engaged
+
+
+@force
+def buffer(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+    j = int(s[COORDINATE])
+    depth, engaged = _squeeze(s, at)
+    inward = where_below(at.q[j], s[LOW], -1.0, 1.0)
+    speed = inward * at.v[j]
+    spring = 0.5 * s[MASS] * s[FREQUENCY] ** 2 * depth * engaged * (3.0 - engaged)
+    grip = engaged * engaged / (engaged * engaged + GRIP**2)
+    damper = maximum(2.0 * s[MASS] * s[FREQUENCY] * grip * speed, -spring)  # it never pulls
+    at.force[j] -= inward * (spring + damper)
+    power[HEAT] += damper * speed
+
+
+@dataclass(frozen=True)
+class Stops(Force):
+    coordinate: int
+    low: float
+    high: float
+    mass: float  # of the slider
+    frequency: float  # of that mass on a buffer
+    onset: float  # the depth over which a buffer engages: the force has no jump for a step to trip on
+
+    kernel = buffer
+
+    def settings(self, mechanism: "Mechanism") -> Array:
+        return np.array(astuple(self), float)
+
+    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+        return Demand(frequency=self.frequency, decay=2 * self.frequency)

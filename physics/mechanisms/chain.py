@@ -1,0 +1,197 @@
+r"""Any planar chain of revolute and prismatic joints.
+
+          o      The heading starts along +x, and each link starts where the last one ends.
+         / q3    A revolute joint adds its q to the heading. A prismatic joint moves its link's
+  q2 .[=O        start by q along the heading. The equations are in `chain_equations`.
+  o '
+.' q1
+O - - - x
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, partial
+from math import pi
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from physics.arrays import Array, ensemble_of
+from physics.errors import InvalidValue
+from physics.forces.force import Force
+from physics.forces.friction import joint_friction
+from physics.kinematics import elbow_poses
+from physics.mechanisms.chain_equations import accelerate, place, terms
+from physics.mechanisms.description import Coordinate, Formulas, Part, Rail
+from physics.mechanisms.links import GRAVITY, link_parameters
+from physics.mechanisms.mechanism import Equations, Mechanism
+
+MOST_LINKS = 20
+JOINTS = ("revolute", "prismatic")
+LINK_KEYS = ("m", "l", "lg", "i", "b")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link and the joint at its start. A value left out is that of a 1 kg point mass at the end of 1 m."""
+
+    joint: Literal["revolute", "prismatic"] = "revolute"
+    _: KW_ONLY
+    m: float | None = None
+    l: float | None = None  # noqa: E741
+    lg: float | None = None
+    i: float | None = None
+    b: float | None = None
+
+    def __repr__(self) -> str:
+        given = (f", {key}={value!r}" for key in LINK_KEYS if (value := getattr(self, key)) is not None)
+        return f"Link({self.joint!r}{''.join(given)})"
+
+
+class Chain(Mechanism):
+    """Up to 20 links, as Links or as dicts with the same keys; by default a triple pendulum.
+
+    Link k's values are also the parameters `mk`, `lk`, `lgk`, `ik` and `bk`, beside gravity `g`.
+    """
+
+    name = "chain"
+    title = "Chain"
+    equations = Equations(accelerate, terms, place)
+    formulas = Formulas(g="g Σ mₖ Jₖᵀ (0, 1, 0)", where=("Jₖ = ∂(xₖ, yₖ, headingₖ)/∂q", "T = vᵀ M v / 2"))
+
+    def __init__(
+        self, links: Sequence[Link | Mapping[str, Any]] = (Link(),) * 3, **given: float | None
+    ) -> None:
+        listed = _checked(links)
+        self._slides = tuple(link.joint == "prismatic" for link in listed)
+        numbered = list(enumerate(self._slides, start=1))
+        self.coordinates = tuple(
+            Coordinate(f"q{k}", f"travel of joint {k}", "m")
+            if slides
+            else Coordinate(f"q{k}", f"angle of joint {k}", relative=k > 1)
+            for k, slides in numbered
+        )
+        each_link = (link_parameters(k, False, slides, has_length=False) for k, slides in numbered)
+        self.parameters = (*(parameter for own in each_link for parameter in own), GRAVITY)
+        self.point_count = 1 + len(listed) + 2 * sum(self._slides)
+        values = {f"{key}{k}": getattr(link, key) for k, link in enumerate(listed, 1) for key in LINK_KEYS}
+        super().__init__(**{**values, **given})
+        self._refuse_if_singular()
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """With only the values that were given."""
+        return tuple(
+            Link(
+                "prismatic" if slides else "revolute",
+                **{key: self.given.get(f"{key}{k}") for key in LINK_KEYS},
+            )
+            for k, slides in enumerate(self._slides, start=1)
+        )
+
+    def replace(self, **changes: float | None) -> Self:
+        return type(self)(self.links, **{"g": self.given.get("g"), **changes})
+
+    @cached_property
+    def constants(self) -> Array:
+        links = [self._slides, *map(self._each, ("m", "l", "lg", "i")), [self._stroke] * self.size]
+        return np.array([self.size, self.g, *np.array(links).T.ravel()])
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        parts, end = [], 0
+        for slides, m, length, lg, i in zip(
+            self._slides, *map(self._each, ("m", "l", "lg", "i")), strict=True
+        ):
+            rail = Rail(end, end + 1) if slides else None
+            end += 3 if slides else 1
+            shape: Any = "slider" if slides else "rod" if not i else "beam" if any(self._slides) else "bar"
+            parts.append(Part(shape, end - 1, end, m, lg / length if length else 0.0, rail))
+        return tuple(parts)
+
+    @cached_property
+    def reach(self) -> float:
+        """A slider can go any distance; each counts here for the length of the longest link."""
+        ends = np.cumsum(np.add(self._each("l"), np.multiply(self._slides, self._stroke)))
+        return float(max(ends[-1], (ends - self._each("l") + self._each("lg")).max())) or self._stroke
+
+    @property
+    def hanging(self) -> Array:
+        """Straight down from the first revolute joint, with the sliders beyond it run out."""
+        q = np.zeros(self.size)
+        if not all(self._slides):
+            first = self._slides.index(False)
+            q[first:] = np.multiply(self._slides[first:], self._stroke)
+            q[first] = -pi / 2
+        return q
+
+    @cached_property
+    def may_be_singular(self) -> bool:
+        links = zip(self._slides, self._each("lg"), self._each("i"), strict=True)
+        return any(self._slides) and not all(map(any, links))
+
+    @property
+    def own_forces(self) -> tuple[Force, ...]:
+        return joint_friction(self)
+
+    def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
+        """In closed form, since a link with no length shows no heading in its points."""
+        slides = np.array(self._slides)
+        starts = self.points(ensemble_of(q), t)[[part.start for part in self.parts], :, 0] @ [1, 1j]
+        headings = np.exp(1j * np.cumsum(q * ~slides))
+        centres = starts + headings * self._each("lg")
+        moves = np.where(slides, headings, 1j * (centres[:, None] - starts))
+        turns = np.broadcast_to(~slides, moves.shape)
+        return np.tril([moves.real, moves.imag, turns]).transpose(1, 0, 2)
+
+    def tip_poses(self, targets: Array, near: Array) -> Array | None:
+        if self._slides == (False, False) and self.l1 and self.l2:
+            return elbow_poses(self.l1, self.l2, targets, near[:, 0])
+        return None
+
+    def _each(self, key: str) -> list[float]:
+        return [self.values[f"{key}{k + 1}"] for k in range(self.size)]
+
+    @cached_property
+    def _stroke(self) -> float:
+        return max(*self._each("l"), *self._each("lg")) or 1.0
+
+    def _refuse_if_singular(self) -> None:
+        """A chain that only turns is weakest when straight, a pose that any swing passes through.
+
+        One with sliders may keep clear of its singular poses, so it is refused only if all are.
+        """
+        pose = np.sqrt(np.arange(self.size) + 0.3) * self.scales if any(self._slides) else np.zeros(self.size)
+        if (index := self.singular_joint(ensemble_of(pose))) is not None:
+            k = index + 1
+            key = f"m{k}" if self._slides[index] or self.values[f"lg{k}"] else f"lg{k}"
+            remedy = f"m{k}" if self._slides[index] else f"m{k}, lg{k} or i{k}"
+            reason = (
+                f"link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}"
+            )
+            raise InvalidValue(key, self.values[key], reason)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), g=self.given.get("g")), (self.links,)
+
+    def __repr__(self) -> str:
+        return f"Chain({list(self.links)}{f', g={self.g!r}' if 'g' in self.given else ''})"
+
+
+def _checked(links: object) -> list[Link]:
+    if isinstance(links, str) or not isinstance(links, Sequence):
+        raise InvalidValue("links", links, 'must be a list, such as [physics.Link("revolute", m=2)]')
+    if not 1 <= len(links) <= MOST_LINKS:
+        raise InvalidValue("links", f"{len(links)} links", f"a chain has from 1 to {MOST_LINKS}")
+    checked = []
+    for k, link in enumerate(links, start=1):
+        if isinstance(link, Mapping):
+            for key in link.keys() - {"joint", *LINK_KEYS}:
+                raise InvalidValue(str(key), link[key], f"link {k} has only joint, {', '.join(LINK_KEYS)}")
+            link = Link(**link)
+        if not isinstance(link, Link):
+            raise InvalidValue("links", link, f"link {k} must be a physics.Link or a dict")
+        if not isinstance(link.joint, str) or link.joint not in JOINTS:
+            raise InvalidValue("joint", link.joint, f"the joint of link {k} must be {' or '.join(JOINTS)}")
+        checked.append(link)
+    return checked

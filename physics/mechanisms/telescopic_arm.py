@@ -1,0 +1,158 @@
+r"""The telescopic arm: a revolute joint, then a prismatic one.
+
+       /      q1 is measured from +x. q2 is the distance from the pivot to link 2's centre of
+     [+]      mass, and may be negative. With I = i1 + i2 + m1 lg1^2:
+q2  /
+  //              M = diag(I + m2 q2^2, m2)
+ // q1            h = (2 m2 q2 v1 v2, -m2 q2 v1^2)
+O - - - x         g = (g (m1 lg1 + m2 q2) cos q1, g m2 sin q1 + k (q2 - rest))
+"""
+
+from functools import cached_property
+from math import pi, sqrt
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.compiled.calling import Stage, equation
+from physics.compiled.kernel import Kernel, inline
+from physics.compiled.lanes import Numbers, Rows, splat
+from physics.compiled.memory import skip
+from physics.forces.force import Force
+from physics.forces.friction import joint_friction
+from physics.forces.stops import Stops, stored_in_stops
+from physics.kinematics import bearings
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail
+from physics.mechanisms.links import GRAVITY, link_parameters
+from physics.mechanisms.mechanism import SINGULAR, Equations, Mechanism
+from physics.mechanisms.two_links import Matrix, Pair, solve_pair, write_terms
+
+# Where each constant stands. The settings of the stops come last.
+INERTIA, M2, G1, G2, K, REST, L1, L2, STOPS = range(9)
+
+# A stop's frequency is at least this, and high enough that the slider's weight presses it in by SAG.
+STOP_FREQUENCY = 200.0
+SAG, ONSET = 3e-4, 3e-3  # of l1
+
+
+@inline
+def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
+    r, spin = at.q[1], at.v[0]
+    m = p[INERTIA] + p[M2] * r * r, splat(0.0), splat(p[M2])
+    swing = p[M2] * r * spin
+    g = (p[G1] + p[G2] * r) * at.cos[0], p[G2] * at.sin[0] + p[K] * (r - p[REST])
+    return m, (2.0 * swing * at.v[1], -swing * spin), g
+
+
+@equation
+def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    solve_pair(m, h, g, at, out)
+
+
+@equation
+def terms(p: Numbers, at: Stage, out: Rows) -> None:
+    m, h, g = _dynamics(p, at)
+    stretch = at.q[1] - p[REST]
+    elastic = 0.5 * p[K] * stretch * stretch + stored_in_stops(skip(p, STOPS), at)
+    write_terms(m, h, g, (p[G1] + p[G2] * at.q[1]) * at.sin[0] + elastic, at, out)
+
+
+@equation
+def place(p: Numbers, at: Stage, out: Rows) -> None:
+    distances = splat(0.0), splat(p[L1]), at.q[1] - p[L2] / 2, at.q[1] + p[L2] / 2
+    for k in range(4):
+        out[2 * k], out[2 * k + 1] = distances[k] * at.cos[0], distances[k] * at.sin[0]
+
+
+class TelescopicArm(Mechanism):
+    """A turning sleeve and a rod that slides through it; by default uniform rods of 1 kg and 1 m.
+
+    Parameters, in SI units: `m1`, `l1`, `lg1`, `i1`, `b1`, `m2`, `l2`, `i2`, `b2` and `g`. A spring of
+    stiffness `k` pulls q2 towards `rest`. With `travel` above 0, stops keep q2 between `stop` and
+    `stop + travel`. The tip is l2 / 2 beyond link 2's centre of mass.
+    """
+
+    name = "telescopic-arm"
+    title = "Telescopic arm"
+    coordinates = (Coordinate("q1", "arm angle"), Coordinate("q2", "extension", "m"))
+    parameters = (
+        *link_parameters(1, uniform=True),
+        *(each for each in link_parameters(2, True, slides=True, has_length=False) if each.name != "lg2"),
+        GRAVITY,
+        Parameter("k", "stiffness of the spring", "N/m", 0.0, (0.0, 200.0)),
+        Parameter(
+            "rest", "extension at which the spring is slack", "m", lambda p: p["l1"], (0.0, 2.0), "any"
+        ),
+        Parameter("stop", "extension at the inner stop", "m", 0.0, (-1.0, 1.0), "any"),
+        Parameter("travel", "travel between the stops", "m", 0.0, (0.0, 3.0)),
+    )
+    equations = Equations(accelerate, terms, place)
+    point_count = 4  # the pivot, the sleeve's end, the rod's tail and its tip
+    formulas = Formulas(
+        M="[[I + m₂ q₂², 0], [0, m₂]]",
+        h="m₂ q₂ v₁ (2 v₂, −v₁)",
+        g="(g (m₁ lg₁ + m₂ q₂) cos q₁, g m₂ sin q₁ + k (q₂ − rest))",
+        where=("I = i₁ + i₂ + m₁ lg₁²",),
+    )
+
+    @cached_property
+    def constants(self) -> Array:
+        inertia, weights = self.i1 + self.i2 + self.m1 * self.lg1**2, (self.m1 * self.lg1, self.m2)
+        own = [inertia, self.m2, *(self.g * each for each in weights), self.k, self.rest, self.l1, self.l2]
+        return np.array([*own, *self._stops.settings(self)])
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        stops = (self.stop, self.stop + self.travel) if self.travel else None
+        rail = Rail(0, 1, self.rest if self.k else None, stops)
+        return Part("beam", 0, 1, self.m1, self.lg1 / self.l1), Part("slider", 2, 3, self.m2, 0.5, rail)
+
+    @property
+    def limits(self) -> Array:
+        limits = super().limits
+        if self.travel:
+            limits[:, 1] = self.stop, self.stop + self.travel
+        return limits
+
+    @property
+    def may_be_singular(self) -> bool:
+        return self.constants[INERTIA] <= SINGULAR * self.m2 * self.reach**2
+
+    @property
+    def reach(self) -> float:
+        """A free rod can slide any distance; this is as far as it stays in the sleeve."""
+        if self.travel:
+            farthest = float(np.abs(self.limits[:, 1]).max())
+        else:
+            farthest = abs(self.rest) + max(3 * self._sag, self.l1 / 4) if self.k else self.l1 + self.l2 / 2
+        return max(self.l1, self.lg1, farthest + self.l2 / 2)
+
+    @property
+    def hanging(self) -> Array:
+        unheld = self.stop + self.travel if self.travel else self.l1
+        return np.clip([-pi / 2, self.rest + self._sag if self.k else unheld], *self.limits)
+
+    @property
+    def own_forces(self) -> tuple[Force, ...]:
+        return joint_friction(self) + ((self._stops,) if self.travel else ())
+
+    @property
+    def kernels(self) -> tuple[Kernel, ...]:
+        return (*super().kernels, Stops.kernel)
+
+    def tip_poses(self, targets: Array, near: Array) -> Array:
+        """Pointing at the target, or away from it with the rod run back through the pivot."""
+        bearing, out = bearings(targets, near[:, 0]), np.linalg.norm(targets, axis=1)
+        poses = np.array([[bearing, out - self.l2 / 2], [bearing + pi, -out - self.l2 / 2]])
+        return np.clip(poses.transpose(0, 2, 1), *self.limits)
+
+    @property
+    def _sag(self) -> float:
+        """Of the spring, under the rod's weight. One too weak to hold the rod in view counts for no more."""
+        return min(self.m2 * self.g / self.k, self.l1 + self.l2)
+
+    @cached_property
+    def _stops(self) -> Stops:
+        frequency = max(STOP_FREQUENCY, sqrt(self.g / (SAG * self.l1)), 10 * sqrt(self.k / self.m2))
+        return Stops(1, self.limits[0, 1], self.limits[1, 1], self.m2, frequency, ONSET * self.l1)
