@@ -22,7 +22,7 @@ from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
-from physics.mechanisms.description import Coordinate, Formulas, Part, Rail
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations, Mechanism
 
@@ -56,6 +56,7 @@ class Chain(Mechanism):
 
     name = "chain"
     title = "Chain"
+    parameters: tuple[Parameter, ...] = (GRAVITY,)  # a chain puts those of its links before it
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(g="g Σ mₖ Jₖᵀ (0, 1, 0)", where=("Jₖ = ∂(xₖ, yₖ, headingₖ)/∂q", "T = vᵀ M v / 2"))
 
