@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from app.cli.play import play
+from app.cli.plot import plot
 from app.cli.scenes import scenes
 from app.cli.simulate import simulate
 from app.cli.status import guarded
 
-COMMANDS = (play, scenes, simulate)
+COMMANDS = (play, scenes, simulate, plot)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

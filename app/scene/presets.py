@@ -4,7 +4,14 @@ from importlib.resources import files
 from pathlib import Path
 
 # Each builds on those before it. A preset that is not named here comes last.
-TEACHING_ORDER = ("classic", "thousand", "hundred-thousand", "arm", "arm-horizontal")
+TEACHING_ORDER = (
+    "classic",
+    "slow-mode", "fast-mode", "beats", "calm",
+    "twins", "thousand", "hundred-thousand",
+    "periodic", "flower",
+    "rods", "friction", "euler",
+    "arm", "arm-horizontal",
+)  # fmt: skip
 
 
 def presets() -> dict[str, Path]:

@@ -1,0 +1,80 @@
+"""`swinglab plot`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds
+from app.cli.progress import progress
+from app.scene.errors import SceneError
+
+FORMATS = ("png", "svg", "pdf")
+
+
+def plot(
+    scene: SceneArgument,
+    until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FOLDER", help="Where the figures go. Made if missing.")
+    ],
+    kind: Annotated[str, typer.Option("--format", metavar="FORMAT", help="png, svg or pdf.")] = "png",
+    overrides: Overrides = None,
+    force: Force = False,
+) -> None:
+    """Write a scene's motion as figures for a report, with no window.
+
+    q1, q2 ... and v1, v2 ... show each coordinate and rate against time; tip, phase and energy follow.
+    Every member is drawn, or an even sample of 1,000 where there are more.
+
+    \b
+    Examples:
+      swinglab plot classic --until 15 -o figures
+      swinglab plot thousand --until 15 -o thousand --format pdf
+    """
+    from app.export.figures.replay import Run
+    from app.export.figures.traces import figure_names
+    from app.export.figures.tracing import trace
+    from app.world.simulation import Simulation
+    from physics.simulation import MOST_STEPS
+
+    end, suffix = read_seconds(until, "--until"), "." + kind.strip().lower().removeprefix(".")
+    if suffix[1:] not in FORMATS:
+        raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", kind)
+    start = open_scene(scene, overrides)
+    names = figure_names(start.mechanism.size)
+    with _folder(output) as folder:
+        for name in names:
+            check_output(folder / f"{name}{suffix}", [], force, "-o")
+        with progress("Simulating", end) as reached:
+            if end > MOST_STEPS * (dt := Simulation(start, everyone=False).dt):
+                raise SceneError("--until", f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s", until)
+            traces = trace(Run(start, end), reached)
+        with progress("Drawing", len(names)) as done:
+            from app.export.figures.drawing import write_figures
+
+            write_figures(traces, folder, suffix, done)
+
+
+@contextmanager
+def _folder(name: str) -> Iterator[Path]:
+    """Made if it is missing, and taken away again if nothing was put in it."""
+    if not name:
+        raise SceneError("-o", "give a folder's name, or . for this one", name)
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
+    missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+    try:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            taken = isinstance(error, FileExistsError)
+            fault = "is a file; give a folder's name" if taken else f"cannot be made: {error.strerror}"
+            raise SceneError("", fault, source=f"-o {name}") from None
+        yield folder
+    finally:
+        for each in missing:
+            with suppress(OSError):
+                each.rmdir()

@@ -1,0 +1,48 @@
+"""What the figures show, as plain arrays that another process can draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.arrays import Array
+from physics.mechanisms.description import Coordinate
+
+TIP_X, TIP_Y = -2, -1
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A part of the run with the same members throughout. NaN stands where a value jumped."""
+
+    count: int
+    members: NDArray[np.intp]  # those of the count that are drawn, the lead first
+    t: Array
+    values: Array  # q, v, then the tip's x and y: (samples, values, members)
+    ledger: Array  # the lead's kinetic, potential, work and heat: (samples, 4)
+
+
+@dataclass(frozen=True)
+class Traces:
+    title: str
+    palette: str
+    coordinates: tuple[Coordinate, ...]
+    hanging: tuple[float, ...]
+    offsets: tuple[float, ...]  # of the copies, where the scene lists them
+    pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y)
+    interval: float  # between samples
+    joined: bool  # whether they are close enough for a line through them to be true
+    stretches: list[Stretch]
+
+    @property
+    def until(self) -> float:
+        return float(self.stretches[-1].t[-1])
+
+    @property
+    def largest(self) -> Stretch:
+        return max(self.stretches, key=lambda each: each.count)
+
+
+def figure_names(size: int) -> list[str]:
+    """For a mechanism with this many coordinates."""
+    return [*(f"{kind}{k + 1}" for kind in "qv" for k in range(size)), "tip", "phase", "energy"]

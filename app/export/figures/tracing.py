@@ -1,0 +1,107 @@
+"""Sampling a run for its figures, in memory that grows with neither its length nor its members."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from math import ceil, nextafter
+from typing import NamedTuple
+
+import numpy as np
+
+from app.export.figures.replay import Members, Run, Sampled
+from app.export.figures.traces import Stretch, Traces
+from app.scene.ensemble import Ensemble
+from app.scene.scene import Scene
+from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
+from physics.errors import Runaway
+
+MOST_DRAWN = 1000  # members
+MOST_NUMBERS = 18_000_000  # in all their samples
+FEWEST_SAMPLES, MOST_SAMPLES = 500, 40_000
+LONGEST_INTERVAL = 0.01  # seconds; short enough for whatever a hand does
+# Radians turned between two samples at the fastest: for a smooth curve, and for a line to be true at all.
+SMOOTH, COARSE = 0.2, 0.8
+
+
+class Moment(NamedTuple):
+    t: float
+    crowd: tuple[int, int]  # how many members there are, and how many are drawn
+    members: Members
+    values: Array
+    ledger: Array
+
+
+def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces:
+    ensembles = [each.birth.scene.ensemble for each in run.script if each.birth] + [run.scene.ensemble]
+    regular, interval, resolved = _sample_times(run, ensembles)
+    # Edits are looked at from both sides, which shows what they moved.
+    edited = {each.t for each in run.script if each.t > 0 and each.edit is not Sampled.pull}
+    times = sorted({*regular.tolist(), *edited, *(nextafter(t, 0) for t in edited)})
+    moments: list[Moment] = []
+    for t, simulation in run.follow(partial(even_sample, most=MOST_DRAWN), times, reached):
+        moment = _moment(t, simulation)
+        if t in edited and moments[-1].crowd == moment.crowd:
+            moments.append(_gap(moments[-1], moment))
+        moments.append(moment)
+
+    mechanism = simulation.scene.mechanism
+    points = mechanism.points(simulation.chosen(run.until), run.until)[..., 0]
+    spins = [mechanism.size + j for j, each in enumerate(mechanism.coordinates) if each.is_angle]
+    spin = np.nanquantile([np.abs(each.values[spins, 0]).max(initial=0) for each in moments], 0.95)
+    return Traces(
+        title=simulation.scene.title,
+        palette=run.scene.view.palette,
+        coordinates=mechanism.coordinates,
+        hanging=tuple(mechanism.hanging.tolist()),
+        offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
+        pose=points[[[part.start, part.end] for part in mechanism.parts]],
+        interval=interval,
+        joined=bool(resolved and spin * interval <= COARSE),
+        stretches=[_stretch(list(same)) for _, same in groupby(moments, lambda each: each.crowd)],
+    )
+
+
+def _sample_times(run: Run, ensembles: list[Ensemble]) -> tuple[Array, float, bool]:
+    """The times, the interval between them, and whether that resolves the motion."""
+    if not run.until:
+        return np.zeros(1), 0.0, False
+    pace, drawn = _pace(run.scene), min(MOST_DRAWN, max(each.count for each in ensembles))
+    most = min(MOST_SAMPLES, MOST_NUMBERS // (drawn * (2 * run.scene.mechanism.size + 2)))
+    # A few members cost little, so they get finer curves.
+    wanted = run.until * max(1 / LONGEST_INTERVAL, pace / SMOOTH) * (4 if drawn <= 10 else 1)
+    steps = ceil(min(max(wanted, FEWEST_SAMPLES), most))
+    places, interval = np.arange(steps + 1.0), run.until / steps
+    resolved = pace * interval <= 2 * COARSE  # the pace is a generous bound
+    if not resolved:  # evenly spaced dots would beat with a periodic motion, and show a slow one
+        places[1:-1] += np.random.default_rng(0).uniform(-0.5, 0.5, steps - 1)
+    return places / steps * run.until, interval, resolved
+
+
+def _pace(scene: Scene) -> float:
+    rows = ensemble_of(scene.q, scene.v).repeat(2, axis=1)
+    rows[:WORK_ROW] += scene.ensemble.displacements(scene.mechanism, [0, scene.ensemble.count - 1])
+    return scene.mechanism.agility.pace(rows, 0.0)
+
+
+def _moment(t: float, simulation: Sampled) -> Moment:
+    mechanism, rows = simulation.scene.mechanism, simulation.chosen(t)
+    tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
+    ledger = np.append(mechanism.energies(rows[:, :1], t), rows[WORK_ROW:, 0])
+    if not np.abs(ledger).max() < 1e300:
+        raise Runaway(f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"')
+    crowd = simulation.count, rows.shape[1]
+    return Moment(t, crowd, simulation.members, np.vstack([rows[:WORK_ROW], tips]), ledger)
+
+
+def _gap(before: Moment, after: Moment) -> Moment:
+    """NaN for each value that an edit changed, which lifts the pen on that curve alone."""
+
+    def kept(old: Array, new: Array) -> Array:
+        return np.where(np.isclose(old, new, rtol=1e-9, atol=1e-12), new, np.nan)
+
+    return after._replace(values=kept(before.values, after.values), ledger=kept(before.ledger, after.ledger))
+
+
+def _stretch(moments: list[Moment]) -> Stretch:
+    t, crowds, members, values, ledger = zip(*moments, strict=True)
+    return Stretch(crowds[0][0], members[0], np.array(t), np.stack(values), np.stack(ledger))

@@ -1,0 +1,79 @@
+"""What all Matplotlib figures share: fonts, plain text, and saving that damages nothing."""
+
+import logging
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+from app.files import Draft
+from app.view.fonts import FALLBACKS
+
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each weight a font lacks
+
+DOTS_AN_INCH = 300
+FONT = "DejaVu Sans"
+INK, MUTED, GRID = "#16181d", "#595b60", "#e6e6e6"
+
+PAPER = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.limits": (-4, 6),
+    "grid.color": GRID,
+    "legend.frameon": False,
+    "lines.solid_capstyle": "round",
+    "agg.path.chunksize": 2000,
+    **dict.fromkeys(["grid.linewidth", "xtick.major.width", "ytick.major.width"], 0.6),
+    **dict.fromkeys(["text.color", "axes.labelcolor"], INK),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], MUTED),
+}
+
+
+@contextmanager
+def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """Make and save figures inside this. `text` is all that the user wrote, so that it gets a font."""
+    fallbacks = _fonts_for(text)
+    plain = {
+        "text.parse_math": False,  # a title with two dollar signs is still a title
+        "font.family": [FONT, *fallbacks],
+        "pdf.fonttype": 3 if fallbacks else 42,  # journals ask for 42, which only TrueType fonts can be
+    }
+    with matplotlib.style.context(["default", PAPER | plain, dict(changes or {})]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def save_figures(figures: Iterable[tuple[Path, Figure]], dots_an_inch: int = DOTS_AN_INCH) -> None:
+    """In the formats that the suffixes name. None takes its name until all are complete."""
+    with ExitStack() as stack:
+        drafts = []
+        for path, figure in figures:
+            drafts.append(stack.enter_context(Draft(path)))
+            figure.savefig(drafts[-1].file, format=path.suffix[1:].lower(), dpi=dots_an_inch)
+            drafts[-1].file.flush()
+            figure.clear()  # its cycles would hold the curves until the next collection
+        for draft in drafts:
+            draft.publish()
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The window's fallback fonts, if the text needs them."""
+    usual = font_manager.get_font(font_manager.findfont(FONT))
+    if all(usual.get_char_index(ord(each)) for each in text):
+        return []
+    fonts = font_manager.fontManager
+    # Matplotlib lists the fonts once and for all, so it misses any installed since.
+    for path in set(font_manager.findSystemFonts()) - {each.fname for each in fonts.ttflist}:
+        with suppress(OSError, RuntimeError, ValueError):
+            fonts.addfont(path)
+    names = {name.lower().replace(" ", ""): name for name in fonts.get_font_names()}
+    return [names[each] for each in FALLBACKS if each in names]
