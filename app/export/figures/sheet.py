@@ -1,16 +1,16 @@
 """A titled figure on which members are drawn in their colours."""
 
 from collections.abc import Callable
-from math import ceil, pi
-from typing import Any, Literal
+from math import pi
+from typing import Literal
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator
 
 from app.export.figures.traces import Stretch, Traces
@@ -22,7 +22,7 @@ from physics.arrays import Array
 WIDTH, MARGIN, HEADING = 6.5, 0.1, 0.56  # inches; the width of a page's text
 FEW = 8  # up to this many members each have a swatch of their own
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
-MOST_DOTS = 400_000
+MOST_DOTS = 150_000
 
 Curves = Callable[[Stretch], tuple[Array, Array]]  # x and y, each of shape (samples, members)
 
@@ -75,21 +75,23 @@ class Sheet:
 
     def _colours(self, stretch: Stretch) -> Array:
         shades = (stretch.members / max(1, self.count - 1) * (SHADES - 1)).round().astype(int)
+        if self.count <= FEW:
+            shades = SHADES - 1 - shades  # as twins are in the window
         return self._palette[shades, :3].astype(float) / 255
 
     def _draw(self, axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float = 1.0) -> None:
-        """As separate lines, which unlike a collection's are simplified to the resolution."""
-        pen: dict[str, Any]
-        samples = sum(len(each.t) for each in self.traces.stretches)
+        alpha = min(alpha, 1.0)
         if self.traces.joined:
-            every, fineness = 1, np.clip((12_000 / samples) ** 0.7, 0.4, 1)  # a long run needs a finer pen
-            pen = {"linewidth": width * fineness, "rasterized": x.size > MOST_VECTOR_POINTS}
+            samples = sum(len(each.t) for each in self.traces.stretches)
+            width *= np.clip((12_000 / samples) ** 0.7, 0.4, 1)  # a long run needs a finer pen
+            lines = LineCollection(list(np.stack([x.T, y.T], axis=-1)), colors=colours, linewidths=width)
+            lines.set(alpha=alpha, rasterized=x.size > MOST_VECTOR_POINTS, joinstyle="bevel")
+            axes.add_collection(lines)
         else:
-            every, size = ceil(x.size / MOST_DOTS), max(0.8, width) if self.traces.until else 5
-            pen = {"linestyle": "", "marker": "o", "markersize": size, "mew": 0, "rasterized": True}
-        for k, colour in enumerate(colours):
-            some = slice(k % every, None, every), k
-            axes.add_line(Line2D(x[some], y[some], color=colour, alpha=min(alpha, 1), in_layout=False, **pen))
+            some = np.random.default_rng(0).choice(x.size, min(x.size, MOST_DOTS), replace=False)
+            area = max(0.8, width) ** 2 if self.traces.until else 25
+            paint = colours[some % len(colours)] if len(colours) > 1 else colours
+            axes.scatter(x.flat[some], y.flat[some], area, paint, linewidths=0, alpha=alpha, rasterized=True)
         axes.autoscale_view()
 
     def _notes(self, lead_only: bool) -> list[str]:
