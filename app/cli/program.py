@@ -9,8 +9,9 @@ from app.cli.plot import plot
 from app.cli.scenes import scenes
 from app.cli.simulate import simulate
 from app.cli.status import guarded
+from app.cli.terms import terms
 
-COMMANDS = (play, scenes, simulate, plot)
+COMMANDS = (play, scenes, simulate, plot, terms)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

@@ -6,11 +6,9 @@ def scenes() -> None:
 
     Any command that takes a SCENE takes these names, as in `swinglab play thousand`.
     """
-    import tomllib
+    from app.scene.presets import labels
 
-    from app.scene.presets import presets
-
-    known = presets()
-    width = max(map(len, known))
-    for name, path in known.items():
-        print(f"{name:{width}}  {tomllib.loads(path.read_text('utf-8'))['description']}")
+    known = labels()
+    width = max(len(each.name) for each in known)
+    for each in known:
+        print(f"{each.name:{width}}  {each.description}")

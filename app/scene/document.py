@@ -32,7 +32,7 @@ def to_document(scene: Scene) -> Document:
         "start": {"q": list(scene.q), "v": list(scene.v)},
         "ensemble": changed_settings(scene.ensemble),
         "solver": changed_settings(scene.solver),
-        "control": write_control(scene.control),
+        "control": write_control(scene.control, scene.q),
         "view": changed_settings(scene.view),
     }
     return {key: value for key, value in document.items() if value}
@@ -44,14 +44,16 @@ def from_document(document: object, doubt: Callable[[SceneError], None] = lambda
     try:
         top = Table("", document, KEYS)
         mechanism = read_mechanism(top)
+        q, v = read_start(top.given.get("start"), mechanism, doubt)
         return Scene(
             mechanism,
             top.read("title", line_of_text, ""),
             top.read("description", line_of_text, ""),
-            *read_start(top.given.get("start"), mechanism, doubt),
+            q,
+            v,
             ensemble=read_ensemble(top.given.get("ensemble"), mechanism),
             solver=read_settings(SolverSettings, "solver", top.given.get("solver")),
-            control=read_control(top.given.get("control"), mechanism),
+            control=read_control(top.given.get("control"), mechanism, q),
             view=read_settings(View, "view", top.given.get("view")),
         )
     except UnknownKey as error:

@@ -1,7 +1,9 @@
 """The scenes that come with Swinglab."""
 
+import tomllib
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 # Each builds on those before it. A preset that is not named here comes last.
 TEACHING_ORDER = (
@@ -10,8 +12,24 @@ TEACHING_ORDER = (
     "twins", "thousand", "hundred-thousand",
     "periodic", "flower",
     "rods", "friction", "euler",
-    "arm", "arm-horizontal",
+    "arm", "arm-horizontal", "reach", "circle", "gather",
+    "telescopic", "telescopic-horizontal", "triple", "rope",
 )  # fmt: skip
+
+
+class Label(NamedTuple):
+    """What a preset says of itself."""
+
+    name: str
+    system: str
+    title: str
+    description: str
+
+
+def labels() -> list[Label]:
+    """Quick, since no mechanism is built."""
+    tables = {name: tomllib.loads(path.read_text("utf-8")) for name, path in presets().items()}
+    return [Label(name, *(table[key] for key in Label._fields[1:])) for name, table in tables.items()]
 
 
 def presets() -> dict[str, Path]:

@@ -32,13 +32,13 @@ class Scene:
         object.__setattr__(self, "title", self.title or self.mechanism.title)
         object.__setattr__(self, "q", tuple(map(float, self.q if len(self.q) else self.mechanism.hanging)))
         object.__setattr__(self, "v", tuple(map(float, self.v)) or zeros)
-        if not self.control.torque:
-            object.__setattr__(self, "control", replace(self.control, torque=zeros))
+        torque, target = self.control.torque or zeros, self.control.target or self.q
+        object.__setattr__(self, "control", replace(self.control, torque=torque, target=target))
 
     @property
     def forces(self) -> tuple[Force, ...]:
-        """What the control law applies."""
-        return self.control.forces
+        """What the control law applies, from the start."""
+        return self.control.forces(0.0, self.q)
 
     def edited(self, key: str, value: object) -> "Scene":
         """With one dotted key set as `--set` would, or put back to its default by None."""

@@ -6,6 +6,8 @@ from app.scene.errors import SceneError
 from app.scene.quantities import looks_like_degrees, rate_of
 from app.scene.readers import Reader, bounded
 from app.scene.table import Table, numbered
+from physics.arrays import ensemble_of
+from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 
 Values = tuple[float, ...]
@@ -39,4 +41,8 @@ def read_start(
 
     readers = [reader(name) for name in units]
     q = table.vector("q", readers[:size], mechanism.hanging.tolist())
+    try:
+        mechanism.check_poses(ensemble_of(q))
+    except InvalidValue as error:
+        raise SceneError("start.q", error.reason, list(q)) from None
     return q, table.vector("v", readers[size:], [0.0] * size)

@@ -1,13 +1,15 @@
-"""The keys that say which mechanism a scene holds: `system` and [parameters]."""
+"""The keys that say which mechanism a scene holds: `system`, [parameters] and a system's own tables."""
 
 from app.scene.errors import SceneError
+from app.scene.links import read_chain, write_chain
 from app.scene.readers import one_of, quantity
 from app.scene.table import Document, Table
 from physics.errors import InvalidValue
 from physics.mechanisms.catalogue import CATALOGUE
+from physics.mechanisms.chain import Chain
 from physics.mechanisms.mechanism import Mechanism
 
-SYSTEM_KEYS = ("system", "parameters")
+SYSTEM_KEYS = ("system", "parameters", "links")
 
 
 def read_mechanism(top: Table) -> Mechanism:
@@ -16,6 +18,10 @@ def read_mechanism(top: Table) -> Mechanism:
         choices = " or ".join(f'system = "{each}"' for each in CATALOGUE)
         raise SceneError("system", f"is missing; start the file with {choices}")
     kind = CATALOGUE[name]
+    if kind is Chain:
+        return read_chain(top.given.get("links"), top.given.get("parameters"))
+    if "links" in top:
+        raise SceneError("links", f'are for system = "chain"; {name} has its values under [parameters]')
     units = {each.name: each.unit for each in kind.parameters}
     table = Table("parameters", top.given.get("parameters"), units)
     try:
@@ -27,4 +33,5 @@ def read_mechanism(top: Table) -> Mechanism:
 
 def write_mechanism(mechanism: Mechanism) -> Document:
     """Only the parameters that were set, so that the others keep following their formulas."""
-    return {"system": mechanism.name, "parameters": dict(mechanism.given)}
+    tables = write_chain(mechanism) if isinstance(mechanism, Chain) else {"parameters": dict(mechanism.given)}
+    return {"system": mechanism.name, **tables}

@@ -7,7 +7,7 @@ from app.scene.table import setting
 
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
-PANELS = ("energy", "controls", "angles", "rates", "phase", "energy-plot")
+PANELS = ("energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking")
 ARROWS = ("velocity", "force")
 
 
@@ -22,5 +22,6 @@ class View:
     panels: tuple[str, ...] = setting(("energy",), some_of(PANELS))
     arrows: tuple[str, ...] = setting((), some_of(ARROWS))
     arcs: bool = setting(False, switch)
+    ellipse: bool = setting(False, switch)
     plot_seconds: float = setting(10.0, quantity("s", 0.5, 20))
     ui_scale: float = setting(1.0, quantity("", 0.7, 2))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise
 
 from app.view.panels.catalogue import PANELS
-from app.view.panels.controls import CONTROLS
+from app.view.panels.controls.panel import CONTROLS
 from app.view.panels.header import HEADER
 from app.view.panels.panel import Panel
 from app.view.rect import Rect

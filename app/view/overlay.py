@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pygame
 
-from app.scene.scene import Scene
+from app.scene.presets import Label
 
 # As the focus: whichever widget turns out to be the first.
 FIRST = "first"
@@ -27,8 +27,7 @@ class Editor:
 class Exhibit:
     """A preset in the gallery. Its picture arrives later."""
 
-    name: str
-    scene: Scene
+    label: Label
     picture: pygame.Surface | None = None
 
 

@@ -22,7 +22,7 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         scene = replace(
             scene, ensemble=replace(ensemble, count=MOST_MEMBERS, spread=ensemble.gap * ensemble.count)
         )
-    world = World(replace(scene, view=replace(scene.view, arcs=False, arrows=())))
+    world = World(replace(scene, view=replace(scene.view, arcs=False, arrows=(), ellipse=False)))
     world.run(round(MOMENT * TICKS_A_SECOND))
     world.catch_up()
     canvas = Canvas((SIDE, SIDE))

@@ -6,7 +6,7 @@ from app.view.overlay import FIRST
 from app.view.widgets.ui import Ui
 from app.window.session import Session
 from app.window.typist import Typist
-from app.world.bindings import BY_KEY
+from app.world.bindings import BY_KEY, Intent
 
 NAMED = {
     pygame.K_SPACE: "Space", pygame.K_TAB: "Tab", pygame.K_ESCAPE: "Esc", pygame.K_RETURN: "Enter",
@@ -40,15 +40,16 @@ def key_name(event: pygame.Event) -> str:
 class Keyboard:
     def __init__(self, session: Session, typist: Typist) -> None:
         self._session, self._typist, self._overlay = session, typist, session.overlay
-        self._down: set[int] = set()
+        self._down: dict[int, Intent] = {}  # what each key that is down will do when it comes up
 
     def release(self, event: pygame.Event | None = None) -> None:
         """One key, or all of them."""
-        self._down = self._down - {event.key} if event else set()
+        for key in [event.key] if event else list(self._down):
+            self._session.perform(self._down.pop(key, None))
 
     def press(self, event: pygame.Event, ui: Ui) -> None:
         name, repeated, overlay = key_name(event), event.key in self._down, self._overlay
-        self._down.add(event.key)
+        self._down.setdefault(event.key, None)
         if overlay.editor and not self._typist.press(name, ui):
             return
         if name == "Esc":
@@ -58,6 +59,7 @@ class Keyboard:
         # A letter still works with Shift held, unless that is a binding of its own.
         binding = BY_KEY.get(name) or BY_KEY.get(name.removeprefix("Shift+"))
         if binding and (binding.repeats or not repeated):
+            self._down[event.key] = binding.on_release
             self._session.perform(binding.intent(self._session.world))
 
     def settle_focus(self, ui: Ui) -> None:

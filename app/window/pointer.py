@@ -1,10 +1,13 @@
 """The mouse: over widgets first, and otherwise over the stage."""
 
+from math import dist
 from time import monotonic
 
+import numpy as np
 import pygame
 
 from app.view.frame import Frame
+from app.view.stage.robot_marks import CROSS, target_handle
 from app.view.stage.stage import grip_at
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
@@ -12,6 +15,7 @@ from app.window.session import Session
 from app.window.typist import Typist
 from app.world.bindings import Action
 from app.world.commands import Grab, Move, Pan, Release, Zoom
+from app.world.motor_commands import Aim
 from physics.arrays import coordinates
 
 TOOLTIP_DELAY = 0.5  # seconds
@@ -29,6 +33,7 @@ class Pointer:
         self._moved, self._still_since = False, 0.0
         self._widget: Widget | None = None  # being dragged, as it was when pressed
         self._offset = 0.0, 0.0  # metres from the pointer to the held point, so that grabbing does not jump
+        self._aiming = False  # whether the motors' target is being dragged
         self._anchor: Position | None = None  # the point of the stage that a pan keeps under the pointer
 
     def move(self, at: Position | None) -> None:
@@ -59,6 +64,9 @@ class Pointer:
         if widgets:
             self._widget = widgets[0]
             session.perform(self._widget.press(overlay, *self._in_units(frame)))
+        elif handle := self._handle_under(frame):
+            x, y = frame.camera.metres(*self._at)
+            self._aiming, self._offset = True, (handle[0] - x, handle[1] - y)
         elif grip := grip_at(frame.camera, session.world, *self._at):
             world, (x, y) = session.world, frame.camera.metres(*self._at)
             ((held_x, held_y),) = world.mechanism.point_on(
@@ -72,7 +80,7 @@ class Pointer:
         if button == pygame.BUTTON_RIGHT:
             self._anchor = None
         elif button == pygame.BUTTON_LEFT:
-            self._widget = None
+            self._widget, self._aiming = None, False
             if self._session.world.held:
                 self._session.perform(Release())
 
@@ -104,12 +112,13 @@ class Pointer:
         if world.held and world.simulation.hand:
             overlay.lit_part = world.simulation.hand.part
         else:
-            grip = grip_at(frame.camera, world, *self._at) if self._at and not top else None
+            free = not (top or self._aiming or self._handle_under(frame))
+            grip = grip_at(frame.camera, world, *self._at) if self._at and free else None
             overlay.lit_part = grip.part if grip else None
 
     @property
     def _dragging(self) -> bool:
-        return bool(self._widget or self._anchor or self._session.world.held)
+        return bool(self._widget or self._aiming or self._anchor or self._session.world.held)
 
     def _follow(self, frame: Frame) -> None:
         moved, self._moved = self._moved, False
@@ -118,12 +127,25 @@ class Pointer:
         session, (x, y) = self._session, frame.camera.metres(*self._at)
         if self._widget:
             session.perform(self._widget.drag(self._overlay, *self._in_units(frame)))
+        elif self._aiming:
+            session.perform(Aim(x + self._offset[0], y + self._offset[1]))
         elif session.world.held:
             snap = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
             session.perform(Move(x + self._offset[0], y + self._offset[1], snap))
         elif self._anchor:
             centre = frame.view.centre
             session.perform(Pan(centre[0] + self._anchor[0] - x, centre[1] + self._anchor[1] - y))
+
+    def _handle_under(self, frame: Frame) -> Position | None:
+        """The motors' target, in metres, if the pointer is on it."""
+        handle, camera = target_handle(self._session.world), frame.camera
+        if (
+            handle
+            and self._at
+            and dist(np.array(camera.pixels(*handle)), self._at) < 1.8 * CROSS * camera.unit
+        ):
+            return handle
+        return None
 
     def _in_units(self, frame: Frame) -> Position:
         assert self._at

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from app.scene.files import load_scene
-from app.scene.presets import presets
+from app.scene.presets import labels
 from app.scene.scene import Scene
 from app.scene.view import View
 from app.view.overlay import Exhibit
@@ -20,19 +20,19 @@ class Shelf:
 
     @cached_property
     def exhibits(self) -> list[Exhibit]:
-        return [Exhibit(name, load_scene(name)) for name in presets()]
+        return list(map(Exhibit, labels()))
 
     def beside(self, scene: Scene, way: int) -> str:
         """The next preset or the one before. A scene that is not one stands just before the first."""
-        titles = [each.scene.title for each in self.exhibits]
+        titles = [each.label.title for each in self.exhibits]
         place = titles.index(scene.title) if scene.title in titles else min(0, -way)
-        return self.exhibits[(place + way) % len(titles)].name
+        return self.exhibits[(place + way) % len(titles)].label.name
 
     def next_mechanism(self, scene: Scene) -> str:
         """The first preset of the next kind of mechanism."""
         firsts: dict[str, str] = {}
         for each in self.exhibits:
-            firsts.setdefault(each.scene.mechanism.name, each.name)
+            firsts.setdefault(each.label.system, each.label.name)
         kinds = list(firsts)
         place = kinds.index(scene.mechanism.name) if scene.mechanism.name in kinds else -1
         return firsts[kinds[(place + 1) % len(kinds)]]
@@ -46,7 +46,7 @@ class Shelf:
         def paint_all() -> None:
             for each in self.exhibits:
                 if self._painted_in == view.theme:
-                    each.picture = thumbnail(dressed_like(each.scene, view))
+                    each.picture = thumbnail(dressed_like(load_scene(each.label.name), view))
 
         self._background.start(paint_all, Future.result)
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from app.scene.view import PALETTES, THEMES
 from app.world import commands
 from app.world.commands import Set
+from app.world.motor_commands import ChooseJoint, SwitchMotors, Twist
 from app.world.world import Command, World
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -56,6 +57,7 @@ class Binding:
     text: str
     does: Intent | Callable[[World], Intent] = None  # None for a gesture of the mouse
     repeats: bool = False  # while the key is held
+    on_release: Intent = None
 
     @property
     def label(self) -> str:
@@ -122,10 +124,16 @@ def _spread(factor: float) -> Callable[[World], Intent]:
     return change
 
 
+def _twist(way: int) -> Callable[[World], Intent]:
+    """A key lets go when it comes up; a button, when it is clicked again."""
+    return lambda world: Twist(0 if world.twist[1] == way else way)
+
+
 GROUPS: dict[str, tuple[Binding, ...]] = {
     "Mouse": (
         Binding(("Drag",), "Pull; let go to throw"),
         Binding(("Drag, paused",), "Pose; Shift snaps to 5°"),
+        Binding(("Drag the cross",), "Move the motors' target"),
         Binding(("Wheel",), "Zoom"),
         Binding(("Right drag",), "Pan"),
         Binding(("Middle click",), "Hide or show the panels"),
@@ -155,6 +163,12 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Shift+Down",), "A tenth of the spread", _spread(0.1)),
         Binding(("C",), "Clear the copies", commands.ClearCopies()),
     ),
+    "Motors": (
+        Binding(("M",), "Motors on or off", SwitchMotors()),
+        Binding(("X",), "Hold: torque forwards", _twist(1), on_release=Twist(0)),
+        Binding(("Z",), "Hold: torque backwards", _twist(-1), on_release=Twist(0)),
+        Binding(("J",), "Next joint", lambda world: ChooseJoint(world.joint + 1)),
+    ),
     "Scenes and files": (
         Binding(("Tab",), "Next mechanism", Action.NEXT_MECHANISM),
         Binding(("G",), "Gallery of scenes", Action.GALLERY),
@@ -169,6 +183,8 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("1",), "Controls", toggled("panels", "controls")),
         Binding(("2",), "Energy readout", toggled("panels", "energy")),
         Binding(("3",), "Plots", toggled("panels", *PLOTS)),
+        Binding(("4",), "Terms and torques", toggled("panels", "terms", "torques")),
+        Binding(("5",), "Tracking", toggled("panels", "tracking")),
         Binding(("U",), "Hide or show them all", Action.HIDE_PANELS),
         Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
     ),
@@ -177,6 +193,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("A",), "Angle arcs", _cycled("arcs", (True, False))),
         Binding(("W",), "Velocity arrows", toggled("arrows", "velocity")),
         Binding(("F",), "Force arrows", toggled("arrows", "force")),
+        Binding(("I",), "Inertia at the tip", _cycled("ellipse", (True, False))),
         Binding(("O",), "Next palette", _cycled("palette", PALETTES)),
         Binding(("L",), "Light or dark", _cycled("theme", THEMES)),
         Binding(("Home",), "Undo zoom and pan", commands.ResetCamera()),

@@ -62,7 +62,8 @@ class Seek(Command):
 
     def apply(self, world: World) -> None:
         world.timeline.seek(self.t)
-        world.paused, world.held, world.fault = True, False, self.fault
+        world.paused, world.fault = True, self.fault
+        world.let_go()
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Restart(Command):
 
     def apply(self, world: World) -> None:
         twins = world.simulation.twins
-        world.timeline, world.held, world.fault = Timeline(world.scene), False, None
+        world.timeline, world.fault = Timeline(world.scene), None
+        world.let_go()
         for _ in range(twins):
             world.timeline.edit(Simulation.perturb)
 

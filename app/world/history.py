@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from physics.arrays import Array
+from app.world.simulation import Simulation
 from physics.compiled.lanes import WIDTH
 from physics.mechanisms.mechanism import Mechanism
 
@@ -29,6 +29,7 @@ class History:
             ("t", np.float64),
             ("jump", np.int64),
             ("energies", np.float64, (2,)),  # the lead's kinetic and potential
+            ("motors", np.float64, (2, mechanism.size)),  # its errors and torques; NaN where there are none
             ("tips", np.float64, (2, WIDTH)),
             ("rows", np.float64, (2 * mechanism.size + 2, WIDTH)),
         ]
@@ -48,7 +49,7 @@ class History:
         times = self._times[: self._length]
         return self._samples[times.searchsorted(start) : times.searchsorted(stop, "right")]
 
-    def record(self, t: float, mechanism: Mechanism, rows: Array, jump: Jump = Jump.NOBODY) -> None:
+    def record(self, t: float, simulation: Simulation, jump: Jump = Jump.NOBODY) -> None:
         """Add a sample. One at the newest instant replaces that, unless it would hide where a jump began."""
         if t < self.newest or (t == self.newest and not jump):
             return
@@ -56,11 +57,13 @@ class History:
             jump, self._length = max(jump, earlier), self._length - 1
         if self._length == CAPACITY:
             self._drop_oldest(CAPACITY // 8)
+        mechanism, rows = simulation.scene.mechanism, simulation.sample(t)
         if rows.shape[1] != WIDTH:
             given, rows = rows[:, :WIDTH], np.full((len(rows), WIDTH), np.nan)
             rows[:, : given.shape[1]] = given
         tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
-        self._samples[self._length] = t, jump, mechanism.energies(rows, t)[:, 0], tips, rows
+        energies, motors = mechanism.energies(rows, t)[:, 0], simulation.gauges(rows, t)
+        self._samples[self._length] = t, jump, energies, motors, tips, rows
         self._times[self._length] = t
         self._length += 1
 

@@ -10,17 +10,17 @@ import numpy as np
 
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
-from app.world.pose import pose_towards
+from app.world.steering import Moment, Point, Steering, aimed, gauges_of, handle_of
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
 from physics.integrate.methods import METHODS
 from physics.integrate.solver import Solver, scouts_of
 from physics.integrate.stepper import Stepper
+from physics.kinematics import inverse_kinematics
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
 SNAP = radians(5)
 
-Point = tuple[float, float]
 Edit = Callable[..., None]  # one of Simulation's methods under "Edits"
 
 
@@ -32,6 +32,7 @@ class Simulation:
         self.hand: Hand | None = None
         self.twins = 0
         self._rows, self._now = ensemble_of(scene.q, scene.v), 0.0
+        self.steering = Steering(self._moment, self._moment)
         kinetic, potential = scene.mechanism.energies(self._rows)[:, 0].tolist()
         self.first_energy = kinetic + potential
         self._first_kinetic = self.most_put_in = kinetic
@@ -48,9 +49,17 @@ class Simulation:
 
     def stride(self, t: float, *work: int) -> bool:
         """A short burst of work towards t. True once there."""
+        if self._now < (delay := self.scene.control.delay) <= t:
+            if not self.solver.stride(delay, *work):
+                return False
+            self._rows, self._now = self.solver.sample(delay), delay
+            self._set_out()
+            self._resume()
         return self.solver.stride(t, *work)
 
     def sample(self, t: float) -> Array:
+        while not self.stride(t):
+            pass
         return self.solver.sample(t)
 
     def copy(self) -> Self:
@@ -69,7 +78,7 @@ class Simulation:
 
     def edit(self, t: float, edit: Edit, *arguments: Any) -> None:
         """Make the edit at exactly t; the solver's grid starts again from there."""
-        self._rows, self._now, self.newborn = self.solver.sample(t), t, False
+        self._rows, self._now, self.newborn = self.sample(t), t, False
         edit(self, *arguments)
         self.most_put_in = max(self.most_put_in, self._first_kinetic + self._rows[WORK_ROW, 0])
         self._resume()
@@ -89,9 +98,10 @@ class Simulation:
     def pose(self, target: Point, snap: bool) -> None:
         if self.hand:
             mechanism, hand = self.scene.mechanism, self.hand
-            q = pose_towards(
-                mechanism, hand.part, hand.fraction, coordinates(self._rows)[:, 0], target, self._now
-            )
+            near = self._moment.q
+            q = inverse_kinematics(
+                mechanism, target, near, part=hand.part, fraction=hand.fraction, t=self._now
+            ).q
             if snap:
                 q = np.where([each.is_angle for each in mechanism.coordinates], np.round(q / SNAP) * SNAP, q)
             self.pull(target)
@@ -107,6 +117,7 @@ class Simulation:
         coordinates(self._rows)[:, 0], rates(self._rows)[:, 0] = q, v
         self._book(before)
         self._scatter()
+        self._set_out()
 
     def kick(self, sign: int) -> None:
         mechanism = self.scene.mechanism
@@ -128,13 +139,22 @@ class Simulation:
 
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters is booked as work."""
-        previous, hand = self.scene, self.hand
-        if scene.mechanism == previous.mechanism:
-            self.scene = scene
-            return
-        before, self.scene = self._energy(), scene
-        self._book(before)
-        self.hand = hand and Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
+        previous, hand, wish = self.scene, self.hand, self.steering.wish
+        if scene.mechanism != previous.mechanism:
+            before, self.scene = self._energy(), scene
+            self._book(before)
+            self.hand = hand and Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
+        self.scene, self.steering = scene, self.steering.after(previous.control, scene.control, self._moment)
+        if scene.control.elbow != previous.control.elbow:
+            self.aim(wish or handle_of(scene.control, scene.mechanism, self._now))
+
+    def aim(self, point: Point) -> None:
+        control, wish = aimed(self.scene.control, self.scene.mechanism, point, self._now)
+        self.adopt(replace(self.scene, control=control))
+        self.steering = replace(self.steering, wish=wish)
+
+    def twist(self, twist: tuple[int, int]) -> None:
+        self.steering = replace(self.steering, twist=twist)
 
     def start_from(self, scene: Scene) -> None:
         """Adopt a new start, and put the mechanism there."""
@@ -142,6 +162,13 @@ class Simulation:
         self.place(np.array(scene.q), np.array(scene.v))
 
     # What edits are made of
+
+    @property
+    def _moment(self) -> Moment:
+        return Moment.of(self._rows, self._now)
+
+    def _set_out(self) -> None:
+        self.steering = replace(self.steering, departure=self._moment, engaged=self._moment)
 
     def _energy(self) -> Array:
         return self.scene.mechanism.energies(self._rows, self._now).sum(axis=0)
@@ -170,7 +197,9 @@ class Simulation:
         scene, count = self.scene, self.count
         spawned = 1 if self.hand else scene.ensemble.count
         self.scouts = np.append(scouts_of(spawned), np.arange(spawned, count))
-        forces = (*scene.forces, self.hand) if self.hand else scene.forces
+        self.motors = self.steering.motors(scene.control, self._now)
+        self.gauges = gauges_of(scene.mechanism, self.motors)
+        forces = (*self.motors, *self.steering.keys(scene.mechanism), *([self.hand] if self.hand else []))
         stepper = Stepper(scene.mechanism, METHODS[scene.solver.method], forces)
         columns = self.scouts if self.everyone else np.arange(len(self.scouts))
         self.solver = Solver(stepper, self._rows, scene.solver.dt, self._now, columns, count)

@@ -35,7 +35,7 @@ class Timeline:
         self.end = 0.0  # as far as the run has been
         self.history = History(scene.mechanism)
         self._arrive()
-        self.history.record(0.0, scene.mechanism, self.scouts)
+        self.history.record(0.0, self.simulation)
 
     @property
     def time(self) -> float:
@@ -94,7 +94,7 @@ class Timeline:
             self._scouts = self._restored(self._position_at(past))
             self._scouts.go(self._script, self._position_at(past))
             self.history.forget_after(-np.inf)
-            self.history.record(past, self.simulation.scene.mechanism, self.simulation.sample(past))
+            self.history.record(past, self.simulation)
             self._record_until(self._position_at(max(past, t - FINE_PAST)), every=4)
             self._record_until(goal)
         self._arrive()
@@ -175,16 +175,16 @@ class Timeline:
             self._record_edit(before)
         for k in range(floor(self.time * rate + 1e-6) + 1, floor(goal.t * rate + 1e-6) + 1):
             t = min(k / rate, goal.t)
-            self.history.record(t, scouts.simulation.scene.mechanism, scouts.simulation.sample(t))
+            self.history.record(t, scouts.simulation)
         scouts.go(self._script, goal)
 
     def _record_edit(self, before: Array) -> None:
         simulation = self.simulation
         after = simulation.sample(self.time)
         if not np.array_equal(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0]):
-            self.history.record(self.time, simulation.scene.mechanism, after, Jump.EVERYONE)
+            self.history.record(self.time, simulation, Jump.EVERYONE)
         elif simulation.newborn:
-            self.history.record(self.time, simulation.scene.mechanism, after, Jump.COPIES)
+            self.history.record(self.time, simulation, Jump.COPIES)
 
     def _nearest_crowd(self) -> Playhead:
         """The crowd as it stands, or else a checkpoint or the last spawn if that is a shorter way here."""

@@ -39,11 +39,16 @@ class World:
     def open(self, scene: Scene) -> None:
         self.timeline, self.view = Timeline(scene), scene.view
         self.fault: str | None = None
-        self.held = False  # by the performer, now
+        self.joint, self.last_law = 0, "computed-torque"
+        self.let_go()
         # What the next spawn makes.
         self.recipe = (
             scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)
         ).ensemble
+
+    def let_go(self) -> None:
+        """Forget what the performer's hand and keys are holding."""
+        self.held, self.twist = False, (0, 0)
 
     @property
     def time(self) -> float:
@@ -83,8 +88,11 @@ class World:
         if self.stop_at is not None and self.time < self.stop_at <= t:
             t, self.paused = self.stop_at, True
         try:
+            # What was being held at a time found by rewinding is held no longer.
             if self.simulation.hand and not self.held:
-                self.timeline.edit(Simulation.release)  # nobody holds a hand found by rewinding
+                self.timeline.edit(Simulation.release)
+            if self.simulation.steering.twist != self.twist:
+                self.timeline.edit(Simulation.twist, self.twist)
             self.timeline.advance(t)
             self.fault = None
         except Runaway as runaway:

@@ -1,7 +1,7 @@
 """What every mechanism is: parameters, coordinates, parts and three equations."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
@@ -147,10 +147,14 @@ class Mechanism(ABC):
 
     def generalised(self, force: Force, rows: Array, t: float = 0.0) -> Array:
         """The Q that a force exerts on each member: shape (coordinates, members)."""
+        return self.exertion(force)(rows, t)
+
+    def exertion(self, force: Force) -> Callable[[Array, float], Array]:
+        """`generalised` for one force, packed once for many calls."""
         _, terms, place = self.equations
         header = [force.kernel.address, self.size, terms.address, place.address, 5 + len(self.constants)]
         packed = np.concatenate([header, self.constants, force.settings(self).ravel()])
-        return evaluate(exert, packed, self.size, rows, t, range(self.size))
+        return lambda rows, t: evaluate(exert, packed, self.size, rows, t, range(self.size))
 
     def singular_joint(self, rows: Array, t: float = 0.0, share: float = SINGULAR) -> int | None:
         """The outermost coordinate that, for some member, can move while moving (next to) no mass."""

@@ -57,7 +57,7 @@ def test_every_key_is_a_clickable_row_of_the_help():
     assert all(ui.find(f"help.{each.label}").intent == each.intent(ui.world) for each in BY_KEY.values())
 
 
-@pytest.mark.parametrize("tab", ["Model", "Run", "View"])
+@pytest.mark.parametrize("tab", ["Model", "Run", "Motors", "View"])
 def test_every_widget_has_a_tooltip_and_an_id_of_its_own(tab):
     widgets = drawn((1280, 720), f"view.panels={WORKBENCH}", tabs={"controls": tab}).ui.widgets
     assert all(each.tip for each in widgets if each.focusable)

@@ -82,7 +82,7 @@ def test_sliders_follow_the_track_the_wheel_and_the_keyboard(desk):
     d.send(pygame.MOUSEMOTION, pos=d.where("parameters.m1:slider"))
     d.send(pygame.MOUSEWHEEL, precise_y=-1.0)
     assert d.world.mechanism.m1 == 19
-    d.key("F6", "Tab", "Tab", "Tab", "Left")
+    d.key("F6", "Tab", "Tab", "Tab", "Tab", "Left")
     assert d.world.mechanism.m1 == 18 and Ledger.of(d.world.timeline).relative_error < 1e-14
 
 
@@ -137,3 +137,22 @@ def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
         d.key(key)
         d.drag((-900, 40), (5000, 9000), ticks=4)
         assert np.isfinite(d.world.timeline.members).all() and not d.world.held
+
+
+def test_the_target_is_dragged_by_its_cross(desk):
+    d = desk("reach")
+    d.run(240 * 5)
+    x, y = d.tip
+    d.drag((x + 3, y), (x - 97, y + 150))
+    d.run(240 * 5)
+    assert d.tip == pytest.approx((x - 100, y + 150), abs=0.01) and not d.world.simulation.hand
+
+
+def test_a_torque_key_acts_only_while_it_is_down(desk):
+    d = desk("arm-horizontal")
+    d.send(pygame.KEYDOWN, key=pygame.K_x, scancode=0, mod=0)
+    d.run(60)
+    d.send(pygame.KEYUP, key=pygame.K_x)
+    work = Ledger.of(d.world.timeline).work
+    d.run(60)
+    assert Ledger.of(d.world.timeline).work == work > 0.1

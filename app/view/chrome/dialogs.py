@@ -41,21 +41,21 @@ class Tile(Button):
 
     def draw(self, ui: Ui) -> None:
         assert self.exhibit
-        canvas, theme, scene = ui.canvas, ui.theme, self.exhibit.scene
+        canvas, theme, label = ui.canvas, ui.theme, self.exhibit.label
         canvas.box(self.rect, mix(theme.raised, theme.text, 0.1 * ui.hovering(self)), 8)
         frame, words = self.rect.inset(6).cut_left(TILE_HEIGHT - 12, 10)
         canvas.box(frame, theme.background)
         if self.exhibit.picture:
             canvas.picture(_fitted(self.exhibit.picture, round(frame.width * canvas.unit)), frame.x, frame.y)
         canvas.text(
-            scene.title,
+            label.title,
             words.x,
             words.y + 11,
             theme.accent if self.on else theme.text,
             bold=True,
             fit=words.width,
         )
-        lines = canvas.wrap(scene.description, words.width, SMALL)
+        lines = canvas.wrap(label.description, words.width, SMALL)
         for k, line in enumerate((*lines[:3], " ".join(lines[3:]))):
             canvas.text(line, words.x, words.y + 32 + 15 * k, theme.muted, SMALL, fit=words.width)
 
@@ -100,15 +100,15 @@ def draw_gallery(ui: Ui, area: Rect) -> None:
             column = content.columns(count, 8)[k % count]
             cell = Rect(column.x, column.y + 2 + k // count * (TILE_HEIGHT + 8), column.width, TILE_HEIGHT)
             showing, tip = (
-                exhibit.scene.title == ui.world.simulation.scene.title,
-                f"swinglab play {exhibit.name}",
+                exhibit.label.title == ui.world.simulation.scene.title,
+                f"swinglab play {exhibit.label.name}",
             )
             ui.add(
                 Tile(
-                    f"gallery.{exhibit.name}",
+                    f"gallery.{exhibit.label.name}",
                     cell,
                     "",
-                    OpenNamed(exhibit.name),
+                    OpenNamed(exhibit.label.name),
                     showing,
                     exhibit=exhibit,
                     tip=tip,

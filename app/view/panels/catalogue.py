@@ -1,8 +1,10 @@
 """The panels, by the names that scene files use, in the order that they are laid out."""
 
 from app.view.panels import plots
-from app.view.panels.controls import CONTROLS
+from app.view.panels.controls.panel import CONTROLS
 from app.view.panels.energy import ENERGY
+from app.view.panels.terms import TERMS, TORQUES
+from app.view.panels.tracking import TRACKING
 
 PANELS = {
     "energy": ENERGY,
@@ -10,5 +12,8 @@ PANELS = {
     "angles": plots.ANGLES,
     "rates": plots.RATES,
     "phase": plots.PHASE,
+    "terms": TERMS,
+    "torques": TORQUES,
+    "tracking": TRACKING,
     "controls": CONTROLS,
 }

@@ -41,7 +41,8 @@ def every_other_frame(phase: int) -> Callable[[Ui], object]:
     def stamp(ui: Ui) -> object:
         world = ui.world
         moment = (world.time,) if world.paused else (world.tick + 4 * phase) // 8
-        return moment, id(world.timeline), world.paused and world.timeline.edit_count
+        choices = world.joint, dict(ui.overlay.tabs)
+        return moment, id(world.timeline), world.paused and world.timeline.edit_count, choices
 
     return stamp
 

@@ -37,6 +37,7 @@ class Past:
         self.t, self.energies = samples["t"][kept, None], samples["energies"][kept]
         self.rows: Array = samples["rows"][kept[:, None], :, scouts].transpose(0, 2, 1)
         self.jumps = samples["jump"][kept, None] >= np.where(scouts, Jump.COPIES, Jump.EVERYONE)
+        self.motors = samples["motors"][kept]
         self.coordinates = world.mechanism.coordinates
 
     def coordinate(self, j: int) -> tuple[Array, NDArray[np.bool_]]:

@@ -7,6 +7,7 @@ from math import atan2, cos, pi, sin, sqrt
 import numpy as np
 
 from app.view.canvas import Canvas
+from app.view.stage.camera import Camera
 from app.view.theme import Colour, Theme, mix
 from physics.arrays import Array
 from physics.mechanisms.description import Part
@@ -24,21 +25,26 @@ class Body:
     end: Array
     girth: float  # a bob's radius; its square follows the mass
     size: float  # scales the details
+    rail: Array | None = None  # a slider's: where that starts, and one metre along it
 
     @property
     def centre(self) -> Array:
         return self.start + self.part.centre * (self.end - self.start)
 
 
-def bodies_of(mechanism: Mechanism, points: Array, size: float) -> list[Body]:
-    """From one member's points, of shape (points, 2)."""
-    parts = mechanism.parts
-    usual, size = sum(part.mass for part in parts) / len(parts), size * min(1, (3 / len(parts)) ** 0.6)
-    girths = [size * max(3.5, 17 * sqrt(part.mass / usual)) for part in parts]
-    return [
-        Body(part, points[part.start], points[part.end], girth, size)
-        for part, girth in zip(parts, girths, strict=True)
-    ]
+def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[Body]:
+    """From one member's points in metres, of shape (points, 2)."""
+    parts, at = mechanism.parts, camera.units(points[:, 0], points[:, 1])
+    usual, size = sum(part.mass for part in parts) / len(parts), camera.size * min(1, (3 / len(parts)) ** 0.6)
+
+    def body(part: Part) -> Body:
+        girth, rail = size * max(3.5, 17 * sqrt(part.mass / usual)), None
+        if part.rail:
+            origin = at[part.rail.start]
+            rail = np.array([origin, origin + _unit(at[part.rail.end] - origin) * camera.scale / camera.unit])
+        return Body(part, at[part.start], at[part.end], girth, size, rail)
+
+    return list(map(body, parts))
 
 
 def draw_bodies(
@@ -49,6 +55,9 @@ def draw_bodies(
         _halo(canvas, theme, bodies[lit])
     if bodies[0].part.shape == "beam":
         _pedestal(canvas, theme, bodies[0])
+    for body in bodies:
+        if body.rail is not None:
+            _rail(canvas, theme, body)
     colours = [tint or (theme.accent if body is bodies[-1] else theme.metal) for body in bodies]
     for body, colour in zip(bodies, colours, strict=True):
         SHAPES[body.part.shape](canvas, theme, body, colour, tint or theme.metal)
@@ -98,6 +107,47 @@ def _beam(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colou
     canvas.disc(body.end, 0.4 * root, colour)
 
 
+def _slider(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+    radius = max(4 * body.size, 0.36 * body.girth)
+    canvas.capsule(body.start, body.end, (radius + 1.5,) * 2, theme.background, 0.7)
+    canvas.capsule(body.start, body.end, (radius, radius), mix(metal, theme.shell, 0.2))
+    assert body.rail is not None
+    along = 1.5 * radius * _unit(body.rail[1] - body.rail[0])
+    canvas.capsule(body.centre - along, body.centre + along, (2 * radius,) * 2, theme.shell)
+    canvas.capsule(body.centre - along, body.centre + along, (2 * radius,) * 2, metal, stroke=1.6 * body.size)
+    _mass_mark(canvas, theme, body, 1.25 * radius)
+    if body.part.centre != 1:
+        canvas.disc(body.end, 1.5 * radius, colour)
+
+
+def _rail(canvas: Canvas, theme: Theme, body: Body) -> None:
+    """The line that a slider runs on, with its stops and its spring."""
+    rail = body.part.rail
+    assert rail and body.rail is not None
+    origin, metre = body.rail[0], body.rail[1] - body.rail[0]
+    across = body.size * _unit(metre)[::-1] * (1, -1)
+    stops = [origin + distance * metre for distance in rail.stops or ()]
+    for end in (body.centre, *stops):
+        canvas.line(origin, end, 2 * body.size, theme.faint)
+    for stop in stops:
+        canvas.line(stop - 27 * across, stop + 27 * across, 2.5 * body.size, theme.muted)
+    if rail.spring is not None:
+        draw_spring(canvas, origin + 31 * across, body.centre + 31 * across, 6 * body.size, theme.muted)
+        for end in (origin, body.centre):
+            canvas.line(end, end + 31 * across, 1.6 * body.size, theme.muted)
+
+
+def draw_spring(canvas: Canvas, start: Array, end: Array, radius: float, colour: Colour) -> None:
+    along = np.linspace(0, 1, 161)
+    swing = radius * np.sin(24 * pi * np.clip(1.25 * along - 0.125, 0, 1))
+    coil = start + along[:, None] * (end - start) + swing[:, None] * _unit(end - start)[::-1] * (1, -1)
+    canvas.polyline(coil[:, 0], coil[:, 1], 0.28 * radius, colour)
+
+
+def _unit(vector: Array) -> Array:
+    return vector / (np.hypot(*vector) or 1.0)
+
+
 def _pedestal(canvas: Canvas, theme: Theme, body: Body) -> None:
     """A flange bolted to the plane of the drawing."""
     radius = max(9 * body.size, 1.15 * body.girth) + 15 * body.size
@@ -144,4 +194,5 @@ SHAPES: dict[str, Callable[[Canvas, Theme, Body, Colour, Colour], None]] = {
     "rod": _rod,
     "bar": _bar,
     "beam": _beam,
+    "slider": _slider,
 }

@@ -8,6 +8,8 @@ from app.view.canvas import Canvas
 from app.view.numbers import degrees, subscripted
 from app.view.stage.bodies import Body
 from app.view.stage.camera import Camera
+from app.view.stage.labels import draw_label
+from app.view.stage.robot_marks import draw_ellipse, draw_pull, draw_target
 from app.view.theme import BODY, Colour, Theme
 from app.world.motion import centre_motion
 from app.world.world import World
@@ -18,14 +20,20 @@ LONGEST_ARROW = 190.0
 
 
 def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
+    draw_target(canvas, camera, theme, world)
+    if world.view.ellipse:
+        draw_ellipse(canvas, theme, world, bodies[-1].start, bodies[-1].end)
     if world.view.arcs:
         _arcs(canvas, theme, world, bodies)
     if world.view.arrows:
         _arrows(canvas, theme, world, bodies)
     if (hand := world.simulation.hand) and not (world.paused and world.held):
         body, target = bodies[hand.part], camera.units(*hand.target)
-        canvas.line(body.start + hand.fraction * (body.end - body.start), target, 1.5, theme.accent, 0.8)
+        held = body.start + hand.fraction * (body.end - body.start)
+        canvas.line(held, target, 1.5, theme.accent, 0.8)
         canvas.disc(target, 5, theme.accent, stroke=1.5)
+        if world.view.panels:
+            draw_pull(canvas, theme, world, held, target)
 
 
 def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:
@@ -47,8 +55,8 @@ def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> Non
                 body.start + ARC * _direction(zero + turn - np.copysign(0.2, turn)), arc[-1], 1.8, colour
             )
         beside = zero + (turn / 2 if abs(turn) > pi / 3 else -np.copysign(pi / 5, turn))
-        x, y = body.start + (ARC + 14) * _direction(beside) + (38, 0) * _direction(beside)
-        canvas.text(f"{subscripted(coordinate.name)} {degrees(turn)}", x, y, colour, BODY + 2, "centre")
+        x, y = body.start + (ARC + 14) * _direction(beside) + (44, 0) * _direction(beside)
+        draw_label(canvas, theme, f"{subscripted(coordinate.name)} = {degrees(turn)}", x, y, colour)
 
 
 def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:

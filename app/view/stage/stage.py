@@ -98,7 +98,7 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
 
 def _bodies(camera: Camera, world: World, scout: int) -> list[Body]:
     points = world.mechanism.points(world.timeline.scouts[:, scout : scout + 1], world.time)
-    return bodies_of(world.mechanism, camera.units(points[:, 0, 0], points[:, 1, 0]), camera.size)
+    return bodies_of(world.mechanism, points[..., 0], camera)
 
 
 @lru_cache(maxsize=2)

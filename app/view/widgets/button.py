@@ -49,10 +49,12 @@ class Tab(Button):
         return None
 
 
-def key_button(ui: Ui, rect: Rect, key: str, label: str, on: bool = False, quiet: bool = False) -> None:
+def key_button(
+    ui: Ui, rect: Rect, key: str, label: str, on: bool = False, quiet: bool = False, owner: str = "key"
+) -> None:
     """A button that does what a key does, and teaches that key in its tooltip."""
     binding = BY_KEY[key]
-    name = f"{'bar' if quiet else 'key'}.{key}"
+    name = f"{'bar' if quiet else owner}.{key}"
     ui.add(
         Button(
             name, rect, label, binding.intent(ui.world), on, quiet, tip=f"{binding.text}  ({binding.label})"

@@ -1,6 +1,6 @@
 """Rows of widgets, one under another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import degrees, pi, radians
 
 from app.view.numbers import short, subscripted
@@ -8,6 +8,7 @@ from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.widgets.button import choices, key_button
 from app.view.widgets.field import Field
+from app.view.widgets.plot import round_step
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
@@ -62,6 +63,16 @@ class Form:
         self.ui.add(
             Field(key, field, text, lambda typed: Set(key, typed.strip() or None), angle=True, tip=hint)
         )
+
+    def pose(self, stem: str, values: Sequence[float], adjective: str) -> None:
+        """A row for each coordinate, whose keys are the stem and its number."""
+        mechanism = self.ui.world.mechanism
+        lengths = Scale(-round_step(mechanism.reach), round_step(mechanism.reach), notches=200)
+        for k, (each, value) in enumerate(zip(mechanism.coordinates, values, strict=True), start=1):
+            if each.is_angle:
+                self.angle(f"{stem}{k}", each.name, value, f"{adjective} {each.label}")
+            else:
+                self.quantity(f"{stem}{k}", each.name, value, each.unit, lengths, f"{adjective} {each.label}")
 
     def choice(self, key: str, label: str, options: Mapping[str, str], chosen: str, tip: str) -> None:
         row = self.labelled(label) if label else self.row()

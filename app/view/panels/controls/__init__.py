@@ -1,0 +1,1 @@
+"""The side panel of controls, a file for each tab."""

@@ -1,0 +1,54 @@
+"""The commands that work the motors."""
+
+from dataclasses import dataclass
+
+from app.world.simulation import Simulation
+from app.world.world import Command, World
+
+
+@dataclass(frozen=True)
+class SwitchMotors(Command):
+    """Off, or on again under the last law."""
+
+    def apply(self, world: World) -> str:
+        scene, running = world.scene, bool(world.simulation.motors)
+        last = world.last_law if scene.control.law == "none" else scene.control.law
+        switched = scene.edited("control.law", "none" if running else last).edited("control.delay", None)
+        world.timeline.edit(Simulation.adopt, switched)
+        world.last_law = last
+        return "Motors off" if running else f"Motors on: {last}"
+
+
+@dataclass(frozen=True)
+class Aim(Command):
+    """Move the target of the tip."""
+
+    x: float
+    y: float
+
+    def apply(self, world: World) -> None:
+        world.timeline.edit(Simulation.aim, (self.x, self.y))
+
+
+@dataclass(frozen=True)
+class ChooseJoint(Command):
+    """For the torque keys, and for the panels that show one joint or link at a time."""
+
+    joint: int
+
+    def apply(self, world: World) -> str:
+        world.joint = self.joint % world.mechanism.size
+        return f"Joint {world.joint + 1}: Z and X turn it"
+
+
+@dataclass(frozen=True)
+class Twist(Command):
+    """Hold a torque on the chosen joint: 1 forwards, -1 backwards, 0 to let go."""
+
+    way: int
+
+    def apply(self, world: World) -> None:
+        twist = (world.joint, self.way) if self.way else (0, 0)
+        if twist != world.simulation.steering.twist:
+            world.timeline.edit(Simulation.twist, twist)
+        world.twist = twist
