@@ -21,7 +21,7 @@ MOST_ROWS = 1_000_000  # what a spreadsheet opens; the lead is kept whole even b
 
 def exporter_of(timeline: Timeline) -> Callable[[Path], None]:
     """A function that writes the run as it now stands into a new folder. It is safe on any thread."""
-    script = timeline._script[: timeline._scouts.position.edits]
+    script = timeline._script[: timeline.edit_count]
     run = Run(timeline._start.simulation.scene, timeline.time, script)
 
     def export(folder: Path) -> None:

@@ -10,7 +10,7 @@ from matplotlib.font_manager import findSystemFonts
 
 from app.errors import Failure
 from app.export import run as export
-from app.export.figures import drawing, tracing
+from app.export.figures import drawing, sheet, tracing
 from app.export.figures.process import write_figures_aside
 from app.export.figures.replay import Run
 from app.export.figures.tracing import trace
@@ -67,9 +67,24 @@ def test_a_million_members_are_sampled_and_the_figure_says_so():
 
 def test_a_run_too_long_to_resolve_is_bounded_and_drawn_as_dots(monkeypatch):
     monkeypatch.setattr(tracing, "MOST_SAMPLES", 100)
-    traces = traces_of("slow-mode", 30)
+    traces = traces_of("slow-mode", 60)
     assert len(traces.largest.t) == 101 and traces.until == 30 and (np.diff(traces.largest.t) > 0).all()
     assert "dots" in words_on(drawing.tip_path(traces))
+
+
+def test_samples_that_resolve_the_motion_are_joined_though_the_bound_is_higher(monkeypatch):
+    monkeypatch.setattr(tracing, "MOST_SAMPLES", 100)
+    assert traces_of("slow-mode", 18).joined
+
+
+def test_copies_too_tangled_for_lines_become_dots_under_the_leads_line(monkeypatch):
+    monkeypatch.setattr(sheet, "MOST_LENGTH", 10)
+    figure = drawing.tip_path(traces_of("calm", 0.5, "ensemble.count=50"))
+    assert [type(each).__name__ for each in figure.axes[0].collections] == [
+        "PathCollection",
+        "LineCollection",
+    ]
+    assert "dots" in words_on(figure)
 
 
 def test_curves_are_the_states_and_wrap_without_crossing_the_portrait():

@@ -43,8 +43,7 @@ def against_time(traces: Traces, row: int) -> Figure:
     axes.set_xlim((0, traces.until) if traces.until else (-1, 1))
     if coordinate.is_angle and not is_rate:
         mark_in_pi(axes.yaxis)
-    sheet.add_colour_bar()
-    return sheet.figure
+    return sheet.finished()
 
 
 def tip_path(traces: Traces) -> Figure:
@@ -55,8 +54,7 @@ def tip_path(traces: Traces) -> Figure:
     axes.plot(x, y, color="white", linewidth=3.6)
     axes.plot(x, y, "o-", color=MUTED, linewidth=2, markersize=6, markerfacecolor="white", mew=1.5)
     axes.set_aspect("equal", "datalim")
-    sheet.add_colour_bar()
-    return sheet.figure
+    return sheet.finished()
 
 
 def phase_portrait(traces: Traces) -> Figure:
@@ -74,8 +72,7 @@ def phase_portrait(traces: Traces) -> Figure:
             mark_in_pi(axes.xaxis)
         if columns > 2:
             axes.tick_params(labelsize=6)
-    sheet.add_colour_bar()
-    return sheet.figure
+    return sheet.finished()
 
 
 def energy(traces: Traces) -> Figure:
@@ -101,7 +98,7 @@ def energy(traces: Traces) -> Figure:
     below.set(xlabel="t (s)", ylabel="error (J)", xlim=(0, traces.until) if traces.until else (-1, 1))
     below.set_title("Solver's error: the change in total − work + heat", loc="right", size=8, color=MUTED)
     sheet.figure.align_ylabels()
-    return sheet.figure
+    return sheet.finished()
 
 
 def _label(traces: Traces, row: int) -> str:

@@ -22,6 +22,7 @@ from physics.arrays import Array
 WIDTH, MARGIN, HEADING = 6.5, 0.1, 0.56  # inches; the width of a page's text
 FEW = 8  # up to this many members each have a swatch of their own
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
+MOST_LENGTH = 25_000  # of lines, in widths of the plot; more are slow to draw and merge into a blot
 MOST_DOTS = 150_000
 
 Curves = Callable[[Stretch], tuple[Array, Array]]  # x and y, each of shape (samples, members)
@@ -34,8 +35,14 @@ class Sheet:
         room = (0, 0, 1, 1 - HEADING / height)
         self.figure.set_layout_engine("constrained", rect=room, w_pad=MARGIN, h_pad=0.06)
         self._palette = palette_named(traces.palette, ink=True)
-        self._heading(traces.title, 0.26, 12, INK, "bold")
-        self._heading(" · ".join([subject, *self._notes(lead_only)]), 0.47, 8.5, MUTED, "normal")
+        self._subject, self._lead_only, self._dotted = subject, lead_only, False
+
+    def finished(self) -> Figure:
+        self._heading(self.traces.title, 0.26, 12, INK, "bold")
+        self._heading(" · ".join([self._subject, *self._notes()]), 0.47, 8.5, MUTED, "normal")
+        if self.count > 1 and not self._lead_only:
+            self._add_colour_bar()
+        return self.figure
 
     def draw_members(self, axes: Axes, curves: Curves, width: float = 1.0, opacity: float = 0.35) -> None:
         """Every drawn member, the lead on top. `opacity` is that of one among a thousand."""
@@ -55,9 +62,7 @@ class Sheet:
     def lead_colour(self) -> Array:
         return np.array(shade(self._palette, 0)) / 255 if self.count == 1 else np.full(3, 0.08)
 
-    def add_colour_bar(self) -> None:
-        if self.count == 1:
-            return
+    def _add_colour_bar(self) -> None:
         last, few = self.count - 1, self.count <= FEW
         if few:
             colours = np.vstack([self.lead_colour, self._colours(self.traces.largest)[1:]])
@@ -65,7 +70,7 @@ class Sheet:
             colours = self._palette[:, :3] / 255
         scale = ScalarMappable(Normalize(-0.5 * few, last + 0.5 * few), ListedColormap(colours))
         bar = self.figure.colorbar(scale, ax=self.figure.axes, aspect=32, pad=0.025, label="member")
-        ticks = range(self.count) if few else sorted({round(last * k / 4) for k in range(5)})
+        ticks = range(self.count) if few else [self.count * k // 4 for k in range(4)] + [last]
         labels, offsets = [f"{each:,}" for each in ticks], self.traces.offsets
         if few and len(offsets) == last:
             labels = ["lead", *(short(each).replace("-", "−") for each in offsets)]
@@ -80,30 +85,30 @@ class Sheet:
         return self._palette[shades, :3].astype(float) / 255
 
     def _draw(self, axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float = 1.0) -> None:
-        alpha = min(alpha, 1.0)
-        if self.traces.joined:
-            samples = sum(len(each.t) for each in self.traces.stretches)
-            width *= np.clip((12_000 / samples) ** 0.7, 0.4, 1)  # a long run needs a finer pen
+        alpha, length = min(alpha, 1.0), _length(x, y)
+        if self.traces.joined and length <= MOST_LENGTH:
+            width = max(0.3, width * min(1, 50 * len(colours) / (length or 1)) ** 0.5)  # finer when tangled
             lines = LineCollection(list(np.stack([x.T, y.T], axis=-1)), colors=colours, linewidths=width)
             lines.set(alpha=alpha, rasterized=x.size > MOST_VECTOR_POINTS, joinstyle="bevel")
             axes.add_collection(lines)
         else:
+            self._dotted, alpha = True, max(alpha, 0.5)
             some = np.random.default_rng(0).choice(x.size, min(x.size, MOST_DOTS), replace=False)
             area = max(0.8, width) ** 2 if self.traces.until else 25
             paint = colours[some % len(colours)] if len(colours) > 1 else colours
             axes.scatter(x.flat[some], y.flat[some], area, paint, linewidths=0, alpha=alpha, rasterized=True)
         axes.autoscale_view()
 
-    def _notes(self, lead_only: bool) -> list[str]:
+    def _notes(self) -> list[str]:
         traces, notes = self.traces, []
         drawn, varies = len(traces.largest.members), len(traces.stretches) > 1
         members = f"{'up to ' * varies}{self.count:,} members"
-        if self.count > 1 and lead_only:
+        if self.count > 1 and self._lead_only:
             notes.append(f"the lead of {members}")
         elif self.count > 1:
             sample = f"an even sample of {drawn:,} of " * (drawn < self.count)
             notes.append(f"{sample}{members}, the lead in black")
-        if traces.until and not traces.joined:
+        if traces.until and (self._dotted or not traces.joined):
             notes.append("dots: too long a run for lines")
         return notes
 
@@ -122,6 +127,11 @@ class Sheet:
         while (share := fit()) < 1:
             words = words[: int(len(words) * share) - 1]
             text.set_text(words.rstrip() + "…")
+
+
+def _length(x: Array, y: Array) -> float:
+    steps = (np.diff(each, axis=0) / (np.nanmax(each) - np.nanmin(each) or 1) for each in (x, y))
+    return float(np.nansum(np.hypot(*steps)))
 
 
 def _parting(x: Array, y: Array) -> int:

@@ -30,8 +30,7 @@ class Traces:
     hanging: tuple[float, ...]
     offsets: tuple[float, ...]  # of the copies, where the scene lists them
     pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y)
-    interval: float  # between samples
-    joined: bool  # whether they are close enough for a line through them to be true
+    joined: bool  # whether the samples are close enough for a line through them to be true
     stretches: list[Stretch]
 
     @property

@@ -1,6 +1,6 @@
 """Sampling a run for its figures, in memory that grows with neither its length nor its members."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 from math import ceil, nextafter
@@ -14,6 +14,7 @@ from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
 from physics.errors import Runaway
+from physics.mechanisms.description import Coordinate
 
 MOST_DRAWN = 1000  # members
 MOST_NUMBERS = 18_000_000  # in all their samples
@@ -46,8 +47,7 @@ def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces
 
     mechanism = simulation.scene.mechanism
     points = mechanism.points(simulation.chosen(run.until), run.until)[..., 0]
-    spins = [mechanism.size + j for j, each in enumerate(mechanism.coordinates) if each.is_angle]
-    spin = np.nanquantile([np.abs(each.values[spins, 0]).max(initial=0) for each in moments], 0.95)
+    stretches = [_stretch(list(same)) for _, same in groupby(moments, lambda each: each.crowd)]
     return Traces(
         title=simulation.scene.title,
         palette=run.scene.view.palette,
@@ -55,14 +55,13 @@ def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
         pose=points[[[part.start, part.end] for part in mechanism.parts]],
-        interval=interval,
-        joined=bool(resolved and spin * interval <= COARSE),
-        stretches=[_stretch(list(same)) for _, same in groupby(moments, lambda each: each.crowd)],
+        joined=bool(run.until and _joinable(stretches, mechanism.coordinates, interval, resolved)),
+        stretches=stretches,
     )
 
 
 def _sample_times(run: Run, ensembles: list[Ensemble]) -> tuple[Array, float, bool]:
-    """The times, the interval between them, and whether that resolves the motion."""
+    """The times, the interval between them, and whether the pace at the start says that it will do."""
     if not run.until:
         return np.zeros(1), 0.0, False
     pace, drawn = _pace(run.scene), min(MOST_DRAWN, max(each.count for each in ensembles))
@@ -81,6 +80,20 @@ def _pace(scene: Scene) -> float:
     rows = ensemble_of(scene.q, scene.v).repeat(2, axis=1)
     rows[:WORK_ROW] += scene.ensemble.displacements(scene.mechanism, [0, scene.ensemble.count - 1])
     return scene.mechanism.agility.pace(rows, 0.0)
+
+
+def _joinable(stretches: list[Stretch], kinds: Sequence[Coordinate], interval: float, foreseen: bool) -> bool:
+    """Whether a line through the lead's samples is true to its motion.
+
+    The pace at the start is only a bound, far too high for a chain and too low once motors have worked.
+    """
+    t = np.concatenate([each.t for each in stretches])
+    q, v = np.split(np.concatenate([each.values[:, : 2 * len(kinds), 0] for each in stretches]), 2, axis=1)
+    spin = np.nanquantile(np.abs(v * [each.is_angle for each in kinds]).max(axis=1), 0.95)
+    moves = np.diff(q, axis=0)
+    unexplained = moves - (v[1:] + v[:-1]) / 2 * np.diff(t)[:, None]
+    smooth = np.nansum(np.abs(unexplained)) <= 0.03 * np.nansum(np.abs(moves))
+    return bool((foreseen or smooth) and spin * interval <= COARSE)
 
 
 def _moment(t: float, simulation: Sampled) -> Moment:
