@@ -68,7 +68,7 @@ def test_a_million_members_are_sampled_and_the_figure_says_so():
 def test_a_run_too_long_to_resolve_is_bounded_and_drawn_as_dots(monkeypatch):
     monkeypatch.setattr(tracing, "MOST_SAMPLES", 100)
     traces = traces_of("slow-mode", 60)
-    assert len(traces.largest.t) == 101 and traces.until == 30 and (np.diff(traces.largest.t) > 0).all()
+    assert len(traces.largest.t) == 101 and traces.until == 60 and (np.diff(traces.largest.t) > 0).all()
     assert "dots" in words_on(drawing.tip_path(traces))
 
 

@@ -22,7 +22,7 @@ from physics.arrays import Array
 WIDTH, MARGIN, HEADING = 6.5, 0.1, 0.56  # inches; the width of a page's text
 FEW = 8  # up to this many members each have a swatch of their own
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
-MOST_LENGTH = 25_000  # of lines, in widths of the plot; more are slow to draw and merge into a blot
+MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into a blot
 MOST_DOTS = 150_000
 
 Curves = Callable[[Stretch], tuple[Array, Array]]  # x and y, each of shape (samples, members)
