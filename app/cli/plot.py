@@ -35,9 +35,9 @@ def plot(
       swinglab plot classic --until 15 -o figures
       swinglab plot thousand --until 15 -o thousand --format pdf
     """
-    from app.export.figures.replay import Run
     from app.export.figures.traces import figure_names
     from app.export.figures.tracing import trace
+    from app.world.run import Run
     from app.world.simulation import Simulation
     from physics.simulation import MOST_STEPS
 

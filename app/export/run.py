@@ -7,10 +7,10 @@ import numpy as np
 
 from app.errors import Failure
 from app.export.figures.process import write_figures_aside
-from app.export.figures.replay import Run
 from app.export.figures.tracing import trace
 from app.export.sampling import SampleTimes
 from app.files import write_atomically
+from app.world.run import Run
 from app.world.timeline import Timeline
 from physics.errors import Runaway
 
@@ -21,8 +21,7 @@ MOST_ROWS = 1_000_000  # what a spreadsheet opens; the lead is kept whole even b
 
 def exporter_of(timeline: Timeline) -> Callable[[Path], None]:
     """A function that writes the run as it now stands into a new folder. It is safe on any thread."""
-    script = timeline._script[: timeline.edit_count]
-    run = Run(timeline._start.simulation.scene, timeline.time, script)
+    run = timeline.so_far
 
     def export(folder: Path) -> None:
         folder.mkdir()

@@ -12,7 +12,7 @@ from app.view.theme import MARGIN
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
 
-NARROWEST, WIDEST, LONE = 262.0, 400.0, 262.0
+NARROWEST, WIDEST, LONE = 262.0, 520.0, 262.0
 GAP = 8.0
 LEAST_STAGE = 0.3  # of the window's longer side
 
@@ -42,7 +42,7 @@ def lay_out(ui: Ui, area: Rect, names: tuple[str, ...]) -> tuple[Rect, list[Colu
 
 
 def _beside(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:
-    room = area.inset(MARGIN, 0).cut_top(0, MARGIN)[1]
+    room = area.inset(MARGIN, 0).cut_top(0, MARGIN)[1].cut_bottom(0, 4)[1]
     most = max(1, int(room.width * (1 - LEAST_STAGE) / (NARROWEST + MARGIN)))
     stacks = _stacks(ui, [HEADER, *panels], room.height, max(1, most - controls)) + [[CONTROLS]] * controls
     stacks = stacks[-most:]
@@ -73,7 +73,7 @@ def _beneath(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[R
     height = min(max(needed, 480 * controls), room.height - area.height * LEAST_STAGE)
     strip, stage = room.cut_bottom(max(height, 0), MARGIN)
     if len(stacks) == 1:
-        strip = strip.inset(max(0.0, strip.width - 1.2 * WIDEST) / 2, 0)
+        strip = strip.inset(max(0.0, strip.width - WIDEST) / 2, 0)
     cells = strip.columns(len(stacks), MARGIN)
     return stage, [Column(top, [HEADER]), *map(Column, cells, stacks)]
 

@@ -1,5 +1,6 @@
 """A simulation following a script of edits, with checkpoints to come back to."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,6 +20,11 @@ class Position(NamedTuple):
 
     edits: int
     t: float
+
+    @classmethod
+    def at(cls, script: Sequence[Entry], t: float) -> "Position":
+        """After any edits made at that time."""
+        return cls(bisect_right(script, t, key=lambda entry: entry.t), t)
 
 
 @dataclass

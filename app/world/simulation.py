@@ -7,6 +7,7 @@ from math import radians, sqrt
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
@@ -21,14 +22,16 @@ from physics.kinematics import inverse_kinematics
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
 SNAP = radians(5)
 
+Members = NDArray[np.intp]
+Choice = Callable[[int], Members]  # which to hold, of so many members; the lead comes first
 Edit = Callable[..., None]  # one of Simulation's methods under "Edits"
 
 
 class Simulation:
-    """With `everyone` false it holds only the scouts, which take the very same path at little cost."""
+    """It holds the scouts and whichever members `choose` picks. The choice never changes a path."""
 
-    def __init__(self, scene: Scene, everyone: bool = True) -> None:
-        self.scene, self.everyone = scene, everyone
+    def __init__(self, scene: Scene, choose: Choice = np.arange) -> None:
+        self.scene, self._choose = scene, choose
         self.hand: Hand | None = None
         self.twins = 0
         self._rows, self._now = ensemble_of(scene.q, scene.v), 0.0
@@ -62,6 +65,15 @@ class Simulation:
             pass
         return self.solver.sample(t)
 
+    @property
+    def members(self) -> Members:
+        """Those that were chosen, then the twins."""
+        return np.append(self._choose(self._spawned), np.arange(self._spawned, self.count))
+
+    def chosen(self, t: float) -> Array:
+        """A copy of the rows of `members` at t."""
+        return self.sample(t).take(self._columns(self.members), axis=1)
+
     def copy(self) -> Self:
         twin = copy(self)
         twin.solver = self.solver.copy()
@@ -71,7 +83,7 @@ class Simulation:
     def with_everyone(self) -> Self:
         """The whole ensemble. Only right while it is `newborn` and has not moved."""
         full = copy(self)
-        full.everyone = True
+        full._choose = np.arange
         full._scatter()
         full._resume()
         return full
@@ -164,6 +176,10 @@ class Simulation:
     # What edits are made of
 
     @property
+    def _spawned(self) -> int:
+        return 1 if self.hand else self.scene.ensemble.count
+
+    @property
     def _moment(self) -> Moment:
         return Moment.of(self._rows, self._now)
 
@@ -178,15 +194,20 @@ class Simulation:
 
     def _scatter(self) -> None:
         """Replace the copies with fresh ones around the lead, which stays as it is."""
-        self._rows, self.newborn = self._rows[:, :1].copy(), True
-        if self.count == 1:
-            return
-        ensemble = self.scene.ensemble
-        members = np.arange(ensemble.count) if self.everyone else scouts_of(ensemble.count)
-        twins = self._twins(range(1, self.twins + 1))
-        self._rows = np.repeat(self._rows, len(members) + self.twins, axis=1)
-        self._rows[:WORK_ROW, : len(members)] += ensemble.displacements(self.scene.mechanism, members)
-        self._rows[:, len(members) :] = twins
+        self._rows, self.newborn, spawned = self._rows[:, :1].copy(), True, self._spawned
+        held = np.zeros(spawned, bool)
+        held[self._choose(spawned)] = held[scouts_of(spawned)] = True
+        self._held = np.flatnonzero(held)
+        if self.count > 1:
+            twins, copies = self._twins(range(1, self.twins + 1)), len(self._held)
+            self._rows = np.repeat(self._rows, copies + self.twins, axis=1)
+            self._rows[:WORK_ROW, :copies] += self.scene.ensemble.displacements(
+                self.scene.mechanism, self._held
+            )
+            self._rows[:, copies:] = twins
+
+    def _columns(self, members: Members) -> Members:
+        return self._held.searchsorted(members) + np.maximum(0, members - self._spawned)
 
     def _twins(self, numbers: range) -> Array:
         twins = np.repeat(self._rows[:, :1], len(numbers), axis=1)
@@ -195,11 +216,11 @@ class Simulation:
 
     def _resume(self) -> None:
         scene, count = self.scene, self.count
-        spawned = 1 if self.hand else scene.ensemble.count
-        self.scouts = np.append(scouts_of(spawned), np.arange(spawned, count))
+        self.scouts = np.append(scouts_of(self._spawned), np.arange(self._spawned, count))
         self.motors = self.steering.motors(scene.control, self._now)
         self.gauges = gauges_of(scene.mechanism, self.motors)
         forces = (*self.motors, *self.steering.keys(scene.mechanism), *([self.hand] if self.hand else []))
         stepper = Stepper(scene.mechanism, METHODS[scene.solver.method], forces)
-        columns = self.scouts if self.everyone else np.arange(len(self.scouts))
-        self.solver = Solver(stepper, self._rows, scene.solver.dt, self._now, columns, count)
+        self.solver = Solver(
+            stepper, self._rows, scene.solver.dt, self._now, self._columns(self.scouts), count
+        )

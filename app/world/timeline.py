@@ -4,7 +4,6 @@ The scouts are always at the present. The crowd, which is every member, follows 
 when given time to, so rewinding a million members shows the lead at once and lets the rest catch up.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from math import floor
 from typing import Any
@@ -15,9 +14,11 @@ from app.scene.scene import Scene
 from app.world import history
 from app.world.history import History, Jump
 from app.world.playhead import Checkpoints, Entry, Playhead, Position
+from app.world.run import Run
 from app.world.simulation import Edit, Simulation
 from physics.arrays import WORK_ROW, Array
 from physics.errors import Runaway
+from physics.integrate.solver import scouts_of
 
 CHECKPOINT_BYTES = 256 * 2**20
 CROWD_WORK = 4_000_000  # member-stages a burst: a few milliseconds
@@ -27,7 +28,7 @@ FINE_PAST = 4.0  # seconds; a rebuilt history is sampled more thinly before this
 class Timeline:
     def __init__(self, scene: Scene) -> None:
         self._script: list[Entry] = []
-        self._start = Playhead(Simulation(scene, everyone=False), Position(0, 0.0))
+        self._start = Playhead(Simulation(scene, scouts_of), Position(0, 0.0))
         self._scouts = self._start.copy()
         self._scout_marks, self.crowd_marks = Checkpoints(256, 2**24), Checkpoints(48, CHECKPOINT_BYTES)
         self._crowd: Playhead | None = None
@@ -125,21 +126,12 @@ class Timeline:
             return solver.rows if 0 <= self.time - solver.time < 0.05 else None
         return None
 
-    def replay(self, times: Iterator[float], everyone: bool) -> Iterator[tuple[float, Simulation]]:
-        """The run at these times, on a copy that is safe to follow from another thread."""
-        script, playhead = self._script[: self._scouts.position.edits], self._start.copy()
-
-        def follow() -> Iterator[tuple[float, Simulation]]:
-            if everyone:
-                playhead.simulation = playhead.simulation.with_everyone()
-            for t in times:
-                playhead.go(script, Position(bisect_right(script, t, key=lambda entry: entry.t), t))
-                yield t, playhead.simulation
-
-        return follow()
+    @property
+    def so_far(self) -> Run:
+        return Run(self._start.simulation.scene, self.time, self._script[: self.edit_count])
 
     def _position_at(self, t: float) -> Position:
-        return Position(bisect_right(self._script, t, key=lambda entry: entry.t), t)
+        return Position.at(self._script, t)
 
     def _restored(self, limit: Position) -> Playhead:
         return (self._scout_marks.latest(limit) or self._start).copy()

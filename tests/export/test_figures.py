@@ -12,11 +12,11 @@ from app.errors import Failure
 from app.export import run as export
 from app.export.figures import drawing, sheet, tracing
 from app.export.figures.process import write_figures_aside
-from app.export.figures.replay import Run
 from app.export.figures.tracing import trace
 from app.export.style import styled
 from app.scene.files import load_scene
 from app.world.commands import Grab, Kick, Move, Perturb, Release, Set, Spawn
+from app.world.run import Run
 from app.world.simulation import Simulation
 from app.world.world import World
 from physics.arrays import even_sample

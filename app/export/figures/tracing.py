@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.export.figures.replay import Members, Run, Sampled
 from app.export.figures.traces import Stretch, Traces
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
+from app.world.run import Run
+from app.world.simulation import Members, Simulation
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
 from physics.errors import Runaway
 from physics.mechanisms.description import Coordinate
@@ -36,7 +37,7 @@ def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces
     ensembles = [each.birth.scene.ensemble for each in run.script if each.birth] + [run.scene.ensemble]
     regular, interval, resolved = _sample_times(run, ensembles)
     # Edits are looked at from both sides, which shows what they moved.
-    edited = {each.t for each in run.script if each.t > 0 and each.edit is not Sampled.pull}
+    edited = {each.t for each in run.script if each.t > 0 and each.edit is not Simulation.pull}
     times = sorted({*regular.tolist(), *edited, *(nextafter(t, 0) for t in edited)})
     moments: list[Moment] = []
     for t, simulation in run.follow(partial(even_sample, most=MOST_DRAWN), times, reached):
@@ -96,7 +97,7 @@ def _joinable(stretches: list[Stretch], kinds: Sequence[Coordinate], interval: f
     return bool((foreseen or smooth) and spin * interval <= COARSE)
 
 
-def _moment(t: float, simulation: Sampled) -> Moment:
+def _moment(t: float, simulation: Simulation) -> Moment:
     mechanism, rows = simulation.scene.mechanism, simulation.chosen(t)
     tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
     ledger = np.append(mechanism.energies(rows[:, :1], t), rows[WORK_ROW:, 0])

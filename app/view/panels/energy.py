@@ -19,7 +19,7 @@ TIPS = {
     "Total": "Kinetic plus potential",
     "Work": "Put in by the hand, kicks, motors and edits",
     "Heat": "Taken out by friction",
-    "Error": "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
+    "Rel. error": "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
 }
 
 
@@ -47,7 +47,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     _row(
         ui,
         room.cut_top(ROW)[0],
-        "Error",
+        "Rel. error",
         scientific(error),
         theme.warning if error > WORRYING else theme.faint,
         0,

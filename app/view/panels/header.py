@@ -1,11 +1,15 @@
 """The scene's title, the clock, and how the run is being computed."""
 
-from app.view.numbers import fixed, step_text
+import numpy as np
+
+from app.view.numbers import fixed, scientific, step_text
+from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.stage.stage import rods_drawn
+from app.view.stage.stage import FEW, rods_drawn
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour
 from app.view.widgets.ui import Ui
+from app.world.simulation import TWIN_GAP
 
 Line = tuple[str, float, Colour, bool, float]  # text, size, colour, bold, height
 
@@ -24,7 +28,24 @@ def _lines(ui: Ui, width: float) -> list[Line]:
         *((text, BODY - 1, theme.muted, False, 17) for text in _first(about, 5) if text),
         (f"{fixed(ui.world.time, 2)} s", TITLE, theme.text, False, 40),
         (members, SMALL, theme.muted, False, 16),
+        *_legend(ui),
         (f"{simulation.solver.stepper.method.title} · {step}", SMALL, theme.muted, False, 16),
+    ]
+
+
+def _legend(ui: Ui) -> list[Line]:
+    """Which colour is which, while the copies are few enough to tell apart."""
+    world, count = ui.world, ui.world.simulation.count
+    if not 1 < count <= FEW:
+        return []
+    ensemble, palette = world.simulation.scene.ensemble, palette_named(world.view.palette, ui.theme.ink)
+    offsets = (
+        np.abs(ensemble.displacements(world.mechanism, np.arange(1, ensemble.count))).max(axis=0).tolist()
+    )
+    offsets += [TWIN_GAP * k for k in range(1, world.simulation.twins + 1)]
+    names = ["the lead", *(f"started {scientific(each).replace('.0e', 'e')} away" for each in offsets)]
+    return [
+        (f"● {name}", SMALL, shade(palette, 1 - k / (count - 1)), False, 15) for k, name in enumerate(names)
     ]
 
 

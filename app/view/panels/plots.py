@@ -63,7 +63,7 @@ def coordinate_axis(values: Array, label: str = "") -> Axis:
 
 def _against_time(ui: Ui, rect: Rect, rates: bool) -> None:
     """Angles and lengths cannot share an axis, so a mechanism with both gets a plot for each."""
-    past = _past(ui)
+    past, faint = _past(ui), 0.3 if ui.world.simulation.count > 1 + COPIES else 0.6
     kinds = {
         each.unit: [j for j, other in enumerate(past.coordinates) if other.unit == each.unit]
         for each in past.coordinates
@@ -86,7 +86,7 @@ def _against_time(ui: Ui, rect: Rect, rates: bool) -> None:
             coordinate_axis(everything) if in_degrees else Axis.around(everything, symmetric=rates),
         )
         for j, (values, lifts) in zip(indices, series, strict=True):
-            plot.line(*lifted(past.t, values[:, 1:], lifts[:, 1:]), ui.theme.nth(j), 1.0, 0.3)
+            plot.line(*lifted(past.t, values[:, 1:], lifts[:, 1:]), ui.theme.nth(j), 1.0, faint)
         for j, (values, lifts) in zip(indices, series, strict=True):
             plot.line(*lifted(past.t, values[:, :1], lifts[:, :1]), ui.theme.nth(j))
 
@@ -127,10 +127,10 @@ def _energy(ui: Ui, rect: Rect) -> None:
 
 
 ANGLES = Panel(
-    "Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 1.7, every_other_frame(0)
+    "Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 2.4, every_other_frame(0)
 )
 RATES = Panel(
-    "Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 1.7, every_other_frame(1)
+    "Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 2.4, every_other_frame(1)
 )
-PHASE = Panel("Phase", _phase, 160, 1.8, every_other_frame(1))
-ENERGY_PLOT = Panel("Energy plot", _energy, 130, 1.7, every_other_frame(0))
+PHASE = Panel("Phase", _phase, 160, 2.6, every_other_frame(1))
+ENERGY_PLOT = Panel("Energy plot", _energy, 130, 2.4, every_other_frame(0))
