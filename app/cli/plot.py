@@ -39,6 +39,7 @@ def plot(
     from app.export.figures.tracing import trace
     from app.world.run import Run
     from app.world.simulation import Simulation
+    from physics.integrate.solver import scouts_of
     from physics.simulation import MOST_STEPS
 
     end, suffix = read_seconds(until, "--until"), "." + kind.strip().lower().removeprefix(".")
@@ -50,7 +51,7 @@ def plot(
         for name in names:
             check_output(folder / f"{name}{suffix}", [], force, "-o")
         with progress("Simulating", end) as reached:
-            if end > MOST_STEPS * (dt := Simulation(start, everyone=False).dt):
+            if end > MOST_STEPS * (dt := Simulation(start, scouts_of).dt):
                 raise SceneError("--until", f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s", until)
             traces = trace(Run(start, end), reached)
         with progress("Drawing", len(names)) as done:

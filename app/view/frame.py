@@ -15,6 +15,7 @@ from app.world.world import World
 KERNELS = (*shapes.KERNELS, *exposure.KERNELS)
 
 DESIGN_SIDE = 720  # the window's shorter side, in design units
+UPRIGHT_SIDE = 840  # which holds three columns of panels
 LEAST_SIDE = 400  # however large the text is set
 LEAST_UNIT = 0.85  # smaller text would be unreadable
 
@@ -24,7 +25,11 @@ class Frame:
 
     def __init__(self, canvas: Canvas, world: World, overlay: Overlay) -> None:
         side = min(canvas.size)
-        unit = min(max(side / DESIGN_SIDE, LEAST_UNIT) * world.view.ui_scale, side / LEAST_SIDE)
+        upright = canvas.size[1] > canvas.size[0]
+        unit = min(
+            max(side / (UPRIGHT_SIDE if upright else DESIGN_SIDE), LEAST_UNIT) * world.view.ui_scale,
+            side / LEAST_SIDE,
+        )
         self.ui = ui = Ui(canvas.in_units_of(unit), world, overlay)
         self.view, window = world.view, ui.canvas.rect
         self._toolbar, self._above = window.cut_bottom(0 if overlay.panels_hidden else toolbar.HEIGHT)

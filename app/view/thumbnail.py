@@ -27,5 +27,5 @@ def thumbnail(scene: Scene) -> pygame.Surface:
     world.catch_up()
     canvas = Canvas((SIDE, SIDE))
     camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
-    draw_stage(canvas, replace(camera, size=2.2 * camera.size), world)
+    draw_stage(canvas, replace(camera, size=1.6 * camera.size), world)
     return canvas.surface.copy()

@@ -13,7 +13,7 @@ from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Backdrop, Ui
 from app.world.bindings import GROUPS, Action, Binding, Intent, OpenNamed
 
-HELP_ROW, HELP_COLUMN = 21.0, 296.0
+HELP_ROW, HELP_COLUMN = 20.0, 290.0
 TILE_WIDTH, TILE_HEIGHT = 370.0, 104.0
 
 

@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import float32, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from app.view.raster.shapes import Pixels, clamp, pixels_type, span
 from physics.compiled.kernel import inline, kernel
+from physics.compiled.lanes import WIDTH
+from physics.compiled.memory import as_numbers, scratch
 
 Light = Any  # float32, (height, width, 4)
+Band = tuple[int, int]  # top, bottom
 Transform = tuple[float, float, float]  # the origin in pixels, then pixels a metre
 
 _light, _palette, _points = types.float32[:, :, ::1], types.float32[:, ::1], types.float64[:, ::1]
@@ -23,6 +27,7 @@ _real, _index = types.float64, types.intp
 _triple, _shades = types.UniTuple(_real, 3), types.UniTuple(_real, 2)
 _colour = types.UniTuple(types.float32, 3)
 
+SPECK = 1.25  # pixels: the largest radius of a dot that is drawn as a speck
 WHITE_HOT = 22.0  # the weight at which a colour is half-way to the theme's hottest
 
 
@@ -47,39 +52,71 @@ def _add(context: Any, light: Any, pixel: Any, palette: Any, shade: Any, amount:
     return types.void(light, _index, palette, _index, types.float32), emit
 
 
+@intrinsic
+def _prefetch(context: Any, light: Any, pixel: Any) -> Any:
+    """Start fetching a pixel into the cache. Any index is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        word, data = ir.IntType(32), context.make_array(light)(context, builder, values[0]).data
+        address = builder.gep(data, [builder.mul(values[1], values[1].type(4))])
+        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(fetch, [address, word(1), word(3), word(1)])  # to write, keep near, data
+
+    return types.void(light, _index), emit
+
+
+@inline
+def _speck(light: Light, x: float, y: float, palette: Any, shade: int, energy: float, band: Band) -> None:
+    """A dot under two pixels across, shared between its four nearest, which conserves it exactly."""
+    width, column, row = light.shape[1], int(x + 2) - 2, int(y + 2) - 2
+    right, lower = x - column, y - row
+    if 0 <= column < width - 1:
+        for line, amount in ((row, energy * (1 - lower)), (row + 1, energy * lower)):
+            if band[0] <= line < band[1]:
+                _add(light, line * width + column, palette, shade, amount * (1 - right))
+                _add(light, line * width + column + 1, palette, shade, amount * right)
+
+
+@inline
+def _blob(
+    light: Light, x: float, y: float, radius: float, palette: Any, shade: int, energy: float, band: Band
+) -> None:
+    width, peak = light.shape[1], energy * 3 / (np.pi * radius * radius)
+    first_row, stop_row = span(y - radius + 1, y + radius, band[0], band[1])
+    first_column, stop_column = span(x - radius + 1, x + radius, 0, width)
+    for row in range(first_row, stop_row):
+        for column in range(first_column, stop_column):
+            inside = max(0.0, 1 - ((column - x) ** 2 + (row - y) ** 2) * (1 / radius**2))
+            _add(light, row * width + column, palette, shade, peak * inside * inside)
+
+
 @kernel(types.void(_light, _points, _triple, _palette, _shades, _real, _real, _index, _index))
 def add_dots(
     light: Light, points: Any, transform: Transform, palette: Any, shades: tuple[float, float],
     radius: float, energy: float, top: int, bottom: int,
 ) -> None:  # fmt: skip
     """A soft dot at each point, holding `energy` in all. `shades` is the first one and the step."""
-    width = light.shape[1]
-    # A dot under two pixels across is shared between its four nearest, which conserves it exactly.
-    small, reach = radius <= 1.25, max(radius, 1.25)
-    peak = energy * 3 / (np.pi * radius * radius)
-    for k in range(points.shape[1]):
-        y = transform[1] - points[1, k] * transform[2] - 0.5
-        if not top - reach < y < bottom + reach:
-            continue
-        x = transform[0] + points[0, k] * transform[2] - 0.5
-        if not -reach < x < width + reach:
-            continue
-        shade = int(shades[0] + k * shades[1])
-        if small:
-            column, row = int(x + 2) - 2, int(y + 2) - 2
-            right, lower = x - column, y - row
-            if 0 <= column < width - 1:
-                for line, amount in ((row, energy * (1 - lower)), (row + 1, energy * lower)):
-                    if top <= line < bottom:
-                        _add(light, line * width + column, palette, shade, amount * (1 - right))
-                        _add(light, line * width + column + 1, palette, shade, amount * right)
-            continue
-        first_row, stop_row = span(y - radius + 1, y + radius, top, bottom)
-        first_column, stop_column = span(x - radius + 1, x + radius, 0, width)
-        for row in range(first_row, stop_row):
-            for column in range(first_column, stop_column):
-                inside = max(0.0, 1 - ((column - x) ** 2 + (row - y) ** 2) * (1 / radius**2))
-                _add(light, row * width + column, palette, shade, peak * inside * inside)
+    width, count, reach = light.shape[1], points.shape[1], max(radius, SPECK)
+    xs, ys, members = as_numbers(scratch(2)), as_numbers(scratch(2)), as_numbers(scratch(2))
+    for first in range(0, count, 2 * WIDTH):
+        # Scattered points defeat both branch prediction and the cache. So those in the band are picked
+        # out with no branch, and their pixels are all sent for before any is needed.
+        found = 0
+        for k in range(first, min(count, first + 2 * WIDTH)):
+            x = transform[0] + points[0, np.uint64(k)] * transform[2] - 0.5
+            y = transform[1] - points[1, np.uint64(k)] * transform[2] - 0.5
+            xs[found], ys[found], members[found] = x, y, k
+            found += (y > top - reach) & (y < bottom + reach) & (x > -reach) & (x < width + reach)
+        for k in range(found):
+            _prefetch(light, int(ys[k]) * width + int(xs[k]))
+            _prefetch(light, int(ys[k]) * width + int(xs[k]) + width)
+        for k in range(found):
+            shade = int(shades[0] + members[k] * shades[1])
+            if radius <= SPECK:
+                _speck(light, xs[k], ys[k], palette, shade, energy, (top, bottom))
+            else:
+                _blob(light, xs[k], ys[k], radius, palette, shade, energy, (top, bottom))
 
 
 @inline

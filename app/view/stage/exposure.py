@@ -49,7 +49,14 @@ class Exposure:
         points = mechanism.points(rows, t, only=tip)[0]
         self._note(points[0], camera)
         dots = self._light, points, transform, palette, (0.0, step), radius, energy
-        share(lambda *band: add_dots(*dots, *band), self.size[1], THREADS if count > 5000 else 1)
+        # Each thread looks at every point, so there is one band for each, holding an equal share of them.
+        bands, heights = (
+            THREADS if count > 5000 else 1,
+            np.sort(camera.pixels(0, points[1, :: count // 256 + 1])[1]),
+        )
+        inner = heights[np.arange(1, bands) * len(heights) // bands].clip(0, self.size[1]).astype(int)
+        edges = [0, *inner.tolist(), self.size[1]]
+        share(lambda first, stop: add_dots(*dots, edges[first], edges[stop]), bands, bands)
         if bloom:
             glow, every = self._glow_for(camera), -(-count // GLOW_MEMBERS)
             cell, sample = self._cell, np.ascontiguousarray(points[:, ::every])
