@@ -56,7 +56,8 @@ def _beside(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Re
     # Centred on the window where that costs no size.
     side = min(room.width, room.height)
     x = min(max(area.centre[0] - side / 2, room.x), room.right - side)
-    return Rect(x, area.y, side, area.height), columns
+    spare = min(x - room.x, room.right - x - side) + MARGIN / 2
+    return Rect(x - spare, area.y, side + 2 * spare, area.height), columns
 
 
 def _beneath(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:

@@ -23,6 +23,7 @@ class Camera:
     scale: float  # pixels a metre
     unit: float  # pixels in a design unit of the stage
     size: float  # the mechanism's own parts grow by this as it is magnified
+    area: Rect  # of pixels, which no panel covers
 
     @classmethod
     def framing(cls, mechanism: Mechanism, view: View, area: Rect) -> Self:
@@ -30,7 +31,9 @@ class Camera:
         side, (x, y) = max(1.0, min(area.width, area.height)), area.centre
         scale = view.zoom * FILL * side / (2 * mechanism.reach)
         size = min(view.zoom, 4.0) ** 0.7
-        return cls(x - view.centre[0] * scale, y + view.centre[1] * scale, scale, side / STAGE_UNITS, size)
+        return cls(
+            x - view.centre[0] * scale, y + view.centre[1] * scale, scale, side / STAGE_UNITS, size, area
+        )
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         return self.x + np.multiply(x, self.scale), self.y - np.multiply(y, self.scale)

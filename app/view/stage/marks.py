@@ -22,9 +22,9 @@ LONGEST_ARROW = 190.0
 def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
     draw_target(canvas, camera, theme, world)
     if world.view.ellipse:
-        draw_ellipse(canvas, theme, world, bodies[-1].start, bodies[-1].end)
+        draw_ellipse(canvas, camera, theme, world, bodies[-1].start, bodies[-1].end)
     if world.view.arcs:
-        _arcs(canvas, theme, world, bodies)
+        _arcs(canvas, camera, theme, world, bodies)
     if world.view.arrows:
         _arrows(canvas, theme, world, bodies)
     if (hand := world.simulation.hand) and not (world.paused and world.held):
@@ -33,10 +33,10 @@ def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodie
         canvas.line(held, target, 1.5, theme.accent, 0.8)
         canvas.disc(target, 5, theme.accent, stroke=1.5)
         if world.view.panels:
-            draw_pull(canvas, theme, world, held, target)
+            draw_pull(canvas, camera, theme, world, held, target)
 
 
-def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:
+def _arcs(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
     """Each angle, from the direction that it is measured from."""
     heading = 0.0
     values = coordinates(world.lead)[:, 0].tolist()
@@ -56,7 +56,7 @@ def _arcs(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> Non
             )
         beside = zero + (turn / 2 if abs(turn) > pi / 3 else -np.copysign(pi / 5, turn))
         x, y = body.start + (ARC + 14) * _direction(beside) + (44, 0) * _direction(beside)
-        draw_label(canvas, theme, f"{subscripted(coordinate.name)} = {degrees(turn)}", x, y, colour)
+        draw_label(canvas, camera, theme, f"{subscripted(coordinate.name)} = {degrees(turn)}", x, y, colour)
 
 
 def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:

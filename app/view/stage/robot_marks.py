@@ -47,13 +47,15 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
     if simulation.steering.wish:
         colour = theme.warning
         _dashed(canvas, np.linspace(camera.units(*handle_of(control, mechanism, world.time)), at, 24), colour)
-        draw_label(canvas, theme, "out of reach", at[0], at[1] - 2.8 * CROSS, colour)
+        draw_label(canvas, camera, theme, "out of reach", at[0], at[1] - 2.8 * CROSS, colour)
     canvas.disc(at, CROSS, colour, stroke=1.8)
     for arm in CROSS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]):
         canvas.line(at + 0.45 * arm, at + 1.55 * arm, 1.8, colour)
 
 
-def draw_ellipse(canvas: Canvas, theme: Theme, world: World, wrist: Array, tip: Array) -> None:
+def draw_ellipse(
+    canvas: Canvas, camera: Camera, theme: Theme, world: World, wrist: Array, tip: Array
+) -> None:
     """Each semi-axis goes with the root of the mass that a push along it feels."""
     parts, colour = world.mechanism.parts, theme.nth(5)
     yielding, directions = np.linalg.eigh(Balance.of(world.timeline).terms.tip_inverse_mass)
@@ -66,10 +68,12 @@ def draw_ellipse(canvas: Canvas, theme: Theme, world: World, wrist: Array, tip: 
         canvas.line(tip - axis, tip + axis, 1.0, colour, 0.5)
         outwards = axis if axis @ (tip - wrist) > 0 else -axis
         x, y = tip + outwards + (40, 16) * outwards / np.hypot(*outwards)
-        draw_label(canvas, theme, f"{short(mass, 3) if mass < 1000 * usual else '∞'} kg", x, y, colour)
+        draw_label(
+            canvas, camera, theme, f"{short(mass, 3) if mass < 1000 * usual else '∞'} kg", x, y, colour
+        )
 
 
-def draw_pull(canvas: Canvas, theme: Theme, world: World, held: Array, target: Array) -> None:
+def draw_pull(canvas: Canvas, camera: Camera, theme: Theme, world: World, held: Array, target: Array) -> None:
     """The hand's force, and the generalised force that it makes."""
     hand, mechanism, lead = world.simulation.hand, world.mechanism, world.lead
     assert hand
@@ -82,7 +86,13 @@ def draw_pull(canvas: Canvas, theme: Theme, world: World, held: Array, target: A
     units = ", ".join(dict.fromkeys(torque_units(mechanism)))
     lines = f"F = {fixed(size, digits)} N\nJᵀ F = ({listed}) {units}"
     draw_label(
-        canvas, theme, lines, target[0], target[1] + (48 if target[1] > held[1] - 30 else -40), theme.nth(2)
+        canvas,
+        camera,
+        theme,
+        lines,
+        target[0],
+        target[1] + (48 if target[1] > held[1] - 30 else -40),
+        theme.nth(2),
     )
 
 
