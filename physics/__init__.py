@@ -8,6 +8,16 @@
 The names in `__all__` are the public interface. The modules beneath them may change.
 """
 
+from physics.chaos.dynamics import NotApplicable
+from physics.chaos.instruments import (
+    divergence,
+    divergence_map,
+    flip_map,
+    lyapunov_spectrum,
+    poincare_section,
+    spread_for_burst,
+    trust_horizon,
+)
 from physics.dynamics import Terms, terms
 from physics.errors import InvalidValue, Runaway
 from physics.forces.controller import Controller
@@ -26,13 +36,21 @@ __all__ = [
     "DoublePendulum",
     "InvalidValue",
     "Link",
+    "NotApplicable",
     "Quintic",
     "Run",
     "Runaway",
     "TelescopicArm",
     "Terms",
     "TwoLinkArm",
+    "divergence",
+    "divergence_map",
+    "flip_map",
     "inverse_kinematics",
+    "lyapunov_spectrum",
+    "poincare_section",
     "simulate",
+    "spread_for_burst",
     "terms",
+    "trust_horizon",
 ]

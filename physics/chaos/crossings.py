@@ -1,0 +1,194 @@
+"""A stepper that also notes when members pass through a gate, such as q1 = 0 (mod 2 pi).
+
+Its kernel calls the one stepper a step at a time, so a watched member takes the very same path. A
+crossing is bracketed on the cubic through the step's two ends, which also finds a member that passes
+and returns within the step. Part of a real step then lands on it.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import carray, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from physics.arrays import Array
+from physics.chaos.dynamics import Dynamics
+from physics.compiled.kernel import inline, kernel
+from physics.compiled.lanes import WIDTH, Numbers, Rows, all_below, splat
+from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
+from physics.compiled.threads import share
+from physics.compiled.trig import ROUNDER
+from physics.integrate.stepper import HUGE, WORK_A_PIECE, Stepper, step_blocks
+
+HALVINGS = 44
+
+# The rows of a reading.
+VALUE, SLOPE, LEVEL = range(3)
+READING = 3
+
+_real, _index, _table = types.float64, types.intp, types.float64[:, ::1]
+_STEP = step_blocks.signature
+_OWN = (_table, _table, _real, _real, _index, _index, _index, _index)
+_system = types.Tuple(_STEP.args[: -len(_OWN)])
+
+
+class Gate(NamedTuple):
+    """Where weights . q + offset is 0, or any multiple of the period."""
+
+    weights: Sequence[float]
+    offset: float
+    period: float  # 0 for none
+
+
+class Crossings(NamedTuple):
+    """Sorted by member, then by time."""
+
+    member: NDArray[np.intp]
+    t: Array
+    rows: Array
+
+
+@intrinsic
+def _call_stepper(context: Any, address: Any, system: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        shape = context.call_conv.get_function_type(_STEP.return_type, _STEP.args)
+        flat = [*cgutils.unpack_tuple(builder, values[1]), *cgutils.unpack_tuple(builder, values[2])]
+        for k, kind in enumerate(_STEP.args):
+            if isinstance(
+                kind, types.Array
+            ):  # lent without an owner: counting references at every step is slow
+                flat[k] = builder.insert_value(flat[k], cgutils.voidptr_t(None), 0)
+        function = builder.inttoptr(values[0], shape.as_pointer())
+        return context.call_conv.call_function(builder, function, _STEP.return_type, _STEP.args, flat)[1]
+
+    return _STEP.return_type(_index, _system, types.Tuple(_OWN)), emit
+
+
+@inline
+def _read(gate: Numbers, n: int, state: Rows, dt: float, out: Rows) -> None:
+    """Fill a reading: the gate's expression, its change in a step, and the multiple that lies nearest."""
+    value, rate = splat(gate[n]), splat(0.0)
+    for j in range(n):
+        value += gate[j] * state[j]
+        rate += gate[j] * state[n + j]
+    period = gate[n + 1]
+    turns = value * (1 / period if period else 0.0) + ROUNDER - ROUNDER
+    out[VALUE], out[SLOPE], out[LEVEL] = value, rate * dt, turns * period
+
+
+@inline
+def _first_passage(start: float, end: float, slope: float, end_slope: float, rising_only: bool) -> float:
+    """Where in [0, 1] the cubic with these ends first changes sign, or 2 if it does not."""
+    a, b = 3 * (end - start) - 2 * slope - end_slope, 2 * (start - end) + slope + end_slope
+    turn = slope / (slope - end_slope) if slope * end_slope < 0 else 1.0
+    peak = start + turn * (slope + turn * (a + turn * b)) if turn < 1 else end
+    if (start < 0) != (peak < 0) and (start < 0 or not rising_only):
+        low, high, below = 0.0, turn, start < 0
+    elif (peak < 0) != (end < 0) and (peak < 0 or not rising_only):
+        low, high, below = turn, 1.0, peak < 0
+    else:
+        return 2.0
+    for _ in range(HALVINGS):
+        x = (low + high) / 2
+        if (start + x * (slope + x * (a + x * b)) < 0) == below:
+            low = x
+        else:
+            high = x
+    return high
+
+
+@inline
+def _lane(reading: Rows, row: int, lane: int) -> float:
+    return as_numbers(reading)[row * WIDTH + lane]
+
+
+@kernel(types.void(_index, _system, _table, types.boolean, types.intp[::1], types.float64[:, :, ::1], *_OWN))
+def watch_blocks(
+    stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, notes: Array,
+    source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
+) -> None:  # fmt: skip
+    variables, n = len(source), len(source) // 2 - 1
+    # Before and after a step, by turns; and on a crossing.
+    blocks = scratch(3 * variables)
+    tables = carray(as_numbers(blocks), (3, variables, WIDTH))
+    landed = skip(blocks, 2 * variables)
+    olds, new, there = scratch(READING * len(gates)), scratch(READING), scratch(READING)
+    for first in range(start, stop, WIDTH):
+        state = skip(blocks, done % 2 * variables)
+        load_block(state, source, variables, first)
+        for g in range(len(gates)):
+            _read(address_of(gates[g]), n, state, dt, skip(olds, READING * g))
+        for step in range(done, done + steps):
+            before, after = tables[step % 2], tables[1 - step % 2]
+            _call_stepper(stepper, system, (before, after, origin, dt, step, 1, 0, WIDTH))
+            state = skip(blocks, (1 - step % 2) * variables)
+            for g in range(len(gates)):
+                gate, old = skip(address_of(gates), g * (n + 2)), skip(olds, READING * g)
+                _read(gate, n, state, dt, new)
+                reach = abs(new[VALUE] - old[VALUE]) + abs(old[SLOPE]) + abs(new[SLOPE])
+                all_clear = all_below(reach, abs(new[VALUE] - new[LEVEL]))
+                for lane in range(0 if all_clear else min(WIDTH, stop - first)):
+                    member, level = first + lane, _lane(new, LEVEL, lane)
+                    if counts[member] == notes.shape[1]:
+                        continue
+                    x = _first_passage(
+                        _lane(old, VALUE, lane) - level, _lane(new, VALUE, lane) - level,
+                        _lane(old, SLOPE, lane), _lane(new, SLOPE, lane), rising_only,
+                    )  # fmt: skip
+                    if x > 1:
+                        continue
+                    t, miss = origin + step * dt, 0.0
+                    for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
+                        x -= miss if 0 < x - miss <= 1 else 0.0
+                        _call_stepper(stepper, system, (before, tables[2], t, x * dt, 0, 1, 0, WIDTH))
+                        _read(gate, n, landed, dt, there)
+                        miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
+                    notes[member, counts[member], 0] = t + x * dt
+                    for row in range(variables):
+                        notes[member, counts[member], 1 + row] = _lane(landed, row, lane)
+                    counts[member] += 1
+                old[VALUE], old[SLOPE] = new[VALUE], new[SLOPE]
+        store_block(target, state, first)
+
+
+@cache
+def _stepper_address() -> int:
+    (compiled,) = step_blocks.compiled.overloads.values()
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+class Watcher(Stepper):
+    """Each call of `step` leaves its own `crossings`: for each member all, or the first `most`."""
+
+    crossings: Crossings
+
+    def __init__(
+        self, dynamics: Dynamics, gates: Sequence[Gate], rising_only: bool = False, most: int | None = None
+    ) -> None:
+        super().__init__(dynamics.mechanism, dynamics.stepper.method, dynamics.forces)
+        self._gates = np.array([[*gate.weights, gate.offset, gate.period] for gate in gates], float)
+        self._rising_only, self._most = rising_only, most
+
+    def step(
+        self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0,
+        out: Array | None = None,
+    ) -> bool:  # fmt: skip
+        variables, members = rows.shape
+        out = rows if out is None else out
+        counts = np.zeros(members, np.intp)
+        notes = np.empty((members, self._most or steps * len(self._gates), 1 + variables))
+        watching = _stepper_address(), self._system, self._gates, self._rising_only, counts, notes
+        pieces = min(members * steps * self.cost // WORK_A_PIECE, 64)
+        share(
+            lambda *span: watch_blocks(*watching, rows, out, origin, dt, done, steps, *span),
+            members,
+            pieces,
+            WIDTH,
+        )
+        member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
+        self.crossings = Crossings(member, notes[member, slot, 0], notes[member, slot, 1:].T)
+        return bool(np.abs(out).max() < HUGE)

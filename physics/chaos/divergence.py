@@ -1,0 +1,134 @@
+"""How fast an ensemble parts from its lead, and when it bursts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, log, nan
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.arrays import WORK_ROW, Array, coordinates
+from physics.chaos.dynamics import BURST, Dynamics, NotApplicable, coordinate_scales
+from physics.mechanisms.mechanism import Mechanism
+
+# An ensemble has burst once a copy is this many radians from the lead: the fan is then plain to see.
+BURST_SEPARATION = 0.1
+
+SAMPLES_A_BEAT = 4
+MOST_SAMPLES = 20_000
+
+# The spreads that are tried, each about 7% wider than the last.
+LADDER = np.geomspace(1e-15, BURST_SEPARATION / 2, 479)
+
+# The burst that is found may be this much later than the one asked for, as a factor.
+LATEST = 1.5
+
+
+def separations(mechanism: Mechanism, rows: Array) -> Array:
+    """Each member's largest difference from the lead in any coordinate. A length counts in reaches."""
+    q = coordinates(rows)
+    return (np.abs(q - q[:, :1]) / coordinate_scales(mechanism)[:, None]).max(axis=0)
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """The separation of the farthest copy from the lead, in radians, against time."""
+
+    t: Array
+    separation: Array
+
+    @cached_property
+    def burst(self) -> float:
+        """When the separation first reached 0.1 rad; infinite if it has not."""
+        (apart,) = np.nonzero(self.separation >= BURST_SEPARATION)
+        if not len(apart):
+            return inf
+        around = slice(max(0, apart[0] - 1), apart[0] + 1)
+        return float(np.interp(BURST_SEPARATION, self.separation[around], self.t[around]))
+
+    @property
+    def slope(self) -> float:
+        """Of ln(separation) up to the burst, per second. NaN with too few samples."""
+        return self._fit[0]
+
+    @property
+    def doubling_time(self) -> float:
+        return log(2) / self.slope if self.slope > 0 else inf
+
+    def fitted(self, t: Array) -> Array:
+        """The separation on the fitted line."""
+        return np.exp(self._fit[0] * t + self._fit[1])
+
+    @cached_property
+    def _fit(self) -> tuple[float, float]:
+        growing = (self.t <= self.burst) & (self.separation > 0)
+        t, logs = self.t[growing], np.log(self.separation[growing])
+        if len(t) < 2 or not np.ptp(t):
+            return nan, nan
+        slope, intercept = np.polyfit(t - t[0], logs, 1).tolist()
+        return slope, intercept - slope * t[0]
+
+
+def follow_divergence(
+    dynamics: Dynamics, rows: Array, until: float, start: float = 0.0
+) -> Iterator[Divergence]:
+    """Of an ensemble whose first member is the lead, from the time `start` on."""
+    if not np.ptp(rows[:WORK_ROW], axis=1).any():
+        raise NotApplicable(
+            "divergence is measured between copies, and there is none that differs from the lead"
+        )
+    times = _sample_times(dynamics, rows, start, until)
+    found, solver = np.empty(len(times)), dynamics.solver(rows, start)
+    for k, t in enumerate(times.tolist()):
+        while not solver.stride(t, BURST):
+            yield Divergence(times[:k], found[:k])
+        found[k] = separations(dynamics.mechanism, solver.sample(t)).max()
+        yield Divergence(times[: k + 1], found[: k + 1])
+
+
+class Burst(NamedTuple):
+    spread: float  # from the lead to the last copy
+    time: float
+
+
+def seek_burst(
+    dynamics: Dynamics, lead: Array, at: float, direction: Array | None = None, start: float = 0.0
+) -> Iterator[Burst | None]:
+    """The spread of the line of copies that bursts nearest to the time `at`; None until it is found.
+
+    The line runs along `direction` in q and v, by default every coordinate. Separation grows by fits and
+    starts, so some times cannot be had exactly.
+    """
+    mechanism = dynamics.mechanism
+    direction = np.repeat([1.0, 0.0], mechanism.size) if direction is None else direction
+    rows = np.repeat(lead[:, :1], 1 + len(LADDER), axis=1)
+    rows[:WORK_ROW, 1:] += np.outer(direction, LADDER)
+    solver, bursts = dynamics.solver(rows, start), np.full(len(LADDER), inf)
+    for t in _sample_times(dynamics, rows[:, :1], start, start + LATEST * (at - start)).tolist():
+        while not solver.stride(t, BURST):
+            yield None
+        apart = separations(mechanism, solver.sample(t))[1:] >= BURST_SEPARATION
+        # A line holds every narrower one, so it has burst if any of those has.
+        fresh = np.logical_or.accumulate(apart) & np.isinf(bursts)
+        bursts[fresh] = t
+        if bursts[0] < inf or (t >= at and fresh.any()):
+            break
+        yield None
+    if bursts[-1] == inf:
+        raise NotApplicable(
+            f"even copies {LADDER[-1]:g} apart have not burst by {t:.3g} s: the motion is too regular"
+        )
+    if bursts[0] < at:
+        raise NotApplicable(
+            f"no ensemble holds together until {at:g} s: rounding alone bursts it at {bursts[0]:.3g} s"
+        )
+    misses = np.abs(bursts - at)
+    # The middle of the spreads that burst together is the one least upset by another step or count.
+    (best,) = np.nonzero(misses == misses.min())
+    yield Burst(float(LADDER[best[len(best) // 2]]), float(bursts[best[len(best) // 2]]))
+
+
+def _sample_times(dynamics: Dynamics, rows: Array, start: float, until: float) -> Array:
+    wanted = SAMPLES_A_BEAT * (until - start) / dynamics.beat(rows, start)
+    return np.linspace(start, until, 1 + int(np.clip(wanted, 200, MOST_SAMPLES)))

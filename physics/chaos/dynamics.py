@@ -1,0 +1,98 @@
+"""What every instrument is given: a mechanism, the forces on it, and how to step it."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import pi
+from typing import TypeVar
+
+import numpy as np
+
+from physics.arrays import HEAT_ROW, WORK_ROW, Array, ensemble_of
+from physics.forces.force import Force
+from physics.integrate.methods import METHODS, RK4
+from physics.integrate.solver import Solver
+from physics.integrate.stepper import Stepper
+from physics.mechanisms.mechanism import Mechanism
+
+T = TypeVar("T")
+
+# Member-stages between one yield and the next: a few milliseconds.
+BURST = 1_500_000
+
+# Times with no common period, so that a periodic drive cannot hide at all of them.
+PROBE_TIMES = (0.0, 0.0137, 0.731, 9.29, 113.3)
+
+
+class NotApplicable(ValueError):
+    """An instrument has nothing to say about this mechanism or state. The message says why."""
+
+
+@dataclass(frozen=True)
+class Dynamics:
+    mechanism: Mechanism
+    forces: tuple[Force, ...] = ()
+    method: str = "rk4"
+    dt: float | None = None  # None is automatic
+    count: int = 1  # the size of ensemble that the automatic step is chosen for
+
+    @cached_property
+    def stepper(self) -> Stepper:
+        return Stepper(self.mechanism, METHODS[self.method], self.forces)
+
+    def solver(self, rows: Array, start: float = 0.0) -> Solver:
+        """On a copy of the rows."""
+        return Solver(self.stepper, rows.copy(), self.dt, start, count=self.count)
+
+    def beat(self, rows: Array, t: float = 0.0) -> float:
+        """The seconds in which these members can turn a radian, at their very fastest."""
+        pace = self.mechanism.agility.pace(rows, t)
+        return 1 / pace if pace > 0 else 1.0
+
+    @cached_property
+    def scales(self) -> Array:
+        """The size of each of q and v that counts as 1, so that angles, lengths and rates can be added."""
+        mechanism = self.mechanism
+        sizes = coordinate_scales(mechanism)
+        swing = (abs(mechanism.values["g"]) / mechanism.reach) ** 0.5 or 1.0
+        return np.concatenate([sizes, sizes * swing])
+
+    @property
+    def driven(self) -> bool:
+        """Whether a motor, a hand or a moving support can put energy in."""
+        return bool(self._exchanges[0])
+
+    @property
+    def damped(self) -> bool:
+        return bool(self._exchanges[1])
+
+    @cached_property
+    def _exchanges(self) -> Array:
+        """Whether any work, and any heat, is booked in trial steps. That asks nothing of a force's type."""
+        mechanism = self.mechanism
+        poses = mechanism.agility.poses
+        rates = np.random.default_rng(0).normal(size=poses.shape) * self.scales[mechanism.size :]
+        rows, stepper = ensemble_of(poses, rates), Stepper(mechanism, RK4, self.forces)
+        booked, energies = np.zeros(2, bool), mechanism.energies(rows)
+        for t in PROBE_TIMES:
+            after = np.empty_like(rows)
+            stepper.step(rows, 1e-6 * self.beat(rows), origin=t, out=after)
+            booked |= after[[WORK_ROW, HEAT_ROW]].any(axis=1)
+            booked[0] |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
+        return booked
+
+
+def coordinate_scales(mechanism: Mechanism) -> Array:
+    """A radian for an angle, and the reach for a length."""
+    return np.array([1.0 if each.is_angle else mechanism.reach for each in mechanism.coordinates])
+
+
+def wrapped(angles: Array) -> Array:
+    """Into [-pi, pi]. Angles already there keep their bits."""
+    return angles - 2 * pi * np.round(angles / (2 * pi))
+
+
+def finished(results: Iterable[T]) -> T:
+    """Run an instrument to its end, and return its last result."""
+    return deque(results, maxlen=1)[0]

@@ -1,0 +1,79 @@
+"""The flip-time map: how long until either link first passes over the top.
+
+A link is at the top when it points opposite to the way it hangs. Its heading counts, not its joint's
+angle, so an arm's forearm is there at q1 + q2 = pi / 2. A link released on the top has not passed it.
+"""
+
+from collections.abc import Generator
+from math import ceil, pi
+
+import numpy as np
+
+from physics.arrays import Array, ensemble_of
+from physics.chaos.crossings import Gate, Watcher
+from physics.chaos.dynamics import Dynamics
+from physics.chaos.patch import grid_rows
+from physics.chaos.survey import Survey
+from physics.mechanisms.mechanism import Mechanism
+
+# Of a step. A start that crosses sooner lay on the top, to within rounding.
+AT_ONCE = 1e-4
+
+# Each link may leave the top at once, and then both may cross within one step.
+MOST_NOTED = 4
+
+
+class FlipTimes(Survey):
+    """In seconds; infinite where there is no flip by `until`."""
+
+    quantity = "flip_time"
+
+    def __init__(self, dynamics: Dynamics, until: float) -> None:
+        super().__init__(dynamics, until)
+        mechanism = dynamics.mechanism
+        tops = [Gate(row, -pi - row @ mechanism.hanging, 2 * pi) for row in _headings(mechanism)]
+        self._watcher = Watcher(self.dynamics, tops, most=MOST_NOTED)
+        # The least energy that a flip takes. A motor can make up for any lack.
+        self.barrier = -np.inf if dynamics.driven else _barrier(mechanism)
+
+    def surplus(self, q1: Array, q2: Array) -> Array:
+        """Each pixel's energy above the barrier, in joules. The energy boundary is where this is 0."""
+        return self._surplus(grid_rows(q1, q2)).reshape(len(q2), len(q1))
+
+    def measure(self, rows: Array) -> Generator[None, None, Array]:
+        times = np.full(rows.shape[1], np.inf)
+        running = np.flatnonzero(self._surplus(rows) >= 0)
+        rows, done, last = rows.take(running, axis=1), 0, ceil(self.until / self.dt)
+        while len(running) and done < last:
+            steps = min(last - done, self._steps_a_burst(rows), 128)
+            finite = self._watcher.step(rows, self.dt, steps, 0.0, done)
+            member, t, _ = self._watcher.crossings
+            passed = t > AT_ONCE * self.dt
+            np.minimum.at(times, running[member[passed]], t[passed])
+            # Closing ranks after each burst keeps the lanes full.
+            waiting = np.isinf(times[running])
+            rows, running, done = rows.compress(waiting, axis=1), running[waiting], done + steps
+            if not finite:
+                raise self._runaway()
+            yield
+        return np.where(times <= self.until, times, np.inf)
+
+    def _surplus(self, rows: Array) -> Array:
+        return self.dynamics.mechanism.energies(rows)[1] - self.barrier
+
+
+def _headings(mechanism: Mechanism) -> Array:
+    """The matrix that turns q into each link's heading, but for a constant."""
+    return np.array([[1.0, 0.0], [float(mechanism.coordinates[1].relative), 1.0]])
+
+
+def _barrier(mechanism: Mechanism) -> float:
+    """The lowest potential with either link at the top, found by ever finer sweeps of the other."""
+    to_q, lowest = np.linalg.inv(_headings(mechanism)).T, np.inf
+    for other in range(2):
+        best, swings = 0.0, np.full((257, 2), pi)
+        for width in pi / 64.0 ** np.arange(5):
+            swings[:, other] = best + np.linspace(-width, width, len(swings))
+            potential = mechanism.energies(ensemble_of(mechanism.hanging + swings @ to_q))[1]
+            best, lowest = swings[potential.argmin(), other], min(lowest, float(potential.min()))
+    return lowest

@@ -1,0 +1,179 @@
+"""The public face of the instruments: each checks its arguments and runs to the end.
+
+They share `simulate`'s `method` and `dt`. Each raises InvalidValue for a bad argument, NotApplicable
+where it has nothing to say, and Runaway if the state stops being finite.
+"""
+
+from dataclasses import replace
+from math import pi
+from numbers import Integral, Real
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.chaos.divergence import Burst, Divergence, follow_divergence, seek_burst
+from physics.chaos.dynamics import Dynamics, finished
+from physics.chaos.flips import FlipTimes
+from physics.chaos.lyapunov import Spectrum, follow_spectrum
+from physics.chaos.patch import Patch
+from physics.chaos.poincare import Section, follow_section, with_companions
+from physics.chaos.stretching import DivergenceRates
+from physics.chaos.survey import Map, Survey, sharpen
+from physics.chaos.trust import Trust, follow_trust
+from physics.errors import InvalidValue
+from physics.integrate.methods import METHODS
+from physics.mechanisms.description import LARGEST, SMALLEST
+from physics.mechanisms.mechanism import Mechanism
+from physics.simulation import MOST_STEPS, starting_rows
+
+Step = float | Literal["auto"]
+
+MOST_ORBITS = 10_000
+LONGEST_SIDE = 16384
+WHOLE_TURN = (-pi, pi)
+
+
+def divergence(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
+    until: float, method: str = "rk4", dt: Step = "auto",
+) -> Divergence:  # fmt: skip
+    """How the members of `q` and `v`, of shape (members, coordinates), part from the first of them."""
+    dynamics = _dynamics(mechanism, method, dt)
+    rows, _ = starting_rows(mechanism, q, v)
+    dynamics = replace(dynamics, count=rows.shape[1])
+    return finished(follow_divergence(dynamics, rows, reachable(dynamics, rows, until)))
+
+
+def spread_for_burst(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
+    at: float, method: str = "rk4", dt: Step = "auto",
+) -> Burst:  # fmt: skip
+    """The `spread`, in every coordinate, of the line of copies whose burst `time` is nearest to `at`."""
+    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    return finished(filter(None, seek_burst(dynamics, lead, reachable(dynamics, lead, at, "at"))))
+
+
+def trust_horizon(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
+    until: float, distance: float, method: str = "rk4", dt: Step = "auto",
+) -> Trust:  # fmt: skip
+    """How long `simulate` keeps every point within `distance` metres of the true motion, up to `until`."""
+    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    return finished(
+        follow_trust(dynamics, lead, _positive("distance", distance), reachable(dynamics, lead, until))
+    )
+
+
+def lyapunov_spectrum(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
+    until: float, method: str = "rk4", dt: Step = "auto",
+) -> Spectrum:  # fmt: skip
+    """All the `exponents` of the motion from one start, with their `uncertainty`."""
+    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    return finished(follow_spectrum(dynamics, lead, reachable(dynamics, lead, until)))
+
+
+def poincare_section(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
+    until: float, orbits: int = 1, method: str = "rk4", dt: Step = "auto",
+) -> Section:  # fmt: skip
+    """The crossings of q1 = 0 (mod 2 pi) with v1 > 0. Orbit 0 is this start's; all share its energy."""
+    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    rows = with_companions(dynamics, lead, _whole("orbits", orbits, MOST_ORBITS))
+    return finished(follow_section(dynamics, rows, reachable(dynamics, rows, until)))
+
+
+def flip_map(
+    mechanism: Mechanism, size: tuple[int, int], *, until: float,
+    q1: tuple[float, float] = WHOLE_TURN, q2: tuple[float, float] = WHOLE_TURN,
+    method: str = "rk4", dt: Step = "auto",
+) -> Map:  # fmt: skip
+    """For `size` = (width, height) starts from rest, the seconds until a link passes over the top, or inf."""
+    return _mapped(FlipTimes, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+
+
+def divergence_map(
+    mechanism: Mechanism, size: tuple[int, int], *, until: float,
+    q1: tuple[float, float] = WHOLE_TURN, q2: tuple[float, float] = WHOLE_TURN,
+    method: str = "rk4", dt: Step = "auto",
+) -> Map:  # fmt: skip
+    """For `size` = (width, height) starts from rest, the mean rate per second at which a twin parts."""
+    return _mapped(DivergenceRates, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+
+
+def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[float, float]) -> Patch:
+    """The patch with these edges, checked."""
+    width, height = (_whole("size", side, LONGEST_SIDE) for side in _pair("size", size))
+    for key, edges in ("q1", q1), ("q2", q2):
+        low, high = _pair(key, edges)
+        if not (_is_real(low) and _is_real(high) and -LARGEST <= low < high <= LARGEST):
+            raise InvalidValue(key, edges, "must be two finite angles, the lower first")
+    patch = Patch((width, height), ((q1[0] + q1[1]) / 2, (q2[0] + q2[1]) / 2), (q1[1] - q1[0], q2[1] - q2[0]))
+    for key, edges, span, least in zip(("q1", "q2"), (q1, q2), patch.span, patch.narrowest, strict=True):
+        if span < least:
+            raise InvalidValue(
+                key, edges, f"must span {least:.2g} rad or more, for float64 to tell the pixels apart"
+            )
+    return patch
+
+
+def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until") -> float:
+    """A time to run to, refused if no machine would ever get there."""
+    return _within_reach(key, _positive(key, until), dynamics.solver(rows).dt)
+
+
+def surveying(kind: type[Survey], dynamics: Dynamics, until: float) -> Survey:
+    survey = kind(dynamics, _positive("until", until))
+    _within_reach("until", until, survey.dt)
+    return survey
+
+
+def _mapped(kind: type[Survey], dynamics: Dynamics, patch: Patch, until: float) -> Map:
+    return finished(sharpen(surveying(kind, dynamics, until), patch.q1, patch.q2))
+
+
+def _dynamics(mechanism: Mechanism, method: str, dt: Step) -> Dynamics:
+    if not isinstance(mechanism, Mechanism):
+        raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")
+    if not isinstance(method, str) or method not in METHODS:
+        raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
+    return Dynamics(
+        mechanism, (), method, None if isinstance(dt, str) and dt == "auto" else _positive("dt", dt)
+    )
+
+
+def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array:
+    rows, _ = starting_rows(mechanism, q, v)
+    if rows.shape[1] > 1:
+        raise InvalidValue("q", f"{rows.shape[1]} members", "must be a single start")
+    return rows
+
+
+def _within_reach(key: str, t: float, dt: float) -> float:
+    if t > MOST_STEPS * dt:
+        raise InvalidValue(key, t, f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s")
+    return t
+
+
+def _is_real(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _positive(key: str, value: Any) -> float:
+    if not _is_real(value) or not SMALLEST <= value <= LARGEST:
+        raise InvalidValue(key, value, f"must be a number from {SMALLEST:g} to {LARGEST:g}")
+    return float(value)
+
+
+def _whole(key: str, value: Any, most: int) -> int:
+    if not _is_real(value) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise InvalidValue(key, value, f"must be a whole number from 1 to {most:,}")
+    return int(value)
+
+
+def _pair(key: str, value: Any) -> Any:
+    if not isinstance(value, tuple | list | np.ndarray) or np.shape(np.array(value, object)) != (2,):
+        raise InvalidValue(key, value, "must be a pair of numbers")
+    return value

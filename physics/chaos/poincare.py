@@ -1,0 +1,147 @@
+"""Poincare sections: where orbits cross q1 = 0 (mod 2 pi) with v1 > 0, in the plane of q2 and p2.
+
+With p = M v, the energy there is U + p2^2 / (2 M22) + v1^2 det M / (2 M22). So at a given energy each
+point (q2, p2) names one state with v1 > 0, and the picture never folds over itself.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import pi
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from physics.arrays import Array, coordinates, ensemble_of, rates
+from physics.chaos.crossings import Gate, Watcher
+from physics.chaos.dynamics import BURST, Dynamics, NotApplicable, wrapped
+from physics.integrate.solver import Solver
+from physics.mechanisms.mechanism import Mechanism
+
+OUTLINE_POINTS = 1025
+TRAVEL = 4  # in reaches: a slider that nothing holds back is shown this far each way
+
+# Multiples of these fill the unit square evenly, however many are taken: powers of the plastic number.
+SPREADERS = np.array([0.7548776662466927, 0.5698402909980532])
+
+
+@dataclass(frozen=True)
+class Section:
+    """A row for each crossing, with angles in [-pi, pi]. Each orbit's crossings come in order of time."""
+
+    orbit: NDArray[np.intp]
+    t: Array
+    q: Array
+    v: Array
+    p2: Array
+    reached: float  # the time that the orbits have been followed to
+
+
+def crossing_rule(mechanism: Mechanism) -> str:
+    return f"q1 = 0{' (mod 2π)' if mechanism.coordinates[0].is_angle else ''} with v1 > 0"
+
+
+def check_section(dynamics: Dynamics) -> None:
+    """Raises NotApplicable unless the orbits keep to one energy, and that makes the section a plane."""
+    size = dynamics.mechanism.size
+    if size != 2:
+        raise NotApplicable(f"a Poincaré section needs two coordinates, and this mechanism has {size}")
+    if dynamics.damped:
+        raise NotApplicable(
+            "a Poincaré section needs constant energy, and friction takes energy out: set it to 0"
+        )
+    if dynamics.driven:
+        raise NotApplicable(
+            "a Poincaré section needs constant energy, and a motor or a moving support changes it"
+        )
+
+
+def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Section]:
+    """An orbit for each member. `until` may be infinite."""
+    check_section(dynamics)
+    mechanism = dynamics.mechanism
+    angles = np.array([each.is_angle for each in mechanism.coordinates])
+    watcher = Watcher(dynamics, [Gate((1.0, 0.0), 0.0, 2 * pi if angles[0] else 0.0)], rising_only=True)
+    solver = Solver(watcher, rows.copy(), dynamics.dt, scouts=np.arange(rows.shape[1]), count=dynamics.count)
+    orbits, table, count = np.empty(1024, np.intp), np.empty((1024, 6)), 0
+    while solver.time < until:
+        solver.stride(min(until, solver.time + BURST * solver.dt) + 1.5 * solver.dt, BURST)
+        member, t, found = watcher.crossings
+        member, t, found = member[t <= until], t[t <= until], found[:, t <= until]
+        q, v = coordinates(found).T, rates(found).T
+        p2 = (mechanism.mass_matrices(found)[:, 1] * v).sum(axis=1)
+        if count + len(t) > len(table):  # into new arrays, since earlier results still look at the old ones
+            orbits, table = (
+                np.resize(orbits, 2 * (count + len(t))),
+                np.resize(table, (2 * (count + len(t)), 6)),
+            )
+        orbits[count : count + len(t)] = member
+        table[count : count + len(t)] = np.column_stack([t, np.where(angles, wrapped(q), q), v, p2])
+        count += len(t)
+        so_far = table[:count]
+        yield Section(
+            orbits[:count],
+            so_far[:, 0],
+            so_far[:, 1:3],
+            so_far[:, 3:5],
+            so_far[:, 5],
+            min(solver.time, until),
+        )
+
+
+class Shell:
+    """The states on the section that have one energy."""
+
+    def __init__(self, dynamics: Dynamics, energy: float) -> None:
+        check_section(dynamics)
+        self.mechanism, self.energy = dynamics.mechanism, energy
+        second = self.mechanism.coordinates[1]
+        q2 = np.linspace(-1, 1, OUTLINE_POINTS) * (pi if second.is_angle else TRAVEL * self.mechanism.reach)
+        potential = self._terms(q2)[0]
+        self.least_energy = float(potential.min())
+        if energy <= self.least_energy:
+            needed = f"that takes over {self.least_energy:.6g} J"
+            raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses q1 = 0: {needed}")
+        for _ in range(3):  # closing in, for at a low energy the region is a speck
+            (inside,) = np.nonzero(self._terms(q2)[0] < energy)
+            q2 = np.linspace(q2[max(inside[0] - 1, 0)], q2[min(inside[-1] + 1, len(q2) - 1)], OUTLINE_POINTS)
+        self.q2: Array = q2
+
+    @cached_property
+    def p2(self) -> Array:
+        """The allowed region lies between -p2 and p2, for each of `q2`."""
+        return self.widest(self.q2)
+
+    def widest(self, q2: Array) -> Array:
+        potential, mass = self._terms(q2)
+        return np.sqrt(2 * mass[:, 1, 1] * np.maximum(self.energy - potential, 0))
+
+    def states(self, q2: ArrayLike, p2: ArrayLike) -> Array:
+        """The ensemble that these points name. Raises NotApplicable for one outside the allowed region."""
+        q2, p2 = np.broadcast_arrays(np.atleast_1d(q2).astype(float), np.asarray(p2, float))
+        potential, mass = self._terms(q2)
+        spare = 2 * mass[:, 1, 1] * (self.energy - potential) - p2**2
+        if not (spare >= 0).all():
+            raise NotApplicable(f"that point lies outside the region allowed at {self.energy:.6g} J")
+        v1 = np.sqrt(spare / np.linalg.det(mass))
+        v2 = (p2 - mass[:, 0, 1] * v1) / mass[:, 1, 1]
+        return ensemble_of(np.column_stack([np.zeros_like(q2), q2]), np.column_stack([v1, v2]))
+
+    def spread(self, count: int) -> Array:
+        """Starts that cover the region evenly by area. Asking for more keeps the earlier ones."""
+        across, up = ((0.5 + np.arange(1, count + 1)[:, None] * SPREADERS) % 1).T
+        area = np.cumsum(self.p2)
+        q2 = self.q2[np.searchsorted(area, across * area[-1], side="right")]
+        return self.states(q2, (2 * up - 1) * self.widest(q2))
+
+    def _terms(self, q2: Array) -> tuple[Array, Array]:
+        rows = ensemble_of(np.column_stack([np.zeros_like(q2), q2]))
+        return self.mechanism.energies(rows)[1], self.mechanism.mass_matrices(rows)
+
+
+def with_companions(dynamics: Dynamics, lead: Array, orbits: int) -> Array:
+    """The lead, then starts spread over the section at its energy, `orbits` in all."""
+    if orbits == 1:
+        return lead[:, :1]
+    energy = float(dynamics.mechanism.energies(lead[:, :1]).sum())
+    return np.hstack([lead[:, :1], Shell(dynamics, energy).spread(orbits - 1)])
