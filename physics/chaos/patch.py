@@ -28,9 +28,9 @@ class Patch:
 
     @property
     def narrowest(self) -> Pair:
-        """The spans at which neighbouring pixels are neighbouring floats, for angles of a radian or more."""
+        """The spans at which neighbouring pixels lie two floats apart, for angles of a radian or more."""
         first, second = (
-            pixels * ulp(max(1.0, abs(centre) + span / 2))
+            2 * pixels * ulp(max(1.0, abs(centre) + span / 2))
             for pixels, centre, span in zip(self.size, self.centre, self.span, strict=True)
         )
         return first, second

@@ -1,0 +1,32 @@
+"""What the chaos commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from app.cli.options import read_seconds
+from app.scene.errors import SceneError
+from app.scene.limits import SHORTEST_STEP
+
+Until = Annotated[str, typer.Option(metavar="T", help='Simulated time to follow: 500, 10s, "2 min".')]
+
+
+def read_until(text: str) -> float:
+    return read_seconds(text, "--until", SHORTEST_STEP)
+
+
+@contextmanager
+def refusals(scene: str, **typed: str) -> Iterator[None]:
+    """Word an instrument's refusals in the command's terms. `typed` is the text given for each option."""
+    from physics import InvalidValue, NotApplicable
+
+    try:
+        yield
+    except NotApplicable as error:
+        raise SceneError("", str(error), source=scene) from None
+    except InvalidValue as error:
+        if error.key not in typed:
+            raise
+        raise SceneError(f"--{error.key}", error.reason, typed[error.key]) from None

@@ -1,0 +1,67 @@
+"""`swinglab poincare`."""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.analysis import Until, read_until, refusals
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene
+from app.cli.progress import progress
+from app.cli.status import say
+from app.files import write_atomically
+from app.scene.errors import SceneError
+
+MOST_CROSSINGS = 10_000_000
+
+
+def poincare(
+    scene: SceneArgument,
+    until: Until,
+    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .csv file.")],
+    orbits: Annotated[
+        str, typer.Option(metavar="N", help="The scene's own orbit, then others spread over its energy.")
+    ] = "1",
+    overrides: Overrides = None,
+    force: Force = False,
+) -> None:
+    """Draw or tabulate a Poincare section.
+
+    A point is a crossing of q1 = 0 (mod 2 pi) with v1 > 0. The picture shows q2 against its momentum p2.
+    The table has the columns orbit,t,q1,q2,v1,v2, with angles from -pi to pi. The mechanism needs two
+    coordinates and constant energy.
+
+    \b
+    Examples:
+      swinglab poincare classic --until 1000 -o section.csv
+      swinglab poincare classic --set start.q=[0.9,1.2] --until 1000 --orbits 60 -o section.png
+    """
+    from app.export.dynamics import dynamics_of
+    from app.export.section import section_csv
+    from app.scene.readers import whole
+    from physics.arrays import ensemble_of
+    from physics.chaos.instruments import MOST_ORBITS, reachable
+    from physics.chaos.poincare import follow_section, with_companions
+
+    end, path = read_until(until), check_output(output, (".png", ".csv"), force, "-o")
+    try:
+        count = whole(1, MOST_ORBITS)(orbits)
+    except SceneError as error:
+        raise error.under("--orbits") from None
+    start = open_scene(scene, overrides)
+    dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
+    with refusals(scene, until=until), progress("Following", end) as reached:
+        rows = with_companions(dynamics, lead, count)
+        for section in follow_section(dynamics, rows, reachable(dynamics, rows, end)):
+            reached(section.reached)
+            # Judged early, from the rate so far.
+            if len(section.t) > max(MOST_CROSSINGS / 100, MOST_CROSSINGS * section.reached / end):
+                raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", until)
+        if path.suffix.lower() == ".csv":
+            content = section_csv(section)
+        else:
+            from app.export.section_figure import section_png
+
+            content = section_png(section, start, count)
+    write_atomically(path, content)
+    if not len(section.t):
+        say(f"Warning: nothing crossed q1 = 0 with v1 > 0 in {end:g} s, so the section is empty.")

@@ -1,0 +1,95 @@
+"""A Poincare section as a labelled figure."""
+
+import io
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+
+from app.export.dynamics import dynamics_of
+from app.scene.scene import Scene
+from app.view.fonts import FALLBACKS
+from app.view.palette import SHADES, palette_named
+from app.view.theme import Colour, Theme, theme_named
+from physics import NotApplicable
+from physics.arrays import ensemble_of
+from physics.chaos.poincare import Section, Shell, crossing_rule
+
+INCHES, DOTS_AN_INCH = (10, 7.5), 160
+LEFT = 0.09
+GOLDEN = 0.6180339887498949  # multiples of it give neighbouring orbits distant colours
+
+
+def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
+    theme, file = theme_named(scene.view.theme), io.BytesIO()
+    with matplotlib.style.context(["default", _style(theme)]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        _figure(section, scene, orbits, theme).savefig(file, format="png", dpi=DOTS_AN_INCH)
+    return file.getvalue()
+
+
+def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure:
+    mechanism, second = scene.mechanism, scene.mechanism.coordinates[1]
+    energy = float(mechanism.energies(ensemble_of(scene.q, scene.v)).sum())
+    figure = Figure(INCHES)
+    axes = figure.add_axes((LEFT, 0.09, 0.875, 0.775))
+    with suppress(NotApplicable):  # an energy that never reaches the section has no region
+        _draw_region(axes, Shell(dynamics_of(scene), energy), theme)
+
+    shades = (np.arange(orbits) * GOLDEN % 1 * SHADES).astype(int)
+    colours = palette_named(scene.view.palette, theme.ink)[shades, :3] / 255
+    colours[0] = _rgb(theme.text if orbits > 1 else theme.accent)
+    area = np.clip(40_000 / max(1, len(section.t)), 0.5, 9)
+    axes.scatter(section.q[:, 1], section.p2, area, colours[section.orbit], linewidths=0, zorder=3)
+    axes.set_xlabel(f"q2, {second.label} ({second.unit})")
+    axes.set_ylabel(f"p2, its momentum ({'kg·m²/s' if second.is_angle else 'kg·m/s'})")
+
+    title = scene.title if len(scene.title) <= 60 else scene.title[:59] + "…"
+    figure.text(LEFT, 0.945, title, size=18)
+    rule = f"Poincaré section: crossings of {crossing_rule(mechanism)}, at an energy of {energy:.5g} J"
+    figure.text(LEFT, 0.912, rule, size=11, color=_rgb(theme.muted))
+    whose = "the scene's orbit" if orbits == 1 else f"{orbits:,} orbits, the scene's own in {_own(theme)},"
+    tally = (
+        f"{len(section.t):,} crossings of {whose} over {section.reached:g} s. The outline bounds that energy."
+    )
+    figure.text(LEFT, 0.885, tally, size=11, color=_rgb(theme.muted))
+    return figure
+
+
+def _draw_region(axes: Axes, shell: Shell, theme: Theme) -> None:
+    allowed = shell.p2 > 0
+    reached = np.convolve(allowed, np.ones(3), "same") > 0  # one more each side closes the outline
+    top = np.where(reached, shell.p2, np.nan)
+    axes.fill_between(shell.q2, -top, top, color=_rgb(theme.card), linewidth=0)
+    axes.plot(shell.q2, top, shell.q2, -top, color=_rgb(theme.faint), linewidth=0.9)
+
+
+def _own(theme: Theme) -> str:
+    return "black" if theme.ink else "white"
+
+
+def _style(theme: Theme) -> dict[str, Any]:
+    fallbacks = [name for name in sorted(get_font_names()) if name.lower().replace(" ", "") in FALLBACKS]
+    return {
+        "text.parse_math": False,  # a title with two dollar signs is still a title
+        "font.family": ["DejaVu Sans", *fallbacks],
+        "font.size": 11,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.xmargin": 0.02,
+        "axes.ymargin": 0.03,
+        "axes.labelpad": 8,
+        "text.color": _rgb(theme.text),
+        **dict.fromkeys(["figure.facecolor", "axes.facecolor"], _rgb(theme.background)),
+        **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], _rgb(theme.line)),
+        **dict.fromkeys(["axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], _rgb(theme.muted)),
+    }
+
+
+def _rgb(colour: Colour) -> tuple[float, ...]:
+    return tuple(each / 255 for each in colour)

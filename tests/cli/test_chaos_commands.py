@@ -1,0 +1,154 @@
+import json
+import shlex
+from math import pi
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from typer.testing import CliRunner
+
+import physics
+from app.cli.program import program
+from app.export import poster, tiles
+from app.view.maps import colour_scale, flip_colours
+
+PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * pi / 3] * 2
+MAP = "map classic --size 40x24 --until 2"
+
+
+@pytest.fixture(autouse=True)
+def small_tiles_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tiles, "TILE_SIDE", 16)
+
+
+def swinglab(line):
+    return CliRunner().invoke(program, shlex.split(line), catch_exceptions=False)
+
+
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+def test_lyapunov_prints_what_the_library_computes():
+    found = physics.lyapunov_spectrum(PENDULUM, CLASSIC, until=30)
+    printed = json.loads(swinglab("lyapunov classic --until 30 --json").stdout)
+    assert (printed["exponents"], printed["uncertainty"]) == (
+        found.exponents.tolist(),
+        found.uncertainty.tolist(),
+    )
+    assert (
+        f"{found.exponents[0]:+.5f}" in (text := swinglab("lyapunov classic --until 30").stdout)
+        and "doubles" in text
+    )
+    assert "no chaos" in swinglab("lyapunov classic --until 30 --set start.q=[0.1,0.1]").stdout
+
+
+def test_poincare_tabulates_each_orbit_exactly():
+    assert swinglab("poincare classic --until 20 --orbits 3 -o s.csv").exit_code == 0
+    rows = np.genfromtxt("s.csv", delimiter=",", names=True)
+    found = physics.poincare_section(PENDULUM, CLASSIC, until=20, orbits=3)
+    expected = sorted(map(tuple, np.column_stack([found.orbit, found.t, found.q, found.v]).tolist()))
+    assert rows.dtype.names == ("orbit", "t", "q1", "q2", "v1", "v2")
+    assert rows.tolist() == expected and set(rows["orbit"]) == {0, 1, 2}
+
+
+def test_poincare_draws_any_title_as_plain_text_and_warns_of_an_empty_section():
+    title = r"--set 'title=$\nosuchcommand{$ 振り子'"
+    result = swinglab(f"poincare arm --until 1 --set start.q=[-1.5,0] {title} -o s.png")
+    assert result.exit_code == 0 and "section is empty" in result.stderr
+    assert swinglab(f"poincare classic --until 30 --orbits 4 {title} -o t.png").exit_code == 0
+    empty, full = (imread(name)[200:, :, :3] for name in ("s.png", "t.png"))
+    assert (np.ptp(full, axis=2) > 0.4).sum() > 100 and not (np.ptp(empty, axis=2) > 0.4).any()
+
+
+def test_a_tiled_map_has_the_librarys_bits():
+    assert swinglab(f"{MAP} -o m.npz").exit_code == 0
+    assert swinglab(f"{MAP} --colour divergence --q1 -90deg:1 --q2 2:3 -o d.npz").exit_code == 0
+    flips = physics.flip_map(PENDULUM, (40, 24), until=2)
+    rates = physics.divergence_map(PENDULUM, (40, 24), until=2, q1=(-pi / 2, 1), q2=(2, 3))
+    for name, key, found in ("m.npz", "flip_time", flips), ("d.npz", "divergence", rates):
+        with np.load(name) as saved:
+            assert list(saved) == ["q1", "q2", key]
+            assert all(map(np.array_equal, saved.values(), (found.q1, found.q2, found.values)))
+    assert flips.q1 == pytest.approx(-pi + (np.arange(40) + 0.5) * 2 * pi / 40)
+    assert files() == ["d.npz", "m.npz"]
+
+
+def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatch):
+    monkeypatch.setattr(poster, "PIXELS_AT_ONCE", 200)
+    swinglab(f"{MAP} -o m.png")
+    swinglab(f"{MAP} -o b.png --boundary")
+    found = physics.flip_map(PENDULUM, (40, 24), until=2)
+    plain, lined = (np.rint(255 * imread(name))[::-1] for name in ("m.png", "b.png"))
+    assert np.array_equal(plain, flip_colours(found.values, colour_scale(found.values)))
+    level = np.abs(2 * np.cos(found.q1) + np.cos(found.q2)[:, None] - 1)
+    changed = (plain != lined).any(axis=2)
+    assert changed.any(axis=1).all() and level[changed].max() < 0.45
+
+
+def interrupt_after(count, monkeypatch, compute=tiles.compute_tile):
+    computed = []
+
+    def counting(job, tile, known):
+        if len(computed) == count:
+            raise KeyboardInterrupt
+        computed.append(tile)
+        return compute(job, tile, known)
+
+    monkeypatch.setattr(tiles, "compute_tile", counting)
+    return computed
+
+
+def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeypatch):
+    Path("m.npz").write_bytes(b"precious")
+    interrupt_after(4, monkeypatch)
+    result = swinglab(f"{MAP} -o m.npz --force")
+    assert result.exit_code == 130 and "carries on" in result.stderr
+    assert Path("m.npz").read_bytes() == b"precious"
+    (folder,) = Path().glob("*.tiles")
+
+    for change in (
+        "--set parameters.m2=2",
+        "--until 1",
+        "--colour divergence",
+        "--q1 0:1",
+        "--set solver.dt=0.01",
+    ):
+        computed = interrupt_after(None, monkeypatch)
+        assert "another scene" in swinglab(f"{MAP} -o m.npz --force {change}").stderr and len(computed) == 6
+
+    next(folder.iterdir()).write_bytes(b"cut short")
+    computed = interrupt_after(None, monkeypatch)
+    assert "Resuming" in swinglab(f"{MAP} -o m.npz --force --set title=Renamed").stderr and len(computed) == 3
+    with np.load("m.npz") as saved:
+        assert np.array_equal(saved["flip_time"], physics.flip_map(PENDULUM, (40, 24), until=2).values)
+    assert files() == ["m.npz"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("lyapunov classic --until 0", '--until = "0"'),
+        ("lyapunov classic --until 1e7 --set solver.dt=1e-9", '--until = "1e7": takes over'),
+        ("poincare classic --until 1 -o s.csv --orbits 0", '--orbits = "0"'),
+        ("poincare classic --until 1 -o s.csv --set parameters.b1=0.1", "friction"),
+        ("poincare arm --until 1 -o s.csv --set control.torque=[1,0]", "motor"),
+        ("poincare classic --until 1 -o s.pdf", "must end in"),
+        (f"{MAP} -o m.png --size 16385x2", '--size = "16385x2"'),
+        (f"{MAP} -o m.png --size big", '--size = "big"'),
+        (f"{MAP} -o m.png --q1 2:1", '--q1 = "2:1"'),
+        (f"{MAP} -o m.png --q2 1", '--q2 = "1"'),
+        (f"{MAP} -o m.png --q2 1:1.000000000000001", "float64"),
+        (f"{MAP} -o m.png --colour mauve", '--colour = "mauve"'),
+        (f"{MAP} -o m.png --scheduler ''", "tcp://HOST:PORT"),
+        (f"{MAP} -o m.png --set parameters.g=0", "without gravity"),
+        (f"{MAP} -o kept.png", "already exists"),
+    ],
+)
+def test_bad_input_is_named_and_writes_nothing(line, words):
+    Path("kept.png").write_bytes(b"precious")
+    result = swinglab(line)
+    assert (result.exit_code, files(), Path("kept.png").read_bytes()) == (2, ["kept.png"], b"precious")
+    assert words in result.stderr

@@ -1,0 +1,54 @@
+from itertools import islice
+from math import inf, pi, sqrt
+
+import numpy as np
+import pytest
+
+import physics
+from physics.arrays import ensemble_of
+from physics.chaos.dynamics import Dynamics, finished
+from physics.chaos.lyapunov import MOST_RECORDS, follow_spectrum
+
+PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * pi / 3] * 2
+
+
+def test_the_classic_spectrum_is_l_0_0_minus_l():
+    found = physics.lyapunov_spectrum(PENDULUM, CLASSIC, until=500)
+    largest = found.exponents[0]
+    assert largest == pytest.approx(1.4, abs=0.2)
+    assert found.exponents == pytest.approx([largest, 0, 0, -largest], abs=0.025)
+    assert 0.01 < found.uncertainty[0] < 0.15 and found.t[-1] == 500
+
+
+def test_small_swings_have_no_exponent_clear_of_zero():
+    found = physics.lyapunov_spectrum(PENDULUM, [0.1, 0.1], until=500, dt=1 / 240)
+    assert np.abs(found.exponents).max() < 0.01 and found.exponents[0] < 3 * found.uncertainty[0]
+
+
+def test_the_exponents_scale_with_the_root_of_g_over_l():
+    slow = physics.lyapunov_spectrum(PENDULUM, CLASSIC, until=8)
+    fast = physics.lyapunov_spectrum(physics.DoublePendulum(l1=1e-4, l2=1e-4), CLASSIC, until=0.08)
+    assert fast.exponents == pytest.approx(slow.exponents * sqrt(1e4), rel=1e-3, abs=0.1)
+
+
+@pytest.mark.parametrize(("friction", "until"), [(0.5, 200), (100, 30)])
+def test_at_rest_they_are_the_real_parts_of_the_linear_systems_roots(friction, until):
+    inverse = np.linalg.inv([[2, 1], [1, 1]])
+    stiffness, damping = np.diag([2 * 9.81, 9.81]), friction * np.array([[2, -1], [-1, 1]])
+    linear = np.block([[np.zeros((2, 2)), np.eye(2)], [-inverse @ stiffness, -inverse @ damping]])
+    found = physics.lyapunov_spectrum(PENDULUM.replace(b1=friction, b2=friction), [0, 0], until=until)
+    roots = np.sort(np.linalg.eigvals(linear).real)[::-1]
+    assert found.exponents == pytest.approx(roots, rel=0.01, abs=4 / until)
+
+
+def test_whole_turns_in_the_start_change_nothing():
+    near = physics.lyapunov_spectrum(PENDULUM, [1, 1], until=3)
+    far = physics.lyapunov_spectrum(PENDULUM, [1 + 2e8 * pi, 1], until=3)
+    assert far.exponents == pytest.approx(near.exponents, abs=1e-4)
+
+
+def test_an_endless_estimate_keeps_a_bounded_even_history():
+    estimates = follow_spectrum(Dynamics(PENDULUM, dt=1 / 120), ensemble_of([0.1, 0.1]), inf)
+    found = finished(islice(estimates, 3 * MOST_RECORDS))
+    gaps = np.diff(found.t)[2:-1]
+    assert MOST_RECORDS / 2 <= len(found.t) <= MOST_RECORDS and 0 < gaps.max() < 2 * gaps.min()
