@@ -1,5 +1,6 @@
 """A map's tiles on a Dask cluster. Dask hands the tiles of a lost worker to the others."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
@@ -13,7 +14,7 @@ from app.scene.errors import one_line
 from physics import Runaway
 from physics.arrays import Array
 
-CONNECT_SECONDS = 4.0
+CONNECT_SECONDS = 3.0
 
 # Tiles under way for each of the cluster's threads. Sending no more keeps its memory bounded too.
 AHEAD, LEAST_AHEAD = 3, 16
@@ -48,12 +49,21 @@ def _connect(address: str) -> Any:
     # It logs, with a traceback, each fault that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # whatever listens there may answer with anything
-        cause = one_line(str(error.__cause__ or error).rpartition(">: ")[2])
-        raise Failure(
-            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS:g} s ({cause})"
-        ) from None
+        cause = "" if isinstance(error, TimeoutError) else f" ({one_line(str(error))})"
+        advice = "check the address, and that `dask scheduler` is running there"
+        raise Failure(f"no Dask scheduler answered at {address}{cause}: {advice}") from None
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever on a port that accepts a connection and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    link = await connect(address, 2 * CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await link.close()
 
 
 def _gather(client: Any, job: MapJob, tiles: Sequence[Tile]) -> Generator[tuple[Tile, Array], None, None]:

@@ -92,11 +92,14 @@ def test_a_worker_killed_midway_changes_no_bit(running, local, monkeypatch):
     assert np.array_equal(saved(), local) and len(stored) == 48 and len(pool.scheduler.workers) == 1
 
 
-def test_an_unreachable_scheduler_fails_clearly(monkeypatch):
+@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+def test_an_unreachable_scheduler_fails_clearly(listening, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, and never listening
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if listening:
+            port.listen()
+        address = f"tcp://127.0.0.1:{port.getsockname()[1]}"
         result = mapped(address)
     assert result.exit_code == 1 and f"no Dask scheduler answered at {address}" in result.stderr
     assert not list(Path().iterdir())

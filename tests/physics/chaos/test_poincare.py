@@ -37,7 +37,7 @@ def test_every_crossing_keeps_the_energy_and_is_named_by_q2_and_p2(specimen):
     found = physics.poincare_section(mechanism, [1, 2], [1, 0], until=20, orbits=40)
     shell = Shell(Dynamics(mechanism), physics.simulate(mechanism, [1, 2], [1, 0], times=[0]).energy[0])
     assert len(set(found.orbit)) == 40 and (found.v[:, 0] > 0).all() and found.t.max() <= 20
-    assert rates(shell.states(found.q[:, 1], found.p2)).T == pytest.approx(found.v, abs=1e-6)
+    assert pytest.approx(found.v, abs=1e-6) == rates(shell.states(found.q[:, 1], found.p2)).T
 
 
 def test_the_first_orbit_is_the_run_that_simulate_gives():
