@@ -1,19 +1,16 @@
 """A Poincare section as a labelled figure."""
 
 import io
-import warnings
 from contextlib import suppress
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
 
 from app.export.dynamics import dynamics_of
+from app.export.style import styled
 from app.scene.scene import Scene
-from app.view.fonts import FALLBACKS
 from app.view.palette import SHADES, palette_named
 from app.view.theme import Colour, Theme, theme_named
 from physics import NotApplicable
@@ -27,8 +24,7 @@ GOLDEN = 0.6180339887498949  # multiples of it give neighbouring orbits distant 
 
 def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
     theme, file = theme_named(scene.view.theme), io.BytesIO()
-    with matplotlib.style.context(["default", _style(theme)]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with styled(scene.title, _style(theme)):
         _figure(section, scene, orbits, theme).savefig(file, format="png", dpi=DOTS_AN_INCH)
     return file.getvalue()
 
@@ -74,13 +70,9 @@ def _own(theme: Theme) -> str:
 
 
 def _style(theme: Theme) -> dict[str, Any]:
-    fallbacks = [name for name in sorted(get_font_names()) if name.lower().replace(" ", "") in FALLBACKS]
     return {
-        "text.parse_math": False,  # a title with two dollar signs is still a title
-        "font.family": ["DejaVu Sans", *fallbacks],
         "font.size": 11,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
+        "axes.grid": False,
         "axes.xmargin": 0.02,
         "axes.ymargin": 0.03,
         "axes.labelpad": 8,

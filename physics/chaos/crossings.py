@@ -10,19 +10,21 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import carray, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from physics.arrays import Array
-from physics.chaos.dynamics import Dynamics
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import WIDTH, Numbers, Rows, all_below, splat
 from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
 from physics.compiled.threads import share
 from physics.compiled.trig import ROUNDER
+from physics.forces.force import Force
+from physics.integrate.methods import Method
 from physics.integrate.stepper import HUGE, WORK_A_PIECE, Stepper, step_blocks
+from physics.mechanisms.mechanism import Mechanism
 
 HALVINGS = 44
 
@@ -31,6 +33,7 @@ VALUE, SLOPE, LEVEL = range(3)
 READING = 3
 
 _real, _index, _table = types.float64, types.intp, types.float64[:, ::1]
+_stack = types.float64[:, :, ::1]
 _STEP = step_blocks.signature
 _OWN = (_table, _table, _real, _real, _index, _index, _index, _index)
 _system = types.Tuple(_STEP.args[: -len(_OWN)])
@@ -57,11 +60,6 @@ def _call_stepper(context: Any, address: Any, system: Any, arguments: Any) -> An
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         shape = context.call_conv.get_function_type(_STEP.return_type, _STEP.args)
         flat = [*cgutils.unpack_tuple(builder, values[1]), *cgutils.unpack_tuple(builder, values[2])]
-        for k, kind in enumerate(_STEP.args):
-            if isinstance(
-                kind, types.Array
-            ):  # lent without an owner: counting references at every step is slow
-                flat[k] = builder.insert_value(flat[k], cgutils.voidptr_t(None), 0)
         function = builder.inttoptr(values[0], shape.as_pointer())
         return context.call_conv.call_function(builder, function, _STEP.return_type, _STEP.args, flat)[1]
 
@@ -106,26 +104,23 @@ def _lane(reading: Rows, row: int, lane: int) -> float:
     return as_numbers(reading)[row * WIDTH + lane]
 
 
-@kernel(types.void(_index, _system, _table, types.boolean, types.intp[::1], types.float64[:, :, ::1], *_OWN))
+@kernel(types.void(_index, _system, _table, types.boolean, types.intp[::1], _stack, _stack, *_OWN))
 def watch_blocks(
-    stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, notes: Array,
+    stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, notes: Array, tables: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
 ) -> None:  # fmt: skip
     variables, n = len(source), len(source) // 2 - 1
-    # Before and after a step, by turns; and on a crossing.
-    blocks = scratch(3 * variables)
-    tables = carray(as_numbers(blocks), (3, variables, WIDTH))
-    landed = skip(blocks, 2 * variables)
+    state, landed = scratch(variables), scratch(variables)
     olds, new, there = scratch(READING * len(gates)), scratch(READING), scratch(READING)
     for first in range(start, stop, WIDTH):
-        state = skip(blocks, done % 2 * variables)
         load_block(state, source, variables, first)
+        store_block(tables[done % 2], state, 0)
         for g in range(len(gates)):
             _read(address_of(gates[g]), n, state, dt, skip(olds, READING * g))
         for step in range(done, done + steps):
             before, after = tables[step % 2], tables[1 - step % 2]
             _call_stepper(stepper, system, (before, after, origin, dt, step, 1, 0, WIDTH))
-            state = skip(blocks, (1 - step % 2) * variables)
+            load_block(state, after, variables, 0)
             for g in range(len(gates)):
                 gate, old = skip(address_of(gates), g * (n + 2)), skip(olds, READING * g)
                 _read(gate, n, state, dt, new)
@@ -145,6 +140,7 @@ def watch_blocks(
                     for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
                         x -= miss if 0 < x - miss <= 1 else 0.0
                         _call_stepper(stepper, system, (before, tables[2], t, x * dt, 0, 1, 0, WIDTH))
+                        load_block(landed, tables[2], variables, 0)
                         _read(gate, n, landed, dt, there)
                         miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
                     notes[member, counts[member], 0] = t + x * dt
@@ -167,10 +163,12 @@ class Watcher(Stepper):
     crossings: Crossings
 
     def __init__(
-        self, dynamics: Dynamics, gates: Sequence[Gate], rising_only: bool = False, most: int | None = None
-    ) -> None:
-        super().__init__(dynamics.mechanism, dynamics.stepper.method, dynamics.forces)
-        self._gates = np.array([[*gate.weights, gate.offset, gate.period] for gate in gates], float)
+        self, mechanism: Mechanism, method: Method, applied: Sequence[Force] = (),
+        gates: Sequence[Gate] = (), rising_only: bool = False, most: int | None = None,
+    ) -> None:  # fmt: skip
+        super().__init__(mechanism, method, applied)
+        table = [[*gate.weights, gate.offset, gate.period] for gate in gates]
+        self._gates = np.array(table, float).reshape(-1, mechanism.size + 2)
         self._rising_only, self._most = rising_only, most
 
     def step(
@@ -183,12 +181,12 @@ class Watcher(Stepper):
         notes = np.empty((members, self._most or steps * len(self._gates), 1 + variables))
         watching = _stepper_address(), self._system, self._gates, self._rising_only, counts, notes
         pieces = min(members * steps * self.cost // WORK_A_PIECE, 64)
-        share(
-            lambda *span: watch_blocks(*watching, rows, out, origin, dt, done, steps, *span),
-            members,
-            pieces,
-            WIDTH,
-        )
+
+        def watch(start: int, stop: int) -> None:
+            tables = np.empty((3, variables, WIDTH))  # before and after a step, by turns; and on a crossing
+            watch_blocks(*watching, tables, rows, out, origin, dt, done, steps, start, stop)
+
+        share(watch, members, pieces, WIDTH)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
         self.crossings = Crossings(member, notes[member, slot, 0], notes[member, slot, 1:].T)
         return bool(np.abs(out).max() < HUGE)

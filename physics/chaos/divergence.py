@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
-from physics.chaos.dynamics import BURST, Dynamics, NotApplicable, coordinate_scales
+from physics.chaos.dynamics import BURST, Dynamics, NotApplicable
 from physics.mechanisms.mechanism import Mechanism
 
 # An ensemble has burst once a copy is this many radians from the lead: the fan is then plain to see.
@@ -28,7 +28,7 @@ LATEST = 1.5
 def separations(mechanism: Mechanism, rows: Array) -> Array:
     """Each member's largest difference from the lead in any coordinate. A length counts in reaches."""
     q = coordinates(rows)
-    return (np.abs(q - q[:, :1]) / coordinate_scales(mechanism)[:, None]).max(axis=0)
+    return (np.abs(q - q[:, :1]) / mechanism.scales[:, None]).max(axis=0)
 
 
 @dataclass(frozen=True)

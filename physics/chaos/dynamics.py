@@ -54,9 +54,8 @@ class Dynamics:
     def scales(self) -> Array:
         """The size of each of q and v that counts as 1, so that angles, lengths and rates can be added."""
         mechanism = self.mechanism
-        sizes = coordinate_scales(mechanism)
         swing = (abs(mechanism.values["g"]) / mechanism.reach) ** 0.5 or 1.0
-        return np.concatenate([sizes, sizes * swing])
+        return np.concatenate([mechanism.scales, mechanism.scales * swing])
 
     @property
     def driven(self) -> bool:
@@ -81,11 +80,6 @@ class Dynamics:
             booked |= after[[WORK_ROW, HEAT_ROW]].any(axis=1)
             booked[0] |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
         return booked
-
-
-def coordinate_scales(mechanism: Mechanism) -> Array:
-    """A radian for an angle, and the reach for a length."""
-    return np.array([1.0 if each.is_angle else mechanism.reach for each in mechanism.coordinates])
 
 
 def wrapped(angles: Array) -> Array:

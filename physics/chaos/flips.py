@@ -32,7 +32,7 @@ class FlipTimes(Survey):
         super().__init__(dynamics, until)
         mechanism = dynamics.mechanism
         tops = [Gate(row, -pi - row @ mechanism.hanging, 2 * pi) for row in _headings(mechanism)]
-        self._watcher = Watcher(self.dynamics, tops, most=MOST_NOTED)
+        self._watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED)
         # The least energy that a flip takes. A motor can make up for any lack.
         self.barrier = -np.inf if dynamics.driven else _barrier(mechanism)
 

@@ -23,9 +23,10 @@ from physics.chaos.stretching import DivergenceRates
 from physics.chaos.survey import Map, Survey, sharpen
 from physics.chaos.trust import Trust, follow_trust
 from physics.errors import InvalidValue
+from physics.forces.controller import Controller
 from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
-from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from physics.simulation import MOST_STEPS, starting_rows
 
 Step = float | Literal["auto"]
@@ -37,10 +38,10 @@ WHOLE_TURN = (-pi, pi)
 
 def divergence(
     mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
-    until: float, method: str = "rk4", dt: Step = "auto",
+    until: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Divergence:  # fmt: skip
     """How the members of `q` and `v`, of shape (members, coordinates), part from the first of them."""
-    dynamics = _dynamics(mechanism, method, dt)
+    dynamics = _dynamics(mechanism, method, dt, control)
     rows, _ = starting_rows(mechanism, q, v)
     dynamics = replace(dynamics, count=rows.shape[1])
     return finished(follow_divergence(dynamics, rows, reachable(dynamics, rows, until)))
@@ -57,10 +58,10 @@ def spread_for_burst(
 
 def trust_horizon(
     mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
-    until: float, distance: float, method: str = "rk4", dt: Step = "auto",
+    until: float, distance: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Trust:  # fmt: skip
     """How long `simulate` keeps every point within `distance` metres of the true motion, up to `until`."""
-    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    dynamics, lead = _dynamics(mechanism, method, dt, control), _one_start(mechanism, q, v)
     return finished(
         follow_trust(dynamics, lead, _positive("distance", distance), reachable(dynamics, lead, until))
     )
@@ -68,10 +69,10 @@ def trust_horizon(
 
 def lyapunov_spectrum(
     mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
-    until: float, method: str = "rk4", dt: Step = "auto",
+    until: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Spectrum:  # fmt: skip
     """All the `exponents` of the motion from one start, with their `uncertainty`."""
-    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    dynamics, lead = _dynamics(mechanism, method, dt, control), _one_start(mechanism, q, v)
     return finished(follow_spectrum(dynamics, lead, reachable(dynamics, lead, until)))
 
 
@@ -134,13 +135,17 @@ def _mapped(kind: type[Survey], dynamics: Dynamics, patch: Patch, until: float) 
     return finished(sharpen(surveying(kind, dynamics, until), patch.q1, patch.q2))
 
 
-def _dynamics(mechanism: Mechanism, method: str, dt: Step) -> Dynamics:
-    if not isinstance(mechanism, Mechanism):
-        raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")
+def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller | None = None) -> Dynamics:
+    check_mechanism(mechanism)
+    if not isinstance(control, Controller | None):
+        raise InvalidValue("control", control, "must be a physics.Controller")
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
     return Dynamics(
-        mechanism, (), method, None if isinstance(dt, str) and dt == "auto" else _positive("dt", dt)
+        mechanism,
+        (control,) if control else (),
+        method,
+        None if isinstance(dt, str) and dt == "auto" else _positive("dt", dt),
     )
 
 

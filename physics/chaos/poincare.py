@@ -48,7 +48,7 @@ def check_section(dynamics: Dynamics) -> None:
         raise NotApplicable(f"a Poincaré section needs two coordinates, and this mechanism has {size}")
     if dynamics.damped:
         raise NotApplicable(
-            "a Poincaré section needs constant energy, and friction takes energy out: set it to 0"
+            "a Poincaré section needs constant energy, which friction and travel stops take out"
         )
     if dynamics.driven:
         raise NotApplicable(
@@ -61,7 +61,8 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
     check_section(dynamics)
     mechanism = dynamics.mechanism
     angles = np.array([each.is_angle for each in mechanism.coordinates])
-    watcher = Watcher(dynamics, [Gate((1.0, 0.0), 0.0, 2 * pi if angles[0] else 0.0)], rising_only=True)
+    gate = Gate((1.0, 0.0), 0.0, 2 * pi if angles[0] else 0.0)
+    watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
     solver = Solver(watcher, rows.copy(), dynamics.dt, scouts=np.arange(rows.shape[1]), count=dynamics.count)
     orbits, table, count = np.empty(1024, np.intp), np.empty((1024, 6)), 0
     while solver.time < until:

@@ -41,6 +41,12 @@ def test_at_rest_they_are_the_real_parts_of_the_linear_systems_roots(friction, u
     assert found.exponents == pytest.approx(roots, rel=0.01, abs=4 / until)
 
 
+def test_computed_torque_gives_a_chain_the_roots_of_its_gains():
+    control = physics.Controller("computed-torque", target=[1, 0, -1], kp=6, kd=5)  # (s + 2)(s + 3)
+    found = physics.lyapunov_spectrum(physics.Chain(), [0.5, 0.5, -0.5], until=60, dt=0.01, control=control)
+    assert found.exponents == pytest.approx([-2, -2, -2, -3, -3, -3], abs=0.08)
+
+
 def test_whole_turns_in_the_start_change_nothing():
     near = physics.lyapunov_spectrum(PENDULUM, [1, 1], until=3)
     far = physics.lyapunov_spectrum(PENDULUM, [1 + 2e8 * pi, 1], until=3)

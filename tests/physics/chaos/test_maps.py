@@ -1,4 +1,3 @@
-from dataclasses import replace
 from math import cos, inf, log, pi, sin
 
 import numpy as np
@@ -15,6 +14,7 @@ from physics.chaos.survey import sharpen
 from physics.compiled.calling import WORK, force
 from physics.compiled.kernel import Kernel
 from physics.forces.motors import Motors
+from physics.integrate.methods import RK4
 from tests.physics.chaos.reference import solved
 from tests.physics.specimens import SPECIMENS, without_friction
 
@@ -44,6 +44,12 @@ def test_flip_times_agree_with_scipys_event_finder(specimen):
     true = scipy_flip_times(specimen, found.q1, found.q2, 3)
     assert 8 < np.isfinite(true).sum() < 30
     assert found.values == pytest.approx(true, abs=1e-5)
+
+
+def test_a_chain_of_two_has_the_arms_map():
+    chain = physics.Chain([physics.Link(lg=0.5, i=1 / 12)] * 2)
+    found, arms = (physics.flip_map(each, (8, 8), until=2).values for each in (chain, physics.TwoLinkArm()))
+    assert np.isfinite(arms).any() and found == pytest.approx(arms, abs=1e-4)
 
 
 @force
@@ -82,7 +88,7 @@ def test_the_barrier_is_the_cheaper_link_raised_for_any_parameters(kind):
 
 
 def test_a_link_that_passes_and_returns_within_one_step_is_seen():
-    watcher = crossings.Watcher(Dynamics(PENDULUM), [crossings.Gate((1, 0), -0.1, 0)])
+    watcher = crossings.Watcher(PENDULUM, RK4, gates=[crossings.Gate((1, 0), -0.1, 0)])
     # It rises at 0.002 rad/s against about 0.98 rad/s^2, so it gains 2e-6 rad and is back after 4 ms.
     rows = ensemble_of([[0.1 - 1e-6, 0.1], [0.1 - 3e-6, 0.1]], [0.002, 0])
     watcher.step(rows, 0.01)
@@ -151,10 +157,8 @@ def test_the_divergence_map_does_not_saturate():
 
 
 def test_a_map_that_does_not_apply_says_why():
-    class Slider(physics.DoublePendulum):
-        coordinates = (PENDULUM.coordinates[0], replace(PENDULUM.coordinates[1], unit="m"))
-
-    for mechanism, why in (Slider(), "q2 slides"), (PENDULUM.replace(g=0), "without gravity"):
+    unfit = {"q2 slides": physics.TelescopicArm(), "has 3": physics.Chain(), "gravity": PENDULUM.replace(g=0)}
+    for why, mechanism in unfit.items():
         with pytest.raises(physics.NotApplicable, match=why):
             physics.flip_map(mechanism, (4, 4), until=1)
 

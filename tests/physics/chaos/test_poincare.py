@@ -40,6 +40,15 @@ def test_every_crossing_keeps_the_energy_and_is_named_by_q2_and_p2(specimen):
     assert pytest.approx(found.v, abs=1e-6) == rates(shell.states(found.q[:, 1], found.p2)).T
 
 
+def test_a_sliders_section_agrees_with_scipy_and_keeps_its_energy():
+    specimen, q, v = SPECIMENS["telescopic"], [0.5, 0.4], [9, 1]
+    true = solved(specimen, q, v, 3, events=lambda t, state: sin(state[0] / 2))
+    found = physics.poincare_section(without_friction(specimen), q, v, until=3, orbits=5, method="rk8")
+    t = true.t_events[0][true.y_events[0][:, 2] > 0]
+    assert len(t) and found.t[found.orbit == 0] == pytest.approx(t, abs=1e-7)
+    assert np.ptp(physics.simulate(specimen, found.q, found.v, times=[0]).energy) < 1e-6
+
+
 def test_the_first_orbit_is_the_run_that_simulate_gives():
     found = physics.poincare_section(PENDULUM, [2, 2], until=40)
     run = physics.simulate(PENDULUM, [2, 2], times=found.t)
