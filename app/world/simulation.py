@@ -218,6 +218,9 @@ class Simulation:
         scene, count = self.scene, self.count
         self.scouts = np.append(scouts_of(self._spawned), np.arange(self._spawned, count))
         self.motors = self.steering.motors(scene.control, self._now)
+        if self._now < scene.control.delay:
+            for force in scene.forces:
+                force.kernel.prepare()  # now, rather than in the middle of a frame
         self.gauges = gauges_of(scene.mechanism, self.motors)
         forces = (*self.motors, *self.steering.keys(scene.mechanism), *([self.hand] if self.hand else []))
         stepper = Stepper(scene.mechanism, METHODS[scene.solver.method], forces)
