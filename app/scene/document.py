@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 
+import tomli_w
+
 from app.scene.control import Control, read_control, write_control
 from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError
+from app.scene.film import Film, write_film
 from app.scene.names import folded, matching
 from app.scene.readers import line_of_text, whole
 from app.scene.scene import Scene
@@ -17,7 +20,7 @@ from app.scene.view import View
 from physics.mechanisms.catalogue import CATALOGUE
 
 FORMAT = 1
-SECTIONS = {"ensemble": Ensemble, "solver": SolverSettings, "control": Control, "view": View}
+SECTIONS = {"ensemble": Ensemble, "solver": SolverSettings, "control": Control, "view": View, "film": Film}
 TEXT_KEYS = ("title", "description")
 KEYS = ("format", *SYSTEM_KEYS, *TEXT_KEYS, "start", *SECTIONS)
 
@@ -34,8 +37,14 @@ def to_document(scene: Scene) -> Document:
         "solver": changed_settings(scene.solver),
         "control": write_control(scene.control, scene.q),
         "view": changed_settings(scene.view),
+        "film": write_film(scene.film),
     }
     return {key: value for key, value in document.items() if value}
+
+
+def scene_text(scene: Scene) -> str:
+    """As a scene file holds it."""
+    return tomli_w.dumps(to_document(scene))
 
 
 def from_document(document: object, doubt: Callable[[SceneError], None] = lambda _: None) -> Scene:
@@ -55,6 +64,7 @@ def from_document(document: object, doubt: Callable[[SceneError], None] = lambda
             solver=read_settings(SolverSettings, "solver", top.given.get("solver")),
             control=read_control(top.given.get("control"), mechanism, q),
             view=read_settings(View, "view", top.given.get("view")),
+            film=read_settings(Film, "film", top.given.get("film")),
         )
     except UnknownKey as error:
         raise SceneError(error.key, _misplaced(error.key) or error.reason) from None

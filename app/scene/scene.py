@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from app.scene.control import Control
 from app.scene.edits import edit
 from app.scene.ensemble import Ensemble
+from app.scene.film import Film
 from app.scene.solver import SolverSettings
 from app.scene.view import View
 from physics.forces.force import Force
@@ -26,6 +27,7 @@ class Scene:
     solver: SolverSettings = field(default_factory=SolverSettings)
     control: Control = field(default_factory=Control)
     view: View = field(default_factory=View)
+    film: Film = field(default_factory=Film)
 
     def __post_init__(self) -> None:
         zeros = (0.0,) * self.mechanism.size

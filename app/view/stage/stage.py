@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.view.canvas import Canvas
 from app.view.palette import palette_named, shade
@@ -12,9 +13,9 @@ from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
 from app.view.stage.marks import draw_marks
 from app.view.stage.trails import draw_trail
-from app.view.theme import theme_named
+from app.view.theme import Colour, theme_named
 from app.world.world import World
-from physics.arrays import even_sample
+from physics.arrays import Array, even_sample
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
 LIVE_RODS = 2000  # rods drawn in the window; each member has one for every part
@@ -30,7 +31,14 @@ class Grip:
 
 def rods_drawn(world: World) -> int:
     """How many members have their rods drawn live. Every member's tip is."""
-    return min(world.simulation.count, LIVE_RODS // len(world.mechanism.parts))
+    count = world.simulation.count
+    if count > FEW and world.view.draw == "tips":
+        return 0
+    return min(count, LIVE_RODS // len(world.mechanism.parts))
+
+
+def live_rods(world: World) -> NDArray[np.intp]:
+    return even_sample(_members(world).shape[1], rods_drawn(world))
 
 
 def draw_stage(canvas: Canvas, camera: Camera, world: World, lit: int | None = None) -> None:
@@ -40,45 +48,56 @@ def draw_stage(canvas: Canvas, camera: Camera, world: World, lit: int | None = N
         canvas.clear(theme.background)
     else:
         exposure = _exposure(canvas.size)
-        expose(exposure, camera, world, rods_drawn(world))
+        expose(exposure, camera, world, live_rods(world))
         exposure.develop(canvas, camera, theme)
-    draw_solids(canvas, camera, world, lit)
+    draw_trails(canvas, camera, world)
+    draw_solids(canvas, camera, world, solids_of(camera, world), lit)
+    draw_lead_marks(canvas, camera, world)
 
 
-def expose(exposure: Exposure, camera: Camera, world: World, rods: int, share: float = 1.0) -> None:
-    """Add this instant's `share` of a frame's light, with the rods of that many members."""
-    members = world.timeline.members
-    members = world.timeline.scouts if members is None else members
-    palette = palette_named(world.view.palette, theme_named(world.view.theme).ink)
-    sample = members if rods >= members.shape[1] else members[:, even_sample(members.shape[1], rods)]
-    exposure.add_rods(world.mechanism, sample, world.time, camera, palette, share)
-    exposure.add_tips(world.mechanism, members, world.time, camera, palette, share)
+def expose(
+    exposure: Exposure, camera: Camera, world: World, rods: slice | NDArray[np.intp], share: float = 1.0
+) -> None:
+    """Add this instant's `share` of a frame's light, with the rods of the members picked."""
+    members, view = _members(world), world.view
+    shot, brightness = (world.time, camera, _palette(world)), share * view.exposure
+    if view.draw != "tips":
+        exposure.add_rods(world.mechanism, members[:, rods], *shot, brightness)
+    if view.draw != "rods":
+        exposure.add_tips(world.mechanism, members, *shot, brightness, view.bloom)
 
 
-def draw_solids(canvas: Canvas, camera: Camera, world: World, lit: int | None = None) -> None:
-    """All that lies over the light: trails, bodies and marks."""
-    canvas, theme, count = (
-        canvas.in_units_of(camera.unit),
-        theme_named(world.view.theme),
-        world.simulation.count,
-    )
-    palette = palette_named(world.view.palette, theme.ink)
-    solid = [_bodies(camera, world, scout) for scout in range(count if count <= FEW else 1)]
-    tints = [shade(palette, 1 - scout / (count - 1)) if count > 1 else None for scout in range(len(solid))]
-    if world.view.trails:
-        for scout, (bodies, tint) in reversed(list(enumerate(zip(solid, tints, strict=True)))):
-            if count > FEW:
-                draw_trail(canvas, camera, world, scout, bodies[-1].end, theme.text, 1.6, 0.3)
-            else:
-                draw_trail(
-                    canvas, camera, world, scout, bodies[-1].end, tint or palette, 3.5 if tint else 5.0
-                )
-    if count > FEW:
-        draw_outline(canvas, theme, solid[0], lit)
-    else:
-        for scout in reversed(range(count)):
-            draw_bodies(canvas, theme, solid[scout], tints[scout], None if scout else lit)
-    draw_marks(canvas, camera, theme, world, solid[0])
+def solids_of(camera: Camera, world: World) -> list[list[Body]]:
+    """The bodies of each member that is drawn solid, the lead first."""
+    return [_bodies(camera, world, scout) for scout in range(len(_tints(world)))]
+
+
+def draw_trails(canvas: Canvas, camera: Camera, world: World) -> None:
+    if not world.view.trails:
+        return
+    canvas, theme = canvas.in_units_of(camera.unit), theme_named(world.view.theme)
+    for scout, tint in reversed(list(enumerate(_tints(world)))):
+        tip = _bodies(camera, world, scout)[-1].end
+        if world.simulation.count > FEW:
+            draw_trail(canvas, camera, world, scout, tip, theme.text, 1.6, 0.3)
+        else:
+            draw_trail(canvas, camera, world, scout, tip, tint or _palette(world), 3.5 if tint else 5.0)
+
+
+def draw_solids(
+    canvas: Canvas, camera: Camera, world: World, solids: list[list[Body]], lit: int | None = None
+) -> None:
+    canvas, theme = canvas.in_units_of(camera.unit), theme_named(world.view.theme)
+    if world.simulation.count > FEW:
+        draw_outline(canvas, theme, solids[0], lit)
+        return
+    for scout, (bodies, tint) in reversed(list(enumerate(zip(solids, _tints(world), strict=False)))):
+        draw_bodies(canvas, theme, bodies, tint, None if scout else lit)
+
+
+def draw_lead_marks(canvas: Canvas, camera: Camera, world: World) -> None:
+    theme = theme_named(world.view.theme)
+    draw_marks(canvas.in_units_of(camera.unit), camera, theme, world, _bodies(camera, world, 0))
 
 
 def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
@@ -94,6 +113,23 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
         if (gap := np.hypot(*(pointer - body.start - fraction * along))) < GRIP + (0 if bob else body.girth):
             grips.append((1, gap, k, max(fraction, NEAREST_GRIP)))
     return Grip(*min(grips)[2:]) if grips else None
+
+
+def _members(world: World) -> Array:
+    members = world.timeline.members
+    return world.timeline.scouts if members is None else members
+
+
+def _palette(world: World) -> NDArray[np.float32]:
+    return palette_named(world.view.palette, theme_named(world.view.theme).ink)
+
+
+def _tints(world: World) -> list[Colour | None]:
+    """One for each member that is drawn solid. A lone one keeps the theme's colours."""
+    count = world.simulation.count
+    if not 1 < count <= FEW:
+        return [None]
+    return [shade(_palette(world), 1 - scout / (count - 1)) for scout in range(count)]
 
 
 def _bodies(camera: Camera, world: World, scout: int) -> list[Body]:

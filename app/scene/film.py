@@ -1,0 +1,57 @@
+"""The [film] table: what a rendered film adds to the view."""
+
+from dataclasses import dataclass, fields
+
+from app.scene.errors import SceneError
+from app.scene.limits import LONGEST_DURATION
+from app.scene.readers import quantity, some_of, switch
+from app.scene.table import Document, changed_settings, read_settings, setting
+from app.scene.view import PANELS, View
+
+MOST_KEYFRAMES = 1000
+FILM_PANELS = tuple(name for name in PANELS if name != "controls")
+
+_VIEW_READERS = {each.name: each.metadata["reader"] for each in fields(View)}
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """What is given holds `at` that second of the scene or take. What is None is left to other keyframes."""
+
+    at: float = setting(-1.0, quantity("s", 0, LONGEST_DURATION))
+    speed: float | None = setting(None, quantity("", 0.001, 1000))
+    zoom: float | None = setting(None, _VIEW_READERS["zoom"])
+    centre: tuple[float, ...] | None = setting(None, _VIEW_READERS["centre"])
+
+
+def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
+    if not isinstance(given, list | tuple):
+        raise SceneError("", "must be a list such as [{at = 9, speed = 1}, {at = 10, speed = 0.25}]", given)
+    if len(given) > MOST_KEYFRAMES:
+        raise SceneError("", f"holds more than the {MOST_KEYFRAMES:,} keyframes that a film may have")
+    keyframes: list[Keyframe] = []
+    for number, table in enumerate(given, 1):
+        keyframe = read_settings(Keyframe, name := f"film.keyframes.{number}", table)
+        if keyframe.at < 0 or keyframe == Keyframe(keyframe.at):
+            raise SceneError(name, "needs `at`, in seconds, and one of speed, zoom and centre", table)
+        if keyframes and keyframe.at <= keyframes[-1].at:
+            raise SceneError(
+                f"{name}.at", f"must come after the {keyframes[-1].at:g} s before it", keyframe.at
+            )
+        keyframes.append(keyframe)
+    return tuple(keyframes)
+
+
+@dataclass(frozen=True)
+class Film:
+    caption: bool = setting(True, switch)  # the title and description
+    readout: bool = setting(True, switch)
+    pointer: bool = setting(True, switch)
+    panels: tuple[str, ...] = setting((), some_of(FILM_PANELS))
+    shutter: float = setting(0.5, quantity("", 0, 1))  # the share of each frame that motion blur spans
+    keyframes: tuple[Keyframe, ...] = setting((), _read_keyframes)
+
+
+def write_film(film: Film) -> Document:
+    keyframes = {"keyframes": list(map(changed_settings, film.keyframes))} if film.keyframes else {}
+    return changed_settings(film) | keyframes
