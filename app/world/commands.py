@@ -215,6 +215,16 @@ class ResetCamera(Command):
         world.view = replace(world.view, zoom=1.0, centre=(0.0, 0.0))
 
 
+@dataclass(frozen=True)
+class PointAt(Command):
+    """Where the pointer is on the stage, for a replay to show. None is elsewhere."""
+
+    at: tuple[float, float] | None
+
+    def apply(self, world: World) -> None:
+        world.pointer = self.at
+
+
 def describe(ensemble: Ensemble) -> str:
     if ensemble.count == 1:
         return "One member"

@@ -1,0 +1,75 @@
+"""Logging a performance as it happens."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+from app.world.take.records import Begin, Checkpoint, Event, header_line, record_line
+from app.world.world import TICKS_A_SECOND, Command, World
+
+CHECKPOINT_TICKS = TICKS_A_SECOND // 4
+
+
+class Log:
+    """Stands between the performer and a world that has not yet moved.
+
+    It remembers everything, so a take begun at any moment still replays exactly. A file that
+    cannot be written is given up, and `failed` is told why.
+    """
+
+    def __init__(self, world: World, failed: Callable[[OSError], None]) -> None:
+        self.world, self._failed = world, failed
+        self._so_far = bytearray(header_line(world.scene, world.paused))
+        self._files: dict[Path, FileIO] = {}
+
+    @property
+    def writing(self) -> bool:
+        return bool(self._files)
+
+    def apply(self, command: Command) -> str | None:
+        """One that raises has changed nothing, and is not logged."""
+        words = self.world.apply(command)
+        self._add(command)
+        return words
+
+    def advance(self, ticks: int) -> None:
+        for _ in range(ticks):
+            self.world.advance()
+            if self.world.tick % CHECKPOINT_TICKS == 0:
+                self._add_checkpoint()
+
+    def start(self, path: Path) -> None:
+        """Write a take that begins now. It is unbuffered, so a crash loses no whole record."""
+        try:
+            self._files[path] = FileIO(path, "w")
+        except OSError as error:
+            self._failed(error)
+        else:
+            self._write(path, bytes(self._so_far) + record_line(self.world.tick, Begin()))
+
+    def stop(self, path: Path) -> bool:
+        """True if the take is complete."""
+        self._add_checkpoint()
+        file = self._files.pop(path, None)
+        if file:
+            file.close()
+        return file is not None
+
+    def _add_checkpoint(self) -> None:
+        self._add(Checkpoint(self.world.time, tuple(self.world.lead[:, 0].tolist())))
+
+    def _add(self, event: Event) -> None:
+        line = record_line(self.world.tick, event)
+        self._so_far += line
+        for path in list(self._files):
+            self._write(path, line)
+
+    def _write(self, path: Path, content: bytes) -> None:
+        try:
+            while content:
+                content = content[self._files[path].write(content) :]
+        except OSError as error:
+            with suppress(OSError):
+                self._files.pop(path).close()
+            self._failed(OSError(error.errno, error.strerror, str(path)))
