@@ -9,12 +9,13 @@ from app.cli.map import map
 from app.cli.play import play
 from app.cli.plot import plot
 from app.cli.poincare import poincare
+from app.cli.render import render
 from app.cli.scenes import scenes
 from app.cli.simulate import simulate
 from app.cli.status import guarded
 from app.cli.terms import terms
 
-COMMANDS = (play, scenes, simulate, plot, terms, lyapunov, poincare, map)
+COMMANDS = (play, scenes, simulate, render, plot, terms, lyapunov, poincare, map)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

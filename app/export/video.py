@@ -34,6 +34,18 @@ LIVE_MP4 = Format(
 )
 
 
+def film_mp4(quality: int, quickly: bool) -> Format:
+    """Quality runs from 0 to 100. With no B-frames, any fragment's end is a clean end to the film."""
+    settings = {"preset": "ultrafast" if quickly else "superfast", "crf": f"{41 - 0.3 * quality:.1f}"}
+    return LIVE_MP4._replace(codec_options=settings | {"bf": "0", "g": "120", "aq-mode": "3"})
+
+
+def film_webm(quality: int, quickly: bool) -> Format:
+    settings = {"deadline": "realtime", "cpu-used": "8" if quickly else "6", "crf": str(60 - quality // 2)}
+    codec_options = settings | {"b": "0", "lag-in-frames": "0", "row-mt": "1", "g": "120"}
+    return Format("webm", {"cluster_time_limit": "500", "flush_packets": "1"}, "libvpx-vp9", codec_options)
+
+
 class Encoder:
     """Raises OSError or Failure, from the start if the path is bad. An odd width or height loses a pixel."""
 
@@ -63,7 +75,7 @@ class Encoder:
 
     def prepare(self, pixels: Pixels) -> av.VideoFrame:
         """Fitted and converted, so that it is cheap to write more than once."""
-        picture = _frame(_fitted(pixels, *self.size))
+        picture = bgra_frame(_fitted(pixels, *self.size))
         return self._reformatter.reformat(
             picture,
             format="yuv420p",
@@ -112,7 +124,7 @@ def _even(width: int, height: int) -> tuple[int, int]:
     return max(2, width - width % 2), max(2, height - height % 2)
 
 
-def _frame(pixels: Pixels) -> av.VideoFrame:
+def bgra_frame(pixels: Pixels) -> av.VideoFrame:
     return av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels), "bgra")
 
 
@@ -126,5 +138,5 @@ def _fitted(pixels: Pixels, width: int, height: int) -> Pixels:
         scale = min(width / wide, height / tall)
         wide, tall = max(1, round(wide * scale)), max(1, round(tall * scale))
         left, top = (width - wide) // 2, (height - tall) // 2
-        boxed[top : top + tall, left : left + wide] = _frame(pixels).reformat(wide, tall).to_ndarray()
+        boxed[top : top + tall, left : left + wide] = bgra_frame(pixels).reformat(wide, tall).to_ndarray()
     return boxed

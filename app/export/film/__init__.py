@@ -1,0 +1,1 @@
+"""Rendering a scene or a take as a film, with no display."""

@@ -1,0 +1,210 @@
+import itertools
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import physics
+from app.cli.program import program
+from app.export.film.shoot import Shoot
+from app.scene.files import load_scene
+from app.world import commands
+from app.world.take.log import Log
+from app.world.world import World
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "films.md").read_text("utf-8")
+SMALL = "--size 160x90"
+FILMS = ["mp4", "webm", "gif"]
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and file size limits")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def render(line, status=0):
+    result = CliRunner().invoke(program, ["render", *shlex.split(line)], catch_exceptions=False)
+    assert (result.exit_code, result.stdout) == (status, ""), result.stderr
+    return result.stderr
+
+
+def decoded(path):
+    with av.open(str(path)) as film:
+        return [frame.to_ndarray(format="rgb24").astype(float) for frame in film.decode(video=0)]
+
+
+def picture(path):
+    return np.array(Image.open(path), float)
+
+
+def recorded_scene(path):
+    if path.endswith(("png", "gif")):
+        info = Image.open(path).info
+        text = info.get("Comment") or info["comment"].decode()
+    else:
+        with av.open(path) as film:
+            text = {key.lower(): value for key, value in film.metadata.items()}["comment"]
+    Path("recorded.toml").write_text(text, "utf-8")
+    return load_scene("recorded.toml")
+
+
+@pytest.mark.parametrize("kind", FILMS)
+def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
+    settings = ["ensemble.spread=3", "film.shutter=0", "title=振り子 " + "long " * 60]
+    line = "thousand --size 180x320 --quality 100 " + shlex.join(f"--set={each}" for each in settings)
+    render(f"{line} --from 0.2 --until 0.83 --fps 25 -o a:b.{kind}")
+    render(f"{line} --until 0.8 -o last.png")
+    path, last = str(Path(f"a:b.{kind}").absolute()), picture("last.png")
+    frames = decoded(path)
+    assert (len(frames), frames[0].shape) == (16, (320, 180, 3))
+    errors = [np.abs(frame - last).mean() for frame in frames]
+    lit = last.max(axis=2) > 60
+    assert np.argmin(errors) == 15 and errors[15] < 3
+    assert frames[15][lit].mean(axis=0) == pytest.approx(last[lit].mean(axis=0), abs=8)
+    with av.open(path) as film:
+        codec = film.streams.video[0].codec_context
+        assert film.duration / av.time_base == pytest.approx(16 / 25, abs=1e-3)
+        assert kind == "gif" or (codec.pix_fmt, codec.colorspace, codec.color_range) == ("yuv420p", 1, 1)
+        assert codec.name == {"mp4": "h264", "webm": "vp9", "gif": "gif"}[kind]
+    assert recorded_scene(path) == recorded_scene("last.png") == load_scene("thousand", settings)
+
+
+def test_a_sequence_from_later_on_is_the_same_pictures():
+    render(f"classic {SMALL} --fps 10 --until 1.5 -o all-%d.png")
+    render(f"classic {SMALL} --fps 10 --from 1 --until 1.5 -o end-%03d.png")
+    assert (len(list(Path().glob("all-*"))), len(list(Path().glob("end-*")))) == (15, 5)
+    assert all(np.array_equal(picture(f"all-{10 + k}.png"), picture(f"end-00{k}.png")) for k in range(5))
+    assert "end-000.png: already exists" in render(f"classic {SMALL} --until 1 -o end-%03d.png", 2)
+
+
+def test_slow_motion_lengthens_the_film_and_quality_its_file():
+    line = f"classic {SMALL} --until 0.5 --fps 20 --set 'film.keyframes=[{{at=0, speed=0.25}}]'"
+    render(f"{line} --quality 0 -o low.mp4")
+    render(f"{line} --quality 100 --draft -o high.mp4")
+    assert (
+        len(decoded("low.mp4")) == 40 and Path("high.mp4").stat().st_size > 2 * Path("low.mp4").stat().st_size
+    )
+
+
+def test_a_take_is_rendered_from_its_beginning_with_its_pauses_cuts_and_pointer():
+    log = Log(
+        World(load_scene("classic", ["film.readout=off", "film.shutter=1", "view.trails=off"])), pytest.fail
+    )
+    log.advance(120)
+    log.start(Path("a.take"))
+    for command in (commands.Kick(), commands.Pause(True), commands.PointAt((1.5, 1.5))):
+        log.apply(command)
+        log.advance(48)
+    log.stop(Path("a.take"))
+    render(f"a.take {SMALL} --fps 10 -o %d.png")
+    render(f"a.take {SMALL} -o end.png --set film.pointer=off")
+    render(f"classic {SMALL} --until 0.5 -o start.png --set film.readout=off --set view.trails=off")
+    frames = [picture(f"{k}.png") for k in range(6)]
+    assert [np.array_equal(*pair) for pair in itertools.pairwise(frames)] == [0, 0, 1, 0, 1]
+    assert np.array_equal(frames[3], picture("end.png")) and not Path("6.png").exists()
+    assert np.array_equal(frames[0], picture("start.png"))
+    assert "a take's motion is fixed" in render("a.take --burst-at 5 -o b.mp4", 2)
+
+
+def test_the_burst_is_reported_and_can_be_moved():
+    def burst(scene):
+        starts = np.add(scene.q, [[0], [scene.ensemble.gap * (scene.ensemble.count - 1)]])
+        run = physics.simulate(scene.mechanism, starts, times=np.arange(0, 13, 0.02))
+        return run.t[np.argmax(np.ptp(run.q, axis=1).max(axis=1) > 0.1)]
+
+    for line, at in (("thousand", None), ("gather", None), ("classic --burst-at 5", 5)):
+        said = render(f"{line} {SMALL} --until 0 -o a.png --force")
+        reported = float(re.search(r"bursts at ([\d.]+) s", said)[1])
+        assert reported == pytest.approx(burst(recorded_scene("a.png")), abs=0.1)
+        assert at is None or reported == pytest.approx(at, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("classic -o a.avi", "must end in .mp4"),
+        ("classic -o missing/a.mp4", "no folder missing"),
+        ("classic -o a.mp4 --size 641x360", "641x360.*even"),
+        ("classic -o a.mp4 --size 8000x4320", "7680x4320"),
+        ("classic -o a.mp4 --fps 0", "--fps"),
+        ("classic -o a.gif --fps 60", "25 or 50"),
+        ("classic -o a.mp4 --quality 101", "--quality"),
+        ("classic -o a.mp4 --until 0.001", "0 frames"),
+        ("classic -o a.mp4 --until 1e7", "600,000,000 frames"),
+        ("classic -o a.mp4 --from 5 --until 2", "--from.*after the end"),
+        ("classic -o a.mp4 --burst-at 3 --set start.q=[0.01,0]", "too regular"),
+        ("gather -o a.mp4 --burst-at 9", "at most 8 s"),
+        ("missing.take -o a.mp4", "missing.take: no such file"),
+    ],
+)
+def test_bad_input_is_refused_before_any_frame(line, complaint):
+    assert re.search(complaint, render(line, 2)) and not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("kind", FILMS)
+def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch):
+    pictures = Shoot.pictures
+
+    def interrupted(shoot, frames):
+        for number, pixels in enumerate(pictures(shoot, frames)):
+            if number == 30:
+                raise KeyboardInterrupt
+            yield pixels
+
+    monkeypatch.setattr(Shoot, "pictures", interrupted)
+    Path(f"a.{kind}").write_text("earlier")
+    line = f"classic {SMALL} --until 2 --draft -o a.{kind}"
+    assert "--force" in render(line, 2)
+    assert f"The first 30 frames are in {Path(f'a-partial.{kind}').absolute()}" in render(
+        f"{line} --force", 130
+    )
+    assert (len(decoded(f"a-partial.{kind}")), Path(f"a.{kind}").read_text()) == (30, "earlier")
+
+
+def test_a_run_that_blows_up_fails_with_the_film_so_far():
+    said = render(f"classic {SMALL} --draft --set solver.method=euler --set solver.dt=0.2 -o a.mp4", 1)
+    assert "stopped being finite" in said and decoded("a-partial.mp4") and not Path("a.mp4").exists()
+
+
+@posix
+@pytest.mark.parametrize("kind", FILMS)
+def test_a_full_disk_leaves_a_film_that_plays(kind):
+    import resource
+
+    render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")  # so that no cache is written under the limit
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        said = render(f"classic {SMALL} --draft -o a.{kind}", 1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert f"cannot write a.{kind}: File too large" in said and not Path(f"a.{kind}").exists()
+    assert len(decoded(f"a-partial.{kind}")) == int(re.search(r"The first (\d+) frames", said)[1]) > 5
+
+
+@posix
+def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
+    render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")
+    words = f"render classic {SMALL} --until 1000 --draft -o a.mp4".split()
+    command = [sys.executable, "-c", "from app.cli import main; main()", *words]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+        partial = Path(child.stderr.readline().split()[-1])
+        while child.poll() is None and not (partial.exists() and partial.stat().st_size > 30_000):
+            time.sleep(0.02)
+        child.send_signal(signal.SIGKILL)
+    assert len(decoded(partial)) > 10
+
+
+def test_the_manuals_scene_loads():
+    Path("a.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
+    assert len(load_scene("a.toml", warn=pytest.fail).film.keyframes) > 1
