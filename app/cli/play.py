@@ -4,18 +4,24 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds, read_size
+from app.cli.options import Force, Overrides, check_output, read_seconds, read_size
 from app.cli.status import FAILED, say
+from app.cli.takes import SourceArgument, open_source
+from app.scene.errors import SceneError
 
 
 def play(
-    scene: SceneArgument = "classic",
+    source: SourceArgument = "classic",
     size: Annotated[
         str | None, typer.Option(metavar="WxH", help="The window's size. [default: 1280x720]")
     ] = None,
     paused: Annotated[bool, typer.Option("--paused", help="Wait for Space before moving.")] = False,
     record: Annotated[
         str | None, typer.Option(metavar="VIDEO", help="Record an .mp4 from the first frame.")
+    ] = None,
+    take: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Log the performance in a .take file, to replay or render."),
     ] = None,
     quit_after: Annotated[
         str | None,
@@ -28,22 +34,28 @@ def play(
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
-    """Open the window. Drag the bobs, press E for an ensemble and H for help.
+    """Open the window. Drag the bobs, press E for an ensemble and H for help. A take is replayed.
 
     \b
     Examples:
       swinglab play thousand
       swinglab play arm --paused --set parameters.g=0
       swinglab play hundred-thousand --record burst.mp4 --quit-after 20
+      swinglab play --take throw.take
+      swinglab play throw.take
     """
     from app.window import loop
+    from app.world.take.take import SUFFIX, is_take
 
+    if take is not None and is_take(source):
+        raise SceneError("--take", f"{source} is a take already, and a replay adds nothing to it", take)
     options = loop.Options(
         size=None if size is None else read_size(size, "--size"),
         paused=paused,
         record=None if record is None else check_output(record, [".mp4"], force, "--record"),
+        take=None if take is None else check_output(take, [SUFFIX], force, "--take"),
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
         report=None if report is None else check_output(report, [], force, "--report"),
     )
-    if not loop.play(open_scene(scene, overrides), options, say):
+    if not loop.play(open_source(source, overrides), options, say):
         raise typer.Exit(FAILED)

@@ -15,13 +15,17 @@ import pygame
 from app.files import write_atomically
 from app.scene.scene import Scene
 from app.view.frame import Frame
+from app.view.stage.pointer import draw_pointer
 from app.window.background import in_thread
 from app.window.clock import FRAME, PHYSICS_BUDGET, Clock
 from app.window.display import Display
 from app.window.events import Events
 from app.window.report import Timings, report
+from app.window.screening import Screening
 from app.window.session import Session
 from app.window.startup import prepare_world
+from app.world.commands import PointAt
+from app.world.take.take import Take
 from physics.compiled.kernel import never_compiling
 
 
@@ -30,21 +34,24 @@ class Options:
     size: tuple[int, int] | None = None
     paused: bool = False
     record: Path | None = None
+    take: Path | None = None
     quit_after: float | None = None
     report: Path | None = None
 
 
-def play(scene: Scene, options: Options, echo: Callable[[str], None]) -> bool:
-    """Open the window and run until it is closed. False if something could not be written."""
+def play(source: Scene | Take, options: Options, echo: Callable[[str], None]) -> bool:
+    """Open the window and run until it is closed. False if something could not be written or replayed."""
     # Other threads hold the interpreter's lock only briefly, so no frame waits long for it.
     sys.setswitchinterval(0.0002)
     with closing(Display(options.size)) as display:
         if options.record:
             in_thread(_load_encoder)
-        world = prepare_world(display, scene, options.paused)
-        if world is None:
+        show = prepare_world(display, source, options.paused)
+        if show is None:
             return True
-        session = Session(world, display, echo)
+        session = Session(show, display, echo, options.paused)
+        if options.take:
+            session.outputs.start_take(options.take)
         if options.record:
             _load_encoder()
             session.outputs.toggle_video(options.record)
@@ -52,7 +59,9 @@ def play(scene: Scene, options: Options, echo: Callable[[str], None]) -> bool:
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
         with never_compiling():
             _run(Loop(session), options)
-        return not session.outputs.failed
+        return not (
+            session.outputs.failed or (isinstance(session.driver, Screening) and session.driver.failed)
+        )
 
 
 class Loop:
@@ -60,11 +69,12 @@ class Loop:
         self.session, self.events, self.timings = session, Events(session), Timings()
         self.frame = Frame(session.display.canvas, session.world, session.overlay)
         self.clock, self._caught_up = Clock(), True
+        self._mouse: tuple[int, int] | None = None
 
     def turn(self) -> None:
         """One frame's work."""
         session, began = self.session, perf_counter()
-        self.events.handle(pygame.event.get(), self.frame)
+        self.events.handle(self._noting_the_mouse(pygame.event.get()), self.frame)
         session.background.collect()
         session.messages.expire()
         handled = perf_counter()
@@ -79,14 +89,19 @@ class Loop:
         world, began = self.session.world, perf_counter()
         # The lead waits for copies that are behind, such as after a rewind.
         ticks = self.clock.ticks_to_run(held_up=not self._caught_up and not world.paused)
-        for _ in range(ticks):
-            world.advance()
+        self.session.driver.advance(ticks)
         self._caught_up = self.session.catch_up(FRAME / 2 if world.paused else 1.5 * PHYSICS_BUDGET)
         self.clock.charge(0 if world.paused else ticks, perf_counter() - began)
 
     def _draw(self) -> None:
         session, canvas = self.session, self.session.display.canvas
         self.frame = Frame(canvas, session.world, session.overlay)
+        if isinstance(session.driver, Screening):
+            draw_pointer(canvas, self.frame.camera, session.world)
+            if not session.overlay.message:
+                session.overlay.message, session.overlay.alarming = session.driver.status, False
+        elif session.driver.writing:
+            self._log_the_pointer()
         session.outputs.offer(canvas, self.clock.frame_time)
         recorder = session.outputs.recorder
         session.overlay.recorded, session.overlay.pace = (
@@ -94,6 +109,21 @@ class Loop:
             self.clock.pace,
         )
         self.frame.add_chrome()
+
+    def _noting_the_mouse(self, events: list[pygame.Event]) -> list[pygame.Event]:
+        for event in events:
+            if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.WINDOWLEAVE):
+                self._mouse = getattr(event, "pos", None)
+        return events
+
+    def _log_the_pointer(self) -> None:
+        """Through the newest camera, so that it stays put in a pan. Over a widget it is off the stage."""
+        session, at = self.session, None
+        if self._mouse and not session.overlay.hover:
+            density = session.display.density
+            at = self.frame.camera.metres(self._mouse[0] * density, self._mouse[1] * density)
+        if at != session.world.pointer:
+            session.perform(PointAt(at))
 
 
 def _run(loop: Loop, options: Options) -> None:
@@ -107,6 +137,8 @@ def _run(loop: Loop, options: Options) -> None:
     finally:
         seconds = loop.clock.seconds
         session.outputs.stop_video()
+        if options.take:
+            session.outputs.stop_take(options.take)
         session.background.finish()
         if options.report:
             figures = report(session, loop.frame, loop.timings, seconds)

@@ -1,22 +1,23 @@
-"""What the window writes: videos, screenshots and scenes."""
+"""What the window writes: videos, takes, screenshots and scenes."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pygame
-
 from app.errors import Failure
 from app.export.files import fresh_name
+from app.export.pictures import save_picture
 from app.export.run import exporter_of
-from app.files import write_atomically
+from app.files import unused_path
+from app.scene.document import scene_text
 from app.scene.files import save_scene
 from app.view.canvas import Canvas
 from app.window.background import Background
 from app.window.messages import Messages
 from app.world.snapshot import present_scene
+from app.world.take.log import Log
+from app.world.take.take import SUFFIX
 from app.world.world import World
 
 if TYPE_CHECKING:
@@ -24,24 +25,30 @@ if TYPE_CHECKING:
 
 
 class Outputs:
-    def __init__(self, messages: Messages, background: Background) -> None:
-        self._messages, self._background = messages, background
+    def __init__(self, messages: Messages, background: Background, world: Callable[[], World]) -> None:
+        self._messages, self._background, self._world = messages, background, world
         self.recorder: Recorder | None = None
+        self.log: Log | None = None  # a replay has none
         self.dropped = 0  # frames, by every video so far
         self.failed = False
         self._wanted_video: Path | None = None
+        self._video_take: Path | None = None
         self._wanted_picture = False
         self._began = 0.0
 
     def toggle_video(self, path: Path | None = None) -> None:
-        """It starts with the next frame, which gives it its size."""
+        """It starts with the next frame, which gives it its size. One with no name gets a take too."""
         if self.recorder or self._wanted_video:
             self.stop_video()
         else:
             self._wanted_video = path or fresh_name(".mp4")
+            if self.log and not path:
+                self._video_take = unused_path(self._wanted_video.parent, self._wanted_video.stem, SUFFIX)
 
     def stop_video(self) -> None:
         recorder, self.recorder, self._wanted_video = self.recorder, None, None
+        take, self._video_take = self._video_take, None
+        beside = f" and {take}" if take and self.log and self.log.stop(take) else ""
         if not recorder:
             return
 
@@ -50,9 +57,17 @@ class Outputs:
             self.dropped += recorder.dropped
             if recorder.error:
                 raise Failure(recorder.error)
-            return f"Saved {recorder.path} ({recorder.seconds:.1f} s)"
+            return f"Saved {recorder.path} ({recorder.seconds:.1f} s){beside}"
 
         self._write(finish)
+
+    def start_take(self, path: Path) -> None:
+        if self.log:
+            self.log.start(path)
+
+    def stop_take(self, path: Path) -> None:
+        if self.log and self.log.stop(path):
+            self._messages.announce(f"Saved {path}")
 
     def screenshot(self) -> None:
         self._wanted_picture = True
@@ -68,8 +83,12 @@ class Outputs:
     def offer(self, canvas: Canvas, seconds: float) -> None:
         """The frame due at this wall time, before the chrome is drawn over it."""
         if self._wanted_picture:
-            self._wanted_picture, picture = False, canvas.surface.copy()
-            self._write_fresh(".png", lambda path: write_atomically(path, _png(picture)))
+            self._wanted_picture, pixels, comment = (
+                False,
+                canvas.pixels.copy(),
+                scene_text(self._world().scene),
+            )
+            self._write_fresh(".png", lambda path: save_picture(pixels, path, comment))
         if self._wanted_video:
             self._start_video(self._wanted_video, canvas.size, seconds)
         if self.recorder:
@@ -82,10 +101,16 @@ class Outputs:
 
         self._wanted_video = None
         try:
-            self.recorder, self._began = Recorder(path, size), seconds
+            self.recorder, self._began = (
+                Recorder(path, size, comment=scene_text(self._world().scene)),
+                seconds,
+            )
             self._messages.say(f"Recording {path}. V stops it")
         except (OSError, Failure) as error:
-            self._fail(error)
+            self._video_take = None
+            self.fail(error)
+        if self._video_take:
+            self.start_take(self._video_take)
 
     def _write_fresh(self, suffix: str, write: Callable[[Path], None]) -> None:
         path = fresh_name(suffix)
@@ -101,11 +126,11 @@ class Outputs:
             try:
                 self._messages.announce(done.result())
             except (OSError, Failure) as error:
-                self._fail(error)
+                self.fail(error)
 
         self._background.start(work, tell, must_finish=True)
 
-    def _fail(self, error: Exception) -> None:
+    def fail(self, error: Exception) -> None:
         self.failed = True
         reason = (
             f"Could not write {error.filename or 'the file'}: {error.strerror}"
@@ -113,10 +138,3 @@ class Outputs:
             else error
         )
         self._messages.announce(str(reason), alarming=True)
-
-
-def _png(picture: pygame.Surface) -> bytes:
-    opaque, encoded = pygame.Surface(picture.size, depth=24), BytesIO()
-    opaque.blit(picture)
-    pygame.image.save(opaque, encoded, "png")
-    return encoded.getvalue()

@@ -12,9 +12,12 @@ from app.window.background import Background
 from app.window.display import Display
 from app.window.messages import Messages
 from app.window.outputs import Outputs
+from app.window.screening import Screening
 from app.window.shelf import Shelf, dressed_like
 from app.world.bindings import Action, Intent, OpenNamed, Say
 from app.world.commands import Open, Seek
+from app.world.take.log import Log
+from app.world.take.replay import Replay
 from app.world.world import Command, World
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
@@ -23,13 +26,27 @@ REFUSALS = (SceneError, InvalidValue, Runaway)
 
 
 class Session:
-    def __init__(self, world: World, display: Display, echo: Callable[[str], None]) -> None:
-        self.world, self.display = world, display
+    """Of a fresh world, which is logged, or of a replay, which may start `paused`."""
+
+    def __init__(
+        self, show: World | Replay, display: Display, echo: Callable[[str], None], paused: bool = False
+    ) -> None:
+        self.display = display
         self.overlay, self.background = Overlay(), Background()
         self.messages = Messages(self.overlay, echo)
-        self.outputs, self.shelf = Outputs(self.messages, self.background), Shelf(self.background)
+        self.outputs = Outputs(self.messages, self.background, lambda: self.world)
+        self.shelf = Shelf(self.background)
+        self.driver: Log | Screening
+        if isinstance(show, Replay):
+            self.driver = Screening(show, paused, self.messages, self.background)
+        else:
+            self.driver = self.outputs.log = Log(show, self.outputs.fail)
         self.running = True
         self._postponed: Command | None = None
+
+    @property
+    def world(self) -> World:
+        return self.driver.world
 
     def perform(self, intent: Intent) -> None:
         """A refusal becomes a message, and the run goes on."""
@@ -65,7 +82,7 @@ class Session:
 
     def _apply(self, command: Command) -> None:
         try:
-            words = self.world.apply(command)
+            words = self.driver.apply(command)
         except NotCompiled as missing:
             self._postponed, self.overlay.waiting_for = command, "Preparing the equations"
             self.background.start(missing.kernel.prepare, self._resume)

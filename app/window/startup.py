@@ -12,7 +12,10 @@ from app.window.background import in_thread
 from app.window.display import Display
 from app.window.events import CLOSING
 from app.window.keyboard import key_name
+from app.window.screening import wound
 from app.world.bindings import BY_KEY, Action
+from app.world.take.replay import Replay
+from app.world.take.take import Take
 from app.world.world import World
 from physics.forces.hand import Hand
 from physics.integrate.stepper import step_blocks
@@ -21,13 +24,16 @@ KEPT = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 FROM_CACHE = 1.0  # seconds; what takes longer is being compiled
 
 
-def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
+def prepare_world(display: Display, source: Scene | Take, paused: bool) -> World | Replay | None:
     """None if the user quits first. Keys wait their turn; clicks are dropped, as they had no aim."""
+    scene = source.scene if isinstance(source, Take) else source
     kernels = [*scene.mechanism.kernels, step_blocks, Hand.kernel, *frame.KERNELS]
 
-    def build() -> World:
+    def build() -> World | Replay:
         for kernel in kernels:
             kernel.prepare()
+        if isinstance(source, Take):
+            return wound(source)
         world = World(scene, paused)
         world.catch_up()
         return world
@@ -43,6 +49,8 @@ def prepare_world(display: Display, scene: Scene, paused: bool) -> World | None:
         detail = (
             f"Compiling the {part} for this computer. This happens only once" if compiling else "Starting"
         )
+        if done == len(kernels) and isinstance(source, Take):
+            detail = "Winding on to where the take begins"
         display.show_words(theme_named(scene.view.theme), "Swinglab", detail, done / len(kernels))
         wait([building], timeout=1 / 30)
     for event in waiting:
