@@ -1,5 +1,6 @@
 """`swinglab play`."""
 
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -57,5 +58,5 @@ def play(
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
         report=None if report is None else check_output(report, [], force, "--report"),
     )
-    if not loop.play(open_source(source, overrides), options, say):
+    if not loop.play(cache(lambda: open_source(source, overrides)), options, say):
         raise typer.Exit(FAILED)

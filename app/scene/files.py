@@ -5,10 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import tomli_w
-
 from app.files import write_atomically
-from app.scene.document import from_document, to_document
+from app.scene.document import from_document, scene_text
 from app.scene.edits import edit, read_override
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_FILE
@@ -45,7 +43,7 @@ def load_scene(
 
 
 def save_scene(scene: Scene, path: str | Path) -> None:
-    write_atomically(path, tomli_w.dumps(to_document(scene)).encode())
+    write_atomically(path, scene_text(scene).encode())
 
 
 def _content(name: str) -> bytes:

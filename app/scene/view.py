@@ -8,6 +8,7 @@ from app.scene.table import setting
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
 PANELS = ("energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking")
+DRAWN = ("both", "rods", "tips")
 ARROWS = ("velocity", "force")
 
 
@@ -15,7 +16,7 @@ ARROWS = ("velocity", "force")
 class View:
     theme: str = setting("dark", one_of(THEMES))
     palette: str = setting("aurora", one_of(PALETTES))
-    draw: str = setting("both", one_of(("both", "rods", "tips")))
+    draw: str = setting("both", one_of(DRAWN))
     exposure: float = setting(1.0, quantity("", 0.01, 100))
     bloom: float = setting(1.0, quantity("", 0, 30))
     trails: bool = setting(True, switch)

@@ -16,7 +16,7 @@ SCREENLESS = ("offscreen", "dummy")
 
 NO_DISPLAY = """there is no display to open a window on. These work without one:
   swinglab simulate classic --until 15 -o run.csv
-  SDL_VIDEODRIVER=dummy swinglab play thousand --record thousand.mp4 --quit-after 20"""
+  swinglab render thousand --until 20 -o thousand.mp4"""
 
 NOT_CE = """plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
   python -m pip uninstall -y pygame pygame-ce && python -m pip install pygame-ce"""

@@ -4,7 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -14,8 +14,10 @@ import pygame
 
 from app.files import write_atomically
 from app.scene.scene import Scene
+from app.scene.view import View
 from app.view.frame import Frame
 from app.view.stage.pointer import draw_pointer
+from app.view.theme import theme_named
 from app.window.background import in_thread
 from app.window.clock import FRAME, PHYSICS_BUDGET, Clock
 from app.window.display import Display
@@ -23,10 +25,10 @@ from app.window.events import Events
 from app.window.report import Timings, report
 from app.window.screening import Screening
 from app.window.session import Session
-from app.window.startup import prepare_world
+from app.window.startup import prepare_world, scene_of
 from app.world.commands import PointAt
 from app.world.take.take import Take
-from physics.compiled.kernel import never_compiling
+from physics.compiled.kernel import NotCompiled, never_compiling
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,18 @@ class Options:
     report: Path | None = None
 
 
-def play(source: Scene | Take, options: Options, echo: Callable[[str], None]) -> bool:
+def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
     """Open the window and run until it is closed. False if something could not be written or replayed."""
     # Other threads hold the interpreter's lock only briefly, so no frame waits long for it.
     sys.setswitchinterval(0.0002)
+    # A bad scene is refused before any window opens, unless reading it has to wait for a compiler.
+    theme = View.theme
+    with suppress(NotCompiled), never_compiling():
+        theme = scene_of(load()).view.theme
     with closing(Display(options.size)) as display:
         if options.record:
             in_thread(_load_encoder)
-        show = prepare_world(display, source, options.paused)
+        show = prepare_world(display, load, theme_named(theme), options.paused)
         if show is None:
             return True
         session = Session(show, display, echo, options.paused)

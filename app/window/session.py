@@ -42,7 +42,7 @@ class Session:
         else:
             self.driver = self.outputs.log = Log(show, self.outputs.fail)
         self.running = True
-        self._postponed: Command | None = None
+        self._postponed: Intent = None
 
     @property
     def world(self) -> World:
@@ -57,15 +57,11 @@ class Session:
 
     def attempt(self, intent: Intent) -> None:
         """Raises one of REFUSALS, having changed nothing."""
-        if isinstance(intent, Command):
-            self._apply(intent)
-        elif isinstance(intent, Action):
-            self._act(intent)
-        elif isinstance(intent, Say):
-            self.messages.say(intent.text)
-        elif isinstance(intent, OpenNamed):
-            scene = load_scene(intent.name, warn=lambda warning: self.messages.say(warning, alarming=True))
-            self._apply(Open(dressed_like(scene, self.world.view) if intent.name in presets() else scene))
+        try:
+            self._carry_out(intent)
+        except NotCompiled as missing:
+            self._postponed, self.overlay.waiting_for = intent, "Preparing the equations"
+            self.background.start(missing.kernel.prepare, self._resume)
 
     def catch_up(self, budget: float) -> bool:
         """Give the copies up to this many seconds. True if they have reached the present."""
@@ -80,20 +76,22 @@ class Session:
             self.perform(Seek(min(reached, timeline.time - 1 / 240), f"for one of the copies, {runaway}"))
         return True
 
-    def _apply(self, command: Command) -> None:
-        try:
-            words = self.driver.apply(command)
-        except NotCompiled as missing:
-            self._postponed, self.overlay.waiting_for = command, "Preparing the equations"
-            self.background.start(missing.kernel.prepare, self._resume)
-            return
-        if words:
+    def _carry_out(self, intent: Intent) -> None:
+        if isinstance(intent, OpenNamed):
+            scene = load_scene(intent.name, warn=lambda warning: self.messages.say(warning, alarming=True))
+            intent = Open(dressed_like(scene, self.world.view) if intent.name in presets() else scene)
+            self._postponed = None  # it was meant for the scene before
+        if isinstance(intent, Command) and (words := self.driver.apply(intent)):
             self.messages.say(words)
+        elif isinstance(intent, Action):
+            self._act(intent)
+        elif isinstance(intent, Say):
+            self.messages.say(intent.text)
 
     def _resume(self, compiled: Future[None]) -> None:
         compiled.result()
-        command, self._postponed, self.overlay.waiting_for = self._postponed, None, None
-        self.perform(command)
+        intent, self._postponed, self.overlay.waiting_for = self._postponed, None, None
+        self.perform(intent)
 
     def _act(self, action: Action) -> None:
         overlay, scene = self.overlay, self.world.scene

@@ -131,6 +131,11 @@ class Simulation:
         self._scatter()
         self._set_out()
 
+    def shift(self, lead: Array) -> None:
+        """Put the lead there, ledger and all, and keep each copy's offset from it."""
+        self._rows += lead - self._rows[:, :1]
+        self._rows[:, :1] = lead
+
     def kick(self, sign: int) -> None:
         mechanism = self.scene.mechanism
         swing = sqrt(abs(mechanism.values["g"]) / mechanism.reach)

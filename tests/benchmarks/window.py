@@ -27,6 +27,7 @@ CASES = {
     "200,000 spread": f"{spread_out(200_000)} --set solver.dt=1/240 --quit-after 8",
     "1,000,000 spread": f"{spread_out(1_000_000)} --set solver.dt=1/240 --quit-after 15",
     "10,000 with plots": f"thousand --set ensemble.count=10000 {PLOTS} --quit-after 20",
+    "10,000 triples": "triple --set ensemble.count=10000 --quit-after 20",
     "10,000 recording": "thousand --set ensemble.count=10000 --record video.mp4 --quit-after 20",
 }
 

@@ -138,6 +138,8 @@ def add_lines(
     for k in range(starts.shape[1]):
         x0, y0 = transform[0] + starts[0, k] * transform[2], transform[1] - starts[1, k] * transform[2]
         x1, y1 = transform[0] + ends[0, k] * transform[2], transform[1] - ends[1, k] * transform[2]
+        if (min(y0, y1) > bottom + thickness + 1) | (max(y0, y1) < top - thickness - 1):
+            continue
         if not 1e-6 < abs(x1 - x0) + abs(y1 - y0) < 1e15:
             continue
         # Walk along the longer axis, a, and spread the light along the other, b.

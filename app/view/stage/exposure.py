@@ -24,6 +24,7 @@ GLOW_CELL, GLOW_CELLS = 6.0, 2.2  # the side of the glow's coarse pixels, and it
 GLOW_MEMBERS = 20_000
 
 UNLIT = inf, -inf
+BAND_BYTES = 1_500_000
 MEMBERS_A_PASS = 2**17  # their points stay in the processor's cache between placing and drawing
 
 
@@ -69,7 +70,7 @@ class Exposure:
         palette: NDArray[np.float32], brightness: float = 1.0,
     ) -> None:  # fmt: skip
         count, transform = rows.shape[1], (camera.x, camera.y, camera.scale)
-        thickness = (1.8 if count < 300 else 1.0 if count < 20_000 else 0.0) * camera.unit
+        thickness = (1.8 if count < 300 else 1.0 if count < 3000 else 0.0) * camera.unit
         density = brightness * ROD_LIGHT * camera.unit / max(count, 24)
         step = (SHADES - 1) / max(1, count - 1)
         for first in range(0, count, MEMBERS_A_PASS):
@@ -84,7 +85,7 @@ class Exposure:
                     )
 
             # Narrow bands even out the threads' shares, and keep the pixels being written in cache.
-            share(band, self.size[1], 4 * THREADS)
+            share(band, self.size[1], max(4 * THREADS, self._light.nbytes // BAND_BYTES))
 
     def develop(self, canvas: Canvas, camera: Camera, theme: Theme) -> None:
         """Replace the canvas's picture with the light gathered so far, and start afresh."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from app.errors import Failure
 from app.world.commands import Move, PointAt
-from app.world.history import Jump
 from app.world.motor_commands import Aim
 from app.world.simulation import Simulation
 from app.world.take.records import Checkpoint
@@ -106,17 +105,6 @@ class Replay:
         miss = float(np.abs(lead - self.world.lead).max())
         # An edit during a visit to the past would drop the future that the take may return to.
         if miss and timeline.time == timeline.end:
-            jump = timeline.history.between(timeline.time, timeline.time)["jump"].max(initial=Jump.NOBODY)
-            timeline.edit(_shift, lead)
-            timeline.history.between(timeline.time, timeline.time)["jump"][-1:] = jump  # trails go on
-            self.corrections, self.largest_correction = (
-                self.corrections + 1,
-                max(self.largest_correction, miss),
-            )
-
-
-def _shift(simulation: Simulation, lead: Array) -> None:
-    """An edit that puts the lead there, and keeps each copy's offset from it."""
-    rows = simulation._rows
-    rows += lead - rows[:, :1]
-    rows[:, :1] = lead
+            timeline.edit(Simulation.shift, lead)
+            self.corrections += 1
+            self.largest_correction = max(self.largest_correction, miss)

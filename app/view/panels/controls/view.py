@@ -1,6 +1,6 @@
 """What is shown, and how."""
 
-from app.scene.view import PALETTES, THEMES
+from app.scene.view import DRAWN, PALETTES, THEMES
 from app.view.widgets.button import choices
 from app.view.widgets.form import Form
 from app.view.widgets.slider import Scale
@@ -12,6 +12,7 @@ PANEL_ROWS = (
     {"terms": "Terms", "torques": "Torques", "tracking": "Tracking"},
 )
 SPANS, TRAILS, ZOOMS = Scale(0.5, 20, True), Scale(0.1, 20, True), Scale(0.2, 20, True)
+LIGHTS, BLOOMS = Scale(0.1, 10, True), Scale(0, 5)
 SIZES = {str(scale): f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.5, 2.0)}
 
 
@@ -33,6 +34,9 @@ def view_tab(form: Form) -> None:
     form.heading("Look")
     form.choice("view.theme", "", _titled(THEMES), view.theme, "Light suits a bright room")
     form.choice("view.palette", "", _titled(PALETTES), view.palette, "Colours members by index")
+    form.choice("view.draw", "copies", _titled(DRAWN), view.draw, "What is drawn of an ensemble")
+    form.quantity("view.exposure", "light", view.exposure, "×", LIGHTS, "The brightness of an ensemble")
+    form.quantity("view.bloom", "bloom", view.bloom, "×", BLOOMS, "The glow round its tips")
     form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), "The size of text and panels")
     form.heading("Save")
     form.keys(("Ctrl+S", "Scene", False), ("S", "Picture", False), ("Ctrl+E", "Figures", False))
