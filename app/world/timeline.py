@@ -22,7 +22,6 @@ from physics.integrate.solver import scouts_of
 
 CHECKPOINT_BYTES = 256 * 2**20
 CROWD_WORK = 4_000_000  # member-stages a burst: a few milliseconds
-UNSEEN = 1e-8  # an edit this small, such as a take's correction, lifts no pen
 FINE_PAST = 4.0  # seconds; a rebuilt history is sampled more thinly before this
 
 
@@ -174,7 +173,9 @@ class Timeline:
     def _record_edit(self, before: Array) -> None:
         simulation = self.simulation
         after = simulation.sample(self.time)
-        if not np.allclose(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0], rtol=UNSEEN, atol=UNSEEN):
+        if self._script[self.edit_count - 1].edit is Simulation.shift:
+            return  # a take's correction, which is not part of the performance
+        if not np.array_equal(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0]):
             self.history.record(self.time, simulation, Jump.EVERYONE)
         elif simulation.newborn:
             self.history.record(self.time, simulation, Jump.COPIES)

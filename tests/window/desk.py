@@ -24,8 +24,7 @@ class Desk:
         self.run(0)
 
     def run(self, ticks=4):
-        for _ in range(ticks):
-            self.world.advance()
+        self.session.driver.advance(ticks)
         self.session.catch_up(60)
         self.session.background.collect()
         canvas = self.session.display.canvas

@@ -2,13 +2,17 @@
 
 import os
 import random
+from pathlib import Path
 
 import numpy as np
 import pygame
 import pytest
 
 from app.world.bindings import BY_KEY
+from app.world.commands import ClearCopies
 from app.world.ledger import Ledger
+from app.world.take.replay import Replay
+from app.world.take.take import load_take
 
 ACTIONS = int(os.environ.get("SWINGLAB_STRESS", 150))
 SIZE = 640, 400
@@ -40,13 +44,14 @@ def act(d, dice):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_random_user_breaks_nothing(desk, seed):
+def test_a_random_user_breaks_nothing_and_the_take_replays_exactly(desk, seed):
     d, dice, checked = desk("classic", "view.panels=controls,energy", size=SIZE), random.Random(seed), 0
     timeline, accurate = None, True
+    d.session.outputs.start_take(path := Path("stress.take"))
     for _ in range(ACTIONS):
         act(d, dice)
         if d.world.simulation.count > 2000:  # only for the test's own speed
-            d.key("Esc", "Esc", "C")
+            d.session.perform(ClearCopies())
         d.run(dice.randrange(8))
         solver = d.world.scene.solver
         accurate = (
@@ -58,3 +63,9 @@ def test_a_random_user_breaks_nothing(desk, seed):
             checked += 1
             assert Ledger.of(timeline).relative_error < 1e-6
     assert checked > ACTIONS / 4
+    d.session.outputs.stop_take(path)
+    replay = Replay(load_take(path, warn=pytest.fail))
+    replay.go(1e6)
+    replay.world.catch_up()
+    assert (replay.corrections, replay.world.scene, replay.world.time) == (0, d.world.scene, d.world.time)
+    assert np.array_equal(replay.world.timeline.members, d.world.timeline.members)

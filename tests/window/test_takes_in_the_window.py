@@ -83,10 +83,12 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
 def test_play_writes_a_take_and_holds_on_its_last_state():
     said = []
     options = Options((320, 240), take=Path("a.take"), quit_after=0.2, report=Path("live.json"))
-    assert play(load_scene("classic"), options, said.append) and said == ["Saved a.take"]
+    assert play(lambda: load_scene("classic"), options, said.append) and said == ["Saved a.take"]
     take = load_take("a.take")
     assert play(
-        take, Options((320, 240), quit_after=2 * take.seconds + 1, report=Path("again.json")), pytest.fail
+        lambda: take,
+        Options((320, 240), quit_after=2 * take.seconds + 1, report=Path("again.json")),
+        pytest.fail,
     )
     live, again = (json.loads(Path(name).read_text()) for name in ("live.json", "again.json"))
     assert live["time"] > 0 and all(live[key] == again[key] for key in ("time", "q", "v", "points_px"))
