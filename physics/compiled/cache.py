@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import numba
@@ -47,26 +48,24 @@ def compile_cached(function: Callable[..., Any], build: Callable[[bool], Any]) -
     """Call `build(cache)` with the disk cache, or without it if that cannot be made to work."""
     file = Path(function.__code__.co_filename)
     folder = cache_root() / f"{file.stem}.{function.__name__}-{source_digest(file)}"
-    for _attempt in range(2):
-        try:
-            with _caching_in(folder):
-                return build(True)
-        except numba.core.errors.NumbaError:
-            raise
-        except OSError:  # full or read-only
-            break
-        except Exception:  # a damaged file fails to unpickle in many ways
-            shutil.rmtree(folder, ignore_errors=True)
-    return build(False)
+    try:
+        with _caching_in(folder):
+            return build(True)
+    except OSError:  # full, read-only, or cleared just now by another process
+        return build(False)
 
 
 @contextmanager
 def _caching_in(folder: Path) -> Iterator[None]:
+    # Damaged machine code would crash the process, so only a folder that matches its seal is loaded.
+    if folder.exists() and not _seal(folder).exists():
+        shutil.rmtree(folder)
     if not folder.exists():
         folder.mkdir(parents=True, exist_ok=True)
         _remove_unused(folder.parent)
-    with suppress(OSError):
-        os.utime(folder)
+    # Where it cannot write, Numba would fall back on a folder of its own, which can go stale.
+    TemporaryFile(dir=folder).close()
+    os.utime(folder)
     # The setting is global, so it is put back for any other Numba code in the process.
     with numba.core.compiler_lock.global_compiler_lock:
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -74,6 +73,14 @@ def _caching_in(folder: Path) -> Iterator[None]:
             yield
         finally:
             numba.config.CACHE_DIR = before
+    with suppress(OSError):
+        _seal(folder).touch()
+
+
+def _seal(folder: Path) -> Path:
+    """An empty file, named by the digest of the compiled ones."""
+    contents = b"".join(file.read_bytes() for file in sorted(folder.glob("*/*.nb[ci]")))
+    return folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.seal"
 
 
 def _remove_unused(root: Path) -> None:

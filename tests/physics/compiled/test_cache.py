@@ -7,6 +7,7 @@ import pytest
 
 import physics
 from physics.compiled.kernel import Callback, Kernel
+from tests.faults import disk_full_after
 
 PROBE = """
 from physics.compiled.kernel import kernel
@@ -51,6 +52,32 @@ def test_a_truncated_file_is_replaced(folder, kind, pattern, kept):
         file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
     assert launch(kind) == (8, False)
     assert launch(kind) == (8, True)
+
+
+@pytest.mark.parametrize("kind", [Kernel, Callback])
+def test_one_changed_byte_is_never_loaded(folder, kind):
+    launch(kind)
+    (file,) = folder.rglob("*.nbc")
+    content = bytearray(file.read_bytes())
+    content[content.index(b"ELF" if b"ELF" in content else b"double") + 200] ^= 1
+    file.write_bytes(content)
+    assert [launch(kind), launch(kind)] == [(8, False), (8, True)]
+
+
+@pytest.mark.parametrize("kind", [Kernel, Callback])
+def test_kernels_compile_when_the_cache_is_full(kind):
+    with disk_full_after(100):
+        assert launch(kind) == (8, False)
+    assert [launch(kind), launch(kind)] == [(8, False), (8, True)]
+
+
+def test_two_copies_can_start_at_once():
+    script = "from tests.physics.compiled.test_cache import *; print(launch(Kernel)[0], launch(Kernel)[0])"
+    root = Path(__file__).parents[3]
+    copies = [
+        subprocess.Popen([sys.executable, "-c", script], cwd=root, stdout=subprocess.PIPE) for _ in "ab"
+    ]
+    assert [each.communicate()[0].split() for each in copies] == [[b"8.0", b"8.0"]] * 2
 
 
 @pytest.mark.parametrize("kind", [Kernel, Callback])

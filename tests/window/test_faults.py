@@ -1,0 +1,43 @@
+import signal
+import time
+from pathlib import Path
+
+import pygame
+import pytest
+
+from tests.faults import disk_full_after
+
+
+@pytest.mark.parametrize("key", ["S", "Ctrl+S", "Ctrl+E", "V"])
+@pytest.mark.parametrize("fault", ["full disk", "unwritable folder"])
+def test_a_failed_output_is_told_and_the_run_goes_on(desk, monkeypatch, key, fault):
+    d = desk("thousand", size=(320, 240))
+    if fault == "unwritable folder":
+        monkeypatch.chdir("/proc" if Path("/proc").is_dir() else pytest.skip("needs /proc"))
+    with disk_full_after(100 if fault == "full disk" else -1):
+        d.key(key)
+        d.run_until(lambda: d.run(8) or d.overlay.alarming)
+    assert d.session.outputs.failed and d.echoed and d.session.running and not d.world.paused
+
+
+def test_losing_the_focus_lets_go(desk):
+    d = desk()
+    d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
+    d.send(pygame.KEYDOWN, key=pygame.K_x, scancode=0, mod=0)
+    assert d.world.held and d.world.twist[1]
+    d.send(pygame.WINDOWFOCUSLOST)
+    assert not d.world.simulation.hand and not d.world.simulation.steering.twist[1]
+
+
+def test_a_stall_a_tiny_window_and_a_hidden_one(window):
+    w = window("thousand")
+    video = w.new_file("v", ".mp4")
+    w.process.send_signal(signal.SIGSTOP)
+    time.sleep(5)
+    w.process.send_signal(signal.SIGCONT)
+    w.xdotool("windowsize", "--sync", w.id, 1, 1)
+    w.scene()
+    w.xdotool("windowunmap", "--sync", w.id, "sleep", 0.2, "windowmap", "--sync", w.id)
+    w.xdotool("windowsize", "--sync", w.id, 640, 480, "windowfocus", "--sync", w.id)
+    report = w.quit()
+    assert report["time"] < report["seconds"] - 4 and video.stat().st_size > 10_000
