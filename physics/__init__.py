@@ -18,6 +18,8 @@ from physics.chaos.instruments import (
     spread_for_burst,
     trust_horizon,
 )
+from physics.custom.definition import Body
+from physics.custom.system import Custom
 from physics.dynamics import Terms, terms
 from physics.errors import InvalidValue, Runaway
 from physics.forces.controller import Controller
@@ -30,9 +32,11 @@ from physics.mechanisms.two_link_arm import TwoLinkArm
 from physics.simulation import Run, simulate
 
 __all__ = [
+    "Body",
     "Chain",
     "Circle",
     "Controller",
+    "Custom",
     "DoublePendulum",
     "InvalidValue",
     "Link",

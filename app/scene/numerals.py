@@ -4,15 +4,7 @@ import re
 import unicodedata
 
 from app.scene.errors import SceneError
-
-LOOKALIKES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("×·⋅∙•∗", "*")
-    | dict.fromkeys("÷⁄∕", "/")
-    | dict.fromkeys("º˚ᵒ", "°")
-    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
-    | {"’": "'", "\u066b": "."}
-)
+from physics.formulas.signs import FRACTION, LOOKALIKES, SUPERSCRIPT
 
 # Digits with whatever might separate them. `read_numeral` decides what the separators mean.
 NUMERAL = re.compile(r"(?:\d+(?:[.,'_]\d+| \d{3}(?!\d))*\.?|[.,]\d+)(?:[eE][+-]?\d+)?")
@@ -26,9 +18,9 @@ def in_plain_signs(text: str) -> str:
 
     Unicode's own folding would turn 10² into 102 and 1½ into 11/2, so those are spelt out first.
     """
-    text = re.sub("[⁺⁻]?[⁰¹²³⁴-⁹]+", lambda power: f"^{_folded(power[0])}", text)
-    text = re.sub(r"(?<![\d.,])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", text)
-    text = re.sub("[¼-¾⅐-⅞]", lambda fraction: f"({_folded(fraction[0])})", text)
+    text = re.sub(SUPERSCRIPT, lambda power: f"^{_folded(power[0])}", text)
+    text = re.sub(rf"(?<![\d.,])(\d+) ?({FRACTION})", r"(\1+\2)", text)
+    text = re.sub(FRACTION, lambda fraction: f"({_folded(fraction[0])})", text)
     text = "".join(map(_plain_sign, text.translate(LOOKALIKES))).translate(LOOKALIKES)
     return " ".join(text.split()).replace("**", "^")
 

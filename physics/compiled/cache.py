@@ -44,12 +44,23 @@ def source_digest(file: Path, project: Path = PROJECT) -> str:
     return digest.hexdigest()[:16]
 
 
+def folder_for(function: Callable[..., Any]) -> Path:
+    file = Path(function.__code__.co_filename)
+    return cache_root() / f"{file.stem}.{function.__name__}-{source_digest(file)}"
+
+
+def keep(file: Path, content: bytes) -> None:
+    """Write a file of the cache so that no other process sees half of it. Raises OSError."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    partial = file.with_suffix(f".{os.getpid()}")
+    partial.write_bytes(content)
+    partial.replace(file)
+
+
 def compile_cached(function: Callable[..., Any], build: Callable[[bool], Any]) -> Any:
     """Call `build(cache)` with the disk cache, or without it if that cannot be made to work."""
-    file = Path(function.__code__.co_filename)
-    folder = cache_root() / f"{file.stem}.{function.__name__}-{source_digest(file)}"
     try:
-        with _caching_in(folder):
+        with _caching_in(folder_for(function)):
             return build(True)
     except OSError:  # full, read-only, or cleared just now by another process
         return build(False)

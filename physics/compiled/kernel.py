@@ -65,10 +65,13 @@ class Kernel:
         if not _may_compile.get():
             raise NotCompiled(self)
         with global_compiler_lock:
-            self._compiled = self._compiled or compile_cached(self.function, self._build)
+            self._compiled = self._compiled or self._compile()
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
+
+    def _compile(self) -> Any:
+        return compile_cached(self.function, self._build)
 
     def _build(self, cache: bool) -> Any:
         jit = numba.njit(self.signature, cache=cache, nogil=not self.brief, no_cfunc_wrapper=True, **OPTIONS)

@@ -31,7 +31,7 @@ def rehearse(
     """
     mechanism = stepper.mechanism
     if stepper.method is not RK4:
-        stepper = type(stepper)(mechanism, RK4, stepper.forces[len(mechanism.own_forces) :])
+        stepper = type(stepper)(mechanism, RK4, stepper.applied)
     rows, scales = np.ascontiguousarray(rows), mechanism.scales[:, None]
     known = max(known, 1e-3 / horizon)
     greatest, pace, left = known, known, horizon

@@ -100,7 +100,8 @@ class Stepper:
 
     def __init__(self, mechanism: Mechanism, method: Method, applied: Sequence[Force] = ()) -> None:
         self.mechanism, self.method = mechanism, method
-        self.forces = (*mechanism.own_forces, *applied)
+        # Its own come last, since the work of a moving support depends on every other force.
+        self.applied, self.forces = tuple(applied), (*applied, *mechanism.own_forces)
         settings = [force.settings(mechanism).ravel() for force in self.forces]
         offsets = np.cumsum([0, *map(len, settings)])
         calls = [(force.kernel.address, offset) for force, offset in zip(self.forces, offsets, strict=False)]

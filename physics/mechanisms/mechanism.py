@@ -43,7 +43,7 @@ class Mechanism(ABC):
     point_count: int
     formulas = Formulas()
 
-    def __init__(self, **given: float | None) -> None:
+    def __init__(self, /, **given: float | None) -> None:
         """Parameters by name. One left out, or None, keeps its default."""
         names = [parameter.name for parameter in self.parameters]
         for name in given.keys() - names:
@@ -68,7 +68,7 @@ class Mechanism(ABC):
         """The parameters that were set. The others keep following their defaults."""
         return MappingProxyType(self._given)
 
-    def replace(self, **changes: float | None) -> Self:
+    def replace(self, /, **changes: float | None) -> Self:
         return type(self)(**{**self._given, **changes})
 
     @property

@@ -30,7 +30,14 @@ def sample_poses(mechanism: "Mechanism") -> Array:
     turns[: POSES // 2] = np.floor(turns[: POSES // 2])
     moves = np.where([each.is_angle for each in mechanism.coordinates], turns * pi / 2, slides)
     moves[0] = 0
-    return np.clip(mechanism.hanging + moves, *mechanism.limits)
+    poses = np.clip(mechanism.hanging + moves, *mechanism.limits)
+    if mechanism.may_be_singular:
+        # Where a formula is undefined or the mass matrix is singular, the first pose stands in.
+        rows = ensemble_of(poses)
+        with np.errstate(all="ignore"):
+            sign, size = np.linalg.slogdet(mechanism.mass_matrices(rows))
+        poses[~((sign > 0) & np.isfinite(size + mechanism.energies(rows)[1]))] = poses[0]
+    return poses
 
 
 class Agility:

@@ -1,0 +1,61 @@
+"""Kernels whose source is written at run time.
+
+Numba caches only what stands in a file, so the source is kept beside the compiled kernels, under its own
+digest. What runs is always the text in memory: the file is never read as code.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from physics.compiled.cache import cache_root, compile_cached, folder_for, keep
+from physics.compiled.calling import EQUATION, FORCE
+from physics.compiled.kernel import Callback
+
+
+class Generated(Callback):
+    def __init__(self, function: Callable[..., Any], source: "Source") -> None:
+        super().__init__(function, FORCE if function.__code__.co_argcount == len(FORCE.args) else EQUATION)
+        self.source = source
+
+    def _compile(self) -> Any:
+        return compile_cached(self.function, self._build) if self.source.store() else self._build(False)
+
+
+class Source:
+    """A module of equations and forces. Each function that it defines is one of the `kernels`."""
+
+    def __init__(self, text: str) -> None:
+        self.text, name = text, f"custom_{hashlib.sha256(text.encode()).hexdigest()[:24]}"
+        self.file = cache_root() / name / f"{name}.py"
+        # Numba finds a cached function's module by its name.
+        module = sys.modules[name] = ModuleType(name)
+        exec(compile(text, self.file, "exec"), vars(module))
+        self.kernels = {
+            key: Generated(each, self)
+            for key, each in vars(module).items()
+            if getattr(each, "__module__", None) == name
+        }
+
+    def store(self) -> bool:
+        """See that the file holds the text. False if it cannot be made to."""
+        try:
+            if not self.file.is_file() or self.file.read_bytes() != self.text.encode():
+                keep(self.file, self.text.encode())
+            os.utime(self.file.parent)
+        except OSError:
+            return False
+        return True
+
+    @property
+    def is_cached(self) -> bool:
+        """Whether every kernel has been compiled before, so that preparing it should be quick."""
+        return self.store() and all(_holds_code(folder_for(each.function)) for each in self.kernels.values())
+
+
+def _holds_code(folder: Path) -> bool:
+    return any(folder.rglob("*.nbc"))

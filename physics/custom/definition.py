@@ -1,0 +1,161 @@
+"""What a user writes down, checked for its shape and made hashable. Formulas are still text here."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from physics.errors import InvalidValue
+from physics.formulas.tokens import LONGEST_NAME, is_name
+from physics.mechanisms.description import LARGEST
+
+MOST_COORDINATES, MOST_BODIES, MOST_PARAMETERS, MOST_ANCHORS, MOST_TIES = 12, 24, 64, 32, 64
+
+TIES = ("rods", "springs", "strings", "rails")
+
+Formula: TypeAlias = Any  # text, a number or a SymPy expression; once checked, one of the first two
+Path: TypeAlias = tuple[str | int, ...]  # of points: by name, or a body by its number
+
+
+@dataclass(frozen=True)
+class Body:
+    """A mass with its centre at (x, y). With an `angle` it also turns, and has `inertia` about that centre.
+
+    `force` (x, y) and `torque` act on it, and so does a drag of `friction` times its velocity.
+    """
+
+    mass: Formula
+    x: Formula
+    y: Formula
+    _: KW_ONLY
+    inertia: Formula = None
+    angle: Formula = None
+    friction: Formula = None
+    force: Sequence[Formula] | None = None
+    torque: Formula = None
+    name: str | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+    def __repr__(self) -> str:
+        return f"Body({', '.join(f'{key}={value!r}' for key, value in self.given.items())})"
+
+
+BODY_KEYS = tuple(each.name for each in fields(Body))
+
+
+class Definition(NamedTuple):
+    """All that decides the equations and the points. The parameters' values are no part of it."""
+
+    coordinates: tuple[str, ...]
+    parameters: tuple[str, ...]
+    bodies: tuple[Body, ...]
+    potential: Formula
+    dissipation: Formula
+    anchors: tuple[tuple[str, tuple[Formula, Formula]], ...]
+    ties: tuple[tuple[str, tuple[Path, ...]], ...]  # for each of TIES that was given
+
+
+def define(
+    coordinates: object, parameters: Collection[str], bodies: object,
+    potential: Formula, dissipation: Formula, anchors: object, ties: Mapping[str, object],
+) -> Definition:  # fmt: skip
+    names = tuple(name("coordinates", each) for each in _list("coordinates", coordinates, MOST_COORDINATES))
+    for key, each in [*(("coordinates", each) for each in names), *(("parameters", p) for p in parameters)]:
+        if each == "t":
+            raise InvalidValue(key, each, "t is the time; choose another name")
+        if key == "coordinates" and (each in parameters or names.count(each) > 1):
+            other = "gravity" if each == "g" else "a parameter" if each in parameters else "another"
+            raise InvalidValue(key, each, f"{each} is already the name of {other}")
+    placed = named("anchors", anchors, MOST_ANCHORS)
+    return Definition(
+        names,
+        tuple(parameters),
+        tuple(_body(f"bodies.{k}", each) for k, each in enumerate(_list("bodies", bodies, MOST_BODIES), 1)),
+        None if potential is None else _formula("potential", potential),
+        None if dissipation is None else _formula("dissipation", dissipation),
+        tuple((key, _pair(f"anchors.{key}", at)) for key, at in placed.items()),
+        tuple((kind, _paths(kind, given)) for kind, given in ties.items() if given is not None),
+    )
+
+
+def name(key: str, given: object) -> str:
+    text = _from_sympy(key, given)
+    if not is_name(text):
+        advice = f"start with a letter, and go on with letters, digits or _, to at most {LONGEST_NAME}"
+        raise InvalidValue(key, text, f"is not a name; {advice}")
+    return text
+
+
+def named(key: str, given: object, most: int) -> dict[str, Any]:
+    """A table whose keys are names or SymPy symbols."""
+    if not isinstance(given, Mapping | None):
+        raise InvalidValue(key, given, "must be a table of names and values")
+    if len(given or ()) > most:
+        raise InvalidValue(key, f"{len(given or ())} names", f"there may be at most {most}")
+    return {name(key, each): value for each, value in (given or {}).items()}
+
+
+def _from_sympy(key: str, given: object) -> Any:
+    if not hasattr(given, "free_symbols"):
+        return given
+    from physics.symbolic.expressions import as_formula  # the caller has SymPy loaded already
+
+    return as_formula(key, given)
+
+
+def _formula(key: str, given: object) -> str | float:
+    given = _from_sympy(key, given)
+    if isinstance(given, str):
+        return str(given)
+    if isinstance(given, bool) or not isinstance(given, Real):
+        raise InvalidValue(key, given, 'must be a number or a formula, such as "l*sin(a)"')
+    if not abs(given) <= LARGEST:  # type: ignore[operator]
+        raise InvalidValue(key, given, f"must be finite, and at most {LARGEST:g}")
+    return float(given)
+
+
+def _list(key: str, given: object, most: int, least: int = 1) -> Sequence[Any]:
+    if isinstance(given, str) or not isinstance(given, Sequence | np.ndarray):
+        raise InvalidValue(key, given, "must be a list")
+    if not least <= len(given) <= most:
+        wanted = most if least == most else f"from {least} to {most}"
+        raise InvalidValue(
+            key, given if len(given) < 5 else "...", f"needs {wanted} entries, not {len(given)}"
+        )
+    return list(given)
+
+
+def _pair(key: str, given: object) -> tuple[Formula, Formula]:
+    x, y = (_formula(key, each) for each in _list(key, given, 2, 2))
+    return x, y
+
+
+def _body(key: str, given: object) -> Body:
+    given = given.given if isinstance(given, Body) else given
+    if not isinstance(given, Mapping):
+        raise InvalidValue(key, given, "must be a physics.Body or a dict, with a mass, x and y")
+    given = {each: value for each, value in given.items() if value is not None}
+    for each in given.keys() - BODY_KEYS:
+        raise InvalidValue(f"{key}.{each}", given[each], f"a body has only {', '.join(BODY_KEYS)}")
+    for each in ("mass", "x", "y", *["angle"] * ("torque" in given)):
+        if each not in given:
+            need = "a torque needs an angle to turn" if each == "angle" else "a body needs a mass, x and y"
+            raise InvalidValue(key, given, f"has no {each}; {need}")
+    readers: dict[str, Callable[[str, object], Any]] = {"name": name, "force": _pair}
+    return Body(**{each: readers.get(each, _formula)(f"{key}.{each}", given[each]) for each in given})
+
+
+def _paths(key: str, given: object) -> tuple[Path, ...]:
+    paths = _list(key, given, MOST_TIES, 0)
+    if paths and all(isinstance(each, str | Integral) for each in paths):
+        paths = [paths]
+    return tuple(tuple(_point(key, each) for each in _list(key, path, MOST_TIES, 2)) for path in paths)
+
+
+def _point(key: str, given: object) -> str | int:
+    return int(given) if isinstance(given, Integral) and not isinstance(given, bool) else name(key, given)

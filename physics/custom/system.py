@@ -1,0 +1,209 @@
+"""Custom: a Mechanism made from formulas for where its bodies are."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from math import pi
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.checks import real_numbers
+from physics.compiled.kernel import Kernel
+from physics.custom.blueprint import Tie
+from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, named
+from physics.custom.survey import Survey
+from physics.custom.workings import OwnForces, workings_of
+from physics.errors import InvalidValue
+from physics.forces.force import Force
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
+from physics.mechanisms.links import GRAVITY
+from physics.mechanisms.mechanism import Equations, Mechanism
+
+Paths = Sequence[Any] | None
+REACH = Parameter("reach", "reach", "m", 1.0, (0.0, 0.0), "positive")
+
+
+class Custom(Mechanism):
+    """Any planar system. A formula is text, a number or a SymPy expression.
+
+    Formulas use the `coordinates`, the `parameters` and the time t. Gravity g pulls every body along -y,
+    and `potential` is added to that. `dissipation` is Rayleigh's function of the rates, written a'.
+
+    The rest leaves the equations alone. `anchors` names further points, and `rods`, `springs`, `strings`
+    and `rails` list paths through points, for drawing. `units` says whether a coordinate is in rad or m,
+    and labels parameters; `ranges` are those of their sliders. `home` is a typical q, or (q, v), from
+    which the `reach` is estimated.
+    """
+
+    name = "custom"
+    title = "Custom system"
+    formulas = Formulas(where=("Jₖ = ∂(xₖ, yₖ, angleₖ)/∂q",))
+
+    def __init__(
+        self, coordinates: Sequence[Any], bodies: Sequence[Body | Mapping[str, Any]],
+        parameters: Mapping[Any, float | None] | None = None, *,
+        potential: Formula = None, dissipation: Formula = None,
+        anchors: Mapping[str, Sequence[Formula]] | None = None,
+        rods: Paths = None, springs: Paths = None, strings: Paths = None, rails: Paths = None,
+        units: Mapping[Any, str] | None = None, ranges: Mapping[Any, Sequence[float]] | None = None,
+        home: ArrayLike | None = None, reach: float | None = None,
+    ) -> None:  # fmt: skip
+        given = named("parameters", parameters, MOST_PARAMETERS)
+        names = [*(each for each in given if each != "g"), "g"]
+        ties = {"rods": rods, "springs": springs, "strings": strings, "rails": rails}
+        self.definition = define(coordinates, names, bodies, potential, dissipation, anchors, ties)
+        self.workings = workings_of(self.definition)
+        self.blueprint = self.workings.blueprint
+        self.point_count = self.blueprint.first_body + len(self.definition.bodies)
+        self._units = _checked_units(units, self.definition.coordinates, names)
+        self.coordinates = tuple(
+            Coordinate(each, each, self._units.get(each, unit))
+            for each, unit in zip(self.definition.coordinates, self.blueprint.units, strict=True)
+        )
+        spans = _checked_ranges(ranges, names)
+        self.parameters = tuple(self._parameter(each, given.get(each), spans.get(each)) for each in names)
+        self._reach = None if reach is None else REACH.checked(reach)
+        super().__init__(**given)
+        self._numbers = np.array(list(self.values.values()))
+        angles = [each.is_angle for each in self.coordinates]
+        self._home = None if home is None else _checked_home(home, self.size)
+        self._survey = Survey(self.workings, self._numbers, angles, self._home)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What makes this system again, beside its parameters, as plain lists and dicts."""
+        definition, home = self.definition, self._home
+        spans = {each.name: each.usual for each in self.parameters if each is not GRAVITY}
+        arguments = {
+            "coordinates": definition.coordinates,
+            "potential": definition.potential,
+            "dissipation": definition.dissipation,
+            **dict(definition.ties),
+            "home": None if home is None else (home if home[1].any() else home[0]).tolist(),
+            "reach": self._reach,
+            "anchors": dict(definition.anchors) or None,
+            "units": self._units or None,
+            "ranges": spans or None,
+            "bodies": [body.given for body in definition.bodies],
+        }
+        return {key: _plain(value) for key, value in arguments.items() if value is not None}
+
+    def replace(self, /, **changes: float | None) -> Self:
+        for each in changes.keys() - self.values.keys():
+            raise InvalidValue(each, changes[each], f"the parameters are {', '.join(self.values)}")
+        return type(self)(parameters={**self.given, **changes}, **self.arguments)
+
+    @cached_property
+    def equations(self) -> Equations:  # type: ignore[override]
+        return Equations(*(self.workings.source.kernels[each] for each in Equations._fields))
+
+    @cached_property
+    def constants(self) -> Array:
+        return self.workings.constants(self._numbers)
+
+    @cached_property
+    def own_forces(self) -> tuple[Force, ...]:
+        return (OwnForces(self.workings, self._numbers),) if "exert" in self.workings.source.kernels else ()
+
+    @property
+    def kernels(self) -> tuple[Kernel, ...]:
+        return (*super().kernels, *(force.kernel for force in self.own_forces))
+
+    @property
+    def ties(self) -> tuple[Tie, ...]:
+        """Unless any rods, springs or strings are listed, rods are drawn wherever there could be one."""
+        if dict(self.definition.ties).keys() - {"rails"}:
+            return self.blueprint.ties
+        return self.blueprint.ties + self._survey.rods
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        """One for each body, from the point that it hangs from, if any."""
+        parts, ties = [], [tie for tie in self.ties if tie.kind != "rail"]
+        for k, mass in enumerate(self._survey.weights[:, 0].tolist()):
+            end = self.blueprint.first_body + k
+            start = next((min(tie[1:]) for tie in ties if max(tie[1:]) == end), end)
+            parts.append(Part("rod", start, end, mass, 1.0))
+        return tuple(parts)
+
+    @property
+    def gyrations(self) -> list[float]:
+        """Each body's radius of gyration."""
+        return [
+            (inertia / mass) ** 0.5 if mass else 0.0 for mass, _, inertia in self._survey.weights.tolist()
+        ]
+
+    @property
+    def reach(self) -> float:
+        return self._reach or self._survey.reach
+
+    @property
+    def hanging(self) -> Array:
+        """Its home: a potential that a user writes need have no lowest pose."""
+        return self._survey.home[0].copy()
+
+    def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
+        return self.workings.jacobians(self._numbers, q, (), t).reshape(self.size, -1, 3).transpose(1, 2, 0)
+
+    def why_singular(self, k: int) -> str:
+        return f"the mass matrix is singular in this pose, where {self.coordinates[k].name} moves no mass"
+
+    def _parameter(self, name: str, value: object, span: tuple[float, float] | None) -> Parameter:
+        if name == "g":
+            return GRAVITY if span is None else Parameter("g", "gravity", GRAVITY.unit, GRAVITY.default, span)
+        bodies = self.definition.bodies
+        unit = "kg·m²" if any(body.inertia == name for body in bodies) else ""
+        unit = self._units.get(name, "kg" if any(body.mass == name for body in bodies) else unit)
+        number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
+        return Parameter(name, name, unit, number, span or _usual(number, unit), "any")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), parameters=dict(self.given), **self.arguments), ()
+
+    def __repr__(self) -> str:
+        listed = {"parameters": dict(self.given), **self.arguments}
+        return f"Custom({', '.join(f'{key}={value!r}' for key, value in listed.items())})"
+
+
+def _usual(value: float, unit: str) -> tuple[float, float]:
+    """Around the value, and clear of 0, where a mass or a length would vanish."""
+    if unit == "rad":
+        return min(-pi, value), max(pi, value)
+    low, high = sorted(float(f"{value * factor:.2g}") for factor in (0.1, 5))
+    return (low, high) if value else (0.0, 1.0)
+
+
+def _checked_units(given: object, coordinates: Sequence[str], parameters: Sequence[str]) -> dict[str, Any]:
+    units = named("units", given, MOST_COORDINATES + MOST_PARAMETERS)
+    for name, unit in units.items():
+        if name not in (*coordinates, *parameters):
+            raise InvalidValue(f"units.{name}", unit, f"{name} is neither a coordinate nor a parameter")
+        if name in coordinates and unit not in ("rad", "m"):
+            raise InvalidValue(f"units.{name}", unit, 'a coordinate is in "rad" or "m"')
+        if not (isinstance(unit, str) and unit.isprintable() and len(unit) <= 20):
+            raise InvalidValue(f"units.{name}", unit, 'must be a unit, such as "N/m"')
+    return units
+
+
+def _checked_ranges(given: object, parameters: Sequence[str]) -> dict[str, tuple[float, float]]:
+    ranges = {}
+    for name, span in named("ranges", given, MOST_PARAMETERS + 1).items():
+        if name not in parameters:
+            raise InvalidValue(f"ranges.{name}", span, f"{name} is not a parameter")
+        ranges[name] = low, high = tuple(real_numbers(f"ranges.{name}", span, [(2,)]).tolist())
+        if low >= high:
+            raise InvalidValue(f"ranges.{name}", span, "must go from a lower value to a higher")
+    return ranges
+
+
+def _checked_home(given: ArrayLike, size: int) -> Array:
+    home = real_numbers("home", given, [(size,), (2, size)])
+    return home if home.ndim == 2 else np.array([home, np.zeros(size)])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value

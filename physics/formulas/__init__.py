@@ -1,0 +1,1 @@
+"""Formulas as data: one checked grammar, and the arithmetic that they stand for. Python evaluates none."""

@@ -1,0 +1,191 @@
+"""The grammar of formulas, with the usual precedence: -a^2 is -(a^2), and a^b^c is a^(b^c).
+
+sum      product (("+" | "-") product)*
+product  signed (("*" | "/") signed)*
+signed   ("+" | "-") signed | atom ("^" signed)?
+atom     number ("°" | "deg")? | name "'"? | function "(" sum ("," sum)* ")" | "(" sum ")" | "√" atom
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from math import isfinite
+from typing import NoReturn
+
+from physics.errors import InvalidValue
+from physics.formulas.tokens import Token, tokens_of
+from physics.formulas.tree import FUNCTIONS, Node, constant
+
+LONGEST_FORMULA = 2000  # characters
+DEEPEST = 24  # brackets, powers and signs within one another
+LARGEST_EXPONENT = 100  # where a power is raised again, their product counts
+
+OTHER_SPELLINGS = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2"}
+BUILT_IN = {"t": Node("t"), "pi": Node("pi"), "π": Node("pi")}
+A_DEGREE = Node("pi"), Node("over", (Node("number", value=180.0),))
+
+
+def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False) -> Node:
+    """The tree of a formula in `names`. With `rates`, a prime makes a coordinate's rate.
+
+    Raises InvalidValue under `key`, saying at which character the fault is.
+    """
+    if len(text) > LONGEST_FORMULA:
+        raise InvalidValue(key, text[:40] + "...", f"is longer than {LONGEST_FORMULA:,} characters")
+    return _Parser(key, text, {**BUILT_IN, **names}, rates).formula()
+
+
+class _Parser:
+    def __init__(self, key: str, text: str, names: Mapping[str, Node], rates: bool) -> None:
+        self._key, self._text, self._names, self._rates = key, text, names, rates
+        self._left = [*tokens_of(text), Token("end", "", len(text))][::-1]
+        self._depth = 0
+
+    def formula(self) -> Node:
+        tree = self._sum()
+        if self._next.kind != "end":
+            self._refuse_next()
+        return tree
+
+    @property
+    def _next(self) -> Token:
+        return self._left[-1]
+
+    def _take(self, *signs: str) -> Token | None:
+        return self._left.pop() if self._next.text in signs else None
+
+    def _sum(self) -> Node:
+        return self._series("sum", "+", "-", "minus", self._product)
+
+    def _product(self) -> Node:
+        return self._series("product", "*", "/", "over", self._signed)
+
+    def _series(self, kind: str, sign: str, opposite: str, inverse: str, read: Callable[[], Node]) -> Node:
+        first, operands = self._next, [read()]
+        while taken := self._take(sign, opposite):
+            operand = read()
+            if taken.text == "/" and constant(operand) == 0:
+                self._refuse(taken, "this divides by zero")
+            operands.append(Node(inverse, (operand,)) if taken.text == opposite else operand)
+        return operands[0] if len(operands) == 1 else self._finite(Node(kind, tuple(operands)), first)
+
+    def _signed(self) -> Node:
+        if sign := self._take("+", "-"):
+            operand = self._nested(self._signed)
+            return Node("minus", (operand,)) if sign.text == "-" else operand
+        base = self._atom()
+        if not (sign := self._take("^")):
+            return base
+        power = Node("power", (base, self._nested(self._signed)))
+        if _degree(power) > LARGEST_EXPONENT:
+            self._refuse(sign, f"an exponent may be at most {LARGEST_EXPONENT}, powers of powers included")
+        return self._finite(power, sign)
+
+    def _atom(self) -> Node:
+        token = self._left.pop()
+        if token.kind == "number":
+            return self._number(token)
+        if token.kind == "name":
+            return self._call(token) if self._next.text == "(" else self._name(token)
+        if token.text == "√":
+            return self._finite(Node("sqrt", (self._nested(self._atom),)), token)
+        if token.text != "(":
+            known = token.kind == "end" or token.text in tuple("*/^),")
+            self._refuse(token, "a number or a name is missing" if known else _stranger(token))
+        inside = self._nested(self._sum)
+        self._close(token)
+        return inside
+
+    def _number(self, token: Token) -> Node:
+        number = self._finite(Node("number", value=float(token.text)), token)
+        if number.value == 0 and re.match(r"[0.]*[1-9]", token.text):
+            self._refuse(token, "this number is too small to tell from 0")
+        return Node("product", (number, *A_DEGREE)) if self._take("°", "deg") else number
+
+    def _name(self, token: Token) -> Node:
+        leaf = self._known(token.text)
+        if leaf is None:
+            self._refuse(token, self._unknown(token.text))
+        if not (prime := self._take("'")):
+            return leaf
+        if leaf.kind != "q":
+            self._refuse(prime, f"only a coordinate has a rate, and {token.text} is not one")
+        if not self._rates:
+            self._refuse(token, "a rate may stand only in a force, a torque, a friction or the dissipation")
+        return leaf._replace(kind="v")
+
+    def _call(self, token: Token) -> Node:
+        name = OTHER_SPELLINGS.get(token.text.lower(), token.text.lower())
+        if name not in FUNCTIONS:
+            advice = f"write {token.text}*(...) to multiply, or {token.text} alone"
+            advice = advice if self._known(token.text) else f"there are {', '.join(FUNCTIONS)}"
+            self._refuse(token, f"{token.text} is not a function", advice)
+        bracket, operands = self._left.pop(), [self._nested(self._sum)]
+        while self._take(","):
+            operands.append(self._nested(self._sum))
+        self._close(bracket)
+        if len(operands) != (wanted := FUNCTIONS[name].nin):
+            self._refuse(token, f"{token.text} takes {('one value', 'two values')[wanted - 1]}")
+        return self._finite(Node(name, tuple(operands)), token)
+
+    def _known(self, name: str) -> Node | None:
+        """µ and μ, or θ₁ and θ1, are the same name unless both are declared."""
+        if name in self._names:
+            return self._names[name]
+        alike = [leaf for each, leaf in self._names.items() if _folded(each) == _folded(name)]
+        return alike[0] if len(alike) == 1 else None
+
+    def _unknown(self, name: str) -> str:
+        if name in FUNCTIONS:
+            return f"{name} needs brackets, as in {name}(x) or {name}(x)^2"
+        spellings = {each.lower(): each for each in self._names}
+        close = get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
+        guess = "exp(1)" if name == "e" and not close else close and spellings[close[0]]
+        return f"{name} is neither a coordinate nor a parameter" + (f" (is {guess} meant?)" if guess else "")
+
+    def _nested(self, read: Callable[[], Node]) -> Node:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            self._refuse(self._next, f"the formula is nested more than {DEEPEST} deep")
+        node = read()
+        self._depth -= 1
+        return node
+
+    def _close(self, bracket: Token) -> None:
+        if self._next.kind == "end":
+            self._refuse(bracket, "a bracket is not closed")
+        if not self._take(")"):
+            self._refuse_next()
+
+    def _finite(self, node: Node, token: Token) -> Node:
+        if not isfinite(constant(node) or 0):
+            self._refuse(token, "this is not a finite, real number")
+        return node
+
+    def _refuse_next(self) -> NoReturn:
+        token = self._next
+        if token.kind != "sign" or token.text in ("(", "√"):
+            self._refuse(token, "a sign is missing", "write * to multiply, and leave units to the parameters")
+        if token.text == ",":
+            self._refuse(token, "a comma has no place here", "write decimals with a point")
+        self._refuse(token, "a bracket closes that was not opened" if token.text == ")" else _stranger(token))
+
+    def _refuse(self, token: Token, fault: str, advice: str = "") -> NoReturn:
+        rest = self._text[token.at :]
+        place = f"at character {token.at + 1}, {rest[:16] + '...' * (len(rest) > 16)!r}"
+        reason = f"{place if rest else 'at the end'}: {fault}"
+        raise InvalidValue(self._key, self._text, f"{reason}; {advice}" if advice else reason)
+
+
+def _degree(node: Node) -> float:
+    own = abs(constant(node.operands[1]) or 1) if node.kind == "power" else 1
+    return max(own, 1) * max(map(_degree, node.operands), default=1)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
+
+
+def _stranger(token: Token) -> str:
+    return f"{token.text!r} has no meaning here"

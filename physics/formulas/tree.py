@@ -1,0 +1,64 @@
+"""The syntax tree of a formula. Names are resolved to numbered places, so no typed text is left in it."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Node(NamedTuple):
+    """A leaf, or an operation on its `operands`.
+
+    Leaves: a `number`, `pi`, the time `t`, and by index a coordinate `q`, its rate `v` or a parameter `p`.
+    Operations: `sum` and `product` of any length, `minus`, `over` (a reciprocal), `power` and FUNCTIONS.
+    """
+
+    kind: str
+    operands: tuple["Node", ...] = ()
+    value: float = 0  # a number's, or an index
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for operand in self.operands:
+            yield from operand.walk()
+
+    def uses(self, *kinds: str) -> bool:
+        return any(each.kind in kinds for each in self.walk())
+
+
+ZERO = Node("number")
+
+FUNCTIONS: dict[str, np.ufunc] = {
+    "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
+    "atan2": np.arctan2, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "exp": np.exp, "log": np.log,
+    "sqrt": np.sqrt, "abs": np.abs, "sign": np.sign, "min": np.minimum, "max": np.maximum,
+}  # fmt: skip
+
+
+def fold(node: Node, leaf: Callable[[Node], Any], functions: Mapping[str, Callable[..., Any]]) -> Any:
+    """The formula in any kind of number that has + - * /. `functions` also says what `power` is."""
+    if not node.operands:
+        return leaf(node)
+    if node.kind == "product":
+        total = fold(node.operands[0], leaf, functions)
+        for each in node.operands[1:]:
+            if each.kind == "over":
+                total = total / fold(each.operands[0], leaf, functions)
+            else:
+                total = total * fold(each, leaf, functions)
+        return total
+    operands = [fold(each, leaf, functions) for each in node.operands]
+    if node.kind == "sum":
+        return reduce(operator.add, operands)
+    return -operands[0] if node.kind == "minus" else functions[node.kind](*operands)
+
+
+def constant(node: Node) -> float | None:
+    """The value of a formula in numbers alone, which may not be finite. None if it has a name in it."""
+    if node.uses("q", "v", "p", "t"):
+        return None
+    with np.errstate(all="ignore"):
+        numbers = FUNCTIONS | {"power": np.power}
+        return float(fold(node, lambda leaf: np.float64(np.pi if leaf.kind == "pi" else leaf.value), numbers))

@@ -1,0 +1,131 @@
+"""How symbols and expressions are written, in plain text and in LaTeX.
+
+SymPy sees only made-up names, which sort as a textbook orders its factors. Users' names come in here, in print.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import sympy as sp
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
+
+from physics.symbolic.expressions import Expr
+
+RANKS = ("abbreviation", "mass", "gravity", "parameter", "time", "coordinate", "rate", "acceleration", "load")
+
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+GREEK = dict(
+    zip(f"{_GREEK} phi chi psi omega {_CAPITALS}".split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True)
+)
+COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()}
+COMMANDS |= {"φ": r"\varphi", "ϕ": r"\phi", "ϑ": r"\vartheta", "µ": r"\mu", "ℓ": r"\ell"}
+
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Math(NamedTuple):
+    text: str
+    latex: str  # with no matrix in it, Matplotlib can set it too
+
+
+def spelt(name: str, dots: int = 0) -> Math:
+    """theta_1 as θ₁. A rate has one dot, and an acceleration two."""
+    name = name.translate({low: digit for digit, low in LOWERED.items()})
+    parts = re.fullmatch(r"(.+?)(?:_(.+)|(\d*))", name)
+    assert parts
+    stem, below = (GREEK.get(each, each) for each in (parts[1], parts[2] or parts[3] or ""))
+    lowered = below.translate(LOWERED) if below.isdecimal() else below and f"_{below}"
+    text = stem + ("", "\u0307", "\u0308")[dots] if len(stem) == 1 else stem + "′" * dots
+    if stem == "lg":
+        stem, below = "l", f"g{below}"
+    latex = ("%s", r"\dot{%s}", r"\ddot{%s}")[dots] % _letters(stem)
+    return Math(text + lowered, f"{latex}_{{{_letters(below)}}}" if below else latex)
+
+
+def _letters(word: str) -> str:
+    """What plain LaTeX has no letter for is given by its code."""
+    accents = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+
+    def letter(each: str) -> str:
+        base, *marks = unicodedata.normalize("NFD", each)
+        if each in COMMANDS:
+            return f"{{{COMMANDS[each]}}}"
+        if each.isascii():
+            return each.replace("_", r"\_")
+        if base.isascii() and len(marks) == 1 and marks[0] in accents:
+            return rf"\{accents[marks[0]]}{{{base}}}"
+        return rf"\langle\mathrm{{{ord(each):04X}}}\rangle "
+
+    written = "".join(map(letter, word))
+    return rf"\mathit{{{written}}}" if sum(map(str.isalpha, word)) > 1 else written
+
+
+class Notation:
+    def __init__(self) -> None:
+        self.spellings: dict[Expr, Math] = {}
+        self.in_python: dict[Expr, str] = {}
+        self._rates: list[Expr] = []
+
+    def symbol(self, rank: str, name: str, in_python: str, dots: int = 0) -> Expr:
+        symbol, spelling = sp.Symbol(f"s{RANKS.index(rank)}_{len(self.spellings):03}"), spelt(name, dots)
+        while spelling in self.spellings.values():  # as when both theta and θ are declared
+            spelling = Math(f"{spelling.text}°", rf"{{{spelling.latex}^{{\circ}}}}")
+        self.spellings[symbol], self.in_python[symbol] = spelling, in_python
+        self._rates += [symbol] if dots else []
+        return symbol
+
+    def math(self, expression: Expr) -> Math:
+        text = _Text(self.spellings).doprint(expression)
+        text = re.sub(r"\*\*(\d+)(?![\d.])", lambda power: power[1].translate(RAISED), text)
+        names = {symbol: spelling.latex for symbol, spelling in self.spellings.items()}
+        latex = _Latex({"symbol_names": names, "inv_trig_style": "full", "ln_notation": True})
+        return Math(text.replace("**", "^").replace("*", " ").replace("-", "−"), latex.doprint(expression))
+
+    def signed(self, term: Expr) -> tuple[str, Math]:
+        """A term of a sum: its sign, then any fraction in front, and any bracket before the rates."""
+        factor, rest = term.as_coeff_Mul()
+        sign, factor = "-" if factor < 0 else "+", abs(factor)
+        if rest == 1 or sp.denom(rest) != 1:
+            return sign, self.math(sp.Mul(factor, rest, evaluate=False) if factor != 1 else rest)
+        coefficient, motion = rest.as_independent(*self._rates, as_Add=False)
+        bracketed = any(each.is_Add for each in sp.Mul.make_args(coefficient))
+        pieces = [
+            self._factor(each) for each in ((coefficient, motion) if bracketed else (rest,)) if each != 1
+        ]
+        if factor.is_Rational and not factor.is_Integer:
+            fraction = "½" if 2 * factor == 1 else f"({factor})"
+            pieces.insert(0, Math(fraction, rf"\frac{{{factor.p}}}{{{factor.q}}}"))
+        elif factor != 1:
+            pieces.insert(0, self.math(factor))
+        return sign, Math(*map(" ".join, zip(*pieces, strict=True)))
+
+    def _factor(self, expression: Expr) -> Math:
+        text, latex = plain = self.math(expression)
+        return Math(f"({text})", rf"\left({latex}\right)") if expression.is_Add else plain
+
+
+class _InOrder:
+    def _as_ordered_terms(self, total: Expr, order: object = None) -> list[Expr]:
+        """Constants before sines and cosines, and a plus before a minus: r - r0, not -r0 + r."""
+        terms = sorted(total.as_ordered_terms(), key=lambda term: term.has(sp.Function))
+        return sorted(terms, key=lambda term: term.could_extract_minus_sign())
+
+
+class _Latex(_InOrder, LatexPrinter):
+    pass
+
+
+class _Text(_InOrder, StrPrinter):
+    def __init__(self, spellings: dict[Expr, Math]) -> None:
+        super().__init__({"full_prec": False})
+        self._spellings = spellings
+
+    def _print_Symbol(self, symbol: Expr) -> str:
+        return self._spellings[symbol].text
+
+    def _print_Pi(self, _: Expr) -> str:
+        return "π"
