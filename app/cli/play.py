@@ -46,6 +46,7 @@ def play(
       swinglab play throw.take
     """
     from app.window import loop
+    from app.window.watch import Watch
     from app.world.take.take import SUFFIX, is_take
 
     if take is not None and is_take(source):
@@ -57,6 +58,7 @@ def play(
         take=None if take is None else check_output(take, [SUFFIX], force, "--take"),
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
         report=None if report is None else check_output(report, [], force, "--report"),
+        watch=None if is_take(source) else Watch(source, overrides or ()),
     )
     if not loop.play(cache(lambda: open_source(source, overrides)), options, say):
         raise typer.Exit(FAILED)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.derive import derive
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
 from app.cli.play import play
@@ -15,7 +16,7 @@ from app.cli.simulate import simulate
 from app.cli.status import guarded
 from app.cli.terms import terms
 
-COMMANDS = (play, scenes, simulate, render, plot, terms, lyapunov, poincare, map)
+COMMANDS = (play, scenes, simulate, render, plot, terms, derive, lyapunov, poincare, map)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

@@ -52,7 +52,7 @@ def from_document(document: object, doubt: Callable[[SceneError], None] = lambda
     _check_format(document)
     try:
         top = Table("", document, KEYS)
-        mechanism = read_mechanism(top)
+        mechanism = read_mechanism(top, doubt)
         q, v = read_start(top.given.get("start"), mechanism, doubt)
         return Scene(
             mechanism,

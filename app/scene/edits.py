@@ -21,7 +21,7 @@ DISPLACES = {
 def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     """A copy with `key` set to `value`. None stands for the key's default."""
     names = [name.strip() for name in key.split(".")]
-    if not all(names) or len(names) > 2:
+    if not all(names) or len(names) > (4 if folded(names[0]) == "custom" else 2):
         raise SceneError(key, "is not a key; write one such as title or parameters.m2", value)
     edited, head = dict(document), matching(names[0], document) or names[0]
     if len(names) == 1:
@@ -29,6 +29,9 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     table = edited.get(head) or {}
     if not isinstance(table, Mapping):
         raise SceneError(key, f"{head} is not a table, so it has no keys", value)
+    system = document.get(matching("system", document) or "")
+    if folded(head) in ("custom", "parameters") and folded(str(system)) == "custom":
+        return edited | {head: _set_within(table, names[1:], value, key, folded(head) == "parameters")}
     table = _without_rivals(table, folded(head), folded(names[1])) if value is not None else dict(table)
     return edited | {head: table | {matching(names[1], table) or names[1]: value}}
 
@@ -44,6 +47,26 @@ def read_override(text: str) -> tuple[str, object]:
         except (ValueError, RecursionError):
             pass
     return key, None if value == "default" else value
+
+
+def _set_within(holder: object, names: list[str], value: object, key: str, own_names: bool) -> object:
+    """In a custom system's tables and lists, as for custom.bodies.2.x. A user's own names keep their case."""
+    if not names:
+        return value
+    name, rest = names[0], names[1:]
+    if isinstance(holder, list):
+        if name not in map(str, range(1, len(holder) + 1)):
+            raise SceneError(key, f"{name} is not a number from 1 to {len(holder)}", value)
+        k = int(name) - 1
+        return [*holder[:k], _set_within(holder[k], rest, value, key, False), *holder[k + 1 :]]
+    if not isinstance(holder, Mapping | None):
+        raise SceneError(key, f"there is no {name} in it, as it is not a table", value)
+    table = dict(holder or {})
+    name = name if own_names else matching(name, table) or name
+    table[name] = _set_within(
+        table.get(name), rest, value, key, folded(name) in ("anchors", "units", "ranges")
+    )
+    return table
 
 
 def _without_rivals(table: Mapping[str, object], section: str, name: str) -> Document:

@@ -14,6 +14,7 @@ TEACHING_ORDER = (
     "rods", "friction", "euler",
     "arm", "arm-horizontal", "reach", "circle", "gather",
     "telescopic", "telescopic-horizontal", "triple", "rope",
+    "coupled", "elastic", "cart-pole", "kapitza", "atwood",
 )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from app.scene.arithmetic import PI, SIGN, Arithmetic
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_QUANTITY
 from app.scene.numerals import NUMERAL, in_plain_signs
-from app.scene.units import UNIT, size_in
+from app.scene.units import ANY_UNIT, UNIT, size_in
 
 
 class Term(NamedTuple):
@@ -57,7 +57,7 @@ def looks_like_degrees(given: object) -> bool:
 def _read_text(text: str, unit: str) -> float:
     if len(text) > LONGEST_QUANTITY:
         raise SceneError("", f"is longer than {LONGEST_QUANTITY} characters")
-    reader = Arithmetic(in_plain_signs(text), angle=unit == "rad")
+    reader = Arithmetic(in_plain_signs(text), angle=unit in ("rad", ANY_UNIT))
     terms = [_term(reader, unit)]
     while SIGN.match(reader.rest):
         terms.append(_term(reader, unit))

@@ -1,27 +1,36 @@
 """The keys that say which mechanism a scene holds: `system`, [parameters] and a system's own tables."""
 
+from collections.abc import Callable
+
+from app.scene.custom import read_custom, write_custom
 from app.scene.errors import SceneError
 from app.scene.links import read_chain, write_chain
 from app.scene.readers import one_of, quantity
 from app.scene.table import Document, Table
+from physics.custom.system import Custom
 from physics.errors import InvalidValue
 from physics.mechanisms.catalogue import CATALOGUE
 from physics.mechanisms.chain import Chain
 from physics.mechanisms.mechanism import Mechanism
 
-SYSTEM_KEYS = ("system", "parameters", "links")
+SYSTEM_KEYS = ("system", "parameters", "links", "custom")
+SYSTEMS = (*CATALOGUE, Custom.name)
 
 
-def read_mechanism(top: Table) -> Mechanism:
-    name = top.read("system", one_of(CATALOGUE), None)
+def read_mechanism(top: Table, doubt: Callable[[SceneError], None]) -> Mechanism:
+    name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
-        choices = " or ".join(f'system = "{each}"' for each in CATALOGUE)
+        choices = " or ".join(f'system = "{each}"' for each in SYSTEMS)
         raise SceneError("system", f"is missing; start the file with {choices}")
-    kind = CATALOGUE[name]
-    if kind is Chain:
+    if "custom" in top and name != Custom.name:
+        raise SceneError("custom", f'is for system = "custom", and this is a {name}')
+    if name == Chain.name:
         return read_chain(top.given.get("links"), top.given.get("parameters"))
     if "links" in top:
         raise SceneError("links", f'are for system = "chain"; {name} has its values under [parameters]')
+    if name == Custom.name:
+        return read_custom(top, doubt)
+    kind = CATALOGUE[name]
     units = {each.name: each.unit for each in kind.parameters}
     table = Table("parameters", top.given.get("parameters"), units)
     try:
@@ -33,5 +42,7 @@ def read_mechanism(top: Table) -> Mechanism:
 
 def write_mechanism(mechanism: Mechanism) -> Document:
     """Only the parameters that were set, so that the others keep following their formulas."""
+    if isinstance(mechanism, Custom):
+        return {"system": mechanism.name, **write_custom(mechanism)}
     tables = write_chain(mechanism) if isinstance(mechanism, Chain) else {"parameters": dict(mechanism.given)}
     return {"system": mechanism.name, **tables}

@@ -52,6 +52,8 @@ KINDS = {
     "N·m·s": "a joint's friction", "N·s/m": "a slider's friction",
 }  # fmt: skip
 
+ANY_UNIT = "any"  # as the unit wanted: SI, of whatever is measured
+
 _WORD, _POWER = r"(?:°|[^\W\d_]+)", r"(?:\^[+-]?\d|\^\([+-]?\d\)|(?<=s)-[12]|[23])"
 UNIT = re.compile(rf"{_WORD}{_POWER}?(?:(?: ?[*/] ?|[ .-]){_WORD}{_POWER}?)*")
 
@@ -61,6 +63,8 @@ _RUN_TOGETHER = re.compile(r"\b(?:([mk]?N)([cm]?m)?(s)?|(k?g)([cm]?m)|(m)(s)(?=\
 
 def size_in(given: str, wanted: str) -> Fraction:
     """How many of the unit `wanted` make one of the unit `given`."""
+    if wanted == ANY_UNIT:
+        return _unit(given).size
     have, want = _unit(given), _unit(wanted)
     # Friction and stiffness are quoted both with and without "per radian".
     compared = 3 if want.powers[0] and want.powers[2] and have.powers[3] == -1 else 4
@@ -68,6 +72,10 @@ def size_in(given: str, wanted: str) -> Fraction:
         needed = f"{_kind(want)}, in {wanted} for example" if wanted else "a plain number, with no unit"
         raise SceneError("", f"{given} measures {_kind(have)}, but this is {needed}")
     return have.size / want.size
+
+
+def is_si(unit: str) -> bool:
+    return _unit(unit).size == 1
 
 
 @lru_cache(maxsize=256)

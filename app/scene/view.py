@@ -7,7 +7,10 @@ from app.scene.table import setting
 
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
-PANELS = ("energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking")
+PANELS = (
+    "energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking",
+    "equations",
+)  # fmt: skip
 DRAWN = ("both", "rods", "tips")
 ARROWS = ("velocity", "force")
 

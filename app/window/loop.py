@@ -26,6 +26,7 @@ from app.window.report import Timings, report
 from app.window.screening import Screening
 from app.window.session import Session
 from app.window.startup import prepare_world, scene_of
+from app.window.watch import Watch
 from app.world.commands import PointAt
 from app.world.take.take import Take
 from physics.compiled.kernel import NotCompiled, never_compiling
@@ -39,6 +40,7 @@ class Options:
     take: Path | None = None
     quit_after: float | None = None
     report: Path | None = None
+    watch: Watch | None = None
 
 
 def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
@@ -61,6 +63,8 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         if options.record:
             _load_encoder()
             session.outputs.toggle_video(options.record)
+        if options.watch:
+            session.watch, options.watch.view = options.watch, session.world.view
         in_thread(_load_encoder)
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
         with never_compiling():
@@ -82,6 +86,7 @@ class Loop:
         session, began = self.session, perf_counter()
         self.events.handle(self._noting_the_mouse(pygame.event.get()), self.frame)
         session.background.collect()
+        session.reload_if_saved()
         session.messages.expire()
         handled = perf_counter()
         self._advance()

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from time import perf_counter
 
+from app.aside import prepare_aside
 from app.scene.errors import SceneError
 from app.scene.files import load_scene
 from app.scene.presets import presets
@@ -14,6 +18,7 @@ from app.window.messages import Messages
 from app.window.outputs import Outputs
 from app.window.screening import Screening
 from app.window.shelf import Shelf, dressed_like
+from app.window.watch import Watch
 from app.world.bindings import Action, Intent, OpenNamed, Say
 from app.world.commands import Open, Seek
 from app.world.take.log import Log
@@ -43,6 +48,7 @@ class Session:
             self.driver = self.outputs.log = Log(show, self.outputs.fail)
         self.running = True
         self._postponed: Intent = None
+        self.watch: Watch | None = None  # over the open scene's file
 
     @property
     def world(self) -> World:
@@ -61,7 +67,11 @@ class Session:
             self._carry_out(intent)
         except NotCompiled as missing:
             self._postponed, self.overlay.waiting_for = intent, "Preparing the equations"
-            self.background.start(missing.kernel.prepare, self._resume)
+            self.background.start(partial(prepare_aside, missing.kernel), self._resume)
+
+    def reload_if_saved(self) -> None:
+        if self.watch and self.watch.saved():
+            self.perform(Action.RELOAD)
 
     def catch_up(self, budget: float) -> bool:
         """Give the copies up to this many seconds. True if they have reached the present."""
@@ -78,15 +88,26 @@ class Session:
 
     def _carry_out(self, intent: Intent) -> None:
         if isinstance(intent, OpenNamed):
-            scene = load_scene(intent.name, warn=lambda warning: self.messages.say(warning, alarming=True))
-            intent = Open(dressed_like(scene, self.world.view) if intent.name in presets() else scene)
-            self._postponed = None  # it was meant for the scene before
-        if isinstance(intent, Command) and (words := self.driver.apply(intent)):
+            self._open(Watch(intent.name))
+        elif isinstance(intent, Command) and (words := self.driver.apply(intent)):
             self.messages.say(words)
         elif isinstance(intent, Action):
             self._act(intent)
         elif isinstance(intent, Say):
             self.messages.say(intent.text)
+
+    def _open(self, watch: Watch) -> None:
+        """On a reload, the view on screen stays unless the file's own has changed."""
+        warnings, shown = list[str](), self.world.view
+        loaded = load_scene(watch.name, watch.overrides, warnings.append)
+        scene = dressed_like(loaded, shown) if watch.name in presets() else loaded
+        self._postponed = None  # it was meant for the scene before
+        self._carry_out(Open(replace(scene, view=shown) if loaded.view == watch.view else scene))
+        if watch is self.watch:
+            self.messages.say(f"Reloaded {Path(watch.name).name}")
+        for warning in warnings:
+            self.messages.say(warning, alarming=True)
+        self.watch, watch.view = watch, loaded.view
 
     def _resume(self, compiled: Future[None]) -> None:
         compiled.result()
@@ -100,6 +121,8 @@ class Session:
                 self.attempt(OpenNamed(self.shelf.next_mechanism(scene)))
             case Action.NEXT_SCENE | Action.PREVIOUS_SCENE:
                 self.attempt(OpenNamed(self.shelf.beside(scene, 1 if action is Action.NEXT_SCENE else -1)))
+            case Action.RELOAD if self.watch:
+                self._open(self.watch)
             case Action.GALLERY:
                 overlay.dialog, overlay.exhibits = (
                     None if overlay.dialog == "gallery" else "gallery",

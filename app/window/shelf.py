@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
 
+from app.aside import prepare_aside
 from app.scene.files import load_scene
 from app.scene.presets import labels
 from app.scene.scene import Scene
@@ -46,7 +47,9 @@ class Shelf:
         def paint_all() -> None:
             for each in self.exhibits:
                 if self._painted_in == view.theme:
-                    each.picture = thumbnail(dressed_like(load_scene(each.label.name), view))
+                    scene = load_scene(each.label.name)
+                    prepare_aside(scene.mechanism.equations.accelerate)
+                    each.picture = thumbnail(dressed_like(scene, view))
 
         self._background.start(paint_all, Future.result)
 

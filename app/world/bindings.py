@@ -24,6 +24,7 @@ class Action(Enum):
     NEXT_MECHANISM = auto()
     NEXT_SCENE = auto()
     PREVIOUS_SCENE = auto()
+    RELOAD = auto()
     GALLERY = auto()
     RECORD = auto()
     SCREENSHOT = auto()
@@ -185,6 +186,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("3",), "Plots", toggled("panels", *PLOTS)),
         Binding(("4",), "Terms and torques", toggled("panels", "terms", "torques")),
         Binding(("5",), "Tracking", toggled("panels", "tracking")),
+        Binding(("9",), "Equations", toggled("panels", "equations")),
         Binding(("U",), "Hide or show them all", Action.HIDE_PANELS),
         Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
     ),

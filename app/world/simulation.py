@@ -158,6 +158,7 @@ class Simulation:
         """Carry on under other settings. Energy that comes with new parameters is booked as work."""
         previous, hand, wish = self.scene, self.hand, self.steering.wish
         if scene.mechanism != previous.mechanism:
+            scene.mechanism.check_poses(self._rows[:, :1], self._now)
             before, self.scene = self._energy(), scene
             self._book(before)
             self.hand = hand and Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)

@@ -57,5 +57,10 @@ class Source:
         return self.store() and all(_holds_code(folder_for(each.function)) for each in self.kernels.values())
 
 
+def fill_cache(text: str) -> None:
+    for kernel in Source(text).kernels.values():
+        kernel.prepare()
+
+
 def _holds_code(folder: Path) -> bool:
     return any(folder.rglob("*.nbc"))

@@ -41,6 +41,10 @@ def never_compiling() -> Iterator[None]:
         _may_compile.reset(token)
 
 
+def may_compile() -> bool:
+    return _may_compile.get()
+
+
 class Kernel:
     """Called from Python. It releases the GIL, unless it is too `brief` to be worth winning that back."""
 
@@ -62,7 +66,7 @@ class Kernel:
         """Compile now, so that no later call has to wait."""
         if self.ready:
             return
-        if not _may_compile.get():
+        if not may_compile():
             raise NotCompiled(self)
         with global_compiler_lock:
             self._compiled = self._compiled or self._compile()

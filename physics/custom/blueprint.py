@@ -54,6 +54,10 @@ class Blueprint:
         self.first_body = 1 + len(self.anchors) + len(turning)
         self.ties = self._ties()
         self.units = [self._unit(Node("q", value=k)) for k in range(self.size)]
+        used = {node for _, _, tree in self.written for node in tree.walk()}
+        self.unused = [
+            name for name in definition.parameters if name != "g" and self._names[name] not in used
+        ]
 
     def _tree(self, key: str, formula: Formula, rates: bool = False) -> Node:
         if formula is None:

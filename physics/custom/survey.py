@@ -4,6 +4,7 @@ from functools import cached_property
 from math import pi
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.arrays import Array
 from physics.custom.blueprint import Tie
@@ -25,7 +26,7 @@ class Survey:
         self._workings, self._values, self._angles = workings, values, np.array(angles)
         self._blueprint, self._n = workings.blueprint, len(angles)
         self.home = np.zeros((2, self._n)) if home is None else home
-        if self._fault(*self.home) is not None:
+        if self.fault(*self.home) is not None:
             self._move_home(given=home is not None)
         self.weights = workings.weights(values, *self.home).reshape(-1, 3)
         for k, axis in zip(*np.nonzero(self.weights < 0), strict=True):
@@ -69,16 +70,16 @@ class Survey:
         x, y = self._workings.points(self._values, poses, (), t).reshape(-1, 2, poses.shape[1]).swapaxes(0, 1)
         return np.where(np.isfinite(x) & np.isfinite(y), x, np.nan) + 1j * np.nan_to_num(y)
 
-    def _farthest(self, poses: Array, allowed: Array, t: Array | float) -> float:
+    def _farthest(self, poses: Array, allowed: NDArray[np.bool_], t: Array | float) -> float:
         drawn = np.delete(self._points(poses, t), list(self._blueprint.heading_points.values()), axis=0)
         distances = np.nan_to_num(np.abs(drawn[:, allowed])).max(axis=0, initial=0)
         # Where a formula has a pole, as tan has, the few poses beside it are left out.
         most, usual = distances.max(initial=0), np.median(distances) if len(distances) else 0
         return float(most if most < 50 * usual or not usual else 2 * usual)
 
-    def _fault(self, q: Array, v: Array) -> int | None:
+    def fault(self, q: Array, v: Array, t: float = 0.0) -> int | None:
         """The last coordinate that moves no mass of its own here, or -1 if the terms are not finite."""
-        terms, n = self._workings.terms(self._values, q, v), self._n
+        terms, n = self._workings.terms(self._values, q, v, t), self._n
         if not np.isfinite(terms).all():
             return -1
         mass = terms[2 + 2 * n :].reshape(n, n)
@@ -96,7 +97,7 @@ class Survey:
             q + ~self._angles,
             *(q + size * _NOISE[: self._n, k] for k, size in enumerate([1, 0.1, 10] * 5)),
         ]
-        fault, faults = self._fault(q, v), [self._fault(each, 0 * v) for each in others]
+        fault, faults = self.fault(q, v), [self.fault(each, 0 * v) for each in others]
         if None in faults and not given:
             self.home = np.array([others[faults.index(None)], v])
         elif None not in faults and (k := max(each or 0 for each in faults)) >= 0:
@@ -105,8 +106,7 @@ class Survey:
             why = "what it moves has none, or other coordinates can undo the move" if moves.any() else why
             raise InvalidValue("coordinates", names[k], f"{names[k]} moves no mass: {why}")
         elif fault is not None and fault >= 0:
-            reason = f"the mass matrix is singular in this pose, where {names[fault]} moves no mass"
-            raise InvalidValue("home", q.tolist(), reason)
+            raise InvalidValue("home", q.tolist(), singular_at(names[fault]))
         else:
             raise self._not_finite()
 
@@ -127,3 +127,7 @@ class Survey:
             value = float(self._values[names.index(formula)])
             return InvalidValue(formula, value, f"the {key} of body {k + 1} cannot be negative")
         return InvalidValue(f"bodies.{k + 1}.{key}", formula, "cannot be negative")
+
+
+def singular_at(name: str) -> str:
+    return f"the mass matrix is singular in this pose, where {name} moves no mass"

@@ -13,7 +13,7 @@ from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
 from physics.custom.blueprint import Tie
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, named
-from physics.custom.survey import Survey
+from physics.custom.survey import Survey, singular_at
 from physics.custom.workings import OwnForces, workings_of
 from physics.errors import InvalidValue
 from physics.forces.force import Force
@@ -68,20 +68,20 @@ class Custom(Mechanism):
         super().__init__(**given)
         self._numbers = np.array(list(self.values.values()))
         angles = [each.is_angle for each in self.coordinates]
-        self._home = None if home is None else _checked_home(home, self.size)
-        self._survey = Survey(self.workings, self._numbers, angles, self._home)
+        state = None if home is None else _checked_home(home, self.size)
+        self._survey = Survey(self.workings, self._numbers, angles, state)
 
     @property
     def arguments(self) -> dict[str, Any]:
         """What makes this system again, beside its parameters, as plain lists and dicts."""
-        definition, home = self.definition, self._home
+        definition, home = self.definition, self._survey.home
         spans = {each.name: each.usual for each in self.parameters if each is not GRAVITY}
         arguments = {
             "coordinates": definition.coordinates,
             "potential": definition.potential,
             "dissipation": definition.dissipation,
             **dict(definition.ties),
-            "home": None if home is None else (home if home[1].any() else home[0]).tolist(),
+            "home": (home if home[1].any() else home[0]).tolist(),
             "reach": self._reach,
             "anchors": dict(definition.anchors) or None,
             "units": self._units or None,
@@ -122,7 +122,8 @@ class Custom(Mechanism):
     def parts(self) -> tuple[Part, ...]:
         """One for each body, from the point that it hangs from, if any."""
         parts, ties = [], [tie for tie in self.ties if tie.kind != "rail"]
-        for k, mass in enumerate(self._survey.weights[:, 0].tolist()):
+        masses, _, inertias = self._survey.weights.T.tolist()
+        for k, mass in enumerate(masses if any(masses) else inertias):  # flywheels alone still have a size
             end = self.blueprint.first_body + k
             start = next((min(tie[1:]) for tie in ties if max(tie[1:]) == end), end)
             parts.append(Part("rod", start, end, mass, 1.0))
@@ -147,8 +148,16 @@ class Custom(Mechanism):
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         return self.workings.jacobians(self._numbers, q, (), t).reshape(self.size, -1, 3).transpose(1, 2, 0)
 
+    def check_poses(self, rows: Array, t: float = 0.0) -> None:
+        """One pose needs no kernel, so a scene loads before anything is compiled."""
+        if rows.shape[1] > 1:
+            super().check_poses(rows, t)
+        elif (k := self._survey.fault(rows[: self.size, 0], np.zeros(self.size), t)) is not None:
+            reason = self.why_singular(k) if k >= 0 else "a formula or its slope is not finite in this pose"
+            raise InvalidValue("q", rows[: self.size, 0].tolist(), reason)
+
     def why_singular(self, k: int) -> str:
-        return f"the mass matrix is singular in this pose, where {self.coordinates[k].name} moves no mass"
+        return singular_at(self.coordinates[k].name)
 
     def _parameter(self, name: str, value: object, span: tuple[float, float] | None) -> Parameter:
         if name == "g":

@@ -14,7 +14,7 @@ class Program:
         values = sorted(needed(outputs), key=lambda each: bool(each.operands))
         place = {each: k for k, each in enumerate(values)}
         self._leaves = [(each.kind, each.number) for each in values if not each.operands]
-        self._steps = [
+        self._steps: list[Any] = [
             (OPERATIONS[each.kind], *(place[operand] for operand in each.operands), None)[:3]
             for each in values
             if each.operands

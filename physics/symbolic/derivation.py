@@ -119,7 +119,7 @@ class Worked:
     def _abbreviated(self, terms: Terms) -> Expr:
         total = sp.expand_mul(sp.Add(*terms))
         for short, long in self._sketch.abbreviations.items():
-            # A sum is spread over several terms, so it comes in through the one symbol that stands alone in it.
+            # A sum is spread over several terms, so it comes in by the symbol that stands alone in it.
             alone = next((each for each in long.args if each.is_Symbol), None) if long.is_Add else None
             total = total.subs(long, short) if alone is None else total.subs(alone, short - long + alone)
         return total

@@ -140,7 +140,7 @@ def _escaped(words: str) -> str:
     """What plain LaTeX has no letter for is given by its code."""
 
     def letter(each: str) -> str:
-        base, *marks = unicodedata.normalize("NFD", each)
+        base, *marks = list(unicodedata.normalize("NFD", each))
         accented = base.isascii() and len(marks) == 1 and marks[0] in ACCENTS and ord(each) < 0x180
         if each.isascii() or accented or each in "ßæÆøØœŒłŁ–—‘’“”":
             return ESCAPES.get(each, each)

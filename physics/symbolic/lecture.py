@@ -34,16 +34,18 @@ class Lecture:
         middle = self._worked_through(worked) if worked else self._in_brief()
         return [*self._coordinates(), *self._positions(), *middle, *self._shortened_form()]
 
-    def summary(self) -> list[Heading | Equation]:
-        """The results alone."""
-        if not (worked := self._derivation.worked):
+    def summary(self, most_terms: int) -> list[Heading | Equation]:
+        """The results alone, or their general form if they have more terms than this."""
+        worked = self._derivation.worked
+        if not worked or sum(map(len, [worked.kinetic, *worked.inertial, *worked.g])) > most_terms:
             energies, motion = (
                 [_line(KINETIC), self._general_potential()],
                 map(_line, (STANDARD, *IN_JACOBIANS)),
             )
             return [Heading("Energies"), *energies, Heading("Equations of motion"), *motion]
         energies = [self._equation(T, worked.kinetic), self._equation(U, worked.potential)]
-        where = [Heading("where"), *self._abbreviations()] if self._sketch.abbreviations else []
+        where: list[Heading | Equation] = [Heading("where"), *self._abbreviations()]
+        where = where if self._sketch.abbreviations else []
         return [Heading("Energies"), *energies, Heading("Equations of motion"), *self._motion(worked), *where]
 
     def _coordinates(self) -> Iterator[Step]:
@@ -73,9 +75,7 @@ class Lecture:
         sketch, derivation = self._sketch, self._derivation
         yield Heading("Velocities and Jacobians")
         yield from (self._equation(self._place(k, 1), worked.speeds[k]) for k, _ in self._moving_places())
-        yield _say(
-            "A body's Jacobian has a row for x, y and the angle, and holds their slopes along each coordinate:"
-        )
+        yield _say("A body's Jacobian holds the slopes of its x, y and angle along each coordinate:")
         for k in range(len(sketch.bodies)):
             rows = derivation.jacobian[3 * k : 3 * k + 3, :].tolist()
             entries = [[as_written(each, factored=False) for each in row] for row in rows]
@@ -87,7 +87,9 @@ class Lecture:
         )
         yield self._equation(T, worked.unabbreviated)
         if sketch.abbreviations:
-            yield from (_say("With the constants"), *self._abbreviations(), _say("this is"))
+            yield _say("With the constants")
+            yield from self._abbreviations()
+            yield _say("this is")
             yield self._equation(T, worked.kinetic)
         yield _say(
             "Each weight times its height", ", with the further potential" * bool(sketch.potential), ":"
@@ -127,11 +129,14 @@ class Lecture:
             Heading("Equations of motion"),
             _say("With ", Math("ℒ = T − U", rf"{L.latex} = T - U"), ","),
         )
-        yield from (_line(LAGRANGE), _say("becomes ", STANDARD, ", where"), *map(_line, IN_JACOBIANS))
+        yield from (_line(LAGRANGE), _say("becomes ", STANDARD, ", where"))
+        yield from map(_line, IN_JACOBIANS)
 
     def _generalised_forces(self) -> Iterator[Step]:
         yield Heading("Generalised forces")
-        motors = [" The motor at joint k gives ", Math("τₖ", r"\tau_k"), "."] if self._torques else []
+        motors: list[str | Math] = (
+            [" The motor at joint k gives ", Math("τₖ", r"\tau_k"), "."] if self._torques else []
+        )
         rule = Math("Q = Jᵀ F", r"Q = J^{\top} F")
         yield _say("A force enters through the Jacobian of the point that it acts on: ", rule, ".", *motors)
         if self._sketch.dissipation:

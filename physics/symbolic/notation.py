@@ -1,6 +1,6 @@
 """How symbols and expressions are written, in plain text and in LaTeX.
 
-SymPy sees only made-up names, which sort as a textbook orders its factors. Users' names come in here, in print.
+SymPy sees only made-up names, which sort as a textbook orders its factors. Users' names come in here.
 """
 
 import re
@@ -51,7 +51,7 @@ def _letters(word: str) -> str:
     accents = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
 
     def letter(each: str) -> str:
-        base, *marks = unicodedata.normalize("NFD", each)
+        base, *marks = list(unicodedata.normalize("NFD", each))
         if each in COMMANDS:
             return f"{{{COMMANDS[each]}}}"
         if each.isascii():
@@ -89,8 +89,8 @@ class Notation:
         """A term of a sum: its sign, then any fraction in front, and any bracket before the rates."""
         factor, rest = term.as_coeff_Mul()
         sign, factor = "-" if factor < 0 else "+", abs(factor)
-        if rest == 1 or sp.denom(rest) != 1:
-            return sign, self.math(sp.Mul(factor, rest, evaluate=False) if factor != 1 else rest)
+        if rest == 1 or (sp.denom(rest) != 1 and not rest.is_Add):
+            return sign, self.math(factor * rest)
         coefficient, motion = rest.as_independent(*self._rates, as_Add=False)
         bracketed = any(each.is_Add for each in sp.Mul.make_args(coefficient))
         pieces = [

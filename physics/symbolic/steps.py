@@ -1,25 +1,30 @@
 """What a lecture is made of, and the general formulas that every one quotes."""
 
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from physics.symbolic.notation import Math
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True)
+class Heading:
     words: str
 
 
-class Sentence(NamedTuple):
+@dataclass(frozen=True)
+class Sentence:
     pieces: tuple[str | Math, ...]
 
 
-class Equation(NamedTuple):
+@dataclass(frozen=True)
+class Equation:
     """A line may break before any piece. Each has its sign: =, + or -, or none for the first."""
 
     pieces: tuple[tuple[str, Math], ...]
 
 
-class Matrix(NamedTuple):
+@dataclass(frozen=True)
+class Matrix:
     name: Math
     rows: list[list[Math]]
 
@@ -29,7 +34,8 @@ Step: TypeAlias = Heading | Sentence | Equation | Matrix
 T, U, R, L = Math("T", "T"), Math("U", "U"), Math("ℛ", r"\mathcal{R}"), Math("ℒ", r"\mathcal{L}")
 LAGRANGE = Math(
     "d/dt (∂ℒ/∂q̇ⱼ) − ∂ℒ/∂qⱼ = Qⱼ",
-    r"\frac{d}{dt}\frac{\partial\mathcal{L}}{\partial\dot{q}_j} - \frac{\partial\mathcal{L}}{\partial q_j} = Q_j",
+    r"\frac{d}{dt}\frac{\partial\mathcal{L}}{\partial\dot{q}_j}"
+    r" - \frac{\partial\mathcal{L}}{\partial q_j} = Q_j",
 )
 SHORTENED = Math(
     "d/dt (∂T/∂q̇ⱼ) + ∂U/∂qⱼ = Qⱼ",

@@ -77,7 +77,7 @@ def _precedence(motion: Expr, rates: list[Expr]) -> tuple[list[int], str]:
 
 
 def _with_identities(total: Expr) -> Expr:
-    """The shortest of it as it is, with products of sines and cosines as sums, and with cos^2 as 1 - sin^2."""
+    """The shortest: as it is, with products of sines and cosines as sums, or with cos^2 as 1 - sin^2."""
     terms = sp.Add.make_args(total)
     if len(terms) == 1:
         return total

@@ -3,6 +3,7 @@
 from app.view.panels import plots
 from app.view.panels.controls.panel import CONTROLS
 from app.view.panels.energy import ENERGY
+from app.view.panels.equations import EQUATIONS
 from app.view.panels.terms import TERMS, TORQUES
 from app.view.panels.tracking import TRACKING
 
@@ -12,6 +13,7 @@ PANELS = {
     "angles": plots.ANGLES,
     "rates": plots.RATES,
     "phase": plots.PHASE,
+    "equations": EQUATIONS,
     "terms": TERMS,
     "torques": TORQUES,
     "tracking": TRACKING,

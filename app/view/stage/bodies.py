@@ -41,7 +41,9 @@ def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[Body]
         girth, rail = size * max(3.5, 17 * sqrt(part.mass / usual)), None
         if part.rail:
             origin = at[part.rail.start]
-            rail = np.array([origin, origin + _unit(at[part.rail.end] - origin) * camera.scale / camera.unit])
+            rail = np.array(
+                [origin, origin + unit_along(at[part.rail.end] - origin) * camera.scale / camera.unit]
+            )
         return Body(part, at[part.start], at[part.end], girth, size, rail)
 
     return list(map(body, parts))
@@ -62,10 +64,10 @@ def draw_bodies(
     for body, colour in zip(bodies, colours, strict=True):
         SHAPES[body.part.shape](canvas, theme, body, colour, tint or theme.metal)
     if bodies[0].part.shape == "rod":
-        _hub(canvas, theme, bodies[0].start, 6 * bodies[0].size)
+        draw_hub(canvas, theme, bodies[0].start, 6 * bodies[0].size)
     for k, (body, colour) in enumerate(zip(bodies, colours, strict=True)):
         if body.part.shape == "rod":
-            _bob(canvas, theme, body, mix(colour, WHITE, 0.4) if k == lit else colour)
+            draw_bob(canvas, theme, body, mix(colour, WHITE, 0.4) if k == lit else colour)
 
 
 def draw_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | None = None) -> None:
@@ -76,7 +78,7 @@ def draw_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | No
         canvas.line(body.start, body.end, 1.3, theme.text, 0.75)
     for body in bodies:
         canvas.disc(body.end, 6.5, theme.text, 0.9, stroke=1.4)
-    _hub(canvas, theme, bodies[0].start, 4.5)
+    draw_hub(canvas, theme, bodies[0].start, 4.5)
 
 
 def _rod(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
@@ -103,7 +105,7 @@ def _beam(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colou
         slot = body.start + 0.24 * along, body.start + 0.8 * along
         canvas.capsule(*slot, (0.36 * root, 0.24 * root), mix(theme.shell, theme.background, 0.7))
     _mass_mark(canvas, theme, body, 0.42 * root)
-    _hub(canvas, theme, body.start, 0.62 * root)
+    draw_hub(canvas, theme, body.start, 0.62 * root)
     canvas.disc(body.end, 0.4 * root, colour)
 
 
@@ -112,7 +114,7 @@ def _slider(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Col
     canvas.capsule(body.start, body.end, (radius + 1.5,) * 2, theme.background, 0.7)
     canvas.capsule(body.start, body.end, (radius, radius), mix(metal, theme.shell, 0.2))
     assert body.rail is not None
-    along = 1.5 * radius * _unit(body.rail[1] - body.rail[0])
+    along = 1.5 * radius * unit_along(body.rail[1] - body.rail[0])
     canvas.capsule(body.centre - along, body.centre + along, (2 * radius,) * 2, theme.shell)
     canvas.capsule(body.centre - along, body.centre + along, (2 * radius,) * 2, metal, stroke=1.6 * body.size)
     _mass_mark(canvas, theme, body, 1.25 * radius)
@@ -125,7 +127,7 @@ def _rail(canvas: Canvas, theme: Theme, body: Body) -> None:
     rail = body.part.rail
     assert rail and body.rail is not None
     origin, metre = body.rail[0], body.rail[1] - body.rail[0]
-    across = body.size * _unit(metre)[::-1] * (1, -1)
+    across = body.size * unit_along(metre)[::-1] * (1, -1)
     stops = [origin + distance * metre for distance in rail.stops or ()]
     for end in (body.centre, *stops):
         canvas.line(origin, end, 2 * body.size, theme.faint)
@@ -140,11 +142,11 @@ def _rail(canvas: Canvas, theme: Theme, body: Body) -> None:
 def draw_spring(canvas: Canvas, start: Array, end: Array, radius: float, colour: Colour) -> None:
     along = np.linspace(0, 1, 161)
     swing = radius * np.sin(24 * pi * np.clip(1.25 * along - 0.125, 0, 1))
-    coil = start + along[:, None] * (end - start) + swing[:, None] * _unit(end - start)[::-1] * (1, -1)
+    coil = start + along[:, None] * (end - start) + swing[:, None] * unit_along(end - start)[::-1] * (1, -1)
     canvas.polyline(coil[:, 0], coil[:, 1], 0.28 * radius, colour)
 
 
-def _unit(vector: Array) -> Array:
+def unit_along(vector: Array) -> Array:
     return vector / (np.hypot(*vector) or 1.0)
 
 
@@ -158,13 +160,13 @@ def _pedestal(canvas: Canvas, theme: Theme, body: Body) -> None:
         canvas.disc(bolt, 1.9 * body.size, theme.faint)
 
 
-def _hub(canvas: Canvas, theme: Theme, at: Array, radius: float) -> None:
+def draw_hub(canvas: Canvas, theme: Theme, at: Array, radius: float) -> None:
     canvas.disc(at, radius, theme.background)
     canvas.disc(at, radius, theme.metal, stroke=max(1.4, 0.2 * radius))
     canvas.disc(at, 0.3 * radius, theme.metal)
 
 
-def _bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
+def draw_bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
     at, radius = body.centre, body.girth
     if not theme.ink:
         canvas.disc(at, 1.5 * radius, colour, 0.4, soft=3 * radius)

@@ -43,11 +43,18 @@ class Exposure:
         self, mechanism: Mechanism, rows: Array, t: float, camera: Camera,
         palette: NDArray[np.float32], brightness: float = 1.0, bloom: float = 1.0,
     ) -> None:  # fmt: skip
-        count, tip = rows.shape[1], mechanism.parts[-1].end
+        """Of the last body, and of each other that has no link to show where it is."""
+        *others, last = mechanism.parts
+        for tip in (*(part.end for part in others if part.start == part.end), last.end):
+            self._add_dots(mechanism.points(rows, t, only=tip)[0], camera, palette, brightness, bloom)
+
+    def _add_dots(
+        self, points: Array, camera: Camera, palette: NDArray[np.float32], brightness: float, bloom: float
+    ) -> None:
+        count = points.shape[1]
         radius = min(max(66 / sqrt(count), 1.2), 7.0) * camera.unit
         energy = brightness * TIP_LIGHT * camera.unit**2 / max(count, 90)
         step, transform = (SHADES - 1) / max(1, count - 1), (camera.x, camera.y, camera.scale)
-        points = mechanism.points(rows, t, only=tip)[0]
         self._note(points[0], camera)
         dots = self._light, points, transform, palette, (0.0, step), radius, energy
         # Each thread looks at every point, so there is one band for each, holding an equal share of them.

@@ -6,6 +6,7 @@ import numpy as np
 
 from app.view.canvas import Canvas
 from app.view.numbers import degrees, subscripted
+from app.view.stage.angles import angles_of
 from app.view.stage.bodies import Body
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
@@ -38,25 +39,27 @@ def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodie
 
 def _arcs(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
     """Each angle, from the direction that it is measured from."""
-    heading = 0.0
     values = coordinates(world.lead)[:, 0].tolist()
-    for k, (coordinate, q, body) in enumerate(zip(world.mechanism.coordinates, values, bodies, strict=False)):
-        if not coordinate.is_angle:
-            continue
-        zero = coordinate.zero + (heading if coordinate.relative else 0)
-        heading, turn, colour = zero + q, remainder(q, tau), theme.nth(k)
-        dashes = body.start + np.linspace(0, 1.7 * ARC, 21)[:, None] * _direction(zero)
+    for k, vertex, zero, sense in angles_of(world, bodies):
+        coordinate, turn, colour = (
+            world.mechanism.coordinates[k],
+            sense * remainder(values[k], tau),
+            theme.nth(k),
+        )
+        dashes = vertex + np.linspace(0, 1.7 * ARC, 21)[:, None] * _direction(zero)
         dashes[2::3] = np.nan
         canvas.polyline(dashes[:, 0], dashes[:, 1], 1.2, theme.muted)
-        arc = body.start + ARC * _direction(zero + np.linspace(0, turn, 40))
+        arc = vertex + ARC * _direction(zero + np.linspace(0, turn, 40))
         canvas.polyline(arc[:, 0], arc[:, 1], 1.8, colour)
         if abs(turn) > 0.25:
             canvas.arrow(
-                body.start + ARC * _direction(zero + turn - np.copysign(0.2, turn)), arc[-1], 1.8, colour
+                vertex + ARC * _direction(zero + turn - np.copysign(0.2, turn)), arc[-1], 1.8, colour
             )
         beside = zero + (turn / 2 if abs(turn) > pi / 3 else -np.copysign(pi / 5, turn))
-        x, y = body.start + (ARC + 14) * _direction(beside) + (44, 0) * _direction(beside)
-        draw_label(canvas, camera, theme, f"{subscripted(coordinate.name)} = {degrees(turn)}", x, y, colour)
+        x, y = vertex + (ARC + 14) * _direction(beside) + (44, 0) * _direction(beside)
+        draw_label(
+            canvas, camera, theme, f"{subscripted(coordinate.name)} = {degrees(sense * turn)}", x, y, colour
+        )
 
 
 def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:

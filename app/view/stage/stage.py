@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from app.view.canvas import Canvas
 from app.view.palette import palette_named, shade
-from app.view.stage.bodies import Body, bodies_of, draw_bodies, draw_outline
+from app.view.stage.bodies import Body
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
 from app.view.stage.marks import draw_marks
+from app.view.stage.solids import bodies_of, draw_bodies, draw_outline
 from app.view.stage.trails import draw_trail
 from app.view.theme import Colour, theme_named
 from app.world.world import World

@@ -7,7 +7,7 @@ from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
 
 PANEL_ROWS = (
-    {"energy": "Energy readout", "energy-plot": "Energy plot"},
+    {"energy": "Energy", "energy-plot": "Energy plot", "equations": "Equations"},
     {"angles": "Angles", "rates": "Rates", "phase": "Phase"},
     {"terms": "Terms", "torques": "Torques", "tracking": "Tracking"},
 )

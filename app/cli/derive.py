@@ -1,0 +1,43 @@
+"""`swinglab derive`."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli.options import Overrides, SceneArgument, open_scene
+from app.scene.errors import SceneError
+
+FORMATS = ("text", "latex", "markdown", "python")
+
+
+def derive(
+    scene: SceneArgument,
+    form: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
+    ] = "text",
+    overrides: Overrides = None,
+) -> None:
+    """Work through Lagrange's equations for a scene's mechanism, step by step.
+
+    The python format is a module with acceleration(q, v), holding the scene's numbers.
+
+    \b
+    Examples:
+      swinglab derive classic
+      swinglab derive kapitza --format latex > kapitza.tex
+      swinglab derive arm --set parameters.m2=2 --format python > arm.py
+    """
+    from app.scene.readers import one_of
+
+    try:
+        form = one_of(FORMATS)(form)
+    except SceneError as error:
+        raise error.under("--format") from None
+    start = open_scene(scene, overrides)
+    from physics.symbolic import formats
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a local code page has no dotted letters
+    print(formats.derive(start.mechanism, form, start.title), end="")

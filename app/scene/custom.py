@@ -1,0 +1,117 @@
+"""A custom system's [custom] table and its [parameters], whose names are the user's own, case and all."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from app.scene.errors import SceneError
+from app.scene.names import matching
+from app.scene.quantities import read_quantity
+from app.scene.readers import Reader, bounded, entries, quantity, several
+from app.scene.table import Document, Table, numbered
+from app.scene.units import ANY_UNIT, is_si
+from physics.custom.definition import BODY_KEYS, MOST_BODIES, MOST_COORDINATES, MOST_PARAMETERS, TIES
+from physics.custom.system import Custom
+from physics.errors import InvalidValue
+from physics.mechanisms.links import GRAVITY
+
+KEYS = (
+    "coordinates", "bodies", "potential", "dissipation", "anchors", *TIES, "units", "ranges", "home", "reach",
+)  # fmt: skip
+
+
+def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
+    table = Table("custom", top.given.get("custom"), KEYS)
+    for key, example in (("coordinates", 'coordinates = ["a"]'), ("bodies", "a [[custom.bodies]] for each")):
+        if key not in table:
+            raise SceneError(table.path(key), f"is missing; a custom system needs [custom], with {example}")
+    given = _names("parameters", top.given.get("parameters"))
+    units = {
+        name: _unit(name, unit) for name, unit in _names("custom.units", table.given.get("units")).items()
+    }
+    known = units | {GRAVITY.name: GRAVITY.unit}
+    parameters, ranges = Table("parameters", given, given), _names("custom.ranges", table.given.get("ranges"))
+    spans, coordinates = Table("custom.ranges", ranges, ranges), table.read("coordinates", entries, [])
+    arguments: dict[str, Any] = table.given | {
+        "coordinates": coordinates,
+        "bodies": table.read("bodies", _bodies, None),
+        "parameters": {name: parameters.read(name, _in(known.get(name)), None) for name in given},
+        "units": units,
+        "ranges": {name: spans.read(name, several(_in(known.get(name)), 2), None) for name in ranges},
+        "home": table.read("home", _home, None) or _start(top.given.get("start"), len(coordinates)),
+        "reach": table.read("reach", quantity("m"), None),
+    }
+    try:
+        system = Custom(**arguments)
+    except InvalidValue as error:
+        if error.key == "home" and "home" not in table:
+            raise SceneError("start.q", error.reason, error.value) from None
+        if error.key in given and error.value == arguments["parameters"][error.key]:
+            if error.value is None:
+                raise SceneError(parameters.path(error.key), "needs a value, as it has no default") from None
+            raise parameters.refusal(error.key, error.reason) from None
+        key = error.key if error.key == "parameters" else table.path(error.key)
+        raise SceneError(key, error.reason, error.value) from None
+    for each in (each for each in system.parameters if each.unit and each.name not in known):
+        parameters.read(each.name, bounded(each.unit), None)  # a mass has turned out to be one
+    for name in system.blueprint.unused:
+        doubt(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
+    return system
+
+
+def write_custom(system: Custom) -> Document:
+    """With its home and ranges spelt out, so that neither follows a later change of the start or a value."""
+    return {"parameters": dict(system.given), "custom": system.arguments}
+
+
+def _names(key: str, given: object) -> Document:
+    if not isinstance(given, Mapping | None):
+        raise SceneError(key, "must be a table of names and values", given)
+    if len(given or ()) > MOST_PARAMETERS + MOST_COORDINATES:
+        raise SceneError(key, f"a custom system has at most {MOST_PARAMETERS} parameters")
+    return dict(given or {})
+
+
+def _unit(name: str, given: object) -> object:
+    """Values are kept in SI units and radians, so no other can label them."""
+    try:
+        if isinstance(given, str) and len(given) <= 20 and not is_si(given):
+            raise SceneError("", 'must be an SI unit or "rad"; a value may still be written in any')
+    except SceneError as error:
+        raise SceneError(f"custom.units.{name}", error.reason, given) from None
+    return given
+
+
+def _in(unit: object) -> Reader[float]:
+    """A quantity in this unit. With none declared, it may be written in any, and is converted to SI."""
+    return bounded(unit) if isinstance(unit, str) else _in_any_unit
+
+
+def _in_any_unit(given: object) -> float:
+    return read_quantity(given, ANY_UNIT)
+
+
+def _bodies(given: object) -> object:
+    if not isinstance(given, list) or len(given) > MOST_BODIES:
+        return given  # for Custom to refuse
+    for k, body in enumerate(given, start=1):
+        for key in body if isinstance(body, Mapping) else ():
+            if matching(str(key), KEYS):
+                reason = "belongs under [custom], above the first [[custom.bodies]]"
+                raise SceneError(f"custom.bodies.{k}.{key}", reason)
+    return [Table(f"custom.bodies.{k}", body, BODY_KEYS).given for k, body in enumerate(given, start=1)]
+
+
+def _home(given: object) -> object:
+    listed, read = entries(given), several(_in_any_unit)
+    return [read(each) for each in listed] if all(isinstance(each, list) for each in listed) else read(listed)
+
+
+def _start(given: object, size: int) -> object:
+    """The start's q and v, read before the coordinates' units are known. `read_start` reports any fault."""
+    size = min(size, MOST_COORDINATES)
+    with suppress(SceneError):
+        table = Table("start", given, ["q", "v", *numbered("q", size), *numbered("v", size)])
+        if any(key.startswith("q") and key in table for key in table.given):
+            return [table.vector(key, [_in_any_unit] * size, [0.0] * size) for key in "qv"]
+    return None

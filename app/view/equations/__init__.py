@@ -1,0 +1,1 @@
+"""A mechanism's equations, typeset once and then drawn at any size."""

@@ -1,0 +1,57 @@
+"""From a mechanism to a Page, with SymPy and Matplotlib's mathtext. It takes seconds."""
+
+import re
+import zlib
+from functools import cache
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.mathtext import MathTextParser
+
+from app.view.equations.page import EM, Page, Piece
+from physics.errors import InvalidValue
+from physics.mechanisms.mechanism import Mechanism
+from physics.symbolic.derivation import Derivation
+from physics.symbolic.lecture import Lecture
+from physics.symbolic.steps import Heading
+
+LONGEST_TERM = 1500  # characters of LaTeX; scaled to fit a panel, a longer one would be a grey line
+MOST_TERMS = 200
+
+
+def typeset(mechanism: Mechanism) -> Page:
+    try:
+        steps = Lecture(Derivation(mechanism)).summary(MOST_TERMS)
+    except InvalidValue as error:
+        return Page((f"Too long to show: {error.reason}",))
+    return Page(
+        tuple(
+            step.words
+            if isinstance(step, Heading)
+            else tuple(
+                (_piece(f"{{{sign}}}") if sign else None, _piece(term.latex)) for sign, term in step.pieces
+            )
+            for step in steps
+        )
+    )
+
+
+@cache
+def _piece(latex: str) -> Piece:
+    font = FontProperties(size=EM, math_fontfamily="stix")
+    try:
+        if len(latex) > LONGEST_TERM:
+            raise ValueError
+        drawn = MathTextParser("agg").parse(f"${_spaced(latex)}$", 72, font)
+    except (ValueError, RecursionError):  # also brackets nested more deeply than mathtext can follow
+        return _piece(r"(\ldots)")
+    inked = np.flatnonzero(np.any(drawn.image, axis=0))
+    ink = np.asarray(drawn.image)[:, inked[0] : inked[-1] + 1]
+    return Piece(ink.shape[1], ink.shape[0], float(drawn.depth), zlib.compress(ink.tobytes()))
+
+
+def _spaced(latex: str) -> str:
+    """Mathtext runs factors together, sets a function apart from its bracket, and makes fractions small."""
+    latex = re.sub(r"\\(?:arc)?(?:sin|cos|tan)h?\b|\\ln\b", lambda name: rf"\mathrm{{{name[0][1:]}}}", latex)
+    latex = re.sub(r"(?<=[\w})]) (?=[\w{]|\\(?!right))", r"\\hspace{0.08}", latex)
+    return re.sub(r"\\frac(?!\{\d+\}\{\d+\})", r"\\dfrac", latex)
