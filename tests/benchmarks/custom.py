@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks.custom`: the double pendulum written as a custom system, beside the built-in."""
+"""`python -m tests.benchmarks.custom`: the double pendulum as a custom system, beside the built-in."""
 
 import os
 import subprocess

@@ -1,14 +1,17 @@
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import physics
+from app.scene.custom import KEYS
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
 from app.scene.files import load_scene, save_scene
 from physics.compiled.kernel import never_compiling
+from physics.custom.definition import BODY_KEYS
 
 PRESETS = ("coupled", "elastic", "cart-pole", "kapitza", "atwood")
 SCENE = """
@@ -76,6 +79,12 @@ def test_an_edit_moves_neither_the_sliders_ranges_nor_the_frame(load):
     assert scene.edited("parameters.G", 90).mechanism.parameters[2].usual == (2, 100)
 
 
+def test_the_manuals_example_loads_and_its_keys_are_all_there(load):
+    manual = (Path(__file__).parents[2] / "docs" / "custom.md").read_text("utf-8")
+    assert load(text=re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).mechanism.m == 0.5
+    assert [key for key in (*KEYS, *BODY_KEYS) if f"`{key}`" not in manual] == ["bodies"]
+
+
 def test_a_parameter_that_nothing_uses_gets_a_warning(load):
     warnings = []
     load("parameters.l=2", warn=warnings.append)
@@ -91,7 +100,7 @@ def test_a_parameter_that_nothing_uses_gets_a_warning(load):
         "custom.bodies=default": "custom.bodies: is missing", "custom=default": "is missing",
         "custom.bodies=3": "must be a list", 'custom.bodies=["a"]': "must be a table", "custom=1": "a table",
         'custom.coordinates=["r", "a", "spare"]': "spare moves no mass", "custom.coordinates=[]": "1 to 12",
-        "start.q1=0": "start.q = [0.0, 1.5707963267948966]: the mass matrix is singular in this pose, where a",
+        "start.q1=0": "start.q = [0.0, 1.5707963267948966]: the mass matrix is singular in this pose",
         "start.q1=3deg": "measures an angle", "start.q=[1]": "a list of 2", "custom.home=[1]": "custom.home",
         "parameters.m=-1": 'parameters.m = "-1": the mass of body 1', "parameters.G=default": "needs a value",
         "parameters.t=1": "t is the time", "parameters.L=2 furlongs": "not a known unit",

@@ -20,7 +20,10 @@ DRIVEN = Custom(
             "I", "E*cos(9*t) + sin(θ)", "E*sin(7*t) - cos(θ)", inertia="0.1 + 0.05*lambda^2", angle="θ + t",
             friction=0.2, torque="self*cos(3*t) - 0.1*θ'",
         ),
-        Body("1 + sin(t)/4", "sin(θ) + lambda*cos(θ - reach)", "lambda*t/5 - cos(θ)", force=["self", "-lambda"]),
+        Body(
+            "1 + sin(t)/4", "sin(θ) + lambda*cos(θ - reach)", "lambda*t/5 - cos(θ)",
+            force=["self", "-lambda"],
+        ),
     ],
     {"I": 1.3, "E": 0.2, "self": 0.7, "reach": 0.4, "g": 7.0},
     potential="4*(lambda - sin(2*t))^2",

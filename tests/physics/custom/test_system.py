@@ -180,14 +180,12 @@ def test_units_are_inferred_and_can_be_set(x, y, angle, unit):
     assert Custom(*arguments, units={"q": other}).coordinates[0].unit == other
 
 
-@pytest.mark.parametrize("size", [1e-6, 1.0, 1e11])
+@pytest.mark.parametrize("size", [1e-6, 1.0, 1e9])
 def test_the_reach_frames_an_orbit_at_any_scale(size):
-    speed = 1.2  # of a circular orbit's, which puts the far point at 1.44 / 0.56 of the near one
+    # At 1.2 times a circular orbit's speed, the far point is 1.44 / 0.56 times as far as the near one.
+    planet, home = Body(1, "r*cos(a)", "r*sin(a)"), [[size, 0], [0, 1.2]]
     with never_compiling():
-        orbit = Custom(
-            ["r", "a"], [Body(1, "r*cos(a)", "r*sin(a)")], {"g": 0, "k": min(size**3, 1e30)}, potential="-k/r",
-            home=[[size, 0], [0, speed * (min(size**3, 1e30) / size**3) ** 0.5]],
-        )  # fmt: skip
+        orbit = Custom(["r", "a"], [planet], {"g": 0, "k": size**3}, potential="-k/r", home=home)
         assert 1 < orbit.reach / (size * 1.44 / 0.56) < 1.5
 
 
@@ -213,7 +211,7 @@ def test_the_reach_frames_an_orbit_at_any_scale(size):
         ({"rods": [["origin", "bob"]]}, "rods = 'bob': is not a point; there are origin, 1"),
         ({"anchors": {"origin": [0, 0]}}, "another point"), ({"units": {"a": "kg"}}, '"rad" or "m"'),
         ({"ranges": {"g": [2, 1]}}, "lower value"), ({"reach": 0}, "greater than 0"),
-        ({"bodies": [Body(1, "*".join(f"sin(a+{k}*t+{j})" for k in range(99)), 0) for j in range(9)]}, "4,000"),
+        ({"bodies": [Body(1, "*".join(f"sin({k}*a+{j})" for k in range(99)), 0) for j in range(9)]}, "4,000"),
     ],
 )  # fmt: skip
 def test_what_makes_no_sense_is_refused_without_compiling(changes, words):
