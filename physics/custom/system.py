@@ -39,7 +39,7 @@ class Custom(Mechanism):
 
     name = "custom"
     title = "Custom system"
-    formulas = Formulas(where=("Jₖ = ∂(xₖ, yₖ, angleₖ)/∂q",))
+    formulas = Formulas(h="d/dt (∂T/∂v) − M dv/dt − ∂T/∂q", where=("Jₖ = ∂(xₖ, yₖ, angleₖ)/∂q",))
 
     def __init__(
         self, coordinates: Sequence[Any], bodies: Sequence[Body | Mapping[str, Any]],
