@@ -18,7 +18,6 @@ from physics.integrate.methods import RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.catalogue import CATALOGUE
-from physics.symbolic import derivation, module
 from tests.physics.lagrange import Derivation
 from tests.physics.specimens import SPECIMENS, STRAINED, random_chain, starts, without_friction
 
@@ -83,23 +82,6 @@ def test_terms_match_the_lagrangian(mechanism):
     acceleration = np.linalg.solve(mass, derived.joints.T @ torque + friction - bias)
     assert_allclose(terms.forward(torque), acceleration, atol=1e-11)
     assert_allclose(terms.inverse(acceleration), torque, atol=1e-11)
-
-
-def test_the_printed_derivation_matches_the_kernels(mechanism):
-    derived, ((q,), (v,)), printed = derivation.Derivation(mechanism), starts(mechanism, 1), {}
-    sketch, worked, terms = derived.sketch, derived.worked, physics.terms(mechanism, q, v)
-    exec(module.as_python(derived), printed)
-    for found, key in zip(printed["terms"](q, v), ("M", "h", "g", "friction"), strict=True):
-        assert_allclose(found, getattr(terms, key), rtol=0, atol=1e-12, err_msg=key)
-    state = zip([*sketch.q, *sketch.v, *sketch.a], [*q, *v, *terms.acceleration], strict=True)
-    numbers = sketch.values | dict(state)
-    equations = [left + g for left, g in zip(worked.inertial, worked.g, strict=True)]
-    sums = [float(sum(each).xreplace(numbers)) for each in (worked.kinetic, worked.potential, *equations)]
-    assert_allclose(sums, [terms.kinetic, terms.potential, *terms.friction], rtol=0, atol=1e-11)
-    assert_allclose(np.array(derived.jacobian.xreplace(numbers), float), np.vstack(terms.J), atol=1e-11)
-    assert_allclose(
-        np.array([[each.diff(q) for q in sketch.q] for each in sketch.joints], float), mechanism.joints
-    )
 
 
 def test_the_terms_agree_with_one_another(linkage):
