@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from app.aside import call_aside
 from app.errors import Failure
-from app.export.figures.process import write_figures_aside
+from app.export.figures.traces import Traces
 from app.export.figures.tracing import trace
 from app.export.sampling import SampleTimes
 from app.files import write_atomically
@@ -32,6 +33,13 @@ def exporter_of(timeline: Timeline) -> Callable[[Path], None]:
             raise Failure(f"The export to {folder} is incomplete: {runaway}") from None
 
     return export
+
+
+def write_figures_aside(traces: Traces, folder: Path, suffix: str) -> None:
+    try:
+        call_aside("app.export.figures.drawing:write_figures", traces, folder, suffix)
+    except Failure as failure:
+        raise Failure(f"Could not draw the figures in {folder}: {failure}") from None
 
 
 def _write_table(run: Run, folder: Path) -> None:

@@ -17,4 +17,5 @@ def present_scene(world: World) -> Scene:
     elif ensemble.count == 1:
         ensemble = replace(world.recipe, count=1, offsets=())
     q, v = (tuple(each(world.lead)[:, 0].tolist()) for each in (coordinates, rates))
-    return replace(world.scene, q=q, v=v, ensemble=ensemble)
+    control = replace(world.scene.control, delay=max(0.0, world.scene.control.delay - world.time))
+    return replace(world.scene, q=q, v=v, ensemble=ensemble, control=control)

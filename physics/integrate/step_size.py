@@ -57,7 +57,9 @@ def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
     with np.errstate(all="ignore"):
         k = mechanism.singular_joint(rows, t, NEARLY_SINGULAR) if mechanism.may_be_singular else None
     if k is not None:
-        return Runaway(f"at t = {t:.6g} s {mechanism.why_singular(k)}. Give that link some inertia")
+        return Runaway(
+            f"at t = {t:.6g} s {mechanism.why_singular(k)}. Give it some inertia, or keep clear of that pose"
+        )
     return Runaway(
         f"at t = {t:.6g} s the motion is too fast to follow: it needs a step under {SHORTEST:g} s. "
         "Look for a tiny mass or length, or a huge rate, friction, torque or gain"

@@ -11,7 +11,6 @@ from matplotlib.font_manager import findSystemFonts
 from app.errors import Failure
 from app.export import run as export
 from app.export.figures import drawing, sheet, tracing
-from app.export.figures.process import write_figures_aside
 from app.export.figures.tracing import trace
 from app.export.style import styled
 from app.scene.files import load_scene
@@ -166,4 +165,4 @@ def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="the reason is worded differently")
 def test_a_failure_in_the_other_process_is_explained(tmp_path):
     with pytest.raises(Failure, match="No such file"):
-        write_figures_aside(traces_of("classic", 0), tmp_path, "/missing.png")
+        export.write_figures_aside(traces_of("classic", 0), tmp_path, "/missing.png")

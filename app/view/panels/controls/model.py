@@ -14,7 +14,8 @@ def model_tab(form: Form) -> None:
         key, value = f"parameters.{each.name}", mechanism.values[each.name]
         scale = Scale(*each.usual, logarithmic=each.usual[0] > 0)
         following = callable(each.default) and each.name not in mechanism.given
-        tip = f"{each.label[:1].upper()}{each.label[1:]}. Empty the field for the default"
+        tip = f"The {each.label}" if each.label != each.name else f"The system's parameter {each.name}"
+        tip += ". Emptied, it follows the link's other values" * callable(each.default)
         form.quantity(key, each.name, value, each.unit, scale, tip, following=following)
     form.heading("Start")
     form.pose("start.q", scene.q, "Starting")
