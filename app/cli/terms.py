@@ -72,40 +72,41 @@ def _listed(text: str, key: str, units: list[str]) -> list[float]:
 def _report(mechanism: "Mechanism", results: dict[str, Any]) -> Iterator[str]:
     import numpy as np
 
-    turning, formulas = [each.is_angle for each in mechanism.coordinates], mechanism.formulas
+    formulas, slides = (
+        mechanism.formulas,
+        np.array([not each.is_angle for each in mechanism.coordinates], int),
+    )
+    pairs = slides[:, None] + slides
 
-    def unit(turns: str, slides: str, between: str = "") -> str:
-        kinds = {turns: any(turning), between: any(turning) and not all(turning), slides: not all(turning)}
-        return ", ".join(name for name, present in kinds.items() if name and present)
-
-    def block(title: str, values: Any, units: str) -> Iterator[str]:
+    def block(title: str, values: Any, units: Any) -> Iterator[str]:
         rows = np.atleast_2d(values)
         rows = np.where(np.abs(rows) < 1e-11 * np.abs(rows).max(), 0.0, rows)  # rounding, not a value
-        yield f"\n{title}  [{units}]"
-        yield from ("".join(f"{each:z14.6g}" for each in row) for row in rows)
+        yield f"\n{title}"
+        for row in zip(rows, np.broadcast_to(units, rows.shape), strict=True):
+            yield "".join(f"{value:z12.6g} {unit:8}" for value, unit in zip(*row, strict=True)).rstrip()
 
     yield f"{mechanism.title}:  M dv/dt + h + g = Q\n"
     yield from (f"  {name} = {getattr(formulas, name)}" for name in "Mhg")
     yield from (f"  {'where' if k == 0 else '':5} {line}" for k, line in enumerate(formulas.where))
-    inertia, torque, length = unit("kg·m²", "kg", "kg·m"), unit("N·m", "N"), unit("m/rad", "m/m")
-    yield from block("q", results["q"], unit("rad", "m"))
-    yield from block("v", results["v"], unit("rad/s", "m/s"))
+    torque, length = np.take(["N·m", "N"], slides), np.take(["m/rad", "m/m"], slides)
+    yield from block("q", results["q"], np.take(["rad", "m"], slides))
+    yield from block("v", results["v"], np.take(["rad/s", "m/s"], slides))
     for k, jacobian in enumerate(results["J"], start=1):
-        yield from block(
-            f"J{k}, link {k}'s Jacobian: rows x, y, heading", jacobian, f"{length}; heading rad/rad"
-        )
+        title = f"J{k}, link {k}'s Jacobian: rows x, y, heading"
+        yield from block(title, jacobian, [length, length, np.take(["rad/rad", "rad/m"], slides)])
+    inertia = np.take(["kg·m²", "kg·m", "kg"], pairs)
     for key, title, units in (
         ("tip", "The tip: x, y", "m"),
         ("tip_jacobian", "The tip's Jacobian: rows x, y", length),
         ("M", "M, the mass matrix", inertia),
-        ("eigenvalues", "Eigenvalues of M", inertia),
-        ("C", "C, with C v = h", unit("kg·m²/s", "kg/s", "kg·m/s")),
+        ("eigenvalues", "Eigenvalues of M", "(mixed)" if np.ptp(slides) else inertia[0, 0]),
+        ("C", "C, with C v = h", np.char.add(inertia, "/s")),
         ("h", "h, centrifugal and Coriolis", torque),
         ("g", "g, from the potential", torque),
         ("friction", "Friction", torque),
         ("kinetic", "Kinetic energy", "J"),
         ("potential", "Potential energy", "J"),
         ("torque", "Torque at each joint", torque),
-        ("acceleration", "dv/dt", unit("rad/s²", "m/s²")),
+        ("acceleration", "dv/dt", np.take(["rad/s²", "m/s²"], slides)),
     ):
         yield from block(title, results[key], units)

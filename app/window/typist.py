@@ -43,8 +43,9 @@ class Typist:
             editor.cursor, editor.all_selected = len(editor.text), True
         elif name == "Ctrl+V" and pygame.scrap.has_text():
             self.insert(pygame.scrap.get_text().strip())
-        elif name == "Esc":
+        elif name in ("Esc", "PageUp", "PageDown"):  # a clicker always works
             self._overlay.editor = None
+            return name != "Esc"
         elif name in ("Enter", "Tab", "Shift+Tab"):
             if name != "Enter":
                 self._overlay.focus = editor.field
@@ -58,10 +59,9 @@ class Typist:
         try:
             # An untouched field shows a rounded value, which must not replace the true one.
             if editor and isinstance(field, Field) and editor.touched:
-                self._session.attempt(field.submit(editor.text))
                 if field.angle and editor.text.strip() and looks_like_degrees(editor.text):
-                    warning = f"{editor.text} was read as radians; for degrees type {editor.text}deg"
-                    self._session.messages.say(warning, alarming=True)
+                    raise SceneError("", f"that would be radians; type {editor.text}deg or {editor.text}rad")
+                self._session.attempt(field.submit(editor.text))
         except REFUSALS as refusal:
             assert editor
             reason = refusal.reason if isinstance(refusal, SceneError | InvalidValue) else str(refusal)

@@ -17,6 +17,7 @@ class Ledger:
     heat: float
     error: float
     scale: float  # the depth of the potential plus the energy put in; the total itself can be zero
+    depth: float
 
     @classmethod
     def of(cls, timeline: Timeline) -> Self:
@@ -26,11 +27,17 @@ class Ledger:
         work, heat = lead[[WORK_ROW, HEAT_ROW], 0].tolist()
         error = kinetic + potential - work + heat - simulation.first_energy
         scale = mechanism.agility.depth + max(simulation.most_put_in, work)
-        return cls(kinetic, potential, work, heat, error, float(scale))
+        return cls(kinetic, potential, work, heat, error, float(scale), mechanism.agility.depth)
 
     @property
     def total(self) -> float:
         return self.kinetic + self.potential
+
+    @property
+    def size(self) -> float:
+        """Enough for every entry, and for the most that the kinetic energy can become as things stand."""
+        entries = self.kinetic, self.potential, self.work, self.heat
+        return max(self.depth, self.depth + self.total, *map(abs, entries)) or 1.0
 
     @property
     def relative_error(self) -> float:

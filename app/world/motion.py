@@ -40,7 +40,7 @@ def _balance(simulation: Simulation, t: float) -> Balance:
         "friction": found.friction, "hand": hand, "motor": motors,
     }  # fmt: skip
     at_joints = {name: found.at_joints(part) for name, part in parts.items()}
-    usual = mechanism.agility.depth + simulation.most_put_in or 1.0
+    usual = mechanism.agility.depth + abs(found.kinetic + found.potential) or 1.0
     return Balance(found, applied, np.linalg.solve(found.M, inertial).astype(float), at_joints, usual)
 
 

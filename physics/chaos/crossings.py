@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from physics.arrays import Array
+from physics.arrays import WORK_ROW, Array
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import WIDTH, Numbers, Rows, all_below, splat
 from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
@@ -189,4 +189,4 @@ class Watcher(Stepper):
         share(watch, members, pieces, WIDTH)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
         self.crossings = Crossings(member, notes[member, slot, 0], notes[member, slot, 1:].T)
-        return bool(np.abs(out).max() < HUGE)
+        return bool(np.abs(out[:WORK_ROW]).max() < HUGE)

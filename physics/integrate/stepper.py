@@ -19,8 +19,8 @@ from physics.forces.force import Force
 from physics.integrate.methods import Method
 from physics.mechanisms.mechanism import Mechanism
 
-# Past this, a square overflows: the state is no longer a motion.
-HUGE = 1e150
+# Past this a float no longer tells where in its turn an angle is: the state has blown up.
+HUGE = 1e15
 
 # Member-stages worth handing to another thread: about a quarter of a millisecond.
 WORK_A_PIECE = 200_000
@@ -90,7 +90,7 @@ def step_blocks(
                 state[n + j] += dt * once
 
         for row in range(variables):
-            finite &= all_below(abs(state[row]), HUGE)
+            finite &= all_below(abs(state[row]), HUGE if row < 2 * n else np.inf)
         store_block(target, state, member)
     return finite
 

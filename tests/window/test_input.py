@@ -6,6 +6,7 @@ from app.scene.files import load_scene
 from app.scene.presets import presets
 from app.world.bindings import BY_KEY
 from app.world.ledger import Ledger
+from physics import Chain
 from physics.compiled.kernel import Callback, never_compiling
 from physics.forces.friction import Friction
 
@@ -66,6 +67,24 @@ def test_a_bad_value_marks_its_field_and_changes_nothing(desk, text, reason):
     assert d.overlay.editor.complaint and reason in d.overlay.editor.complaint
     d.key("Q", "Esc")
     assert d.world.scene == before and d.session.running and not d.overlay.editor
+
+
+def test_a_bare_angle_that_looks_like_degrees_is_queried_first(desk):
+    d = desk("classic", "view.panels=controls")
+    d.fill("start.q1", "90")
+    assert "90deg" in d.overlay.editor.complaint and d.world.scene.q == load_scene("classic").q
+    d.key("PageDown")
+    assert not d.overlay.editor and d.world.scene.title != load_scene("classic").title
+
+
+def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, monkeypatch):
+    d = desk("telescopic")
+    terms = Callback(Chain.equations.terms.function, Chain.equations.terms.signature)
+    monkeypatch.setattr(Chain, "equations", Chain.equations._replace(terms=terms))
+    with never_compiling():
+        d.key("Tab")
+        d.run_until(lambda: d.world.mechanism.name == "chain")
+    assert terms.ready
 
 
 def test_visiting_a_field_keeps_its_true_value(desk):

@@ -147,11 +147,12 @@ def test_a_refused_edit_changes_nothing():
     assert world.scene == scene and np.array_equal(world.lead, lead)
 
 
-def test_a_state_that_stops_being_finite_pauses_and_is_never_shown():
-    world = world_of("classic", "solver.method=euler", "solver.dt=0.2")
+@pytest.mark.parametrize("name, dt", [("classic", 0.2), ("euler", 0.5)])
+def test_a_state_that_stops_being_finite_pauses_and_is_never_shown(name, dt):
+    world = world_of(name, "solver.method=euler", f"solver.dt={dt}")
     play(world, 240 * 30)
     assert world.paused and "finite" in world.fault and np.isfinite(world.timeline.scouts).all()
-    assert np.isfinite(world.timeline.history.between(0, 99)["tips"][:, :, 0]).all()
+    assert np.abs(world.timeline.history.between(0, 99)["tips"][:, :, 0]).max() < 2.001
 
 
 def test_stop_at_lands_exactly():

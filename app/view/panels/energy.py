@@ -25,7 +25,7 @@ TIPS = {
 
 def _draw(ui: Ui, rect: Rect) -> None:
     theme, ledger = ui.theme, Ledger.of(ui.world.timeline)
-    divisor, unit, decimals = in_units(ledger.scale, "J")
+    divisor, unit, decimals = in_units(ledger.size, "J")
     room = card(
         ui, rect, "Energy" if ui.world.simulation.count == 1 else "Energy of the lead", [(unit, theme.muted)]
     )
@@ -36,12 +36,9 @@ def _draw(ui: Ui, rect: Rect) -> None:
         "Work": (ledger.work, theme.nth(3)),
         "Heat": (ledger.heat, theme.nth(2)),
     }
-    # Room for the most that the kinetic energy can become, so the bars keep one scale as it swings.
-    depth = ui.world.mechanism.agility.depth
-    full = max(ledger.scale, depth + ledger.total, *(abs(amount) for amount, _ in amounts.values())) or 1.0
     for name, (amount, colour) in amounts.items():
         row, room = room.cut_top(ROW)
-        _row(ui, row, name, fixed(amount / divisor, decimals), colour, 0.5, 0.5 + amount / full / 2)
+        _row(ui, row, name, fixed(amount / divisor, decimals), colour, 0.5, 0.5 + amount / ledger.size / 2)
     error = ledger.relative_error
     length = min(1.0, 1 + log10(max(error, 10.0**-DECADES)) / DECADES)
     _row(

@@ -17,7 +17,7 @@ from physics.arrays import HEAT_ROW, WORK_ROW, Array, even_sample
 
 COPIES = 5
 SAMPLES = 360  # across a plot
-MOST_SERIES = 6
+MOST_SERIES = 5
 
 
 class Past:
@@ -100,7 +100,7 @@ def _phase(ui: Ui, rect: Rect) -> None:
     unit = past.coordinates[0].unit
     shown = [j for j, each in enumerate(past.coordinates) if each.unit == unit][:MOST_SERIES]
     legend = [(subscripted(past.coordinates[j].name), ui.theme.nth(j)) for j in shown]
-    room = card(ui, rect, f"Phase: rate ({unit}/s)", legend)
+    room = card(ui, rect, f"Phase ({unit}/s)", legend)
     curves = [(*past.coordinate(j), past.rate(j)[0]) for j in shown]
     across = np.array([q[:, 0] for q, _, _ in curves])
     x = coordinate_axis(across, "angle (°)") if unit == "rad" else Axis.around(across, unit)
@@ -114,7 +114,7 @@ def _phase(ui: Ui, rect: Rect) -> None:
 
 def _energy(ui: Ui, rect: Rect) -> None:
     past, theme = _past(ui), ui.theme
-    divisor, unit, _ = in_units(Ledger.of(ui.world.timeline).scale, "J")
+    divisor, unit, _ = in_units(Ledger.of(ui.world.timeline).size, "J")
     series = {"T": (past.energies[:, 0], theme.nth(0)), "U": (past.energies[:, 1], theme.nth(1))}
     for name, row, colour in (("work", WORK_ROW, theme.nth(3)), ("heat", HEAT_ROW, theme.nth(2))):
         if past.rows[:, row, 0].any():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.scene.control import torque_units
-from app.view.numbers import fixed, in_units, subscripted
+from app.view.numbers import fixed, in_units, short, subscripted
 from app.view.panels.panel import Panel, card, every_other_frame
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
@@ -39,16 +39,18 @@ class Sheet:
         self._row("", names, "", muted=True)
 
     def unit(self, turning: str, sliding: str) -> str:
-        return turning if all(self.turning) else "SI" if any(self.turning) else sliding
+        return turning if any(self.turning) else sliding
 
-    def add(self, label: str | Sequence[str], values: Array, unit: str) -> None:
+    def add(self, label: str | Sequence[str], values: Array, unit: str, tiny: bool = False) -> None:
         """A vector, or a matrix with a label for the whole or for each row."""
         rows = np.atleast_2d(values)[:, self.shown]
         labels = [label, *[""] * len(rows)] if isinstance(label, str) else label
         self.ui.canvas.box(self.room.cut_top(1)[0], self.ui.theme.raised)
         self.room = self.room.cut_top(2)[1]
         for k, row in enumerate(rows.tolist()):
-            self._row(labels[k], [_number(each) for each in row], unit if k == 0 else "")
+            self._row(
+                labels[k], [short(each, 3) if tiny else _number(each) for each in row], unit if k == 0 else ""
+            )
 
     def _row(self, label: str, cells: list[str], unit: str, muted: bool = False) -> None:
         canvas, theme = self.ui.canvas, self.ui.theme
@@ -68,12 +70,24 @@ def _equation(ui: Ui, room: Rect, balance: Balance) -> None:
     sheet, terms = Sheet(ui, room), balance.terms
     inertia, torque = sheet.unit("kg·m²", "kg"), sheet.unit("N·m", "N")
     sheet.add("M", terms.M[sheet.shown], inertia)
-    sheet.add("eig M", terms.eigenvalues, inertia)
+    sheet.add("eig M", terms.eigenvalues, inertia, tiny=True)
     sheet.add("C", terms.C[sheet.shown], sheet.unit("kg·m²/s", "kg/s"))
     sheet.add("h", terms.h, torque)
     sheet.add("g", terms.g, torque)
     sheet.add("Q", balance.applied, torque)
     sheet.add("dv/dt", balance.acceleration, sheet.unit("rad/s²", "m/s²"))
+    _lines(ui, sheet.room.cut_top(3)[1], _footnotes(ui))
+
+
+def _footnotes(ui: Ui) -> list[str]:
+    coordinates, notes = ui.world.mechanism.coordinates, []
+    if len(coordinates) > MOST_COLUMNS:
+        notes.append(
+            f"Only {MOST_COLUMNS} of {len(coordinates)} columns. J moves on, and swinglab terms prints them all."
+        )
+    if len({each.unit for each in coordinates}) > 1:
+        notes.append("Units are an angle's. Along a length, read N for N·m, kg for kg·m², m for rad.")
+    return notes
 
 
 def _jacobians(ui: Ui, room: Rect, balance: Balance) -> None:
@@ -85,7 +99,10 @@ def _jacobians(ui: Ui, room: Rect, balance: Balance) -> None:
     _lines(
         ui,
         sheet.room.cut_top(6)[1],
-        [f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate."],
+        [
+            f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate.",
+            *_footnotes(ui),
+        ],
     )
 
 
@@ -154,7 +171,8 @@ def _torques(ui: Ui, rect: Rect) -> None:
 
 
 def _terms_height(ui: Ui, width: float) -> float:
-    return 78 + ROW * (6 + 2 * min(max(ui.world.mechanism.size, 2), MOST_COLUMNS))
+    rows = 6 + 2 * min(max(ui.world.mechanism.size, 2), MOST_COLUMNS) + 2 * len(_footnotes(ui))
+    return 78 + ROW * rows
 
 
 TERMS = Panel("Terms", _terms, _terms_height, stamp=every_other_frame(0))

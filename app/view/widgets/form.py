@@ -59,7 +59,7 @@ class Form:
         self.ui.add(
             Slider(f"{key}:slider", track, wrapped, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
         )
-        hint, text = f"{tip}. Type 90deg or pi/2", short(degrees(value)) + "°"
+        hint, text = f"{tip}. Type 90deg or pi/2", short(round(degrees(value), 3)) + "°"
         self.ui.add(
             Field(key, field, text, lambda typed: Set(key, typed.strip() or None), angle=True, tip=hint)
         )

@@ -52,7 +52,7 @@ def _solver(form: Form) -> None:
     titles = {name: each.title for name, each in METHODS.items()}
     form.choice("solver.method", "", titles, solver.method, "How each step is taken")
     tip = 'The step. Type "auto" to have it chosen for you'
-    form.quantity("solver.dt", "step", dt, "s", STEPS, tip, "auto" if solver.dt is None else step_text(dt))
+    form.quantity("solver.dt", "dt", dt, "s", STEPS, tip, "auto" if solver.dt is None else step_text(dt))
 
 
 def _time(form: Form) -> None:
