@@ -16,6 +16,7 @@ UI_SCALES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 MOST_LIVE = 1_000_000
 NARROWEST, WIDEST = 1e-16, 1.0  # gaps between members
 PLOTS = ("angles", "rates", "phase", "energy-plot")
+BOARDS = ("section", "map")  # large panels, which take each other's place
 
 
 class Action(Enum):
@@ -73,7 +74,8 @@ def toggled(key: str, *names: str) -> Callable[[World], Intent]:
 
     def toggle(world: World) -> Intent:
         present = getattr(world.view, key)
-        others = [name for name in present if name not in names]
+        rivals = BOARDS if set(names) & set(BOARDS) - set(present) else ()
+        others = [name for name in present if name not in (*names, *rivals)]
         return Set(f"view.{key}", others if set(names) <= set(present) else [*others, *names])
 
     return toggle
@@ -189,6 +191,17 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("9",), "Equations", toggled("panels", "equations")),
         Binding(("U",), "Hide or show them all", Action.HIDE_PANELS),
         Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
+    ),
+    "Chaos": (
+        Binding(("6",), "Divergence and exponent", toggled("panels", "divergence", "lyapunov")),
+        Binding(("7",), "Poincaré section", toggled("panels", "section")),
+        Binding(("8",), "Flip-time map", toggled("panels", "map")),
+        Binding(
+            ("Shift+8",),
+            "Animated map",
+            lambda world: Set("view.draw", None if world.view.draw == "map" else "map"),
+        ),
+        Binding(("0",), "Trust horizon", _cycled("trust", (True, False))),
     ),
     "View": (
         Binding(("T",), "Trails", _cycled("trails", (True, False))),

@@ -132,6 +132,18 @@ class Kick(Command):
 
 
 @dataclass(frozen=True)
+class Launch(Command):
+    """Make this the start, and set off from it now with whatever copies there are."""
+
+    q: tuple[float, ...]
+    v: tuple[float, ...]
+
+    def apply(self, world: World) -> None:
+        world.timeline.edit(Simulation.start_from, world.scene.starting_at(self.q, self.v))
+        world.paused = False
+
+
+@dataclass(frozen=True)
 class Perturb(Command):
     def apply(self, world: World) -> str | None:
         if world.simulation.twins >= MOST_TWINS:

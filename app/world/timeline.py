@@ -16,6 +16,7 @@ from app.world.history import History, Jump
 from app.world.playhead import Checkpoints, Entry, Playhead, Position
 from app.world.run import Run
 from app.world.simulation import Edit, Simulation
+from app.world.stretch import Stretch
 from physics.arrays import WORK_ROW, Array
 from physics.errors import Runaway
 from physics.integrate.solver import scouts_of
@@ -33,6 +34,7 @@ class Timeline:
         self._scout_marks, self.crowd_marks = Checkpoints(256, 2**24), Checkpoints(48, CHECKPOINT_BYTES)
         self._crowd: Playhead | None = None
         self._members: Array | None = None
+        self._stretch: Stretch | None = None
         self.end = 0.0  # as far as the run has been
         self.history = History(scene.mechanism)
         self._arrive()
@@ -129,6 +131,17 @@ class Timeline:
     @property
     def so_far(self) -> Run:
         return Run(self._start.simulation.scene, self.time, self._script[: self.edit_count])
+
+    @property
+    def stretch(self) -> Stretch:
+        """The same object for as long as the present follows from the same edit."""
+        edits, delay, known = self.edit_count, self.simulation.scene.control.delay, self._stretch
+        latest = self._script[edits - 1] if edits else None
+        start = max(latest.t if latest else 0.0, delay if delay <= self.time else 0.0)
+        if not (known and known.start == start and (known.script[-1] if known.script else None) is latest):
+            checkpoint = self._restored(Position(edits, start))
+            known = self._stretch = Stretch(start, self._script[:edits], checkpoint, self._start)
+        return known
 
     def _position_at(self, t: float) -> Position:
         return Position.at(self._script, t)
