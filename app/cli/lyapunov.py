@@ -13,9 +13,6 @@ from app.cli.progress import progress
 if TYPE_CHECKING:
     from physics.chaos.lyapunov import Spectrum
 
-# An exponent this many standard errors above 0 is taken to be positive.
-CLEARLY = 3
-
 
 def lyapunov(
     scene: SceneArgument,
@@ -33,14 +30,14 @@ def lyapunov(
       swinglab lyapunov classic --until 500
       swinglab lyapunov classic --until 500 --set start.q=[0.1,0.1] --json
     """
-    from app.export.dynamics import dynamics_of
+    from app.scene.dynamics import dynamics_of
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import reachable
     from physics.chaos.lyapunov import follow_spectrum
 
     end, start = read_until(until), open_scene(scene, overrides)
-    dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
     with refusals(scene, until=until), progress("Following", end) as reached:
+        dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
         for spectrum in follow_spectrum(dynamics, lead, reachable(dynamics, lead, end)):
             reached(spectrum.t[-1])
     if as_json:
@@ -55,7 +52,7 @@ def _report(spectrum: "Spectrum", end: float) -> str:
     lines = [f"Lyapunov exponents over {end:g} s, per second"]
     lines += [f"{each:+12.5f} +- {error:.5f}" for each, error in zip(exponents, errors, strict=True)]
     lines.append(f"{exponents.sum():+12.5f} in all")
-    if exponents[0] > CLEARLY * errors[0]:
+    if spectrum.chaotic:
         lines.append(f"Over this run a small error doubles every {log(2) / exponents[0]:.3g} s.")
     else:
         lines.append("No exponent is clearly above 0: this run shows no chaos.")

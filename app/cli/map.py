@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.analysis import Until, read_until, refusals
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_size
 from app.cli.progress import progress
 from app.cli.status import say
 from app.errors import Failure
 from app.scene.errors import SceneError, one_line
-from app.scene.numerals import in_plain_signs
 
 if TYPE_CHECKING:
     from app.export.tiles import Tile, TileStore
@@ -58,7 +57,7 @@ def map(  # the command takes the function's name
     from app.export.poster import FORMATS, save_map
     from app.export.tiles import SURVEYS, MapJob, TileStore
     from app.scene.readers import one_of
-    from physics.chaos.instruments import patch_between
+    from physics.chaos.instruments import LONGEST_SIDE, patch_between
 
     end, path = read_until(until), check_output(output, FORMATS, force, "-o")
     try:
@@ -68,7 +67,8 @@ def map(  # the command takes the function's name
     if scheduler is not None and not ((found := ADDRESS.fullmatch(scheduler)) and 0 < int(found[1]) < 2**16):
         raise SceneError("--scheduler", "write the address as tcp://HOST:PORT", scheduler)
     with refusals(scene, size=size, until=until, q1=q1, q2=q2):
-        patch = patch_between(_read_sides(size), _read_edges(q1, "--q1"), _read_edges(q2, "--q2"))
+        sides = read_size(size, "--size", ((1, 1), (LONGEST_SIDE, LONGEST_SIDE)))
+        patch = patch_between(sides, _read_edges(q1, "--q1"), _read_edges(q2, "--q2"))
         start = open_scene(scene, overrides)
         store = TileStore(MapJob.of(start, kind, patch, end), path)
 
@@ -124,13 +124,6 @@ def _fill_from(
         for tile, values in results:
             store.put(tile, values)
             reached(done := done + tile.pixels)
-
-
-def _read_sides(text: str) -> tuple[int, int]:
-    sides = re.findall(r"^(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?$", in_plain_signs(text).lower())
-    if not sides:
-        raise SceneError("--size", "write the width and height in pixels, as in 1024x1024", text)
-    return int(sides[0][0]), int(sides[0][1])
 
 
 def _read_edges(text: str, key: str) -> tuple[float, float]:

@@ -17,6 +17,8 @@ from app.scene.numerals import in_plain_signs
 if TYPE_CHECKING:
     from app.scene.scene import Scene
 
+Size = tuple[int, int]
+
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A preset's name (see `swinglab scenes`) or a TOML file.")
 ]
@@ -46,15 +48,15 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
         raise error.under(key) from None
 
 
-def read_size(text: str, key: str) -> tuple[int, int]:
+def read_size(text: str, key: str, limits: tuple[Size, Size] = (SMALLEST_PICTURE, LARGEST_PICTURE)) -> Size:
     sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", in_plain_signs(text).lower())
     if not sides:
         raise SceneError(key, "write the width and height in pixels, as in 1280x720", text)
     width, height = int(sides[1]), int(sides[2])
     # An upright picture has the same limits, turned on their side.
-    long, short = max(width, height), min(width, height)
-    if short < min(SMALLEST_PICTURE) or long > max(LARGEST_PICTURE) or short > min(LARGEST_PICTURE):
-        raise SceneError(key, "must be from {}x{} to {}x{}".format(*SMALLEST_PICTURE, *LARGEST_PICTURE), text)
+    long, short, (least, most) = max(width, height), min(width, height), limits
+    if short < min(least) or long > max(most) or short > min(most):
+        raise SceneError(key, "must be from {}x{} to {}x{}".format(*least, *most), text)
     return width, height
 
 

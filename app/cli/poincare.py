@@ -35,8 +35,8 @@ def poincare(
       swinglab poincare classic --until 1000 -o section.csv
       swinglab poincare classic --set start.q=[0.9,1.2] --until 1000 --orbits 60 -o section.png
     """
-    from app.export.dynamics import dynamics_of
     from app.export.section import section_csv
+    from app.scene.dynamics import dynamics_of
     from app.scene.readers import whole
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import MOST_ORBITS, reachable
@@ -48,8 +48,8 @@ def poincare(
     except SceneError as error:
         raise error.under("--orbits") from None
     start = open_scene(scene, overrides)
-    dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
     with refusals(scene, until=until), progress("Following", end) as reached:
+        dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
         rows = with_companions(dynamics, lead, count)
         for section in follow_section(dynamics, rows, reachable(dynamics, rows, end)):
             reached(section.reached)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.analysis import refusals
 from app.cli.options import Force, Overrides, check_output, read_seconds, read_size
 from app.cli.progress import progress
 from app.cli.status import say
@@ -78,6 +79,7 @@ def render(
     from app.cli.burst import bursting_at, report_burst
     from app.export.film.gif import RATES
     from app.export.film.shoot import Plan, Shoot
+    from app.view.stage.angle_map import map_dynamics
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
@@ -89,6 +91,9 @@ def render(
         raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
     if burst_at is not None:
         take = bursting_at(take, burst_at)
+    if not isinstance(take, Take) and take.view.draw == "map":
+        with refusals(source):
+            map_dynamics(take)
     plan = Plan(take if isinstance(take, Take) else Take(take), first, last, pixels, rate, draft)
     still = _check_frames(plan, path, force)
     if not isinstance(take, Take) and take.ensemble.count > 1:

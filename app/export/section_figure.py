@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from app.export.dynamics import dynamics_of
 from app.export.style import styled
+from app.scene.dynamics import dynamics_of
 from app.scene.scene import Scene
 from app.view.palette import SHADES, palette_named
 from app.view.theme import Colour, Theme, theme_named

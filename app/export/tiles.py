@@ -15,9 +15,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.errors import Failure
-from app.export.dynamics import dynamics_of
 from app.files import write_atomically
 from app.scene.document import from_document, to_document
+from app.scene.dynamics import dynamics_of
 from app.scene.scene import Scene
 from app.scene.table import Document
 from physics.arrays import Array

@@ -10,7 +10,7 @@ TEACHING_ORDER = (
     "classic",
     "slow-mode", "fast-mode", "beats", "calm",
     "twins", "thousand", "hundred-thousand",
-    "periodic", "flower",
+    "periodic", "flower", "poincare", "flip-map", "animated-map",
     "rods", "friction", "euler",
     "arm", "arm-horizontal", "reach", "circle", "gather",
     "telescopic", "telescopic-horizontal", "triple", "rope",

@@ -7,11 +7,12 @@ from app.scene.table import setting
 
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
+INSTRUMENTS = ("divergence", "lyapunov", "section", "map")
 PANELS = (
     "energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking",
-    "equations",
+    "equations", *INSTRUMENTS,
 )  # fmt: skip
-DRAWN = ("both", "rods", "tips")
+DRAWN = ("both", "rods", "tips")  # of an ensemble
 ARROWS = ("velocity", "force")
 
 
@@ -19,7 +20,7 @@ ARROWS = ("velocity", "force")
 class View:
     theme: str = setting("dark", one_of(THEMES))
     palette: str = setting("aurora", one_of(PALETTES))
-    draw: str = setting("both", one_of(DRAWN))
+    draw: str = setting("both", one_of((*DRAWN, "map")))
     exposure: float = setting(1.0, quantity("", 0.01, 100))
     bloom: float = setting(1.0, quantity("", 0, 30))
     trails: bool = setting(True, switch)
@@ -31,4 +32,7 @@ class View:
     arcs: bool = setting(False, switch)
     ellipse: bool = setting(False, switch)
     plot_seconds: float = setting(10.0, quantity("s", 0.5, 20))
+    trust: bool = setting(True, switch)
+    map_colour: str = setting("flip-time", one_of(("flip-time", "divergence")))
+    map_seconds: float = setting(10.0, quantity("s", 0.01, 1000))
     ui_scale: float = setting(1.0, quantity("", 0.7, 2))

@@ -139,6 +139,13 @@ class Canvas:
         self._target.set_clip((left, top, right - left, bottom - top))
         self._target.blit(surface, (round(x * self.unit), round(y * self.unit)))
 
+    def paste(self, words: np.ndarray, rect: Rect) -> None:
+        """Pixels as `words` holds them, by the rectangle's top left corner."""
+        left, top, right, bottom = self._clip
+        x, y = round(rect.x * self.unit), round(rect.y * self.unit)
+        seen = words[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
+        self.words[max(y, top) :, max(x, left) :][: seen.shape[0], : seen.shape[1]] = seen
+
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY,
         align: Align = "left", bold: bool = False, fit: float | None = None,

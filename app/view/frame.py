@@ -6,11 +6,13 @@ from app.view.chrome import notices, toolbar
 from app.view.chrome.dialogs import draw_gallery, draw_help
 from app.view.layout import lay_out
 from app.view.overlay import Overlay
+from app.view.panels.chaos.animated import draw_animated_map
 from app.view.stage import exposure
 from app.view.stage.camera import Camera
 from app.view.stage.stage import draw_stage
 from app.view.widgets.ui import Ui
 from app.world.world import World
+from physics.chaos.patch import Patch
 
 KERNELS = (*shapes.KERNELS, *exposure.KERNELS)
 
@@ -35,8 +37,12 @@ class Frame:
         self._toolbar, self._above = window.cut_bottom(0 if overlay.panels_hidden else toolbar.HEIGHT)
         self._status, area = self._above.cut_bottom(notices.LINE_HEIGHT)
         stage, columns = (window, []) if overlay.panels_hidden else lay_out(ui, area, world.view.panels)
-        self.camera = Camera.framing(world.mechanism, world.view, stage.scaled(unit))
-        draw_stage(canvas, self.camera, world, overlay.lit_part)
+        self.patch: Patch | None = None  # the starts on the stage, while it is a map
+        if world.view.draw == "map":
+            self.camera, self.patch = draw_animated_map(ui, stage)
+        else:
+            self.camera = Camera.framing(world.mechanism, world.view, stage.scaled(unit))
+            draw_stage(canvas, self.camera, world, overlay.lit_part)
         for k, column in enumerate(columns):
             column.draw(ui, f"column.{k}")
 

@@ -11,10 +11,15 @@ from app.view.rect import Rect
 from app.view.theme import MARGIN
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
+from app.world.bindings import BOARDS
 
 NARROWEST, WIDEST, LONE = 262.0, 520.0, 262.0
 GAP = 8.0
 LEAST_STAGE = 0.3  # of the window's longer side
+
+BOARD_SHARE, CROWDED_BOARD_SHARE = 0.56, 0.44  # of that side, at most; the second beside the controls
+BOARD_EXTRA = 72.0  # by which a board is taller than it is wide
+ROOMY = 1.3  # what boards leave has its panels beside the stage if it is this many times wider than tall
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,27 @@ class Column:
 
 def lay_out(ui: Ui, area: Rect, names: tuple[str, ...]) -> tuple[Rect, list[Column]]:
     """The stage's rectangle and the columns of panels, which never overlap it."""
-    panels = [panel for name, panel in PANELS.items() if name in names and panel is not CONTROLS]
-    arrange = _beside if area.width >= area.height else _beneath
-    return arrange(ui, area, panels, "controls" in names)
+    panels = [panel for name, panel in PANELS.items() if name in names and name not in ("controls", *BOARDS)]
+    rest, boards = _boards(area, [PANELS[name] for name in BOARDS if name in names], "controls" in names)
+    arrange = _beside if rest.width >= rest.height * (ROOMY if boards else 1) else _beneath
+    stage, columns = arrange(ui, rest, panels, "controls" in names)
+    return stage, columns + boards
+
+
+def _boards(area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:
+    """What is left, and a column for each. They stand at the right, or at the foot of an upright window."""
+    if not panels:
+        return area, []
+    share, count = CROWDED_BOARD_SHARE if controls else BOARD_SHARE, len(panels)
+    room = area.inset(MARGIN, 0).cut_top(0, MARGIN)[1].cut_bottom(0, 4)[1]
+    if area.width >= area.height:
+        width = min(count * (room.height - BOARD_EXTRA), share * room.width)
+        strip, rest = room.cut_right(width)[0], area.cut_right(width + MARGIN)[1]
+        strip = strip.cut_top(min(room.height, max(width / count, NARROWEST) + BOARD_EXTRA))[0]
+    else:
+        height = min(room.width / count + BOARD_EXTRA, share * room.height)
+        strip, rest = room.cut_bottom(height)[0], area.cut_bottom(height + GAP)[1]
+    return rest, [Column(cell, [each]) for cell, each in zip(strip.columns(count, GAP), panels, strict=True)]
 
 
 def _beside(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> tuple[Rect, list[Column]]:

@@ -8,13 +8,15 @@ from functools import cache
 from math import pi
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from app.view.palette import SHADES, palette_named
 from app.view.theme import theme_named
 from physics.arrays import Array
+from physics.chaos.patch import Patch
 
 Pixels = NDArray[np.uint8]
+Words = NDArray[np.uint32]  # a picture as the canvas holds it, top row first
 
 LEVELS = 2048
 KNOTS = 33  # few enough that a smooth slope stays smooth
@@ -54,6 +56,23 @@ def with_boundary(pixels: Pixels, surplus: Array) -> Pixels:
     cover = 0.8 * (1 - distance[near, None])
     lined[near] = (1 - cover) * pixels[near] + cover * np.array(theme_named("dark").muted)
     return lined
+
+
+def words_of(colours: ArrayLike) -> Words:
+    red, green, blue = np.moveaxis(np.asarray(colours).astype(np.uint32), -1, 0)
+    return red << 16 | green << 8 | blue | np.uint32(0xFF000000)
+
+
+def reframed(words: Words, old: Patch, new: Patch) -> Words:
+    """What a picture of one patch shows of another, to stand in until that has its own."""
+    if old == new:
+        return words
+    columns, rows = (
+        np.floor(((axis - old.centre[k]) / old.span[k] + 0.5) * old.size[k]).clip(-1, old.size[k]).astype(int)
+        for k, axis in enumerate((new.q1, new.q2[::-1]))
+    )
+    bordered = np.pad(words, 1, constant_values=words_of(theme_named("dark").card))
+    return bordered.take(old.size[1] - rows, axis=0).take(columns + 1, axis=1)
 
 
 def _levels(values: Array, scale: Array, brightest_first: bool) -> NDArray[np.intp]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pygame
 
 from app.scene.presets import Label
+from app.view.readings import Aim, Readings
 
 # As the focus: whichever widget turns out to be the first.
 FIRST = "first"
@@ -43,6 +44,10 @@ class Overlay:
 
     drawn: dict[str, Any] = field(default_factory=dict)  # panels' last pictures, by title
 
+    readings: Readings = field(default_factory=Readings)
+    aim: Aim = field(default_factory=Aim)
+
+    pointer: tuple[float, float] | None = None  # in design units
     lit_part: int | None = None
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False

@@ -33,6 +33,11 @@ class Clock:
         return self._due - self._start
 
     @property
+    def spare(self) -> float:
+        """Seconds until the next frame is due."""
+        return self._due + FRAME - perf_counter()
+
+    @property
     def pace(self) -> float:
         """Ticks run over ticks owed, lately."""
         owed = sum(each[1] for each in self._recent)

@@ -72,7 +72,9 @@ class Keyboard:
     def _steer(self, name: str, ui: Ui, repeated: bool) -> bool:
         """True if the key was for the widgets."""
         widget = ui.find(self._overlay.focus)
-        if name in FOCUS_MOVES:
+        if widget and widget.steer(self._overlay, name):
+            self._overlay.tooltip = None
+        elif name in FOCUS_MOVES:
             self._move_focus(ui, FOCUS_MOVES[name])
         elif name in NUDGES and widget and widget.slides:
             self._session.perform(widget.nudge(self._overlay, NUDGES[name]))

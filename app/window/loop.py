@@ -95,6 +95,7 @@ class Loop:
         drawn = perf_counter()
         session.display.show()
         self.timings.add(began, handled, advanced, drawn, perf_counter())
+        session.rack.update(self.frame, self.clock.spare)
 
     def _advance(self) -> None:
         world, began = self.session.world, perf_counter()

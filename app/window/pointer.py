@@ -35,6 +35,7 @@ class Pointer:
         self._offset = 0.0, 0.0  # metres from the pointer to the held point, so that grabbing does not jump
         self._aiming = False  # whether the motors' target is being dragged
         self._anchor: Position | None = None  # the point of the stage that a pan keeps under the pointer
+        self._sliding: tuple[Widget, Position] | None = None  # under a right drag, and where that has got to
 
     def move(self, at: Position | None) -> None:
         """None when it has left the window."""
@@ -49,7 +50,9 @@ class Pointer:
         self._moved = False
         if button == pygame.BUTTON_MIDDLE:
             session.perform(Action.HIDE_PANELS)
-        elif button == pygame.BUTTON_RIGHT and not widgets:
+        elif button == pygame.BUTTON_RIGHT and widgets:
+            self._sliding = widgets[0], self._in_units(frame)
+        elif button == pygame.BUTTON_RIGHT:
             self._anchor = frame.camera.metres(*self._at)
         if button != pygame.BUTTON_LEFT:
             return
@@ -78,7 +81,7 @@ class Pointer:
     def release(self, button: int, frame: Frame) -> None:
         self._follow(frame)
         if button == pygame.BUTTON_RIGHT:
-            self._anchor = None
+            self._anchor = self._sliding = None
         elif button == pygame.BUTTON_LEFT:
             self._widget, self._aiming = None, False
             if self._session.world.held:
@@ -91,7 +94,7 @@ class Pointer:
             each for each in widgets if isinstance(each, Scroller) or each.id == self._overlay.focus
         ] or widgets
         if turned:
-            self._session.perform(turned[0].nudge(self._overlay, notches))
+            self._session.perform(turned[0].wheel(self._overlay, notches, *self._in_units(frame)))
         elif self._at:
             factor = ZOOM_A_NOTCH ** min(max(notches, -20), 20)
             self._session.perform(Zoom(factor, *frame.camera.metres(*self._at)))
@@ -101,7 +104,7 @@ class Pointer:
         self._follow(frame)
         overlay, world, widgets = self._overlay, self._session.world, self._under(frame)
         top = self._widget or (widgets[0] if widgets and not self._dragging else None)
-        overlay.hover = top.id if top else None
+        overlay.hover, overlay.pointer = top.id if top else None, self._at and self._in_units(frame)
         if (
             top
             and not self._dragging
@@ -118,7 +121,7 @@ class Pointer:
 
     @property
     def _dragging(self) -> bool:
-        return bool(self._widget or self._aiming or self._anchor or self._session.world.held)
+        return bool(self._widget or self._aiming or self._anchor or self._sliding or self._session.world.held)
 
     def _follow(self, frame: Frame) -> None:
         moved, self._moved = self._moved, False
@@ -132,6 +135,10 @@ class Pointer:
         elif session.world.held:
             snap = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
             session.perform(Move(x + self._offset[0], y + self._offset[1], snap))
+        elif self._sliding:
+            (widget, before), now = self._sliding, self._in_units(frame)
+            widget.slide(self._overlay, now[0] - before[0], now[1] - before[1])
+            self._sliding = widget, now
         elif self._anchor:
             centre = frame.view.centre
             session.perform(Pan(centre[0] + self._anchor[0] - x, centre[1] + self._anchor[1] - y))
@@ -141,6 +148,7 @@ class Pointer:
         handle, camera = target_handle(self._session.world), frame.camera
         if (
             handle
+            and not frame.patch
             and self._at
             and dist(np.array(camera.pixels(*handle)), self._at) < 1.8 * CROSS * camera.unit
         ):

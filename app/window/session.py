@@ -14,6 +14,7 @@ from app.scene.presets import presets
 from app.view.overlay import FIRST, Overlay
 from app.window.background import Background
 from app.window.display import Display
+from app.window.instruments.rack import Rack
 from app.window.messages import Messages
 from app.window.outputs import Outputs
 from app.window.screening import Screening
@@ -40,7 +41,7 @@ class Session:
         self.overlay, self.background = Overlay(), Background()
         self.messages = Messages(self.overlay, echo)
         self.outputs = Outputs(self.messages, self.background, lambda: self.world)
-        self.shelf = Shelf(self.background)
+        self.shelf, self.rack = Shelf(self.background), Rack()
         self.driver: Log | Screening
         if isinstance(show, Replay):
             self.driver = Screening(show, paused, self.messages, self.background)

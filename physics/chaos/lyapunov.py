@@ -22,6 +22,7 @@ STRETCH = 2.0
 MOST_BEATS_A_ROUND = 16
 
 BATCHES = 10
+CLEARLY = 3  # an exponent this many standard errors above 0 is taken to be positive
 MOST_RECORDS = 2048
 
 
@@ -43,6 +44,10 @@ class Spectrum:
         t, edges = np.append(0.0, self.t), np.linspace(0, self.t[-1], BATCHES + 1)
         growth = [np.interp(edges, t, np.append(0.0, each * self.t)) for each in self.history.T]
         return (np.diff(growth) / edges[1]).std(axis=1, ddof=1) / sqrt(BATCHES)
+
+    @property
+    def chaotic(self) -> bool:
+        return bool(self.exponents[0] > CLEARLY * self.uncertainty[0])
 
 
 def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float = 0.0) -> Iterator[Spectrum]:

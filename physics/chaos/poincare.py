@@ -100,6 +100,8 @@ class Shell:
         q2 = np.linspace(-1, 1, OUTLINE_POINTS) * (pi if second.is_angle else TRAVEL * self.mechanism.reach)
         potential = self._terms(q2)[0]
         self.least_energy = float(potential.min())
+        if not np.isfinite(self.least_energy):
+            raise NotApplicable("a Poincaré section is taken at q1 = 0, where this potential is not finite")
         if energy <= self.least_energy:
             needed = f"that takes over {self.least_energy:.6g} J"
             raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses q1 = 0: {needed}")

@@ -17,6 +17,7 @@ import physics
 from app.cli.program import program
 from app.export.film.shoot import Shoot
 from app.scene.files import load_scene
+from app.view.maps import angle_colours
 from app.world import commands
 from app.world.take.log import Log
 from app.world.world import World
@@ -208,3 +209,13 @@ def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
 def test_the_manuals_scene_loads():
     Path("a.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
     assert len(load_scene("a.toml", warn=pytest.fail).film.keyframes) > 1
+
+
+def test_the_animated_map_fills_a_bare_picture_with_each_starts_angles():
+    bare = "--set film.caption=false --set film.readout=false --set view.zoom=4 --set 'view.centre=[2,1]'"
+    render(f"animated-map --size 48x32 --until 1 {bare} --set solver.dt=1/240 -o map.png")
+    q1, q2 = 2 + (np.arange(48) - 23.5) * np.pi / 64, 1 - (np.arange(32) - 15.5) * np.pi / 64
+    starts = np.stack(np.meshgrid(q1, q2), axis=-1).reshape(-1, 2)
+    q = physics.simulate(physics.DoublePendulum(), starts, times=[1], dt=1 / 240).q[0]
+    assert np.array_equal(picture("map.png")[..., :3], angle_colours(*q.T).reshape(32, 48, 3))
+    assert "two angles" in render("triple --set view.draw=map -o no.mp4", status=2)

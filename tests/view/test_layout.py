@@ -31,7 +31,9 @@ def overlap(a, b):
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("panels, scale", [("energy", 1), (WORKBENCH, 1), (WORKBENCH, 1.5)])
+@pytest.mark.parametrize(
+    "panels, scale", [("energy", 1), (WORKBENCH, 1), (WORKBENCH, 1.5), ("map,divergence", 1)]
+)
 def test_nothing_overlaps_or_leaves_the_window(size, panels, scale):
     frame = drawn(size, f"view.panels={panels}", f"view.ui_scale={scale}")
     ui, camera = frame.ui, frame.camera

@@ -31,6 +31,7 @@ class Desk:
         self.frame = Frame(canvas, self.world, self.overlay)
         self.session.outputs.offer(canvas, self.world.tick / 240)
         self.frame.add_chrome()
+        self.session.rack.update(self.frame, 0.02)
 
     def run_until(self, done):
         deadline = time.monotonic() + 120
@@ -38,6 +39,16 @@ class Desk:
             assert time.monotonic() < deadline
             time.sleep(0.02)
             self.run(0)
+
+    def settle(self):
+        """Until the instruments have nothing left to do, and the frame shows what they found."""
+        for _ in range(2):  # a resting one may not yet have seen the present
+            self.run(0)
+            time.sleep(0.01)
+            self.run_until(lambda: self.session.rack.bench.idle)
+        self.run(0)
+        self.run(0)
+        return self.overlay.readings
 
     def send(self, kind, **fields):
         self._events.handle([pygame.Event(kind, fields)], self.frame)

@@ -59,6 +59,7 @@ def test_a_random_user_breaks_nothing_and_the_take_replays_exactly(desk, seed):
         )
         timeline = d.world.timeline
         assert np.isfinite(timeline.members).all()
+        assert not [each for each in vars(d.overlay.readings).values() if "failed" in (each.refusal or "")]
         if accurate:
             checked += 1
             assert Ledger.of(timeline).relative_error < 1e-6

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from app.export.dynamics import dynamics_of
+from app.scene.dynamics import dynamics_of
 from app.scene.scene import Scene
 from app.scene.start import variables
 from app.world.timeline import Timeline
@@ -49,4 +49,5 @@ def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
 
 def _dynamics(scene: Scene) -> Dynamics:
     """With the motors as they are at the start, and the step that the whole ensemble takes."""
-    return replace(dynamics_of(scene), forces=Timeline(scene).simulation.motors, count=scene.ensemble.count)
+    undelayed = dynamics_of(scene.edited("control.delay", None))
+    return replace(undelayed, forces=Timeline(scene).simulation.motors, count=scene.ensemble.count)

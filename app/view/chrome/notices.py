@@ -55,6 +55,8 @@ def _banner(ui: Ui, line: Rect, text: str, colour: Colour) -> None:
 def _hints(ui: Ui, line: Rect) -> None:
     canvas, size = ui.canvas, BODY - 1
     pairs = [(each.keys[0], each.text.lower()) for each in _HINTS]
+    if ui.world.view.draw == "map":
+        pairs[:2] = [("Shift+8", "back to the mechanism"), ("Wheel", "zoom")]
     widths = [canvas.text_width(key, size, True) + canvas.text_width(text, size) + 30 for key, text in pairs]
     while sum(widths) - 24 > line.width and pairs:
         del pairs[-1], widths[-1]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.view.chrome.trust import draw_trust, trust_words
 from app.view.numbers import fixed, short
 from app.view.overlay import Overlay
 from app.view.rect import Rect
@@ -34,6 +35,7 @@ class Scrubber(Widget):
         canvas.box(track, theme.raised, 2)
         canvas.box(track._replace(width=self.x_of(self.end) - track.x), theme.line, 2)
         canvas.box(track._replace(width=self.x_of(self.time) - track.x), theme.faint, 2)
+        draw_trust(ui, track, self.x_of)
         for t in ui.world.timeline.edited_near(self.span / 200):
             canvas.box(Rect(self.x_of(t), track.bottom + 3, track.width / 200, 2), theme.nth(3))
         if (stop := ui.world.stop_at) and stop <= self.span:
@@ -45,6 +47,14 @@ class Scrubber(Widget):
 
     def nudge(self, overlay: Overlay, steps: float) -> Intent:
         return Seek(self.time + steps / 4)
+
+
+def span_of(end: float) -> float:
+    """The seconds that the timeline shows."""
+    span = SHORTEST_SPAN
+    while span < end:
+        span *= 2
+    return span
 
 
 def draw_toolbar(ui: Ui, rect: Rect) -> None:
@@ -67,20 +77,9 @@ def draw_toolbar(ui: Ui, rect: Rect) -> None:
     speed, room = room.cut_right(98, 2)
     length, room = room.cut_right(40)
 
-    end = world.timeline.end
-    span = SHORTEST_SPAN
-    while span < end:
-        span *= 2
-    ui.add(
-        Scrubber(
-            "timeline",
-            room,
-            world.time,
-            end,
-            span,
-            tip="Drag to rewind, then press Space to go on from there",
-        )
-    )
+    end, trust = world.timeline.end, trust_words(overlay.readings.trust.value)
+    span, tip = span_of(end), "Drag to rewind, then press Space to go on from there"
+    ui.add(Scrubber("timeline", room, world.time, end, span, tip=f"{trust}. {tip}" if trust else tip))
     canvas.text(f"{fixed(span, 0)} s", length.x, length.centre[1], ui.theme.muted, SMALL)
     key_button(ui, speed.cut_left(24)[0], "Left", "−", quiet=True)
     canvas.text(

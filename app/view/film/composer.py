@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 
+from app.scene.dynamics import laws_of
 from app.scene.film import Film
 from app.scene.view import View
 from app.view.canvas import Canvas
@@ -13,13 +14,17 @@ from app.view.film.margins import Margins
 from app.view.film.smear import Smear
 from app.view.frame import DESIGN_SIDE
 from app.view.overlay import Overlay
+from app.view.panels.chaos.notes import note
+from app.view.rect import Rect
 from app.view.stage import stage
+from app.view.stage.angle_map import AngleMap, patch_seen
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
 from app.view.stage.pointer import draw_pointer
 from app.view.widgets.ui import Ui
 from app.world.world import World
 from physics.arrays import coordinates, rates
+from physics.chaos.dynamics import NotApplicable, finished
 
 STRIDE = 1.8  # design units that anything may move from one instant to the next and still blur evenly
 MOST_INSTANTS, MOST_LIT_INSTANTS = 24, 9  # of solid bodies; of an ensemble, whose rods are dear
@@ -36,6 +41,7 @@ class Composer:
     def __init__(self, size: tuple[int, int], film: Film, draft: bool = False) -> None:
         self.canvas, self._film, self._draft = Canvas(size, min(size) / DESIGN_SIDE), film, draft
         self._exposure, self._smear = Exposure(size), Smear(size)
+        self._map: AngleMap | None = None
 
     def draw(
         self, world: World, view: View, speed: float, span: float, move: Callable[[float], None]
@@ -46,9 +52,13 @@ class Composer:
         `speed` is for the readout.
         """
         canvas, ui = self.canvas, Ui(self.canvas, world, Overlay())
-        camera = Camera.framing(
-            world.mechanism, view, Margins(ui, self._film, speed).stage.scaled(canvas.unit)
-        )
+        margins = Margins(ui, self._film, speed)
+        if view.draw == "map":
+            move(1.0)
+            self._draw_map(ui, view, margins.clear)
+            Margins(ui, self._film, speed).draw(fade=False)
+            return
+        camera = Camera.framing(world.mechanism, view, margins.stage.scaled(canvas.unit))
         count, solids = world.simulation.count, []
         hands, instants = 1, 1
         if span and not self._draft:
@@ -73,6 +83,20 @@ class Composer:
         if self._film.pointer:
             draw_pointer(canvas, camera, world)
         Margins(ui, self._film, speed).draw()
+
+    def _draw_map(self, ui: Ui, view: View, area: Rect) -> None:
+        """A camera that moves shows other starts, and those have to be followed from their release."""
+        scene, pixels = ui.world.scene, area.scaled(self.canvas.unit)
+        patch = patch_seen(Camera.framing(scene.mechanism, view, pixels), pixels)
+        self.canvas.clear(ui.theme.background)
+        if not self._map or (self._map.laws, self._map.patch) != (laws_of(scene), patch):
+            try:
+                self._map = AngleMap(scene, patch)
+            except NotApplicable as refusal:  # as the performer of a take saw it
+                note(ui, area, str(refusal))
+                return
+        finished(self._map.go(ui.world.time))
+        self.canvas.paste(self._map.words, area)
 
 
 def _instants_wanted(world: World, camera: Camera, span: float) -> float:

@@ -59,14 +59,15 @@ class Margins:
         else:
             self._above_and_below(picture.height >= TALL * picture.width)
         # Centred on the picture where that costs no size.
-        self._open, (x, y) = self.stage, picture.centre
-        side = min(self._open.width, self._open.height)
-        x = min(max(x - side / 2, self._open.x), self._open.right - side)
-        y = min(max(y - side / 2, self._open.y), self._open.bottom - side)
+        self.clear, (x, y) = self.stage, picture.centre
+        side = min(self.clear.width, self.clear.height)
+        x = min(max(x - side / 2, self.clear.x), self.clear.right - side)
+        y = min(max(y - side / 2, self.clear.y), self.clear.bottom - side)
         self.stage = Rect(x, y, side, side).inset(0.01 * side)
 
-    def draw(self) -> None:
-        self._cover()
+    def draw(self, fade: bool = True) -> None:
+        if fade:
+            self._cover()
         for lines, rect, align in self._blocks:
             x, y = {"left": rect.x, "centre": rect.centre[0], "right": rect.right}[align], rect.y
             for text, size, colour, bold in lines:
@@ -142,6 +143,8 @@ class Margins:
         facts = (
             f"{count:,} members" if count > 1 else f"Energy {fixed(ledger.total / divisor, decimals)} {unit}"
         )
+        if world.view.draw == "map":
+            facts = "A start for each pixel"
         return [
             Line("" if pace == "1× speed" else pace, 16 * scale, theme.accent),
             Line(f"{fixed(world.time, 2)} s", 36 * scale, theme.text),
@@ -153,7 +156,7 @@ class Margins:
         canvas, colour, stage, picture = (
             self.ui.canvas,
             self.ui.theme.background,
-            self._open,
+            self.clear,
             self.ui.canvas.rect,
         )
         step = FADE / FADE_STEPS

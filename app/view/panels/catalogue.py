@@ -1,6 +1,10 @@
 """The panels, by the names that scene files use, in the order that they are laid out."""
 
 from app.view.panels import plots
+from app.view.panels.chaos.divergence import DIVERGENCE
+from app.view.panels.chaos.lyapunov import LYAPUNOV
+from app.view.panels.chaos.map import MAP
+from app.view.panels.chaos.section import SECTION
 from app.view.panels.controls.panel import CONTROLS
 from app.view.panels.energy import ENERGY
 from app.view.panels.equations import EQUATIONS
@@ -17,5 +21,9 @@ PANELS = {
     "terms": TERMS,
     "torques": TORQUES,
     "tracking": TRACKING,
+    "divergence": DIVERGENCE,
+    "lyapunov": LYAPUNOV,
+    "section": SECTION,
+    "map": MAP,
     "controls": CONTROLS,
 }

@@ -19,6 +19,9 @@ def _lines(ui: Ui, width: float) -> list[Line]:
     scene, count, rods = simulation.scene, simulation.count, rods_drawn(ui.world)
     members = f"{count:,} member{'s' * (count > 1)}" + (f" · rods of {rods:,} shown" if rods < count else "")
     step = f"step {step_text(simulation.dt)} s{' (auto)' * (scene.solver.dt is None)}"
+    solver = f"{simulation.solver.stepper.method.title} · {step}"
+    if ui.world.view.draw == "map":
+        members, solver = "Each pixel is released from rest at its own", "q₁ (to the right) and q₂ (upwards)"
     title, about = (
         canvas.wrap(scene.title, width, LARGE, True),
         canvas.wrap(scene.description, width, BODY - 1),
@@ -29,14 +32,14 @@ def _lines(ui: Ui, width: float) -> list[Line]:
         (f"{fixed(ui.world.time, 2)} s", TITLE, theme.text, False, 40),
         (members, SMALL, theme.muted, False, 16),
         *_legend(ui),
-        (f"{simulation.solver.stepper.method.title} · {step}", SMALL, theme.muted, False, 16),
+        (solver, SMALL, theme.muted, False, 16),
     ]
 
 
 def _legend(ui: Ui) -> list[Line]:
     """Which colour is which, while the copies are few enough to tell apart."""
     world, count = ui.world, ui.world.simulation.count
-    if not 1 < count <= FEW:
+    if not 1 < count <= FEW or world.view.draw == "map":
         return []
     ensemble, palette = world.simulation.scene.ensemble, palette_named(world.view.palette, ui.theme.ink)
     offsets = (

@@ -1,6 +1,7 @@
 """From metres to pixels."""
 
 from dataclasses import dataclass
+from math import pi
 from typing import Self
 
 import numpy as np
@@ -27,9 +28,11 @@ class Camera:
 
     @classmethod
     def framing(cls, mechanism: Mechanism, view: View, area: Rect) -> Self:
-        """The mechanism, centred in an area of pixels."""
+        """The mechanism, centred in an area of pixels. A map's lengths are its starting angles."""
         side, (x, y) = max(1.0, min(area.width, area.height)), area.centre
         scale = view.zoom * FILL * side / (2 * mechanism.reach)
+        if view.draw == "map":
+            scale = view.zoom * side / (2 * pi)
         size = min(view.zoom, 4.0) ** 0.7
         return cls(
             x - view.centre[0] * scale, y + view.centre[1] * scale, scale, side / STAGE_UNITS, size, area

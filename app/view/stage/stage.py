@@ -103,6 +103,8 @@ def draw_lead_marks(canvas: Canvas, camera: Camera, world: World) -> None:
 
 def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
     """What a press at this pixel takes hold of: a bob before a link, the nearest first."""
+    if world.view.draw == "map":
+        return None
     pointer, grips = np.array([x, y]) / camera.unit, []
     for k, body in enumerate(_bodies(camera, world, 0)):
         along = body.end - body.start

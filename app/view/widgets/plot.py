@@ -55,11 +55,11 @@ def round_step(least: float) -> float:
 class Plot:
     """Draws its axes at once. `area` is what lies inside them; the y axis's label stands above it."""
 
-    def __init__(self, ui: Ui, rect: Rect, x: Axis, y: Axis) -> None:
+    def __init__(self, ui: Ui, rect: Rect, x: Axis, y: Axis, gutter: float = 0.0) -> None:
         self.ui, self.x, self.y = ui, x, y
         canvas, theme = ui.canvas, ui.theme
         rows = [(tick, y.tick_text(tick)) for tick in y.ticks((rect.height - 24) / 17)]
-        gutter = max([28.0, *(canvas.text_width(text, TICK_SIZE) + 5 for _, text in rows)])
+        gutter = gutter or max([28.0, *(canvas.text_width(text, TICK_SIZE) + 5 for _, text in rows)])
         self.area = area = Rect(rect.x + gutter, rect.y + 5, rect.width - gutter, rect.height - 20)
         for tick, text in rows:
             level = float(self.place(0, tick)[1])

@@ -35,8 +35,18 @@ class Widget:
         return None
 
     def nudge(self, overlay: Overlay, steps: float) -> Intent:
-        """Left and Right, or the wheel."""
+        """Left and Right."""
         return None
+
+    def wheel(self, overlay: Overlay, notches: float, x: float, y: float) -> Intent:
+        return self.nudge(overlay, notches)
+
+    def slide(self, overlay: Overlay, across: float, down: float) -> None:
+        """A drag with the right button."""
+
+    def steer(self, overlay: Overlay, key: str) -> bool:
+        """Any key, while it has the focus. True if it took the key."""
+        return False
 
 
 class Backdrop(Widget):

@@ -10,6 +10,8 @@ PANEL_ROWS = (
     {"energy": "Energy", "energy-plot": "Energy plot", "equations": "Equations"},
     {"angles": "Angles", "rates": "Rates", "phase": "Phase"},
     {"terms": "Terms", "torques": "Torques", "tracking": "Tracking"},
+    {"divergence": "Divergence", "lyapunov": "Lyapunov"},
+    {"section": "Poincaré section", "map": "Flip-time map"},
 )
 SPANS, TRAILS, ZOOMS = Scale(0.5, 20, True), Scale(0.1, 20, True), Scale(0.2, 20, True)
 LIGHTS, BLOOMS = Scale(0.1, 10, True), Scale(0, 5)
@@ -29,6 +31,7 @@ def view_tab(form: Form) -> None:
     form.heading("Stage")
     form.keys(("T", "Trails", view.trails), ("A", "Angle arcs", view.arcs), ("I", "Inertia", view.ellipse))
     form.keys(("W", "Velocities", "velocity" in view.arrows), ("F", "Forces", "force" in view.arrows))
+    form.keys(("0", "Trust horizon", view.trust), ("Shift+8", "Animated map", view.draw == "map"))
     form.quantity("view.trail_seconds", "trail", view.trail_seconds, "s", TRAILS, "The length of trails")
     form.quantity("view.zoom", "zoom", view.zoom, "×", ZOOMS, "Magnification")
     form.heading("Look")
