@@ -12,7 +12,6 @@ from app.cli.status import say
 from app.files import Draft
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
-from app.scene.numerals import in_plain_signs
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -49,6 +48,8 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
 
 
 def read_size(text: str, key: str, limits: tuple[Size, Size] = (SMALLEST_PICTURE, LARGEST_PICTURE)) -> Size:
+    from app.scene.numerals import in_plain_signs
+
     sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", in_plain_signs(text).lower())
     if not sides:
         raise SceneError(key, "write the width and height in pixels, as in 1280x720", text)

@@ -45,6 +45,7 @@ class Frame:
             draw_stage(canvas, self.camera, world, overlay.lit_part)
         for k, column in enumerate(columns):
             column.draw(ui, f"column.{k}")
+        overlay.on_show = frozenset(panel.title for column in columns for panel in column.panels)
 
     def add_chrome(self) -> None:
         ui, overlay = self.ui, self.ui.overlay

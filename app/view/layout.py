@@ -32,6 +32,10 @@ class Column:
         needed = sum(least) + GAP * (len(least) - 1)
         extra = [height * (panel.stretch - 1) for height, panel in zip(least, self.panels, strict=True)]
         growth = min(1.0, max(0.0, self.rect.height - needed) / (sum(extra) or 1))
+        titles, overlay = [panel.title for panel in self.panels], ui.overlay
+        opened = [k for k, title in enumerate(titles) if overlay.on_show and title not in overlay.on_show]
+        if opened:  # or its key would seem to do nothing
+            overlay.scroll[name] = sum(least[: opened[0]]) + GAP * opened[0]
         with scrolling(ui, name, self.rect, needed) as room:
             for panel, height, more in zip(self.panels, least, extra, strict=True):
                 cell, room = room.cut_top(height + growth * more, GAP)

@@ -48,6 +48,8 @@ class Overlay:
     aim: Aim = field(default_factory=Aim)
 
     pointer: tuple[float, float] | None = None  # in design units
+    on_show: frozenset[str] = frozenset()  # the titles of the last frame's panels
+
     lit_part: int | None = None
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False

@@ -24,6 +24,9 @@ class Rect(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
+    def nearest(self, x: float, y: float) -> tuple[float, float]:
+        return min(max(x, self.x), self.right), min(max(y, self.y), self.bottom)
+
     def inset(self, across: float, down: float | None = None) -> "Rect":
         down = across if down is None else down
         return Rect(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)

@@ -5,17 +5,18 @@ from dataclasses import replace
 import pygame
 
 from app.scene.scene import Scene
+from app.scene.solver import SolverSettings
 from app.view.canvas import Canvas
 from app.view.stage.angle_map import AngleMap
 from app.view.stage.camera import Camera
 from app.view.stage.stage import draw_stage
-from app.world.world import TICKS_A_SECOND, World
+from app.world.world import World
 from physics.chaos.dynamics import finished
 from physics.chaos.patch import Patch
 
 SIDE = 280
 MOMENT = 11.5  # seconds: the classic ensembles have just burst
-MOST_MEMBERS = 2000
+MOST_MEMBERS = 500
 MAP_SIDE, MAP_MOMENT = 112, 2.5
 
 
@@ -25,11 +26,10 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         return _map(scene)
     ensemble = scene.ensemble
     if ensemble.count > MOST_MEMBERS:
-        scene = replace(
-            scene, ensemble=replace(ensemble, count=MOST_MEMBERS, spread=ensemble.gap * ensemble.count)
-        )
+        sample = replace(ensemble, count=MOST_MEMBERS, spread=ensemble.gap * (ensemble.count - 1))
+        scene = replace(scene, ensemble=sample, solver=SolverSettings("rk8"))
     world = World(replace(scene, view=replace(scene.view, arcs=False, arrows=(), ellipse=False)))
-    world.run(round(MOMENT * TICKS_A_SECOND))
+    world.timeline.advance(MOMENT, every=6)
     world.catch_up()
     canvas = Canvas((SIDE, SIDE))
     camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)

@@ -131,6 +131,10 @@ class Pointer:
         if self._widget:
             session.perform(self._widget.drag(self._overlay, *self._in_units(frame)))
         elif self._aiming:
+            # The cross stays where it can be seen, and taken hold of again.
+            x, y = frame.camera.metres(
+                *frame.camera.area.inset(2 * CROSS * frame.camera.unit).nearest(*self._at)
+            )
             session.perform(Aim(x + self._offset[0], y + self._offset[1]))
         elif session.world.held:
             snap = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)

@@ -60,12 +60,12 @@ class Timeline:
             yield self._script[done].t
             done = self._position_at(self._script[done].t + grain).edits
 
-    def advance(self, t: float) -> None:
-        """Go on to t. On a Runaway it stays where it was."""
+    def advance(self, t: float, every: int = 1) -> None:
+        """Go on to t, keeping one in `every` of the history's samples. On a Runaway it stays where it was."""
         self._branch()
         before = self._scouts.position
         try:
-            self._record_until(Position(before.edits, t))
+            self._record_until(Position(before.edits, t), every)
             self._arrive()
         except Runaway:
             self._scouts = self._restored(before)

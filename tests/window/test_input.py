@@ -165,6 +165,14 @@ def test_the_target_is_dragged_by_its_cross(desk):
     d.drag((x + 3, y), (x - 97, y + 150))
     d.run(240 * 5)
     assert d.tip == pytest.approx((x - 100, y + 150), abs=0.01) and not d.world.simulation.hand
+    d.drag(d.tip, (5000, -900))
+    assert d.frame.camera.area.holds(*d.frame.camera.pixels(*d.world.simulation.steering.wish))
+
+
+def test_a_panel_that_opens_below_the_fold_is_scrolled_to(desk):
+    d = desk(size=(800, 600))
+    d.key("1", "3", "4")
+    assert d.frame.ui.find("terms.Numbers").reachable.height > 10
 
 
 def test_a_torque_key_acts_only_while_it_is_down(desk):

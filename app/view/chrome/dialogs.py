@@ -47,6 +47,8 @@ class Tile(Button):
         canvas.box(frame, theme.background)
         if self.exhibit.picture:
             canvas.picture(_fitted(self.exhibit.picture, round(frame.width * canvas.unit)), frame.x, frame.y)
+        else:
+            canvas.text("drawing…", *frame.centre, theme.faint, SMALL, "centre")
         canvas.text(
             label.title,
             words.x,
@@ -129,9 +131,8 @@ def _sheet(ui: Ui, area: Rect, width: float, height: float, title: str, note: st
     close, heading = heading.cut_right(64, 12)
     ui.add(Button("dialog.close", close, "Close", closes, tip="Close  (Esc)"))
     taken = canvas.text(title, heading.x + 6, heading.centre[1], theme.text, LARGE, bold=True) + 24
-    canvas.text(
-        note, heading.x + taken, heading.centre[1] + 1, theme.muted, BODY - 1, fit=heading.width - taken
-    )
+    if taken + canvas.text_width(note, BODY - 1) < heading.width:
+        canvas.text(note, heading.x + taken, heading.centre[1] + 1, theme.muted, BODY - 1)
     return room
 
 

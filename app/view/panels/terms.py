@@ -83,7 +83,7 @@ def _footnotes(ui: Ui) -> list[str]:
     coordinates, notes = ui.world.mechanism.coordinates, []
     if len(coordinates) > MOST_COLUMNS:
         notes.append(
-            f"Only {MOST_COLUMNS} of {len(coordinates)} columns. J moves on, and swinglab terms prints them all."
+            f"Only {MOST_COLUMNS} of {len(coordinates)} columns. J moves on; swinglab terms prints all."
         )
     if len({each.unit for each in coordinates}) > 1:
         notes.append("Units are an angle's. Along a length, read N for N·m, kg for kg·m², m for rad.")
