@@ -1,17 +1,28 @@
 """Sine and cosine for Lanes, within a few units of 1e-16."""
 
-from math import factorial, pi
+from fractions import Fraction
+from math import comb, factorial, pi
 
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, all_below, flip_where_odd, splat, where_below
 
-# Taylor coefficients in x squared, highest first. Eleven terms reach rounding error at pi / 2.
-SINE = tuple((-1) ** k / factorial(2 * k + 1) for k in range(10, 0, -1))
-COSINE = tuple((-1) ** k / factorial(2 * k) for k in range(10, 0, -1))
 
-# Six terms do so within this turn.
+def _coefficients(odd: int, reach: float, count: int) -> tuple[float, ...]:
+    """Of (sin x / x - 1) / x^2 or of (cos x - 1) / x^2, in x squared, highest first, for |x| up to `reach`.
+
+    Taylor's series is cut short by taking Chebyshev polynomials from it, which needs fewer terms.
+    """
+    series, top = [Fraction((-1) ** k, factorial(2 * k + odd)) for k in range(1, 13)], Fraction(reach**2)
+    for n in range(len(series) - 1, count - 1, -1):
+        chebyshev = [(-4 / top) ** k * n * comb(n + k, 2 * k) / (n + k) for k in range(n + 1)]
+        series = [a - series[n] * b / chebyshev[n] for a, b in zip(series[:n], chebyshev, strict=False)]
+    return tuple(map(float, reversed(series)))
+
+
+# Each has just enough terms to reach rounding error.
 SMALL_TURN = 0.25
-SHORT_SINE, SHORT_COSINE = SINE[-5:], COSINE[-5:]
+SINE, COSINE = _coefficients(1, pi / 2, 8), _coefficients(0, pi / 2, 8)
+SHORT_SINE, SHORT_COSINE = _coefficients(1, SMALL_TURN, 4), _coefficients(0, SMALL_TURN, 5)
 
 # Pi in three parts. The first two have 26 bits, so their multiples are exact without fused arithmetic.
 PI_HIGH = round(pi * 2**24) / 2**24

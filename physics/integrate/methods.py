@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import fsum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from physics.arrays import Array
 from physics.integrate import dop853
+
+# Products of a tableau that cancel by design leave about this much rounding.
+CANCELLED = 1e-14
 
 
 @dataclass(frozen=True)
@@ -22,22 +26,23 @@ class Method:
     loose: float = 0.1
 
     @cached_property
-    def tables(self) -> tuple[Array, Array, NDArray[np.intp]]:
-        """The method for dq/dt = v, in terms of the accelerations `a` alone.
+    def tables(self) -> tuple[Array, Array, NDArray[np.intp], NDArray[np.intp]]:
+        """The method for dq/dt = v, in terms of the accelerations `a` alone, with its zeros left out.
 
-        Row s gives stage s, and the last row the whole step:
+        Row s gives stage s, and the last row the whole step. Its terms k run from `firsts[s]` to `firsts[s + 1]`:
 
-            v + dt sum_k table[s, k, 0] a_k        q + nodes[s] dt v + dt^2 sum_k table[s, k, 1] a_k
-
-        `firsts[s]` skips the zeros that a row starts with.
+            v + dt sum_k weights[k, 0] a[uses[k]]      q + nodes[s] dt v + dt^2 sum_k weights[k, 1] a[uses[k]]
         """
         count = len(self.weights)
         tableau = np.zeros((count + 1, count))
         for s, row in enumerate((*self.stages, self.weights), start=1):
             tableau[s, : len(row)] = row
-        table = np.stack([tableau, tableau @ tableau[:count]], axis=-1)
-        nodes = np.append(tableau[:count].sum(axis=1), 1.0)
-        return table, nodes, table.any(axis=-1).argmax(axis=1)
+        # Summed exactly, so that the table is the same on every machine.
+        twice = [[fsum(row[:count] * column) for column in tableau[:count].T] for row in tableau]
+        table = np.stack([tableau, twice], axis=-1)
+        rows, uses = np.nonzero(np.abs(table).max(axis=-1) > CANCELLED)
+        nodes = np.array([*map(fsum, tableau[:count]), 1.0])
+        return table[rows, uses], nodes, uses.copy(), rows.searchsorted(range(count + 2))
 
 
 RK4 = Method("rk4", "RK4", 4, ((1 / 2,), (0, 1 / 2), (0, 0, 1)), (1 / 6, 1 / 3, 1 / 3, 1 / 6))

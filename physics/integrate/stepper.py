@@ -11,8 +11,8 @@ from numba import types
 from physics.arrays import Array
 from physics.compiled.calling import STAGE_ROWS, Model, call_equation, call_force, stage_in
 from physics.compiled.kernel import inline, kernel
-from physics.compiled.lanes import WIDTH, Lanes, Rows, all_below, splat
-from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
+from physics.compiled.lanes import WIDTH, Lanes, Numbers, Rows, all_below, splat
+from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
 from physics.compiled.threads import share
 from physics.compiled.trig import sincos, turned
 from physics.forces.force import Force
@@ -27,25 +27,25 @@ WORK_A_PIECE = 200_000
 
 _numbers, _indices, _table = types.float64[::1], types.intp[::1], types.float64[:, ::1]
 _real, _index = types.float64, types.intp
-_system = (_indices, _numbers, types.intp[:, ::1], _numbers, types.float64[:, :, ::1], _numbers, _indices)
+_system = (_indices, _numbers, types.intp[:, ::1], _numbers, _table, _numbers, _indices, _indices)
 
 
 @inline
-def _weighted(weights: Array, s: int, first: int, slopes: Rows, stride: int) -> tuple[Lanes, Lanes]:
-    """Both sums of row s of `Method.tables`, over the slopes of one variable."""
-    once = twice = splat(0.0)
-    row = skip(address_of(weights), 2 * s * weights.shape[1])
-    for k in range(first, s):
-        slope = slopes[k * stride]
-        once += row[2 * k] * slope
-        twice += row[2 * k + 1] * slope
+def _summed(
+    once: Lanes, twice: Lanes, terms: Numbers, first: int, stop: int, uses: Array, slopes: Rows, stride: int
+) -> tuple[Lanes, Lanes]:
+    """Add to both sums of one row of `Method.tables`, over the slopes of one variable."""
+    for k in range(first, stop):
+        slope = slopes[uses[np.uint64(k)] * stride]
+        once += terms[2 * k] * slope
+        twice += terms[2 * k + 1] * slope
     return once, twice
 
 
 @kernel(types.boolean(*_system, _table, _table, _real, _real, _index, _index, _index, _index))
 def step_blocks(
     equations: Array, constants: Array, forces: Array, settings: Array,
-    weights: Array, nodes: Array, firsts: Array,
+    weights: Array, nodes: Array, uses: Array, firsts: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
 ) -> bool:  # fmt: skip
     variables, stages = len(source), len(nodes) - 1
@@ -54,40 +54,46 @@ def step_blocks(
     state, trig = scratch(variables), scratch(2 * n)
     block, slopes = scratch(STAGE_ROWS * n), scratch(stages * stride)
     model = Model(n, address_of(constants), equations[1], equations[2])
-    accelerate, forced, finite = equations[0], len(forces) > 0, True
+    accelerate, forced, finite, zero = equations[0], len(forces) > 0, True, splat(0.0)
     for row in range(STAGE_ROWS * n):
-        block[row] = splat(0.0)
+        block[row] = zero
+    terms = as_numbers(scratch(weights.size // WIDTH + 1))
+    for k in range(len(weights)):
+        terms[2 * k], terms[2 * k + 1] = dt * weights[k, 0], dt * dt * weights[k, 1]
 
     for member in range(start, stop, WIDTH):
         load_block(state, source, variables, member)
         for step in range(done, done + steps):
             for s in range(stages):
                 at = stage_in(block, n, origin + (step + nodes[s]) * dt)
+                first, last, drift = firsts[s], firsts[s + 1], nodes[s] * dt
                 for j in range(n):
                     q, v = state[j], state[n + j]
                     if s == 0:
                         trig[2 * j], trig[2 * j + 1] = sine, cosine = sincos(q)
                     else:
-                        once, twice = _weighted(weights, s, firsts[s], skip(slopes, j), stride)
-                        turn = (nodes[s] * dt) * v + (dt * dt) * twice
-                        q, v = q + turn, v + dt * once
+                        v, turn = _summed(v, drift * v, terms, first, last, uses, skip(slopes, j), stride)
+                        q += turn
                         sine, cosine = turned(trig[2 * j], trig[2 * j + 1], turn, q)
                     at.q[j], at.v[j], at.sin[j], at.cos[j] = q, v, sine, cosine
                 slope = skip(slopes, s * stride)
                 if forced:
                     for j in range(n):
-                        at.force[j] = splat(0.0)
-                    slope[n] = slope[n + 1] = splat(0.0)
+                        at.force[j] = zero
+                    slope[n] = slope[n + 1] = zero
                     for f in range(len(forces)):
                         own = skip(address_of(settings), forces[f, 1])
                         call_force(forces[f, 0], own, model, at, skip(slope, n))
                 call_equation(accelerate, model.constants, at, slope)
 
             for j in range(stride if forced else n):
-                once, twice = _weighted(weights, stages, firsts[stages], skip(slopes, j), stride)
+                v = state[n + j]
+                gain, turn = _summed(
+                    zero, dt * v, terms, firsts[stages], len(uses), uses, skip(slopes, j), stride
+                )
+                state[n + j] = v + gain
                 if j < n:
-                    state[j] += dt * (state[n + j] + dt * twice)
-                state[n + j] += dt * once
+                    state[j] += turn
 
         for row in range(variables):
             finite &= all_below(abs(state[row]), HUGE if row < 2 * n else np.inf)
