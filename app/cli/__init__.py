@@ -1,5 +1,6 @@
 """The command line: one file a command. Heavy imports go inside each, so that --help is instant."""
 
+import gc
 import io
 import sys
 
@@ -7,6 +8,7 @@ from app.cli.status import INTERRUPTED, heed_interruptions
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # or collecting takes a tenth of the time that the imports do
     try:
         heed_interruptions()
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -69,7 +69,7 @@ class Canvas:
         return self.words[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
 
     def clear(self, colour: Colour) -> None:
-        self.words.fill(0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2])
+        self.words.fill(word_of(colour))
 
     def capsule(
         self, a: Point, b: Point, radii: tuple[float, float], colour: Colour,
@@ -169,6 +169,10 @@ class Canvas:
         self, text: str, width: float, size: float = BODY, bold: bool = False, by_words: bool = True
     ) -> tuple[str, ...]:
         return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
+
+
+def word_of(colour: Colour) -> int:
+    return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
 
 
 def _paint(colour: Colour, opacity: float) -> shapes.Paint:

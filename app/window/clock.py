@@ -11,7 +11,7 @@ FRAME = 1 / 60
 LONGEST_OWED = 0.5
 
 # Physics may take this much of a frame. Past it, the run goes slow and the controls stay alive.
-PHYSICS_BUDGET = 0.035
+PHYSICS_BUDGET = 0.014
 
 PACE_SPAN = 1.0  # seconds
 
@@ -43,12 +43,20 @@ class Clock:
         owed = sum(each[1] for each in self._recent)
         return sum(each[2] for each in self._recent) / owed if owed else 1.0
 
+    @property
+    def sure_ticks(self) -> int:
+        """The least that the next frame will run."""
+        return min(round(FRAME * TICKS_A_SECOND), self._affordable)
+
+    @property
+    def _affordable(self) -> int:
+        return max(1, int(PHYSICS_BUDGET / max(self._tick_cost, 1e-6)))
+
     def ticks_to_run(self, held_up: bool = False) -> int:
         owed = round(self.frame_time * TICKS_A_SECOND) - self._ticks
         self._ticks += owed
         owed = min(owed, round(LONGEST_OWED * TICKS_A_SECOND))
-        affordable = max(1, int(PHYSICS_BUDGET / max(self._tick_cost, 1e-6)))
-        ticks = 0 if held_up else min(owed, affordable)
+        ticks = 0 if held_up else min(owed, self._affordable)
         self._recent.append((self._due, owed, ticks))
         while self._recent[0][0] < self._due - PACE_SPAN:
             self._recent.popleft()

@@ -22,6 +22,7 @@ from app.window.background import in_thread
 from app.window.clock import FRAME, PHYSICS_BUDGET, Clock
 from app.window.display import Display
 from app.window.events import Events
+from app.window.lookahead import Lookahead
 from app.window.report import Timings, report
 from app.window.screening import Screening
 from app.window.session import Session
@@ -78,7 +79,7 @@ class Loop:
     def __init__(self, session: Session) -> None:
         self.session, self.events, self.timings = session, Events(session), Timings()
         self.frame = Frame(session.display.canvas, session.world, session.overlay)
-        self.clock, self._caught_up = Clock(), True
+        self.clock, self._lookahead, self._caught_up = Clock(), Lookahead(), True
         self._mouse: tuple[int, int] | None = None
 
     def turn(self) -> None:
@@ -102,8 +103,11 @@ class Loop:
         # The lead waits for copies that are behind, such as after a rewind.
         ticks = self.clock.ticks_to_run(held_up=not self._caught_up and not world.paused)
         self.session.driver.advance(ticks)
-        self._caught_up = self.session.catch_up(FRAME / 2 if world.paused else 1.5 * PHYSICS_BUDGET)
+        patience = FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET
+        self._caught_up = self._lookahead.collect(world, patience) and self.session.catch_up(patience)
         self.clock.charge(0 if world.paused else ticks, perf_counter() - began)
+        if self._caught_up:
+            self._lookahead.start(world, self.clock.sure_ticks)
 
     def _draw(self) -> None:
         session, canvas = self.session, self.session.display.canvas

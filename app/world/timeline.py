@@ -32,7 +32,7 @@ class Timeline:
         self._start = Playhead(Simulation(scene, scouts_of), Position(0, 0.0))
         self._scouts = self._start.copy()
         self._scout_marks, self.crowd_marks = Checkpoints(256, 2**24), Checkpoints(48, CHECKPOINT_BYTES)
-        self._crowd: Playhead | None = None
+        self.crowd: Playhead | None = None
         self._members: Array | None = None
         self._stretch: Stretch | None = None
         self.end = 0.0  # as far as the run has been
@@ -107,24 +107,24 @@ class Timeline:
         if self._members is not None:
             return True
         goal, crowd = self._scouts.position, self._nearest_crowd()
-        self._crowd = None  # so that a crowd spoilt by a Runaway is never used again
+        self.crowd = None  # so that a crowd spoilt by a Runaway is never used again
         if crowd.stride(self._script, goal, CROWD_WORK):
             self._members = crowd.simulation.sample(goal.t)
-        self._crowd = crowd
+        self.crowd = crowd
         self.crowd_marks.offer(crowd)
         return self._members is not None
 
     @property
     def crowd_time(self) -> float:
-        return self.time if self._members is not None or not self._crowd else self._crowd.position.t
+        return self.time if self._members is not None or not self.crowd else self.crowd.position.t
 
     @property
     def members(self) -> Array | None:
         """Every member at the present, or very nearly. None while the crowd is far behind."""
         if self._members is not None:
             return self._members
-        if self._crowd and self._crowd.position.edits == self._scouts.position.edits:
-            solver = self._crowd.simulation.solver
+        if self.crowd and self.crowd.position.edits == self._scouts.position.edits:
+            solver = self.crowd.simulation.solver
             return solver.rows if 0 <= self.time - solver.time < 0.05 else None
         return None
 
@@ -153,7 +153,7 @@ class Timeline:
         self.scouts: Array = self.simulation.sample(self.time).copy()
         self._members = self.scouts if self.scouts.shape[1] == self.simulation.count else None
         if self._members is not None:
-            self._crowd = None
+            self.crowd = None
         self._scout_marks.offer(self._scouts)
 
     def _branch(self) -> None:
@@ -165,8 +165,8 @@ class Timeline:
             self.crowd_marks.forget_after(here)
             self.history.forget_after(here.t)
             self.end = here.t
-            if self._crowd and self._crowd.position > here:
-                self._crowd = None
+            if self.crowd and self.crowd.position > here:
+                self.crowd = None
 
     def _record_until(self, goal: Position, every: int = 1) -> None:
         """Move the scouts to the goal, sampling on the history's own grid and at each edit on the way."""
@@ -196,12 +196,12 @@ class Timeline:
     def _nearest_crowd(self) -> Playhead:
         """The crowd as it stands, or else a checkpoint or the last spawn if that is a shorter way here."""
         goal = self._scouts.position
-        crowd = self._crowd if self._crowd and self._crowd.position <= goal else None
+        crowd = self.crowd if self.crowd and self.crowd.position <= goal else None
         mark = self.crowd_marks.latest(goal)
         known = max((each.position for each in (crowd, mark) if each), default=Position(0, -1.0))
         for done in range(goal.edits, known.edits, -1):
             if birth := self._script[done - 1].birth:
-                self._crowd = crowd = None  # its memory is free for the new one
+                self.crowd = crowd = None  # its memory is free for the new one
                 return Playhead(birth.with_everyone(), Position(done, self._script[done - 1].t))
         if crowd and crowd.position == known:
             return crowd

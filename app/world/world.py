@@ -81,10 +81,14 @@ class World:
         if not self.paused:
             self.run(1)
 
+    def time_after(self, ticks: int) -> float:
+        """At the present speed."""
+        grains = round(self.time * GRAINS_A_SECOND) + ticks * round(self.speed * GRAINS_A_TICK)
+        return grains / GRAINS_A_SECOND
+
     def run(self, ticks: int) -> None:
         """Move simulated time on by this many ticks at the present speed."""
-        grains = round(self.time * GRAINS_A_SECOND) + ticks * round(self.speed * GRAINS_A_TICK)
-        t = grains / GRAINS_A_SECOND
+        t = self.time_after(ticks)
         if self.stop_at is not None and self.time < self.stop_at <= t:
             t, self.paused = self.stop_at, True
         try:

@@ -6,10 +6,13 @@ at once or spin on an idle core.
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
+from typing import TypeVar
 
 import numba
+
+T = TypeVar("T")
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 
@@ -18,6 +21,11 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since a forked child inherits the pool but not its threads."""
     return ThreadPoolExecutor(THREADS - 1, thread_name_prefix="kernel")
+
+
+def meanwhile(work: Callable[[], T]) -> Future[T]:
+    """Run it on one of the pool's threads. `share` does without that one, so no core is oversubscribed."""
+    return _pool(os.getpid()).submit(work)
 
 
 def share(work: Callable[[int, int], object], count: int, pieces: int = THREADS, multiple: int = 1) -> None:

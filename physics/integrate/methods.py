@@ -29,7 +29,7 @@ class Method:
     def tables(self) -> tuple[Array, Array, NDArray[np.intp], NDArray[np.intp]]:
         """The method for dq/dt = v, in terms of the accelerations `a` alone, with its zeros left out.
 
-        Row s gives stage s, and the last row the whole step. Its terms k run from `firsts[s]` to `firsts[s + 1]`:
+        Row s gives stage s, and the last the whole step. With k from `firsts[s]` to `firsts[s + 1]`:
 
             v + dt sum_k weights[k, 0] a[uses[k]]      q + nodes[s] dt v + dt^2 sum_k weights[k, 1] a[uses[k]]
         """

@@ -4,7 +4,7 @@ python -m tests.benchmarks.window [CASE ...]
 """
 
 import json
-import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -32,6 +32,16 @@ CASES = {
 }
 
 
+def peak_megabytes(process):
+    """Waits for it. Its `ru_maxrss` would not do, since that starts from this process's own."""
+    peak = 0
+    while process.poll() is None:
+        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        peak = int(found[1]) / 1024 if found else peak
+        time.sleep(0.1)
+    return peak
+
+
 def play(words, environment):
     """The report, the peak memory in MB, and the seconds from the launch to the first frame."""
     with tempfile.TemporaryDirectory() as folder:
@@ -40,11 +50,11 @@ def play(words, environment):
             time.time(),
         )
         process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, words
+        peak = peak_megabytes(process)
+        assert process.returncode == 0, words
         path = Path(folder, "r.json")
         report = json.loads(path.read_text())
-        return report, usage.ru_maxrss / 1024, path.stat().st_mtime - report["seconds"] - began
+        return report, peak, path.stat().st_mtime - report["seconds"] - began
 
 
 def main(names):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.view.rect import Rect
 from app.view.theme import BODY, PADDING, SMALL, Colour
 from app.view.widgets.ui import Backdrop, Ui
+from app.world.commands import FRAME_TICKS
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,12 @@ class Panel:
         return self.least(ui, width) if callable(self.least) else self.least
 
 
-def every_other_frame(phase: int) -> Callable[[Ui], object]:
-    """A stamp for what moves slowly. Panels with different phases take turns."""
+def taking_turns(phase: int, frames: int = 3) -> Callable[[Ui], object]:
+    """A stamp for what moves slowly: it is drawn in one of so many frames, chosen by its phase."""
 
     def stamp(ui: Ui) -> object:
         world = ui.world
-        moment = (world.time,) if world.paused else (world.tick + 4 * phase) // 8
+        moment = (world.time,) if world.paused else (world.tick // FRAME_TICKS + phase) // frames
         choices = world.joint, dict(ui.overlay.tabs)
         return moment, id(world.timeline), world.paused and world.timeline.edit_count, choices
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.view.numbers import in_units, subscripted
-from app.view.panels.panel import Panel, card, every_other_frame
+from app.view.panels.panel import Panel, card, taking_turns
 from app.view.rect import Rect
 from app.view.widgets.plot import Axis, Plot, lifted
 from app.view.widgets.ui import Ui
@@ -127,10 +127,8 @@ def _energy(ui: Ui, rect: Rect) -> None:
 
 
 ANGLES = Panel(
-    "Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 2.4, every_other_frame(0)
+    "Angles", lambda ui, rect: _against_time(ui, rect, rates=False), _two_kinds, 2.4, taking_turns(0)
 )
-RATES = Panel(
-    "Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 2.4, every_other_frame(1)
-)
-PHASE = Panel("Phase", _phase, 160, 2.6, every_other_frame(1))
-ENERGY_PLOT = Panel("Energy plot", _energy, 130, 2.4, every_other_frame(0))
+RATES = Panel("Rates", lambda ui, rect: _against_time(ui, rect, rates=True), _two_kinds, 2.4, taking_turns(1))
+PHASE = Panel("Phase", _phase, 160, 2.6, taking_turns(0, 2))
+ENERGY_PLOT = Panel("Energy plot", _energy, 130, 2.4, taking_turns(2))

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.scene.control import torque_units
 from app.view.numbers import fixed, in_units, short, subscripted
-from app.view.panels.panel import Panel, card, every_other_frame
+from app.view.panels.panel import Panel, card, taking_turns
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.widgets.button import key_button, tabs
@@ -175,5 +175,5 @@ def _terms_height(ui: Ui, width: float) -> float:
     return 78 + ROW * rows
 
 
-TERMS = Panel("Terms", _terms, _terms_height, stamp=every_other_frame(0))
-TORQUES = Panel("Torques", _torques, 52 + 6 * (ROW + 2), stamp=every_other_frame(1))
+TERMS = Panel("Terms", _terms, _terms_height, stamp=taking_turns(0))
+TORQUES = Panel("Torques", _torques, 52 + 6 * (ROW + 2), stamp=taking_turns(1))

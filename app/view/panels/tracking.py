@@ -4,7 +4,7 @@ import numpy as np
 
 from app.scene.control import torque_units
 from app.view.numbers import subscripted
-from app.view.panels.panel import Panel, card, every_other_frame
+from app.view.panels.panel import Panel, card, taking_turns
 from app.view.panels.plots import MOST_SERIES, Past
 from app.view.rect import Rect
 from app.view.theme import SMALL
@@ -37,4 +37,4 @@ def _draw(ui: Ui, rect: Rect) -> None:
                 )
 
 
-TRACKING = Panel("Tracking", _draw, 268, 1.7, every_other_frame(0))
+TRACKING = Panel("Tracking", _draw, 268, 1.7, taking_turns(0))

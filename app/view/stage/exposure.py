@@ -5,7 +5,7 @@ from math import inf, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from app.view.canvas import Canvas
+from app.view.canvas import Canvas, word_of
 from app.view.palette import SHADES
 from app.view.raster.light import add_dots, add_lines, blur_across, develop, stretch_across
 from app.view.stage.camera import Camera
@@ -112,7 +112,8 @@ class Exposure:
         stretch_across(glow, wide, self._cell, left)
         colours = tuple(map(np.float32, theme.background)), tuple(map(np.float32, theme.hot))
         picture = canvas.words, self._light, wide, self._cell, left, *colours
-        canvas.clear(theme.background)
+        for margin in (canvas.words[:, :left], canvas.words[:, max(left, right) :]):
+            margin[:] = word_of(theme.background)
         share(lambda *band: develop(*picture, *band), self.size[1], 2 * THREADS)
         self._light[:, self.size[0] :], self._glow[:], self._lit = 0, 0, UNLIT
 

@@ -7,7 +7,7 @@ import numpy as np
 from app.view.numbers import fixed, short
 from app.view.palette import palette_named, shade
 from app.view.panels.chaos.notes import note, waiting
-from app.view.panels.panel import Panel, card, every_other_frame
+from app.view.panels.panel import Panel, card, taking_turns
 from app.view.readings import Parting
 from app.view.rect import Rect
 from app.view.stage.stage import FEW
@@ -95,7 +95,7 @@ def _mark_burst(plot: Plot, t: float) -> None:
 def _stamp(ui: Ui) -> object:
     reading = ui.overlay.readings.divergence
     news = reading.refusal, reading.value and float(reading.value.farthest[-1])
-    return every_other_frame(0)(ui), ui.world.paused and news
+    return taking_turns(0)(ui), ui.world.paused and news
 
 
 DIVERGENCE = Panel("Divergence", _draw, 170, 2.2, _stamp)
