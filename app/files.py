@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Self
+from weakref import finalize
 
 
 class Draft:
@@ -15,6 +16,8 @@ class Draft:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(os.path.realpath(path))  # a link keeps pointing at the new file
         self._hidden = self.path.with_name(f".swinglab-{secrets.token_hex(6)}.tmp")
+        # Set up first, since Ctrl-C can land between making the file and entering the `with`.
+        self._remove = finalize(self, _remove, self._hidden)
         try:
             self.file = self._hidden.open("xb")
         except OSError as error:
@@ -35,7 +38,12 @@ class Draft:
     def __exit__(self, *_: object) -> None:
         with suppress(OSError):  # closing flushes, which fails again on a full disk
             self.file.close()
-        self._hidden.unlink(missing_ok=True)
+        self._remove()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def write_atomically(path: Path | str, content: bytes) -> None:

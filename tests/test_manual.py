@@ -1,8 +1,12 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from app.cli.program import program
 from app.world.bindings import GROUPS
 
 ROOT = Path(__file__).parents[1]
@@ -31,3 +35,24 @@ def test_the_readme_lists_every_page():
 def test_the_readmes_python_runs(capsys):
     exec(re.search(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)[1], {})
     assert "[[" in capsys.readouterr().out
+
+
+def commands_in(page):
+    text = page.read_text("utf-8").replace("\\\n", "")
+    lines = re.findall(r"^(?:\.venv/bin/)?swinglab (.*?)(?: > .*)?$", text, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines if "HOST" not in line]
+
+
+@pytest.mark.parametrize("words", [each for page in PAGES for each in commands_in(page)], ids=" ".join)
+def test_the_manuals_commands_run(words, tmp_path, monkeypatch):
+    """Each as written, but cut short and small. Of an option given twice, the last counts."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    if words[:2] == ["render", "throw.take"]:
+        shutil.copy(ROOT / "tests" / "released" / "format-1" / "performance.take", "throw.take")
+    shorter = {
+        "play": "--quit-after 0", "render": "--from 0 --until 0.05 --size 64x36", "plot": "--until 0.05",
+        "map": "--size 16x16 --until 1", "poincare": "--until 5", "lyapunov": "--until 5",
+    }  # fmt: skip
+    result = CliRunner().invoke(program, [*words, *shorter.get(words[0], "").split()], catch_exceptions=False)
+    assert result.exit_code == 0 and (result.stdout or any(tmp_path.iterdir()))

@@ -16,7 +16,6 @@ from app.cli.options import read_size
 from app.cli.program import program
 from app.scene.errors import SceneError
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
 MAIN = "from app.cli import main; main()"
 ENDLESS = ["simulate", "classic", "--until", "100000"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, terminals and file size limits")
@@ -59,11 +58,6 @@ def test_simulate_prints_what_the_library_computes():
     assert np.array_equal(rows["q2"], run.q[..., 1].ravel()) and np.array_equal(
         rows["energy"], run.energy.ravel()
     )
-
-
-def test_the_manuals_examples_run():
-    examples = re.findall(r"^swinglab (simulate [a-z].*)$", MANUAL, re.MULTILINE)
-    assert {swinglab(example).exit_code for example in examples} == {0}
 
 
 def test_a_file_is_replaced_only_with_force():

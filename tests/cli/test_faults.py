@@ -1,5 +1,6 @@
 """Every command, under every fault: nothing already saved is lost, and no traceback shows."""
 
+import gc
 import os
 import shlex
 import signal
@@ -90,4 +91,6 @@ def test_an_interruption(name, sent, monkeypatch):
         for each, handler in handlers.items():
             signal.signal(each, handler)
     assert result.exit_code == 130 and "Interrupted" in result.stderr
+    del result
+    gc.collect()  # as leaving the process would
     assert Path(name or "other").read_text() == "earlier" and not list(Path().rglob(".*"))

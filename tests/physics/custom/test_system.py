@@ -250,7 +250,7 @@ def test_kernels_work_with_a_faulty_cache(fault, tmp_path, monkeypatch):
     if fault == "damaged":
         Source(text).kernels["place"].prepare()
         files = [each for each in (tmp_path / "swinglab").rglob("*") if each.is_file()]
-        assert {each.suffix for each in files} == {".py", ".nbi", ".nbc"}
+        assert {each.suffix for each in files} == {".py", ".nbi", ".nbc", ".seal"}
         for each in files:
             each.write_text("raise SystemExit")
     system = PENDULUM.replace()
