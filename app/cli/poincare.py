@@ -28,7 +28,8 @@ def poincare(
 
     A point is a crossing of q1 = 0 (mod 2 pi) with v1 > 0. The picture shows q2 against its momentum p2.
     The table has the columns orbit,t,q1,q2,v1,v2, with angles from -pi to pi. The mechanism needs two
-    coordinates and constant energy.
+    coordinates and constant energy. A custom system that cannot be at q1 = 0, as where q1 is a radius,
+    is cut at q2 = 0 with v2 > 0, and the picture shows q1 and p1.
 
     \b
     Examples:
@@ -40,7 +41,7 @@ def poincare(
     from app.scene.readers import whole
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import MOST_ORBITS, reachable
-    from physics.chaos.poincare import follow_section, with_companions
+    from physics.chaos.poincare import crossing_rule, follow_section, with_companions
 
     end, path = read_until(until), check_output(output, (".png", ".csv"), force, "-o")
     try:
@@ -63,5 +64,8 @@ def poincare(
 
             content = section_png(section, start, count)
     write_atomically(path, content)
+    rule = crossing_rule(start.mechanism)
     if not len(section.t):
-        say(f"Warning: nothing crossed q1 = 0 with v1 > 0 in {end:g} s, so the section is empty.")
+        say(f"Warning: nothing crossed {rule} in {end:g} s, so the section is empty.")
+    elif section.drawn == 0:
+        say(f"This system cannot be at q1 = 0, so the section is taken at {rule}.")

@@ -30,7 +30,8 @@ def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
 
 
 def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure:
-    mechanism, second = scene.mechanism, scene.mechanism.coordinates[1]
+    mechanism, k = scene.mechanism, section.drawn
+    drawn = mechanism.coordinates[k]
     energy = float(mechanism.energies(ensemble_of(scene.q, scene.v)).sum())
     figure = Figure(INCHES)
     axes = figure.add_axes((LEFT, 0.09, 0.875, 0.775))
@@ -41,9 +42,9 @@ def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure
     colours = palette_named(scene.view.palette, theme.ink)[shades, :3] / 255
     colours[0] = _rgb(theme.text if orbits > 1 else theme.accent)
     area = np.clip(40_000 / max(1, len(section.t)), 0.5, 9)
-    axes.scatter(section.q[:, 1], section.p2, area, colours[section.orbit], linewidths=0, zorder=3)
-    axes.set_xlabel(f"q2, {second.label} ({second.unit})")
-    axes.set_ylabel(f"p2, its momentum ({'kg·m²/s' if second.is_angle else 'kg·m/s'})")
+    axes.scatter(section.q[:, k], section.p2, area, colours[section.orbit], linewidths=0, zorder=3)
+    axes.set_xlabel(f"q{k + 1}, {drawn.label} ({drawn.unit})")
+    axes.set_ylabel(f"p{k + 1}, its momentum ({'kg·m²/s' if drawn.is_angle else 'kg·m/s'})")
 
     title = scene.title if len(scene.title) <= 60 else scene.title[:59] + "…"
     figure.text(LEFT, 0.945, title, size=18)

@@ -60,7 +60,7 @@ class MapJob:
 
     @classmethod
     def of(cls, scene: Scene, kind: str, patch: Patch, until: float) -> Self:
-        survey = surveying(SURVEYS[kind], dynamics_of(scene), until)
+        survey = surveying(SURVEYS[kind], dynamics_of(scene), until, patch)
         document = {key: value for key, value in to_document(scene).items() if key not in IGNORED}
         return cls(document, kind, patch, until, survey.dt, TILE_SIDE, _code(survey))
 

@@ -12,7 +12,7 @@ import numpy as np
 from physics.arrays import Array, ensemble_of
 from physics.chaos.crossings import Gate, Watcher
 from physics.chaos.dynamics import Dynamics
-from physics.chaos.patch import grid_rows
+from physics.chaos.patch import Patch, grid_rows
 from physics.chaos.survey import Survey
 from physics.mechanisms.mechanism import Mechanism
 
@@ -28,8 +28,8 @@ class FlipTimes(Survey):
 
     quantity = "flip_time"
 
-    def __init__(self, dynamics: Dynamics, until: float) -> None:
-        super().__init__(dynamics, until)
+    def __init__(self, dynamics: Dynamics, until: float, patch: Patch | None = None) -> None:
+        super().__init__(dynamics, until, patch)
         mechanism = dynamics.mechanism
         tops = [Gate(row, -pi - row @ mechanism.hanging, 2 * pi) for row in _headings(mechanism)]
         self._watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED)

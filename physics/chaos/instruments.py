@@ -80,7 +80,10 @@ def poincare_section(
     mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
     until: float, orbits: int = 1, method: str = "rk4", dt: Step = "auto",
 ) -> Section:  # fmt: skip
-    """The crossings of q1 = 0 (mod 2 pi) with v1 > 0. Orbit 0 is this start's; all share its energy."""
+    """The crossings of q1 = 0 (mod 2 pi) with v1 > 0. Orbit 0 is this start's; all share its energy.
+
+    A custom system that cannot be at q1 = 0 is cut at q2 = 0 with v2 > 0, and the result's `drawn` is 0.
+    """
     dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
     rows = with_companions(dynamics, lead, _whole("orbits", orbits, MOST_ORBITS))
     return finished(follow_section(dynamics, rows, reachable(dynamics, rows, until)))
@@ -125,14 +128,14 @@ def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until")
     return _within_reach(key, _positive(key, until), dynamics.solver(rows).dt)
 
 
-def surveying(kind: type[Survey], dynamics: Dynamics, until: float) -> Survey:
-    survey = kind(dynamics, _positive("until", until))
+def surveying(kind: type[Survey], dynamics: Dynamics, until: float, patch: Patch | None = None) -> Survey:
+    survey = kind(dynamics, _positive("until", until), patch)
     _within_reach("until", until, survey.dt)
     return survey
 
 
 def _mapped(kind: type[Survey], dynamics: Dynamics, patch: Patch, until: float) -> Map:
-    return finished(sharpen(surveying(kind, dynamics, until), patch.q1, patch.q2))
+    return finished(sharpen(surveying(kind, dynamics, until, patch), patch.q1, patch.q2))
 
 
 def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller | None = None) -> Dynamics:

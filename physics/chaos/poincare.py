@@ -2,11 +2,14 @@
 
 With p = M v, the energy there is U + p2^2 / (2 M22) + v1^2 det M / (2 M22). So at a given energy each
 point (q2, p2) names one state with v1 > 0, and the picture never folds over itself.
+
+A custom system that cannot be at q1 = 0, as where q1 is a radius, is cut at q2 = 0 instead. The two
+coordinates then trade places: here q2 and p2 always belong to the one that is drawn.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import pi
 
 import numpy as np
@@ -15,8 +18,9 @@ from numpy.typing import ArrayLike, NDArray
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.chaos.crossings import Gate, Watcher
 from physics.chaos.dynamics import BURST, Dynamics, NotApplicable, wrapped
+from physics.custom.system import Custom
 from physics.integrate.solver import Solver
-from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.mechanism import SINGULAR, Mechanism
 
 OUTLINE_POINTS = 1025
 TRAVEL = 4  # in reaches: a slider that nothing holds back is shown this far each way
@@ -35,10 +39,28 @@ class Section:
     v: Array
     p2: Array
     reached: float  # the time that the orbits have been followed to
+    drawn: int = 1  # the column of q whose momentum p2 is
+
+
+@lru_cache(maxsize=8)
+def cut_of(mechanism: Mechanism) -> int:
+    """The index of the coordinate that is 0 on the section."""
+    if not isinstance(mechanism, Custom):
+        return 0
+    for cut in range(2):
+        if np.isfinite(_terms(mechanism, cut, _sweep(mechanism, 1 - cut))[0]).any():
+            return cut
+    first, second = (each.name for each in mechanism.coordinates)
+    raise NotApplicable(
+        f"a Poincaré section is taken at {first} = 0 or {second} = 0, and at both the mass matrix is "
+        "singular or a formula is not finite; measure a coordinate from a pose that the motion passes"
+    )
 
 
 def crossing_rule(mechanism: Mechanism) -> str:
-    return f"q1 = 0{' (mod 2π)' if mechanism.coordinates[0].is_angle else ''} with v1 > 0"
+    cut = cut_of(mechanism)
+    period = " (mod 2π)" if mechanism.coordinates[cut].is_angle else ""
+    return f"q{cut + 1} = 0{period} with v{cut + 1} > 0"
 
 
 def check_section(dynamics: Dynamics) -> None:
@@ -61,7 +83,8 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
     check_section(dynamics)
     mechanism = dynamics.mechanism
     angles = np.array([each.is_angle for each in mechanism.coordinates])
-    gate = Gate((1.0, 0.0), 0.0, 2 * pi if angles[0] else 0.0)
+    cut = cut_of(mechanism)
+    gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if angles[cut] else 0.0)
     watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
     solver = Solver(watcher, rows.copy(), dynamics.dt, scouts=np.arange(rows.shape[1]), count=dynamics.count)
     orbits, table, count = np.empty(1024, np.intp), np.empty((1024, 6)), 0
@@ -70,7 +93,7 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
         member, t, found = watcher.crossings
         member, t, found = member[t <= until], t[t <= until], found[:, t <= until]
         q, v = coordinates(found).T, rates(found).T
-        p2 = (mechanism.mass_matrices(found)[:, 1] * v).sum(axis=1)
+        p2 = (mechanism.mass_matrices(found)[:, 1 - cut] * v).sum(axis=1)
         if count + len(t) > len(table):  # into new arrays, since earlier results still look at the old ones
             orbits, table = (
                 np.resize(orbits, 2 * (count + len(t))),
@@ -87,6 +110,7 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
             so_far[:, 3:5],
             so_far[:, 5],
             min(solver.time, until),
+            1 - cut,
         )
 
 
@@ -96,17 +120,20 @@ class Shell:
     def __init__(self, dynamics: Dynamics, energy: float) -> None:
         check_section(dynamics)
         self.mechanism, self.energy = dynamics.mechanism, energy
-        second = self.mechanism.coordinates[1]
-        q2 = np.linspace(-1, 1, OUTLINE_POINTS) * (pi if second.is_angle else TRAVEL * self.mechanism.reach)
+        self.drawn = 1 - cut_of(self.mechanism)
+        q2 = self._within_reach(_sweep(self.mechanism, self.drawn))
         potential = self._terms(q2)[0]
         self.least_energy = float(potential.min())
         if not np.isfinite(self.least_energy):
             raise NotApplicable("a Poincaré section is taken at q1 = 0, where this potential is not finite")
         if energy <= self.least_energy:
             needed = f"that takes over {self.least_energy:.6g} J"
-            raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses q1 = 0: {needed}")
+            cut = f"q{2 - self.drawn} = 0"
+            raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses {cut}: {needed}")
         for _ in range(3):  # closing in, for at a low energy the region is a speck
             (inside,) = np.nonzero(self._terms(q2)[0] < energy)
+            if not len(inside):
+                raise NotApplicable(f"with {energy:.6g} J the section has no room for an orbit")
             q2 = np.linspace(q2[max(inside[0] - 1, 0)], q2[min(inside[-1] + 1, len(q2) - 1)], OUTLINE_POINTS)
         self.q2: Array = q2
 
@@ -128,7 +155,9 @@ class Shell:
             raise NotApplicable(f"that point lies outside the region allowed at {self.energy:.6g} J")
         v1 = np.sqrt(spare / np.linalg.det(mass))
         v2 = (p2 - mass[:, 0, 1] * v1) / mass[:, 1, 1]
-        return ensemble_of(np.column_stack([np.zeros_like(q2), q2]), np.column_stack([v1, v2]))
+        order = [1 - self.drawn, self.drawn]
+        q, v = np.column_stack([np.zeros_like(q2), q2]), np.column_stack([v1, v2])
+        return ensemble_of(q[:, order], v[:, order])
 
     def spread(self, count: int) -> Array:
         """Starts that cover the region evenly by area. Asking for more keeps the earlier ones."""
@@ -138,8 +167,36 @@ class Shell:
         return self.states(q2, (2 * up - 1) * self.widest(q2))
 
     def _terms(self, q2: Array) -> tuple[Array, Array]:
-        rows = ensemble_of(np.column_stack([np.zeros_like(q2), q2]))
-        return self.mechanism.energies(rows)[1], self.mechanism.mass_matrices(rows)
+        return _terms(self.mechanism, 1 - self.drawn, q2)
+
+    def _within_reach(self, q2: Array) -> Array:
+        """A length keeps to its own side of a pose that it cannot pass, so a radius stays positive."""
+        if self.mechanism.coordinates[self.drawn].is_angle or not isinstance(self.mechanism, Custom):
+            return q2
+        sound = np.isfinite(self._terms(q2)[0])
+        stretch, distance = np.cumsum(~sound)[sound], np.abs(q2[sound] - self.mechanism.hanging[self.drawn])
+        own = np.flatnonzero(sound)[stretch == stretch[distance.argmin()]]
+        return q2[max(own[0] - 1, 0) : own[-1] + 2]
+
+
+def _sweep(mechanism: Mechanism, k: int) -> Array:
+    half = pi if mechanism.coordinates[k].is_angle else TRAVEL * mechanism.reach
+    return np.linspace(-1, 1, OUTLINE_POINTS) * half
+
+
+def _terms(mechanism: Mechanism, cut: int, q2: Array) -> tuple[Array, Array]:
+    """U and M on the section, with the cut coordinate first. U is infinite where no orbit can be."""
+    order = [cut, 1 - cut]
+    rows = ensemble_of(np.column_stack([np.zeros_like(q2), q2])[:, order])
+    potential, mass = mechanism.energies(rows)[1], mechanism.mass_matrices(rows)[:, order][:, :, order]
+    if not isinstance(mechanism, Custom):
+        return potential, mass
+    with np.errstate(all="ignore"):
+        (a, b), (_, d) = (mass * np.outer(mechanism.scales[order], mechanism.scales[order])).transpose(
+            1, 2, 0
+        )
+        sound = np.isfinite(potential) & (a * d - b * b > SINGULAR * (a * d + SINGULAR * (a + d) ** 2))
+    return np.where(sound, potential, np.inf), np.where(sound[:, None, None], mass, np.eye(2))
 
 
 def with_companions(dynamics: Dynamics, lead: Array, orbits: int) -> Array:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import pi
 from typing import ClassVar
@@ -10,7 +11,7 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.chaos.dynamics import BURST, Dynamics, NotApplicable
-from physics.chaos.patch import grid_rows
+from physics.chaos.patch import Patch, grid_rows
 from physics.errors import Runaway
 from physics.integrate.solver import Solver
 
@@ -27,7 +28,7 @@ class Survey(ABC):
 
     quantity: ClassVar[str]
 
-    def __init__(self, dynamics: Dynamics, until: float) -> None:
+    def __init__(self, dynamics: Dynamics, until: float, patch: Patch | None = None) -> None:
         mechanism = dynamics.mechanism
         needs = "a map needs a mechanism of two angles"
         if mechanism.size != 2:
@@ -36,7 +37,7 @@ class Survey(ABC):
             raise NotApplicable(f"{needs}, and {slider.name} slides: it has no top to pass over")
         if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane())[1]):
             raise NotApplicable("a map releases each start from rest, and without gravity none of them moves")
-        self.dt = dynamics.dt or map_step(dynamics, until)
+        self.dt = dynamics.dt or map_step(dynamics, until, patch)
         self.dynamics, self.until = replace(dynamics, dt=self.dt), until
 
     @abstractmethod
@@ -50,9 +51,22 @@ class Survey(ABC):
         return Runaway(f"a start stopped being finite at a step of {self.dt:.3g} s: use a shorter step")
 
 
-def map_step(dynamics: Dynamics, until: float) -> float:
-    """The shortest automatic step that a sample of the whole plane comes to need, whatever part is mapped."""
-    rows = _whole_plane()
+def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None) -> float:
+    """The step for the whole plane, whatever part is mapped. If that cannot be followed, the patch's own."""
+    with suppress(Runaway):
+        return _pilot(dynamics, _whole_plane(), until)
+    sample = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8))) if patch else Patch((8, 8))
+    try:
+        return _pilot(dynamics, grid_rows(sample.q1, sample.q2), until)
+    except Runaway as error:
+        advice = "Or end the map sooner, or set solver.dt to step across that moment unchecked"
+        raise Runaway(
+            f"a start within the map, released from rest, cannot be followed: {error}. {advice}"
+        ) from None
+
+
+def _pilot(dynamics: Dynamics, rows: Array, until: float) -> float:
+    """The shortest automatic step that these starts come to need."""
     pilot = Solver(dynamics.stepper, rows, scouts=np.arange(rows.shape[1]), count=MAP_COUNT)
     shortest = pilot.dt
     # Left alone, no start gains energy, so none gets any faster.

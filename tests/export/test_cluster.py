@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 import physics
 from app.cli.program import program
 from app.export import cluster, tiles
+from app.scene.files import load_scene
 
 WORKER = """
 import asyncio, sys
@@ -70,6 +71,14 @@ def saved():
 def test_a_cluster_gives_the_same_bits(running, local):
     assert mapped(running[0].scheduler_address).exit_code == 0
     assert np.array_equal(saved(), local)
+
+
+def test_a_custom_system_goes_to_the_cluster_too(running):
+    wanted = physics.divergence_map(load_scene("coupled").mechanism, (20, 8), until=0.2).values
+    words = "map coupled --size 20x8 --until 0.2 --colour divergence -o m.npz --scheduler"
+    assert CliRunner().invoke(program, [*words.split(), running[0].scheduler_address]).exit_code == 0
+    with np.load("m.npz") as archive:
+        assert np.array_equal(archive["divergence"], wanted)
 
 
 def test_a_worker_with_other_code_is_refused(running, monkeypatch):

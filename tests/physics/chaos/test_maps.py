@@ -183,3 +183,12 @@ def test_a_bad_argument_is_named(bad):
 def test_every_kernel_is_listed_for_compiling_ahead():
     own = {each for each in vars(crossings).values() if isinstance(each, Kernel)} - {crossings.step_blocks}
     assert own == set(KERNELS)
+
+
+def test_a_singular_pose_stops_only_the_map_whose_starts_reach_it():
+    bodies = [physics.Body(1, "sin(a)*cos(b)", "sin(a)*sin(b)"), physics.Body(1, 0, "-cos(a)")]
+    sphere = physics.Custom(["a", "b"], bodies, potential="-g*sin(a)*sin(b)")
+    part = {"q1": (0.5, 1.5), "q2": (0.5, 1.5)}
+    assert np.isinf(physics.flip_map(sphere, (4, 4), until=0.3, **part).values).all()
+    with pytest.raises(physics.Runaway, match=r"a start within the map.* at t = 0\.5"):
+        physics.flip_map(sphere, (4, 4), until=1, **part)

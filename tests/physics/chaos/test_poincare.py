@@ -2,11 +2,13 @@ from math import pi, sin, sqrt
 
 import numpy as np
 import pytest
+from scipy.integrate import solve_ivp
 
 import physics
-from physics.arrays import coordinates, rates
+from app.scene.files import load_scene
+from physics.arrays import coordinates, ensemble_of, rates
 from physics.chaos.dynamics import Dynamics, finished, wrapped
-from physics.chaos.poincare import Shell, follow_section
+from physics.chaos.poincare import Shell, crossing_rule, follow_section
 from physics.forces.motors import Motors
 from tests.physics.chaos.reference import solved
 from tests.physics.specimens import SPECIMENS, without_friction
@@ -92,3 +94,22 @@ def test_a_section_that_does_not_apply_says_why():
     with pytest.raises(physics.NotApplicable, match="never crosses"):
         physics.poincare_section(physics.TwoLinkArm(), [-pi / 2, 0.1], until=1, orbits=2)
     assert Shell(Dynamics(PENDULUM, (Motors((0, 0)),)), 0).p2.any()
+
+
+def test_a_system_whose_q1_is_a_radius_is_cut_at_its_angle():
+    def motion(t, state):
+        r, a, dr, da = state
+        return dr, da, r * da**2 + 9.81 * np.cos(a) - 39.24 * (r - 0.75), -(2 * dr * da + 9.81 * sin(a)) / r
+
+    def upright(t, state):
+        return state[1]
+
+    upright.direction, spring = 1, load_scene("elastic").mechanism
+    wanted = solve_ivp(motion, (0, 5), [1.3, 0.4, 0, 0], "DOP853", events=upright, rtol=1e-11, atol=1e-11)
+    section = physics.poincare_section(spring, [1.3, 0.4], until=5, orbits=4)
+    own = np.column_stack([section.q[:, section.drawn], section.p2])[section.orbit == 0]
+    assert crossing_rule(spring) == "q2 = 0 (mod 2π) with v2 > 0"
+    assert own == pytest.approx(wanted.y_events[0][:, [0, 2]], abs=1e-7)
+    energies = spring.energies(ensemble_of(section.q, section.v)).sum(axis=0)
+    assert len(set(section.orbit)) == 4 and np.ptp(energies) < 1e-7
+    assert Shell(Dynamics(spring), 100).spread(50)[0].min() > 0

@@ -64,21 +64,23 @@ def _draw(ui: Ui, rect: Rect) -> None:
 
 
 def _chart(ui: Ui, room: Rect, shell: Shell, section: Section | None) -> None:
-    second, theme = shell.mechanism.coordinates[1], ui.theme
-    factor, unit, momentum = (degrees(1), "°", "kg·m²/s") if second.is_angle else (1.0, "m", "kg·m/s")
+    drawn, index, theme = shell.mechanism.coordinates[shell.drawn], "₁₂"[shell.drawn], ui.theme
+    factor, unit, momentum = (degrees(1), "°", "kg·m²/s") if drawn.is_angle else (1.0, "m", "kg·m/s")
     (low, high), widest = (factor * shell.q2[[0, -1]]).tolist(), 1.04 * float(shell.p2.max())
-    whole = second.is_angle and high - low > 359
+    whole = drawn.is_angle and high - low > 359
     margin = 0.0 if whole else 0.02 * (high - low)
-    x = Axis(low - margin, high + margin, f"q₂ ({unit})", 90 if whole else None)
-    plot = square_plot(ui, room, x, Axis(-widest, widest, f"p₂ ({momentum})", round_step(widest / 5)))
+    x = Axis(low - margin, high + margin, f"q{index} ({unit})", 90 if whole else None)
+    plot = square_plot(ui, room, x, Axis(-widest, widest, f"p{index} ({momentum})", round_step(widest / 5)))
     picture, own = _orbits(ui, plot, factor, shell, section).copy(), ui.overlay.readings.own_orbit.value
     words = "Click to launch from a point" if section else "Preparing…"
     if own:
-        _stamp(picture, plot, factor * own.q[:, 1], own.p2, words_of(np.array(theme.text)), _dot(ui) + 1)
+        _stamp(
+            picture, plot, factor * own.q[:, own.drawn], own.p2, words_of(np.array(theme.text)), _dot(ui) + 1
+        )
         words = f"The lead's orbit is {'black' if theme.ink else 'white'} · click to launch"
     ui.canvas.paste(picture, plot.area)
     if own and (crossed := int(own.t.searchsorted(ui.world.time, "right"))):
-        ring(plot, factor * own.q[crossed - 1, 1], own.p2[crossed - 1], theme.accent)
+        ring(plot, factor * own.q[crossed - 1, own.drawn], own.p2[crossed - 1], theme.accent)
 
     def point(across: float, up: float) -> tuple[float, float]:
         return (x.low + across * (x.high - x.low)) / factor, (2 * up - 1) * widest
@@ -87,7 +89,7 @@ def _chart(ui: Ui, room: Rect, shell: Shell, section: Section | None) -> None:
     ui.add(chart)
     if cursor := chart.cursor(ui.overlay):
         q2, p2 = point(*cursor)
-        words = f"q₂ {short(factor * q2)}{unit} · p₂ {short(p2, 3)}".replace("-", "−")
+        words = f"q{index} {short(factor * q2)}{unit} · p{index} {short(p2, 3)}".replace("-", "−")
     caption(ui, plot, words)
 
 
@@ -100,7 +102,7 @@ def _orbits(ui: Ui, plot: Plot, factor: float, shell: Shell, section: Section | 
         new = slice(dots.count, min(len(section.t), dots.count + DOTS_A_FRAME))
         shades = (section.orbit[new] * GOLDEN % 1 * SHADES).astype(int)
         colours = words_of(palette_named(view.palette, ui.theme.ink)[shades, :3])
-        _stamp(dots.words, plot, factor * section.q[new, 1], section.p2[new], colours, _dot(ui))
+        _stamp(dots.words, plot, factor * section.q[new, shell.drawn], section.p2[new], colours, _dot(ui))
         dots.count = new.stop
     return dots.words
 
