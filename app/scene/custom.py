@@ -1,23 +1,30 @@
 """A custom system's [custom] table and its [parameters], whose names are the user's own, case and all."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from app.scene.errors import SceneError
 from app.scene.names import matching
-from app.scene.quantities import read_quantity
+from app.scene.numerals import in_plain_signs
+from app.scene.quantities import looks_like_degrees, radians_advice, read_quantity
 from app.scene.readers import Reader, bounded, entries, quantity, several
-from app.scene.table import Document, Table, numbered
+from app.scene.start import start_table
+from app.scene.table import Document, Table
 from app.scene.units import ANY_UNIT, is_si
 from physics.custom.definition import BODY_KEYS, MOST_BODIES, MOST_COORDINATES, MOST_PARAMETERS, TIES
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
+from physics.mechanisms.description import Parameter
 from physics.mechanisms.links import GRAVITY
 
 KEYS = (
     "coordinates", "bodies", "potential", "dissipation", "anchors", *TIES, "units", "ranges", "home", "reach",
 )  # fmt: skip
+
+# Units that could mean two things, where nothing says what a parameter measures.
+AMBIGUOUS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
 
 
 def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
@@ -38,7 +45,7 @@ def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
         "parameters": {name: parameters.read(name, _in(known.get(name)), None) for name in given},
         "units": units,
         "ranges": {name: spans.read(name, several(_in(known.get(name)), 2), None) for name in ranges},
-        "home": table.read("home", _home, None) or _start(top.given.get("start"), len(coordinates)),
+        "home": table.read("home", _home, None) or _start(top.given.get("start"), coordinates),
         "reach": table.read("reach", quantity("m"), None),
     }
     try:
@@ -52,8 +59,15 @@ def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
             raise parameters.refusal(error.key, error.reason) from None
         key = error.key if error.key == "parameters" else table.path(error.key)
         raise SceneError(key, error.reason, error.value) from None
-    for each in (each for each in system.parameters if each.unit and each.name not in known):
-        parameters.read(each.name, bounded(each.unit), None)  # a mass has turned out to be one
+    for each in system.parameters:
+        if each.name not in known:
+            parameters.read(each.name, _as_inferred(each), None)
+            spans.read(each.name, several(_as_inferred(each), 2), None)
+        if each.unit == "rad" and looks_like_degrees(given[each.name]):
+            doubt(parameters.refusal(each.name, radians_advice(system.values[each.name])))
+    for key, formula, angle in system.blueprint.bare_angles():
+        if looks_like_degrees(angle):
+            doubt(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
     for name in system.blueprint.unused:
         doubt(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
     return system
@@ -87,6 +101,26 @@ def _in(unit: object) -> Reader[float]:
     return bounded(unit) if isinstance(unit, str) else _in_any_unit
 
 
+def _as_inferred(parameter: Parameter) -> Reader[None]:
+    """Checks a value against the unit that the formulas have turned out to give it, if any."""
+    advice = f"or declare its unit as custom.units.{parameter.name}"
+
+    def check(given: object) -> None:
+        if parameter.unit:
+            try:
+                bounded(parameter.unit)(given)
+            except SceneError as error:
+                raise SceneError("", f"{error.reason}, by its formulas; mend it, {advice}", given) from None
+        elif isinstance(given, str):
+            for word in re.findall(r"[^\W\d_]+", in_plain_signs(given)):
+                if meanings := AMBIGUOUS.get(word.lower()):
+                    raise SceneError(
+                        "", f"{word} could be {meanings} here; use another unit, {advice}", given
+                    )
+
+    return check
+
+
 def _in_any_unit(given: object) -> float:
     return read_quantity(given, ANY_UNIT)
 
@@ -107,11 +141,11 @@ def _home(given: object) -> object:
     return [read(each) for each in listed] if all(isinstance(each, list) for each in listed) else read(listed)
 
 
-def _start(given: object, size: int) -> object:
+def _start(given: object, coordinates: list[object]) -> object:
     """The start's q and v, read before the coordinates' units are known. `read_start` reports any fault."""
-    size = min(size, MOST_COORDINATES)
+    size = min(len(coordinates), MOST_COORDINATES)
     with suppress(SceneError):
-        table = Table("start", given, ["q", "v", *numbered("q", size), *numbered("v", size)])
+        table = start_table(given, size, coordinates[:size])
         if any(key.startswith("q") and key in table for key in table.given):
             return [table.vector(key, [_in_any_unit] * size, [0.0] * size) for key in "qv"]
     return None

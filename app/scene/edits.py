@@ -6,6 +6,8 @@ from collections.abc import Mapping
 
 from app.scene.errors import SceneError
 from app.scene.names import folded, matching
+from app.scene.readers import entries
+from app.scene.start import start_keys
 from app.scene.table import Document
 
 # Setting a key removes those that would contradict it.
@@ -32,6 +34,8 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     system = document.get(matching("system", document) or "")
     if folded(head) in ("custom", "parameters") and folded(str(system)) == "custom":
         return edited | {head: _set_within(table, names[1:], value, key, folded(head) == "parameters")}
+    if folded(head) == "start" and folded(str(system)) == "custom":
+        return edited | {head: _set_start(table, names[1], value, _coordinates(document))}
     table = _without_rivals(table, folded(head), folded(names[1])) if value is not None else dict(table)
     return edited | {head: table | {matching(names[1], table) or names[1]: value}}
 
@@ -67,6 +71,20 @@ def _set_within(holder: object, names: list[str], value: object, key: str, own_n
         table.get(name), rest, value, key, folded(name) in ("anchors", "units", "ranges")
     )
     return table
+
+
+def _coordinates(document: Mapping[str, object]) -> list[object]:
+    custom = document.get(matching("custom", document) or "")
+    given = custom.get(matching("coordinates", custom) or "") if isinstance(custom, Mapping) else None
+    return entries(given or [])
+
+
+def _set_start(table: Mapping[str, object], name: str, value: object, names: list[object]) -> Document:
+    """An entry replaces itself under its other name, and a whole list replaces its entries."""
+    keys = start_keys(len(names), names)
+    meant = {each: keys.get(matching(each, keys) or "", each) for each in (*table, name)}
+    rival = re.compile(re.escape(meant[name]) + r"\d*" * (meant[name] in ("q", "v") and value is not None))
+    return {key: each for key, each in table.items() if not rival.fullmatch(meant[key])} | {name: value}
 
 
 def _without_rivals(table: Mapping[str, object], section: str, name: str) -> Document:

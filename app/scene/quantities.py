@@ -54,6 +54,10 @@ def looks_like_degrees(given: object) -> bool:
     return abs(angle) > 2 * pi and round(angle, 2) == angle
 
 
+def radians_advice(angle: float) -> str:
+    return f'is read as radians; for degrees write "{angle:g}deg"'
+
+
 def _read_text(text: str, unit: str) -> float:
     if len(text) > LONGEST_QUANTITY:
         raise SceneError("", f"is longer than {LONGEST_QUANTITY} characters")

@@ -1,12 +1,13 @@
 """The [start] table: the lead's coordinates and rates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from app.scene.errors import SceneError
-from app.scene.quantities import looks_like_degrees, rate_of
+from app.scene.quantities import looks_like_degrees, radians_advice, rate_of
 from app.scene.readers import Reader, bounded
 from app.scene.table import Table, numbered
 from physics.arrays import ensemble_of
+from physics.custom.system import Custom
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 
@@ -20,21 +21,38 @@ def variables(mechanism: Mechanism) -> dict[str, str]:
     return dict(zip(names, [*units, *map(rate_of, units)], strict=True))
 
 
+def start_keys(size: int, names: Sequence[object]) -> dict[str, str]:
+    """Each key, and the key it stands for. A custom coordinate x is also set as x, and its rate as x'."""
+    keys = {key: key for key in ("q", "v", *numbered("q", size), *numbered("v", size))}
+    for k, name in enumerate(names, 1):
+        keys.setdefault(str(name), f"q{k}")
+        keys.setdefault(f"{name}'", f"v{k}")
+    return keys
+
+
+def start_table(given: object, size: int, names: Sequence[object]) -> Table:
+    keys = start_keys(size, names)
+    table = Table("start", given, keys)
+    for alias in [each for each in table.given if keys[each] != each]:
+        if (key := keys[alias]) in table.given:
+            raise table.refusal(alias, f"is also given as {key}; remove one")
+        table.given[key], table.aliases[key] = table.given.pop(alias), alias
+    return table
+
+
 def read_start(
     given: object, mechanism: Mechanism, doubt: Callable[[SceneError], None]
 ) -> tuple[Values, Values]:
     size, units = mechanism.size, variables(mechanism)
-    table = Table("start", given, ["q", "v", *units])
+    table = start_table(
+        given, size, mechanism.definition.coordinates if isinstance(mechanism, Custom) else ()
+    )
 
     def reader(name: str) -> Reader[float]:
         def read(entry: object) -> float:
             number = bounded(units[name])(entry)
             if units[name] == "rad" and looks_like_degrees(entry):
-                doubt(
-                    SceneError(
-                        table.path(name), f'is read as radians; for degrees write "{number:g}deg"', entry
-                    )
-                )
+                doubt(SceneError(table.path(name), radians_advice(number), entry))
             return number
 
         return read

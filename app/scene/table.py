@@ -22,6 +22,7 @@ class Table:
 
     def __init__(self, name: str, given: object, keys: Collection[str]) -> None:
         self.name, self.given = name, dict[str, object]()
+        self.aliases: dict[str, str] = {}  # the other names that keys were given under
         if not isinstance(given, Mapping | None):
             raise SceneError(name, f"must be a table, with keys out of {', '.join(keys)}", given)
         for spelling, value in (given or {}).items():
@@ -36,6 +37,7 @@ class Table:
         return self.given.get(key) is not None
 
     def path(self, key: str) -> str:
+        key = self.aliases.get(key, key)
         return f"{self.name}.{key}" if self.name else key
 
     def read(self, key: str, reader: Reader[T], default: D) -> T | D:

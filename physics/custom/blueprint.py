@@ -40,8 +40,8 @@ class BodyTrees(NamedTuple):
 class Blueprint:
     def __init__(self, definition: Definition) -> None:
         self.definition, self.size = definition, len(definition.coordinates)
-        self._names = {name: Node("q", value=k) for k, name in enumerate(definition.coordinates)}
-        self._names |= {name: Node("p", value=k) for k, name in enumerate(definition.parameters)}
+        self.names = {name: Node("q", value=k) for k, name in enumerate(definition.coordinates)}
+        self.names |= {name: Node("p", value=k) for k, name in enumerate(definition.parameters)}
         self.written: list[tuple[str, Formula, Node]] = []  # each formula, under its key
 
         self.bodies = [self._body(f"bodies.{k}", body) for k, body in enumerate(definition.bodies, 1)]
@@ -55,22 +55,35 @@ class Blueprint:
         self.ties = self._ties()
         self.units = [self._unit(Node("q", value=k)) for k in range(self.size)]
         used = {node for _, _, tree in self.written for node in tree.walk()}
-        self.unused = [
-            name for name in definition.parameters if name != "g" and self._names[name] not in used
-        ]
+        self.unused = [name for name in definition.parameters if name != "g" and self.names[name] not in used]
 
-    def _tree(self, key: str, formula: Formula, rates: bool = False) -> Node:
+    def bare_angles(self) -> Iterator[tuple[str, Formula, float]]:
+        """Each plain number that is an angle or is added to one, after its formula's key and text."""
+        for key, formula, tree in self.written:
+            angles = [node.operands[0] for node in tree.walk() if node.kind in ("sin", "cos", "tan")]
+            angles += [tree] if key.startswith("bodies.") and key.endswith(".angle") else []
+            while angles:
+                angle = angles.pop()
+                if angle.kind == "number":
+                    yield key, formula, angle.value
+                elif angle.kind in ("sum", "minus"):
+                    angles += angle.operands
+
+    def _tree(self, key: str, formula: Formula, rates: bool = False, smooth: bool = False) -> Node:
         if formula is None:
             return ZERO
         if sum(len(str(text)) for _, text, _ in self.written) > LONGEST_IN_ALL:
             raise InvalidValue(key, formula, f"the formulas have over {LONGEST_IN_ALL:,} characters in all")
         text = isinstance(formula, str)
-        tree = parse(key, formula, self._names, rates) if text else Node("number", value=formula)
+        tree = parse(key, formula, self.names, rates, smooth) if text else Node("number", value=formula)
         self.written.append((key, formula, tree))
         return tree
 
     def _body(self, key: str, body: Body) -> BodyTrees:
-        fixed = [self._tree(f"{key}.{each}", getattr(body, each)) for each in BodyTrees._fields[:5]]
+        fixed = [
+            self._tree(f"{key}.{each}", getattr(body, each), smooth=each in ("x", "y", "angle"))
+            for each in BodyTrees._fields[:5]
+        ]
         fx, fy = body.force or (None, None)
         acting = ("friction", body.friction), ("force", fx), ("force", fy), ("torque", body.torque)
         return BodyTrees(*fixed, *(self._tree(f"{key}.{each}", text, rates=True) for each, text in acting))

@@ -142,10 +142,12 @@ def _body(key: str, given: object) -> Body:
     given = {each: value for each, value in given.items() if value is not None}
     for each in given.keys() - BODY_KEYS:
         raise InvalidValue(f"{key}.{each}", given[each], f"a body has only {', '.join(BODY_KEYS)}")
-    for each in ("mass", "x", "y", *["angle"] * ("torque" in given)):
-        if each not in given:
-            need = "a torque needs an angle to turn" if each == "angle" else "a body needs a mass, x and y"
-            raise InvalidValue(key, given, f"has no {each}; {need}")
+    for each in (each for each in ("mass", "x", "y") if each not in given):
+        raise InvalidValue(key, given, f"has no {each}; a body needs a mass, x and y")
+    if "angle" not in given and "torque" in given:
+        raise InvalidValue(key, given, "has no angle; a torque needs an angle to turn")
+    if "angle" not in given and _formula(f"{key}.inertia", given.get("inertia", 0)) not in (0, "0"):
+        raise InvalidValue(key, given, "has no angle; an inertia counts only where an angle turns it")
     readers: dict[str, Callable[[str, object], Any]] = {"name": name, "force": _pair}
     return Body(**{each: readers.get(each, _formula)(f"{key}.{each}", given[each]) for each in given})
 

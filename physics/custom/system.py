@@ -13,6 +13,7 @@ from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
 from physics.custom.blueprint import Tie
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, named
+from physics.custom.dimensions import inferred_units
 from physics.custom.survey import Survey, singular_at
 from physics.custom.workings import OwnForces, workings_of
 from physics.errors import InvalidValue
@@ -33,8 +34,8 @@ class Custom(Mechanism):
 
     The rest leaves the equations alone. `anchors` names further points, and `rods`, `springs`, `strings`
     and `rails` list paths through points, for drawing. `units` says whether a coordinate is in rad or m,
-    and labels parameters; `ranges` are those of their sliders. `home` is a typical q, or (q, v), from
-    which the `reach` is estimated.
+    and labels parameters whose unit the formulas leave open; `ranges` are those of their sliders. `home`
+    is a typical q, or (q, v), from which the `reach` is estimated.
     """
 
     name = "custom"
@@ -63,7 +64,11 @@ class Custom(Mechanism):
             for each, unit in zip(self.definition.coordinates, self.blueprint.units, strict=True)
         )
         spans = _checked_ranges(ranges, names)
-        self.parameters = tuple(self._parameter(each, given.get(each), spans.get(each)) for each in names)
+        known = self._units | {each.name: each.unit for each in self.coordinates} | {"g": GRAVITY.unit}
+        known |= inferred_units(self.blueprint, tuple(known.items()))
+        self.parameters = tuple(
+            self._parameter(each, known.get(each, ""), given.get(each), spans.get(each)) for each in names
+        )
         self._reach = None if reach is None else REACH.checked(reach)
         super().__init__(**given)
         self._numbers = np.array(list(self.values.values()))
@@ -159,12 +164,9 @@ class Custom(Mechanism):
     def why_singular(self, k: int) -> str:
         return singular_at(self.coordinates[k].name)
 
-    def _parameter(self, name: str, value: object, span: tuple[float, float] | None) -> Parameter:
+    def _parameter(self, name: str, unit: str, value: object, span: tuple[float, float] | None) -> Parameter:
         if name == "g":
             return GRAVITY if span is None else Parameter("g", "gravity", GRAVITY.unit, GRAVITY.default, span)
-        bodies = self.definition.bodies
-        unit = "kg·m²" if any(body.inertia == name for body in bodies) else ""
-        unit = self._units.get(name, "kg" if any(body.mass == name for body in bodies) else unit)
         number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
         return Parameter(name, name, unit, number, span or _usual(number, unit), "any")
 

@@ -26,21 +26,23 @@ BUILT_IN = {"t": Node("t"), "pi": Node("pi"), "π": Node("pi")}
 A_DEGREE = Node("pi"), Node("over", (Node("number", value=180.0),))
 
 
-def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False) -> Node:
+def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False, smooth: bool = False) -> Node:
     """The tree of a formula in `names`. With `rates`, a prime makes a coordinate's rate.
+
+    A `smooth` formula may have no corner or jump along a coordinate or the time.
 
     Raises InvalidValue under `key`, saying at which character the fault is.
     """
     if len(text) > LONGEST_FORMULA:
         raise InvalidValue(key, text[:40] + "...", f"is longer than {LONGEST_FORMULA:,} characters")
-    return _Parser(key, text, {**BUILT_IN, **names}, rates).formula()
+    return _Parser(key, text, {**BUILT_IN, **names}, rates, smooth).formula()
 
 
 class _Parser:
-    def __init__(self, key: str, text: str, names: Mapping[str, Node], rates: bool) -> None:
+    def __init__(self, key: str, text: str, names: Mapping[str, Node], rates: bool, smooth: bool) -> None:
         self._key, self._text, self._names, self._rates = key, text, names, rates
         self._left = [*tokens_of(text), Token("end", "", len(text))][::-1]
-        self._depth = 0
+        self._depth, self._smooth = 0, smooth
 
     def formula(self) -> Node:
         tree = self._sum()
@@ -80,7 +82,7 @@ class _Parser:
         power = Node("power", (base, self._nested(self._signed)))
         if _degree(power) > LARGEST_EXPONENT:
             self._refuse(sign, f"an exponent may be at most {LARGEST_EXPONENT}, powers of powers included")
-        return self._finite(power, sign)
+        return self._applied(power, sign)
 
     def _atom(self) -> Node:
         token = self._left.pop()
@@ -89,7 +91,7 @@ class _Parser:
         if token.kind == "name":
             return self._call(token) if self._next.text == "(" else self._name(token)
         if token.text == "√":
-            return self._finite(Node("sqrt", (self._nested(self._atom),)), token)
+            return self._applied(Node("sqrt", (self._nested(self._atom),)), token)
         if token.text != "(":
             known = token.kind == "end" or token.text in tuple("*/^),")
             self._refuse(token, "a number or a name is missing" if known else _stranger(token))
@@ -127,7 +129,7 @@ class _Parser:
         self._close(bracket)
         if len(operands) != (wanted := FUNCTIONS[name].nin):
             self._refuse(token, f"{token.text} takes {('one value', 'two values')[wanted - 1]}")
-        return self._finite(Node(name, tuple(operands)), token)
+        return self._applied(Node(name, tuple(operands)), token)
 
     def _known(self, name: str) -> Node | None:
         """µ and μ, or θ₁ and θ1, are the same name unless both are declared."""
@@ -158,6 +160,12 @@ class _Parser:
         if not self._take(")"):
             self._refuse_next()
 
+    def _applied(self, node: Node, token: Token) -> Node:
+        if self._smooth and _has_corner(node):
+            fault = "this has a corner or a jump, which in a position or an angle would need an impact"
+            self._refuse(token, fault, "round it off, as sqrt(x^2 + 0.01^2) does abs(x)")
+        return self._finite(node, token)
+
     def _finite(self, node: Node, token: Token) -> Node:
         if not isfinite(constant(node) or 0):
             self._refuse(token, "this is not a finite, real number")
@@ -176,6 +184,19 @@ class _Parser:
         place = f"at character {token.at + 1}, {rest[:16] + '...' * (len(rest) > 16)!r}"
         reason = f"{place if rest else 'at the end'}: {fault}"
         raise InvalidValue(self._key, self._text, f"{reason}; {advice}" if advice else reason)
+
+
+def _has_corner(node: Node) -> bool:
+    """Also in the usual disguises: sqrt(x^2), asin(sin(x)) and their like."""
+    inner = node.operands[0]
+    if not node.uses("q", "t"):
+        return False
+    if node.kind in ("sqrt", "power"):
+        root = 0.5 if node.kind == "sqrt" else constant(node.operands[1])
+        power = constant(inner.operands[1]) if inner.kind == "power" else None
+        return bool(root and power and power % 2 == 0 and 0 < root * power <= 1)
+    folded = node.kind in ("asin", "acos") and inner.kind in ("sin", "cos")
+    return folded or (node.kind, inner.kind) == ("atan", "tan") or node.kind in ("abs", "sign", "min", "max")
 
 
 def _degree(node: Node) -> float:

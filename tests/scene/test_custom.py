@@ -144,3 +144,55 @@ def test_coupled_pendulums_hand_over_the_swing_in_eight_seconds():
     assert np.pi / (np.sqrt(9.81 + 2 * 1.3) - np.sqrt(9.81)) == pytest.approx(8, abs=0.1)
     first, second = np.abs(run_of("coupled", np.linspace(7.3, 8.9, 50)).q).max(axis=0)
     assert first > 0.3 and second < 0.05
+
+
+@pytest.mark.parametrize(
+    ("x", "units"),
+    {
+        "A*cos(w*t + b)": ("m", "rad/s", "rad"), "A*sin(2*pi*w*t) + b*t": ("m", "Hz", "m/s"),
+        "A*cos(w*(t - b))": ("m", "rad/s", "s"), "sqrt(A^2 + w^2)*cos(2*pi*t/b)": ("m", "m", "s"),
+        "A*w*cos(b*pi/180)": ("", "", ""), "A*cos(w*t) + A*w*t + b*cos(b)": ("m", "rad/s", ""),
+        "(A - w)*sin(a) + b*t^2/2": ("m", "m", "m/s²"), "A*a + A*sin(w*a) + A*cos(b*t/A)": ("m", "", "m/s"),
+    }.items(),
+)  # fmt: skip
+def test_the_formulas_settle_a_parameters_unit(x, units):
+    system = physics.Custom(["a"], [physics.Body("m + n", x, "a")], dict.fromkeys("Awbmn", 1))
+    assert tuple(each.unit for each in system.parameters[:5]) == (*units, "kg", "kg")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "words"),
+    [
+        (["parameters.L=50 g"], "g measures a mass, but this is a length"),
+        (["custom.ranges.L=[1 s, 2 s]"], "custom.ranges.L"),
+        (["parameters.w=2 Hz", "custom.bodies.1.y=cos(w*t) - r*cos(a)"], "this is an angular rate"),
+        (["parameters.G=2Hz"], "cycles or radians"),
+        (["custom.bodies.1.y=r + abs(a)"], "at character 5, 'abs(a)': this has a corner"),
+        (["custom.bodies.1.angle=max(t, 1)"], "a corner"),
+        (["custom.bodies.1.x=sqrt((r - 1)^2)"], "a corner"),
+        (["custom.bodies.1.x=asin(sin(t))"], "a corner"),
+        (["custom.bodies.1.inertia=2"], "has no angle"),
+        (["start.r=2 kg"], "--set: start.r"),
+        (["start={q1 = 1, r = 2}"], "is also given as q1"),
+    ],
+)
+def test_what_would_be_misread_is_refused(load, overrides, words):
+    with pytest.raises(SceneError, match=re.escape(words)):
+        load(*overrides)
+
+
+@pytest.mark.parametrize(
+    ("value", "angle", "warned"),
+    [("30", "a + b", 1), ("30deg", "a + b - 30", 1), ("30 rad", "30*a + b + 30deg", 0)],
+)
+def test_a_bare_round_angle_gets_the_radians_warning(load, value, angle, warned):
+    warnings = []
+    load(f"parameters.b={value}", f"custom.bodies.1.x=r*sin({angle})", warn=warnings.append)
+    assert len(warnings) == warned and all('write "30deg"' in each for each in warnings)
+
+
+def test_a_coordinate_is_started_by_its_name_and_the_last_word_wins(load):
+    scene = load("start.r=2", "start.a'=3")
+    assert (scene.q, scene.v) == ((2, np.pi / 2), (0, 3))
+    assert load("start.q1=3", "start.r=2").q[0] == load("start.r=3", "start.q1=2").q[0] == 2
+    assert load("start.r=3", "start.q=[2, 1]").q == (2, 1)

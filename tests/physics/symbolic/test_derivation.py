@@ -19,9 +19,9 @@ from tests.physics.specimens import random_chain, starts
 TITLE = 'A_b & 100% {$x$} \\input{x} #1 <i>*é*</i> ~θ^ 振り子 """'
 ODD = Custom(
     ["ω_é", "角"],
-    [Body(2.5e-7, "abs(ω_é + 3)^1.5", "max(角, -9)/theta", inertia="θ", angle="atan2(角, 2) + sign(x_1_b)")],
+    [Body(2.5e-7, "(ω_é + 9)^1.5", "角/max(theta, 1)", inertia="θ", angle="atan2(角, 2) + sign(x_1_b)")],
     {"theta": 2, "θ": 3, "x_1_b": 1},
-    potential="exp(-t)*log(2 + 角^2)/3 + asin(ω_é/9) + tanh(角)^2",
+    potential="exp(-t)*log(2 + 角^2)/3 + asin(ω_é/9) + tanh(角)^2 + abs(ω_é + 3)^1.5 + max(角, -9)",
     units={"theta": "N·m²"},
 )
 LONG = Custom(["a", "b"], [Body("2 + sin(a)", "(1 + a/9 + b/7 + t/5)^9", "b", friction=0.1)])
