@@ -26,7 +26,7 @@ class Derivation:
         self.speeds = self._rates_within_limit(self.places)
         self._rates_within_limit([sketch.potential, sketch.dissipation, *self.weights])
         self.kinetic = sp.Add(*(w * speed**2 / 2 for w, speed in zip(self.weights, self.speeds, strict=True)))
-        self.weight = sp.Add(*(body.weights[0] * sketch.p["g"] * body.place[1] for body in sketch.bodies))
+        self.weight = sp.Add(*(body.weights[0] * sketch.gravity * body.place[1] for body in sketch.bodies))
         self.worked: Worked | None = None
         with suppress(TooLong):
             self.worked = Worked(self)

@@ -91,9 +91,8 @@ class Lecture:
             yield from self._abbreviations()
             yield _say("this is")
             yield self._equation(T, worked.kinetic)
-        yield _say(
-            "Each weight times its height", ", with the further potential" * bool(sketch.potential), ":"
-        )
+        weights = "Each weight times its height" + ", with the further potential" * bool(sketch.potential)
+        yield _say(weights if sketch.gravity else "With no gravity, the potential is", ":")
         yield from (self._equation(U, worked.potential), _say("The Lagrangian is their difference:"))
         yield self._equation(L, worked.kinetic + [-each for each in worked.potential])
 
@@ -179,6 +178,8 @@ class Lecture:
             yield self._equation(self._math(short), as_written(long))
 
     def _general_potential(self) -> Equation:
+        if not self._sketch.gravity:
+            return self._equation(U, as_written(self._sketch.potential, factored=False))
         extra = map(self._sketch.notation.signed, as_written(self._sketch.potential, factored=False))
         return Equation((("", U), ("=", WEIGHT), *extra))
 

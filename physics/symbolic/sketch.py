@@ -40,6 +40,8 @@ class Sketch:
             )
             for k, each in enumerate(mechanism.parameters, 1)
         }
+        # A custom system with g = 0 has no gravity at all, and must show its cyclic coordinates.
+        self.gravity = ZERO if custom and not mechanism.values["g"] else self.p["g"]
         self.bodies: list[Body] = []
         self.potential = self.dissipation = ZERO  # beside gravity's; Rayleigh's
         self.joints: list[Expr] = self.q  # each one's own displacement, which its motor drives
@@ -115,7 +117,8 @@ def _chain(sketch: Sketch, chain: Mechanism) -> None:
 
 def _custom(sketch: Sketch, system: Custom) -> None:
     def read(*trees: Node) -> Any:
-        leaves = {"q": sketch.q, "v": sketch.v, "p": list(sketch.p.values()), "t": [sketch.t]}
+        parameters = list((sketch.p | {"g": sketch.gravity}).values())
+        leaves = {"q": sketch.q, "v": sketch.v, "p": parameters, "t": [sketch.t]}
         return tuple(as_expression(tree, leaves) for tree in trees)
 
     for body in system.blueprint.bodies:

@@ -27,3 +27,8 @@ def test_each_format_goes_to_standard_output(form, start):
 def test_an_unknown_format_is_refused():
     result = swinglab("derive", "classic", "--format", "pdf")
     assert result.exit_code == 2 and '--format = "pdf": use one of text' in result.stderr
+
+
+def test_without_gravity_a_cyclic_coordinate_shows_as_one():
+    assert "∂ℒ/∂θ = 0\n" not in swinglab("derive", "elastic").stdout
+    assert "∂ℒ/∂θ = 0\n" in swinglab("derive", "elastic", "--set", "parameters.g=0").stdout
