@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 Size = tuple[int, int]
 
+NAMED_SIZES = {
+    "360p": "640x360", "480p": "854x480", "720p": "1280x720", "1080p": "1920x1080", "1440p": "2560x1440",
+    "2160p": "3840x2160", "4k": "3840x2160", "4320p": "7680x4320", "8k": "7680x4320",
+}  # fmt: skip
+CLOCK = re.compile(r"(?:(\d{1,9}):(?=[0-5]\d:))?(\d{1,9}):([0-5]\d(?:\.\d+)?)")
+
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A preset's name (see `swinglab scenes`) or a TOML file.")
 ]
@@ -39,20 +45,29 @@ def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":
 
 
 def read_seconds(text: str, key: str, least: float = 0.0) -> float:
+    from app.scene.numerals import in_plain_signs
     from app.scene.readers import quantity
 
+    given: str | float = text
+    if clock := CLOCK.fullmatch(plain := in_plain_signs(text)):
+        given = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+    elif ":" in plain:
+        raise SceneError(key, "write minutes and seconds as 1:05, or with hours as 1:02:05", text)
     try:
-        return quantity("s", least, LONGEST_DURATION)(text) + 0.0  # which turns -0 into 0
+        return quantity("s", least, LONGEST_DURATION)(given) + 0.0  # which turns -0 into 0
     except SceneError as error:
-        raise error.under(key) from None
+        raise SceneError(key, error.reason, text) from None
 
 
 def read_size(text: str, key: str, limits: tuple[Size, Size] = (SMALLEST_PICTURE, LARGEST_PICTURE)) -> Size:
     from app.scene.numerals import in_plain_signs
 
-    sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", in_plain_signs(text).lower())
+    plain = in_plain_signs(text).lower()
+    sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", NAMED_SIZES.get(plain, plain))
     if not sides:
-        raise SceneError(key, "write the width and height in pixels, as in 1280x720", text)
+        raise SceneError(
+            key, "write the width and height in pixels, as in 1280x720, or 720p, 1080p or 4k", text
+        )
     width, height = int(sides[1]), int(sides[2])
     # An upright picture has the same limits, turned on their side.
     long, short, (least, most) = max(width, height), min(width, height), limits

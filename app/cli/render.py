@@ -38,7 +38,7 @@ def render(
     start: Annotated[str, typer.Option("--from", metavar="T", help="Where to begin.")] = "0",
     size: Annotated[
         str | None,
-        typer.Option(metavar="WxH", help="Up to 7680x4320. [default: 1920x1080; 640x360 for a GIF or draft]"),
+        typer.Option(metavar="WxH", help="Or 720p to 8k. [default: 1920x1080; 640x360 for a GIF or draft]"),
     ] = None,
     fps: Annotated[
         str | None, typer.Option(metavar="N", help="Frames a second. [default: 60; 25 for a GIF or draft]")
@@ -83,7 +83,7 @@ def render(
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
-        raise SceneError("--fps", "a GIF counts hundredths of a second; use 25 or 50", fps)
+        raise SceneError("--fps", "a GIF's rate must divide 100 and be at most 50; use 25 or 50", fps)
     take = open_source(source, overrides)
     if last is None:
         last = take.seconds if isinstance(take, Take) else USUAL_SECONDS
@@ -98,7 +98,7 @@ def render(
     still = _check_frames(plan, path, force)
     if not isinstance(take, Take) and take.ensemble.count > 1:
         report_burst(take, last, offer=burst_at is None)
-    shoot = Shoot(plan)
+    shoot = Shoot(plan, lambda flaw: say(f"Warning: {flaw}."))
     _wind(shoot, last if still else first)
     _write(shoot, path, level, still)
     if shoot.replay.corrected:
@@ -156,8 +156,11 @@ def _write(shoot: "Shoot", path: Path, quality: int, still: bool) -> None:
             say(f"Saved {numbered(path, 0)} to {numbered(path, plan.frames - 1)}")
             return
         partial = partial_path(path)
+        if suffix == ".gif":
+            say("Choosing the GIF's colours. Nothing is written until that is done.")
+        encoder = open_encoder(shoot, partial, suffix, quality, _counted)
         say(f"Rendering {plan.frames:,} frames. Until it is complete, the film is in {partial}")
-        save_film(shoot.pictures(frames), open_encoder(shoot, partial, suffix, quality, _counted), path)
+        save_film(shoot.pictures(frames), encoder, path)
     say(f"Saved {path} ({plan.frames / plan.fps:.1f} s, {path.stat().st_size / 1e6:.1f} MB)")
 
 

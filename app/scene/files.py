@@ -15,6 +15,12 @@ from app.scene.presets import presets
 from app.scene.scene import Scene
 from app.scene.syntax import parse
 
+# How such files begin, whatever they are called.
+MEDIA = {
+    "video": re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL),
+    "picture": re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL),
+}
+
 
 def load_scene(
     name_or_path: str | Path, overrides: Sequence[str] = (), warn: Callable[[str], None] = lambda _: None
@@ -58,6 +64,8 @@ def _content(name: str) -> bytes:
         raise SceneError("", _not_found(path, list(known))) from None
     except OSError as error:
         raise SceneError("", f"cannot be read as a scene file: {error.strerror}") from None
+    for kind in (kind for kind, start in MEDIA.items() if start.match(content)):
+        raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
     if len(content) > LARGEST_FILE:
         raise SceneError("", f"is larger than the {LARGEST_FILE:,} bytes that a scene file may have")
     return content

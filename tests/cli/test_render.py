@@ -14,6 +14,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import physics
+from app.cli.options import read_seconds, read_size
 from app.cli.program import program
 from app.export.film.shoot import Shoot
 from app.scene.files import load_scene
@@ -137,6 +138,7 @@ def test_the_burst_is_reported_and_can_be_moved():
         ("classic -o missing/a.mp4", "no folder missing"),
         ("classic -o a.mp4 --size 641x360", "641x360.*even"),
         ("classic -o a.mp4 --size 8000x4320", "7680x4320"),
+        ("classic -o a.mp4 --until 1:75", "as 1:05"),
         ("classic -o a.mp4 --fps 0", "--fps"),
         ("classic -o a.gif --fps 60", "25 or 50"),
         ("classic -o a.mp4 --quality 101", "--quality"),
@@ -219,3 +221,37 @@ def test_the_animated_map_fills_a_bare_picture_with_each_starts_angles():
     q = physics.simulate(physics.DoublePendulum(), starts, times=[1], dt=1 / 240).q[0]
     assert np.array_equal(picture("map.png")[..., :3], angle_colours(*q.T).reshape(32, 48, 3))
     assert "two angles" in render("triple --set view.draw=map -o no.mp4", status=2)
+
+
+def test_sizes_have_names_and_times_may_be_a_clocks():
+    assert [read_size(each, "") for each in ("4K", "720p")] == [(3840, 2160), (1280, 720)]
+    assert [read_seconds(each, "") for each in ("0:30", "90:01.5", "1:02:03")] == [30, 5401.5, 3723]
+
+
+def test_a_captions_flaws_are_told_once():
+    line = f"classic {SMALL} --until 0.1 --draft --force -o a.gif"
+    assert "Warning" not in render(line)
+    said = render(f"{line} --set title=\U00013000 --set 'description={'long ' * 50}'")
+    assert said.count("letters of the title") == said.count("description is too long") == 1
+
+
+@pytest.mark.parametrize(("name", "kind"), [("a.mp4", "video"), ("a.webm", "video"), ("a.png", "picture")])
+def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
+    render(f"classic {SMALL} --until 0.04 --draft -o {name}")
+    assert f"is a {kind}, not a scene" in render(f"{name} -o b.png", 2)
+
+
+@pytest.mark.parametrize(("moment", "kept"), [(0.5, False), (3, True)])
+def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment, kept, monkeypatch):
+    picture = Shoot._picture
+
+    def interrupted(shoot, opens, closes):
+        if closes > moment:
+            raise KeyboardInterrupt
+        return picture(shoot, opens, closes)
+
+    monkeypatch.setattr(Shoot, "_picture", interrupted)
+    monkeypatch.setattr("app.export.film.formats.PALETTE_SECONDS", 2)
+    said = render(f"calm {SMALL} --until 600 --fps 1 --draft -o k.gif", 130)
+    assert ("k-partial.gif" in said, "Nothing was kept" in said) == (kept, not kept)
+    assert [len(decoded(each)) for each in Path().iterdir()] == [4] * kept

@@ -41,9 +41,9 @@ class Plan:
 class Shoot:
     """One pass through a plan. Each picture is overwritten by the next."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, warn: Callable[[str], None] = lambda _: None) -> None:
         self.plan, self.replay = plan, Replay(plan.take)
-        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft)
+        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
         if not plan.take.records:
             self.replay.world.timeline.crowd_marks.budget = 0  # nothing will rewind
 

@@ -1,7 +1,7 @@
 """Composing a film's frames."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from math import ceil
 
 import numpy as np
@@ -36,9 +36,16 @@ GOLDEN = (5**0.5 - 1) / 2
 
 
 class Composer:
-    """A `draft` has no motion blur, and only the sample of rods that the window draws."""
+    """A `draft` has no motion blur, and only the sample of rods that the window draws.
 
-    def __init__(self, size: tuple[int, int], film: Film, draft: bool = False) -> None:
+    `warn` hears once of each flaw in the caption.
+    """
+
+    def __init__(
+        self, size: tuple[int, int], film: Film, draft: bool = False,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:  # fmt: skip
+        self._warn = cache(warn)
         self.canvas, self._film, self._draft = Canvas(size, min(size) / DESIGN_SIDE), film, draft
         self._exposure, self._smear = Exposure(size), Smear(size)
         self._map: AngleMap | None = None
@@ -53,6 +60,8 @@ class Composer:
         """
         canvas, ui = self.canvas, Ui(self.canvas, world, Overlay())
         margins = Margins(ui, self._film, speed)
+        for flaw in margins.flaws:
+            self._warn(flaw)
         if view.draw == "map":
             move(1.0)
             self._draw_map(ui, view, margins.clear)

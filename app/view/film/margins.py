@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
 from app.scene.film import Film
+from app.view import fonts
 from app.view.canvas import Align
 from app.view.numbers import fixed, in_units, short
 from app.view.panels.catalogue import PANELS
@@ -52,6 +54,7 @@ class Margins:
     def __post_init__(self) -> None:
         self.stage = picture = self.ui.canvas.rect
         self._blocks: list[Block] = []
+        self.flaws: list[str] = []  # of the caption, in words
         self._panels = [panel for name, panel in PANELS.items() if name in self.film.panels]
         self._shelf, self._across = picture, 1  # where the panels go, and how many side by side
         if picture.width >= WIDE * picture.height:
@@ -117,12 +120,16 @@ class Margins:
         """At `most` so many lines of the title, and one more of the description."""
         scene, theme = self.ui.world.scene, self.ui.theme
 
-        def wrapped(whole: Line, most: int) -> Iterator[Line]:
+        def wrapped(key: str, whole: Line, most: int) -> Iterator[Line]:
             # The narrowest wrapping that needs no more lines leaves no word alone on the last.
             ways = [
                 self.ui.canvas.wrap(whole.text, share * width, whole.size, whole.bold) for share in BALANCES
             ]
             texts = min((way for way in ways if " ".join(way) == " ".join(ways[-1])), key=len)
+            if len(texts) > most:
+                self.flaws.append(f"the {key} is too long for the caption, and is cut short")
+            if not all(map(_has_font, texts[:most])):
+                self.flaws.append(f"no installed font has all the letters of the {key}, so some are boxes")
             texts = (*texts[: most - 1], " ".join(texts[most - 1 : most + 1]))  # which ends in an ellipsis
             return (whole._replace(text=text) for text in texts if text)
 
@@ -131,7 +138,9 @@ class Margins:
             Line(scene.description, 16 * scale, theme.muted),
         )
         gap = Line("", 2, theme.text)
-        return [*wrapped(title, most), gap, *wrapped(about, most + 1)] if self.film.caption else []
+        if not self.film.caption:
+            return []
+        return [*wrapped("title", title, most), gap, *wrapped("description", about, most + 1)]
 
     def _readout(self, scale: float) -> list[Line]:
         """Always as tall, so that the stage stays put when the speed changes."""
@@ -193,6 +202,13 @@ class Margins:
             strip, room = room.cut_top(height - GAP, GAP)
             for panel, cell in zip(row, strip.columns(len(row), GAP), strict=True):
                 panel.draw(ui, cell)
+
+
+@lru_cache(maxsize=64)
+def _has_font(text: str) -> bool:
+    return fonts._covers(fonts._bundled(False), text) or any(
+        fonts._covers(each, text) for each in fonts._system_fonts()
+    )
 
 
 def _height(lines: list[Line]) -> float:
