@@ -217,3 +217,11 @@ def test_instruments_leave_the_run_alone_and_stop_when_closed(desk):
     assert watched.world.view.panels == ("divergence", "lyapunov", "map")
     watched.key("6", "8")
     assert watched.session.rack.bench.idle and watched.overlay.readings == plain.overlay.readings
+
+
+def test_a_section_cut_at_q2_launches_from_there(desk):
+    d = desk("elastic", *QUICK, "view.panels=section", paused=True, size=SIZE)
+    shell = d.settle().section.value.shell
+    d.drag(on_chart(d, "section", 0.5, 0.5))
+    r, angle, _, turning = d.world.lead[:4, 0]
+    assert (r, angle) == pytest.approx((shell.q2.mean(), 0), abs=0.01) and turning > 0
