@@ -42,6 +42,10 @@ def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> t
     return (*lines, text)
 
 
+def has_font_for(text: str) -> bool:
+    return _covers(_bundled(False), text) or any(_covers(each, text) for each in _system_fonts())
+
+
 def _printable(text: str) -> str:
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 

@@ -93,6 +93,8 @@ class Grab(Command):
     fraction: float
 
     def apply(self, world: World) -> None:
+        if not abs(self.fraction) <= FARTHEST:
+            raise SceneError("fraction", "is nowhere near the part", self.fraction)
         world.timeline.edit(Simulation.grab, self.part, self.fraction)
         world.held = True
 
@@ -234,7 +236,7 @@ class PointAt(Command):
     at: tuple[float, float] | None
 
     def apply(self, world: World) -> None:
-        world.pointer = self.at
+        world.pointer = self.at and _within_bounds(world, *self.at)
 
 
 def describe(ensemble: Ensemble) -> str:

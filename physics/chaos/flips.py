@@ -31,10 +31,11 @@ class FlipTimes(Survey):
     def __init__(self, dynamics: Dynamics, until: float, patch: Patch | None = None) -> None:
         super().__init__(dynamics, until, patch)
         mechanism = dynamics.mechanism
-        tops = [Gate(row, -pi - row @ mechanism.hanging, 2 * pi) for row in _headings(mechanism)]
+        bottom = _lowest_pose(mechanism)
+        tops = [Gate(row, -pi - row @ bottom, 2 * pi) for row in _headings(mechanism)]
         self._watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED)
         # The least energy that a flip takes. A motor can make up for any lack.
-        self.barrier = -np.inf if dynamics.driven else _barrier(mechanism)
+        self.barrier = -np.inf if dynamics.driven else _barrier(mechanism, bottom)
 
     def surplus(self, q1: Array, q2: Array) -> Array:
         """Each pixel's energy above the barrier, in joules. The energy boundary is where this is 0."""
@@ -67,13 +68,25 @@ def _headings(mechanism: Mechanism) -> Array:
     return np.array([[1.0, 0.0], [float(mechanism.coordinates[1].relative), 1.0]])
 
 
-def _barrier(mechanism: Mechanism) -> float:
+def _lowest_pose(mechanism: Mechanism) -> Array:
+    """Its `hanging` pose, unless ever finer sweeps find a lower: a custom system's is only where it starts."""
+    best, centre, across = mechanism.hanging, np.zeros(2), np.linspace(-1, 1, 33)
+    for width in pi / 8.0 ** np.arange(7):
+        poses = np.vstack([best, centre + width * np.stack(np.meshgrid(across, across), -1).reshape(-1, 2)])
+        potential = np.nan_to_num(mechanism.energies(ensemble_of(poses))[1], nan=np.inf)
+        if potential.min() < potential[0] - 1e-13 * mechanism.agility.depth:
+            best = poses[potential.argmin()]
+        centre = best
+    return best
+
+
+def _barrier(mechanism: Mechanism, bottom: Array) -> float:
     """The lowest potential with either link at the top, found by ever finer sweeps of the other."""
     to_q, lowest = np.linalg.inv(_headings(mechanism)).T, np.inf
     for other in range(2):
         best, swings = 0.0, np.full((257, 2), pi)
         for width in pi / 64.0 ** np.arange(5):
             swings[:, other] = best + np.linspace(-width, width, len(swings))
-            potential = mechanism.energies(ensemble_of(mechanism.hanging + swings @ to_q))[1]
+            potential = mechanism.energies(ensemble_of(bottom + swings @ to_q))[1]
             best, lowest = swings[potential.argmin(), other], min(lowest, float(potential.min()))
     return lowest

@@ -51,9 +51,9 @@ def page_of(mechanism: Mechanism) -> Page:
 
 
 def _form(mechanism: Mechanism) -> object:
-    """What the equations depend on. Of the values, only whether there is a spring counts."""
+    """What the equations depend on. Of the values, only whether there is a spring, or gravity, counts."""
     if isinstance(mechanism, Custom):
-        return mechanism.definition
+        return mechanism.definition, bool(mechanism.values["g"])
     return mechanism.name, mechanism.coordinates, bool(mechanism.values.get("k"))
 
 

@@ -7,7 +7,6 @@ from math import ceil
 from typing import NamedTuple
 
 from app.scene.film import Film
-from app.view import fonts
 from app.view.canvas import Align
 from app.view.numbers import fixed, in_units, short
 from app.view.panels.catalogue import PANELS
@@ -205,11 +204,5 @@ class Margins:
 
 
 @lru_cache(maxsize=64)
-def _has_font(text: str) -> bool:
-    return fonts._covers(fonts._bundled(False), text) or any(
-        fonts._covers(each, text) for each in fonts._system_fonts()
-    )
-
-
 def _height(lines: list[Line]) -> float:
     return sum(line.height for line in lines)

@@ -16,6 +16,7 @@ from physics.compiled.kernel import Kernel
 from physics.forces.motors import Motors
 from physics.integrate.methods import RK4
 from tests.physics.chaos.reference import solved
+from tests.physics.custom.specimens import PENDULUM as WRITTEN_DOWN
 from tests.physics.specimens import SPECIMENS, without_friction
 
 PENDULUM = physics.DoublePendulum()
@@ -192,3 +193,12 @@ def test_a_singular_pose_stops_only_the_map_whose_starts_reach_it():
     assert np.isinf(physics.flip_map(sphere, (4, 4), until=0.3, **part).values).all()
     with pytest.raises(physics.Runaway, match=r"a start within the map.* at t = 0\.5"):
         physics.flip_map(sphere, (4, 4), until=1, **part)
+
+
+def test_a_custom_systems_top_is_opposite_its_lowest_pose_wherever_it_starts():
+    custom = physics.Custom(**WRITTEN_DOWN.arguments | {"home": [2.0, 1.0]}, parameters=WRITTEN_DOWN.given)
+    angles = np.linspace(-3, 3, 6)
+    ours, built_in = (
+        physics.flip_map(each, angles, angles, 2) for each in (custom, physics.DoublePendulum())
+    )
+    assert np.isfinite(built_in).sum() > 10 and ours == pytest.approx(built_in, abs=1e-4)
