@@ -42,6 +42,7 @@ def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> t
     return (*lines, text)
 
 
+@lru_cache(maxsize=64)
 def has_font_for(text: str) -> bool:
     return _covers(_bundled(False), text) or any(_covers(each, text) for each in _system_fonts())
 

@@ -69,7 +69,7 @@ def _headings(mechanism: Mechanism) -> Array:
 
 
 def _lowest_pose(mechanism: Mechanism) -> Array:
-    """Its `hanging` pose, unless ever finer sweeps find a lower: a custom system's is only where it starts."""
+    """Its `hanging` pose, unless ever finer sweeps find a lower: a custom system's is only its start."""
     best, centre, across = mechanism.hanging, np.zeros(2), np.linspace(-1, 1, 33)
     for width in pi / 8.0 ** np.arange(7):
         poses = np.vstack([best, centre + width * np.stack(np.meshgrid(across, across), -1).reshape(-1, 2)])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -127,7 +126,7 @@ class Margins:
             texts = min((way for way in ways if " ".join(way) == " ".join(ways[-1])), key=len)
             if len(texts) > most:
                 self.flaws.append(f"the {key} is too long for the caption, and is cut short")
-            if not all(map(_has_font, texts[:most])):
+            if not all(map(fonts.has_font_for, texts[:most])):
                 self.flaws.append(f"no installed font has all the letters of the {key}, so some are boxes")
             texts = (*texts[: most - 1], " ".join(texts[most - 1 : most + 1]))  # which ends in an ellipsis
             return (whole._replace(text=text) for text in texts if text)
@@ -203,6 +202,5 @@ class Margins:
                 panel.draw(ui, cell)
 
 
-@lru_cache(maxsize=64)
 def _height(lines: list[Line]) -> float:
     return sum(line.height for line in lines)

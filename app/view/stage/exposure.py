@@ -112,8 +112,8 @@ class Exposure:
         stretch_across(glow, wide, self._cell, left)
         colours = tuple(map(np.float32, theme.background)), tuple(map(np.float32, theme.hot))
         picture = canvas.words, self._light, wide, self._cell, left, *colours
-        for margin in (canvas.words[:, :left], canvas.words[:, max(left, right) :]):
-            margin[:] = word_of(theme.background)
+        for side in (canvas.words[:, :left], canvas.words[:, max(left, right) :]):
+            side[:] = word_of(theme.background)
         share(lambda *band: develop(*picture, *band), self.size[1], 2 * THREADS)
         self._light[:, self.size[0] :], self._glow[:], self._lit = 0, 0, UNLIT
 

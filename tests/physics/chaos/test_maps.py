@@ -197,8 +197,7 @@ def test_a_singular_pose_stops_only_the_map_whose_starts_reach_it():
 
 def test_a_custom_systems_top_is_opposite_its_lowest_pose_wherever_it_starts():
     custom = physics.Custom(**WRITTEN_DOWN.arguments | {"home": [2.0, 1.0]}, parameters=WRITTEN_DOWN.given)
-    angles = np.linspace(-3, 3, 6)
     ours, built_in = (
-        physics.flip_map(each, angles, angles, 2) for each in (custom, physics.DoublePendulum())
+        physics.flip_map(each, (6, 6), until=2).values for each in (custom, physics.DoublePendulum())
     )
     assert np.isfinite(built_in).sum() > 10 and ours == pytest.approx(built_in, abs=1e-4)
