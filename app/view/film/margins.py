@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from app.scene.film import Film
+from app.view import fonts
 from app.view.canvas import Align
 from app.view.numbers import fixed, in_units, short
 from app.view.panels.catalogue import PANELS
