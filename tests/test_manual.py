@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.program import program
+from app.scene.files import load_scene
 from app.world.bindings import GROUPS
 
 ROOT = Path(__file__).parents[1]
@@ -32,9 +33,25 @@ def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
 
 
-def test_the_readmes_python_runs(capsys):
-    exec(re.search(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)[1], {})
-    assert "[[" in capsys.readouterr().out
+def blocks(language):
+    found = {
+        page.name: re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+        for page in PAGES
+    }
+    return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
+
+
+@pytest.mark.parametrize("texts", blocks("python"))
+def test_the_manuals_python_runs(texts):
+    exec("\n".join(texts), names := {})
+    assert any(type(each).__module__.startswith("physics") for each in names.values())
+
+
+@pytest.mark.parametrize("texts", blocks("toml"))
+def test_the_manuals_scenes_load(texts, tmp_path):
+    for text in texts:
+        (tmp_path / "a.toml").write_text(text, "utf-8")
+        assert load_scene(tmp_path / "a.toml", warn=pytest.fail).mechanism.size
 
 
 def commands_in(page):

@@ -19,7 +19,7 @@ def derive(
     ] = "text",
     overrides: Overrides = None,
 ) -> None:
-    """Work through Lagrange's equations for a scene's mechanism, step by step.
+    """Derive a scene's equations of motion, step by step.
 
     The python format is a module with acceleration(q, v), holding the scene's numbers.
 

@@ -52,6 +52,7 @@ def swinglab(
       swinglab play thousand         watch a thousand near-identical starts part
       swinglab scenes                list the presets
       swinglab simulate classic --until 15 -o run.csv
+      swinglab render thousand --until 20 -o burst.mp4
 
     `swinglab COMMAND --help` describes a command.
     """

@@ -23,8 +23,9 @@ def terms(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every digit.")] = False,
     overrides: Overrides = None,
 ) -> None:
-    """Print the terms of M dv/dt + h + g = Q at a scene's start, as formulas and numbers.
+    """Print M, h, g and the Jacobians at a scene's start.
 
+    They are the terms of M dv/dt + h + g = Q, as formulas and as numbers with units.
     The torque is that of the scene's own motors, unless --torque or --acceleration is given.
 
     \b

@@ -1,6 +1,6 @@
 """How soon the flip map shows a first picture, and how long it takes in all.
 
-python tests/benchmarks/flip_map.py
+python -m tests.benchmarks.flip_map
 
 The exit status is 1 if either figure misses its target, which is set for two cores.
 """

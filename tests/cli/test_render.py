@@ -208,11 +208,6 @@ def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
     assert len(decoded(partial)) > 10
 
 
-def test_the_manuals_scene_loads():
-    Path("a.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
-    assert len(load_scene("a.toml", warn=pytest.fail).film.keyframes) > 1
-
-
 def test_the_animated_map_fills_a_bare_picture_with_each_starts_angles():
     bare = "--set film.caption=false --set film.readout=false --set view.zoom=4 --set 'view.centre=[2,1]'"
     render(f"animated-map --size 48x32 --until 1 {bare} --set solver.dt=1/240 -o map.png")
