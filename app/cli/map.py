@@ -31,8 +31,10 @@ def map(  # the command takes the function's name
     colour: Annotated[
         str, typer.Option("--colour", "--color", metavar="BY", help="flip-time or divergence.")
     ] = "flip-time",
-    q1: Annotated[str, typer.Option(metavar="FROM:TO", help="Left and right edges.")] = WHOLE_TURN,
-    q2: Annotated[str, typer.Option(metavar="FROM:TO", help="Bottom and top edges.")] = WHOLE_TURN,
+    q1: Annotated[
+        str, typer.Option(metavar="FROM:TO", help="Left and right edges, in radians or deg.")
+    ] = WHOLE_TURN,
+    q2: Annotated[str, typer.Option(metavar="FROM:TO", help="Bottom and top edges, likewise.")] = WHOLE_TURN,
     boundary: Annotated[
         bool, typer.Option("--boundary", help="Outline the starts that lack the energy to flip.")
     ] = False,
@@ -64,6 +66,8 @@ def map(  # the command takes the function's name
         kind = one_of(SURVEYS)(colour)
     except SceneError as error:
         raise error.under("--colour") from None
+    if boundary and kind != "flip-time":
+        raise SceneError("--boundary", f"outlines a flip-time map, not one of {kind}")
     if scheduler is not None and not ((found := ADDRESS.fullmatch(scheduler)) and 0 < int(found[1]) < 2**16):
         raise SceneError("--scheduler", "write the address as tcp://HOST:PORT", scheduler)
     with refusals(scene, size=size, until=until, q1=q1, q2=q2):
@@ -127,6 +131,7 @@ def _fill_from(
 
 
 def _read_edges(text: str, key: str) -> tuple[float, float]:
+    from app.scene.quantities import looks_like_degrees
     from app.scene.readers import bounded
 
     if text.count(":") != 1:
@@ -135,4 +140,6 @@ def _read_edges(text: str, key: str) -> tuple[float, float]:
         low, high = (bounded("rad")(edge) for edge in text.split(":"))
     except SceneError as error:
         raise error.under(key) from None
+    if any(looks_like_degrees(edge) for edge in text.split(":")):
+        say(one_line(f"Warning: {key} {text} is read as radians; for degrees write {low:g}deg:{high:g}deg"))
     return low, high

@@ -1,5 +1,6 @@
 """Routing the window's events. They are aimed at the frame that the user last saw."""
 
+from collections import deque
 from collections.abc import Iterable
 
 import pygame
@@ -18,11 +19,14 @@ class Events:
     def __init__(self, session: Session) -> None:
         self._session, self._typist = session, Typist(session)
         self._keyboard, self._pointer = Keyboard(session, self._typist), Pointer(session, self._typist)
+        self._queue = deque[pygame.Event]()
 
     def handle(self, events: Iterable[pygame.Event], frame: Frame) -> None:
         self._keyboard.settle_focus(frame.ui)
-        for event in events:
-            self._route(event, frame)
+        self._queue += events
+        # What follows a change of scene is meant for the new one, and waits if that is only a moment away.
+        while self._queue and not self._session.nearly_ready:
+            self._route(self._queue.popleft(), frame)
         self._pointer.settle(frame)
         self._typist.listen(frame.ui)
 

@@ -30,6 +30,8 @@ from physics.errors import InvalidValue, Runaway
 
 REFUSALS = (SceneError, InvalidValue, Runaway)
 
+FROM_CACHE = 0.3  # seconds in which a scene's kernels are loaded, if they need no compiling
+
 
 class Session:
     """Of a fresh world, which is logged, or of a replay, which may start `paused`."""
@@ -49,11 +51,18 @@ class Session:
             self.driver = self.outputs.log = Log(show, self.outputs.fail)
         self.running = True
         self._postponed: Intent = None
+        self._retried: Intent = None
+        self._postponed_at = 0.0
         self.watch: Watch | None = None  # over the open scene's file
 
     @property
     def world(self) -> World:
         return self.driver.world
+
+    @property
+    def nearly_ready(self) -> bool:
+        """Whether an intent is waiting for kernels that may yet turn out to be in the cache."""
+        return self._postponed is not None and perf_counter() < self._postponed_at + FROM_CACHE
 
     def perform(self, intent: Intent) -> None:
         """A refusal becomes a message, and the run goes on."""
@@ -67,6 +76,8 @@ class Session:
         try:
             self._carry_out(intent)
         except NotCompiled as missing:
+            if intent is not self._retried:
+                self._postponed_at = perf_counter()
             self._postponed, self.overlay.waiting_for = intent, "Preparing the equations"
             self.background.start(partial(prepare_aside, missing.kernel), self._resume)
 
@@ -113,7 +124,9 @@ class Session:
     def _resume(self, compiled: Future[None]) -> None:
         compiled.result()
         intent, self._postponed, self.overlay.waiting_for = self._postponed, None, None
+        self._retried = intent
         self.perform(intent)
+        self._retried = None
 
     def _act(self, action: Action) -> None:
         overlay, scene = self.overlay, self.world.scene

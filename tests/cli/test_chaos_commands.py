@@ -145,6 +145,7 @@ def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeyp
         (f"{MAP} -o m.png --q2 1", '--q2 = "1"'),
         (f"{MAP} -o m.png --q2 1:1.000000000000001", "float64"),
         (f"{MAP} -o m.png --colour mauve", '--colour = "mauve"'),
+        (f"{MAP} -o m.png --colour divergence --boundary", "--boundary"),
         (f"{MAP} -o m.png --scheduler ''", "tcp://HOST:PORT"),
         (f"{MAP} -o m.png --set parameters.g=0", "without gravity"),
         (f"{MAP} -o kept.png", "already exists"),
@@ -155,3 +156,8 @@ def test_bad_input_is_named_and_writes_nothing(line, words):
     result = swinglab(line)
     assert (result.exit_code, files(), Path("kept.png").read_bytes()) == (2, ["kept.png"], b"precious")
     assert words in result.stderr
+
+
+def test_edges_that_look_like_degrees_get_a_warning():
+    result = swinglab(f"{MAP} -o m.npz --q1 100:130")
+    assert result.exit_code == 0 and "100deg:130deg" in result.stderr

@@ -4,9 +4,10 @@ import pytest
 
 from app.scene.files import load_scene
 from app.scene.presets import presets
+from app.window import session
 from app.world.bindings import BY_KEY
 from app.world.ledger import Ledger
-from physics import Chain
+from physics import Chain, TwoLinkArm
 from physics.compiled.kernel import Callback, never_compiling
 from physics.forces.friction import Friction
 
@@ -85,6 +86,18 @@ def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, m
         d.key("Tab")
         d.run_until(lambda: d.world.mechanism.name == "chain")
     assert terms.ready
+
+
+def test_a_key_straight_after_a_change_of_scene_acts_on_the_new_one(desk, monkeypatch):
+    d, cached = desk(), TwoLinkArm.equations.terms
+    cached.prepare()
+    monkeypatch.setattr(cached, "_compiled", None)
+    monkeypatch.setattr(session, "FROM_CACHE", 600)
+    with never_compiling():
+        d.key("Tab", "P")
+        d.run_until(lambda: d.send(pygame.NOEVENT) or d.world.mechanism.name == "two-link-arm")
+        d.send(pygame.NOEVENT)
+    assert d.world.simulation.count == 2
 
 
 def test_visiting_a_field_keeps_its_true_value(desk):

@@ -38,7 +38,8 @@ def draw_trust(ui: Ui, track: Rect, x_of: Callable[[float], float]) -> None:
         texts = [f"true to a pixel {until}", f"true {until}"]
     else:
         texts = ["true to a pixel to the end", "true"] if right == track.right else []
-    for text in texts:
+    since = f"from {fixed(start, 1)} s, " if start else ""
+    for text in (since + each for each in texts):
         if (width := canvas.text_width(text, SMALL - 1)) <= track.width:
             x = max(track.x, min(right - width / 2, track.right - width))
             canvas.text(text, x, track.y - 11, colour, SMALL - 1)

@@ -7,7 +7,7 @@ from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.stage.stage import FEW, rods_drawn
-from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour
+from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.widgets.ui import Ui
 from app.world.simulation import TWIN_GAP
 
@@ -48,7 +48,8 @@ def _legend(ui: Ui) -> list[Line]:
     offsets += [TWIN_GAP * k for k in range(1, world.simulation.twins + 1)]
     names = ["the lead", *(f"started {scientific(each).replace('.0e', 'e')} away" for each in offsets)]
     return [
-        (f"● {name}", SMALL, shade(palette, 1 - k / (count - 1)), False, 15) for k, name in enumerate(names)
+        (f"● {name}", SMALL, mix(shade(palette, 1 - k / (count - 1)), ui.theme.text, 0.2), False, 15)
+        for k, name in enumerate(names)
     ]
 
 

@@ -33,7 +33,8 @@ def _draw(ui: Ui, rect: Rect) -> None:
     figure, room = room.cut_top(22, 3)
     footer, room = room.cut_bottom(15, 2)
     decimals, y = 3 if abs(largest) < 1 else 2, figure.centre[1]
-    canvas.text(f"{fixed(largest, decimals)} ± {fixed(error, decimals)} /s", figure.x, y, theme.text, LARGE)
+    spread = f" ± {fixed(error, decimals)}" if len(spectrum.t) >= LEAST_ROUNDS else ""
+    canvas.text(f"{fixed(largest, decimals)}{spread} /s", figure.x, y, theme.text, LARGE)
     canvas.text(f"{seconds:,.0f} s", figure.right, y + 2, theme.muted, SMALL, "right")
     canvas.text(_verdict(spectrum), footer.x, footer.centre[1], theme.text, SMALL, fit=footer.width)
 
