@@ -8,8 +8,15 @@ from app.window import session
 from app.world.bindings import BY_KEY
 from app.world.ledger import Ledger
 from physics import Chain, TwoLinkArm
-from physics.compiled.kernel import Callback, never_compiling
+from physics.compiled.kernel import never_compiling
 from physics.forces.friction import Friction
+
+
+def unloaded(kernel, monkeypatch):
+    """As in a fresh process. Python 3.11 can crash if a class's attribute is swapped under another thread."""
+    kernel.prepare()
+    monkeypatch.setattr(kernel, "_compiled", None)
+    return kernel
 
 
 def test_grabbing_off_centre_does_not_jump(desk):
@@ -80,8 +87,7 @@ def test_a_bare_angle_that_looks_like_degrees_is_queried_first(desk):
 
 def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, monkeypatch):
     d = desk("telescopic")
-    terms = Callback(Chain.equations.terms.function, Chain.equations.terms.signature)
-    monkeypatch.setattr(Chain, "equations", Chain.equations._replace(terms=terms))
+    terms = unloaded(Chain.equations.terms, monkeypatch)
     with never_compiling():
         d.key("Tab")
         d.run_until(lambda: d.world.mechanism.name == "chain")
@@ -89,9 +95,8 @@ def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, m
 
 
 def test_a_key_straight_after_a_change_of_scene_acts_on_the_new_one(desk, monkeypatch):
-    d, cached = desk(), TwoLinkArm.equations.terms
-    cached.prepare()
-    monkeypatch.setattr(cached, "_compiled", None)
+    d = desk()
+    unloaded(TwoLinkArm.equations.terms, monkeypatch)
     monkeypatch.setattr(session, "FROM_CACHE", 600)
     with never_compiling():
         d.key("Tab", "P")
@@ -153,7 +158,7 @@ def test_a_clicker_steps_through_every_preset_and_keeps_the_theme(desk):
 
 def test_a_command_waits_for_its_kernel_while_the_run_goes_on(desk, monkeypatch):
     d = desk("classic", "view.panels=controls")
-    monkeypatch.setattr(Friction, "kernel", Callback(Friction.kernel.function, Friction.kernel.signature))
+    unloaded(Friction.kernel, monkeypatch)
     with never_compiling():
         d.fill("parameters.b1", "0.5")
         d.run(8)
