@@ -20,8 +20,8 @@ from physics.integrate.stepper import Stepper
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
 WORK_A_CALL = 30_000_000
 
-# Stages for each member in one call, or a large ensemble would wait on memory rather than on arithmetic.
-LEAST_A_MEMBER = 40
+# Larger ensembles get longer calls, with as many steps as this one, or they would wait on memory.
+CACHED_MEMBERS = 200_000
 
 
 def scouts_of(count: int) -> NDArray[np.intp]:
@@ -66,11 +66,12 @@ class Solver:
 
     def stride(self, t: float, work: int = WORK_A_CALL) -> bool:
         """Spend about `work` member-stages going towards t. True once at the last grid point up to t."""
-        dt, cost = self.dt, self.stepper.cost
+        dt = self.dt
         due = floor((t - self._origin + _slack(t)) / dt) - self._done
         if due <= 0:
             return True
-        steps = min(due, max(1, LEAST_A_MEMBER // cost, work // (cost * max(WIDTH, self.rows.shape[1]))))
+        members = min(max(WIDTH, self.rows.shape[1]), CACHED_MEMBERS)
+        steps = min(due, max(1, work // (self.stepper.cost * members)))
         if self._review_at is not None:
             steps = min(steps, self._review_at - self._done)
         if not self.stepper.step(self.rows, dt, steps, self._origin, self._done):

@@ -8,7 +8,6 @@ The work is 1,024 classic members, 1e-8 rad apart, for 15 s. The error is the wo
 
 import sys
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
@@ -120,6 +119,12 @@ def main(chart_path=None):
         for name, (cost, error, setting) in cheapest.items():
             print(f"  {name:16} {cost:9.1f} µs  {cost / ours:7.2f} times  error {error:.1e}  at {setting}")
 
+    if chart_path:
+        chart(results, chart_path)
+    scaling()
+
+
+def scaling():
     def stepping(members, cores, until):
         rows = classic(members)
 
@@ -129,18 +134,11 @@ def main(chart_path=None):
 
         return job
 
-    one, two = best_times({cores: stepping(100_000, cores, 2) for cores in (1, 2)}).values()
+    one, two = best_times({cores: stepping(100_000, cores, 2) for cores in (1, 2)}, 25).values()
     print(f"\n100,000 members, million steps/s: {48 / one:.0f} on one core, {48 / two:.0f} on two")
     print(f"two cores against one: {one / two:.2f} times")
-    with on_threads(1), ThreadPoolExecutor(2) as pool:
-        half = partial(swinglab, classic(50_000), 2, 240)
-        jobs = {1: lambda: (half(), half()), 2: lambda: wait([pool.submit(half), pool.submit(half)])}
-        one, two = best_times(jobs).values()
-    print(f"this machine's own limit, by two runs that share nothing: {one / two:.2f} times")
     for members, seconds in best_times({n: stepping(n, 2, 1) for n in (10**5, 10**6, 10**7)}, 3).items():
         print(f"{members:>10,} members for 1 s: {1e9 * seconds / members / 240:.2f} ns a step")
-    if chart_path:
-        chart(results, chart_path)
 
 
 if __name__ == "__main__":
