@@ -15,7 +15,8 @@ def fixed(value: float, decimals: int) -> str:
     """With a true minus sign, and none before a zero."""
     if not abs(value) < 1e7:
         return short(value, 2).replace("-", "−")
-    return f"{value:z.{decimals}f}".replace("-", "−")
+    # Rounded twice, so that noise cannot make a value such as 14.715 flicker in its last digit.
+    return f"{round(value, decimals + 5):z.{decimals}f}".replace("-", "−")
 
 
 def short(value: float, digits: int = 4) -> str:

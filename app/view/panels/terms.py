@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.scene.control import torque_units
-from app.view.numbers import fixed, in_units, short, subscripted
+from app.view.numbers import fixed, in_units, scientific, subscripted
 from app.view.panels.panel import Panel, card, taking_turns
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
@@ -49,7 +49,9 @@ class Sheet:
         self.room = self.room.cut_top(2)[1]
         for k, row in enumerate(rows.tolist()):
             self._row(
-                labels[k], [short(each, 3) if tiny else _number(each) for each in row], unit if k == 0 else ""
+                labels[k],
+                [scientific(each) if tiny and each < 0.01 else _number(each) for each in row],
+                unit if k == 0 else "",
             )
 
     def _row(self, label: str, cells: list[str], unit: str, muted: bool = False) -> None:
@@ -82,11 +84,9 @@ def _equation(ui: Ui, room: Rect, balance: Balance) -> None:
 def _footnotes(ui: Ui) -> list[str]:
     coordinates, notes = ui.world.mechanism.coordinates, []
     if len(coordinates) > MOST_COLUMNS:
-        notes.append(
-            f"Only {MOST_COLUMNS} of {len(coordinates)} columns. J moves on; swinglab terms prints all."
-        )
+        notes.append(f"{MOST_COLUMNS} of {len(coordinates)} columns. J moves on; swinglab terms prints all.")
     if len({each.unit for each in coordinates}) > 1:
-        notes.append("Units are an angle's. Along a length, read N for N·m, kg for kg·m², m for rad.")
+        notes.append("Along a length, read N for N·m, kg for kg·m², and m for rad.")
     return notes
 
 

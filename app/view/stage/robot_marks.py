@@ -66,6 +66,8 @@ def draw_ellipse(
     canvas.polyline(outline[:, 0], outline[:, 1], 1.8, colour)
     for axis, mass in zip(axes, masses, strict=True):
         canvas.line(tip - axis, tip + axis, 1.0, colour, 0.5)
+        if world.simulation.hand:
+            continue  # the hand's own label stands there
         outwards = axis if axis @ (tip - wrist) > 0 else -axis
         x, y = tip + outwards + (40, 16) * outwards / np.hypot(*outwards)
         draw_label(
