@@ -14,3 +14,7 @@ class InvalidValue(ValueError):
 
 class Runaway(ArithmeticError):
     """The motion cannot be followed: it stopped being finite, or is too fast for any usable step."""
+
+
+def energy_runaway(t: float) -> Runaway:
+    return Runaway(f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"')

@@ -73,8 +73,8 @@ def simulate(
     # The starts are arbitrary here, so the liveliest one joins the sample that sets the step.
     scouts = np.union1d(scouts_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), scouts=scouts)
-    if t[-1] > MOST_STEPS * solver.dt:
-        raise InvalidValue("times", float(t[-1]), f"takes over {MOST_STEPS:.0e} steps of {solver.dt:.3g} s")
+    if reason := out_of_reach(t[-1], solver.dt):
+        raise InvalidValue("times", float(t[-1]), reason)
 
     states, energies = np.empty((len(rows), len(t), rows.shape[1])), np.empty((2, len(t), rows.shape[1]))
     for k, time in enumerate(t.tolist()):
@@ -84,6 +84,11 @@ def simulate(
         states, energies = states[..., 0], energies[..., 0]
     q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
     return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW])
+
+
+def out_of_reach(t: float, dt: float) -> str | None:
+    """Why a run to `t` in steps of `dt` would never return, or None if it would."""
+    return f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s" if t > MOST_STEPS * dt else None
 
 
 def starting_rows(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> tuple[Array, bool]:

@@ -40,7 +40,7 @@ def plot(
     from app.world.run import Run
     from app.world.simulation import Simulation
     from physics.integrate.solver import scouts_of
-    from physics.simulation import MOST_STEPS
+    from physics.simulation import out_of_reach
 
     end, suffix = read_seconds(until, "--until"), "." + kind.strip().lower().removeprefix(".")
     if suffix[1:] not in FORMATS:
@@ -51,8 +51,8 @@ def plot(
         for name in names:
             check_output(folder / f"{name}{suffix}", [], force, "-o")
         with progress("Simulating", end) as reached:
-            if end > MOST_STEPS * (dt := Simulation(start, scouts_of).dt):
-                raise SceneError("--until", f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s", until)
+            if reason := out_of_reach(end, Simulation(start, scouts_of).dt):
+                raise SceneError("--until", reason, until)
             traces = trace(Run(start, end), reached)
         with progress("Drawing", len(names)) as done:
             from app.export.figures.drawing import write_figures

@@ -46,7 +46,7 @@ def simulate(
     from app.export.sampling import SampleTimes
     from app.export.tables import TABLES, save_table, write_csv
     from app.world.simulation import Simulation
-    from physics.simulation import MOST_STEPS
+    from physics.simulation import out_of_reach
 
     end = read_seconds(until, "--until")
     times = SampleTimes(end, read_seconds(every, "--every", SHORTEST_STEP))
@@ -59,8 +59,8 @@ def simulate(
 
     with progress("Simulating", end, wanted=path is not None or not sys.stdout.isatty()) as reached:
         simulation = Simulation(start)
-        if end > MOST_STEPS * simulation.dt:
-            raise SceneError("--until", f"takes over {MOST_STEPS:.0e} steps of {simulation.dt:.3g} s", until)
+        if reason := out_of_reach(end, simulation.dt):
+            raise SceneError("--until", reason, until)
         samples = _samples(simulation, times, reached)
         if path is None:
             write_csv(sys.stdout.buffer, samples)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from app.export.style import styled
 from app.scene.dynamics import dynamics_of
 from app.scene.scene import Scene
-from app.view.palette import SHADES, palette_named
+from app.view.palette import distant_shades, palette_named
 from app.view.theme import Colour, Theme, theme_named
 from physics import NotApplicable
 from physics.arrays import ensemble_of
@@ -19,7 +19,6 @@ from physics.chaos.poincare import Section, Shell, crossing_rule
 
 INCHES, DOTS_AN_INCH = (10, 7.5), 160
 LEFT = 0.09
-GOLDEN = 0.6180339887498949  # multiples of it give neighbouring orbits distant colours
 
 
 def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
@@ -38,7 +37,7 @@ def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure
     with suppress(NotApplicable):  # an energy that never reaches the section has no region
         _draw_region(axes, Shell(dynamics_of(scene), energy), theme)
 
-    shades = (np.arange(orbits) * GOLDEN % 1 * SHADES).astype(int)
+    shades = distant_shades(np.arange(orbits))
     colours = palette_named(scene.view.palette, theme.ink)[shades, :3] / 255
     colours[0] = _rgb(theme.text if orbits > 1 else theme.accent)
     area = np.clip(40_000 / max(1, len(section.t)), 0.5, 9)

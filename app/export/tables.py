@@ -14,7 +14,7 @@ import orjson
 from app.files import Draft, unused_path
 from app.scene.start import variables
 from physics.arrays import WORK_ROW, Array
-from physics.errors import Runaway
+from physics.errors import energy_runaway
 from physics.mechanisms.mechanism import Mechanism
 
 Sample: TypeAlias = tuple[float, Mechanism, Array]  # a time, and the ensemble's rows then
@@ -148,7 +148,5 @@ def _blocks(t: float, mechanism: Mechanism, rows: Array) -> Iterator[tuple[range
         with np.errstate(all="ignore"):
             block = np.vstack([some[:WORK_ROW], energies, energies.sum(axis=0), some[WORK_ROW:]])
         if not np.isfinite(block).all():
-            raise Runaway(
-                f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"'
-            )
+            raise energy_runaway(t)
         yield range(first, first + some.shape[1]), np.ascontiguousarray(block.T)

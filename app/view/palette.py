@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from app.view.theme import Colour
 
 SHADES = 256
+GOLDEN = (5**0.5 - 1) / 2  # its multiples, modulo 1, put neighbours far apart
 
 # Lightness, chroma and hue in degrees.
 PATHS = {
@@ -54,3 +55,8 @@ def palette_named(name: str, ink: bool = False) -> NDArray[np.float32]:
 def shade(palette: NDArray[np.float32], share: float) -> Colour:
     red, green, blue = palette[round(share * (SHADES - 1)), :3].round().astype(int).tolist()
     return red, green, blue
+
+
+def distant_shades(indices: NDArray[np.integer]) -> NDArray[np.integer]:
+    """A shade for each index, unlike those of its neighbours."""
+    return (indices * GOLDEN % 1 * SHADES).astype(int)

@@ -27,7 +27,7 @@ from physics.forces.controller import Controller
 from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
-from physics.simulation import MOST_STEPS, starting_rows
+from physics.simulation import out_of_reach, starting_rows
 
 Step = float | Literal["auto"]
 
@@ -160,8 +160,8 @@ def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array
 
 
 def _within_reach(key: str, t: float, dt: float) -> float:
-    if t > MOST_STEPS * dt:
-        raise InvalidValue(key, t, f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s")
+    if reason := out_of_reach(t, dt):
+        raise InvalidValue(key, t, reason)
     return t
 
 

@@ -14,7 +14,7 @@ from app.scene.scene import Scene
 from app.world.run import Run
 from app.world.simulation import Members, Simulation
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
-from physics.errors import Runaway
+from physics.errors import energy_runaway
 from physics.mechanisms.description import Coordinate
 
 MOST_DRAWN = 1000  # members
@@ -102,7 +102,7 @@ def _moment(t: float, simulation: Simulation) -> Moment:
     tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
     ledger = np.append(mechanism.energies(rows[:, :1], t), rows[WORK_ROW:, 0])
     if not np.abs(ledger).max() < 1e300:
-        raise Runaway(f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"')
+        raise energy_runaway(t)
     crowd = simulation.count, rows.shape[1]
     return Moment(t, crowd, simulation.members, np.vstack([rows[:WORK_ROW], tips]), ledger)
 

@@ -14,6 +14,7 @@ from app.view.film.margins import Margins
 from app.view.film.smear import Smear
 from app.view.frame import DESIGN_SIDE
 from app.view.overlay import Overlay
+from app.view.palette import GOLDEN
 from app.view.panels.chaos.notes import note
 from app.view.rect import Rect
 from app.view.stage import stage
@@ -32,7 +33,6 @@ MOST_INSTANTS, MOST_LIT_INSTANTS = 24, 9  # of solid bodies; of an ensemble, who
 # An ensemble's rods are dealt into hands, which take turns from instant to instant. Every rod is still
 # drawn in every frame, and blurring a crowd costs no more rods than a sharp picture of it.
 LEAST_HAND, MOST_HANDS = 300, 16
-GOLDEN = (5**0.5 - 1) / 2
 
 
 class Composer:

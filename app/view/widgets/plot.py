@@ -82,10 +82,6 @@ class Plot:
             area.bottom - np.subtract(y, self.y.low) * (area.height / (self.y.high - self.y.low)),
         )
 
-    def value_at(self, x: float, y: float) -> tuple[float, float]:
-        across, up = (x - self.area.x) / self.area.width, (self.area.bottom - y) / self.area.height
-        return self.x.low + across * (self.x.high - self.x.low), self.y.low + up * (self.y.high - self.y.low)
-
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: Colour, width: float = 1.5, opacity: ArrayLike = 1.0
     ) -> None:

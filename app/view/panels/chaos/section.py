@@ -9,7 +9,7 @@ import numpy as np
 from app.view.maps import Words, words_of
 from app.view.numbers import fixed, in_units, short
 from app.view.overlay import Overlay
-from app.view.palette import SHADES, palette_named
+from app.view.palette import distant_shades, palette_named
 from app.view.panels.chaos.chart import Chart, caption, ensemble_button, ring, square_plot
 from app.view.panels.chaos.notes import note
 from app.view.panels.panel import Panel, card
@@ -25,7 +25,6 @@ from physics.arrays import Array, coordinates, rates
 from physics.chaos.dynamics import NotApplicable
 from physics.chaos.poincare import Section, Shell, crossing_rule
 
-GOLDEN = (5**0.5 - 1) / 2  # multiples of it give neighbouring orbits distant colours
 DOTS_A_FRAME = 10_000
 DEPTHS = 3  # of the potential, that the slider spans
 TIP = "The arrows aim, finely with Shift. Enter launches, and Tab moves on"
@@ -100,7 +99,7 @@ def _orbits(ui: Ui, plot: Plot, factor: float, shell: Shell, section: Section | 
         dots = ui.overlay.drawn["orbits"] = Dots(subject, _region(ui, plot, factor, shell, side))
     if section:
         new = slice(dots.count, min(len(section.t), dots.count + DOTS_A_FRAME))
-        shades = (section.orbit[new] * GOLDEN % 1 * SHADES).astype(int)
+        shades = distant_shades(section.orbit[new])
         colours = words_of(palette_named(view.palette, ui.theme.ink)[shades, :3])
         _stamp(dots.words, plot, factor * section.q[new, shell.drawn], section.p2[new], colours, _dot(ui))
         dots.count = new.stop
