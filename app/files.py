@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -56,3 +57,8 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     """The first of stem, stem-2, stem-3 ... that nothing in the folder has."""
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(path for path in paths if not os.path.lexists(path))
+
+
+def fresh_name(suffix: str) -> Path:
+    """Such as swinglab-20300131-142500.png, in the current folder and not yet taken."""
+    return unused_path(Path(), f"swinglab-{datetime.now():%Y%m%d-%H%M%S}", suffix)

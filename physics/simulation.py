@@ -14,7 +14,7 @@ from physics.forces.controller import Controller
 from physics.forces.function import ControlFunction, FunctionForce
 from physics.integrate.function_stepper import FunctionStepper
 from physics.integrate.methods import METHODS, Method
-from physics.integrate.solver import Solver, scouts_of
+from physics.integrate.solver import Solver, sample_of
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
@@ -71,14 +71,14 @@ def simulate(
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
     # The starts are arbitrary here, so the liveliest one joins the sample that sets the step.
-    scouts = np.union1d(scouts_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
-    solver = Solver(stepper, rows, _step(dt), scouts=scouts)
+    sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
+    solver = Solver(stepper, rows, _step(dt), sample_columns=sample)
     if reason := out_of_reach(t[-1], solver.dt):
         raise InvalidValue("times", float(t[-1]), reason)
 
     states, energies = np.empty((len(rows), len(t), rows.shape[1])), np.empty((2, len(t), rows.shape[1]))
     for k, time in enumerate(t.tolist()):
-        states[:, k] = sample = solver.sample(time)
+        states[:, k] = sample = solver.rows_at(time)
         energies[:, k] = mechanism.energies(sample, time)
     if single:
         states, energies = states[..., 0], energies[..., 0]

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.program import program
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.world.bindings import GROUPS
 
 ROOT = Path(__file__).parents[1]

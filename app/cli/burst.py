@@ -2,7 +2,7 @@
 
 from app.cli.options import read_seconds
 from app.cli.status import say
-from app.export.film.burst import burst_time, latest_burst, settings_for_burst
+from app.film.burst import burst_time, latest_burst, settings_for_burst
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.take.take import Take

@@ -30,7 +30,7 @@ def lyapunov(
       swinglab lyapunov classic --until 500
       swinglab lyapunov classic --until 500 --set start.q=[0.1,0.1] --json
     """
-    from app.scene.dynamics import dynamics_of
+    from app.run.build import dynamics_of
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import reachable
     from physics.chaos.lyapunov import follow_spectrum

@@ -17,7 +17,7 @@ from app.errors import Failure
 from app.scene.errors import SceneError, one_line
 
 if TYPE_CHECKING:
-    from app.export.tiles import Tile, TileStore
+    from app.export.maps.tiles import Tile, TileStore
 
 WHOLE_TURN = "-pi:pi"
 ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(\d{1,5})", re.ASCII)
@@ -56,14 +56,14 @@ def map(  # the command takes the function's name
       swinglab map classic --size 800x800 --until 20 --q1 100deg:130deg --q2 100deg:130deg -o near.npz
       swinglab map arm --size 512x512 --until 5 --colour divergence -o arm.png
     """
-    from app.export.poster import FORMATS, save_map
-    from app.export.tiles import SURVEYS, MapJob, TileStore
+    from app.export.maps.tiles import QUANTITIES, MapJob, TileStore
+    from app.export.maps.writing import FORMATS, save_map
     from app.scene.readers import one_of
     from physics.chaos.instruments import LONGEST_SIDE, patch_between
 
     end, path = read_until(until), check_output(output, FORMATS, force, "-o")
     try:
-        kind = one_of(SURVEYS)(colour)
+        kind = one_of(QUANTITIES)(colour)
     except SceneError as error:
         raise error.under("--colour") from None
     if boundary and kind != "flip-time":
@@ -110,7 +110,7 @@ def _fill(store: "TileStore", path: Path, scheduler: str | None) -> None:
 
 
 def _fill_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]) -> None:
-    from app.export.tiles import compute_tile
+    from app.export.maps.tiles import compute_tile
 
     done = 0
     for tile in tiles:
@@ -121,7 +121,7 @@ def _fill_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[float
 def _fill_from(
     address: str, store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]
 ) -> None:
-    from app.export.cluster import tiles_from_cluster
+    from app.export.maps.cluster import tiles_from_cluster
 
     done = 0
     with closing(tiles_from_cluster(address, store.job, tiles, say)) as results:
@@ -131,8 +131,8 @@ def _fill_from(
 
 
 def _read_edges(text: str, key: str) -> tuple[float, float]:
-    from app.scene.quantities import looks_like_degrees
     from app.scene.readers import bounded
+    from app.scene.text.quantities import looks_like_degrees
 
     if text.count(":") != 1:
         raise SceneError(key, "write two angles with a colon between, as in 90deg:120deg", text)

@@ -39,14 +39,14 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an output file tha
 
 
 def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":
-    from app.scene.files import load_scene
+    from app.scene.storage import load_scene
 
     return load_scene(name, overrides or (), lambda warning: say(f"Warning: {warning}"))
 
 
 def read_seconds(text: str, key: str, least: float = 0.0) -> float:
-    from app.scene.numerals import in_plain_signs
     from app.scene.readers import quantity
+    from app.scene.text.numerals import in_plain_signs
 
     given: str | float = text
     if clock := CLOCK.fullmatch(plain := in_plain_signs(text)):
@@ -60,7 +60,7 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
 
 
 def read_size(text: str, key: str, limits: tuple[Size, Size] = (SMALLEST_PICTURE, LARGEST_PICTURE)) -> Size:
-    from app.scene.numerals import in_plain_signs
+    from app.scene.text.numerals import in_plain_signs
 
     plain = in_plain_signs(text).lower()
     sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", NAMED_SIZES.get(plain, plain))

@@ -37,9 +37,9 @@ def plot(
     """
     from app.export.figures.traces import figure_names
     from app.export.figures.tracing import trace
-    from app.world.run import Run
-    from app.world.simulation import Simulation
-    from physics.integrate.solver import scouts_of
+    from app.run.scripted import ScriptedRun
+    from app.run.simulation import Simulation
+    from physics.integrate.solver import sample_of
     from physics.simulation import out_of_reach
 
     end, suffix = read_seconds(until, "--until"), "." + kind.strip().lower().removeprefix(".")
@@ -51,9 +51,9 @@ def plot(
         for name in names:
             check_output(folder / f"{name}{suffix}", [], force, "-o")
         with progress("Simulating", end) as reached:
-            if reason := out_of_reach(end, Simulation(start, scouts_of).dt):
+            if reason := out_of_reach(end, Simulation(start, sample_of).dt):
                 raise SceneError("--until", reason, until)
-            traces = trace(Run(start, end), reached)
+            traces = trace(ScriptedRun(start, end), reached)
         with progress("Drawing", len(names)) as done:
             from app.export.figures.drawing import write_figures
 

@@ -36,8 +36,8 @@ def poincare(
       swinglab poincare classic --until 1000 -o section.csv
       swinglab poincare classic --set start.q=[0.9,1.2] --until 1000 --orbits 60 -o section.png
     """
-    from app.export.section import section_csv
-    from app.scene.dynamics import dynamics_of
+    from app.export.section_table import section_csv
+    from app.run.build import dynamics_of
     from app.scene.readers import whole
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import MOST_ORBITS, reachable
@@ -60,7 +60,7 @@ def poincare(
         if path.suffix.lower() == ".csv":
             content = section_csv(section)
         else:
-            from app.export.section_figure import section_png
+            from app.export.figures.section import section_png
 
             content = section_png(section, start, count)
     write_atomically(path, content)

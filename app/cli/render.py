@@ -16,7 +16,7 @@ from app.cli.takes import SourceArgument, open_source
 from app.scene.errors import SceneError
 
 if TYPE_CHECKING:
-    from app.export.film.shoot import Plan, Shoot
+    from app.film.renderer import Plan, Renderer
 
 SUFFIXES = (".mp4", ".webm", ".gif", ".png")
 USUAL_SECONDS = 20.0
@@ -77,8 +77,8 @@ def render(
     last = None if until is None else read_seconds(until, "--until")
 
     from app.cli.burst import bursting_at, report_burst
-    from app.export.film.gif import RATES
-    from app.export.film.shoot import Plan, Shoot
+    from app.film.gif import RATES
+    from app.film.renderer import Plan, Renderer
     from app.view.stage.angle_map import map_dynamics
     from app.world.take.take import Take
 
@@ -98,7 +98,7 @@ def render(
     still = _check_frames(plan, path, force)
     if not isinstance(take, Take) and take.ensemble.count > 1:
         report_burst(take, last, offer=burst_at is None)
-    shoot = Shoot(plan, lambda flaw: say(f"Warning: {flaw}."))
+    shoot = Renderer(plan, lambda flaw: say(f"Warning: {flaw}."))
     _wind(shoot, last if still else first)
     _write(shoot, path, level, still)
     if shoot.replay.corrected:
@@ -116,7 +116,7 @@ def _read_whole(text: str, key: str, least: int, most: int) -> int:
 
 def _check_frames(plan: "Plan", path: Path, force: bool) -> bool:
     """True if the file is one still picture."""
-    from app.export.film.reel import NUMBER, numbered
+    from app.film.writing import NUMBER, numbered
 
     pictures, mark = path.suffix.lower() == ".png", NUMBER.search(path.name)
     if pictures and not mark:
@@ -132,18 +132,18 @@ def _check_frames(plan: "Plan", path: Path, force: bool) -> bool:
     return False
 
 
-def _wind(shoot: "Shoot", moment: float) -> None:
-    from app.world.world import TICKS_A_SECOND
+def _wind(shoot: "Renderer", moment: float) -> None:
+    from app.world.world import TICKS_PER_SECOND
 
-    lead_in = shoot.plan.take.first_tick / TICKS_A_SECOND
+    lead_in = shoot.plan.take.first_tick / TICKS_PER_SECOND
     with progress("Reaching the start", lead_in + moment, wanted=lead_in + moment > 1) as reached:
         shoot.wind_to(moment, lambda seconds: reached(lead_in + seconds))
 
 
-def _write(shoot: "Shoot", path: Path, quality: int, still: bool) -> None:
-    from app.export.film.formats import open_encoder
-    from app.export.film.reel import numbered, partial_path, save_film, save_sequence
+def _write(shoot: "Renderer", path: Path, quality: int, still: bool) -> None:
     from app.export.pictures import save_picture
+    from app.film.formats import open_encoder
+    from app.film.writing import numbered, partial_path, save_film, save_sequence
 
     plan, suffix = shoot.plan, path.suffix.lower()
     if still:

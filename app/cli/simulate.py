@@ -13,7 +13,7 @@ from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
 
 if TYPE_CHECKING:
     from app.export.tables import Sample
-    from app.world.simulation import Simulation
+    from app.run.simulation import Simulation
 
 
 def simulate(
@@ -45,7 +45,7 @@ def simulate(
     """
     from app.export.sampling import SampleTimes
     from app.export.tables import TABLES, save_table, write_csv
-    from app.world.simulation import Simulation
+    from app.run.simulation import Simulation
     from physics.simulation import out_of_reach
 
     end = read_seconds(until, "--until")
@@ -72,7 +72,7 @@ def _samples(
     simulation: "Simulation", times: Iterable[float], reached: Callable[[float], None]
 ) -> Iterator["Sample"]:
     for t in times:
-        while not simulation.stride(t):
+        while not simulation.step_towards(t):
             reached(simulation.solver.time)
         reached(t)
-        yield t, simulation.scene.mechanism, simulation.sample(t)
+        yield t, simulation.scene.mechanism, simulation.rows_at(t)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from app.scene.errors import SceneError
-from app.scene.names import matching
-from app.scene.numerals import in_plain_signs
-from app.scene.quantities import looks_like_degrees, radians_advice, read_quantity
 from app.scene.readers import Reader, bounded, entries, quantity, several
 from app.scene.start import start_table
 from app.scene.table import Document, Table
-from app.scene.units import ANY_UNIT, is_si
+from app.scene.text.names import matching
+from app.scene.text.numerals import in_plain_signs
+from app.scene.text.quantities import looks_like_degrees, radians_advice, read_quantity
+from app.scene.text.units import ANY_UNIT, is_si
 from physics.custom.definition import BODY_KEYS, MOST_BODIES, MOST_COORDINATES, MOST_PARAMETERS, TIES
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
@@ -27,7 +27,7 @@ KEYS = (
 AMBIGUOUS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
 
 
-def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
+def read_custom(top: Table, warn: Callable[[SceneError], None]) -> Custom:
     table = Table("custom", top.given.get("custom"), KEYS)
     for key, example in (("coordinates", 'coordinates = ["a"]'), ("bodies", "a [[custom.bodies]] for each")):
         if key not in table:
@@ -64,12 +64,12 @@ def read_custom(top: Table, doubt: Callable[[SceneError], None]) -> Custom:
             parameters.read(each.name, _as_inferred(each), None)
             spans.read(each.name, several(_as_inferred(each), 2), None)
         if each.unit == "rad" and looks_like_degrees(given[each.name]):
-            doubt(parameters.refusal(each.name, radians_advice(system.values[each.name])))
-    for key, formula, angle in system.blueprint.bare_angles():
+            warn(parameters.refusal(each.name, radians_advice(system.values[each.name])))
+    for key, formula, angle in system.parsed.bare_angles():
         if looks_like_degrees(angle):
-            doubt(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
-    for name in system.blueprint.unused:
-        doubt(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
+            warn(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
+    for name in system.parsed.unused:
+        warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
     return system
 
 

@@ -9,13 +9,13 @@ from app.scene.control import Control, read_control, write_control
 from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError
 from app.scene.film import Film, write_film
-from app.scene.names import folded, matching
 from app.scene.readers import line_of_text, whole
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.start import read_start
 from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, UnknownKey, changed_settings, read_settings
+from app.scene.text.names import folded, matching
 from app.scene.view import View
 from physics.mechanisms.catalogue import CATALOGUE
 
@@ -47,13 +47,13 @@ def scene_text(scene: Scene) -> str:
     return tomli_w.dumps(to_document(scene))
 
 
-def from_document(document: object, doubt: Callable[[SceneError], None] = lambda _: None) -> Scene:
-    """Raises SceneError for what is wrong, and tells `doubt` what is allowed but probably not meant."""
+def from_document(document: object, warn: Callable[[SceneError], None] = lambda _: None) -> Scene:
+    """Raises SceneError for what is wrong, and tells `warn` what is allowed but probably not meant."""
     _check_format(document)
     try:
         top = Table("", document, KEYS)
-        mechanism = read_mechanism(top, doubt)
-        q, v = read_start(top.given.get("start"), mechanism, doubt)
+        mechanism = read_mechanism(top, warn)
+        q, v = read_start(top.given.get("start"), mechanism, warn)
         return Scene(
             mechanism,
             top.read("title", line_of_text, ""),

@@ -5,10 +5,10 @@ import tomllib
 from collections.abc import Mapping
 
 from app.scene.errors import SceneError
-from app.scene.names import folded, matching
 from app.scene.readers import entries
 from app.scene.start import start_keys
 from app.scene.table import Document
+from app.scene.text.names import folded, matching
 
 # Setting a key removes those that would contradict it.
 DISPLACES = {

@@ -13,9 +13,9 @@ import numpy as np
 
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
-from app.scene.names import folded, matching, suggestion
-from app.scene.numerals import in_plain_signs
-from app.scene.quantities import read_quantity
+from app.scene.text.names import folded, matching, suggestion
+from app.scene.text.numerals import in_plain_signs
+from app.scene.text.quantities import read_quantity
 from physics.mechanisms.description import LARGEST
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from app.scene.limits import LONGEST_DURATION, SHORTEST_STEP
-from app.scene.names import folded
 from app.scene.readers import one_of, quantity
 from app.scene.table import setting
+from app.scene.text.names import folded
 from physics.integrate.methods import METHODS
 
 

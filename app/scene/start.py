@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from app.scene.errors import SceneError
-from app.scene.quantities import looks_like_degrees, radians_advice, rate_of
 from app.scene.readers import Reader, bounded
 from app.scene.table import Table, numbered
+from app.scene.text.quantities import looks_like_degrees, radians_advice, rate_of
 from physics.arrays import ensemble_of
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
@@ -41,7 +41,7 @@ def start_table(given: object, size: int, names: Sequence[object]) -> Table:
 
 
 def read_start(
-    given: object, mechanism: Mechanism, doubt: Callable[[SceneError], None]
+    given: object, mechanism: Mechanism, warn: Callable[[SceneError], None]
 ) -> tuple[Values, Values]:
     size, units = mechanism.size, variables(mechanism)
     table = start_table(
@@ -52,7 +52,7 @@ def read_start(
         def read(entry: object) -> float:
             number = bounded(units[name])(entry)
             if units[name] == "rad" and looks_like_degrees(entry):
-                doubt(SceneError(table.path(name), radians_advice(number), entry))
+                warn(SceneError(table.path(name), radians_advice(number), entry))
             return number
 
         return read

@@ -17,7 +17,7 @@ SYSTEM_KEYS = ("system", "parameters", "links", "custom")
 SYSTEMS = (*CATALOGUE, Custom.name)
 
 
-def read_mechanism(top: Table, doubt: Callable[[SceneError], None]) -> Mechanism:
+def read_mechanism(top: Table, warn: Callable[[SceneError], None]) -> Mechanism:
     name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
         choices = " or ".join(f'system = "{each}"' for each in SYSTEMS)
@@ -29,7 +29,7 @@ def read_mechanism(top: Table, doubt: Callable[[SceneError], None]) -> Mechanism
     if "links" in top:
         raise SceneError("links", f'are for system = "chain"; {name} has its values under [parameters]')
     if name == Custom.name:
-        return read_custom(top, doubt)
+        return read_custom(top, warn)
     kind = CATALOGUE[name]
     units = {each.name: each.unit for each in kind.parameters}
     table = Table("parameters", top.given.get("parameters"), units)

@@ -5,8 +5,8 @@ from dataclasses import field, fields
 from typing import Any, TypeAlias, TypeVar
 
 from app.scene.errors import SceneError
-from app.scene.names import matching, suggestion
 from app.scene.readers import Reader, entries
+from app.scene.text.names import matching, suggestion
 
 T = TypeVar("T")
 D = TypeVar("D")

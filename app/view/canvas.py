@@ -30,7 +30,7 @@ class Canvas:
         self.size, self.unit = size, unit
         width, height = size
         self.pixels = np.zeros((height, width, 4), np.uint8)
-        self.words = self.pixels.view(np.uint32).reshape(height, width)
+        self.packed_pixels = self.pixels.view(np.uint32).reshape(height, width)
         self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
         self.surface.set_alpha(None)  # so that it is copied to the screen, not blended
         # Blitting onto a surface like that would leave the source's own alpha in the pixels.
@@ -66,10 +66,10 @@ class Canvas:
     def patch(self, rect: Rect) -> np.ndarray:
         """The visible pixels of a rectangle, to read or to write."""
         inner = rect.within(self.visible).scaled(self.unit)
-        return self.words[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
+        return self.packed_pixels[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
 
     def clear(self, colour: Colour) -> None:
-        self.words.fill(word_of(colour))
+        self.packed_pixels.fill(packed_colour(colour))
 
     def capsule(
         self, a: Point, b: Point, radii: tuple[float, float], colour: Colour,
@@ -78,7 +78,9 @@ class Canvas:
         """Filled, or outlined with a `stroke`, or fading out across `soft` units about its edge."""
         u = self.unit
         ends = (a[0] * u, a[1] * u, radii[0] * u), (b[0] * u, b[1] * u, radii[1] * u)
-        shapes.capsule(self.words, self._clip, *ends, _paint(colour, opacity), stroke * u, max(1.0, soft * u))
+        shapes.capsule(
+            self.packed_pixels, self._clip, *ends, _paint(colour, opacity), stroke * u, max(1.0, soft * u)
+        )
 
     def line(self, a: Point, b: Point, width: float, colour: Colour, opacity: float = 1.0) -> None:
         thin = min(1.0, width * self.unit)  # under a pixel, a line fades instead of narrowing
@@ -104,7 +106,7 @@ class Canvas:
         width, height = max(1, round(rect.right * u) - x), max(1, round(rect.bottom * u) - y)
         corner, edge = min(radius * u, width / 2, height / 2), max(1, round(stroke * u)) if stroke else 0
         area = float(x), float(y), float(width), float(height)
-        shapes.box(self.words, self._clip, area, float(corner), _paint(colour, opacity), float(edge))
+        shapes.box(self.packed_pixels, self._clip, area, float(corner), _paint(colour, opacity), float(edge))
 
     def polyline(
         self, x: ArrayLike, y: ArrayLike, width: ArrayLike, colour: ArrayLike, opacity: ArrayLike = 1.0
@@ -116,13 +118,15 @@ class Canvas:
         paints = np.empty((len(knots) if np.ndim(colour) > 1 or np.ndim(opacity) else 1, 4))
         paints[:, :3], paints[:, 3] = colour, opacity
         if len(paints) == 1 and np.ndim(width) == 0 and np.multiply(width, self.unit) <= HAIRLINE:
-            shapes.hairline(self.words, self._clip, knots, tuple(paints[0].tolist()))
+            shapes.hairline(self.packed_pixels, self._clip, knots, tuple(paints[0].tolist()))
         else:
-            shapes.polyline(self.words, self._mask, self._clip, knots, paints)
+            shapes.polyline(self.packed_pixels, self._mask, self._clip, knots, paints)
 
     def polygon(self, corners: ArrayLike, colour: Colour, opacity: float = 1.0) -> None:
         """Convex, with its corners clockwise."""
-        shapes.polygon(self.words, self._clip, np.array(corners, float) * self.unit, _paint(colour, opacity))
+        shapes.polygon(
+            self.packed_pixels, self._clip, np.array(corners, float) * self.unit, _paint(colour, opacity)
+        )
 
     def arrow(self, tail: Point, head: Point, width: float, colour: Colour) -> None:
         along = np.subtract(head, tail)
@@ -139,12 +143,12 @@ class Canvas:
         self._target.set_clip((left, top, right - left, bottom - top))
         self._target.blit(surface, (round(x * self.unit), round(y * self.unit)))
 
-    def paste(self, words: np.ndarray, rect: Rect) -> None:
-        """Pixels as `words` holds them, by the rectangle's top left corner."""
+    def paste(self, packed_pixels: np.ndarray, rect: Rect) -> None:
+        """Pixels as `packed_pixels` holds them, by the rectangle's top left corner."""
         left, top, right, bottom = self._clip
         x, y = round(rect.x * self.unit), round(rect.y * self.unit)
-        seen = words[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
-        self.words[max(y, top) :, max(x, left) :][: seen.shape[0], : seen.shape[1]] = seen
+        seen = packed_pixels[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
+        self.packed_pixels[max(y, top) :, max(x, left) :][: seen.shape[0], : seen.shape[1]] = seen
 
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY,
@@ -171,7 +175,7 @@ class Canvas:
         return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
 
 
-def word_of(colour: Colour) -> int:
+def packed_colour(colour: Colour) -> int:
     return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
 
 

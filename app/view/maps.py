@@ -16,7 +16,7 @@ from physics.arrays import Array
 from physics.chaos.patch import Patch
 
 Pixels = NDArray[np.uint8]
-Words = NDArray[np.uint32]  # a picture as the canvas holds it, top row first
+PackedPixels = NDArray[np.uint32]  # a picture as the canvas holds it, top row first
 
 LEVELS = 2048
 KNOTS = 33  # few enough that a smooth slope stays smooth
@@ -58,20 +58,20 @@ def with_boundary(pixels: Pixels, surplus: Array) -> Pixels:
     return lined
 
 
-def words_of(colours: ArrayLike) -> Words:
+def packed(colours: ArrayLike) -> PackedPixels:
     red, green, blue = np.moveaxis(np.asarray(colours).astype(np.uint32), -1, 0)
     return red << 16 | green << 8 | blue | np.uint32(0xFF000000)
 
 
-def reframed(words: Words, old: Patch, new: Patch) -> Words:
+def reframed(packed_pixels: PackedPixels, old: Patch, new: Patch) -> PackedPixels:
     """What a picture of one patch shows of another, to stand in until that has its own."""
     if old == new:
-        return words
+        return packed_pixels
     columns, rows = (
         np.floor(((axis - old.centre[k]) / old.span[k] + 0.5) * old.size[k]).clip(-1, old.size[k]).astype(int)
         for k, axis in enumerate((new.q1, new.q2[::-1]))
     )
-    bordered = np.pad(words, 1, constant_values=words_of(theme_named("dark").card))
+    bordered = np.pad(packed_pixels, 1, constant_values=packed(theme_named("dark").card))
     return bordered.take(old.size[1] - rows, axis=0).take(columns + 1, axis=1)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import pygame
 
 from app.scene.presets import Label
-from app.view.readings import Aim, Readings
+from app.view.readings import InstrumentSettings, Readings
 
 # As the focus: whichever widget turns out to be the first.
 FIRST = "first"
@@ -25,7 +25,7 @@ class Editor:
 
 
 @dataclass
-class Exhibit:
+class GalleryItem:
     """A preset in the gallery. Its picture arrives later."""
 
     label: Label
@@ -45,7 +45,7 @@ class Overlay:
     drawn: dict[str, Any] = field(default_factory=dict)  # panels' last pictures, by title
 
     readings: Readings = field(default_factory=Readings)
-    aim: Aim = field(default_factory=Aim)
+    aim: InstrumentSettings = field(default_factory=InstrumentSettings)
 
     pointer: tuple[float, float] | None = None  # in design units
     on_show: frozenset[str] = frozenset()  # the titles of the last frame's panels
@@ -53,7 +53,7 @@ class Overlay:
     lit_part: int | None = None
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False
-    exhibits: list[Exhibit] = field(default_factory=list)
+    exhibits: list[GalleryItem] = field(default_factory=list)
 
     message: str | None = None
     alarming: bool = False  # whether the message tells of a failure

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from app.view.maps import Words
+from app.view.maps import PackedPixels
 from physics.arrays import Array
 from physics.chaos.lyapunov import Spectrum
 from physics.chaos.patch import Pair, Patch
@@ -40,7 +40,7 @@ class Orbits(NamedTuple):
 class MapPicture(NamedTuple):
     patch: Patch
     colour: str  # as view.map_colour
-    words: Words
+    packed_pixels: PackedPixels
     values: Array
     scale: Array
     blank: bool  # whether no start has a value, so that the scale means nothing
@@ -49,7 +49,7 @@ class MapPicture(NamedTuple):
 
 class AnglePicture(NamedTuple):
     patch: Patch
-    words: Words
+    packed_pixels: PackedPixels
     t: float
 
 
@@ -65,7 +65,7 @@ class Readings:
 
 
 @dataclass
-class Aim:
+class InstrumentSettings:
     patch: Patch = field(default_factory=lambda: Patch((1, 1)))  # of the map; its panel sets the size
     energy: float = 0.0  # of the section
     lead_energy: float = float("nan")  # as of the latest edit

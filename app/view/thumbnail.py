@@ -40,5 +40,5 @@ def thumbnail(scene: Scene) -> pygame.Surface:
 def _map(scene: Scene) -> pygame.Surface:
     field, canvas = AngleMap(scene, Patch((MAP_SIDE, MAP_SIDE))), Canvas((MAP_SIDE, MAP_SIDE))
     finished(field.go(MAP_MOMENT))
-    canvas.paste(field.words, canvas.rect)
+    canvas.paste(field.packed_pixels, canvas.rect)
     return canvas.surface.copy()

@@ -3,7 +3,7 @@
 from collections import deque
 from time import perf_counter, sleep
 
-from app.world.world import TICKS_A_SECOND
+from app.world.world import TICKS_PER_SECOND
 
 FRAME = 1 / 60
 
@@ -46,16 +46,16 @@ class Clock:
     @property
     def sure_ticks(self) -> int:
         """The least that the next frame will run."""
-        return min(round(FRAME * TICKS_A_SECOND), self._affordable)
+        return min(round(FRAME * TICKS_PER_SECOND), self._affordable)
 
     @property
     def _affordable(self) -> int:
         return max(1, int(PHYSICS_BUDGET / max(self._tick_cost, 1e-6)))
 
     def ticks_to_run(self, held_up: bool = False) -> int:
-        owed = round(self.frame_time * TICKS_A_SECOND) - self._ticks
+        owed = round(self.frame_time * TICKS_PER_SECOND) - self._ticks
         self._ticks += owed
-        owed = min(owed, round(LONGEST_OWED * TICKS_A_SECOND))
+        owed = min(owed, round(LONGEST_OWED * TICKS_PER_SECOND))
         ticks = 0 if held_up else min(owed, self._affordable)
         self._recent.append((self._due, owed, ticks))
         while self._recent[0][0] < self._due - PACE_SPAN:

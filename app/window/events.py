@@ -9,7 +9,7 @@ from app.view.frame import Frame
 from app.window.keyboard import Keyboard
 from app.window.pointer import Pointer
 from app.window.session import Session
-from app.window.typist import Typist
+from app.window.text_input import TextInput
 from app.world.bindings import Action, OpenNamed
 
 CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
@@ -17,8 +17,11 @@ CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 
 class Events:
     def __init__(self, session: Session) -> None:
-        self._session, self._typist = session, Typist(session)
-        self._keyboard, self._pointer = Keyboard(session, self._typist), Pointer(session, self._typist)
+        self._session, self._text_input = session, TextInput(session)
+        self._keyboard, self._pointer = (
+            Keyboard(session, self._text_input),
+            Pointer(session, self._text_input),
+        )
         self._queue = deque[pygame.Event]()
 
     def handle(self, events: Iterable[pygame.Event], frame: Frame) -> None:
@@ -28,7 +31,7 @@ class Events:
         while self._queue and not self._session.nearly_ready:
             self._route(self._queue.popleft(), frame)
         self._pointer.settle(frame)
-        self._typist.listen(frame.ui)
+        self._text_input.listen(frame.ui)
 
     def _route(self, event: pygame.Event, frame: Frame) -> None:
         pointer, density = self._pointer, self._session.display.density
@@ -52,7 +55,7 @@ class Events:
             case pygame.KEYUP:
                 self._keyboard.release(event)
             case pygame.TEXTINPUT:
-                self._typist.insert(event.text)
+                self._text_input.insert(event.text)
             case pygame.DROPFILE:
                 self._session.perform(OpenNamed(event.file))
             case kind if kind in CLOSING:

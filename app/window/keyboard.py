@@ -5,7 +5,7 @@ import pygame
 from app.view.overlay import FIRST
 from app.view.widgets.ui import Ui
 from app.window.session import Session
-from app.window.typist import Typist
+from app.window.text_input import TextInput
 from app.world.bindings import BY_KEY, Intent
 
 NAMED = {
@@ -38,8 +38,8 @@ def key_name(event: pygame.Event) -> str:
 
 
 class Keyboard:
-    def __init__(self, session: Session, typist: Typist) -> None:
-        self._session, self._typist, self._overlay = session, typist, session.overlay
+    def __init__(self, session: Session, text_input: TextInput) -> None:
+        self._session, self._text_input, self._overlay = session, text_input, session.overlay
         self._down: dict[int, Intent] = {}  # what each key that is down will do when it comes up
 
     def release(self, event: pygame.Event | None = None) -> None:
@@ -50,7 +50,7 @@ class Keyboard:
     def press(self, event: pygame.Event, ui: Ui) -> None:
         name, repeated, overlay = key_name(event), event.key in self._down, self._overlay
         self._down.setdefault(event.key, None)
-        if overlay.editor and not self._typist.press(name, ui):
+        if overlay.editor and not self._text_input.press(name, ui):
             return
         if name == "Esc":
             overlay.dialog = overlay.focus = overlay.tooltip = None

@@ -6,13 +6,13 @@ It is only a guess at what comes next. An edit or a rewind makes it useless, and
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
-from app.world.playhead import Playhead, Position
+from app.run.playhead import Playhead, Position
 from app.world.world import World
 from physics.compiled import threads
 
 
 class Guess(NamedTuple):
-    crowd: Playhead  # that it started from
+    ensemble: Playhead  # that it started from
     goal: Position
     stepped: Future[Playhead]
 
@@ -23,26 +23,26 @@ class Lookahead:
 
     def start(self, world: World, ticks: int) -> None:
         """The crowd must be at the present."""
-        crowd = world.timeline.crowd
-        if not crowd or world.paused or self._guess or threads.THREADS == 1:
+        ensemble = world.timeline.ensemble
+        if not ensemble or world.paused or self._guess or threads.THREADS == 1:
             return
-        goal = Position(crowd.position.edits, world.time_after(ticks))
+        goal = Position(ensemble.position.edits, world.time_after(ticks))
 
         def step() -> Playhead:
-            ahead = crowd.copy()
+            ahead = ensemble.copy()
             ahead.go((), goal)
             return ahead
 
-        self._guess = Guess(crowd, goal, threads.meanwhile(step))
+        self._guess = Guess(ensemble, goal, threads.submit(step))
 
     def collect(self, world: World, patience: float) -> bool:
         """Hand the timeline the guess if it was right. False if it is not ready in `patience` seconds."""
         guess, timeline = self._guess, world.timeline
-        right = guess and guess.crowd is timeline.crowd and guess.goal.edits == timeline.edit_count
+        right = guess and guess.ensemble is timeline.ensemble and guess.goal.edits == timeline.edit_count
         if guess and right and guess.goal.t <= timeline.time:
             if wait([guess.stepped], patience).not_done:
                 return False
             if not guess.stepped.exception():  # a Runaway is met again, and told, by the crowd itself
-                timeline.crowd = guess.stepped.result()
+                timeline.ensemble = guess.stepped.result()
         self._guess = None
         return True

@@ -23,8 +23,8 @@ from app.window.clock import FRAME, PHYSICS_BUDGET, Clock
 from app.window.display import Display
 from app.window.events import Events
 from app.window.lookahead import Lookahead
+from app.window.replay_player import ReplayPlayer
 from app.window.report import Timings, report
-from app.window.screening import Screening
 from app.window.session import Session
 from app.window.startup import prepare_world, scene_of
 from app.window.watch import Watch
@@ -71,7 +71,7 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         with never_compiling():
             _run(Loop(session), options)
         return not (
-            session.outputs.failed or (isinstance(session.driver, Screening) and session.driver.failed)
+            session.outputs.failed or (isinstance(session.driver, ReplayPlayer) and session.driver.failed)
         )
 
 
@@ -112,7 +112,7 @@ class Loop:
     def _draw(self) -> None:
         session, canvas = self.session, self.session.display.canvas
         self.frame = Frame(canvas, session.world, session.overlay)
-        if isinstance(session.driver, Screening):
+        if isinstance(session.driver, ReplayPlayer):
             draw_pointer(canvas, self.frame.camera, session.world)
             if not session.overlay.message:
                 session.overlay.message, session.overlay.alarming = session.driver.status, False

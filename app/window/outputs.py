@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.errors import Failure
-from app.export.files import fresh_name
 from app.export.pictures import save_picture
-from app.export.run import exporter_of
-from app.files import unused_path
+from app.export.run_folder import exporter_of
+from app.files import fresh_name, unused_path
 from app.scene.document import scene_text
-from app.scene.files import save_scene
+from app.scene.storage import save_scene
 from app.view.canvas import Canvas
 from app.window.background import Background
 from app.window.messages import Messages

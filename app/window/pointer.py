@@ -12,7 +12,7 @@ from app.view.stage.stage import grip_at
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
 from app.window.session import Session
-from app.window.typist import Typist
+from app.window.text_input import TextInput
 from app.world.bindings import Action
 from app.world.commands import Grab, Move, Pan, Release, Zoom
 from app.world.motor_commands import Aim
@@ -27,8 +27,8 @@ Position = tuple[float, float]
 class Pointer:
     """Positions are in the canvas's pixels. Motion is acted on once a frame, and before any click."""
 
-    def __init__(self, session: Session, typist: Typist) -> None:
-        self._session, self._typist, self._overlay = session, typist, session.overlay
+    def __init__(self, session: Session, text_input: TextInput) -> None:
+        self._session, self._text_input, self._overlay = session, text_input, session.overlay
         self._at: Position | None = None
         self._moved, self._still_since = False, 0.0
         self._widget: Widget | None = None  # being dragged, as it was when pressed
@@ -60,7 +60,7 @@ class Pointer:
             if widgets and widgets[0].id == overlay.editor.field:
                 overlay.editor.all_selected = False
                 return
-            if not self._typist.submit(frame.ui):
+            if not self._text_input.submit(frame.ui):
                 session.messages.say(f"Not changed. {overlay.editor.complaint}", alarming=True)
                 overlay.editor = None
         overlay.focus = None

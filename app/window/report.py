@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from app.run.energy_balance import EnergyBalance
 from app.view.frame import Frame
 from app.window.session import Session
-from app.world.ledger import Ledger
 from physics.arrays import coordinates, rates
 
 PARTS = ("input", "physics", "drawing", "showing")
@@ -37,7 +37,7 @@ class Timings:
 
 
 def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> dict[str, Any]:
-    world, ledger, density = session.world, Ledger.of(session.world.timeline), session.display.density
+    world, balance, density = session.world, EnergyBalance.of(session.world.timeline), session.display.density
     ends = world.mechanism.points(world.lead, world.time)[[part.end for part in world.mechanism.parts], :, 0]
     return {
         "frames": timings.frames,
@@ -51,9 +51,9 @@ def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> 
         "members": world.simulation.count,
         "q": coordinates(world.lead)[:, 0].tolist(),
         "v": rates(world.lead)[:, 0].tolist(),
-        "work": ledger.work,
-        "heat": ledger.heat,
-        "energy": ledger.total,
-        "energy_error": ledger.error,
+        "work": balance.work,
+        "heat": balance.heat,
+        "energy": balance.total,
+        "energy_error": balance.error,
         "points_px": (np.column_stack(frame.camera.pixels(*ends.T)) / density).tolist(),
     }

@@ -7,18 +7,18 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from app.aside import prepare_aside
+from app.jobs import prepare_kernel
 from app.scene.errors import SceneError
-from app.scene.files import load_scene
 from app.scene.presets import presets
+from app.scene.storage import load_scene
 from app.view.overlay import FIRST, Overlay
 from app.window.background import Background
 from app.window.display import Display
+from app.window.gallery import Gallery, with_display_settings
 from app.window.instruments.rack import Rack
 from app.window.messages import Messages
 from app.window.outputs import Outputs
-from app.window.screening import Screening
-from app.window.shelf import Shelf, dressed_like
+from app.window.replay_player import ReplayPlayer
 from app.window.watch import Watch
 from app.world.bindings import Action, Intent, OpenNamed, Say
 from app.world.commands import Open, Seek
@@ -43,10 +43,10 @@ class Session:
         self.overlay, self.background = Overlay(), Background()
         self.messages = Messages(self.overlay, echo)
         self.outputs = Outputs(self.messages, self.background, lambda: self.world)
-        self.shelf, self.rack = Shelf(self.background), Rack()
-        self.driver: Log | Screening
+        self.shelf, self.rack = Gallery(self.background), Rack()
+        self.driver: Log | ReplayPlayer
         if isinstance(show, Replay):
-            self.driver = Screening(show, paused, self.messages, self.background)
+            self.driver = ReplayPlayer(show, paused, self.messages, self.background)
         else:
             self.driver = self.outputs.log = Log(show, self.outputs.fail)
         self.running = True
@@ -79,7 +79,7 @@ class Session:
             if intent is not self._retried:
                 self._postponed_at = perf_counter()
             self._postponed, self.overlay.waiting_for = intent, "Preparing the equations"
-            self.background.start(partial(prepare_aside, missing.kernel), self._resume)
+            self.background.start(partial(prepare_kernel, missing.kernel), self._resume)
 
     def reload_if_saved(self) -> None:
         if self.watch and self.watch.saved():
@@ -88,10 +88,10 @@ class Session:
     def catch_up(self, budget: float) -> bool:
         """Give the copies up to this many seconds. True if they have reached the present."""
         timeline, deadline = self.world.timeline, perf_counter() + budget
-        reached = timeline.crowd_time
+        reached = timeline.ensemble_time
         try:
             while not timeline.catch_up():
-                reached = timeline.crowd_time
+                reached = timeline.ensemble_time
                 if perf_counter() > deadline:
                     return False
         except Runaway as runaway:
@@ -112,7 +112,7 @@ class Session:
         """On a reload, the view on screen stays unless the file's own has changed."""
         warnings, shown = list[str](), self.world.view
         loaded = load_scene(watch.name, watch.overrides, warnings.append)
-        scene = dressed_like(loaded, shown) if watch.name in presets() else loaded
+        scene = with_display_settings(loaded, shown) if watch.name in presets() else loaded
         self._postponed = None  # it was meant for the scene before
         self._carry_out(Open(replace(scene, view=shown) if loaded.view == watch.view else scene))
         if watch is self.watch:

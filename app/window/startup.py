@@ -13,7 +13,7 @@ from app.window.background import in_thread
 from app.window.display import Display
 from app.window.events import CLOSING
 from app.window.keyboard import key_name
-from app.window.screening import wound
+from app.window.replay_player import wound
 from app.world.bindings import BY_KEY, Action
 from app.world.take.replay import Replay
 from app.world.take.take import Take

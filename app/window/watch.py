@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from stat import S_ISREG
 from time import monotonic
 
-from app.scene.names import matching
 from app.scene.presets import presets
+from app.scene.text.names import matching
 from app.scene.view import View
 
 INTERVAL = 0.15  # seconds between looks

@@ -102,8 +102,8 @@ def _ui_scale(way: int) -> Callable[[World], Intent]:
 
 def _members(factor: float) -> Callable[[World], Intent]:
     def change(world: World) -> Intent:
-        count = min(max(round(world.recipe.count * factor), 1), MOST_LIVE)
-        if (count - world.recipe.count) * (factor - 1) <= 0:
+        count = min(max(round(world.next_ensemble.count * factor), 1), MOST_LIVE)
+        if (count - world.next_ensemble.count) * (factor - 1) <= 0:
             return Say(f"These keys go from 1 to {MOST_LIVE:,} members")
         return Set("ensemble.count", count)
 
@@ -112,16 +112,20 @@ def _members(factor: float) -> Callable[[World], Intent]:
 
 def _spread(factor: float) -> Callable[[World], Intent]:
     def change(world: World) -> Intent:
-        recipe = world.recipe
+        next_ensemble = world.next_ensemble
         if (
-            abs(recipe.gap) * factor > 1.001 * WIDEST
+            abs(next_ensemble.gap) * factor > 1.001 * WIDEST
             if factor > 1
-            else abs(recipe.gap) * factor < 0.999 * NARROWEST
+            else abs(next_ensemble.gap) * factor < 0.999 * NARROWEST
         ):
             return Say(f"Members can be {NARROWEST:g} to {WIDEST:g} apart")
-        if recipe.offsets:
-            return Set("ensemble.offsets", [float(f"{offset * factor:.12g}") for offset in recipe.offsets])
-        key, value = ("step", recipe.gap) if recipe.spread is None else ("spread", recipe.spread)
+        if next_ensemble.offsets:
+            return Set(
+                "ensemble.offsets", [float(f"{offset * factor:.12g}") for offset in next_ensemble.offsets]
+            )
+        key, value = (
+            ("step", next_ensemble.gap) if next_ensemble.spread is None else ("spread", next_ensemble.spread)
+        )
         return Set(f"ensemble.{key}", float(f"{value * factor:.12g}"))
 
     return change

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from math import hypot
 from typing import Any
 
+from app.run.simulation import Simulation
+from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
-from app.world.simulation import Simulation
-from app.world.timeline import Timeline
-from app.world.world import FIRST_COUNT, TICKS_A_SECOND, Command, World
+from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Command, World
 
-FRAME_TICKS = TICKS_A_SECOND // 60
+FRAME_TICKS = TICKS_PER_SECOND // 60
 SLOWEST, FASTEST = 0.05, 10.0
 MOST_TWINS = 100
 ZOOM_RANGE = 0.05, 1e9
@@ -157,10 +157,10 @@ class Perturb(Command):
 @dataclass(frozen=True)
 class Spawn(Command):
     def apply(self, world: World) -> str:
-        if world.recipe.count == 1:
-            world.recipe = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
-        world.timeline.edit(Simulation.spawn, world.recipe)
-        return describe(world.recipe)
+        if world.next_ensemble.count == 1:
+            world.next_ensemble = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
+        world.timeline.edit(Simulation.spawn, world.next_ensemble)
+        return describe(world.next_ensemble)
 
 
 @dataclass(frozen=True)
@@ -182,12 +182,12 @@ class Set(Command):
         if section == "view":
             world.view = scene.edited(self.key, self.value).view
         elif section == "ensemble":
-            recipe = replace(scene, ensemble=world.recipe).edited(self.key, self.value).ensemble
-            showing = scene.ensemble.count > 1 or world.recipe.count == 1
+            next_ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
+            showing = scene.ensemble.count > 1 or world.next_ensemble.count == 1
             if showing:
-                world.timeline.edit(Simulation.spawn, recipe)
-            world.recipe = recipe
-            return describe(recipe) + ("" if showing else ". Press E to spawn them")
+                world.timeline.edit(Simulation.spawn, next_ensemble)
+            world.next_ensemble = next_ensemble
+            return describe(next_ensemble) + ("" if showing else ". Press E to spawn them")
         else:
             edit = Simulation.start_from if section == "start" else Simulation.adopt
             world.timeline.edit(edit, scene.edited(self.key, self.value))

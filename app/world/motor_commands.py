@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.world.simulation import Simulation
+from app.run.simulation import Simulation
 from app.world.world import Command, World
 
 
@@ -49,6 +49,6 @@ class Twist(Command):
 
     def apply(self, world: World) -> None:
         twist = (world.joint, self.way) if self.way else (0, 0)
-        if twist != world.simulation.steering.twist:
+        if twist != world.simulation.motor_state.twist:
             world.timeline.edit(Simulation.twist, twist)
         world.twist = twist

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from app.run.simulation import TWIN_GAP
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
-from app.world.simulation import TWIN_GAP
 from app.world.world import World
 from physics.arrays import coordinates, rates
 
@@ -15,7 +15,7 @@ def present_scene(world: World) -> Scene:
     if ensemble.count == 1 and twins:
         ensemble = Ensemble(offsets=tuple(TWIN_GAP * k for k in range(1, twins + 1)))
     elif ensemble.count == 1:
-        ensemble = replace(world.recipe, count=1, offsets=())
+        ensemble = replace(world.next_ensemble, count=1, offsets=())
     q, v = (tuple(each(world.lead)[:, 0].tolist()) for each in (coordinates, rates))
     control = replace(world.scene.control, delay=max(0.0, world.scene.control.delay - world.time))
     return replace(world.scene, q=q, v=v, ensemble=ensemble, control=control)

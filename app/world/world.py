@@ -3,18 +3,18 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
+from app.run.simulation import Point, Simulation
+from app.run.timeline import Timeline
 from app.scene.scene import Scene
-from app.world.simulation import Point, Simulation
-from app.world.timeline import Timeline
 from physics.arrays import Array
 from physics.errors import Runaway
 from physics.mechanisms.mechanism import Mechanism
 
-TICKS_A_SECOND = 240
+TICKS_PER_SECOND = 240
 
 # Simulated time is counted in whole grains, so that at any speed it keeps landing on the solver's grid.
-GRAINS_A_TICK = 10**6
-GRAINS_A_SECOND = TICKS_A_SECOND * GRAINS_A_TICK
+SUBTICKS_PER_TICK = 10**6
+SUBTICKS_PER_SECOND = TICKS_PER_SECOND * SUBTICKS_PER_TICK
 
 FIRST_COUNT = 1000
 
@@ -42,7 +42,7 @@ class World:
         self.joint, self.last_law = 0, "computed-torque"
         self.let_go()
         # What the next spawn makes.
-        self.recipe = (
+        self.next_ensemble = (
             scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)
         ).ensemble
 
@@ -65,7 +65,7 @@ class World:
     @property
     def lead(self) -> Array:
         """An ensemble of one."""
-        return self.timeline.scouts[:, :1]
+        return self.timeline.sample_rows[:, :1]
 
     @property
     def scene(self) -> Scene:
@@ -83,8 +83,8 @@ class World:
 
     def time_after(self, ticks: int) -> float:
         """At the present speed."""
-        grains = round(self.time * GRAINS_A_SECOND) + ticks * round(self.speed * GRAINS_A_TICK)
-        return grains / GRAINS_A_SECOND
+        grains = round(self.time * SUBTICKS_PER_SECOND) + ticks * round(self.speed * SUBTICKS_PER_TICK)
+        return grains / SUBTICKS_PER_SECOND
 
     def run(self, ticks: int) -> None:
         """Move simulated time on by this many ticks at the present speed."""
@@ -95,7 +95,7 @@ class World:
             # What was being held at a time found by rewinding is held no longer.
             if self.simulation.hand and not self.held:
                 self.timeline.edit(Simulation.release)
-            if self.simulation.steering.twist != self.twist:
+            if self.simulation.motor_state.twist != self.twist:
                 self.timeline.edit(Simulation.twist, self.twist)
             self.timeline.advance(t)
             self.fault = None

@@ -157,7 +157,7 @@ def _stepper_address() -> int:
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
-class Watcher(Stepper):
+class CrossingStepper(Stepper):
     """Each call of `step` leaves its own `crossings`: for each member all, or the first `most`."""
 
     crossings: Crossings

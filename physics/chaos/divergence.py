@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
-from physics.chaos.dynamics import BURST, Dynamics, NotApplicable
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
 from physics.mechanisms.mechanism import Mechanism
 
 # An ensemble has burst once a copy is this many radians from the lead: the fan is then plain to see.
 BURST_SEPARATION = 0.1
 
-SAMPLES_A_BEAT = 4
+SAMPLES_PER_TIME_SCALE = 4
 MOST_SAMPLES = 20_000
 
 # The spreads that are tried, each about 7% wider than the last.
@@ -81,9 +81,9 @@ def follow_divergence(
     times = _sample_times(dynamics, rows, start, until)
     found, solver = np.empty(len(times)), dynamics.solver(rows, start)
     for k, t in enumerate(times.tolist()):
-        while not solver.stride(t, BURST):
+        while not solver.step_towards(t, WORK_PER_YIELD):
             yield Divergence(times[:k], found[:k])
-        found[k] = separations(dynamics.mechanism, solver.sample(t)).max()
+        found[k] = separations(dynamics.mechanism, solver.rows_at(t)).max()
         yield Divergence(times[: k + 1], found[: k + 1])
 
 
@@ -106,9 +106,9 @@ def seek_burst(
     rows[:WORK_ROW, 1:] += np.outer(direction, LADDER)
     solver, bursts = dynamics.solver(rows, start), np.full(len(LADDER), inf)
     for t in _sample_times(dynamics, rows[:, :1], start, start + LATEST * (at - start)).tolist():
-        while not solver.stride(t, BURST):
+        while not solver.step_towards(t, WORK_PER_YIELD):
             yield None
-        apart = separations(mechanism, solver.sample(t))[1:] >= BURST_SEPARATION
+        apart = separations(mechanism, solver.rows_at(t))[1:] >= BURST_SEPARATION
         # A line holds every narrower one, so it has burst if any of those has.
         fresh = np.logical_or.accumulate(apart) & np.isinf(bursts)
         bursts[fresh] = t
@@ -130,5 +130,5 @@ def seek_burst(
 
 
 def _sample_times(dynamics: Dynamics, rows: Array, start: float, until: float) -> Array:
-    wanted = SAMPLES_A_BEAT * (until - start) / dynamics.beat(rows, start)
+    wanted = SAMPLES_PER_TIME_SCALE * (until - start) / dynamics.time_scale(rows, start)
     return np.linspace(start, until, 1 + int(np.clip(wanted, 200, MOST_SAMPLES)))

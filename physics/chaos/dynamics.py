@@ -19,7 +19,7 @@ from physics.mechanisms.mechanism import Mechanism
 T = TypeVar("T")
 
 # Member-stages between one yield and the next: a few milliseconds.
-BURST = 1_500_000
+WORK_PER_YIELD = 1_500_000
 
 # Times with no common period, so that a periodic drive cannot hide at all of them.
 PROBE_TIMES = (0.0, 0.0137, 0.731, 9.29, 113.3)
@@ -45,9 +45,9 @@ class Dynamics:
         """On a copy of the rows."""
         return Solver(self.stepper, rows.copy(), self.dt, start, count=self.count)
 
-    def beat(self, rows: Array, t: float = 0.0) -> float:
+    def time_scale(self, rows: Array, t: float = 0.0) -> float:
         """The seconds in which these members can turn a radian, at their very fastest."""
-        pace = self.mechanism.agility.pace(rows, t)
+        pace = self.mechanism.rate_bounds.fastest_rate(rows, t)
         return 1 / pace if pace > 0 else 1.0
 
     @cached_property
@@ -70,13 +70,13 @@ class Dynamics:
     def _exchanges(self) -> Array:
         """Whether any work, and any heat, is booked in trial steps. That asks nothing of a force's type."""
         mechanism = self.mechanism
-        poses = mechanism.agility.poses
+        poses = mechanism.rate_bounds.poses
         rates = np.random.default_rng(0).normal(size=poses.shape) * self.scales[mechanism.size :]
         rows, stepper = ensemble_of(poses, rates), Stepper(mechanism, RK4, self.forces)
         booked, energies = np.zeros(2, bool), mechanism.energies(rows)
         for t in PROBE_TIMES:
             after = np.empty_like(rows)
-            stepper.step(rows, 1e-6 * self.beat(rows), origin=t, out=after)
+            stepper.step(rows, 1e-6 * self.time_scale(rows), origin=t, out=after)
             booked |= after[[WORK_ROW, HEAT_ROW]].any(axis=1)
             booked[0] |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
         return booked

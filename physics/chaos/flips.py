@@ -10,10 +10,10 @@ from math import ceil, pi
 import numpy as np
 
 from physics.arrays import Array, ensemble_of
-from physics.chaos.crossings import Gate, Watcher
+from physics.chaos.crossings import CrossingStepper, Gate
 from physics.chaos.dynamics import Dynamics
+from physics.chaos.maps import MapQuantity
 from physics.chaos.patch import Patch, grid_rows
-from physics.chaos.survey import Survey
 from physics.mechanisms.mechanism import Mechanism
 
 # Of a step. A start that crosses sooner lay on the top, to within rounding.
@@ -23,7 +23,7 @@ AT_ONCE = 1e-4
 MOST_NOTED = 4
 
 
-class FlipTimes(Survey):
+class FlipTimes(MapQuantity):
     """In seconds; infinite where there is no flip by `until`."""
 
     quantity = "flip_time"
@@ -33,7 +33,9 @@ class FlipTimes(Survey):
         mechanism = dynamics.mechanism
         bottom = _lowest_pose(mechanism)
         tops = [Gate(row, -pi - row @ bottom, 2 * pi) for row in _headings(mechanism)]
-        self._watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED)
+        self._watcher = CrossingStepper(
+            mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED
+        )
         # The least energy that a flip takes. A motor can make up for any lack.
         self.barrier = -np.inf if dynamics.driven else _barrier(mechanism, bottom)
 
@@ -74,7 +76,7 @@ def _lowest_pose(mechanism: Mechanism) -> Array:
     for width in pi / 8.0 ** np.arange(7):
         poses = np.vstack([best, centre + width * np.stack(np.meshgrid(across, across), -1).reshape(-1, 2)])
         potential = np.nan_to_num(mechanism.energies(ensemble_of(poses))[1], nan=np.inf)
-        if potential.min() < potential[0] - 1e-13 * mechanism.agility.depth:
+        if potential.min() < potential[0] - 1e-13 * mechanism.rate_bounds.depth:
             best = poses[potential.argmin()]
         centre = best
     return best

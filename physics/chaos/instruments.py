@@ -14,13 +14,13 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.chaos.divergence import Burst, Divergence, follow_divergence, seek_burst
+from physics.chaos.divergence_rates import DivergenceRates
 from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.flips import FlipTimes
 from physics.chaos.lyapunov import Spectrum, follow_spectrum
+from physics.chaos.maps import Map, MapQuantity, refine
 from physics.chaos.patch import Patch
 from physics.chaos.poincare import Section, follow_section, with_companions
-from physics.chaos.stretching import DivergenceRates
-from physics.chaos.survey import Map, Survey, sharpen
 from physics.chaos.trust import Trust, follow_trust
 from physics.errors import InvalidValue
 from physics.forces.controller import Controller
@@ -128,14 +128,16 @@ def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until")
     return _within_reach(key, _positive(key, until), dynamics.solver(rows).dt)
 
 
-def surveying(kind: type[Survey], dynamics: Dynamics, until: float, patch: Patch | None = None) -> Survey:
+def checked_quantity(
+    kind: type[MapQuantity], dynamics: Dynamics, until: float, patch: Patch | None = None
+) -> MapQuantity:
     survey = kind(dynamics, _positive("until", until), patch)
     _within_reach("until", until, survey.dt)
     return survey
 
 
-def _mapped(kind: type[Survey], dynamics: Dynamics, patch: Patch, until: float) -> Map:
-    return finished(sharpen(surveying(kind, dynamics, until, patch), patch.q1, patch.q2))
+def _mapped(kind: type[MapQuantity], dynamics: Dynamics, patch: Patch, until: float) -> Map:
+    return finished(refine(checked_quantity(kind, dynamics, until, patch), patch.q1, patch.q2))
 
 
 def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller | None = None) -> Dynamics:

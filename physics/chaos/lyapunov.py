@@ -12,7 +12,7 @@ from math import sqrt
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
-from physics.chaos.dynamics import BURST, Dynamics, wrapped
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, wrapped
 
 OFFSET = 1e-6  # in `Dynamics.scales`; a central difference then errs by about 1e-10
 FAR_ANGLE = 1e4  # beyond it, whole turns are dropped to leave the offsets their digits
@@ -60,7 +60,7 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
     # A frame along the variables could start with an axis that never grows, and be slow to sort itself.
     frame = np.linalg.qr(np.random.default_rng(0).normal(size=(axes, axes)))[0]
     solver = dynamics.solver(np.repeat(lead[:, :1], 1 + 2 * axes, axis=1), start)
-    longest = MOST_BEATS_A_ROUND * dynamics.beat(lead[:, :1], start)
+    longest = MOST_BEATS_A_ROUND * dynamics.time_scale(lead[:, :1], start)
     records, growth, length, now = _Records(axes), np.zeros(axes), solver.dt, start
     while now < until:
         q = coordinates(solver.rows)[:, 0]
@@ -70,10 +70,10 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
         state[:, 1:] = state[:, :1] + offset * scales * np.hstack([frame, -frame])
 
         end = min(now + max(length, 1.5 * solver.dt), until)
-        while not solver.stride(end, BURST):
+        while not solver.step_towards(end, WORK_PER_YIELD):
             if records.count:
                 yield records.spectrum
-        state, now = (solver.sample(end), end) if end == until else (solver.rows, solver.time)
+        state, now = (solver.rows_at(end), end) if end == until else (solver.rows, solver.time)
         sides = state[:WORK_ROW, 1:] / (2 * offset * scales)
         frame, stretched = np.linalg.qr(sides[:, :axes] - sides[:, axes:])
         logs = np.log(np.maximum(np.abs(np.diagonal(stretched)), np.finfo(float).eps))

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from physics.arrays import Array, coordinates, ensemble_of, rates
-from physics.chaos.crossings import Gate, Watcher
-from physics.chaos.dynamics import BURST, Dynamics, NotApplicable, wrapped
+from physics.chaos.crossings import CrossingStepper, Gate
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable, wrapped
 from physics.custom.system import Custom
 from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
@@ -85,11 +85,15 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
     angles = np.array([each.is_angle for each in mechanism.coordinates])
     cut = cut_of(mechanism)
     gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if angles[cut] else 0.0)
-    watcher = Watcher(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
-    solver = Solver(watcher, rows.copy(), dynamics.dt, scouts=np.arange(rows.shape[1]), count=dynamics.count)
+    watcher = CrossingStepper(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
+    solver = Solver(
+        watcher, rows.copy(), dynamics.dt, sample_columns=np.arange(rows.shape[1]), count=dynamics.count
+    )
     orbits, table, count = np.empty(1024, np.intp), np.empty((1024, 6)), 0
     while solver.time < until:
-        solver.stride(min(until, solver.time + BURST * solver.dt) + 1.5 * solver.dt, BURST)
+        solver.step_towards(
+            min(until, solver.time + WORK_PER_YIELD * solver.dt) + 1.5 * solver.dt, WORK_PER_YIELD
+        )
         member, t, found = watcher.crossings
         member, t, found = member[t <= until], t[t <= until], found[:, t <= until]
         q, v = coordinates(found).T, rates(found).T
@@ -102,13 +106,13 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
         orbits[count : count + len(t)] = member
         table[count : count + len(t)] = np.column_stack([t, np.where(angles, wrapped(q), q), v, p2])
         count += len(t)
-        so_far = table[:count]
+        up_to_now = table[:count]
         yield Section(
             orbits[:count],
-            so_far[:, 0],
-            so_far[:, 1:3],
-            so_far[:, 3:5],
-            so_far[:, 5],
+            up_to_now[:, 0],
+            up_to_now[:, 1:3],
+            up_to_now[:, 3:5],
+            up_to_now[:, 5],
             min(solver.time, until),
             1 - cut,
         )

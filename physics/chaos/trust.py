@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array
-from physics.chaos.dynamics import BURST, Dynamics
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
 from physics.compiled.lanes import WIDTH
 from physics.errors import Runaway
 from physics.integrate.methods import RK4
@@ -46,13 +46,15 @@ def follow_trust(
     mechanism, method = dynamics.mechanism, dynamics.stepper.method
     lead = Solver(dynamics.stepper, rows.copy(), dynamics.dt, start, np.arange(rows.shape[1]), dynamics.count)
     finer = Stepper(mechanism, method if method.order > RK4.order else RK4, dynamics.forces)
-    beat = dynamics.beat(rows[:, :1], start)
+    beat = dynamics.time_scale(rows[:, :1], start)
     shadows = _with_twins(rows[:, :1], dynamics.scales, BEATS_A_SWING * beat / lead.dt)
     interval, trusted, magnified = beat / LOOKS_A_BEAT, start, MAGNIFIED
     while trusted < until:
         try:
             dt = lead.dt
-            lead.stride(trusted + 1.5 * dt + min(interval, until - trusted), BURST // (2 * FINER))
+            lead.step_towards(
+                trusted + 1.5 * dt + min(interval, until - trusted), WORK_PER_YIELD // (2 * FINER)
+            )
         except Runaway:
             yield Trust(trusted, "step")
             return

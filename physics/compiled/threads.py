@@ -23,7 +23,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS - 1, thread_name_prefix="kernel")
 
 
-def meanwhile(work: Callable[[], T]) -> Future[T]:
+def submit(work: Callable[[], T]) -> Future[T]:
     """Run it on one of the pool's threads. `share` does without that one, so no core is oversubscribed."""
     return _pool(os.getpid()).submit(work)
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from physics.arrays import Array
-from physics.custom.blueprint import Blueprint
+from physics.custom.parsed import ParsedSystem
 from physics.formulas.tree import FUNCTIONS, Node, constant
 
 # π counts as a dimension, which tells the f of sin(2*pi*f*t) from the ω of sin(ω*t).
@@ -27,13 +27,13 @@ Known = dict[Node, Array]
 
 
 @lru_cache(maxsize=64)
-def inferred_units(blueprint: Blueprint, declared: tuple[tuple[str, str], ...]) -> dict[str, str]:
+def inferred_units(parsed: ParsedSystem, declared: tuple[tuple[str, str], ...]) -> dict[str, str]:
     """`declared` has the name and unit of every coordinate, and of some parameters."""
-    leaves, found = blueprint.names, dict[Node, set[str]]()
+    leaves, found = parsed.names, dict[Node, set[str]]()
     fixed = {leaves[name]: unit for name, unit in declared}
-    demands = [(getattr(body, key), unit) for body in blueprint.bodies for key, unit in WANTED.items()]
-    demands += [(each, M) for at in blueprint.anchors for each in at]
-    nodes = {node for _, _, tree in blueprint.written for node in tree.walk() if node.uses("p")}
+    demands = [(getattr(body, key), unit) for body in parsed.bodies for key, unit in WANTED.items()]
+    demands += [(each, M) for at in parsed.anchors for each in at]
+    nodes = {node for _, _, tree in parsed.written for node in tree.walk() if node.uses("p")}
     demands += [(node.operands[0], RAD) for node in nodes if node.kind in ("sin", "cos", "tan")]
     while True:
         settled = {leaf: min(units) for leaf, units in found.items() if len(units) == 1}

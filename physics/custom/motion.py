@@ -12,7 +12,7 @@ Where the formulas depend on time, whatever moves them puts in this power, with 
 
 from collections.abc import Sequence
 
-from physics.custom.blueprint import Blueprint
+from physics.custom.parsed import ParsedSystem
 from physics.formulas.graph import Graph, Value, needed
 
 MOST_NODES = 20_000
@@ -21,23 +21,23 @@ MOST_NODES = 20_000
 class Motion:
     """Its attributes are Values, or lists of them. Raises TooLarge past MOST_NODES."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, parsed: ParsedSystem) -> None:
         self.graph = graph = Graph(MOST_NODES)
-        n, formula = blueprint.size, graph.formula
+        n, formula = parsed.size, graph.formula
         self.q, self.v, self.force = ([graph.leaf(kind, j) for j in range(n)] for kind in ("q", "v", "force"))
-        self._t, bodies = graph.leaf("t"), blueprint.bodies
-        self.written = [formula(tree) for _, _, tree in blueprint.written]
+        self._t, bodies = graph.leaf("t"), parsed.bodies
+        self.written = [formula(tree) for _, _, tree in parsed.written]
         self._places = [formula(each) for body in bodies for each in (body.x, body.y, body.angle)]
         self.weights = [formula(each) for body in bodies for each in (body.mass, body.mass, body.inertia)]
         weights, heights = self.weights[::3], self._places[1::3]
-        gravity = graph.leaf("p", blueprint.definition.parameters.index("g"))
-        self.potential = self._dot([w * gravity for w in weights], heights) + formula(blueprint.potential)
+        gravity = graph.leaf("p", parsed.definition.parameters.index("g"))
+        self.potential = self._dot([w * gravity for w in weights], heights) + formula(parsed.potential)
         self._derive()
         self.accelerations = self._solve(
             [f - g - h for f, g, h in zip(self.force, self.g, self.h, strict=True)]
         )
-        self._exert(blueprint)
-        self.points = self._points(blueprint)
+        self._exert(parsed)
+        self.points = self._points(parsed)
         # How fast each sine's angle runs on by itself, which the step must resolve.
         waves = [each.operands[0] for each in needed(self.written) if each.kind in ("sin", "cos")]
         self.tempos = [each for each in graph.slopes(waves, {self._t: 1}) if each]
@@ -65,12 +65,12 @@ class Motion:
         ]
         self.g = [graph.slopes([self.potential], {q: 1})[0] for q in self.q]
 
-    def _exert(self, blueprint: Blueprint) -> None:
+    def _exert(self, parsed: ParsedSystem) -> None:
         """Q = J^T F of the applied forces and friction, and the rates of work and heat."""
-        graph, formula, bodies = self.graph, self.graph.formula, blueprint.bodies
+        graph, formula, bodies = self.graph, self.graph.formula, parsed.bodies
         applied = [formula(each) for body in bodies for each in (body.force_x, body.force_y, body.torque)]
         drags = _times([formula(body.friction) * on for body in bodies for on in (1, 1, 0)], self._speeds)
-        rubs = [graph.slopes([formula(blueprint.dissipation)], {v: 1})[0] for v in self.v]
+        rubs = [graph.slopes([formula(parsed.dissipation)], {v: 1})[0] for v in self.v]
         net = [push - drag for push, drag in zip(applied, drags, strict=True)]
         self.own = [self._dot(column, net) - rub for column, rub in zip(self.columns, rubs, strict=True)]
         self.heat = self._dot(drags, self._speeds) + self._dot(rubs, self.v)
@@ -102,11 +102,11 @@ class Motion:
             loads[k] = (loads[k] - self._dot(rows[k][k + 1 :], loads[k + 1 :])) * (one / rows[k][k])
         return loads
 
-    def _points(self, blueprint: Blueprint) -> list[Value]:
+    def _points(self, parsed: ParsedSystem) -> list[Value]:
         points = [self.graph.value(0)] * 2 + [
-            self.graph.formula(each) for at in blueprint.anchors for each in at
+            self.graph.formula(each) for at in parsed.anchors for each in at
         ]
-        for k in blueprint.heading_points:
+        for k in parsed.heading_points:
             x, y, angle = self._places[3 * k : 3 * k + 3]
             points += [x + angle.call("cos"), y + angle.call("sin")]
         return points + [each for k, each in enumerate(self._places) if k % 3 < 2]

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
-from physics.custom.blueprint import Tie
+from physics.custom.check import SystemCheck, singular_at
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, named
 from physics.custom.dimensions import inferred_units
-from physics.custom.survey import Survey, singular_at
-from physics.custom.workings import OwnForces, workings_of
+from physics.custom.equations import OwnForces, workings_of
+from physics.custom.parsed import Tie
 from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
@@ -55,17 +55,17 @@ class Custom(Mechanism):
         names = [*(each for each in given if each != "g"), "g"]
         ties = {"rods": rods, "springs": springs, "strings": strings, "rails": rails}
         self.definition = define(coordinates, names, bodies, potential, dissipation, anchors, ties)
-        self.workings = workings_of(self.definition)
-        self.blueprint = self.workings.blueprint
-        self.point_count = self.blueprint.first_body + len(self.definition.bodies)
+        self.system_equations = workings_of(self.definition)
+        self.parsed = self.system_equations.parsed
+        self.point_count = self.parsed.first_body + len(self.definition.bodies)
         self._units = _checked_units(units, self.definition.coordinates, names)
         self.coordinates = tuple(
             Coordinate(each, each, self._units.get(each, unit))
-            for each, unit in zip(self.definition.coordinates, self.blueprint.units, strict=True)
+            for each, unit in zip(self.definition.coordinates, self.parsed.units, strict=True)
         )
         spans = _checked_ranges(ranges, names)
         known = self._units | {each.name: each.unit for each in self.coordinates} | {"g": GRAVITY.unit}
-        known |= inferred_units(self.blueprint, tuple(known.items()))
+        known |= inferred_units(self.parsed, tuple(known.items()))
         self.parameters = tuple(
             self._parameter(each, known.get(each, ""), given.get(each), spans.get(each)) for each in names
         )
@@ -74,7 +74,7 @@ class Custom(Mechanism):
         self._numbers = np.array(list(self.values.values()))
         angles = [each.is_angle for each in self.coordinates]
         state = None if home is None else _checked_home(home, self.size)
-        self._survey = Survey(self.workings, self._numbers, angles, state)
+        self._survey = SystemCheck(self.system_equations, self._numbers, angles, state)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -102,15 +102,19 @@ class Custom(Mechanism):
 
     @cached_property
     def equations(self) -> Equations:  # type: ignore[override]
-        return Equations(*(self.workings.source.kernels[each] for each in Equations._fields))
+        return Equations(*(self.system_equations.source.kernels[each] for each in Equations._fields))
 
     @cached_property
     def constants(self) -> Array:
-        return self.workings.constants(self._numbers)
+        return self.system_equations.constants(self._numbers)
 
     @cached_property
     def own_forces(self) -> tuple[Force, ...]:
-        return (OwnForces(self.workings, self._numbers),) if "exert" in self.workings.source.kernels else ()
+        return (
+            (OwnForces(self.system_equations, self._numbers),)
+            if "exert" in self.system_equations.source.kernels
+            else ()
+        )
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -120,8 +124,8 @@ class Custom(Mechanism):
     def ties(self) -> tuple[Tie, ...]:
         """Unless any rods, springs or strings are listed, rods are drawn wherever there could be one."""
         if dict(self.definition.ties).keys() - {"rails"}:
-            return self.blueprint.ties
-        return self.blueprint.ties + self._survey.rods
+            return self.parsed.ties
+        return self.parsed.ties + self._survey.rods
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -129,7 +133,7 @@ class Custom(Mechanism):
         parts, ties = [], [tie for tie in self.ties if tie.kind != "rail"]
         masses, _, inertias = self._survey.weights.T.tolist()
         for k, mass in enumerate(masses if any(masses) else inertias):  # flywheels alone still have a size
-            end = self.blueprint.first_body + k
+            end = self.parsed.first_body + k
             start = next((min(tie[1:]) for tie in ties if max(tie[1:]) == end), end)
             parts.append(Part("rod", start, end, mass, 1.0))
         return tuple(parts)
@@ -151,7 +155,11 @@ class Custom(Mechanism):
         return self._survey.home[0].copy()
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        return self.workings.jacobians(self._numbers, q, (), t).reshape(self.size, -1, 3).transpose(1, 2, 0)
+        return (
+            self.system_equations.jacobians(self._numbers, q, (), t)
+            .reshape(self.size, -1, 3)
+            .transpose(1, 2, 0)
+        )
 
     def check_poses(self, rows: Array, t: float = 0.0) -> None:
         """One pose needs no kernel, so a scene loads before anything is compiled."""

@@ -160,7 +160,7 @@ class Controller(Force):
             kp, kd = (self.model_mass * self._each(key, mechanism).max() for key in ("kp", "kd"))
         else:
             kp, kd = (
-                mechanism.agility.response(mechanism.joints.T @ gain, rows, t)
+                mechanism.rate_bounds.response(mechanism.joints.T @ gain, rows, t)
                 for gain in self._gains(mechanism)
             )
         return Demand(frequency=sqrt(kp), decay=kd, rehearse=self.law != "none")

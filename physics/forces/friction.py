@@ -35,7 +35,7 @@ class Friction(Force):
         return mechanism.joints.T @ np.diag(self.coefficients) @ mechanism.joints
 
     def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
-        return Demand(decay=mechanism.agility.response(self.settings(mechanism), rows, t))
+        return Demand(decay=mechanism.rate_bounds.response(self.settings(mechanism), rows, t))
 
 
 def joint_friction(mechanism: "Mechanism") -> tuple[Force, ...]:

@@ -79,11 +79,11 @@ class Hand(Force):
     def grabbing(
         cls, mechanism: "Mechanism", part: int, fraction: float, target: tuple[float, float]
     ) -> Self:
-        agility = mechanism.agility
-        jacobians = mechanism.jacobian_of(part, fraction, agility.poses)
-        mobility = jacobians @ agility.inverse_masses @ jacobians.transpose(0, 2, 1)
+        rate_bounds = mechanism.rate_bounds
+        jacobians = mechanism.jacobian_of(part, fraction, rate_bounds.poses)
+        mobility = jacobians @ rate_bounds.inverse_masses @ jacobians.transpose(0, 2, 1)
         levers = LEVER * mechanism.reach / mechanism.scales
-        least = (levers**2 * np.diagonal(agility.inverse_masses, axis1=1, axis2=2)).min(axis=1)
+        least = (levers**2 * np.diagonal(rate_bounds.inverse_masses, axis1=1, axis2=2)).min(axis=1)
         yielding = np.maximum(np.linalg.eigvalsh(mobility)[:, -1], least)
         frequency = max(FREQUENCY, sqrt(abs(mechanism.values.get("g", 0.0)) / (SAG * mechanism.reach)))
         usual, most = float(np.median(yielding)), float(yielding.max())

@@ -44,7 +44,7 @@ class Motors(Force):
         return mechanism.joints.T @ np.array(self.torque, float)
 
     def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
-        generalised, agility = self.settings(mechanism), mechanism.agility
+        generalised, rate_bounds = self.settings(mechanism), mechanism.rate_bounds
         # The square root of the energy grows at most linearly under a constant force.
-        growth = horizon * sqrt(agility.response(np.outer(generalised, generalised), rows, t) / 2)
-        return Demand(gain=growth * (growth + 2 * sqrt(agility.free_energy(rows, t))))
+        growth = horizon * sqrt(rate_bounds.response(np.outer(generalised, generalised), rows, t) / 2)
+        return Demand(gain=growth * (growth + 2 * sqrt(rate_bounds.free_energy(rows, t))))

@@ -24,7 +24,7 @@ WORK_A_CALL = 30_000_000
 CACHED_MEMBERS = 200_000
 
 
-def scouts_of(count: int) -> NDArray[np.intp]:
+def sample_of(count: int) -> NDArray[np.intp]:
     """The members that the automatic step looks at: the lead and an even sample, one block in all."""
     return even_sample(count, WIDTH)
 
@@ -32,7 +32,7 @@ def scouts_of(count: int) -> NDArray[np.intp]:
 class Solver:
     """Owns `rows`, which it steps in place.
 
-    With `dt` None the step is automatic. It depends only on the `scouts` and on `count`, so a solver
+    With `dt` None the step is automatic. It depends only on the `sample_columns` and on `count`, so a solver
     given just the scouts' columns and the full count follows the same path as one given everybody.
     """
 
@@ -42,11 +42,11 @@ class Solver:
         rows: Array,
         dt: float | None = None,
         start: float = 0.0,
-        scouts: NDArray[np.intp] | None = None,
+        sample_columns: NDArray[np.intp] | None = None,
         count: int | None = None,
     ) -> None:
         self.stepper, self.rows = stepper, np.ascontiguousarray(rows, np.float64)
-        self.scouts = scouts_of(rows.shape[1]) if scouts is None else scouts
+        self.sample_columns = sample_of(rows.shape[1]) if sample_columns is None else sample_columns
         self.count = count or rows.shape[1]
         self._origin, self._done = start, 0
         self._automatic, self._dt = dt is None, dt or 0.0
@@ -64,7 +64,7 @@ class Solver:
             self._review()
         return self._dt
 
-    def stride(self, t: float, work: int = WORK_A_CALL) -> bool:
+    def step_towards(self, t: float, work: int = WORK_A_CALL) -> bool:
         """Spend about `work` member-stages going towards t. True once at the last grid point up to t."""
         dt = self.dt
         due = floor((t - self._origin + _slack(t)) / dt) - self._done
@@ -80,10 +80,10 @@ class Solver:
         return steps == due and self._done != self._review_at
 
     def advance(self, t: float) -> None:
-        while not self.stride(t):
+        while not self.step_towards(t):
             pass
 
-    def sample(self, t: float) -> Array:
+    def rows_at(self, t: float) -> Array:
         """The ensemble at t, which must not lie in the past. Copy it to keep it past the next call."""
         self.advance(t)
         remainder = t - self.time
@@ -100,11 +100,13 @@ class Solver:
         return twin
 
     def _review(self) -> None:
-        step = automatic_step(self.stepper, self.rows[:, self.scouts], self.time, self.count)
+        step = automatic_step(self.stepper, self.rows[:, self.sample_columns], self.time, self.count)
         if float(step) != self._dt:
             self._origin, self._done, self._dt = self.time, 0, float(step)
         stepper = self.stepper
-        steady = not stepper.forces and stepper.mechanism.agility.follows_energy and stepper.method.order >= 4
+        steady = (
+            not stepper.forces and stepper.mechanism.rate_bounds.follows_energy and stepper.method.order >= 4
+        )
         self._review_at = None if steady else self._done + int(REVIEW / step)
 
     def _runaway(self, t: float) -> Runaway:

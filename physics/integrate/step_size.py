@@ -7,8 +7,8 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.errors import Runaway
-from physics.integrate.rehearsal import rehearse
 from physics.integrate.stepper import Stepper
+from physics.integrate.trial_steps import rehearse
 from physics.mechanisms.mechanism import Mechanism
 
 TICK = Fraction(1, 240)
@@ -32,13 +32,13 @@ NEARLY_SINGULAR = 1e-4
 
 def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fraction:
     """The step for `count` members, of which `rows` are a sample, over the REVIEW seconds from t."""
-    mechanism, method, agility = stepper.mechanism, stepper.method, stepper.mechanism.agility
+    mechanism, method, rate_bounds = stepper.mechanism, stepper.method, stepper.mechanism.rate_bounds
     demands = [force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces]
     gain = sum(demand.gain for demand in demands)
-    pace = hypot(agility.present_pace(rows, t, gain), *(demand.frequency for demand in demands))
+    pace = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
     pace = max(pace, DECAY_WEIGHT * sum(demand.decay for demand in demands))
     fastest = method.loose / SHORTEST
-    if pace <= fastest and (not agility.follows_energy or any(demand.rehearse for demand in demands)):
+    if pace <= fastest and (not rate_bounds.follows_energy or any(demand.rehearse for demand in demands)):
         pace, rows, t = rehearse(stepper, rows, t, float(REVIEW), pace, fastest)
     if not pace <= fastest:
         raise _too_fast(mechanism, rows, t)
@@ -47,9 +47,9 @@ def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fract
     shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in demands)])
     wanted = max(method.tight * load**LOOSENING, pace * shortest)
     steps = pace / min(wanted, method.loose)
-    if count > rows.shape[1] and not agility.follows_energy:
+    if count > rows.shape[1] and not rate_bounds.follows_energy:
         # A member outside the sample may be doing the worst that the energy allows.
-        steps = max(steps, min(agility.pace(rows, t, gain), fastest) / method.loose)
+        steps = max(steps, min(rate_bounds.fastest_rate(rows, t, gain), fastest) / method.loose)
     return _rung(steps * TICK)
 
 

@@ -14,7 +14,7 @@ from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.evaluate import evaluate, evaluate_blocks, exert
-from physics.mechanisms.pace import Agility, GeneralAgility
+from physics.mechanisms.rate_bounds import GeneralRateBounds, RateBounds
 
 # Below this share of its diagonal, rounding swamps what is left of the mass matrix.
 SINGULAR = 1e-12
@@ -124,8 +124,8 @@ class Mechanism(ABC):
         return (evaluate_blocks, exert, *self.equations)
 
     @cached_property
-    def agility(self) -> Agility:
-        return GeneralAgility(self)
+    def rate_bounds(self) -> RateBounds:
+        return GeneralRateBounds(self)
 
     def energies(self, rows: Array, t: float = 0.0) -> Array:
         """Kinetic and potential energy: shape (2, members)."""

@@ -18,7 +18,7 @@ from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
-from physics.mechanisms.pace import Agility
+from physics.mechanisms.rate_bounds import RateBounds
 
 # Where each constant stands.
 A, B, D, G1, G2, L1, L2 = range(7)
@@ -60,8 +60,8 @@ class TwoLinks(Mechanism):
         return joint_friction(self)
 
     @cached_property
-    def agility(self) -> Agility:
-        return Agility(self)
+    def rate_bounds(self) -> RateBounds:
+        return RateBounds(self)
 
     def tip_poses(self, targets: Array, near: Array) -> Array:
         turns = elbow_poses(self.l1, self.l2, targets, near[:, 0] + self.coordinates[0].zero)

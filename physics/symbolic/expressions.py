@@ -89,7 +89,7 @@ def as_formula(key: str, expression: Expr) -> str:
         type(sp.E): lambda _: "exp(1)",
     }
 
-    class Printer(StrPrinter):
+    class FormulaPrinter(StrPrinter):
         def _print(self, each: Expr, **_: Any) -> str:
             for kind, spell in spellings.items():
                 if isinstance(each, kind):
@@ -99,4 +99,4 @@ def as_formula(key: str, expression: Expr) -> str:
                 raise InvalidValue(key, str(expression), f"{each} cannot stand in a formula")
             return super()._print(each)
 
-    return Printer().doprint(expression)
+    return FormulaPrinter().doprint(expression)

@@ -8,7 +8,7 @@ from itertools import count
 
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
-from physics.symbolic.lecture import Lecture
+from physics.symbolic.explanation import Explanation
 from physics.symbolic.module import as_python
 from physics.symbolic.notation import COMMANDS, Math
 from physics.symbolic.steps import Equation, Heading, Matrix, Sentence, Step
@@ -41,7 +41,7 @@ def derive(mechanism: Mechanism, form: str = "text", title: str = "") -> str:
     derivation = Derivation(mechanism)
     if form == "python":
         return as_python(derivation)
-    return "\n".join(FORMATS[form](title or mechanism.title, Lecture(derivation).steps())) + "\n"
+    return "\n".join(FORMATS[form](title or mechanism.title, Explanation(derivation).steps())) + "\n"
 
 
 def as_text(title: str, steps: Sequence[Step]) -> Iterator[str]:

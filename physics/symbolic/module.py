@@ -39,7 +39,7 @@ def as_python(derivation: Derivation) -> str:
     # In `terms`, g is the vector.
     names = sketch.notation.in_python | {sketch.p["g"]: "gravity"}
 
-    class Printer(PythonCodePrinter):
+    class PythonPrinter(PythonCodePrinter):
         def _print_Symbol(self, symbol: Expr) -> str:
             return names.get(symbol, symbol.name)
 
@@ -49,7 +49,7 @@ def as_python(derivation: Derivation) -> str:
         def _print_sign(self, each: Expr) -> str:
             return f"np.sign({self._print(each.args[0])})"
 
-    code = Printer({"user_functions": {name: name for name in ("abs", "max", "min")}}).doprint
+    code = PythonPrinter({"user_functions": {name: name for name in ("abs", "max", "min")}}).doprint
 
     def constants() -> Iterator[str]:
         for each in sketch.mechanism.parameters:

@@ -14,7 +14,7 @@ from physics.symbolic.notation import Notation
 ZERO = sp.S.Zero
 
 
-class Body(NamedTuple):
+class BodyGeometry(NamedTuple):
     """Each triple is for x, y and the angle."""
 
     weights: tuple[Expr, Expr, Expr]  # mass, mass, inertia
@@ -42,7 +42,7 @@ class Sketch:
         }
         # A custom system with g = 0 has no gravity at all, and must show its cyclic coordinates.
         self.gravity = ZERO if custom and not mechanism.values["g"] else self.p["g"]
-        self.bodies: list[Body] = []
+        self.bodies: list[BodyGeometry] = []
         self.potential = self.dissipation = ZERO  # beside gravity's; Rayleigh's
         self.joints: list[Expr] = self.q  # each one's own displacement, which its motor drives
         self.abbreviations: dict[Expr, Expr] = {}
@@ -61,7 +61,7 @@ class Sketch:
     def add_link(self, start: Expr, direction: Expr, distance: Expr, angle: Expr) -> None:
         mass, inertia = (self.p[f"{key}{len(self.bodies) + 1}"] for key in "mi")
         x, y = start + distance * direction
-        self.bodies.append(Body((mass, mass, inertia), (x, y, angle)))
+        self.bodies.append(BodyGeometry((mass, mass, inertia), (x, y, angle)))
 
 
 def _towards(angle: Expr) -> Expr:
@@ -121,12 +121,12 @@ def _custom(sketch: Sketch, system: Custom) -> None:
         leaves = {"q": sketch.q, "v": sketch.v, "p": parameters, "t": [sketch.t]}
         return tuple(as_expression(tree, leaves) for tree in trees)
 
-    for body in system.blueprint.bodies:
+    for body in system.parsed.bodies:
         weights, place = read(body.mass, body.mass, body.inertia), read(body.x, body.y, body.angle)
         sketch.bodies.append(
-            Body(weights, place, read(body.force_x, body.force_y, body.torque), *read(body.friction))
+            BodyGeometry(weights, place, read(body.force_x, body.force_y, body.torque), *read(body.friction))
         )
-    sketch.potential, sketch.dissipation = read(system.blueprint.potential, system.blueprint.dissipation)
+    sketch.potential, sketch.dissipation = read(system.parsed.potential, system.parsed.dissipation)
 
 
 SKETCHES: dict[str, Callable[[Sketch, Any], None]] = {

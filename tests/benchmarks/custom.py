@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import physics
-from app.scene.files import load_scene, save_scene
 from app.scene.scene import Scene
+from app.scene.storage import load_scene, save_scene
 from physics.arrays import ensemble_of
 from physics.integrate.methods import RK4
 from physics.integrate.stepper import Stepper

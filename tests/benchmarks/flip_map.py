@@ -13,8 +13,8 @@ import numpy as np
 import physics
 from physics.chaos.dynamics import Dynamics
 from physics.chaos.flips import FlipTimes
+from physics.chaos.maps import refine
 from physics.chaos.patch import Patch
-from physics.chaos.survey import sharpen
 from physics.compiled.threads import THREADS
 
 PATCH, UNTIL = Patch((1024, 1024)), 10.0
@@ -24,7 +24,7 @@ FIRST_TARGET, WHOLE_TARGET = 0.5, 30.0
 def main():
     physics.flip_map(physics.DoublePendulum(), (4, 4), until=0.1)  # compiling is not what is measured
     began, worked, moments, first = perf_counter(), process_time(), [], None
-    for picture in sharpen(FlipTimes(Dynamics(physics.DoublePendulum()), UNTIL), PATCH.q1, PATCH.q2):
+    for picture in refine(FlipTimes(Dynamics(physics.DoublePendulum()), UNTIL), PATCH.q1, PATCH.q2):
         moments.append(perf_counter() - began)
         if first is None and picture.known:
             first = moments[-1]

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.view.canvas import Canvas
 from app.view.frame import Frame
 from app.view.overlay import Overlay

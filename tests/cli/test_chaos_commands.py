@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import physics
 from app.cli.program import program
-from app.export import poster, tiles
+from app.export.maps import tiles, writing
 from app.view.maps import colour_scale, flip_colours
 
 PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * pi / 3] * 2
@@ -77,7 +77,7 @@ def test_a_tiled_map_has_the_librarys_bits():
 
 
 def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatch):
-    monkeypatch.setattr(poster, "PIXELS_AT_ONCE", 200)
+    monkeypatch.setattr(writing, "PIXELS_AT_ONCE", 200)
     swinglab(f"{MAP} -o m.png")
     swinglab(f"{MAP} -o b.png --boundary")
     found = physics.flip_map(PENDULUM, (40, 24), until=2)

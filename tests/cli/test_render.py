@@ -16,8 +16,8 @@ from typer.testing import CliRunner
 import physics
 from app.cli.options import read_seconds, read_size
 from app.cli.program import program
-from app.export.film.shoot import Shoot
-from app.scene.files import load_scene
+from app.film.renderer import Renderer
+from app.scene.storage import load_scene
 from app.view.maps import angle_colours
 from app.world import commands
 from app.world.take.log import Log
@@ -156,7 +156,7 @@ def test_bad_input_is_refused_before_any_frame(line, complaint):
 
 @pytest.mark.parametrize("kind", FILMS)
 def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch):
-    pictures = Shoot.pictures
+    pictures = Renderer.pictures
 
     def interrupted(shoot, frames):
         for number, pixels in enumerate(pictures(shoot, frames)):
@@ -164,7 +164,7 @@ def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch)
                 raise KeyboardInterrupt
             yield pixels
 
-    monkeypatch.setattr(Shoot, "pictures", interrupted)
+    monkeypatch.setattr(Renderer, "pictures", interrupted)
     Path(f"a.{kind}").write_text("earlier")
     line = f"classic {SMALL} --until 2 --draft -o a.{kind}"
     assert "--force" in render(line, 2)
@@ -238,15 +238,15 @@ def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
 
 @pytest.mark.parametrize(("moment", "kept"), [(0.5, False), (3, True)])
 def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment, kept, monkeypatch):
-    picture = Shoot._picture
+    picture = Renderer._picture
 
     def interrupted(shoot, opens, closes):
         if closes > moment:
             raise KeyboardInterrupt
         return picture(shoot, opens, closes)
 
-    monkeypatch.setattr(Shoot, "_picture", interrupted)
-    monkeypatch.setattr("app.export.film.formats.PALETTE_SECONDS", 2)
+    monkeypatch.setattr(Renderer, "_picture", interrupted)
+    monkeypatch.setattr("app.film.formats.PALETTE_SECONDS", 2)
     said = render(f"calm {SMALL} --until 600 --fps 1 --draft -o k.gif", 130)
     assert ("k-partial.gif" in said, "Nothing was kept" in said) == (kept, not kept)
     assert [len(decoded(each)) for each in Path().iterdir()] == [4] * kept

@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 import physics
 from app.cli.program import program
-from app.export import cluster, tiles
-from app.scene.files import load_scene
+from app.export.maps import cluster, tiles
+from app.scene.storage import load_scene
 
 WORKER = """
 import asyncio, sys

@@ -11,19 +11,19 @@ from matplotlib.font_manager import findSystemFonts
 from app.errors import Failure
 from app.export import run as export
 from app.export.figures import drawing, sheet, tracing
+from app.export.figures.style import styled
 from app.export.figures.tracing import trace
-from app.export.style import styled
-from app.scene.files import load_scene
+from app.run.scripted import ScriptedRun
+from app.run.simulation import Simulation
+from app.scene.storage import load_scene
 from app.world.commands import Grab, Kick, Move, Perturb, Release, Set, Spawn
-from app.world.run import Run
-from app.world.simulation import Simulation
 from app.world.world import World
 from physics.arrays import even_sample
 from physics.mechanisms.description import Coordinate
 
 
 def traces_of(name, until, *overrides):
-    return trace(Run(load_scene(name, overrides), until))
+    return trace(ScriptedRun(load_scene(name, overrides), until))
 
 
 def words_on(figure):
@@ -44,7 +44,7 @@ def performance():
 
 def exported_traces(world, folder, monkeypatch):
     kept = []
-    monkeypatch.setattr(export, "write_figures_aside", lambda traces, *_: kept.append(traces))
+    monkeypatch.setattr(export, "write_figures_in_subprocess", lambda traces, *_: kept.append(traces))
     exporter = export.exporter_of(world.timeline)
     world.apply(Kick())  # too late to be in it
     exporter(folder)
@@ -54,8 +54,8 @@ def exported_traces(world, folder, monkeypatch):
 @pytest.mark.parametrize("shape", ["line", "cloud"])
 def test_a_sample_takes_the_paths_it_has_in_the_whole_ensemble(shape):
     scene = load_scene("thousand", ["ensemble.count=5000", "ensemble.spread=1", f"ensemble.shape={shape}"])
-    ((_, sampled),) = Run(scene, 0.77).follow(partial(even_sample, most=1000), [0.77])
-    assert np.array_equal(sampled.chosen(0.77), Simulation(scene).sample(0.77)[:, even_sample(5000, 1000)])
+    ((_, sampled),) = ScriptedRun(scene, 0.77).follow(partial(even_sample, most=1000), [0.77])
+    assert np.array_equal(sampled.chosen(0.77), Simulation(scene).rows_at(0.77)[:, even_sample(5000, 1000)])
 
 
 def test_a_million_members_are_sampled_and_the_figure_says_so():
@@ -89,7 +89,7 @@ def test_copies_too_tangled_for_lines_become_dots_under_the_leads_line(monkeypat
 def test_curves_are_the_states_and_wrap_without_crossing_the_portrait():
     traces = traces_of("flower", 1.5)
     rate = drawing.against_time(traces, 3).axes[0]
-    end = Simulation(load_scene("flower")).sample(1.5)[3, 0]
+    end = Simulation(load_scene("flower")).rows_at(1.5)[3, 0]
     assert rate.collections[0].get_paths()[0].vertices[-1].tolist() == [1.5, end]
     assert (rate.get_xlabel(), rate.get_ylabel()) == ("t (s)", "v₂ (rad/s)")
     angle = drawing.phase_portrait(traces).axes[1].collections[0].get_paths()[0].vertices[:, 0]
@@ -99,9 +99,9 @@ def test_curves_are_the_states_and_wrap_without_crossing_the_portrait():
 
 def test_any_number_of_coordinates_of_either_kind():
     traces = traces_of("classic", 0.1)
-    stretch = replace(traces.largest, values=np.tile(10 * traces.largest.values, (1, 2, 1)))
+    segment = replace(traces.largest, values=np.tile(10 * traces.largest.values, (1, 2, 1)))
     kinds = tuple(Coordinate(f"q{k + 1}", "slide", "m" if k % 2 else "rad") for k in range(5))
-    figure = drawing.phase_portrait(replace(traces, coordinates=kinds, hanging=(0,) * 5, stretches=[stretch]))
+    figure = drawing.phase_portrait(replace(traces, coordinates=kinds, hanging=(0,) * 5, segments=[segment]))
     assert len(figure.axes) == 5 and figure.axes[3].get_ylabel() == "v₄ (m/s)"
     assert figure.axes[0].get_xlim()[1] <= pi < figure.axes[1].get_xlim()[0]  # only angles wrap
 
@@ -126,7 +126,7 @@ def test_japanese_finds_a_font(recwarn):
 
 def test_an_export_holds_the_performance_and_lifts_the_pen_at_jumps(tmp_path, monkeypatch):
     world = performance()
-    members = world.timeline.members.copy()
+    members = world.timeline.ensemble_rows.copy()
     traces = exported_traces(world, tmp_path / "run", monkeypatch)
     table = np.genfromtxt(tmp_path / "run" / "run.csv", delimiter=",", names=True)
     last = table[table["t"] == 0.9]
@@ -135,12 +135,12 @@ def test_an_export_holds_the_performance_and_lifts_the_pen_at_jumps(tmp_path, mo
     lead = table[table["member"] == 0]
     assert np.ptp(lead["energy"] - lead["work"]) < 1e-4 < np.ptp(lead["work"])
 
-    assert [each.count for each in traces.stretches] == [1, 1000, 3000, 3001]
-    stretch = traces.stretches[-1]
+    assert [each.count for each in traces.segments] == [1, 1000, 3000, 3001]
+    segment = traces.segments[-1]
     assert (
-        np.array_equal(stretch.values[-1, :4], members[:4, stretch.members]) and stretch.members[-1] == 3000
+        np.array_equal(segment.values[-1, :4], members[:4, segment.members]) and segment.members[-1] == 3000
     )
-    lifts = [stretch.t[np.isnan(stretch.values[:, row, 0])].tolist() for row in (0, 2, 4)]
+    lifts = [segment.t[np.isnan(segment.values[:, row, 0])].tolist() for row in (0, 2, 4)]
     assert lifts == [[], [0.7], [0.8]]  # the kick moves the rates, and the longer link the tip
     assert "up to 3,001 members" in words_on(drawing.phase_portrait(traces))
 
@@ -165,4 +165,4 @@ def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="the reason is worded differently")
 def test_a_failure_in_the_other_process_is_explained(tmp_path):
     with pytest.raises(Failure, match="No such file"):
-        export.write_figures_aside(traces_of("classic", 0), tmp_path, "/missing.png")
+        export.write_figures_in_subprocess(traces_of("classic", 0), tmp_path, "/missing.png")

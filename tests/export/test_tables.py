@@ -4,9 +4,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from app.export.files import fresh_name
 from app.export.sampling import SampleTimes
 from app.export.tables import LEDGER, MEMBERS_A_BLOCK, save_table
+from app.files import fresh_name
 from physics import DoublePendulum, Runaway
 
 PENDULUM = DoublePendulum()

@@ -206,7 +206,7 @@ def test_the_tip_traces_a_circle_lap_after_lap(mechanism, centre, radius, period
 def test_stiff_gains_shorten_the_step(mechanism, law):
     (target,), _ = starts(mechanism, 1)
     stepper = Stepper(mechanism, RK4, [physics.Controller(law, target, kp=1e8, kd=2e4)])
-    rows = Solver(stepper, ensemble_of(target + 0.01), count=1_000_000).sample(0.005)
+    rows = Solver(stepper, ensemble_of(target + 0.01), count=1_000_000).rows_at(0.005)
     assert_allclose(coordinates(rows)[:, 0], target, rtol=0, atol=1e-5)
 
 
@@ -274,7 +274,7 @@ def test_the_ledger_closes_under_a_moving_hand(mechanism):
     hand = Hand.grabbing(mechanism, part, 0.8, (0, 0))
     for k, target in enumerate([(0.5, 0.5), (-0.4, 0.6), (1e6, -1e6), (0, 0), (0.3, -0.7)]):
         solver = Solver(Stepper(mechanism, RK4, [hand.moved(target)]), rows, start=k / 10)
-        rows = solver.sample((k + 1) / 10)
+        rows = solver.rows_at((k + 1) / 10)
         work = max(work, abs(rows[WORK_ROW, 0]))
         assert work > 0.1
         assert_allclose(ledger(mechanism, rows), before, rtol=0, atol=1e-8 * work)
@@ -285,7 +285,7 @@ def test_the_hand_brings_the_tip_to_its_target(mechanism):
     part = len(mechanism.parts) - 1
     (target,) = mechanism.point_on(part, 1.0, q[None] + 0.2 * near)
     hand = Hand.grabbing(mechanism, part, 1.0, tuple(target))
-    rows = Solver(Stepper(mechanism, RK4, [hand]), ensemble_of(q), count=100_000).sample(1.0)
+    rows = Solver(Stepper(mechanism, RK4, [hand]), ensemble_of(q), count=100_000).rows_at(1.0)
     (tip,) = mechanism.point_on(part, 1.0, coordinates(rows).T)
     assert np.linalg.norm(tip - target) < 0.03 * mechanism.reach
 
@@ -298,24 +298,24 @@ def test_any_point_can_be_held_even_the_pivot(mechanism, fraction):
         hand = Hand.grabbing(mechanism, part, fraction, (0.4, 0.3))
         solver = Solver(Stepper(mechanism, RK4, [hand]), rows)
         assert solver.dt > 1e-6
-        rows = solver.sample(0.02)
+        rows = solver.rows_at(0.02)
         assert_allclose(ledger(mechanism, rows), before, rtol=0, atol=1e-7 * (1 + abs(rows[WORK_ROW, 0])))
 
 
 def test_energy_is_kept_without_friction(mechanism):
     mechanism = without_friction(mechanism)
     run = physics.simulate(mechanism, *starts(mechanism, 5), np.linspace(0, 3, 10))
-    assert np.ptp(run.energy, axis=0).max() < 1e-8 * (mechanism.agility.depth + run.kinetic.max())
+    assert np.ptp(run.energy, axis=0).max() < 1e-8 * (mechanism.rate_bounds.depth + run.kinetic.max())
 
 
 @pytest.mark.parametrize("name", STRAINED)
 def test_energy_never_runs_away_at_the_loosest_automatic_step(name):
     mechanism, q, v, until = STRAINED[name]
     rows = ensemble_of(np.add(q, np.linspace(0, 0.05, 200)[:, None]), v)
-    before, scale = ledger(mechanism, rows), mechanism.agility.depth + mechanism.energies(rows)[0].max()
+    before, scale = ledger(mechanism, rows), mechanism.rate_bounds.depth + mechanism.energies(rows)[0].max()
     solver = Solver(Stepper(mechanism, RK4), rows, count=1_000_000)
     for t in np.linspace(0, until, 5):
-        assert_allclose(ledger(mechanism, solver.sample(t)), before, rtol=0, atol=2e-3 * scale)
+        assert_allclose(ledger(mechanism, solver.rows_at(t)), before, rtol=0, atol=2e-3 * scale)
 
 
 def test_a_mechanism_is_an_immutable_value(mechanism):

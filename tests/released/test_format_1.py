@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from app.run.simulation import Simulation
 from app.scene.document import to_document
-from app.scene.files import load_scene
-from app.world.simulation import Simulation
+from app.scene.storage import load_scene
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 
@@ -26,7 +26,7 @@ def test_a_scene_opens_whole_and_moves_as_it_did(name):
     path = FOLDER / f"{name}.toml"
     scene = load_scene(path, warn=pytest.fail)
     assert to_document(scene) == tomllib.loads(path.read_text("utf-8"))
-    assert Simulation(scene).sample(1.0)[:-2, -1] == pytest.approx(AT_ONE_SECOND[name], abs=1e-7)
+    assert Simulation(scene).rows_at(1.0)[:-2, -1] == pytest.approx(AT_ONE_SECOND[name], abs=1e-7)
 
 
 def test_a_take_with_every_command_replays_without_leaning_on_its_checkpoints():

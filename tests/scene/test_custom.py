@@ -9,7 +9,7 @@ import physics
 from app.scene.custom import KEYS
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
-from app.scene.files import load_scene, save_scene
+from app.scene.storage import load_scene, save_scene
 from physics.compiled.kernel import never_compiling
 from physics.custom.definition import BODY_KEYS
 

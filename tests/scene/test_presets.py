@@ -7,8 +7,8 @@ import pytest
 from scipy.signal import find_peaks, hilbert
 
 import physics
-from app.scene.files import load_scene
 from app.scene.presets import TEACHING_ORDER, presets
+from app.scene.storage import load_scene
 from physics.arrays import ensemble_of
 
 G = 9.81

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.scene.errors import SceneError
-from app.scene.quantities import looks_like_degrees, read_quantity
+from app.scene.text.quantities import looks_like_degrees, read_quantity
 
 MEANINGS = {
     "rad": {

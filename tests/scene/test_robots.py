@@ -3,7 +3,7 @@ import pytest
 import physics
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 
 LINKS = [{"Joint": "Revolute", "L": "50 cm"}, {"joint": "prismatic", "m": "900 g", "b": "2 N s/m"}]
 

@@ -9,9 +9,9 @@ import pytest
 
 from app.scene.document import SECTIONS, from_document, to_document
 from app.scene.errors import SceneError
-from app.scene.files import load_scene, save_scene
 from app.scene.limits import LARGEST_FILE
 from app.scene.presets import presets
+from app.scene.storage import load_scene, save_scene
 
 HEAD = 'system = "double-pendulum"\n'
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenes.md").read_text("utf-8")

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.scene.view import PANELS
 from app.view.canvas import Canvas
 from app.view.frame import Frame

@@ -4,7 +4,7 @@ import time
 
 import pygame
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.view.frame import Frame
 from app.window.display import Display
 from app.window.events import Events

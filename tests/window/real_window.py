@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 
 SWINGLAB = Path(sys.executable).with_name("swinglab")
 

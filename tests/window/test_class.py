@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from app.scene.files import load_scene
+from app.run.simulation import Simulation
 from app.scene.presets import presets
+from app.scene.storage import load_scene
 from app.view.canvas import Canvas
 from app.view.frame import Frame
 from app.view.overlay import Overlay
-from app.world.simulation import Simulation
 from app.world.world import World
 from tests.window.real_window import wait_for
 
@@ -40,7 +40,7 @@ def test_a_class_on_chaos(window):
     fill("stop", "11 s", "Run")
     w.key("Right", "Right", "Right", "space")
     twins = load_scene("twins")
-    at_11 = tuple(Simulation(twins).sample(11.0)[:2, 0])
+    at_11 = tuple(Simulation(twins).rows_at(11.0)[:2, 0])
     stopped = wait_for(lambda: (scene := w.scene()).q == at_11 and scene)
     assert stopped.view.theme == "light" and stopped.ensemble == twins.ensemble
 
@@ -48,7 +48,7 @@ def test_a_class_on_chaos(window):
     x, y = place_of("timeline", stopped, across=0.5)
     left, _ = place_of("timeline", stopped, across=0)
     w.drag((x, y), ((x + left + 8) / 2, y))
-    assert w.scene().q == pytest.approx(Simulation(twins).sample(5.0)[:2, 0], abs=0.1)
+    assert w.scene().q == pytest.approx(Simulation(twins).rows_at(5.0)[:2, 0], abs=0.1)
     w.drag(place_of("controls.Model", w.scene()))
     fill("parameters.m2", "2500 g", "Model")
     w.key("3", "n")

@@ -4,7 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from app import aside
+from app import jobs
+from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
 from app.view.equations import page
 from app.view.panels import equations
@@ -12,7 +13,6 @@ from app.view.stage.angles import angles_of
 from app.view.stage.solids import bodies_of
 from app.window import watch
 from app.world.commands import Set
-from app.world.ledger import Ledger
 from physics.compiled.kernel import never_compiling
 
 
@@ -27,18 +27,18 @@ def test_every_body_can_be_thrown_and_posed_with_every_mark_on(desk, name):
     d = desk(name, *marks, "view.panels=terms, torques, controls")
     for part in range(len(d.world.mechanism.parts)):
         d.run(7)
-        start, before = pixels_of(d, part), Ledger.of(d.world.timeline).work
+        start, before = pixels_of(d, part), EnergyBalance.of(d.world.timeline).work
         d.send(pygame.MOUSEBUTTONDOWN, pos=tuple(start), button=1)
         assert d.world.simulation.hand.part == part
         d.drag(tuple(start), tuple(start + 20), ticks=12)
-        assert Ledger.of(d.world.timeline).work != before
+        assert EnergyBalance.of(d.world.timeline).work != before
     d.key("K", "Space")
     start = pixels_of(d, -1)
     d.drag(tuple(start), tuple(start + 30))
     assert np.hypot(*(pixels_of(d, -1) - start)) > 3
     d.key("Space", "E")
     d.run(8)
-    assert d.world.fault is None and abs(Ledger.of(d.world.timeline).error) < 1e-6
+    assert d.world.fault is None and abs(EnergyBalance.of(d.world.timeline).error) < 1e-6
 
 
 def test_an_arc_stands_at_the_link_that_its_angle_turns(desk):
@@ -53,8 +53,8 @@ def test_a_slider_changes_a_parameter_and_books_the_work(desk):
     d = desk("elastic", "view.panels=controls")
     d.run(20)
     d.click("parameters.k:slider", 0.9)
-    ledger = Ledger.of(d.world.timeline)
-    assert d.world.mechanism.k > 100 and ledger.work > 1 and abs(ledger.error) < 1e-8
+    balance = EnergyBalance.of(d.world.timeline)
+    assert d.world.mechanism.k > 100 and balance.work > 1 and abs(balance.error) < 1e-8
     d.session.perform(Set("custom.potential", "log(r - 1.29)"))  # defined at the start, but not by now
     assert "not finite" in d.overlay.message and d.world.mechanism.definition.potential.startswith("k/2")
 
@@ -63,8 +63,8 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
     monkeypatch.setattr(watch, "INTERVAL", 0)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     d, file, text = desk(), tmp_path / "mine.toml", presets()["elastic"].read_text("utf-8")
-    text, calls, call = text.replace(', "equations"', ""), [], aside.call_aside
-    monkeypatch.setattr(aside, "call_aside", lambda *job: calls.append(call(*job)))
+    text, calls, call = text.replace(', "equations"', ""), [], jobs.in_subprocess
+    monkeypatch.setattr(jobs, "in_subprocess", lambda *job: calls.append(call(*job)))
 
     def save(content):
         time.sleep(0.01)
@@ -101,7 +101,7 @@ def test_the_equations_come_from_another_process_and_then_from_the_cache(desk, t
         rows = page.page_of(d.world.mechanism.replace(m2=3)).rows
         assert [each if isinstance(each, str) else len(each) for each in rows[:3]] == ["Energies", 4, 3]
         monkeypatch.setattr(page, "_pages", {})
-        monkeypatch.delattr(page, "call_aside")
+        monkeypatch.delattr(page, "in_subprocess")
         d.run_until(lambda: page.page_of(d.world.mechanism).rows == rows)
 
 

@@ -26,7 +26,7 @@ def test_losing_the_focus_lets_go(desk):
     d.send(pygame.KEYDOWN, key=pygame.K_x, scancode=0, mod=0)
     assert d.world.held and d.world.twist[1]
     d.send(pygame.WINDOWFOCUSLOST)
-    assert not d.world.simulation.hand and not d.world.simulation.steering.twist[1]
+    assert not d.world.simulation.hand and not d.world.simulation.motor_state.twist[1]
 
 
 def test_a_stall_a_tiny_window_and_a_hidden_one(window):

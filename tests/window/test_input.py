@@ -2,11 +2,11 @@ import numpy as np
 import pygame
 import pytest
 
-from app.scene.files import load_scene
+from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
+from app.scene.storage import load_scene
 from app.window import session
 from app.world.bindings import BY_KEY
-from app.world.ledger import Ledger
 from physics import Chain, TwoLinkArm
 from physics.compiled.kernel import never_compiling
 from physics.forces.friction import Friction
@@ -32,7 +32,7 @@ def test_a_click_on_empty_space_changes_nothing(desk):
     d, untouched = desk("thousand"), desk("thousand")
     d.drag((1100, 500), (1000, 400), ticks=4)
     untouched.run(4)
-    assert np.array_equal(d.world.timeline.members, untouched.world.timeline.members)
+    assert np.array_equal(d.world.timeline.ensemble_rows, untouched.world.timeline.ensemble_rows)
 
 
 def test_the_bob_lights_up_under_the_pointer(desk):
@@ -120,7 +120,7 @@ def test_sliders_follow_the_track_the_wheel_and_the_keyboard(desk):
     d.send(pygame.MOUSEWHEEL, precise_y=-1.0)
     assert d.world.mechanism.m1 == 19
     d.key("F6", "Tab", "Tab", "Tab", "Tab", "Left")
-    assert d.world.mechanism.m1 == 18 and Ledger.of(d.world.timeline).relative_error < 1e-14
+    assert d.world.mechanism.m1 == 18 and EnergyBalance.of(d.world.timeline).relative_error < 1e-14
 
 
 def test_the_keyboard_reaches_every_widget_and_scrolls_to_it(desk):
@@ -173,7 +173,7 @@ def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
         d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
         d.key(key)
         d.drag((-900, 40), (5000, 9000), ticks=4)
-        assert np.isfinite(d.world.timeline.members).all() and not d.world.held
+        assert np.isfinite(d.world.timeline.ensemble_rows).all() and not d.world.held
 
 
 def test_the_target_is_dragged_by_its_cross(desk):
@@ -184,7 +184,7 @@ def test_the_target_is_dragged_by_its_cross(desk):
     d.run(240 * 5)
     assert d.tip == pytest.approx((x - 100, y + 150), abs=0.01) and not d.world.simulation.hand
     d.drag(d.tip, (5000, -900))
-    assert d.frame.camera.area.holds(*d.frame.camera.pixels(*d.world.simulation.steering.wish))
+    assert d.frame.camera.area.holds(*d.frame.camera.pixels(*d.world.simulation.motor_state.wish))
 
 
 def test_a_panel_that_opens_below_the_fold_is_scrolled_to(desk):
@@ -198,6 +198,6 @@ def test_a_torque_key_acts_only_while_it_is_down(desk):
     d.send(pygame.KEYDOWN, key=pygame.K_x, scancode=0, mod=0)
     d.run(60)
     d.send(pygame.KEYUP, key=pygame.K_x)
-    work = Ledger.of(d.world.timeline).work
+    work = EnergyBalance.of(d.world.timeline).work
     d.run(60)
-    assert Ledger.of(d.world.timeline).work == work > 0.1
+    assert EnergyBalance.of(d.world.timeline).work == work > 0.1

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.window.lookahead import Lookahead
 from app.world import commands as do
 from app.world.world import World
@@ -23,11 +23,11 @@ def test_guessing_ahead_is_used_and_never_changes_a_bit():
                 world.apply(SURPRISES[frame])
             for _ in range(4 + frame % 2):
                 world.advance()
-        before = guessed.timeline.crowd
+        before = guessed.timeline.ensemble
         assert lookahead.collect(guessed, 60)
-        used += guessed.timeline.crowd is not before
+        used += guessed.timeline.ensemble is not before
         for world in (plain, guessed):
             world.catch_up()
-        assert np.array_equal(plain.timeline.members, guessed.timeline.members)
+        assert np.array_equal(plain.timeline.ensemble_rows, guessed.timeline.ensemble_rows)
         lookahead.start(guessed, 4)
     assert 20 < used < 30

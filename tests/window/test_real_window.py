@@ -8,8 +8,8 @@ import av
 import numpy as np
 import pytest
 
-from app.scene.files import load_scene
-from app.world.simulation import Simulation
+from app.run.simulation import Simulation
+from app.scene.storage import load_scene
 from tests.window.real_window import SWINGLAB, wait_for
 
 
@@ -67,7 +67,7 @@ def test_a_recording_plays_at_true_speed_and_the_run_is_that_of_simulate(tmp_pat
     with av.open(str(tmp_path / "a.mp4")) as video:
         assert video.streams.video[0].codec_context.name == "h264"
         assert video.duration / av.time_base == pytest.approx(report["seconds"], abs=0.2)
-    lead = Simulation(load_scene("thousand")).sample(report["time"])[:4, 0]
+    lead = Simulation(load_scene("thousand")).rows_at(report["time"])[:4, 0]
     assert report["time"] > 0 and report["q"] + report["v"] == lead.tolist()
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pygame
 import pytest
 
+from app.run.energy_balance import EnergyBalance
 from app.world.bindings import BY_KEY
 from app.world.commands import ClearCopies
-from app.world.ledger import Ledger
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 
@@ -58,15 +58,15 @@ def test_a_random_user_breaks_nothing_and_the_take_replays_exactly(desk, seed):
             (accurate or d.world.timeline is not timeline) and solver.dt is None and "rk" in solver.method
         )
         timeline = d.world.timeline
-        assert np.isfinite(timeline.members).all()
+        assert np.isfinite(timeline.ensemble_rows).all()
         assert not [each for each in vars(d.overlay.readings).values() if "failed" in (each.refusal or "")]
         if accurate:
             checked += 1
-            assert Ledger.of(timeline).relative_error < 1e-6
+            assert EnergyBalance.of(timeline).relative_error < 1e-6
     assert checked > ACTIONS / 4
     d.session.outputs.stop_take(path)
     replay = Replay(load_take(path, warn=pytest.fail))
     replay.go(1e6)
     replay.world.catch_up()
     assert (replay.corrections, replay.world.scene, replay.world.time) == (0, d.world.scene, d.world.time)
-    assert np.array_equal(replay.world.timeline.members, d.world.timeline.members)
+    assert np.array_equal(replay.world.timeline.ensemble_rows, d.world.timeline.ensemble_rows)

@@ -7,10 +7,10 @@ import pygame
 import pytest
 from PIL import Image
 
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.window.display import Display
 from app.window.loop import Loop, Options, play
-from app.window.screening import wound
+from app.window.replay_player import wound
 from app.window.session import Session
 from app.world import commands
 from app.world.bindings import Action
@@ -71,7 +71,7 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
         session.perform(command)
     turn(loop, 12)
     assert (session.world.view.zoom, session.world.pointer) == (2, performed.pointer)
-    assert np.array_equal(session.world.timeline.members, performed.timeline.members)
+    assert np.array_equal(session.world.timeline.ensemble_rows, performed.timeline.ensemble_rows)
 
     session.perform(commands.Restart())
     while session.driver.replay.finished:

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from app.scene.files import load_scene
+from app.run.energy_balance import EnergyBalance
+from app.run.motion import ForceBalance, ideal_curves
+from app.run.simulation import Simulation
+from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.ledger import Ledger
-from app.world.motion import Balance, ideal_curves
 from app.world.motor_commands import Aim, ChooseJoint, SwitchMotors, Twist
-from app.world.simulation import Simulation
 from app.world.world import World
 
 
@@ -35,10 +35,10 @@ def test_an_unreachable_target_is_marked_and_approached(name, reach):
     world = world_of(name, "control.law=computed-torque")
     world.apply(Aim(-6, 8))
     world.run(240 * 4)
-    assert world.simulation.steering.wish == (-6, 8)
+    assert world.simulation.motor_state.wish == (-6, 8)
     assert tip(world) == pytest.approx([-0.6 * reach, 0.8 * reach], abs=0.01)
     world.apply(Aim(1, 0.5))
-    assert world.simulation.steering.wish is None
+    assert world.simulation.motor_state.wish is None
 
 
 @pytest.mark.parametrize("name", ["reach", "classic"])
@@ -61,10 +61,10 @@ def test_the_ensemble_fans_out_then_closes_up_and_the_window_agrees_with_simulat
     for seconds in (7.9, 8):
         world.run(round(240 * seconds))
         world.catch_up()
-        widths.append(np.ptp(world.timeline.members[0]))
+        widths.append(np.ptp(world.timeline.ensemble_rows[0]))
     assert widths[0] > 3 and widths[1] < 1e-3
-    assert np.array_equal(world.timeline.members, Simulation(world.scene).sample(world.time))
-    assert Ledger.of(world.timeline).relative_error < 1e-9
+    assert np.array_equal(world.timeline.ensemble_rows, Simulation(world.scene).rows_at(world.time))
+    assert EnergyBalance.of(world.timeline).relative_error < 1e-9
 
 
 def test_keys_turn_the_chosen_joint_until_let_go_or_rewound():
@@ -72,7 +72,7 @@ def test_keys_turn_the_chosen_joint_until_let_go_or_rewound():
     world.apply(ChooseJoint(1))
     world.apply(Twist(-1))
     world.run(120)
-    motor = Balance.of(world.timeline).parts["motor"]
+    motor = ForceBalance.of(world.timeline).parts["motor"]
     turned = world.lead[1, 0] - world.scene.q[1]
     assert motor[0] == 0 > motor[1] and world.lead[-2, 0] == pytest.approx(motor[1] * turned)
     world.apply(do.Seek(0.25))
@@ -88,7 +88,7 @@ def test_the_split_torques_give_the_acceleration_that_really_follows(name):
     world.apply(do.Move(0.5, 0.5))
     world.apply(Twist(1))
     world.run(30)
-    balance, n, later = Balance.of(world.timeline), world.mechanism.size, world.lead.copy()
+    balance, n, later = ForceBalance.of(world.timeline), world.mechanism.size, world.lead.copy()
     world.simulation.solver.stepper.step(later, 1e-8, origin=world.time)
     assert balance.acceleration == pytest.approx(
         (later - world.lead)[n : 2 * n, 0] / 1e-8, rel=1e-3, abs=1e-3

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from app.run.energy_balance import EnergyBalance
+from app.run.simulation import Simulation
 from app.scene.errors import SceneError
-from app.scene.files import load_scene, save_scene
+from app.scene.storage import load_scene, save_scene
 from app.world import commands as do
 from app.world.bindings import BY_KEY, Say
-from app.world.ledger import Ledger
-from app.world.simulation import Simulation
 from app.world.snapshot import present_scene
 from app.world.world import World
 
@@ -47,7 +47,7 @@ def test_an_untouched_window_has_the_states_of_simulate(name, friction, speed):
     world.apply(do.Pause(False))
     play(world, 20)
     assert world.time == pytest.approx(61 * speed / 240, abs=1e-12)
-    assert np.array_equal(world.timeline.members, Simulation(world.scene).sample(world.time))
+    assert np.array_equal(world.timeline.ensemble_rows, Simulation(world.scene).rows_at(world.time))
 
 
 @pytest.mark.parametrize("name", ["classic", "arm", "arm-horizontal"])
@@ -56,7 +56,7 @@ def test_the_ledger_closes_under_a_drag(name, part, fraction, radius):
     world = world_of(name, "parameters.b1=0.2")
     drag(world, part, fraction, radius)
     play(world, 120)
-    ledger = Ledger.of(world.timeline)
+    ledger = EnergyBalance.of(world.timeline)
     assert abs(ledger.work) > 0.1 and ledger.heat > 0.001 and world.fault is None
     assert ledger.relative_error < 1e-8
 
@@ -73,7 +73,7 @@ def test_the_hand_holds_any_size_at_the_pointer(length):
 def test_letting_go_throws():
     world = world_of("arm-horizontal", "start.v=[0, 0]")
     drag(world, frames=60)
-    assert Ledger.of(world.timeline).kinetic > 20
+    assert EnergyBalance.of(world.timeline).kinetic > 20
 
 
 def test_grabbing_moves_nothing_and_gathers_the_copies():
@@ -84,7 +84,7 @@ def test_grabbing_moves_nothing_and_gathers_the_copies():
     assert np.array_equal(world.lead, before) and world.simulation.count == 1
     world.apply(do.Release())
     world.catch_up()
-    assert world.timeline.members[0] - before[0] == pytest.approx(1e-8 * np.arange(1000), abs=1e-14)
+    assert world.timeline.ensemble_rows[0] - before[0] == pytest.approx(1e-8 * np.arange(1000), abs=1e-14)
 
 
 @pytest.mark.parametrize("name", ["classic", "arm"])
@@ -98,18 +98,18 @@ def test_posing_reaches_the_pointer_at_rest_and_is_booked(name):
     world.apply(do.Move(0.77, 0.31, snap=True))
     fives = np.degrees(world.lead[:2, 0]) / 5
     assert fives == pytest.approx(fives.round(), abs=1e-9)
-    assert not world.lead[2:4].any() and Ledger.of(world.timeline).relative_error < 1e-14
+    assert not world.lead[2:4].any() and EnergyBalance.of(world.timeline).relative_error < 1e-14
 
 
 def test_edits_are_booked_for_every_member():
     world = world_of("thousand", "ensemble.step=1e-3")
     world.catch_up()
-    start = world.mechanism.energies(world.timeline.members).sum(axis=0)
+    start = world.mechanism.energies(world.timeline.ensemble_rows).sum(axis=0)
     for command in (do.Kick(), do.Set("parameters.m2", 3), do.Set("parameters.l1", "40 cm"), do.Kick(-1)):
         play(world, 30)
         world.apply(command)
     world.catch_up()
-    rows = world.timeline.members
+    rows = world.timeline.ensemble_rows
     assert np.ptp(rows[-2]) > 1
     assert world.mechanism.energies(rows).sum(axis=0) - rows[-2] == pytest.approx(start, abs=1e-8)
 
@@ -122,11 +122,11 @@ def test_spawning_uses_the_present_state_and_leaves_the_lead():
     world.apply(do.Spawn())
     world.apply(do.Perturb())
     world.catch_up()
-    members = world.timeline.members
+    members = world.timeline.ensemble_rows
     assert members.shape == (6, 1001) and np.array_equal(members[:, :1], lead)
     assert members[:2, 999] - lead[:2, 0] == pytest.approx([999e-8] * 2, abs=1e-14)
     world.apply(do.ClearCopies())
-    assert np.array_equal(world.timeline.members, lead)
+    assert np.array_equal(world.timeline.ensemble_rows, lead)
 
 
 def test_the_keys_for_members_and_spread_stop_at_their_limits():
@@ -135,7 +135,7 @@ def test_the_keys_for_members_and_spread_stop_at_their_limits():
         for _ in range(presses):
             world.apply(BY_KEY[key].intent(world))
         assert isinstance(BY_KEY[key].intent(world), Say)
-    assert (world.recipe.count, world.recipe.gap, world.simulation.count) == (1_000_000, 1.0, 1)
+    assert (world.next_ensemble.count, world.next_ensemble.gap, world.simulation.count) == (1_000_000, 1.0, 1)
 
 
 def test_a_refused_edit_changes_nothing():
@@ -151,7 +151,7 @@ def test_a_refused_edit_changes_nothing():
 def test_a_state_that_stops_being_finite_pauses_and_is_never_shown(name, dt):
     world = world_of(name, "solver.method=euler", f"solver.dt={dt}")
     play(world, 240 * 30)
-    assert world.paused and "finite" in world.fault and np.isfinite(world.timeline.scouts).all()
+    assert world.paused and "finite" in world.fault and np.isfinite(world.timeline.sample_rows).all()
     assert np.abs(world.timeline.history.between(0, 99)["tips"][:, :, 0]).max() < 2.001
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from app.export.figures.sheet import Sheet, mark_in_pi
-from app.export.figures.traces import TIP_X, TIP_Y, Stretch, Traces, figure_names
-from app.export.style import INK, MUTED, save_figures, styled
-from app.scene.quantities import rate_of
+from app.export.figures.sheet import FigurePage, mark_in_pi
+from app.export.figures.style import INK, MUTED, save_figures, styled
+from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment, figure_names
+from app.scene.text.quantities import rate_of
 from app.view.numbers import subscripted
 from app.view.theme import theme_named
 from physics.arrays import Array
@@ -37,9 +37,9 @@ def against_time(traces: Traces, row: int) -> Figure:
     is_rate, j = divmod(row, len(traces.coordinates))
     coordinate = traces.coordinates[j]
     subject = f"rate of the {coordinate.label}" if is_rate else coordinate.label
-    sheet = Sheet(traces, subject[:1].upper() + subject[1:], 3.9)
+    sheet = FigurePage(traces, subject[:1].upper() + subject[1:], 3.9)
     axes = sheet.figure.add_subplot(xlabel="t (s)", ylabel=_label(traces, row), xmargin=0)
-    sheet.draw_members(axes, lambda stretch: (stretch.t[:, None], stretch.values[:, row]), 1.2)
+    sheet.draw_members(axes, lambda segment: (segment.t[:, None], segment.values[:, row]), 1.2)
     axes.set_xlim((0, traces.until) if traces.until else (-1, 1))
     if coordinate.is_angle and not is_rate:
         mark_in_pi(axes.yaxis)
@@ -47,9 +47,9 @@ def against_time(traces: Traces, row: int) -> Figure:
 
 
 def tip_path(traces: Traces) -> Figure:
-    sheet = Sheet(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", 5.9)
+    sheet = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", 5.9)
     axes = sheet.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
-    sheet.draw_members(axes, lambda stretch: (stretch.values[:, TIP_X], stretch.values[:, TIP_Y]), 1, 0.15)
+    sheet.draw_members(axes, lambda segment: (segment.values[:, TIP_X], segment.values[:, TIP_Y]), 1, 0.15)
     x, y = traces.pose.T
     axes.plot(x, y, color="white", linewidth=3.6)
     axes.plot(x, y, "o-", color=MUTED, linewidth=2, markersize=6, markerfacecolor="white", mew=1.5)
@@ -61,7 +61,7 @@ def phase_portrait(traces: Traces) -> Figure:
     size = len(traces.coordinates)
     columns = min(size, ceil(sqrt(size)), 4)
     rows = ceil(size / columns)
-    sheet = Sheet(traces, "Phase portrait", 0.9 + rows * min(4.0, 5.6 / columns))
+    sheet = FigurePage(traces, "Phase portrait", 0.9 + rows * min(4.0, 5.6 / columns))
     for j, coordinate in enumerate(traces.coordinates):
         axes = sheet.figure.add_subplot(rows, columns, j + 1)
         axes.set(xlabel=_label(traces, j), ylabel=_label(traces, size + j))
@@ -76,10 +76,10 @@ def phase_portrait(traces: Traces) -> Figure:
 
 
 def energy(traces: Traces) -> Figure:
-    sheet = Sheet(traces, "Energy", 4.9, lead_only=True)
+    sheet = FigurePage(traces, "Energy", 4.9, lead_only=True)
     above, below = sheet.figure.subplots(2, sharex=True, height_ratios=(3, 1))
-    t = np.concatenate([np.append(each.t, np.nan) for each in traces.stretches])
-    ledgers = [np.vstack([each.ledger, np.full(4, np.nan)]) for each in traces.stretches]
+    t = np.concatenate([np.append(each.t, np.nan) for each in traces.segments])
+    ledgers = [np.vstack([each.ledger, np.full(4, np.nan)]) for each in traces.segments]
     kinetic, potential, work, heat = np.concatenate(ledgers).T
     blue, orange, purple, green, *_ = np.array(theme_named("light").series) / 255
     series = [("kinetic", kinetic, blue), ("potential", potential, orange)]
@@ -107,9 +107,9 @@ def _label(traces: Traces, row: int) -> str:
     return f"{subscripted(f'v{j + 1}')} ({rate_of(unit)})" if is_rate else f"{subscripted(name)} ({unit})"
 
 
-def _phase_curves(traces: Traces, j: int, stretch: Stretch) -> tuple[Array, Array]:
+def _phase_curves(traces: Traces, j: int, segment: TraceSegment) -> tuple[Array, Array]:
     """An angle lies within half a turn of hanging. A curve runs off one edge, and comes in at the other."""
-    q, v = stretch.values[:, j], stretch.values[:, len(traces.coordinates) + j]
+    q, v = segment.values[:, j], segment.values[:, len(traces.coordinates) + j]
     if not traces.coordinates[j].is_angle:
         return q, v
     turns = 2 * pi * np.round((q - traces.hanging[j]) / (2 * pi))

@@ -13,8 +13,8 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
-from app.export.figures.traces import Stretch, Traces
-from app.export.style import INK, MUTED
+from app.export.figures.style import INK, MUTED
+from app.export.figures.traces import Traces, TraceSegment
 from app.view.numbers import short
 from app.view.palette import SHADES, palette_named, shade
 from physics.arrays import Array
@@ -25,10 +25,10 @@ MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under
 MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into a blot
 MOST_DOTS = 150_000
 
-Curves = Callable[[Stretch], tuple[Array, Array]]  # x and y, each of shape (samples, members)
+Curves = Callable[[TraceSegment], tuple[Array, Array]]  # x and y, each of shape (samples, members)
 
 
-class Sheet:
+class FigurePage:
     def __init__(self, traces: Traces, subject: str, height: float, lead_only: bool = False) -> None:
         self.traces, self.count = traces, traces.largest.count
         self.figure = Figure((WIDTH, height))
@@ -46,9 +46,9 @@ class Sheet:
 
     def draw_members(self, axes: Axes, curves: Curves, width: float = 1.0, opacity: float = 0.35) -> None:
         """Every drawn member, the lead on top. `opacity` is that of one among a thousand."""
-        for stretch in self.traces.stretches:
-            x, y = np.broadcast_arrays(*curves(stretch))
-            colours, drawn = self._colours(stretch), len(stretch.members)
+        for segment in self.traces.segments:
+            x, y = np.broadcast_arrays(*curves(segment))
+            colours, drawn = self._colours(segment), len(segment.members)
             copies = np.arange(drawn - 1, 0, -1)
             if drawn > FEW:
                 copies = np.random.default_rng(0).permutation(copies)  # so that no colour buries the rest
@@ -78,8 +78,8 @@ class Sheet:
         bar.set_ticks(list(ticks), labels=labels)
         bar.ax.spines["outline"].set_visible(False)
 
-    def _colours(self, stretch: Stretch) -> Array:
-        shades = (stretch.members / max(1, self.count - 1) * (SHADES - 1)).round().astype(int)
+    def _colours(self, segment: TraceSegment) -> Array:
+        shades = (segment.members / max(1, self.count - 1) * (SHADES - 1)).round().astype(int)
         if self.count <= FEW:
             shades = SHADES - 1 - shades  # as twins are in the window
         return self._palette[shades, :3].astype(float) / 255
@@ -101,7 +101,7 @@ class Sheet:
 
     def _notes(self) -> list[str]:
         traces, notes = self.traces, []
-        drawn, varies = len(traces.largest.members), len(traces.stretches) > 1
+        drawn, varies = len(traces.largest.members), len(traces.segments) > 1
         members = f"{'up to ' * varies}{self.count:,} members"
         if self.count > 1 and self._lead_only:
             notes.append(f"the lead of {members}")

@@ -12,7 +12,7 @@ TIP_X, TIP_Y = -2, -1
 
 
 @dataclass(frozen=True)
-class Stretch:
+class TraceSegment:
     """A part of the run with the same members throughout. NaN stands where a value jumped."""
 
     count: int
@@ -31,15 +31,15 @@ class Traces:
     offsets: tuple[float, ...]  # of the copies, where the scene lists them
     pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y)
     joined: bool  # whether the samples are close enough for a line through them to be true
-    stretches: list[Stretch]
+    segments: list[TraceSegment]
 
     @property
     def until(self) -> float:
-        return float(self.stretches[-1].t[-1])
+        return float(self.segments[-1].t[-1])
 
     @property
-    def largest(self) -> Stretch:
-        return max(self.stretches, key=lambda each: each.count)
+    def largest(self) -> TraceSegment:
+        return max(self.segments, key=lambda each: each.count)
 
 
 def figure_names(size: int) -> list[str]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.export.figures.traces import Stretch, Traces
+from app.export.figures.traces import Traces, TraceSegment
+from app.run.scripted import ScriptedRun
+from app.run.simulation import Members, Simulation
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
-from app.world.run import Run
-from app.world.simulation import Members, Simulation
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
 from physics.errors import energy_runaway
 from physics.mechanisms.description import Coordinate
@@ -25,7 +25,7 @@ LONGEST_INTERVAL = 0.01  # seconds; short enough for whatever a hand does
 SMOOTH, COARSE = 0.2, 0.8
 
 
-class Moment(NamedTuple):
+class TraceSample(NamedTuple):
     t: float
     crowd: tuple[int, int]  # how many members there are, and how many are drawn
     members: Members
@@ -33,13 +33,13 @@ class Moment(NamedTuple):
     ledger: Array
 
 
-def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces:
+def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -> Traces:
     ensembles = [each.birth.scene.ensemble for each in run.script if each.birth] + [run.scene.ensemble]
     regular, interval, resolved = _sample_times(run, ensembles)
     # Edits are looked at from both sides, which shows what they moved.
     edited = {each.t for each in run.script if each.t > 0 and each.edit is not Simulation.pull}
     times = sorted({*regular.tolist(), *edited, *(nextafter(t, 0) for t in edited)})
-    moments: list[Moment] = []
+    moments: list[TraceSample] = []
     for t, simulation in run.follow(partial(even_sample, most=MOST_DRAWN), times, reached):
         moment = _moment(t, simulation)
         if t in edited and moments[-1].crowd == moment.crowd:
@@ -48,7 +48,7 @@ def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces
 
     mechanism = simulation.scene.mechanism
     points = mechanism.points(simulation.chosen(run.until), run.until)[..., 0]
-    stretches = [_stretch(list(same)) for _, same in groupby(moments, lambda each: each.crowd)]
+    segments = [_segment(list(same)) for _, same in groupby(moments, lambda each: each.crowd)]
     return Traces(
         title=simulation.scene.title,
         palette=run.scene.view.palette,
@@ -56,12 +56,12 @@ def trace(run: Run, reached: Callable[[float], None] = lambda t: None) -> Traces
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
         pose=points[[[part.start, part.end] for part in mechanism.parts]],
-        joined=bool(run.until and _joinable(stretches, mechanism.coordinates, interval, resolved)),
-        stretches=stretches,
+        joined=bool(run.until and _joinable(segments, mechanism.coordinates, interval, resolved)),
+        segments=segments,
     )
 
 
-def _sample_times(run: Run, ensembles: list[Ensemble]) -> tuple[Array, float, bool]:
+def _sample_times(run: ScriptedRun, ensembles: list[Ensemble]) -> tuple[Array, float, bool]:
     """The times, the interval between them, and whether the pace at the start says that it will do."""
     if not run.until:
         return np.zeros(1), 0.0, False
@@ -80,16 +80,18 @@ def _sample_times(run: Run, ensembles: list[Ensemble]) -> tuple[Array, float, bo
 def _pace(scene: Scene) -> float:
     rows = ensemble_of(scene.q, scene.v).repeat(2, axis=1)
     rows[:WORK_ROW] += scene.ensemble.displacements(scene.mechanism, [0, scene.ensemble.count - 1])
-    return scene.mechanism.agility.pace(rows, 0.0)
+    return scene.mechanism.rate_bounds.fastest_rate(rows, 0.0)
 
 
-def _joinable(stretches: list[Stretch], kinds: Sequence[Coordinate], interval: float, foreseen: bool) -> bool:
+def _joinable(
+    segments: list[TraceSegment], kinds: Sequence[Coordinate], interval: float, foreseen: bool
+) -> bool:
     """Whether a line through the lead's samples is true to its motion.
 
     The pace at the start is only a bound, far too high for a chain and too low once motors have worked.
     """
-    t = np.concatenate([each.t for each in stretches])
-    q, v = np.split(np.concatenate([each.values[:, : 2 * len(kinds), 0] for each in stretches]), 2, axis=1)
+    t = np.concatenate([each.t for each in segments])
+    q, v = np.split(np.concatenate([each.values[:, : 2 * len(kinds), 0] for each in segments]), 2, axis=1)
     spin = np.nanquantile(np.abs(v * [each.is_angle for each in kinds]).max(axis=1), 0.95)
     moves = np.diff(q, axis=0)
     unexplained = moves - (v[1:] + v[:-1]) / 2 * np.diff(t)[:, None]
@@ -97,17 +99,17 @@ def _joinable(stretches: list[Stretch], kinds: Sequence[Coordinate], interval: f
     return bool((foreseen or smooth) and spin * interval <= COARSE)
 
 
-def _moment(t: float, simulation: Simulation) -> Moment:
+def _moment(t: float, simulation: Simulation) -> TraceSample:
     mechanism, rows = simulation.scene.mechanism, simulation.chosen(t)
     tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
     ledger = np.append(mechanism.energies(rows[:, :1], t), rows[WORK_ROW:, 0])
     if not np.abs(ledger).max() < 1e300:
         raise energy_runaway(t)
     crowd = simulation.count, rows.shape[1]
-    return Moment(t, crowd, simulation.members, np.vstack([rows[:WORK_ROW], tips]), ledger)
+    return TraceSample(t, crowd, simulation.members, np.vstack([rows[:WORK_ROW], tips]), ledger)
 
 
-def _gap(before: Moment, after: Moment) -> Moment:
+def _gap(before: TraceSample, after: TraceSample) -> TraceSample:
     """NaN for each value that an edit changed, which lifts the pen on that curve alone."""
 
     def kept(old: Array, new: Array) -> Array:
@@ -116,6 +118,6 @@ def _gap(before: Moment, after: Moment) -> Moment:
     return after._replace(values=kept(before.values, after.values), ledger=kept(before.ledger, after.ledger))
 
 
-def _stretch(moments: list[Moment]) -> Stretch:
+def _segment(moments: list[TraceSample]) -> TraceSegment:
     t, crowds, members, values, ledger = zip(*moments, strict=True)
-    return Stretch(crowds[0][0], members[0], np.array(t), np.stack(values), np.stack(ledger))
+    return TraceSegment(crowds[0][0], members[0], np.array(t), np.stack(values), np.stack(ledger))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pygame
 
-from app.view.overlay import Exhibit, Overlay
+from app.view.overlay import GalleryItem, Overlay
 from app.view.rect import Rect
 from app.view.theme import BODY, LARGE, SMALL, mix
 from app.view.widgets.button import Button
@@ -36,8 +36,8 @@ class HelpRow(Button):
 
 
 @dataclass
-class Tile(Button):
-    exhibit: Exhibit | None = None
+class GalleryButton(Button):
+    exhibit: GalleryItem | None = None
 
     def draw(self, ui: Ui) -> None:
         assert self.exhibit
@@ -106,7 +106,7 @@ def draw_gallery(ui: Ui, area: Rect) -> None:
                 f"swinglab play {exhibit.label.name}",
             )
             ui.add(
-                Tile(
+                GalleryButton(
                     f"gallery.{exhibit.label.name}",
                     cell,
                     "",

@@ -1,4 +1,4 @@
-"""Words for the user: hints, messages, the state of the run, and tooltips."""
+"""PackedPixels for the user: hints, messages, the state of the run, and tooltips."""
 
 from app.view.rect import Rect
 from app.view.theme import BODY, MARGIN, SMALL, Colour
@@ -25,11 +25,11 @@ def draw_status(ui: Ui, line: Rect, hints: bool) -> None:
         _banner(ui, line, f"Paused: {world.fault}", theme.warning)
     elif overlay.waiting_for:
         _banner(ui, line, f"{overlay.waiting_for}…", theme.accent)
-    elif world.timeline.members is None:
+    elif world.timeline.ensemble_rows is None:
         _banner(
             ui,
             line,
-            f"The copies are catching up: {world.timeline.crowd_time:.1f} of {world.time:.1f} s",
+            f"The copies are catching up: {world.timeline.ensemble_time:.1f} of {world.time:.1f} s",
             theme.accent,
         )
     elif overlay.pace < RUNNING_SLOW and not world.paused and hints:

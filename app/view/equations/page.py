@@ -8,8 +8,8 @@ from pathlib import Path
 from threading import Lock, Thread
 from typing import NamedTuple
 
-from app.aside import call_aside
 from app.errors import Failure
+from app.jobs import in_subprocess
 from physics.compiled.cache import cache_root, keep, source_digest
 from physics.compiled.kernel import may_compile
 from physics.custom.system import Custom
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """Words, and equations as terms that each follow a sign or none."""
+    """PackedPixels, and equations as terms that each follow a sign or none."""
 
     rows: tuple[str | tuple[tuple[Piece | None, Piece], ...], ...]
 
@@ -68,7 +68,7 @@ def _fetch(mechanism: Mechanism, aside: bool) -> None:
     try:
         if aside:
             with _one_at_a_time:
-                page = call_aside("app.view.equations.typeset:typeset", mechanism)
+                page = in_subprocess("app.view.equations.typeset:typeset", mechanism)
         else:
             from app.view.equations.typeset import typeset
 

@@ -12,7 +12,7 @@ from app.view.equations.page import EM, Page, Piece
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
-from physics.symbolic.lecture import Lecture
+from physics.symbolic.explanation import Explanation
 from physics.symbolic.steps import Heading
 
 LONGEST_TERM = 1500  # characters of LaTeX; scaled to fit a panel, a longer one would be a grey line
@@ -21,7 +21,7 @@ MOST_TERMS = 200
 
 def typeset(mechanism: Mechanism) -> Page:
     try:
-        steps = Lecture(Derivation(mechanism)).summary(MOST_TERMS)
+        steps = Explanation(Derivation(mechanism)).summary(MOST_TERMS)
     except InvalidValue as error:
         return Page((f"Too long to show: {error.reason}",))
     return Page(

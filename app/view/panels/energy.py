@@ -2,12 +2,12 @@
 
 from math import log10
 
+from app.run.energy_balance import EnergyBalance
 from app.view.numbers import fixed, in_units, scientific
 from app.view.panels.panel import Panel, card
 from app.view.rect import Rect
 from app.view.theme import BODY, Colour
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.ledger import Ledger
 
 ROW = 21.0
 WORRYING = 1e-4  # of the energy scale
@@ -24,22 +24,22 @@ TIPS = {
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
-    theme, ledger = ui.theme, Ledger.of(ui.world.timeline)
-    divisor, unit, decimals = in_units(ledger.size, "J")
+    theme, balance = ui.theme, EnergyBalance.of(ui.world.timeline)
+    divisor, unit, decimals = in_units(balance.size, "J")
     room = card(
         ui, rect, "Energy" if ui.world.simulation.count == 1 else "Energy of the lead", [(unit, theme.muted)]
     )
     amounts = {
-        "Kinetic": (ledger.kinetic, theme.nth(0)),
-        "Potential": (ledger.potential, theme.nth(1)),
-        "Total": (ledger.total, theme.metal),
-        "Work": (ledger.work, theme.nth(3)),
-        "Heat": (ledger.heat, theme.nth(2)),
+        "Kinetic": (balance.kinetic, theme.nth(0)),
+        "Potential": (balance.potential, theme.nth(1)),
+        "Total": (balance.total, theme.metal),
+        "Work": (balance.work, theme.nth(3)),
+        "Heat": (balance.heat, theme.nth(2)),
     }
     for name, (amount, colour) in amounts.items():
         row, room = room.cut_top(ROW)
-        _row(ui, row, name, fixed(amount / divisor, decimals), colour, 0.5, 0.5 + amount / ledger.size / 2)
-    error = ledger.relative_error
+        _row(ui, row, name, fixed(amount / divisor, decimals), colour, 0.5, 0.5 + amount / balance.size / 2)
+    error = balance.relative_error
     length = min(1.0, 1 + log10(max(error, 10.0**-DECADES)) / DECADES)
     _row(
         ui,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.run.simulation import TWIN_GAP
 from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
@@ -9,7 +10,6 @@ from app.view.rect import Rect
 from app.view.stage.stage import FEW, rods_drawn
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.widgets.ui import Ui
-from app.world.simulation import TWIN_GAP
 
 Line = tuple[str, float, Colour, bool, float]  # text, size, colour, bold, height
 

@@ -6,13 +6,13 @@ from math import pi
 import numpy as np
 from numpy.typing import NDArray
 
+from app.run.energy_balance import EnergyBalance
+from app.run.history import RATE, Jump
 from app.view.numbers import in_units, subscripted
 from app.view.panels.panel import Panel, card, taking_turns
 from app.view.rect import Rect
 from app.view.widgets.plot import Axis, Plot, lifted
 from app.view.widgets.ui import Ui
-from app.world.history import RATE, Jump
-from app.world.ledger import Ledger
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, even_sample
 
 COPIES = 5
@@ -33,10 +33,10 @@ class Past:
         keep[:-1] |= jumped[1:]
         keep[-1:] = True
         kept = np.flatnonzero(keep | jumped)
-        scouts = even_sample(min(len(world.simulation.scouts), samples["rows"].shape[-1]), 1 + copies)
+        sample = even_sample(min(len(world.simulation.sample_members), samples["rows"].shape[-1]), 1 + copies)
         self.t, self.energies = samples["t"][kept, None], samples["energies"][kept]
-        self.rows: Array = samples["rows"][kept[:, None], :, scouts].transpose(0, 2, 1)
-        self.jumps = samples["jump"][kept, None] >= np.where(scouts, Jump.COPIES, Jump.EVERYONE)
+        self.rows: Array = samples["rows"][kept[:, None], :, sample].transpose(0, 2, 1)
+        self.jumps = samples["jump"][kept, None] >= np.where(sample, Jump.COPIES, Jump.EVERYONE)
         self.motors = samples["motors"][kept]
         self.coordinates = world.mechanism.coordinates
 
@@ -114,7 +114,7 @@ def _phase(ui: Ui, rect: Rect) -> None:
 
 def _energy(ui: Ui, rect: Rect) -> None:
     past, theme = _past(ui), ui.theme
-    divisor, unit, _ = in_units(Ledger.of(ui.world.timeline).size, "J")
+    divisor, unit, _ = in_units(EnergyBalance.of(ui.world.timeline).size, "J")
     series = {"T": (past.energies[:, 0], theme.nth(0)), "U": (past.energies[:, 1], theme.nth(1))}
     for name, row, colour in (("work", WORK_ROW, theme.nth(3)), ("heat", HEAT_ROW, theme.nth(2))):
         if past.rows[:, row, 0].any():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from app.run.motion import ForceBalance
 from app.scene.control import torque_units
 from app.view.numbers import fixed, in_units, scientific, subscripted
 from app.view.panels.panel import Panel, card, taking_turns
@@ -11,7 +12,6 @@ from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.widgets.button import key_button, tabs
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.motion import Balance
 from physics.arrays import Array
 
 ROW, LABEL, UNIT = 16.0, 44.0, 50.0
@@ -27,7 +27,7 @@ PART_TIPS = {
 }
 
 
-class Sheet:
+class NumberTable:
     """Rows of numbers. Of many coordinates it shows those around the chosen joint."""
 
     def __init__(self, ui: Ui, room: Rect) -> None:
@@ -68,8 +68,8 @@ def _number(value: float) -> str:
     return fixed(value, 3 if abs(value) < 10 else 2 if abs(value) < 100 else 1 if abs(value) < 1e4 else 0)
 
 
-def _equation(ui: Ui, room: Rect, balance: Balance) -> None:
-    sheet, terms = Sheet(ui, room), balance.terms
+def _equation(ui: Ui, room: Rect, balance: ForceBalance) -> None:
+    sheet, terms = NumberTable(ui, room), balance.terms
     inertia, torque = sheet.unit("kg·m²", "kg"), sheet.unit("N·m", "N")
     sheet.add("M", terms.M[sheet.shown], inertia)
     sheet.add("eig M", terms.eigenvalues, inertia, tiny=True)
@@ -90,8 +90,8 @@ def _footnotes(ui: Ui) -> list[str]:
     return notes
 
 
-def _jacobians(ui: Ui, room: Rect, balance: Balance) -> None:
-    sheet, link = Sheet(ui, room), min(ui.world.joint, len(balance.terms.J) - 1)
+def _jacobians(ui: Ui, room: Rect, balance: ForceBalance) -> None:
+    sheet, link = NumberTable(ui, room), min(ui.world.joint, len(balance.terms.J) - 1)
     length, name = sheet.unit("m/rad", "m/m"), subscripted(str(link + 1))
     sheet.add([f"x{name}", f"y{name}"], balance.terms.J[link, :2], length)
     sheet.add(f"θ{name}", balance.terms.J[link, 2], sheet.unit("rad/rad", "rad/m"))
@@ -106,7 +106,7 @@ def _jacobians(ui: Ui, room: Rect, balance: Balance) -> None:
     )
 
 
-def _formulas(ui: Ui, room: Rect, balance: Balance) -> None:
+def _formulas(ui: Ui, room: Rect, balance: ForceBalance) -> None:
     formulas = ui.world.mechanism.formulas
     _lines(ui, room, [f"M = {formulas.M}", f"h = {formulas.h}", f"g = {formulas.g}", *formulas.where], 3)
 
@@ -129,7 +129,7 @@ def _terms(ui: Ui, rect: Rect) -> None:
     strip, room = room.cut_top(22, 4)
     with ui.canvas.clipped(room.inset(-4)):
         page = PAGES[ui.overlay.tabs.get("terms", "Numbers")]
-        page(ui, room, Balance.of(ui.world.timeline))
+        page(ui, room, ForceBalance.of(ui.world.timeline))
     tabs(ui, "terms", strip, list(PAGES))
 
 
@@ -144,7 +144,7 @@ def _joints_shown(ui: Ui) -> list[int]:
 
 def _torques(ui: Ui, rect: Rect) -> None:
     """What the motion takes, above the line, is what friction, the hand and the motors give, below it."""
-    canvas, theme, balance = ui.canvas, ui.theme, Balance.of(ui.world.timeline)
+    canvas, theme, balance = ui.canvas, ui.theme, ForceBalance.of(ui.world.timeline)
     joints, units = _joints_shown(ui), torque_units(ui.world.mechanism)
     room = card(ui, rect, "Torque at each joint")
     if len(joints) < ui.world.mechanism.size:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.run.motion import ideal_curves
 from app.scene.control import torque_units
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel, card, taking_turns
@@ -10,14 +11,13 @@ from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.widgets.plot import Axis, Plot, lifted
 from app.view.widgets.ui import Ui
-from app.world.motion import ideal_curves
 from physics.arrays import even_sample
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
     past, theme, mechanism = Past(ui, copies=0), ui.theme, ui.world.mechanism
     joints = even_sample(mechanism.size, MOST_SERIES // 2).tolist()
-    times = np.linspace(max(past.axis.low, ui.world.simulation.steering.engaged.t), past.axis.high, 150)
+    times = np.linspace(max(past.axis.low, ui.world.simulation.motor_state.engaged.t), past.axis.high, 150)
     ideal = ideal_curves(ui.world.simulation, times)
     units = [each.unit for each in mechanism.coordinates], torque_units(mechanism)
     for k, (title, symbol) in enumerate((("Error", "e"), ("Torque", "τ"))):

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.scene.dynamics import dynamics_of, laws_of
+from app.run.build import dynamics_of, laws_of
 from app.scene.scene import Scene
-from app.view.maps import angle_colours, words_of
+from app.view.maps import angle_colours, packed
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from physics.arrays import coordinates
-from physics.chaos.dynamics import BURST, Dynamics
+from physics.chaos.divergence_rates import DivergenceRates
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
+from physics.chaos.maps import PILOT_SECONDS
 from physics.chaos.patch import Patch, grid_rows
-from physics.chaos.stretching import DivergenceRates
-from physics.chaos.survey import PILOT_SECONDS
 from physics.integrate.solver import Solver
 
 BAND_PIXELS = 20_000  # stepped and coloured together
 
 
 class AngleMap:
-    """`words` is the picture at the time `t`. Raises NotApplicable for a mechanism that has no map."""
+    """`packed_pixels` is the picture at the time `t`. Raises NotApplicable for a mechanism that has no map."""
 
     def __init__(self, scene: Scene, patch: Patch) -> None:
         self._dynamics = map_dynamics(scene)
         self.laws, self.patch, self.t, self._bands = laws_of(scene), patch, 0.0, dict[int, Solver]()
-        self.words = np.zeros(patch.size[::-1], np.uint32)
+        self.packed_pixels = np.zeros(patch.size[::-1], np.uint32)
 
     def go(self, t: float) -> Iterator[None]:
         """In bursts. The way to an earlier time is from the release again."""
@@ -36,10 +36,10 @@ class AngleMap:
         for top in range(0, len(q2), rows):
             if top not in self._bands:
                 self._bands[top] = self._dynamics.solver(grid_rows(q1, q2[top : top + rows]))
-            while not self._bands[top].stride(t, 2 * BURST):
+            while not self._bands[top].step_towards(t, 2 * WORK_PER_YIELD):
                 yield
-            colours = angle_colours(*coordinates(self._bands[top].sample(t)))
-            self.words[top : top + rows] = words_of(colours).reshape(-1, len(q1))
+            colours = angle_colours(*coordinates(self._bands[top].rows_at(t)))
+            self.packed_pixels[top : top + rows] = packed(colours).reshape(-1, len(q1))
             yield
 
 

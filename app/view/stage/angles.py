@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.view.stage.bodies import Body
-from app.view.stage.rigging import Rigged
+from app.view.stage.bodies import PlacedBody
+from app.view.stage.rigging import CustomBody
 from app.world.world import World
 from physics.arrays import Array, coordinates
 
@@ -19,12 +19,12 @@ class Angle(NamedTuple):
     sense: float = 1.0  # -1 if it grows clockwise
 
 
-def angles_of(world: World, bodies: list[Body]) -> Iterator[Angle]:
+def angles_of(world: World, bodies: list[PlacedBody]) -> Iterator[Angle]:
     q = coordinates(world.lead)[:, 0]
-    return _found(world, q, bodies) if isinstance(bodies[0], Rigged) else _at_joints(world, q, bodies)
+    return _found(world, q, bodies) if isinstance(bodies[0], CustomBody) else _at_joints(world, q, bodies)
 
 
-def _at_joints(world: World, q: Array, bodies: list[Body]) -> Iterator[Angle]:
+def _at_joints(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
     heading = 0.0
     for k, (coordinate, body) in enumerate(zip(world.mechanism.coordinates, bodies, strict=False)):
         if coordinate.is_angle:
@@ -33,7 +33,7 @@ def _at_joints(world: World, q: Array, bodies: list[Body]) -> Iterator[Angle]:
             yield Angle(k, body.start, zero)
 
 
-def _found(world: World, q: Array, bodies: list[Body]) -> Iterator[Angle]:
+def _found(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
     """At the first link, or else block, that turns exactly as the coordinate does. There may be none."""
     mechanism = world.mechanism
     points, moves = (
@@ -41,9 +41,9 @@ def _found(world: World, q: Array, bodies: list[Body]) -> Iterator[Angle]:
         mechanism.point_jacobians(q[None], world.time),
     )
     links = [(body.part.start, body.part.end) for body in bodies]
-    blocks = [(bodies[k].part.end, ahead) for k, ahead in mechanism.blueprint.heading_points.items()]
+    blocks = [(bodies[k].part.end, ahead) for k, ahead in mechanism.parsed.heading_points.items()]
     first = bodies[0]
-    assert isinstance(first, Rigged) and first.points is not None
+    assert isinstance(first, CustomBody) and first.points is not None
     for k, coordinate in enumerate(mechanism.coordinates):
         for start, end in (*links, *blocks) if coordinate.is_angle else ():
             line, change = (

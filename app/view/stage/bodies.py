@@ -17,7 +17,7 @@ WHITE = (255, 255, 255)
 
 
 @dataclass(frozen=True)
-class Body:
+class PlacedBody:
     """A part where it stands, in the stage's design units."""
 
     part: Part
@@ -32,25 +32,25 @@ class Body:
         return self.start + self.part.centre * (self.end - self.start)
 
 
-def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[Body]:
+def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[PlacedBody]:
     """From one member's points in metres, of shape (points, 2)."""
     parts, at = mechanism.parts, camera.units(points[:, 0], points[:, 1])
     usual, size = sum(part.mass for part in parts) / len(parts), camera.size * min(1, (3 / len(parts)) ** 0.6)
 
-    def body(part: Part) -> Body:
+    def body(part: Part) -> PlacedBody:
         girth, rail = size * max(3.5, 17 * sqrt(part.mass / usual)), None
         if part.rail:
             origin = at[part.rail.start]
             rail = np.array(
                 [origin, origin + unit_along(at[part.rail.end] - origin) * camera.scale / camera.unit]
             )
-        return Body(part, at[part.start], at[part.end], girth, size, rail)
+        return PlacedBody(part, at[part.start], at[part.end], girth, size, rail)
 
     return list(map(body, parts))
 
 
 def draw_bodies(
-    canvas: Canvas, theme: Theme, bodies: list[Body], tint: Colour | None = None, lit: int | None = None
+    canvas: Canvas, theme: Theme, bodies: list[PlacedBody], tint: Colour | None = None, lit: int | None = None
 ) -> None:
     """A `tint` colours the whole of it, as for a twin. The part `lit` is under the pointer."""
     if lit is not None:
@@ -70,7 +70,7 @@ def draw_bodies(
             draw_bob(canvas, theme, body, mix(colour, WHITE, 0.4) if k == lit else colour)
 
 
-def draw_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | None = None) -> None:
+def draw_outline(canvas: Canvas, theme: Theme, bodies: list[PlacedBody], lit: int | None = None) -> None:
     """The lead among many copies: slight, so that it hides none of them."""
     if lit is not None:
         _halo(canvas, theme, bodies[lit])
@@ -81,13 +81,13 @@ def draw_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | No
     draw_hub(canvas, theme, bodies[0].start, 4.5)
 
 
-def _rod(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+def _rod(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
     far = body.centre if body.part.centre > 1 else body.end
     canvas.line(body.start, far, 3.2 * body.size, mix(metal, theme.background, 0.25))
     canvas.disc(body.end, 4 * body.size, metal)
 
 
-def _bar(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+def _bar(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
     radius = max(5 * body.size, 0.6 * body.girth)
     canvas.capsule(body.start, body.end, (radius + 1.5,) * 2, theme.background)
     canvas.capsule(body.start, body.end, (radius, radius), colour)
@@ -95,7 +95,7 @@ def _bar(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour
     _mass_mark(canvas, theme, body, 0.62 * radius)
 
 
-def _beam(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+def _beam(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
     root = max(9 * body.size, 1.15 * body.girth)
     radii, along = (root, 0.66 * root), body.end - body.start
     canvas.capsule(body.start, body.end, (radii[0] + 2, radii[1] + 2), theme.background, 0.7)
@@ -109,7 +109,7 @@ def _beam(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colou
     canvas.disc(body.end, 0.4 * root, colour)
 
 
-def _slider(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Colour) -> None:
+def _slider(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
     radius = max(4 * body.size, 0.36 * body.girth)
     canvas.capsule(body.start, body.end, (radius + 1.5,) * 2, theme.background, 0.7)
     canvas.capsule(body.start, body.end, (radius, radius), mix(metal, theme.shell, 0.2))
@@ -122,7 +122,7 @@ def _slider(canvas: Canvas, theme: Theme, body: Body, colour: Colour, metal: Col
         canvas.disc(body.end, 1.5 * radius, colour)
 
 
-def _rail(canvas: Canvas, theme: Theme, body: Body) -> None:
+def _rail(canvas: Canvas, theme: Theme, body: PlacedBody) -> None:
     """The line that a slider runs on, with its stops and its spring."""
     rail = body.part.rail
     assert rail and body.rail is not None
@@ -150,7 +150,7 @@ def unit_along(vector: Array) -> Array:
     return vector / (np.hypot(*vector) or 1.0)
 
 
-def _pedestal(canvas: Canvas, theme: Theme, body: Body) -> None:
+def _pedestal(canvas: Canvas, theme: Theme, body: PlacedBody) -> None:
     """A flange bolted to the plane of the drawing."""
     radius = max(9 * body.size, 1.15 * body.girth) + 15 * body.size
     canvas.disc(body.start, radius, theme.card)
@@ -166,7 +166,7 @@ def draw_hub(canvas: Canvas, theme: Theme, at: Array, radius: float) -> None:
     canvas.disc(at, 0.3 * radius, theme.metal)
 
 
-def draw_bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
+def draw_bob(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour) -> None:
     at, radius = body.centre, body.girth
     if not theme.ink:
         canvas.disc(at, 1.5 * radius, colour, 0.4, soft=3 * radius)
@@ -174,7 +174,7 @@ def draw_bob(canvas: Canvas, theme: Theme, body: Body, colour: Colour) -> None:
     canvas.disc(at - 0.25 * radius, 0.4 * radius, WHITE, 0.55, soft=0.8 * radius)
 
 
-def _mass_mark(canvas: Canvas, theme: Theme, body: Body, radius: float) -> None:
+def _mass_mark(canvas: Canvas, theme: Theme, body: PlacedBody, radius: float) -> None:
     """The quartered circle that engineers put at a centre of mass."""
     at, (dx, dy) = body.centre, body.end - body.start
     canvas.disc(at, radius, theme.background)
@@ -184,7 +184,7 @@ def _mass_mark(canvas: Canvas, theme: Theme, body: Body, radius: float) -> None:
     canvas.disc(at, radius + 0.4, theme.text, stroke=1.1)
 
 
-def _halo(canvas: Canvas, theme: Theme, body: Body) -> None:
+def _halo(canvas: Canvas, theme: Theme, body: PlacedBody) -> None:
     if body.part.shape == "rod":
         canvas.disc(body.centre, body.girth + 8, theme.accent, 0.85, stroke=1.6)
         canvas.line(body.start, body.end, 9 * body.size, theme.accent, 0.2)
@@ -192,7 +192,7 @@ def _halo(canvas: Canvas, theme: Theme, body: Body) -> None:
         canvas.capsule(body.start, body.end, (1.5 * body.girth, 1.2 * body.girth), theme.accent, 0.7, soft=22)
 
 
-SHAPES: dict[str, Callable[[Canvas, Theme, Body, Colour, Colour], None]] = {
+SHAPES: dict[str, Callable[[Canvas, Theme, PlacedBody, Colour, Colour], None]] = {
     "rod": _rod,
     "bar": _bar,
     "beam": _beam,

@@ -5,7 +5,7 @@ from math import inf, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from app.view.canvas import Canvas, word_of
+from app.view.canvas import Canvas, packed_colour
 from app.view.palette import SHADES
 from app.view.raster.light import add_dots, add_lines, blur_across, develop, stretch_across
 from app.view.stage.camera import Camera
@@ -111,9 +111,9 @@ class Exposure:
         wide = np.zeros((len(glow), max(0, right - left), 4), np.float32)
         stretch_across(glow, wide, self._cell, left)
         colours = tuple(map(np.float32, theme.background)), tuple(map(np.float32, theme.hot))
-        picture = canvas.words, self._light, wide, self._cell, left, *colours
-        for side in (canvas.words[:, :left], canvas.words[:, max(left, right) :]):
-            side[:] = word_of(theme.background)
+        picture = canvas.packed_pixels, self._light, wide, self._cell, left, *colours
+        for side in (canvas.packed_pixels[:, :left], canvas.packed_pixels[:, max(left, right) :]):
+            side[:] = packed_colour(theme.background)
         share(lambda *band: develop(*picture, *band), self.size[1], 2 * THREADS)
         self._light[:, self.size[0] :], self._glow[:], self._lit = 0, 0, UNLIT
 

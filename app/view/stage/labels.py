@@ -1,4 +1,4 @@
-"""Words on the stage."""
+"""PackedPixels on the stage."""
 
 from app.view.canvas import Canvas
 from app.view.rect import Rect

@@ -4,15 +4,15 @@ from math import pi, remainder, sqrt, tau
 
 import numpy as np
 
+from app.run.motion import centre_motion
 from app.view.canvas import Canvas
 from app.view.numbers import degrees, subscripted
 from app.view.stage.angles import angles_of
-from app.view.stage.bodies import Body
+from app.view.stage.bodies import PlacedBody
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
 from app.view.stage.robot_marks import draw_ellipse, draw_pull, draw_target
 from app.view.theme import BODY, Colour, Theme
-from app.world.motion import centre_motion
 from app.world.world import World
 from physics.arrays import Array, coordinates
 
@@ -20,7 +20,7 @@ ARC = 46.0
 LONGEST_ARROW = 190.0
 
 
-def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
+def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
     draw_target(canvas, camera, theme, world)
     if world.view.ellipse:
         draw_ellipse(canvas, camera, theme, world, bodies[-1].start, bodies[-1].end)
@@ -37,7 +37,7 @@ def draw_marks(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodie
             draw_pull(canvas, camera, theme, world, held, target)
 
 
-def _arcs(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[Body]) -> None:
+def _arcs(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
     """Each angle, from the direction that it is measured from."""
     values = coordinates(world.lead)[:, 0].tolist()
     for k, vertex, zero, sense in angles_of(world, bodies):
@@ -62,7 +62,7 @@ def _arcs(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: li
         )
 
 
-def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> None:
+def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
     """The velocity of each centre of mass, and the net force on it."""
     mechanism = world.mechanism
     gravity = abs(mechanism.values["g"]) or mechanism.reach * 4
@@ -74,7 +74,7 @@ def _arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[Body]) -> N
             _arrow(canvas, body, 40 * body.part.mass * acceleration / weight, "F", theme.nth(2))
 
 
-def _arrow(canvas: Canvas, body: Body, vector: Array, name: str, colour: Colour) -> None:
+def _arrow(canvas: Canvas, body: PlacedBody, vector: Array, name: str, colour: Colour) -> None:
     length = float(np.hypot(*vector))
     if length > 4:
         along = vector * (1, -1) / length

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from app.view.canvas import Canvas
-from app.view.stage.bodies import WHITE, Body, bodies_of, draw_bob, draw_hub, draw_spring, unit_along
+from app.view.stage.bodies import WHITE, PlacedBody, bodies_of, draw_bob, draw_hub, draw_spring, unit_along
 from app.view.stage.camera import Camera
 from app.view.theme import Colour, Theme, mix
 from physics.arrays import Array
@@ -14,7 +14,7 @@ from physics.custom.system import Custom
 
 
 @dataclass(frozen=True)
-class Rigged(Body):
+class CustomBody(PlacedBody):
     """A body of a custom system. A block's `girth` reaches to its ends, so that it can be held there."""
 
     system: Custom | None = None
@@ -22,13 +22,13 @@ class Rigged(Body):
     block: Array | None = None  # from its centre to its end, and to its side
 
 
-def rigged_bodies(system: Custom, points: Array, camera: Camera) -> list[Body]:
-    at, bodies = camera.units(points[:, 0], points[:, 1]), list[Body]()
+def rigged_bodies(system: Custom, points: Array, camera: Camera) -> list[PlacedBody]:
+    at, bodies = camera.units(points[:, 0], points[:, 1]), list[PlacedBody]()
     for k, (body, gyration) in enumerate(
         zip(bodies_of(system, points, camera), system.gyrations, strict=True)
     ):
-        rigged = Rigged(**vars(body), system=system, points=at)
-        if (ahead := system.blueprint.heading_points.get(k)) is not None:
+        rigged = CustomBody(**vars(body), system=system, points=at)
+        if (ahead := system.parsed.heading_points.get(k)) is not None:
             # As long as a uniform bar of its inertia, with about the area of its bob.
             length = max(1.4 * body.girth, sqrt(3) * gyration * camera.scale / camera.unit)
             width, along = max(4 * body.size, body.girth**2 / length), unit_along(at[ahead] - body.end)
@@ -38,7 +38,7 @@ def rigged_bodies(system: Custom, points: Array, camera: Camera) -> list[Body]:
 
 
 def draw_rigged(
-    canvas: Canvas, theme: Theme, bodies: list[Body], tint: Colour | None = None, lit: int | None = None
+    canvas: Canvas, theme: Theme, bodies: list[PlacedBody], tint: Colour | None = None, lit: int | None = None
 ) -> None:
     """Blocks lie behind the rods that are pinned to them, and bobs in front."""
     rigged = _checked(bodies)
@@ -58,7 +58,9 @@ def draw_rigged(
             draw_hub(canvas, theme, body.end, min(5 * body.size, 0.8 * np.hypot(*body.block[1])))
 
 
-def draw_rigged_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: int | None = None) -> None:
+def draw_rigged_outline(
+    canvas: Canvas, theme: Theme, bodies: list[PlacedBody], lit: int | None = None
+) -> None:
     rigged = _checked(bodies)
     _rails(canvas, theme, rigged[0])
     _halo(canvas, theme, rigged, lit)
@@ -70,7 +72,7 @@ def draw_rigged_outline(canvas: Canvas, theme: Theme, bodies: list[Body], lit: i
             _frame(canvas, _corners(body), 1.4, theme.text, 0.9)
 
 
-def _rails(canvas: Canvas, theme: Theme, body: Rigged) -> None:
+def _rails(canvas: Canvas, theme: Theme, body: CustomBody) -> None:
     assert body.system and body.points is not None
     for tie in body.system.ties:
         if tie.kind == "rail":
@@ -81,7 +83,7 @@ def _rails(canvas: Canvas, theme: Theme, body: Rigged) -> None:
                 canvas.line(at - tick, at + tick, 2.4 * body.size, theme.faint)
 
 
-def _ties(canvas: Canvas, theme: Theme, body: Rigged, colour: Colour, weight: float) -> None:
+def _ties(canvas: Canvas, theme: Theme, body: CustomBody, colour: Colour, weight: float) -> None:
     """Then a hub at each anchor that they meet."""
     assert body.system and body.points is not None
     ties = [tie for tie in body.system.ties if tie.kind != "rail"]
@@ -91,11 +93,11 @@ def _ties(canvas: Canvas, theme: Theme, body: Rigged, colour: Colour, weight: fl
             draw_spring(canvas, start, end, (4 + 4 * weight) * body.size, colour)
         else:
             canvas.line(start, end, (3.2 * weight if tie.kind == "rod" else 1.5) * body.size, colour)
-    for point in {each for tie in ties for each in tie[1:]} & set(range(body.system.blueprint.first_body)):
+    for point in {each for tie in ties for each in tie[1:]} & set(range(body.system.parsed.first_body)):
         draw_hub(canvas, theme, body.points[point], 6 * body.size)
 
 
-def _halo(canvas: Canvas, theme: Theme, bodies: list[Rigged], lit: int | None) -> None:
+def _halo(canvas: Canvas, theme: Theme, bodies: list[CustomBody], lit: int | None) -> None:
     if lit is None or lit >= len(bodies):
         return
     if (body := bodies[lit]).block is None:
@@ -108,7 +110,7 @@ def _frame(canvas: Canvas, corners: Array, width: float, colour: Colour, opacity
     canvas.polyline(corners[:, 0], corners[:, 1], width, colour, opacity)
 
 
-def _corners(body: Rigged, margin: float = 0.0) -> Array:
+def _corners(body: CustomBody, margin: float = 0.0) -> Array:
     """Clockwise on screen, and back to the first."""
     assert body.block is not None
     halves = body.block + margin * np.array([unit_along(each) for each in body.block])
@@ -119,5 +121,5 @@ def _across(along: Array) -> Array:
     return np.array([-along[1], along[0]])
 
 
-def _checked(bodies: list[Body]) -> list[Rigged]:
-    return [body for body in bodies if isinstance(body, Rigged)]
+def _checked(bodies: list[PlacedBody]) -> list[CustomBody]:
+    return [body for body in bodies if isinstance(body, CustomBody)]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from app.run.motion import ForceBalance
+from app.run.motors import handle_of
 from app.scene.control import torque_units
 from app.view.canvas import Canvas
 from app.view.numbers import fixed, short
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
 from app.view.theme import Theme
-from app.world.motion import Balance
-from app.world.steering import handle_of
 from app.world.world import World
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.forces.controller import Controller
@@ -25,7 +25,7 @@ def target_handle(world: World) -> tuple[float, float] | None:
     simulation = world.simulation
     if not (simulation.motors and simulation.scene.control.follows):
         return None
-    return simulation.steering.wish or handle_of(simulation.scene.control, world.mechanism, world.time)
+    return simulation.motor_state.wish or handle_of(simulation.scene.control, world.mechanism, world.time)
 
 
 def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> None:
@@ -44,7 +44,7 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
     at = camera.units(*handle)
     if control.path == "circle":
         _dashed(canvas, at + _plane(control.radius * camera.scale / camera.unit * ROUND), colour)
-    if simulation.steering.wish:
+    if simulation.motor_state.wish:
         colour = theme.warning
         _dashed(canvas, np.linspace(camera.units(*handle_of(control, mechanism, world.time)), at, 24), colour)
         draw_label(canvas, camera, theme, "out of reach", at[0], at[1] - 2.8 * CROSS, colour)
@@ -58,7 +58,7 @@ def draw_ellipse(
 ) -> None:
     """Each semi-axis goes with the root of the mass that a push along it feels."""
     parts, colour = world.mechanism.parts, theme.nth(5)
-    yielding, directions = np.linalg.eigh(Balance.of(world.timeline).terms.tip_inverse_mass)
+    yielding, directions = np.linalg.eigh(ForceBalance.of(world.timeline).terms.tip_inverse_mass)
     usual = sum(part.mass for part in parts) / len(parts)
     masses = 1 / np.maximum(yielding, 1e-9 / usual)
     axes = directions.T * (1, -1) * np.minimum(ELLIPSE * np.sqrt(masses / usual), LONGEST_AXIS)[:, None]

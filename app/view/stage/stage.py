@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from app.view.canvas import Canvas
 from app.view.palette import palette_named, shade
-from app.view.stage.bodies import Body
+from app.view.stage.bodies import PlacedBody
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
 from app.view.stage.marks import draw_marks
@@ -68,32 +68,32 @@ def expose(
         exposure.add_tips(world.mechanism, members, *shot, brightness, view.bloom)
 
 
-def solids_of(camera: Camera, world: World) -> list[list[Body]]:
+def solids_of(camera: Camera, world: World) -> list[list[PlacedBody]]:
     """The bodies of each member that is drawn solid, the lead first."""
-    return [_bodies(camera, world, scout) for scout in range(len(_tints(world)))]
+    return [_bodies(camera, world, member) for member in range(len(_tints(world)))]
 
 
 def draw_trails(canvas: Canvas, camera: Camera, world: World) -> None:
     if not world.view.trails:
         return
     canvas, theme = canvas.in_units_of(camera.unit), theme_named(world.view.theme)
-    for scout, tint in reversed(list(enumerate(_tints(world)))):
-        tip = _bodies(camera, world, scout)[-1].end
+    for member, tint in reversed(list(enumerate(_tints(world)))):
+        tip = _bodies(camera, world, member)[-1].end
         if world.simulation.count > FEW:
-            draw_trail(canvas, camera, world, scout, tip, theme.text, 1.6, 0.3)
+            draw_trail(canvas, camera, world, member, tip, theme.text, 1.6, 0.3)
         else:
-            draw_trail(canvas, camera, world, scout, tip, tint or _palette(world), 3.5 if tint else 5.0)
+            draw_trail(canvas, camera, world, member, tip, tint or _palette(world), 3.5 if tint else 5.0)
 
 
 def draw_solids(
-    canvas: Canvas, camera: Camera, world: World, solids: list[list[Body]], lit: int | None = None
+    canvas: Canvas, camera: Camera, world: World, solids: list[list[PlacedBody]], lit: int | None = None
 ) -> None:
     canvas, theme = canvas.in_units_of(camera.unit), theme_named(world.view.theme)
     if world.simulation.count > FEW:
         draw_outline(canvas, theme, solids[0], lit)
         return
-    for scout, (bodies, tint) in reversed(list(enumerate(zip(solids, _tints(world), strict=False)))):
-        draw_bodies(canvas, theme, bodies, tint, None if scout else lit)
+    for member, (bodies, tint) in reversed(list(enumerate(zip(solids, _tints(world), strict=False)))):
+        draw_bodies(canvas, theme, bodies, tint, None if member else lit)
 
 
 def draw_lead_marks(canvas: Canvas, camera: Camera, world: World) -> None:
@@ -119,8 +119,8 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
 
 
 def _members(world: World) -> Array:
-    members = world.timeline.members
-    return world.timeline.scouts if members is None else members
+    members = world.timeline.ensemble_rows
+    return world.timeline.sample_rows if members is None else members
 
 
 def _palette(world: World) -> NDArray[np.float32]:
@@ -132,11 +132,11 @@ def _tints(world: World) -> list[Colour | None]:
     count = world.simulation.count
     if not 1 < count <= FEW:
         return [None]
-    return [shade(_palette(world), 1 - scout / (count - 1)) for scout in range(count)]
+    return [shade(_palette(world), 1 - member / (count - 1)) for member in range(count)]
 
 
-def _bodies(camera: Camera, world: World, scout: int) -> list[Body]:
-    points = world.mechanism.points(world.timeline.scouts[:, scout : scout + 1], world.time)
+def _bodies(camera: Camera, world: World, member: int) -> list[PlacedBody]:
+    points = world.mechanism.points(world.timeline.sample_rows[:, member : member + 1], world.time)
     return bodies_of(world.mechanism, points[..., 0], camera)
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from app.run.history import Jump
 from app.view.canvas import Canvas
 from app.view.palette import SHADES
 from app.view.stage.camera import Camera
 from app.view.theme import Colour
-from app.world.history import Jump
 from app.world.world import World
 from physics.arrays import Array
 
@@ -15,16 +15,16 @@ SMOOTH_BELOW = 9.0  # design units: longer segments are subdivided
 
 
 def draw_trail(
-    canvas: Canvas, camera: Camera, world: World, scout: int, tip: Array,
+    canvas: Canvas, camera: Camera, world: World, member: int, tip: Array,
     colour: Colour | NDArray[np.float32], width: float, opacity: float = 1.0,
 ) -> None:  # fmt: skip
     """The path of one scout's tip, up to where it is now. A palette as `colour` runs along it."""
     now, seconds = world.time, world.view.trail_seconds
     past = world.timeline.history.between(now - seconds, now)
-    jumps = np.flatnonzero(past["jump"] >= (Jump.COPIES if scout else Jump.EVERYONE))
+    jumps = np.flatnonzero(past["jump"] >= (Jump.COPIES if member else Jump.EVERYONE))
     past = past[jumps[-1] :] if len(jumps) else past
     past = past[: len(past) - int(len(past) > 0 and past["t"][-1] == now)]
-    path = np.vstack([camera.units(*past["tips"][:, :, scout].T), tip])
+    path = np.vstack([camera.units(*past["tips"][:, :, member].T), tip])
     track = np.column_stack([path, 1 - (now - np.append(past["t"], now)) / seconds])
     for _ in range(3):
         if (

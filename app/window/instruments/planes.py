@@ -9,20 +9,20 @@ from time import perf_counter
 import numpy as np
 import pygame
 
-from app.export.tiles import SURVEYS
-from app.scene.dynamics import dynamics_of
+from app.export.maps.tiles import QUANTITIES
+from app.instruments.scheduler import RESTING, Work
+from app.run.build import dynamics_of
 from app.scene.scene import Scene
-from app.view.maps import colour_scale, divergence_colours, flip_colours, with_boundary, words_of
+from app.view.maps import colour_scale, divergence_colours, flip_colours, packed, with_boundary
 from app.view.readings import AnglePicture, MapPicture, Orbits
 from app.view.stage.angle_map import AngleMap
-from app.window.instruments.bench import RESTING, Work
 from app.window.instruments.course import LOOSE_COUNT, SECTION_SECONDS, Clock
 from physics.chaos.dynamics import Dynamics
 from physics.chaos.flips import FlipTimes
-from physics.chaos.instruments import surveying
+from physics.chaos.instruments import checked_quantity
+from physics.chaos.maps import Map, MapQuantity, refine
 from physics.chaos.patch import Patch
 from physics.chaos.poincare import Shell, follow_section
-from physics.chaos.survey import Map, Survey, sharpen
 
 ORBITS = 96
 
@@ -48,7 +48,7 @@ def section(scene: Scene, energy: float) -> Work:
 def survey_map(scene: Scene, patch: Patch) -> Work:
     view, painted, shown = scene.view, -inf, 0
     survey = _survey(view.map_colour, dynamics_of(scene), view.map_seconds)
-    for found in sharpen(survey, patch.q1, patch.q2):
+    for found in refine(survey, patch.q1, patch.q2):
         if found.known > shown and (found.done or perf_counter() > painted + REPAINT):
             yield (yield from _painted(scene, survey, patch, found))
             painted, shown = perf_counter(), found.known
@@ -66,7 +66,7 @@ def moving_map(scene: Scene, patch: Patch, now: Clock) -> Work:
             yield RESTING
         shown = min(t, LONGEST_LEAP + (field.t if t >= field.t else 0.0))
         yield from field.go(shown)
-        small = pygame.image.frombuffer(field.words.data, coarse.size, "BGRA")
+        small = pygame.image.frombuffer(field.packed_pixels.data, coarse.size, "BGRA")
         words = pygame.surfarray.array2d(pygame.transform.smoothscale(small, patch.size)).T
         yield AnglePicture(patch, words.astype(np.uint32, order="C"), shown)
 
@@ -74,15 +74,17 @@ def moving_map(scene: Scene, patch: Patch, now: Clock) -> Work:
 def still_map(scene: Scene, patch: Patch, t: float) -> Work:
     field = AngleMap(scene, patch)
     yield from field.go(t)
-    yield AnglePicture(patch, field.words, t)
+    yield AnglePicture(patch, field.packed_pixels, t)
 
 
 @lru_cache(maxsize=2)  # so that a zoom does not wait for it again
-def _survey(colour: str, dynamics: Dynamics, until: float) -> Survey:
-    return surveying(SURVEYS[colour], dynamics, until)
+def _survey(colour: str, dynamics: Dynamics, until: float) -> MapQuantity:
+    return checked_quantity(QUANTITIES[colour], dynamics, until)
 
 
-def _painted(scene: Scene, survey: Survey, patch: Patch, found: Map) -> Generator[None, None, MapPicture]:
+def _painted(
+    scene: Scene, survey: MapQuantity, patch: Patch, found: Map
+) -> Generator[None, None, MapPicture]:
     view, (width, height), values = scene.view, patch.size, found.values
     every, rows = 1 + width // SCALE_SIDE, max(1, BAND_PIXELS // width)
     scale, words = colour_scale(values[::every, ::every]), np.empty((height, width), np.uint32)
@@ -95,7 +97,7 @@ def _painted(scene: Scene, survey: Survey, patch: Patch, found: Map) -> Generato
             pixels = with_boundary(flip_colours(band, scale, view.palette), surplus)
         else:
             pixels = divergence_colours(band, scale, view.palette)
-        words[::-1][low : low + rows] = words_of(pixels)
+        words[::-1][low : low + rows] = packed(pixels)
         yield
     blank = not np.isfinite(values[::every, ::every]).any()
     return MapPicture(patch, view.map_colour, words, values, scale, blank, found.known / values.size)

@@ -6,9 +6,9 @@ from io import FileIO
 from pathlib import Path
 
 from app.world.take.records import Begin, Checkpoint, Event, header_line, record_line
-from app.world.world import TICKS_A_SECOND, Command, World
+from app.world.world import TICKS_PER_SECOND, Command, World
 
-CHECKPOINT_TICKS = TICKS_A_SECOND // 4
+CHECKPOINT_TICKS = TICKS_PER_SECOND // 4
 
 
 class Log:

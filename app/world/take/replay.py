@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from app.errors import Failure
+from app.run.simulation import Simulation
 from app.world.commands import Move, PointAt
 from app.world.motor_commands import Aim
-from app.world.simulation import Simulation
 from app.world.take.records import Checkpoint
 from app.world.take.take import Take
-from app.world.world import GRAINS_A_SECOND, GRAINS_A_TICK, TICKS_A_SECOND, Command, World
+from app.world.world import SUBTICKS_PER_SECOND, SUBTICKS_PER_TICK, TICKS_PER_SECOND, Command, World
 from physics.arrays import Array
 
 
@@ -23,7 +23,7 @@ class Replay:
         self.take, self.world = take, World(take.scene, take.paused)
         self.corrections, self.largest_correction = 0, 0.0
         self._first, self._done = take.first_tick, 0  # records
-        self._part = 0  # how far into the next tick it has gone, out of GRAINS_A_TICK
+        self._part = 0  # how far into the next tick it has gone, out of SUBTICKS_PER_TICK
         self._cuts = [
             tick
             for tick, event in take.records
@@ -32,7 +32,7 @@ class Replay:
 
     @property
     def seconds(self) -> float:
-        return (self.world.tick - self._first) / TICKS_A_SECOND
+        return (self.world.tick - self._first) / TICKS_PER_SECOND
 
     @property
     def finished(self) -> bool:
@@ -51,7 +51,7 @@ class Replay:
     def last_cut(self, seconds: float) -> float:
         """When, up to then, a command last changed the picture at a stroke."""
         before = bisect_right(self._cuts, self._place(seconds)[0])
-        return max(0, self._cuts[before - 1] - self._first) / TICKS_A_SECOND if before else 0.0
+        return max(0, self._cuts[before - 1] - self._first) / TICKS_PER_SECOND if before else 0.0
 
     def go(self, seconds: float, reached: Callable[[float], None] = lambda seconds: None) -> None:
         """Forwards, to any instant, even between ticks. It holds at the last record, if there is one."""
@@ -60,25 +60,27 @@ class Replay:
             goal = min(goal, (self.take.last_tick, 0))
         self._settle()
         while world.tick < goal[0]:
-            self._run_until(GRAINS_A_TICK)
+            self._run_until(SUBTICKS_PER_TICK)
             world.tick, self._part = world.tick + 1, 0
             self._settle()
-            if world.tick % TICKS_A_SECOND == 0:
+            if world.tick % TICKS_PER_SECOND == 0:
                 reached(self.seconds)
         if (world.tick, self._part) < goal:
             self._run_until(goal[1])
 
     def _place(self, seconds: float) -> tuple[int, int]:
-        return divmod(self._first * GRAINS_A_TICK + round(seconds * GRAINS_A_SECOND), GRAINS_A_TICK)
+        return divmod(
+            self._first * SUBTICKS_PER_TICK + round(seconds * SUBTICKS_PER_SECOND), SUBTICKS_PER_TICK
+        )
 
     def _run_until(self, part: int) -> None:
         """A tick's parts are whole grains that add up to its own, so splitting it changes nothing."""
         world, speed = self.world, self.world.speed
-        whole = round(speed * GRAINS_A_TICK)
+        whole = round(speed * SUBTICKS_PER_TICK)
         if not world.paused:
             world.speed = (
-                whole * part // GRAINS_A_TICK - whole * self._part // GRAINS_A_TICK
-            ) / GRAINS_A_TICK
+                whole * part // SUBTICKS_PER_TICK - whole * self._part // SUBTICKS_PER_TICK
+            ) / SUBTICKS_PER_TICK
             try:
                 world.run(1)
             finally:

@@ -11,12 +11,12 @@ from app.scene.document import TEXT_KEYS, from_document
 from app.scene.edits import read_override
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
-from app.scene.names import folded, matching
 from app.scene.scene import Scene
+from app.scene.text.names import folded, matching
 from app.scene.view import View
 from app.world.commands import Open
 from app.world.take.records import FORMAT, MAGIC, Begin, Event, read_event
-from app.world.world import TICKS_A_SECOND
+from app.world.world import TICKS_PER_SECOND
 
 SUFFIX = ".take"
 LARGEST_TAKE = 200_000_000  # bytes: some six hours of unbroken dragging
@@ -46,7 +46,7 @@ class Take:
 
     @property
     def seconds(self) -> float:
-        return (self.last_tick - self.first_tick) / TICKS_A_SECOND
+        return (self.last_tick - self.first_tick) / TICKS_PER_SECOND
 
 
 def is_take(name: str) -> bool:
@@ -94,7 +94,7 @@ def _read(lines: list[bytes], warn: Callable[[str], None]) -> Take:
     scene, records, latest = from_document(header.get("scene")), list[Record](), 0
     for number, line in enumerate(lines[1:], 2):
         match _parsed(line):
-            case [int(tick), str(name), values] if latest <= tick <= LONGEST_DURATION * TICKS_A_SECOND:
+            case [int(tick), str(name), values] if latest <= tick <= LONGEST_DURATION * TICKS_PER_SECOND:
                 try:
                     records.append(Record(latest := tick, read_event(name, values)))
                 except SceneError as error:

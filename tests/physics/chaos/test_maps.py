@@ -6,11 +6,11 @@ import pytest
 import physics
 from physics.arrays import ensemble_of
 from physics.chaos import KERNELS, crossings
+from physics.chaos.divergence_rates import DivergenceRates
 from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.flips import FlipTimes
+from physics.chaos.maps import refine
 from physics.chaos.patch import Patch, grid_rows
-from physics.chaos.stretching import DivergenceRates
-from physics.chaos.survey import sharpen
 from physics.compiled.calling import WORK, force
 from physics.compiled.kernel import Kernel
 from physics.forces.motors import Motors
@@ -66,7 +66,7 @@ class Ramp(Motors):
 def test_a_drive_that_depends_on_time_flips_starts_that_lack_the_energy():
     survey, q = FlipTimes(Dynamics(PENDULUM, (Ramp((15, 0)),)), 3), np.array([-0.3, 0.2])
     true = scipy_flip_times(PENDULUM, q, q, 3, push=lambda t: np.array([15 * t, 0]))
-    assert np.isfinite(true).all() and finished(sharpen(survey, q, q)).values == pytest.approx(true, abs=1e-5)
+    assert np.isfinite(true).all() and finished(refine(survey, q, q)).values == pytest.approx(true, abs=1e-5)
 
 
 @pytest.mark.parametrize(("mechanism", "a", "b"), [(PENDULUM, 2, 1), (RODS, 3, 2)], ids=["points", "rods"])
@@ -74,9 +74,9 @@ def test_no_flip_lies_inside_the_energy_boundary(mechanism, a, b):
     survey, patch = FlipTimes(Dynamics(mechanism), 10), Patch((48, 48))
     inside = a * np.cos(patch.q1) + np.cos(patch.q2)[:, None] > b
     assert np.array_equal(survey.surplus(patch.q1, patch.q2) < 0, inside)
-    skipping = finished(sharpen(survey, patch.q1, patch.q2)).values
+    skipping = finished(refine(survey, patch.q1, patch.q2)).values
     survey.barrier = -inf  # so that every start is really followed
-    following = finished(sharpen(survey, patch.q1, patch.q2)).values
+    following = finished(refine(survey, patch.q1, patch.q2)).values
     assert np.isinf(following[inside]).all() and np.isfinite(following[~inside]).mean() > 0.7
     assert np.array_equal(skipping, following)
 
@@ -89,7 +89,7 @@ def test_the_barrier_is_the_cheaper_link_raised_for_any_parameters(kind):
 
 
 def test_a_link_that_passes_and_returns_within_one_step_is_seen():
-    watcher = crossings.Watcher(PENDULUM, RK4, gates=[crossings.Gate((1, 0), -0.1, 0)])
+    watcher = crossings.CrossingStepper(PENDULUM, RK4, gates=[crossings.Gate((1, 0), -0.1, 0)])
     # It rises at 0.002 rad/s against about 0.98 rad/s^2, so it gains 2e-6 rad and is back after 4 ms.
     rows = ensemble_of([[0.1 - 1e-6, 0.1], [0.1 - 3e-6, 0.1]], [0.002, 0])
     watcher.step(rows, 0.01)
@@ -100,17 +100,17 @@ def test_a_link_that_passes_and_returns_within_one_step_is_seen():
 
 def test_a_link_released_on_the_top_has_not_passed_it():
     q2 = pi + np.arange(-3, 4) * np.spacing(pi)
-    times = finished(sharpen(FlipTimes(Dynamics(PENDULUM), 5), np.array([1.0]), q2)).values
+    times = finished(refine(FlipTimes(Dynamics(PENDULUM), 5), np.array([1.0]), q2)).values
     assert times.min() > 0.1 and times == pytest.approx(times[0, 0], abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", [FlipTimes, DivergenceRates])
 def test_a_pixel_has_the_same_bits_in_any_tile_and_on_any_number_of_threads(kind, monkeypatch):
     survey, patch = kind(Dynamics(PENDULUM), 1.3), Patch((101, 75))
-    whole = finished(sharpen(survey, patch.q1, patch.q2)).values
+    whole = finished(refine(survey, patch.q1, patch.q2)).values
     monkeypatch.setattr("physics.compiled.threads.THREADS", 1)
     for j, i in [np.s_[:33, 70:], np.s_[60::3, ::7], np.s_[3:4, 2:3]]:
-        assert np.array_equal(finished(sharpen(survey, patch.q1[i], patch.q2[j])).values, whole[j, i])
+        assert np.array_equal(finished(refine(survey, patch.q1[i], patch.q2[j])).values, whole[j, i])
 
 
 class Sums(FlipTimes):
@@ -127,7 +127,7 @@ def test_a_map_sharpens_from_a_whole_coarse_picture_and_computes_each_pixel_once
     survey, (q1, q2) = Sums(Dynamics(PENDULUM), 1), (np.arange(side, dtype=float) for side in size)
     exact = q1 + 1000 * q2[:, None]
     shown = [
-        (each.known, np.abs(each.values - exact).mean()) for each in sharpen(survey, q1, q2) if each.known
+        (each.known, np.abs(each.values - exact).mean()) for each in refine(survey, q1, q2) if each.known
     ]
     known, errors = np.transpose(shown)
     assert known[0] <= 4096 and np.isfinite(errors[0]) and (np.diff(errors) <= 0).all() and errors[-1] == 0

@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import physics
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from physics.arrays import coordinates, ensemble_of, rates
 from physics.chaos.dynamics import Dynamics, finished, wrapped
 from physics.chaos.poincare import Shell, crossing_rule, follow_section

@@ -96,7 +96,7 @@ def test_the_ledger_closes_with_a_hand_on_a_moving_support(part):
     rows = ensemble_of(Q, V)
     before = ledger(DRIVEN, rows, 0.3)
     stepper = Stepper(DRIVEN, RK4, [Hand.grabbing(DRIVEN, part, 1.0, (0.8, 0.4))])
-    rows = Solver(stepper, rows, start=0.3).sample(0.6)
+    rows = Solver(stepper, rows, start=0.3).rows_at(0.6)
     assert abs(rows[WORK_ROW, 0]) > 1
     assert_allclose(ledger(DRIVEN, rows, 0.6), before, rtol=0, atol=1e-7)
 
@@ -137,7 +137,7 @@ def test_every_function_compiles_to_numpys_value():
 def test_poses_where_a_formula_is_undefined_are_kept_out_of_the_hands_reckoning():
     bowl = Custom(["s"], [Body(1, "s", "-sqrt(0.04 - s^2)")], home=[0.1], reach=1)
     hand = Hand.grabbing(bowl, 0, 1.0, (0.05, -0.3))
-    assert hand.mass == pytest.approx(1) and 0 < bowl.agility.depth <= 0.2 * 9.81 + 1e-12
+    assert hand.mass == pytest.approx(1) and 0 < bowl.rate_bounds.depth <= 0.2 * 9.81 + 1e-12
     with pytest.raises(physics.InvalidValue, match="not finite in this pose"):
         physics.simulate(bowl, [0.3], times=[1])
 
@@ -223,7 +223,7 @@ def test_no_name_or_number_of_the_users_is_in_the_source():
     def text(name, number):
         return Custom(
             [name], [Body(number, f"sin({name})", f"k_{name}*t")], {f"k_{name}": 1}
-        ).workings.source.text
+        ).system_equations.source.text
 
     assert text("lambda", 3.25) == text("θ", 17.5)
 
@@ -246,7 +246,7 @@ def test_kernels_work_with_a_faulty_cache(fault, tmp_path, monkeypatch):
     monkeypatch.setitem(
         os.environ, "NUMBA_CACHE_DIR", str(tmp_path / ("file" if fault == "unwritable" else ""))
     )
-    text = PENDULUM.workings.source.text + f"# {fault}\n"
+    text = PENDULUM.system_equations.source.text + f"# {fault}\n"
     if fault == "damaged":
         Source(text).kernels["place"].prepare()
         files = [each for each in (tmp_path / "swinglab").rglob("*") if each.is_file()]

@@ -30,5 +30,5 @@ def test_every_automatic_step_divides_the_time_between_reviews(length):
 def test_the_scouts_alone_follow_the_path_of_the_whole_ensemble():
     rows = ensemble_of(np.linspace([0, 0, 0], [1, 2, 3], 100))
     whole = Solver(Stepper(Chain(), RK4), rows.copy())
-    scouts = Solver(Stepper(Chain(), RK4), rows[:, whole.scouts], count=100)
-    assert_array_equal(scouts.sample(1.0), whole.sample(1.0)[:, whole.scouts])
+    sample = Solver(Stepper(Chain(), RK4), rows[:, whole.sample_columns], count=100)
+    assert_array_equal(sample.rows_at(1.0), whole.rows_at(1.0)[:, whole.sample_columns])

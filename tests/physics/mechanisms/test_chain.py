@@ -92,5 +92,5 @@ def test_links_with_no_length_can_be_held(links):
     for part in range(chain.size):
         rows = ensemble_of(np.ones(chain.size))
         before = chain.energies(rows).sum()
-        rows = Solver(Stepper(chain, RK4, [Hand.grabbing(chain, part, 0.5, (0.9, 0.4))]), rows).sample(0.1)
+        rows = Solver(Stepper(chain, RK4, [Hand.grabbing(chain, part, 0.5, (0.9, 0.4))]), rows).rows_at(0.1)
         assert chain.energies(rows).sum() - rows[-2, 0] == pytest.approx(before, abs=1e-7)

@@ -46,7 +46,7 @@ def test_a_stop_turns_the_blow_into_heat(speed, stop):
 def test_the_ledger_closes_as_it_swings_from_stop_to_stop():
     run = simulate(STOPPED, [1.2, 0.9], times=np.linspace(0, 4, 200))
     assert (run.q[:, 1].min(), run.q[:, 1].max()) == pytest.approx((0.2, 1.2), abs=0.02)
-    assert np.ptp(run.energy + run.heat) < 1e-7 * STOPPED.agility.depth
+    assert np.ptp(run.energy + run.heat) < 1e-7 * STOPPED.rate_bounds.depth
 
 
 def test_no_controller_drives_through_a_stop():
@@ -82,5 +82,5 @@ def test_a_singular_pose_is_refused(call):
     "arm", [TelescopicArm(), STOPPED, ARM.replace(k=20), ARM.replace(k=1e-9), ARM.replace(k=1e6)]
 )
 def test_depth_and_reach_are_of_the_size_of_the_arm(arm):
-    assert 10 < arm.agility.depth < 80
+    assert 10 < arm.rate_bounds.depth < 80
     assert np.linalg.norm(terms(arm, arm.hanging).tip) <= arm.reach < 8

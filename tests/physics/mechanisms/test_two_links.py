@@ -67,7 +67,7 @@ def test_reference_states(name):
 def test_energy_holds_to_a_ten_millionth_of_the_depth(p, q, until):
     weights = p.g * np.array([(p.m1 + p.m2) * p.l1, p.m2 * p.l2])
     run = simulate(p, q, times=np.linspace(0, until, 65))
-    assert p.agility.depth == pytest.approx(weights.sum())
+    assert p.rate_bounds.depth == pytest.approx(weights.sum())
     assert_allclose(run.energy, -weights @ np.cos(q), rtol=0, atol=1e-7 * weights.sum())
 
 

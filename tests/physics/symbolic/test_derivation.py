@@ -46,7 +46,7 @@ def test_the_python_module_agrees_with_the_kernels(mechanism):
 def test_the_python_module_agrees_with_a_custom_systems_own_arithmetic(system):
     q, v = np.array([0.3, -0.6]), np.array([0.9, 0.4])
     mass, h, g, _ = module_of(system)["terms"](q, v, 0.8)
-    wanted = system.workings.terms(np.array([*system.values.values()]), q, v, 0.8)[2:]
+    wanted = system.system_equations.terms(np.array([*system.values.values()]), q, v, 0.8)[2:]
     assert_allclose([*h, *g, *mass.ravel()], wanted, rtol=1e-11)
     assert (Derivation(system).worked is None) == (system is LONG)
 

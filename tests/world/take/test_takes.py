@@ -10,7 +10,7 @@ import pytest
 
 from app.errors import Failure
 from app.scene.errors import SceneError
-from app.scene.files import load_scene
+from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.motor_commands import Aim, SwitchMotors, Twist
 from app.world.take.log import Log
@@ -53,7 +53,7 @@ def state(world):
         world.speed,
         world.scene,
         world.pointer,
-        world.timeline.members.tobytes(),
+        world.timeline.ensemble_rows.tobytes(),
     )
 
 
@@ -71,7 +71,7 @@ def improvised(seed):
         lambda: [do.Kick(-1), do.ClearCopies()],
         lambda: [dice.choice([do.Restart(), do.Open(load_scene("arm"))])],
     ]
-    return [step for move in dice.sample(moves * 2, 18) for step in (*move(), dice.randrange(40))]
+    return [step for move in dice.rows_at(moves * 2, 18) for step in (*move(), dice.randrange(40))]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -137,8 +137,8 @@ def test_checkpoints_keep_another_computer_on_course():
     world = replay.world
     assert "checkpoints" in replay.corrected and replay.largest_correction < 1e-5
     assert (world.time, world.lead.tolist()) == (10, performed.lead.tolist())
-    assert np.diff(world.timeline.scouts[:2]) == pytest.approx(
-        np.diff(performed.timeline.scouts[:2]), rel=1e-2
+    assert np.diff(world.timeline.sample_rows[:2]) == pytest.approx(
+        np.diff(performed.timeline.sample_rows[:2]), rel=1e-2
     )
     assert not world.timeline.history.between(0.1, 10)["jump"].any()  # so the trail is unbroken
 

@@ -25,7 +25,7 @@ def draw_animated_map(ui: Ui, stage: Rect) -> tuple[Camera, Patch]:
     if reading.refusal or not picture:
         note(ui, stage, reading.refusal or "Preparing…")
         return camera, patch
-    canvas.paste(reframed(picture.words, picture.patch, patch), stage)
+    canvas.paste(reframed(picture.packed_pixels, picture.patch, patch), stage)
     if abs(world.time - picture.t) > BEHIND:
         words = f"Catching up: {fixed(picture.t, 1)} of {fixed(world.time, 1)} s"
         plate = Rect(stage.centre[0] - 110, stage.y + 10, 220, 22)

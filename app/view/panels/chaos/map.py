@@ -7,13 +7,13 @@ from math import ceil, degrees, inf, log10, pi
 import numpy as np
 
 from app.view.canvas import Align
-from app.view.maps import divergence_colours, flip_colours, reframed, words_of
+from app.view.maps import divergence_colours, flip_colours, packed, reframed
 from app.view.numbers import fixed, short
 from app.view.overlay import Overlay
 from app.view.panels.chaos.chart import GUTTER, Chart, caption, ensemble_button, ring, square_plot
 from app.view.panels.chaos.notes import note
 from app.view.panels.panel import Panel, card
-from app.view.readings import Aim, MapPicture
+from app.view.readings import InstrumentSettings, MapPicture
 from app.view.rect import Rect
 from app.view.theme import SMALL, theme_named
 from app.view.widgets.button import Button, choices
@@ -56,7 +56,7 @@ class WholeButton(Button):
         return None
 
 
-def _zoom(aim: Aim, notches: float, place: Pair) -> None:
+def _zoom(aim: InstrumentSettings, notches: float, place: Pair) -> None:
     aim.patch = _within_a_turn(aim.patch.zoomed(ZOOM_A_NOTCH ** min(max(notches, -200), 200), *place))
 
 
@@ -85,7 +85,7 @@ def _chart(ui: Ui, room: Rect, picture: MapPicture | None) -> None:
     area, side = plot.area, round(plot.area.width * ui.canvas.unit)
     patch = aim.patch = replace(aim.patch, size=(side, side))
     if picture:
-        ui.canvas.paste(reframed(picture.words, picture.patch, patch), area)
+        ui.canvas.paste(reframed(picture.packed_pixels, picture.patch, patch), area)
         _colour_bar(ui, Rect(area.x, area.bottom + 24, area.width, 8), picture)
     else:
         note(ui, area, "Preparing…")
@@ -158,7 +158,7 @@ def _colour_bar(ui: Ui, bar: Rect, picture: MapPicture) -> None:
     colours = (flip_colours if flips else divergence_colours)(
         np.linspace(0, 1, width), ranks, ui.world.view.palette
     )
-    canvas.paste(np.tile(words_of(colours), (round(bar.height * canvas.unit), 1)), bar)
+    canvas.paste(np.tile(packed(colours), (round(bar.height * canvas.unit), 1)), bar)
     # A deep zoom's values agree in their first digits.
     digits = 3 + int(np.log10(max(1.0, np.abs(scale).max() / (np.ptp(scale) or inf))))
     labels = min(max(int(bar.width / (9 * digits + 24)), 2), 5)

@@ -1,4 +1,4 @@
-"""Words in place of a picture."""
+"""PackedPixels in place of a picture."""
 
 from app.view.rect import Rect
 from app.view.theme import BODY

@@ -6,7 +6,7 @@ from math import degrees
 
 import numpy as np
 
-from app.view.maps import Words, words_of
+from app.view.maps import PackedPixels, packed
 from app.view.numbers import fixed, in_units, short
 from app.view.overlay import Overlay
 from app.view.palette import distant_shades, palette_named
@@ -35,7 +35,7 @@ class Dots:
     """The picture so far, so that a frame draws only the crossings that are new."""
 
     of: object
-    words: Words
+    packed_pixels: PackedPixels
     count: int = 0
 
 
@@ -74,7 +74,7 @@ def _chart(ui: Ui, room: Rect, shell: Shell, section: Section | None) -> None:
     words = "Click to launch from a point" if section else "Preparing…"
     if own:
         _stamp(
-            picture, plot, factor * own.q[:, own.drawn], own.p2, words_of(np.array(theme.text)), _dot(ui) + 1
+            picture, plot, factor * own.q[:, own.drawn], own.p2, packed(np.array(theme.text)), _dot(ui) + 1
         )
         words = f"The lead's orbit is {'black' if theme.ink else 'white'} · click to launch"
     ui.canvas.paste(picture, plot.area)
@@ -92,7 +92,7 @@ def _chart(ui: Ui, room: Rect, shell: Shell, section: Section | None) -> None:
     caption(ui, plot, words)
 
 
-def _orbits(ui: Ui, plot: Plot, factor: float, shell: Shell, section: Section | None) -> Words:
+def _orbits(ui: Ui, plot: Plot, factor: float, shell: Shell, section: Section | None) -> PackedPixels:
     view, side = ui.world.view, round(plot.area.width * ui.canvas.unit)
     dots, subject = ui.overlay.drawn.get("orbits"), (shell, side, view.theme, view.palette)
     if not dots or dots.of != subject:
@@ -100,20 +100,22 @@ def _orbits(ui: Ui, plot: Plot, factor: float, shell: Shell, section: Section | 
     if section:
         new = slice(dots.count, min(len(section.t), dots.count + DOTS_A_FRAME))
         shades = distant_shades(section.orbit[new])
-        colours = words_of(palette_named(view.palette, ui.theme.ink)[shades, :3])
-        _stamp(dots.words, plot, factor * section.q[new, shell.drawn], section.p2[new], colours, _dot(ui))
+        colours = packed(palette_named(view.palette, ui.theme.ink)[shades, :3])
+        _stamp(
+            dots.packed_pixels, plot, factor * section.q[new, shell.drawn], section.p2[new], colours, _dot(ui)
+        )
         dots.count = new.stop
-    return dots.words
+    return dots.packed_pixels
 
 
-def _region(ui: Ui, plot: Plot, factor: float, shell: Shell, side: int) -> Words:
+def _region(ui: Ui, plot: Plot, factor: float, shell: Shell, side: int) -> PackedPixels:
     """The allowed region, sunk into the card."""
     centres = (np.arange(side) + 0.5) / side
     q2 = (plot.x.low + centres * (plot.x.high - plot.x.low)) / factor
     heights = np.interp(q2, shell.q2, shell.p2, 0, 0) / plot.y.high * side / 2
     cover = (heights - np.abs(centres[:, None] - 0.5) * side + 0.5 * (heights > 0)).astype(np.float32)
     outside, inside = np.array(ui.theme.raised), np.array(ui.theme.background)
-    blends = words_of(np.linspace(outside, inside, 16))
+    blends = packed(np.linspace(outside, inside, 16))
     return blends[(15 * cover.clip(0, 1)).astype(np.uint8)]
 
 
@@ -121,7 +123,7 @@ def _dot(ui: Ui) -> int:
     return max(1, round(ui.canvas.unit))
 
 
-def _stamp(words: Words, plot: Plot, x: Array, y: Array, colours: Words, size: int) -> None:
+def _stamp(words: PackedPixels, plot: Plot, x: Array, y: Array, colours: PackedPixels, size: int) -> None:
     area, side = plot.area, len(words)
     across, down = (
         np.rint((at - edge) * (side / area.width) - size / 2).clip(0, side - size).astype(int)
@@ -141,7 +143,7 @@ def _launch(shell: Shell, q2: float, p2: float) -> Intent:
 
 def _controls(ui: Ui, row: Rect, least: float) -> None:
     aim, theme, y = ui.overlay.aim, ui.theme, row.centre[1]
-    span = max(DEPTHS * ui.world.mechanism.agility.depth, 1.25 * (aim.lead_energy - least)) or 10.0
+    span = max(DEPTHS * ui.world.mechanism.rate_bounds.depth, 1.25 * (aim.lead_energy - least)) or 10.0
     divisor, unit, decimals = in_units(span, "J")
     many, row = row.cut_right(72, 4)
     lead, row = row.cut_right(52, 6)

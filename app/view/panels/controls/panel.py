@@ -29,7 +29,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
 
 def _stamp(ui: Ui) -> object:
     world, overlay = ui.world, ui.overlay
-    run = world.simulation.scene, world.simulation.dt, world.recipe, world.speed, world.stop_at
+    run = world.simulation.scene, world.simulation.dt, world.next_ensemble, world.speed, world.stop_at
     typing = repr(overlay.editor), overlay.tooltip
     return run, world.joint, world.twist, typing, dict(overlay.tabs), dict(overlay.scroll)
 

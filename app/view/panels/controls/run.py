@@ -1,7 +1,7 @@
 """The ensemble, the solver and the clock."""
 
-from app.scene.quantities import read_quantity
 from app.scene.start import variables
+from app.scene.text.quantities import read_quantity
 from app.view.numbers import short, step_text, subscripted
 from app.view.widgets.button import choices
 from app.view.widgets.form import Form
@@ -23,17 +23,19 @@ def run_tab(form: Form) -> None:
 
 def _ensemble(form: Form) -> None:
     world = form.ui.world
-    recipe, names = world.recipe, list(variables(world.mechanism))
-    count, gap = recipe.count, recipe.gap
-    spread = max(map(abs, recipe.offsets), default=gap * (count - 1))
+    next_ensemble, names = world.next_ensemble, list(variables(world.mechanism))
+    count, gap = next_ensemble.count, next_ensemble.gap
+    spread = max(map(abs, next_ensemble.offsets), default=gap * (count - 1))
     form.heading("Ensemble")
     tip = "Members, the lead included"
     form.quantity("ensemble.count", "count", count, "", COUNTS, tip, str(count), change=_count)
     tip = "Between neighbours"
-    form.quantity("ensemble.step", "step", gap, "", GAPS, tip, short(gap, 3), recipe.step is None)
+    form.quantity("ensemble.step", "step", gap, "", GAPS, tip, short(gap, 3), next_ensemble.step is None)
     tip = "From the first member to the last"
-    form.quantity("ensemble.spread", "spread", spread, "", SPREADS, tip, short(spread, 3), not recipe.spread)
-    varied = set(recipe.vary or names[: world.mechanism.size])
+    form.quantity(
+        "ensemble.spread", "spread", spread, "", SPREADS, tip, short(spread, 3), not next_ensemble.spread
+    )
+    varied = set(next_ensemble.vary or names[: world.mechanism.size])
 
     def vary(name: str) -> Intent:
         return Set("ensemble.vary", [each for each in names if each in varied ^ {name}])
@@ -42,7 +44,7 @@ def _ensemble(form: Form) -> None:
         labels = {name: subscripted(name) for name in names[first : first + 4]}
         row, tip = form.labelled("" if first else "vary"), "The variables in which the members differ"
         choices(form.ui, "ensemble.vary", row, labels, varied.__contains__, vary, tip)
-    form.choice("ensemble.shape", "shape", SHAPES, recipe.shape, "Evenly spaced, or at random")
+    form.choice("ensemble.shape", "shape", SHAPES, next_ensemble.shape, "Evenly spaced, or at random")
     form.keys(("E", "Spawn", False), ("P", "Twin", False), ("C", "Clear", False), ("K", "Kick", False))
 
 

@@ -1,0 +1,81 @@
+"""A map's tiles on a Dask cluster. Dask hands the tiles of a lost worker to the others."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from app.errors import Failure
+from app.export.maps.tiles import MapJob, Tile, compute_tile
+from app.scene.errors import one_line
+from physics import Runaway
+from physics.arrays import Array
+
+CONNECT_SECONDS = 3.0
+
+# Tiles under way for each of the cluster's threads. Sending no more keeps its memory bounded too.
+AHEAD, LEAST_AHEAD = 3, 16
+
+
+def tiles_from_cluster(
+    address: str, job: MapJob, tiles: Sequence[Tile], say: Callable[[str], None]
+) -> Generator[tuple[Tile, Array], None, None]:
+    """Each tile with its values, in whatever order they finish."""
+    client = _connect(address)
+    try:
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}.")
+        yield from _gather(client, job, tiles)
+    except Runaway:
+        raise
+    except CancelledError:
+        raise Failure(f"the connection to the scheduler at {address} was lost") from None
+    except Exception as error:
+        advice = "The scheduler and every worker need this same version of Swinglab"
+        raise Failure(one_line(f"the cluster at {address} failed: {error}. {advice}")) from None
+    finally:
+        with suppress(OSError):
+            client.close(CONNECT_SECONDS)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise Failure("--scheduler needs Dask: pip install 'swinglab[cluster]'") from None
+    # It logs, with a traceback, each fault that is reported here in a sentence.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    try:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # whatever listens there may answer with anything
+        cause = "" if isinstance(error, TimeoutError) else f" ({one_line(str(error))})"
+        advice = "check the address, and that `dask scheduler` is running there"
+        raise Failure(f"no Dask scheduler answered at {address}{cause}: {advice}") from None
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever on a port that accepts a connection and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    link = await connect(address, 2 * CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await link.close()
+
+
+def _gather(client: Any, job: MapJob, tiles: Sequence[Tile]) -> Generator[tuple[Tile, Array], None, None]:
+    from distributed import as_completed
+
+    waiting, finished = iter(tiles), as_completed(loop=client.loop)
+    under_way: dict[Any, Tile] = {}
+    for _ in tiles:
+        room = max(LEAST_AHEAD, AHEAD * sum(client.nthreads().values())) - len(under_way)
+        for tile in islice(waiting, max(0, room)):
+            future = client.submit(compute_tile, job, tile, pure=False)
+            under_way[future] = tile
+            finished.add(future)
+        future = next(finished)
+        yield under_way.pop(future), future.result()

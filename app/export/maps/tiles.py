@@ -1,0 +1,140 @@
+"""A map cut into tiles, which wait on disk until all are there. That bounds memory and lets a run resume."""
+
+import glob
+import hashlib
+import inspect
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from app.errors import Failure
+from app.files import write_atomically
+from app.run.build import dynamics_of
+from app.scene.document import from_document, to_document
+from app.scene.scene import Scene
+from app.scene.table import Document
+from physics.arrays import Array
+from physics.chaos.divergence_rates import DivergenceRates
+from physics.chaos.flips import FlipTimes
+from physics.chaos.instruments import checked_quantity
+from physics.chaos.maps import MapQuantity, refine
+from physics.chaos.patch import Patch
+from physics.compiled.cache import source_digest
+
+TILE_SIDE = 256
+QUANTITIES: dict[str, type[MapQuantity]] = {"flip-time": FlipTimes, "divergence": DivergenceRates}
+
+# The parts of a scene that no pixel's value depends on.
+IGNORED = ("title", "description", "start", "ensemble", "view")
+
+
+class Tile(NamedTuple):
+    row: int  # of its first pixel
+    column: int
+    height: int
+    width: int
+
+    @property
+    def pixels(self) -> int:
+        return self.height * self.width
+
+
+@dataclass(frozen=True)
+class MapJob:
+    """All that decides a map's values, as plain data that can go to another machine."""
+
+    scene: Document
+    kind: str  # in QUANTITIES
+    patch: Patch
+    until: float
+    dt: float
+    side: int
+    code: str
+
+    @classmethod
+    def of(cls, scene: Scene, kind: str, patch: Patch, until: float) -> Self:
+        survey = checked_quantity(QUANTITIES[kind], dynamics_of(scene), until, patch)
+        document = {key: value for key, value in to_document(scene).items() if key not in IGNORED}
+        return cls(document, kind, patch, until, survey.dt, TILE_SIDE, _code(survey))
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:16]
+
+    @property
+    def bands(self) -> list[list[Tile]]:
+        """The tiles, row by row."""
+        (width, height), side = self.patch.size, self.side
+        return [
+            [Tile(row, x, min(side, height - row), min(side, width - x)) for x in range(0, width, side)]
+            for row in range(0, height, side)
+        ]
+
+    def survey(self) -> MapQuantity:
+        dynamics = replace(dynamics_of(from_document(self.scene)), dt=self.dt)
+        return QUANTITIES[self.kind](dynamics, self.until)
+
+
+def compute_tile(job: MapJob, tile: Tile, known: Callable[[int], None] = lambda pixels: None) -> Array:
+    survey = job.survey()
+    if _code(survey) != job.code:
+        raise Failure(f"this copy of Swinglab is {_code(survey)}, and the map was begun by {job.code}")
+    q1, q2 = job.patch.q1[tile.column :][: tile.width], job.patch.q2[tile.row :][: tile.height]
+    for picture in refine(survey, q1, q2):
+        known(picture.known)
+    return picture.values
+
+
+def _code(survey: MapQuantity) -> str:
+    """Names the code, since tiles from two versions need not fit together."""
+    kinds = type(survey), type(survey.dynamics.mechanism)
+    return "-".join(
+        [version("swinglab"), *(source_digest(Path(inspect.getfile(each)))[:6] for each in kinds)]
+    )
+
+
+class TileStore:
+    """A folder beside the output, named by the job, so that no other job can ever pick up its tiles."""
+
+    def __init__(self, job: MapJob, output: Path) -> None:
+        self.job, self._stem = job, output.name[:40]  # which leaves room in the longest name
+        tag = hashlib.sha256(output.name.encode(errors="replace")).hexdigest()[:4]
+        self.folder = output.with_name(f"{self._stem}.{tag}{job.fingerprint}.tiles")
+        self._pattern = f"{glob.escape(self._stem)}.{tag}*.tiles"
+
+    @property
+    def others(self) -> list[Path]:
+        """Left by runs towards the same output with another scene or other options."""
+        return sorted(set(self.folder.parent.glob(self._pattern)) - {self.folder})
+
+    @property
+    def missing(self) -> list[Tile]:
+        return [tile for band in self.job.bands for tile in band if not self._has(tile)]
+
+    def put(self, tile: Tile, values: Array) -> None:
+        self.folder.mkdir(exist_ok=True)
+        write_atomically(self._path(tile), values.astype("<f8").tobytes())
+
+    def bands(self, downwards: bool = False) -> Iterator[tuple[int, Array]]:
+        """Each row of tiles as one array, with the index of its first row."""
+        for band in self.job.bands[:: -1 if downwards else 1]:
+            parts = [np.fromfile(self._path(tile), "<f8").reshape(tile.height, tile.width) for tile in band]
+            yield band[0].row, np.hstack(parts)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _has(self, tile: Tile) -> bool:
+        with suppress(FileNotFoundError):
+            return self._path(tile).stat().st_size == 8 * tile.pixels
+        return False
+
+    def _path(self, tile: Tile) -> Path:
+        return self.folder / f"{tile.row}-{tile.column}.f8"

@@ -1,0 +1,85 @@
+"""A map's tiles as one .png or .npz, written a band at a time so that memory stays small at any size."""
+
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from app.export.maps.tiles import TileStore
+from app.files import Draft
+from app.scene.view import View
+from app.view.maps import Pixels, colour_scale, divergence_colours, flip_colours, with_boundary
+from physics.arrays import Array
+from physics.chaos.flips import FlipTimes
+
+FORMATS = (".png", ".npz")
+
+PIXELS_AT_ONCE = 500_000
+SAMPLE_SIDE = 1024  # the colours' range is set by at most this many pixels each way
+
+
+def save_map(store: TileStore, path: Path, view: View, boundary: bool) -> None:
+    with Draft(path) as draft:
+        if path.suffix.lower() == ".npz":
+            _write_npz(draft.file, store)
+        else:
+            _write_png(draft.file, store.job.patch.size, _coloured(store, view, boundary))
+        draft.publish()
+
+
+def _write_npz(file: IO[bytes], store: TileStore) -> None:
+    patch = store.job.patch
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, axis in ("q1", patch.q1), ("q2", patch.q2):
+            with archive.open(f"{name}.npy", "w") as entry:
+                np.save(entry, axis)
+        with archive.open(f"{store.job.survey().quantity}.npy", "w", force_zip64=True) as entry:
+            header = {"descr": "<f8", "fortran_order": False, "shape": patch.size[::-1]}
+            np.lib.format.write_array_header_1_0(entry, header)
+            for _, band in store.bands():
+                entry.write(band.tobytes())
+
+
+def _coloured(store: TileStore, view: View, boundary: bool) -> Iterator[Pixels]:
+    """Strips from the top of the picture, where q2 is highest."""
+    patch, survey = store.job.patch, store.job.survey()
+    across, up = (-(-side // SAMPLE_SIDE) for side in patch.size)
+    scale = colour_scale(np.vstack([band[::up, ::across].copy() for _, band in store.bands()]))
+    q1, q2, height = _widened(patch.q1), _widened(patch.q2), max(1, PIXELS_AT_ONCE // patch.size[0])
+    for row, band in store.bands(downwards=True):
+        for first in reversed(range(0, len(band), height)):
+            values = band[first : first + height]
+            if not isinstance(survey, FlipTimes):
+                pixels = divergence_colours(values, scale, view.palette)
+            else:
+                pixels = flip_colours(values, scale, view.palette)
+                if boundary:
+                    pixels = with_boundary(pixels, survey.surplus(q1, q2[row + first :][: len(values) + 2]))
+            yield pixels[::-1]
+
+
+def _widened(axis: Array) -> Array:
+    return np.pad(axis, 1, "reflect", reflect_type="odd")
+
+
+def _write_png(file: IO[bytes], size: tuple[int, int], strips: Iterable[Pixels]) -> None:
+    """Image libraries want the whole picture at once, which is a gigabyte at the largest size."""
+
+    def chunk(kind: bytes, content: bytes) -> None:
+        file.write(struct.pack(">I", len(content)) + kind + content)
+        file.write(struct.pack(">I", zlib.crc32(content, zlib.crc32(kind))))
+
+    file.write(b"\x89PNG\r\n\x1a\n")
+    chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, 2, 0, 0, 0))  # 8-bit RGB
+    chunk(b"sRGB", b"\0")
+    packer = zlib.compressobj(4)
+    for strip in strips:
+        # Filter 1 starts each line, and holds each pixel as its difference from the one before.
+        changes = np.diff(strip, axis=1, prepend=np.uint8(0)).reshape(len(strip), -1)
+        chunk(b"IDAT", packer.compress(np.insert(changes, 0, 1, axis=1).tobytes()))
+    chunk(b"IDAT", packer.flush())
+    chunk(b"IEND", b"")

@@ -1,0 +1,53 @@
+"""Finding the moment: when a scene's ensemble bursts, and the spread that moves it."""
+
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from app.run.build import dynamics_of
+from app.run.timeline import Timeline
+from app.scene.scene import Scene
+from app.scene.start import variables
+from app.world.world import FIRST_COUNT
+from physics.arrays import ensemble_of
+from physics.chaos.divergence import follow_divergence, seek_burst
+from physics.chaos.dynamics import Dynamics, NotApplicable, finished
+
+LATEST_BURST = 600.0  # seconds
+
+
+def latest_burst(scene: Scene) -> float:
+    """None is looked for after this, which is where any delayed motors come on."""
+    return min(scene.control.delay or inf, LATEST_BURST)
+
+
+def burst_time(scene: Scene, until: float) -> float:
+    """Judged from the scouts. Infinite if there is no burst by then."""
+    sample = Timeline(scene).sample_rows
+    try:
+        for divergence in follow_divergence(_dynamics(scene), sample, until):
+            if divergence.burst < inf:
+                return divergence.burst
+    except NotApplicable:
+        pass
+    return inf
+
+
+def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
+    """The keys to set for the line of copies that bursts nearest to `at`. Raises NotApplicable."""
+    settings: dict[str, object] = {}
+    if scene.ensemble.count == 1:
+        scene, settings["ensemble.count"] = scene.edited("ensemble.count", FIRST_COUNT), FIRST_COUNT
+    if scene.ensemble.shape != "line":
+        settings["ensemble.shape"] = "line"
+    varied = scene.ensemble.vary
+    direction = np.array([name in varied for name in variables(scene.mechanism)], float) if varied else None
+    found = finished(filter(None, seek_burst(_dynamics(scene), ensemble_of(scene.q, scene.v), at, direction)))
+    return settings | {"ensemble.spread": float(f"{found.spread:.3g}")}
+
+
+def _dynamics(scene: Scene) -> Dynamics:
+    """With the motors as they are at the start, and the step that the whole ensemble takes."""
+    undelayed = dynamics_of(scene.edited("control.delay", None))
+    return replace(undelayed, forces=Timeline(scene).simulation.motors, count=scene.ensemble.count)

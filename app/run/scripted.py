@@ -1,0 +1,28 @@
+"""A finished run, to be followed again by any sample of its members."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from app.run.playhead import Entry, Playhead, Position
+from app.run.simulation import Choice, Simulation
+from app.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class ScriptedRun:
+    """A start and the edits made on the way. It is safe on any thread."""
+
+    scene: Scene
+    until: float
+    script: Sequence[Entry] = ()
+
+    def follow(
+        self, choose: Choice, times: Iterable[float], reached: Callable[[float], None] = lambda t: None
+    ) -> Iterator[tuple[float, Simulation]]:
+        """The simulation at each time, after any edits made then."""
+        playhead = Playhead(Simulation(self.scene, choose), Position(0, 0.0))
+        for t in times:
+            while not playhead.step_towards(self.script, Position.at(self.script, t)):
+                reached(playhead.position.t)
+            reached(t)
+            yield t, playhead.simulation

@@ -1,0 +1,80 @@
+"""Loading and saving scene files."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from app.files import write_atomically
+from app.scene.document import from_document, scene_text
+from app.scene.edits import edit, read_override
+from app.scene.errors import SceneError
+from app.scene.limits import LARGEST_FILE
+from app.scene.presets import presets
+from app.scene.scene import Scene
+from app.scene.text.names import folded, matching, suggestion
+from app.scene.text.syntax import parse
+
+# How such files begin, whatever they are called.
+MEDIA = {
+    "video": re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL),
+    "picture": re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL),
+}
+
+
+def load_scene(
+    name_or_path: str | Path, overrides: Sequence[str] = (), warn: Callable[[str], None] = lambda _: None
+) -> Scene:
+    """A preset or a file, with each KEY=VALUE of `overrides` applied before anything is checked."""
+    name, overridden = str(name_or_path), set[str]()
+
+    def located(error: SceneError) -> SceneError:
+        key = folded(error.key)
+        # An entry's key, start.q1, is also set through its list or its table.
+        was_set = overridden & {key, re.sub(r"\d+$", "", key), key.partition(".")[0]}
+        error.source = error.source or ("--set" if was_set else name)
+        return error
+
+    def warn_located(error: SceneError) -> None:
+        warn(str(located(error)))
+
+    try:
+        document = parse(_content(name), warn_located)
+        for key, value in map(read_override, overrides):
+            overridden |= {folded(key)} | ({folded(key).partition(".")[0]} - set(map(folded, document)))
+            document = edit(document, key, value)
+        return from_document(document, warn_located)
+    except SceneError as error:
+        raise located(error) from None
+
+
+def save_scene(scene: Scene, path: str | Path) -> None:
+    write_atomically(path, scene_text(scene).encode())
+
+
+def _content(name: str) -> bytes:
+    """A preset's name means the preset in every folder; ./classic means a file."""
+    known = presets()
+    preset = matching(name, known)
+    path = known[preset] if preset else Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except (FileNotFoundError, ValueError):
+        raise SceneError("", _not_found(path, list(known))) from None
+    except OSError as error:
+        raise SceneError("", f"cannot be read as a scene file: {error.strerror}") from None
+    for kind in (kind for kind, start in MEDIA.items() if start.match(content)):
+        raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
+    if len(content) > LARGEST_FILE:
+        raise SceneError("", f"is larger than the {LARGEST_FILE:,} bytes that a scene file may have")
+    return content
+
+
+def _not_found(path: Path, known: list[str]) -> str:
+    for suffix in (".toml", ".txt"):  # Windows hides the .txt that Notepad adds
+        if Path(f"{path}{suffix}").is_file():
+            return f"no such file; did you mean {path}{suffix}?"
+    if len(path.parts) > 1 or (path.suffix and not matching(path.stem, known)):
+        return "no such file"
+    return f"no such preset or file; {suggestion(path.stem, known)}"

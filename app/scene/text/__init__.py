@@ -1,0 +1,1 @@
+"""Reading text as people type it: names, numerals, units and TOML."""

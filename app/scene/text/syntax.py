@@ -1,0 +1,74 @@
+"""From a scene file's bytes to a document, with advice on the usual slips in TOML."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Callable
+
+from app.scene.errors import SceneError
+from app.scene.readers import DOTTED_THOUSANDS
+from app.scene.table import Document
+
+# UTF-32's marks come first, since one of them starts with UTF-16's.
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16",
+}  # fmt: skip
+
+# What a line that fails to parse may look like, and the fix. The first match is used.
+SLIPS = (
+    (r"[“”„‘’«»]", 'use straight quotes: "'),
+    (r"^```", "remove the lines that fence the text"),
+    (r"^\s*(//|;|%)", "start a comment with #"),
+    (r"^[^=\[]+[:＝]", "write key = value"),
+    (r"=\s*(#.*)?$", "give a value, or remove the line"),
+    (r"=\s*[-+]?\d+,\d", 'write a decimal point and no commas, as in 0.5 or 1000, or use quotes: "0,5"'),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true or false in small letters"),
+    (r"[=\[,]\s*[-+]?\.\d|\d\.\s*($|[,\]])", "write a digit on both sides of the point, as in 0.5"),
+    (r"=\s*\(", "write a list in square brackets"),
+    (r"^\s*\[?[\w.]+ +\w[\w ]*[=\]]", "write the key with _ in place of a space"),
+    (r"=[^\"'#]*([^\s\d\[\],.eE+\-_\"'#])", 'put words, units and formulas in quotes, as in "120deg"'),
+)
+
+
+def parse(content: bytes, warn: Callable[[SceneError], None]) -> Document:
+    text = re.sub(r"\r\n?", "\n", _decoded(content, warn)).lstrip("\ufeff").rstrip("\x1a")
+    # Text copied from a web page or a word processor has no-break spaces.
+    text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
+    try:
+        return tomllib.loads(text, parse_float=_float)
+    except tomllib.TOMLDecodeError as error:
+        raise _advice(text, str(error)) from None
+    except (RecursionError, ValueError):
+        raise SceneError("", "holds a list too deep, or a number too long, to be a scene") from None
+
+
+def _float(text: str) -> float | str:
+    """100.000 stays text, so that a key which counts things can refuse it instead of reading 100."""
+    return text if DOTTED_THOUSANDS.fullmatch(text) else float(text)
+
+
+def _decoded(content: bytes, warn: Callable[[SceneError], None]) -> str:
+    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and 0 in content[:2]:
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8" or 0 in content:
+            raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8") from None
+    warn(SceneError("", "is not UTF-8, so it is read as Windows-1252; save it as UTF-8"))
+    return content.decode("cp1252", "replace")
+
+
+def _advice(text: str, complaint: str) -> SceneError:
+    lines = text.rstrip().split("\n")
+    place = re.search(r"at line (\d+)", complaint)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line, fault = lines[number - 1].strip(), re.sub(r" \(at .*\)$", "", complaint)
+    if re.search("overwrite|twice", fault):
+        fix = "it is given twice; remove one"
+    else:
+        fixes = (fix for pattern, fix in SLIPS if re.search(pattern, line[:200]))
+        fix = next(fixes, f"this is not TOML: {fault[:1].lower()}{fault[1:]}")
+    return SceneError(f"line {number}", f"cannot read `{line[:80]}`; {fix}")

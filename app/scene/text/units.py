@@ -1,0 +1,105 @@
+"""Units: what each symbol measures, and its size in SI units and radians."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from math import pi
+from typing import NamedTuple
+
+from app.scene.errors import SceneError
+from app.scene.text.numerals import in_plain_signs
+
+Powers = tuple[int, ...]  # of mass, length, time and angle
+
+
+class Unit(NamedTuple):
+    size: Fraction  # exact, so that 30 cm is the same float as 0.3
+    powers: Powers
+
+
+def _family(powers: Powers, sizes: dict[str, str | float]) -> dict[str, Unit]:
+    return {name: Unit(Fraction(size), powers) for names, size in sizes.items() for name in names.split()}
+
+
+SYMBOLS = {
+    **_family((1, 0, 0, 0), {
+        "kg kilogram kilo": 1, "g gram": "1e-3", "mg milligram": "1e-6", "t tonne": 1000,
+        "lb pound": "0.45359237", "oz ounce": "0.028349523125",
+    }),
+    **_family((0, 1, 0, 0), {
+        "m metre meter": 1, "km kilometre kilometer": 1000, "dm": "0.1", "cm centimetre centimeter": "0.01",
+        "mm millimetre millimeter": "1e-3", "μm um": "1e-6", "nm": "1e-9",
+        "in inch inches": "0.0254", "ft foot feet": "0.3048",
+    }),
+    **_family((0, 0, 1, 0), {
+        "s sec second": 1, "ms msec millisecond": "1e-3", "μs us microsecond": "1e-6", "ns": "1e-9",
+        "min minute": 60, "h hr hour": 3600, "day": 86400,
+    }),
+    **_family((0, 0, 0, 1), {
+        "rad radian": 1, "mrad": "1e-3", "μrad urad": "1e-6", "nrad": "1e-9",
+        "° deg degree": pi / 180, "rev revolution turn": 2 * pi,
+    }),
+    **_family((0, 0, -1, 1), {"rpm": pi / 30}),
+    **_family((0, 0, -1, 0), {"Hz hz": 1}),
+    **_family((1, 1, -2, 0), {"N n newton": 1, "kN kn": 1000, "mN": "1e-3"}),
+    **_family((1, 2, -2, 0), {"J j joule": 1, "kJ kj": 1000, "mJ": "1e-3"}),
+}  # fmt: skip
+
+KINDS = {
+    "": "a plain number", "kg": "a mass", "m": "a length", "s": "a time", "rad": "an angle",
+    "m/s": "a speed", "rad/s": "an angular rate", "Hz": "a frequency", "m/s²": "an acceleration",
+    "kg·m²": "a moment of inertia", "N": "a force", "N·m": "a torque or an energy", "N/m": "a stiffness",
+    "N·m·s": "a joint's friction", "N·s/m": "a slider's friction",
+}  # fmt: skip
+
+ANY_UNIT = "any"  # as the unit wanted: SI, of whatever is measured
+
+_WORD, _POWER = r"(?:°|[^\W\d_]+)", r"(?:\^[+-]?\d|\^\([+-]?\d\)|(?<=s)-[12]|[23])"
+UNIT = re.compile(rf"{_WORD}{_POWER}?(?:(?: ?[*/] ?|[ .-]){_WORD}{_POWER}?)*")
+
+# Products that are commonly written with nothing between their symbols.
+_RUN_TOGETHER = re.compile(r"\b(?:([mk]?N)([cm]?m)?(s)?|(k?g)([cm]?m)|(m)(s)(?=\^?\(?-))(?![^\W\d])")
+
+
+def size_in(given: str, wanted: str) -> Fraction:
+    """How many of the unit `wanted` make one of the unit `given`."""
+    if wanted == ANY_UNIT:
+        return _unit(given).size
+    have, want = _unit(given), _unit(wanted)
+    # Friction and stiffness are quoted both with and without "per radian".
+    compared = 3 if want.powers[0] and want.powers[2] and have.powers[3] == -1 else 4
+    if have.powers[:compared] != want.powers[:compared]:
+        needed = f"{_kind(want)}, in {wanted} for example" if wanted else "a plain number, with no unit"
+        raise SceneError("", f"{given} measures {_kind(have)}, but this is {needed}")
+    return have.size / want.size
+
+
+def is_si(unit: str) -> bool:
+    return _unit(unit).size == 1
+
+
+@lru_cache(maxsize=256)
+def _unit(text: str) -> Unit:
+    text = re.sub(r" per ", "/", in_plain_signs(text))
+    text = _RUN_TOGETHER.sub(lambda run: "*".join(filter(None, run.groups())), text)
+    size, powers = Fraction(1), (0, 0, 0, 0)
+    for slash, word, raised in re.findall(rf"(/?) ?({_WORD})({_POWER}?)", text):
+        symbol, power = _symbol(word), int(raised.strip("^()") or 1) * (-1 if slash else 1)
+        size *= symbol.size**power
+        powers = tuple(a + power * b for a, b in zip(powers, symbol.powers, strict=True))  # type: ignore[assignment]
+    return Unit(size, powers)
+
+
+def _symbol(word: str) -> Unit:
+    spellings = [word]
+    if not re.fullmatch("M(m|g|s|rad)", word):  # mega, which must not pass for milli
+        spellings.append(word.lower())
+    spellings += [each[:-1] for each in spellings if len(each) > 2 and each.endswith("s")]
+    for spelling in spellings:
+        if spelling in SYMBOLS:
+            return SYMBOLS[spelling]
+    raise SceneError("", f"{word} is not a known unit; some are kg, g, m, cm, s, min, rad, deg and N")
+
+
+def _kind(unit: Unit) -> str:
+    return next((kind for each, kind in KINDS.items() if _unit(each).powers == unit.powers), "something else")

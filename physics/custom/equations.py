@@ -1,0 +1,74 @@
+"""All that follows from a definition alone, shared by every system that differs only in its numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from physics.arrays import Array, coordinates, rates
+from physics.compiled.generated import Source
+from physics.compiled.kernel import Callback
+from physics.custom.definition import Definition
+from physics.custom.motion import Motion
+from physics.custom.parsed import ParsedSystem
+from physics.custom.source import Writer
+from physics.errors import InvalidValue
+from physics.forces.force import Demand, Force
+from physics.formulas.graph import TooLarge
+from physics.formulas.program import Program
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+MOST_OPERATIONS = 4000  # in one kernel
+
+# Never forgotten, since a stepper holds only the addresses of its kernels.
+_source_of = lru_cache(maxsize=None)(Source)
+
+
+class SystemEquations:
+    """The Programs give at once, with NumPy, what the kernels give after compiling."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.parsed = ParsedSystem(definition)
+        try:
+            motion = Motion(self.parsed)
+            self._writer = Writer(motion)
+            if self._writer.longest > MOST_OPERATIONS:
+                raise TooLarge
+        except TooLarge:
+            reason = f"the equations take over {MOST_OPERATIONS:,} operations; use fewer or simpler formulas"
+            raise InvalidValue("bodies", "...", reason) from None
+        self.constants, self.terms = Program(self._writer.constants), Program(motion.terms)
+        self.written, self.weights = Program(motion.written), Program(motion.weights)
+        self.points, self.potential = Program(motion.points), Program([motion.potential])
+        self.jacobians = Program([each for column in motion.columns for each in column])
+        self.tempos = Program(motion.tempos)
+
+    @cached_property
+    def source(self) -> Source:
+        return _source_of(self._writer.text)
+
+
+workings_of = lru_cache(maxsize=64)(SystemEquations)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnForces(Force):
+    """Friction, applied forces and the work of moving supports. It must see every other force's Q."""
+
+    system_equations: SystemEquations
+    values: Array
+
+    @property
+    def kernel(self) -> Callback:  # type: ignore[override]
+        return self.system_equations.source.kernels["exert"]
+
+    def settings(self, mechanism: "Mechanism") -> Array:
+        return np.empty(0)
+
+    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+        """A rehearsal watches q and v, and would miss a drive that shows only in the ledger."""
+        tempos = self.system_equations.tempos(self.values, coordinates(rows), rates(rows), t)
+        return Demand(frequency=float(np.abs(tempos[np.isfinite(tempos)]).max(initial=0)), rehearse=True)

@@ -1,0 +1,150 @@
+"""How fast a mechanism can move, which is what the automatic step follows."""
+
+from math import hypot, pi, sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from physics.arrays import Array, coordinates, ensemble_of, rates
+
+if TYPE_CHECKING:
+    from physics.mechanisms.mechanism import Mechanism
+
+POSES = 64
+
+# One half would resolve the whip as finely as a swing. It is brief, so its errors weigh less.
+SHARPNESS = 0.35
+
+
+NUDGE = 1e-6  # of a coordinate's scale
+INSTANT = 1e-9  # seconds
+
+
+def sample_poses(mechanism: "Mechanism") -> Array:
+    """The hanging pose, then others all round it: shape (POSES, coordinates).
+
+    Half have their links square to one another, for that is where the mass matrix has its extremes.
+    """
+    turns = np.random.default_rng(0).uniform(0, 4, (POSES, mechanism.size))
+    slides = (turns / 4 - 0.5) * mechanism.reach
+    turns[: POSES // 2] = np.floor(turns[: POSES // 2])
+    moves = np.where([each.is_angle for each in mechanism.coordinates], turns * pi / 2, slides)
+    moves[0] = 0
+    poses = np.clip(mechanism.hanging + moves, *mechanism.limits)
+    if mechanism.may_be_singular:
+        # Where a formula is undefined or the mass matrix is singular, the first pose stands in.
+        rows = ensemble_of(poses)
+        with np.errstate(all="ignore"):
+            sign, size = np.linalg.slogdet(mechanism.mass_matrices(rows))
+        poses[~((sign > 0) & np.isfinite(size + mechanism.energies(rows)[1]))] = poses[0]
+    return poses
+
+
+class RateBounds:
+    """Bounds from the energy, taken over a fixed sample of poses. They hold where all joints turn."""
+
+    # Whether the pace depends on the energy alone, and so holds for as long as that does.
+    follows_energy = True
+
+    def __init__(self, mechanism: "Mechanism") -> None:
+        self.mechanism = mechanism
+        self.poses = sample_poses(mechanism)
+        rows = ensemble_of(self.poses)
+        self.inverse_masses = _inverses(mechanism, rows, 0.0)
+        lightness = np.diagonal(self.inverse_masses, axis1=1, axis2=2) / mechanism.scales**2
+        # Beside a singular pose it has no bound, so there the worst fifth of the poses is left out.
+        lightest = np.quantile(lightness, 0.8 if mechanism.may_be_singular else 1, axis=0)
+        self.lightness = float(lightest.max())
+        # A light link is whipped round within a narrow range of poses, which takes a finer step.
+        self.sharpness = float((lightest / lightness.min(axis=0)).max()) ** SHARPNESS
+        self.potentials = mechanism.energies(rows)[1]
+        self.floor = float(self.potentials.min())
+
+    @property
+    def depth(self) -> float:
+        """Of the potential, below the pivot's level."""
+        return abs(self.floor)
+
+    def free_energy(self, rows: Array, t: float) -> float:
+        """The most kinetic energy that any of these members can come to have."""
+        return max(0.0, float(self.mechanism.energies(rows, t).sum(axis=0).max()) - self.floor)
+
+    def fastest_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
+        """The fastest rate of change, per second, that these members can reach with `gain` joules more."""
+        # Half the depth stands for the frequency of small swings, which is there at any energy.
+        energy = self.free_energy(rows, t) + gain + self.depth / 2
+        return sqrt(2 * energy * self.lightness) * self.sharpness
+
+    def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
+        """The pace to resolve. It is the bound itself wherever that can be trusted."""
+        return self.fastest_rate(rows, t, gain)
+
+    def collapse(self, rows: Array, t: float) -> float:
+        """How fast the mass matrix's determinant changes, per second. At a singular pose it has no bound."""
+        if not self.mechanism.may_be_singular:
+            return 0.0
+        soon = rows.copy()
+        coordinates(soon)[:] += INSTANT * rates(rows)
+        with np.errstate(all="ignore"):
+            now, then = (np.linalg.slogdet(self.mechanism.mass_matrices(each, t))[1] for each in (rows, soon))
+            return float(np.nan_to_num(np.abs(then - now), nan=1.0, posinf=1.0).max()) / INSTANT
+
+    def response(self, coupling: Array, rows: Array, t: float) -> float:
+        """The largest eigenvalue of M^-1 `coupling`, from above: a damper's rate, a spring's rate squared."""
+        return float(np.einsum("pij,ji->p", self._inverse_masses_near(rows, t), coupling).max())
+
+    def _inverse_masses_near(self, rows: Array, t: float) -> Array:
+        return self.inverse_masses
+
+
+class GeneralRateBounds(RateBounds):
+    """For any mechanism: the potential may have no floor, hold stiff springs or depend on time.
+
+    The pace comes from the equations, linearised about the members' present states. It holds only for
+    now, so the automatic step also rehearses what comes next. The bound from the energy is a guess
+    here, which serves for the members that were not sampled.
+    """
+
+    follows_energy = False
+
+    @property
+    def depth(self) -> float:
+        """Over the sampled poses. With none below the pivot's level, a usual height above the floor."""
+        below = min(-self.floor, float(np.ptp(self.potentials)))
+        return below if below > 0 else float(np.median(self.potentials)) - self.floor
+
+    def free_energy(self, rows: Array, t: float) -> float:
+        kinetic, potential = self.mechanism.energies(rows, t)
+        return float((kinetic + np.maximum(potential - self.floor, 0)).max())
+
+    def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
+        mechanism, n = self.mechanism, self.mechanism.size
+        nudges = NUDGE * np.tile(mechanism.scales, 2)
+        around = np.repeat(rows[..., None], 2 * n + 1, axis=2)
+        around[range(2 * n), :, range(2 * n)] += nudges[:, None]
+        found = mechanism.accelerations(around.reshape(len(rows), -1), t).reshape(n, -1, 2 * n + 1)
+        with np.errstate(all="ignore"):
+            slopes = ((found[..., :-1] - found[..., -1:]) / nudges[:n, None, None]).transpose(1, 0, 2)
+            stiffness, damping = _largest_eigenvalue(slopes[..., :n]), _largest_eigenvalue(slopes[..., n:])
+        turning = rates(rows)[[each.is_angle for each in mechanism.coordinates]]
+        return hypot(sqrt(stiffness), damping, np.abs(turning).max(initial=0))
+
+    def _inverse_masses_near(self, rows: Array, t: float) -> Array:
+        return _inverses(self.mechanism, rows, t)
+
+
+def _inverses(mechanism: "Mechanism", rows: Array, t: float) -> Array:
+    """Of the mass matrices. One that is singular, or overflows, is left out."""
+    masses = mechanism.mass_matrices(rows, t)
+    with np.errstate(all="ignore"):
+        sign, size = np.linalg.slogdet(masses)
+    masses = masses[(sign > 0) & np.isfinite(size)]
+    return np.linalg.inv(masses).astype(float) if len(masses) else np.full((1, *masses.shape[1:]), np.nan)
+
+
+def _largest_eigenvalue(matrices: Array) -> float:
+    """In size, of any of them, and a little from above: the eighth root of the eighth power's norm."""
+    size = float(np.abs(matrices).max())
+    return size and size * float(
+        np.linalg.norm(np.linalg.matrix_power(matrices / size, 8), axis=(1, 2)).max()
+    ) ** (1 / 8)
