@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from app.run.build import dynamics_of
+from app.run.build import SceneDynamics
 from app.run.timeline import Timeline
 from app.scene.scene import Scene
 from app.scene.start import variables
@@ -49,5 +49,4 @@ def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
 
 def _dynamics(scene: Scene) -> Dynamics:
     """With the motors as they are at the start, and the step that the whole ensemble takes."""
-    undelayed = dynamics_of(scene.edited("control.delay", None))
-    return replace(undelayed, forces=Timeline(scene).simulation.motors, count=scene.ensemble.count)
+    return replace(SceneDynamics.of(scene).at_start, count=scene.ensemble.count)

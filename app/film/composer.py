@@ -8,7 +8,7 @@ import numpy as np
 
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
-from app.run.build import laws_of
+from app.run.build import SceneDynamics
 from app.scene.film import Film
 from app.scene.view import View
 from app.view.canvas import Canvas
@@ -98,7 +98,7 @@ class Composer:
         scene, pixels = ui.world.scene, area.scaled(self.canvas.unit)
         patch = patch_seen(Camera.framing(scene.mechanism, view, pixels), pixels)
         self.canvas.clear(ui.theme.background)
-        if not self._map or (self._map.laws, self._map.patch) != (laws_of(scene), patch):
+        if not self._map or (self._map.laws, self._map.patch) != (SceneDynamics.of(scene), patch):
             try:
                 self._map = AngleMap(scene, patch)
             except NotApplicable as refusal:  # as the performer of a take saw it

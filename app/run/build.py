@@ -1,19 +1,48 @@
-"""A scene in the terms that the chaos instruments take."""
+"""The one builder of a run's dynamics, for the window, the instruments, the commands and films."""
 
+from dataclasses import dataclass
+from typing import Self
+
+from app.run.motors import MotorState
 from app.scene.scene import Scene
 from physics.chaos.dynamics import Dynamics, NotApplicable
+from physics.forces.hand import Hand
+
+
+def build_dynamics(
+    scene: Scene, motor_state: MotorState, t: float, hand: Hand | None = None, count: int = 1
+) -> Dynamics:
+    """What moves `count` members from the time t. The mechanism adds its own friction and stops."""
+    forces = [*motor_state.motors(scene.control, t), *motor_state.keys(scene.mechanism)]
+    if hand:
+        forces.append(hand)
+    return Dynamics(scene.mechanism, tuple(forces), scene.solver.method, scene.solver.dt, count)
+
+
+@dataclass(frozen=True)
+class SceneDynamics:
+    """All that the motion from a start depends on, when nobody touches it. It can be compared."""
+
+    at_start: Dynamics
+    with_motors: Dynamics
+    delay: float  # of the motors
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        motor_state = MotorState.at_start(scene)
+        delay = scene.control.delay
+        return cls(build_dynamics(scene, motor_state, 0.0), build_dynamics(scene, motor_state, delay), delay)
+
+    def throughout(self) -> Dynamics:
+        """Raises NotApplicable if the forces change on the way."""
+        if self.at_start != self.with_motors:
+            raise NotApplicable(
+                f"this instrument needs one law throughout, and control.delay starts the motors at "
+                f"{self.delay:g} s: set control.delay to 0, or control.law to none"
+            )
+        return self.at_start
 
 
 def dynamics_of(scene: Scene) -> Dynamics:
-    """Raises NotApplicable if the forces change on the way."""
-    if scene.forces and scene.control.delay:
-        raise NotApplicable(
-            f"this instrument needs one law throughout, and control.delay starts the motors at "
-            f"{scene.control.delay:g} s: set control.delay to 0, or control.law to none"
-        )
-    return Dynamics(scene.mechanism, scene.forces, scene.solver.method, scene.solver.dt)
-
-
-def laws_of(scene: Scene) -> object:
-    """All that the motion from a given start depends on, to be compared."""
-    return scene.mechanism, scene.solver, scene.forces, scene.control.delay
+    """Of a scene that nobody touches. Raises NotApplicable if the forces change on the way."""
+    return SceneDynamics.of(scene).throughout()

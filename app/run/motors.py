@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.scene.control import Control
+from app.scene.scene import Scene
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.forces.controller import FOLLOWING, Controller
 from physics.forces.force import Force
@@ -33,6 +34,11 @@ class MotorState:
     engaged: TimedState  # when the control last changed: the ideal curve starts here
     wish: Point | None = None  # a dragged target that is out of reach
     twist: tuple[int, int] = (0, 0)  # the joint that the keys are turning, and which way
+
+    @classmethod
+    def at_start(cls, scene: Scene) -> Self:
+        start = TimedState(0.0, scene.q, scene.v)
+        return cls(start, start)
 
     def after(self, old: Control, new: Control, now: TimedState) -> Self:
         """A circle keeps its phase through other changes; a quintic sets out again for a new end."""

@@ -6,7 +6,6 @@ from functools import cached_property
 from math import inf
 
 from app.run.playhead import Entry, Playhead, Position
-from app.run.simulation import Simulation
 from physics.arrays import Array
 from physics.chaos.dynamics import Dynamics
 
@@ -27,7 +26,7 @@ class Segment:
         simulation = playhead.simulation
         rows, delay = simulation.rows_at(self.start), simulation.scene.control.delay
         return (
-            _dynamics(simulation),
+            simulation.dynamics,
             rows[:, simulation.solver.sample_columns],
             delay if delay > self.start else inf,
         )
@@ -44,9 +43,3 @@ class Segment:
         t, _, _, sample = self.script[self.born - 1]
         assert sample
         return Playhead(sample.copy(), Position(self.born, t))
-
-
-def _dynamics(simulation: Simulation) -> Dynamics:
-    mechanism, solver = simulation.scene.mechanism, simulation.scene.solver
-    applied = simulation.solver.stepper.forces[len(mechanism.own_forces) :]
-    return Dynamics(mechanism, applied, solver.method, solver.dt, simulation.count)

@@ -9,14 +9,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from app.run.build import build_dynamics
 from app.run.motors import MotorState, Point, TimedState, aimed, handle_of, motor_readings_of
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
-from physics.integrate.methods import METHODS
 from physics.integrate.solver import Solver, sample_of
-from physics.integrate.stepper import Stepper
 from physics.kinematics import inverse_kinematics
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
@@ -35,7 +34,7 @@ class Simulation:
         self.hand: Hand | None = None
         self.twins = 0
         self._rows, self._now = ensemble_of(scene.q, scene.v), 0.0
-        self.motor_state = MotorState(self._state, self._state)
+        self.motor_state = MotorState.at_start(scene)
         kinetic, potential = scene.mechanism.energies(self._rows)[:, 0].tolist()
         self.first_energy = kinetic + potential
         self._first_kinetic = self.most_put_in = kinetic
@@ -231,8 +230,12 @@ class Simulation:
             for force in scene.forces:
                 force.kernel.prepare()  # now, rather than in the middle of a frame
         self.motor_readings = motor_readings_of(scene.mechanism, self.motors)
-        forces = (*self.motors, *self.motor_state.keys(scene.mechanism), *([self.hand] if self.hand else []))
-        stepper = Stepper(scene.mechanism, METHODS[scene.solver.method], forces)
+        self.dynamics = build_dynamics(scene, self.motor_state, self._now, self.hand, count)
         self.solver = Solver(
-            stepper, self._rows, scene.solver.dt, self._now, self._columns(self.sample_members), count
+            self.dynamics.stepper,
+            self._rows,
+            scene.solver.dt,
+            self._now,
+            self._columns(self.sample_members),
+            count,
         )

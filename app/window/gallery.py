@@ -4,7 +4,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
 
-from app.jobs import prepare_kernel
 from app.scene.presets import labels
 from app.scene.scene import Scene
 from app.scene.storage import load_scene
@@ -12,6 +11,7 @@ from app.scene.view import View
 from app.view.overlay import GalleryItem
 from app.view.thumbnail import thumbnail
 from app.window.background import Background
+from app.window.compiling import prepare_kernel
 
 
 class Gallery:

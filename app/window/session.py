@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from app.jobs import prepare_kernel
 from app.scene.errors import SceneError
 from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.overlay import FIRST, Overlay
 from app.window.background import Background
+from app.window.compiling import prepare_kernel
 from app.window.display import Display
 from app.window.gallery import Gallery, with_display_settings
 from app.window.instruments.rack import Rack

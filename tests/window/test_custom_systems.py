@@ -4,14 +4,13 @@ import numpy as np
 import pygame
 import pytest
 
-from app import jobs
 from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
 from app.view.equations import page
 from app.view.panels import equations
 from app.view.stage.angles import angles_of
 from app.view.stage.solids import bodies_of
-from app.window import watch
+from app.window import compiling, watch
 from app.world.commands import Set
 from physics.compiled.kernel import never_compiling
 
@@ -63,8 +62,8 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
     monkeypatch.setattr(watch, "INTERVAL", 0)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     d, file, text = desk(), tmp_path / "mine.toml", presets()["elastic"].read_text("utf-8")
-    text, calls, call = text.replace(', "equations"', ""), [], jobs.in_subprocess
-    monkeypatch.setattr(jobs, "in_subprocess", lambda *job: calls.append(call(*job)))
+    text, calls, call = text.replace(', "equations"', ""), [], compiling.in_subprocess
+    monkeypatch.setattr(compiling, "in_subprocess", lambda *job: calls.append(call(*job)))
 
     def save(content):
         time.sleep(0.01)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.run.build import dynamics_of, laws_of
+from app.run.build import SceneDynamics, dynamics_of
 from app.scene.scene import Scene
 from app.view.maps import angle_colours, packed
 from app.view.rect import Rect
@@ -24,7 +24,7 @@ class AngleMap:
 
     def __init__(self, scene: Scene, patch: Patch) -> None:
         self._dynamics = map_dynamics(scene)
-        self.laws, self.patch, self.t, self._bands = laws_of(scene), patch, 0.0, dict[int, Solver]()
+        self.laws, self.patch, self.t, self._bands = SceneDynamics.of(scene), patch, 0.0, dict[int, Solver]()
         self.packed_pixels = np.zeros(patch.size[::-1], np.uint32)
 
     def go(self, t: float) -> Iterator[None]:

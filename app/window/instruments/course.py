@@ -13,7 +13,7 @@ from app.scene.ensemble import Ensemble
 from app.view.readings import Horizon, Parting
 from app.view.stage.stage import FEW
 from physics.chaos.divergence import SAMPLES_PER_TIME_SCALE, separations
-from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
+from physics.chaos.dynamics import WORK_PER_YIELD, NotApplicable
 from physics.chaos.lyapunov import follow_spectrum
 from physics.chaos.poincare import follow_section
 from physics.chaos.trust import follow_trust
@@ -43,7 +43,7 @@ def divergence(segment: Segment, alone: bool, now: Clock) -> Work:
     born = t = playhead.position.t
     if alone:
         playhead.simulation.edit(t, Simulation.spawn, UNSEEN_TWIN)
-    beat = Dynamics(playhead.simulation.scene.mechanism).time_scale(playhead.simulation.rows_at(t), t)
+    beat = playhead.simulation.dynamics.time_scale(playhead.simulation.rows_at(t), t)
     table, count = np.empty((EVEN_SAMPLES, 1 + FEW)), 0
     while True:
         while not playhead.step_towards(segment.script, Position.at(segment.script, t), WORK_PER_YIELD):

@@ -5,7 +5,7 @@ from functools import partial
 from math import isclose
 
 from app.instruments.scheduler import Request, Scheduler
-from app.run.build import laws_of
+from app.run.build import SceneDynamics
 from app.run.segment import Segment
 from app.view.chrome.toolbar import span_of
 from app.view.frame import Frame
@@ -34,7 +34,7 @@ class Rack:
     def _orders(self, frame: Frame) -> Iterator[tuple[str, Request]]:
         world, overlay = frame.ui.world, frame.ui.overlay
         scene, view, aim = world.scene, world.view, overlay.aim
-        panels, laws = () if overlay.panels_hidden else view.panels, laws_of(scene)
+        panels, laws = () if overlay.panels_hidden else view.panels, SceneDynamics.of(scene)
         segment, free = world.timeline.segment, not world.simulation.hand
 
         def now() -> float:
