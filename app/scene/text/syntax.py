@@ -1,6 +1,5 @@
 """From a scene file's bytes to a document, with advice on the usual slips in TOML."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Callable
@@ -8,12 +7,7 @@ from collections.abc import Callable
 from app.scene.errors import SceneError
 from app.scene.readers import DOTTED_THOUSANDS
 from app.scene.table import Document
-
-# UTF-32's marks come first, since one of them starts with UTF-16's.
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16",
-}  # fmt: skip
+from app.scene.text.encoding import decode
 
 # What a line that fails to parse may look like, and the fix. The first match is used.
 SLIPS = (
@@ -32,7 +26,7 @@ SLIPS = (
 
 
 def parse(content: bytes, warn: Callable[[SceneError], None]) -> Document:
-    text = re.sub(r"\r\n?", "\n", _decoded(content, warn)).lstrip("\ufeff").rstrip("\x1a")
+    text = re.sub(r"\r\n?", "\n", decode(content, warn)).rstrip("\x1a")
     # Text copied from a web page or a word processor has no-break spaces.
     text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
     try:
@@ -46,19 +40,6 @@ def parse(content: bytes, warn: Callable[[SceneError], None]) -> Document:
 def _float(text: str) -> float | str:
     """100.000 stays text, so that a key which counts things can refuse it instead of reading 100."""
     return text if DOTTED_THOUSANDS.fullmatch(text) else float(text)
-
-
-def _decoded(content: bytes, warn: Callable[[SceneError], None]) -> str:
-    encoding = next((name for mark, name in MARKS.items() if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8" or 0 in content:
-            raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8") from None
-    warn(SceneError("", "is not UTF-8, so it is read as Windows-1252; save it as UTF-8"))
-    return content.decode("cp1252", "replace")
 
 
 def _advice(text: str, complaint: str) -> SceneError:

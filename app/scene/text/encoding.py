@@ -1,0 +1,32 @@
+"""Turning the bytes of a scene or a take into text."""
+
+from collections.abc import Callable
+from math import inf
+
+from app.scene.errors import SceneError
+
+UNICODE = ["utf_8", "utf_16", "utf_32"]  # the last two with a byte order mark
+UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
+WINDOWS = ["cp1252", "latin_1"]  # Latin-1 takes the five bytes that Windows-1252 leaves undefined
+
+
+def decode(content: bytes, warn: Callable[[SceneError], None]) -> str:
+    """The text, without a byte order mark. Raises SceneError if the bytes are not text."""
+    from charset_normalizer import from_bytes  # here, so that --help does not wait for it
+
+    # Almost any bytes are valid UTF-16 and valid Windows-1252, but only the first has zero bytes in its text.
+    wide = 0 in content
+    match = from_bytes(
+        content,
+        cp_isolation=UNICODE + (UNMARKED_UTF_16 if wide else WINDOWS),
+        steps=1,
+        chunk_size=512 if wide else 0,  # with no sample to judge, valid UTF-8 wins however odd it looks
+        threshold=inf,  # rows of symbols are still text
+        preemptive_behaviour=False,  # a comment does not name the encoding
+    ).best()
+    if match is None:
+        raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8")
+    if match.encoding in WINDOWS:
+        warn(SceneError("", "is not UTF-8, so it is read as Windows-1252; save it as UTF-8"))
+        return content.decode("cp1252", "replace")
+    return str(match).lstrip("\ufeff")
