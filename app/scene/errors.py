@@ -1,7 +1,8 @@
 """The one error for anything a user typed."""
 
 import json
-from typing import Self
+from collections.abc import Callable
+from typing import Self, TypeAlias
 
 NOTHING = object()
 LONGEST_SHOWN = 80
@@ -23,6 +24,13 @@ class SceneError(ValueError):
         given = "" if self.value is NOTHING else shown(self.value)
         subject = " = ".join(filter(None, [_clipped(self.key), given]))
         return one_line(": ".join(filter(None, [self.source, subject, self.reason])))
+
+
+Warn: TypeAlias = Callable[[SceneError], None]  # told what is allowed but probably not meant
+
+
+def ignore(warning: object) -> None:
+    """The `warn` of a caller that has nobody to tell."""
 
 
 def shown(value: object) -> str:

@@ -14,15 +14,13 @@ import numpy as np
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
 from app.scene.text.names import folded, matching, suggestion
-from app.scene.text.numerals import in_plain_signs
+from app.scene.text.numerals import DOTTED_THOUSANDS, in_plain_signs
 from app.scene.text.quantities import read_quantity
 from physics.mechanisms.description import LARGEST
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[object], T]
 
-# A whole number as much of Europe groups it, and a fraction to everyone else.
-DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 

@@ -1,17 +1,35 @@
 """A scene: everything about how a run starts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from numpy.typing import ArrayLike
 
-from app.scene.control import Control
+from app.scene.control import Control, read_control, write_control
 from app.scene.edits import edit
-from app.scene.ensemble import Ensemble
-from app.scene.film import Film
+from app.scene.ensemble import Ensemble, read_ensemble
+from app.scene.errors import Warn, ignore
+from app.scene.film import Film, write_film
+from app.scene.keys import FORMAT, KEYS, reading
+from app.scene.readers import line_of_text
 from app.scene.solver import SolverSettings
+from app.scene.start import read_start
+from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
+from app.scene.table import Document, Table, changed_settings, read_settings
+from app.scene.text.names import matching
 from app.scene.view import View
 from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism
+
+# What is read again, in this order, after an edit under these keys. Any other key affects only itself.
+# A start may be singular under a new parameter, and a path may be out of reach. A target that was not given
+# follows the start. Another system has another title, and other coordinates to vary.
+AFFECTED = {
+    "start": ("start", "control"),
+    "parameters": ("start", "control"),
+    **dict.fromkeys(("system", "links", "custom"), ("start", "title", "ensemble", "control")),
+}
 
 
 @dataclass(frozen=True)
@@ -32,9 +50,11 @@ class Scene:
     def __post_init__(self) -> None:
         zeros = (0.0,) * self.mechanism.size
         object.__setattr__(self, "title", self.title or self.mechanism.title)
-        object.__setattr__(self, "q", tuple(map(float, self.q if len(self.q) else self.mechanism.hanging)))
+        q = self.q if len(self.q) else self.mechanism.hanging
+        object.__setattr__(self, "q", tuple(map(float, q)))
         object.__setattr__(self, "v", tuple(map(float, self.v)) or zeros)
-        torque, target = self.control.torque or zeros, self.control.target or self.q
+        torque = self.control.torque or zeros
+        target = self.control.target or self.q
         object.__setattr__(self, "control", replace(self.control, torque=torque, target=target))
 
     @property
@@ -42,13 +62,73 @@ class Scene:
         """What the control law applies, from the start."""
         return self.control.forces(0.0, self.q)
 
-    def edited(self, key: str, value: object) -> "Scene":
+    def edited(self, key: str, value: object) -> Self:
         """With one dotted key set as `--set` would, or put back to its default by None."""
-        from app.scene.document import from_document, to_document  # which builds Scenes, so imports this
+        name = matching(key.partition(".")[0].strip(), KEYS) or ""
+        affected = AFFECTED.get(name, (name,))
+        # The start's keys include a custom system's own names, so its edit needs the system too.
+        needed = ("system", *affected) if name in AFFECTED else affected
+        with reading(edit(self.write(needed), key, value)) as top:
+            scene = self._with_mechanism(read_mechanism(top, ignore)) if name in SYSTEM_KEYS else self
+            return scene.read(top, affected)
 
-        scene = from_document(edit(to_document(self), key, value))
-        # An unchanged mechanism keeps what it has already worked out about itself.
-        return replace(scene, mechanism=self.mechanism) if scene.mechanism == self.mechanism else scene
-
-    def starting_at(self, q: ArrayLike, v: ArrayLike) -> "Scene":
+    def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:
         return self.edited("start", {"q": q, "v": v})
+
+    def write(self, names: Iterable[str]) -> Document:
+        """A document with these top-level keys, unless they are empty. `system` brings its own tables."""
+        document: Document = {}
+        for name in names:
+            document |= write_mechanism(self.mechanism) if name == "system" else {name: self._written(name)}
+        return {name: given for name, given in document.items() if given}
+
+    def read(self, top: Table, names: Iterable[str], warn: Warn = ignore) -> Self:
+        """With these top-level keys read from a document in turn, for this scene's mechanism."""
+        scene = self
+        for name in names:
+            scene = scene._with_read(top, name, warn)
+        return scene
+
+    def _with_mechanism(self, mechanism: Mechanism) -> Self:
+        """An unchanged mechanism keeps what it has already worked out about itself."""
+        return self if mechanism == self.mechanism else replace(self, mechanism=mechanism)
+
+    def _written(self, name: str) -> object:
+        match name:
+            case "format":
+                return FORMAT
+            case "title" if self.title != self.mechanism.title:
+                return self.title
+            case "description":
+                return self.description
+            case "start":
+                return {"q": list(self.q), "v": list(self.v)}
+            case "ensemble" | "solver" | "view":
+                return changed_settings(getattr(self, name))
+            case "control":
+                return write_control(self.control, self.q)
+            case "film":
+                return write_film(self.film)
+        return None
+
+    def _with_read(self, top: Table, name: str, warn: Warn) -> Self:
+        given = top.given.get(name)
+        match name:
+            case "title":
+                return replace(self, title=top.read(name, line_of_text, ""))
+            case "description":
+                return replace(self, description=top.read(name, line_of_text, ""))
+            case "start":
+                q, v = read_start(given, self.mechanism, warn)
+                return replace(self, q=q, v=v)
+            case "ensemble":
+                return replace(self, ensemble=read_ensemble(given, self.mechanism))
+            case "solver":
+                return replace(self, solver=read_settings(SolverSettings, name, given))
+            case "control":
+                return replace(self, control=read_control(given, self.mechanism, self.q))
+            case "view":
+                return replace(self, view=read_settings(View, name, given))
+            case "film":
+                return replace(self, film=read_settings(Film, name, given))
+        return self

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from app.scene.document import SECTIONS, from_document, to_document
+from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
+from app.scene.keys import SECTIONS
 from app.scene.limits import LARGEST_FILE
 from app.scene.presets import presets
 from app.scene.storage import load_scene, save_scene

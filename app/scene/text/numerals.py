@@ -9,6 +9,9 @@ from physics.formulas.signs import FRACTION, LOOKALIKES, SUPERSCRIPT
 # Digits with whatever might separate them. `read_numeral` decides what the separators mean.
 NUMERAL = re.compile(r"(?:\d+(?:[.,'_]\d+| \d{3}(?!\d))*\.?|[.,]\d+)(?:[eE][+-]?\d+)?")
 
+# A whole number as much of Europe groups it, and a fraction to everyone else.
+DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+
 _PLAIN = re.compile(r"(\d+(_\d+)*)?([.,](\d+(_\d+)*)?)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[ ,.'])\d{3}(?:(?P=gap)\d{3})*(?:(?!(?P=gap))[.,]\d+)?")
 

@@ -3,11 +3,11 @@
 import re
 import tomllib
 from collections.abc import Callable
+from typing import Any
 
 from app.scene.errors import SceneError
-from app.scene.readers import DOTTED_THOUSANDS
-from app.scene.table import Document
 from app.scene.text.encoding import decode
+from app.scene.text.numerals import DOTTED_THOUSANDS
 
 # What a line that fails to parse may look like, and the fix. The first match is used.
 SLIPS = (
@@ -25,7 +25,7 @@ SLIPS = (
 )
 
 
-def parse(content: bytes, warn: Callable[[SceneError], None]) -> Document:
+def parse(content: bytes, warn: Callable[[SceneError], None]) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", decode(content, warn)).rstrip("\x1a")
     # Text copied from a web page or a word processor has no-break spaces.
     text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
