@@ -5,7 +5,6 @@ import secrets
 import shutil
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Self
 from weakref import finalize
@@ -55,8 +54,12 @@ def write_atomically(path: Path | str, content: bytes) -> None:
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     """The first of stem, stem-2, stem-3 ... that nothing in the folder has."""
-    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    path = folder / f"{stem}{suffix}"
+    number = 1
+    while os.path.lexists(path):
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
 
 
 def fresh_name(suffix: str) -> Path:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import cast
 
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
-from app.scene.readers import Reader, bounded, entries, one_of, quantity, several
+from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several
 from app.scene.table import Document, Table, changed_settings, numbered
 from physics.errors import InvalidValue
 from physics.forces.controller import FOLLOWING, LAWS, Controller
@@ -36,7 +37,7 @@ class Control:
     elbow: Elbow = None
     path: str = "step"
     duration: float = 1.5  # of a quintic
-    centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, and its
+    centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, as are the radius and the period
     radius: float = 0.4
     period: float = 3.0
 
@@ -63,39 +64,34 @@ def torque_units(mechanism: Mechanism) -> list[str]:
 
 
 def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) -> Control:
-    size, usual, units = mechanism.size, Control(), torque_units(mechanism)
-    single = [*numbered("torque", size), *numbered("target", size)]
-    table = Table("control", given, [*(each.name for each in fields(Control)), *single])
+    size = mechanism.size
+    units = torque_units(mechanism)
+    entry_keys = [*numbered("torque", size), *numbered("target", size)]
+    table = Table("control", given, [*(each.name for each in fields(Control)), *entry_keys])
     torque = table.vector("torque", [bounded(unit) for unit in units], [0.0] * size)
-    readers: dict[str, Reader[object]] = {
-        "delay": quantity("s", 0, LONGEST_DURATION),
-        "kp": _per_joint([""] * size),
-        "kd": _per_joint([""] * size),
-        "limit": _per_joint(units),
-        "model_mass": quantity("", 0, 1000),
-        "elbow": one_of(ELBOWS),
-        "path": one_of(PATHS),
-        "duration": quantity("s", 1e-3, LONGEST_DURATION),
-        "centre": several(bounded("m"), 2),
-        "radius": quantity("m", 0, LARGEST),
-        "period": quantity("s", -LONGEST_DURATION, LONGEST_DURATION),
-    }
-    # A target or a torque with no law named is meant to act.
-    aimed = any(key.startswith(("target", "path")) for key in table.given if key in table)
-    law = table.read("law", one_of(LAWS), "computed-torque" if aimed else "torque" if any(torque) else "none")
+    gain = _per_joint([""] * size)
     control = Control(
-        law=law,
+        law=table.read("law", one_of(LAWS), _implied_law(table, torque)),
         torque=torque,
         target=table.vector("target", [bounded(each.unit) for each in mechanism.coordinates], start),
-        **{key: table.read(key, read, getattr(usual, key)) for key, read in readers.items()},  # type: ignore[arg-type]
+        delay=table.read("delay", quantity("s", 0, LONGEST_DURATION), Control.delay),
+        kp=table.read("kp", gain, Control.kp),
+        kd=table.read("kd", gain, Control.kd),
+        limit=table.read("limit", _per_joint(units), Control.limit),
+        model_mass=table.read("model_mass", quantity("", 0, 1000), Control.model_mass),
+        elbow=cast(Elbow, table.read("elbow", one_of(ELBOWS), Control.elbow)),
+        path=table.read("path", one_of(PATHS), Control.path),
+        duration=table.read("duration", quantity("s", 1e-3, LONGEST_DURATION), Control.duration),
+        centre=table.read("centre", several(bounded("m"), 2), Control.centre),
+        radius=table.read("radius", quantity("m", 0, LARGEST), Control.radius),
+        period=table.read("period", quantity("s", -LONGEST_DURATION, LONGEST_DURATION), Control.period),
     )
     try:
         for force in control.forces(0.0, start):
             force.settings(mechanism)
     except InvalidValue as error:
-        raise SceneError(
-            table.path(error.key), error.reason, table.given.get(error.key, error.value)
-        ) from None
+        value = table.given.get(error.key, error.value)
+        raise SceneError(table.path(error.key), error.reason, value) from None
     return control
 
 
@@ -105,16 +101,22 @@ def write_control(control: Control, start: Sequence[float]) -> Document:
         table.pop("torque", None)
     if control.target == tuple(start) and not control.follows:
         table.pop("target", None)
-    return table and {"law": control.law, **table}
+    return {"law": control.law, **table} if table else {}
+
+
+def _implied_law(table: Table, torque: Sequence[float]) -> str:
+    """A target or a torque with no law named is meant to act."""
+    if any(key.startswith(("target", "path")) and key in table for key in table.given):
+        return "computed-torque"
+    return "torque" if any(torque) else "none"
 
 
 def _per_joint(units: list[str]) -> Reader[PerJoint]:
     def read(given: object) -> PerJoint:
-        if isinstance(given, list | tuple) or (
-            isinstance(given, str) and any(sign in given for sign in "[;")
-        ):
+        is_list_text = isinstance(given, str) and ("[" in given or ";" in given)
+        if is_list_text or isinstance(given, list | tuple):
             listed = zip(units, entries(given, len(units)), strict=True)
             return tuple(quantity(unit, 0, LARGEST)(each) for unit, each in listed)
-        return quantity(units[0] if len(set(units)) == 1 else "", 0, LARGEST)(given)
+        return quantity(common_unit(units), 0, LARGEST)(given)
 
     return read

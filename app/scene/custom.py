@@ -1,11 +1,11 @@
 """A custom system's [custom] table and its [parameters], whose names are the user's own, case and all."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 from app.scene.readers import Reader, bounded, entries, quantity, several
 from app.scene.start import start_table
 from app.scene.table import Document, Table
@@ -24,46 +24,38 @@ KEYS = (
 )  # fmt: skip
 
 # Units that could mean two things, where nothing says what a parameter measures.
-AMBIGUOUS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
+AMBIGUOUS_UNITS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
 
 
-def read_custom(top: Table, warn: Callable[[SceneError], None]) -> Custom:
+def read_custom(top: Table, warn: Warn) -> Custom:
     table = Table("custom", top.given.get("custom"), KEYS)
     for key, example in (("coordinates", 'coordinates = ["a"]'), ("bodies", "a [[custom.bodies]] for each")):
         if key not in table:
             raise SceneError(table.path(key), f"is missing; a custom system needs [custom], with {example}")
-    given = _names("parameters", top.given.get("parameters"))
-    units = {
-        name: _unit(name, unit) for name, unit in _names("custom.units", table.given.get("units")).items()
-    }
-    known = units | {GRAVITY.name: GRAVITY.unit}
-    parameters, ranges = Table("parameters", given, given), _names("custom.ranges", table.given.get("ranges"))
-    spans, coordinates = Table("custom.ranges", ranges, ranges), table.read("coordinates", entries, [])
+    parameters = _named_values("parameters", top.given.get("parameters"))
+    given_units = _named_values("custom.units", table.given.get("units")).given
+    units = {name: _checked_unit(name, unit) for name, unit in given_units.items()}
+    declared = units | {GRAVITY.name: GRAVITY.unit}
+    ranges = _named_values("custom.ranges", table.given.get("ranges"))
+    coordinates = table.read("coordinates", entries, [])
     arguments: dict[str, Any] = table.given | {
         "coordinates": coordinates,
         "bodies": table.read("bodies", _bodies, None),
-        "parameters": {name: parameters.read(name, _in(known.get(name)), None) for name in given},
+        "parameters": {key: parameters.read(key, _in(declared.get(key)), None) for key in parameters.given},
         "units": units,
-        "ranges": {name: spans.read(name, several(_in(known.get(name)), 2), None) for name in ranges},
+        "ranges": {key: ranges.read(key, several(_in(declared.get(key)), 2), None) for key in ranges.given},
         "home": table.read("home", _home, None) or _start(top.given.get("start"), coordinates),
         "reach": table.read("reach", quantity("m"), None),
     }
     try:
         system = Custom(**arguments)
     except InvalidValue as error:
-        if error.key == "home" and "home" not in table:
-            raise SceneError("start.q", error.reason, error.value) from None
-        if error.key in given and error.value == arguments["parameters"][error.key]:
-            if error.value is None:
-                raise SceneError(parameters.path(error.key), "needs a value, as it has no default") from None
-            raise parameters.refusal(error.key, error.reason) from None
-        key = error.key if error.key == "parameters" else table.path(error.key)
-        raise SceneError(key, error.reason, error.value) from None
+        raise _refusal(error, table, parameters, arguments["parameters"]) from None
     for each in system.parameters:
-        if each.name not in known:
+        if each.name not in declared:
             parameters.read(each.name, _as_inferred(each), None)
-            spans.read(each.name, several(_as_inferred(each), 2), None)
-        if each.unit == "rad" and looks_like_degrees(given[each.name]):
+            ranges.read(each.name, several(_as_inferred(each), 2), None)
+        if each.unit == "rad" and looks_like_degrees(parameters.given[each.name]):
             warn(parameters.refusal(each.name, radians_advice(system.values[each.name])))
     for key, formula, angle in system.parsed.bare_angles():
         if looks_like_degrees(angle):
@@ -78,15 +70,28 @@ def write_custom(system: Custom) -> Document:
     return {"parameters": dict(system.given), "custom": system.arguments}
 
 
-def _names(key: str, given: object) -> Document:
+def _refusal(error: InvalidValue, table: Table, parameters: Table, values: Document) -> SceneError:
+    """The fault, under the key where the user wrote it."""
+    if error.key == "home" and "home" not in table:
+        return SceneError("start.q", error.reason, error.value)
+    if error.key in values and error.value == values[error.key]:
+        if error.value is None:
+            return SceneError(parameters.path(error.key), "needs a value, as it has no default")
+        return parameters.refusal(error.key, error.reason)
+    key = error.key if error.key == "parameters" else table.path(error.key)
+    return SceneError(key, error.reason, error.value)
+
+
+def _named_values(key: str, given: object) -> Table:
+    """A table whose keys are the user's own."""
     if not isinstance(given, Mapping | None):
         raise SceneError(key, "must be a table of names and values", given)
     if len(given or ()) > MOST_PARAMETERS + MOST_COORDINATES:
         raise SceneError(key, f"a custom system has at most {MOST_PARAMETERS} parameters")
-    return dict(given or {})
+    return Table(key, given, given or ())
 
 
-def _unit(name: str, given: object) -> object:
+def _checked_unit(name: str, given: object) -> object:
     """Values are kept in SI units and radians, so no other can label them."""
     try:
         if isinstance(given, str) and len(given) <= 20 and not is_si(given):
@@ -113,10 +118,9 @@ def _as_inferred(parameter: Parameter) -> Reader[None]:
                 raise SceneError("", f"{error.reason}, by its formulas; mend it, {advice}", given) from None
         elif isinstance(given, str):
             for word in re.findall(r"[^\W\d_]+", in_plain_signs(given)):
-                if meanings := AMBIGUOUS.get(word.lower()):
-                    raise SceneError(
-                        "", f"{word} could be {meanings} here; use another unit, {advice}", given
-                    )
+                if meanings := AMBIGUOUS_UNITS.get(word.lower()):
+                    reason = f"{word} could be {meanings} here; use another unit, {advice}"
+                    raise SceneError("", reason, given)
 
     return check
 
@@ -129,7 +133,9 @@ def _bodies(given: object) -> object:
     if not isinstance(given, list) or len(given) > MOST_BODIES:
         return given  # for Custom to refuse
     for k, body in enumerate(given, start=1):
-        for key in body if isinstance(body, Mapping) else ():
+        if not isinstance(body, Mapping):
+            continue
+        for key in body:
             if matching(str(key), KEYS):
                 reason = "belongs under [custom], above the first [[custom.bodies]]"
                 raise SceneError(f"custom.bodies.{k}.{key}", reason)
@@ -137,7 +143,9 @@ def _bodies(given: object) -> object:
 
 
 def _home(given: object) -> object:
-    listed, read = entries(given), several(_in_any_unit)
+    """Either q alone, or the two lists q and v."""
+    listed = entries(given)
+    read = several(_in_any_unit)
     return [read(each) for each in listed] if all(isinstance(each, list) for each in listed) else read(listed)
 
 

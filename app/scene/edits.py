@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 
 from app.scene.errors import SceneError
 from app.scene.readers import entries
@@ -11,7 +12,7 @@ from app.scene.table import Document
 from app.scene.text.names import folded, matching
 
 # Setting a key removes those that would contradict it.
-DISPLACES = {
+CONFLICTS = {
     "ensemble.count": ("offsets",),
     "ensemble.step": ("spread", "offsets"),
     "ensemble.spread": ("step", "offsets"),
@@ -23,21 +24,27 @@ DISPLACES = {
 def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     """A copy with `key` set to `value`. None stands for the key's default."""
     names = [name.strip() for name in key.split(".")]
-    if not all(names) or len(names) > (4 if folded(names[0]) == "custom" else 2):
+    most_names = 4 if folded(names[0]) == "custom" else 2
+    if not all(names) or len(names) > most_names:
         raise SceneError(key, "is not a key; write one such as title or parameters.m2", value)
-    edited, head = dict(document), matching(names[0], document) or names[0]
+    head = matching(names[0], document) or names[0]
     if len(names) == 1:
-        return edited | {head: value}
-    table = edited.get(head) or {}
+        return {**document, head: value}
+    table = document.get(head) or {}
     if not isinstance(table, Mapping):
         raise SceneError(key, f"{head} is not a table, so it has no keys", value)
-    system = document.get(matching("system", document) or "")
-    if folded(head) in ("custom", "parameters") and folded(str(system)) == "custom":
-        return edited | {head: _set_within(table, names[1:], value, key, folded(head) == "parameters")}
-    if folded(head) == "start" and folded(str(system)) == "custom":
-        return edited | {head: _set_start(table, names[1], value, _coordinates(document))}
-    table = _without_rivals(table, folded(head), folded(names[1])) if value is not None else dict(table)
-    return edited | {head: table | {matching(names[1], table) or names[1]: value}}
+
+    section = folded(head)
+    is_custom = folded(str(_lookup(document, "system"))) == "custom"
+    if is_custom and section in ("custom", "parameters"):
+        edited = _set_nested(table, names[1:], value, key, keep_case=section == "parameters")
+    elif is_custom and section == "start":
+        coordinates = entries(_lookup(_lookup(document, "custom"), "coordinates") or [])
+        edited = _set_custom_start(table, names[1], value, coordinates)
+    else:
+        kept = dict(table) if value is None else _without_conflicts(table, section, folded(names[1]))
+        edited = kept | {matching(names[1], kept) or names[1]: value}
+    return {**document, head: edited}
 
 
 def read_override(text: str) -> tuple[str, object]:
@@ -46,57 +53,60 @@ def read_override(text: str) -> tuple[str, object]:
     if not (key and value):
         raise SceneError("", "write KEY=VALUE, such as parameters.m2=2, or KEY=default", text, "--set")
     if value[0] in "\"'[{":
-        try:
-            return key, tomllib.loads(f"value = {' '.join(value.splitlines())}")["value"]
-        except (ValueError, RecursionError):
-            pass
+        line = " ".join(value.splitlines())
+        with suppress(ValueError, RecursionError):
+            return key, tomllib.loads(f"value = {line}")["value"]
     return key, None if value == "default" else value
 
 
-def _set_within(holder: object, names: list[str], value: object, key: str, own_names: bool) -> object:
+def _lookup(table: object, key: str) -> object:
+    """The value under any spelling of `key`, or None."""
+    return table.get(matching(key, table) or "") if isinstance(table, Mapping) else None
+
+
+def _set_nested(container: object, names: list[str], value: object, key: str, keep_case: bool) -> object:
     """In a custom system's tables and lists, as for custom.bodies.2.x. A user's own names keep their case."""
     if not names:
         return value
-    name, rest = names[0], names[1:]
-    if isinstance(holder, list):
-        if name not in map(str, range(1, len(holder) + 1)):
-            raise SceneError(key, f"{name} is not a number from 1 to {len(holder)}", value)
-        k = int(name) - 1
-        return [*holder[:k], _set_within(holder[k], rest, value, key, False), *holder[k + 1 :]]
-    if not isinstance(holder, Mapping | None):
+    name, *rest = names
+    if isinstance(container, list):
+        if name not in map(str, range(1, len(container) + 1)):
+            raise SceneError(key, f"{name} is not a number from 1 to {len(container)}", value)
+        items = list(container)
+        index = int(name) - 1
+        items[index] = _set_nested(items[index], rest, value, key, keep_case=False)
+        return items
+    if not isinstance(container, Mapping | None):
         raise SceneError(key, f"there is no {name} in it, as it is not a table", value)
-    table = dict(holder or {})
-    name = name if own_names else matching(name, table) or name
-    table[name] = _set_within(
-        table.get(name), rest, value, key, folded(name) in ("anchors", "units", "ranges")
-    )
+    table = dict(container or {})
+    if not keep_case:
+        name = matching(name, table) or name
+    holds_user_names = folded(name) in ("anchors", "units", "ranges")
+    table[name] = _set_nested(table.get(name), rest, value, key, keep_case=holds_user_names)
     return table
 
 
-def _coordinates(document: Mapping[str, object]) -> list[object]:
-    custom = document.get(matching("custom", document) or "")
-    given = custom.get(matching("coordinates", custom) or "") if isinstance(custom, Mapping) else None
-    return entries(given or [])
-
-
-def _set_start(table: Mapping[str, object], name: str, value: object, names: list[object]) -> Document:
+def _set_custom_start(
+    table: Mapping[str, object], name: str, value: object, coordinates: list[object]
+) -> Document:
     """An entry replaces itself under its other name, and a whole list replaces its entries."""
-    keys = start_keys(len(names), names)
+    keys = start_keys(len(coordinates), coordinates)
     meant = {each: keys.get(matching(each, keys) or "", each) for each in (*table, name)}
-    rival = re.compile(re.escape(meant[name]) + r"\d*" * (meant[name] in ("q", "v") and value is not None))
-    return {key: each for key, each in table.items() if not rival.fullmatch(meant[key])} | {name: value}
+    replaced = re.escape(meant[name])
+    if meant[name] in ("q", "v") and value is not None:
+        replaced += r"\d*"
+    kept = {key: given for key, given in table.items() if not re.fullmatch(replaced, meant[key])}
+    return kept | {name: value}
 
 
-def _without_rivals(table: Mapping[str, object], section: str, name: str) -> Document:
-    rivals = DISPLACES.get(f"{section}.{name}", ())
-    # A whole list also replaces entries given singly: q replaces q1.
-    single = re.compile(rf"{re.escape(name)}\d+") if section in ("start", "control") else None
-    kept = {
-        key: value
-        for key, value in table.items()
-        if folded(key) not in rivals and not (single and single.fullmatch(folded(key)))
-    }
-    offsets = table.get(matching("offsets", table) or "")
-    if "offsets" in rivals and isinstance(offsets, list) and not matching("count", kept):
+def _without_conflicts(table: Mapping[str, object], section: str, name: str) -> Document:
+    conflicts = CONFLICTS.get(f"{section}.{name}", ())
+    kept = {key: value for key, value in table.items() if folded(key) not in conflicts}
+    if section in ("start", "control"):
+        # A whole list also replaces entries given singly: q replaces q1.
+        entry = re.compile(rf"{re.escape(name)}\d+")
+        kept = {key: value for key, value in kept.items() if not entry.fullmatch(folded(key))}
+    offsets = _lookup(table, "offsets")
+    if "offsets" in conflicts and isinstance(offsets, list) and not matching("count", kept):
         kept["count"] = len(offsets) + 1
     return kept

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from app.scene.limits import MOST_MEMBERS
-from app.scene.readers import bounded, one_of, several, some_of, whole
+from app.scene.readers import bounded, common_unit, one_of, several, some_of, whole
 from app.scene.start import variables
 from app.scene.table import Table
 from physics.arrays import Array
@@ -42,11 +42,14 @@ class Ensemble:
         """The distance between neighbours; for listed offsets, between the closest two."""
         if self.offsets:
             return float(min(np.diff(np.unique([0.0, *self.offsets])), default=0.0))
-        return self.step if self.step is not None else (self.spread or 0.0) / max(1, self.count - 1)
+        if self.step is not None:
+            return self.step
+        return (self.spread or 0.0) / max(1, self.count - 1)
 
     def displacements(self, mechanism: Mechanism, members: ArrayLike) -> Array:
         """What is added to the lead's q and v rows for these members: shape (2 n, members)."""
-        members, names = np.asarray(members, np.int64), list(variables(mechanism))
+        members = np.asarray(members, np.int64)
+        names = list(variables(mechanism))
         rows = [names.index(name) for name in self.vary] or list(range(mechanism.size))
         moved = np.zeros((len(names), len(members)))
         if self.offsets:
@@ -61,12 +64,13 @@ class Ensemble:
 
 
 def read_ensemble(given: object, mechanism: Mechanism) -> Ensemble:
-    table, units = Table("ensemble", given, [each.name for each in fields(Ensemble)]), variables(mechanism)
+    table = Table("ensemble", given, [each.name for each in fields(Ensemble)])
+    units = variables(mechanism)
     vary = table.read("vary", some_of(units), ())
     if "vary" in table and not vary:
         raise table.refusal("vary", f"name at least one of {', '.join(units)}")
-    varied = {units[name] for name in vary or list(units)[: mechanism.size]}
-    distance = bounded(varied.pop() if len(varied) == 1 else "")
+    varied = vary or list(units)[: mechanism.size]
+    distance = bounded(common_unit(units[name] for name in varied))
 
     spacings = [key for key in ("step", "spread", "offsets") if key in table]
     if len(spacings) > 1:
@@ -94,9 +98,9 @@ def _uniform(seed: int, row: int, members: NDArray[np.int64]) -> Array:
     return (_splitmix64(stream, members) >> np.uint64(11)) * 2.0**-53
 
 
-def _splitmix64(state: NDArray[np.uint64], places: NDArray[np.int64]) -> NDArray[np.uint64]:
-    """The outputs, at these places, of Steele, Lea and Flood's generator started from `state`."""
-    bits = state + (places.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+def _splitmix64(state: NDArray[np.uint64], indices: NDArray[np.int64]) -> NDArray[np.uint64]:
+    """The outputs, at these indices, of Steele, Lea and Flood's generator started from `state`."""
+    bits = state + (indices.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits ^= bits >> np.uint64(shift)
         bits *= np.uint64(factor)

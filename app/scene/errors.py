@@ -13,7 +13,10 @@ class SceneError(ValueError):
 
     def __init__(self, key: str, reason: str, value: object = NOTHING, source: str = "") -> None:
         super().__init__(key, reason)
-        self.key, self.reason, self.value, self.source = key, reason, value, source
+        self.key = key
+        self.reason = reason
+        self.value = value
+        self.source = source
 
     def under(self, key: str) -> Self:
         """Name the key, unless a reader nearer to the fault already has."""

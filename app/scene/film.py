@@ -31,13 +31,13 @@ def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
         raise SceneError("", f"holds more than the {MOST_KEYFRAMES:,} keyframes that a film may have")
     keyframes: list[Keyframe] = []
     for number, table in enumerate(given, 1):
-        keyframe = read_settings(Keyframe, name := f"film.keyframes.{number}", table)
+        name = f"film.keyframes.{number}"
+        keyframe = read_settings(Keyframe, name, table)
         if keyframe.at < 0 or keyframe == Keyframe(keyframe.at):
             raise SceneError(name, "needs `at`, in seconds, and one of speed, zoom and centre", table)
         if keyframes and keyframe.at <= keyframes[-1].at:
-            raise SceneError(
-                f"{name}.at", f"must come after the {keyframes[-1].at:g} s before it", keyframe.at
-            )
+            reason = f"must come after the {keyframes[-1].at:g} s before it"
+            raise SceneError(f"{name}.at", reason, keyframe.at)
         keyframes.append(keyframe)
     return tuple(keyframes)
 
@@ -53,5 +53,7 @@ class Film:
 
 
 def write_film(film: Film) -> Document:
-    keyframes = {"keyframes": list(map(changed_settings, film.keyframes))} if film.keyframes else {}
-    return changed_settings(film) | keyframes
+    table = changed_settings(film)
+    if film.keyframes:
+        table["keyframes"] = [changed_settings(each) for each in film.keyframes]
+    return table

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import NamedTuple
 
 from app.scene.errors import SceneError
 from app.scene.readers import one_of, quantity
@@ -11,26 +12,37 @@ from physics.mechanisms.chain import JOINTS, LINK_KEYS, MOST_LINKS, Chain, Link
 from physics.mechanisms.links import GRAVITY, link_parameters
 
 
+class Source(NamedTuple):
+    """Where a parameter's value is written."""
+
+    table: Table
+    key: str
+
+
 def read_chain(links: object, parameters: object) -> Chain:
     """Link 2's `m` is also `m2` under [parameters], which wins, so `--set` and sliders can reach it."""
     if not isinstance(links, list) or not all(isinstance(each, Mapping) for each in links) or not links:
         raise SceneError("links", 'a chain needs a [[links]] table for each link, with joint = "revolute"')
     if len(links) > MOST_LINKS:
         raise SceneError("links", f"a chain has at most {MOST_LINKS} links, not {len(links)}")
-    joints, units, homes = [], {GRAVITY.name: GRAVITY.unit}, {}
+    joints = []
+    units = {GRAVITY.name: GRAVITY.unit}
+    sources: dict[str, Source] = {}
     for k, given in enumerate(links, start=1):
         link = Table(f"link {k}", given, ("joint", *LINK_KEYS))
-        joints.append(link.read("joint", one_of(JOINTS), "revolute"))
-        for key, each in zip(LINK_KEYS, link_parameters(k, False, joints[-1] == "prismatic"), strict=True):
-            units[each.name], homes[each.name] = each.unit, (link, key)
-    table = Table("parameters", parameters, units)
-    homes |= {name: (table, name) for name in table.given}
-    values = {name: home.read(key, quantity(units[name]), None) for name, (home, key) in homes.items()}
+        joint = link.read("joint", one_of(JOINTS), "revolute")
+        joints.append({"joint": joint})
+        for key, parameter in zip(LINK_KEYS, link_parameters(k, False, joint == "prismatic"), strict=True):
+            units[parameter.name] = parameter.unit
+            sources[parameter.name] = Source(link, key)
+    overrides = Table("parameters", parameters, units)
+    sources |= {name: Source(overrides, name) for name in overrides.given}
+    values = {name: table.read(key, quantity(units[name]), None) for name, (table, key) in sources.items()}
     try:
-        return Chain([{"joint": joint} for joint in joints], **values)
+        return Chain(joints, **values)
     except InvalidValue as error:
-        home, key = homes[error.key]
-        raise SceneError(home.path(key), error.reason, home.given.get(key, error.value)) from None
+        table, key = sources[error.key]
+        raise SceneError(table.path(key), error.reason, table.given.get(key, error.value)) from None
 
 
 def write_chain(chain: Chain) -> Document:

@@ -29,8 +29,11 @@ class Label(NamedTuple):
 
 def labels() -> list[Label]:
     """Quick, since no mechanism is built."""
-    tables = {name: tomllib.loads(path.read_text("utf-8")) for name, path in presets().items()}
-    return [Label(name, *(table[key] for key in Label._fields[1:])) for name, table in tables.items()]
+    found = []
+    for name, path in presets().items():
+        table = tomllib.loads(path.read_text("utf-8"))
+        found.append(Label(name, table["system"], table["title"], table["description"]))
+    return found
 
 
 def presets() -> dict[str, Path]:

@@ -5,7 +5,7 @@ All of them take text too, since `--set` and typed fields have nothing else to g
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from math import inf
 from typing import TypeAlias, TypeVar
 
@@ -21,7 +21,7 @@ from physics.mechanisms.description import LARGEST
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[object], T]
 
-SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+SWITCH_STATES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 
 def quantity(unit: str, least: float = -inf, most: float = inf) -> Reader[float]:
@@ -41,6 +41,12 @@ def bounded(unit: str) -> Reader[float]:
     return quantity(unit, -most, most)
 
 
+def common_unit(units: Iterable[str]) -> str:
+    """The unit of one number that stands for several quantities: theirs if they agree, or else none."""
+    distinct = set(units)
+    return distinct.pop() if len(distinct) == 1 else ""
+
+
 def whole(least: int, most: int) -> Reader[int]:
     def read(given: object) -> int:
         if isinstance(given, str) and DOTTED_THOUSANDS.fullmatch(in_plain_signs(given)):
@@ -54,7 +60,7 @@ def whole(least: int, most: int) -> Reader[int]:
 
 
 def switch(given: object) -> bool:
-    state = SWITCH.get(folded(str(given))) if isinstance(given, str | bool | np.bool_) else None
+    state = SWITCH_STATES.get(folded(str(given))) if isinstance(given, str | bool | np.bool_) else None
     if state is None:
         raise SceneError("", "must be true or false", given)
     return state
@@ -98,15 +104,25 @@ def entries(given: object, length: int | None = None) -> list[object]:
     """A list, or text such as `[90deg, 0]`, which is what a shell leaves of one."""
     found: list[object]
     if isinstance(given, str):
-        text = re.sub(r"^\[(.*)\]$", r"\1", given.strip().replace("，", ",")).strip()
-        if ";" not in text and length is None and re.search(r"(^|[, ])\W?\d+,\d", text):
-            raise SceneError("", "a comma between digits is ambiguous; separate the entries with ;", given)
-        found = [each.strip() for each in text.split(";" if ";" in text else ",")] if text else []
+        found = _split_list(given, length)
     elif isinstance(given, np.ndarray):
         found = np.atleast_1d(given).tolist()
+    elif isinstance(given, list | tuple):
+        found = list(given)
     else:
-        found = list(given) if isinstance(given, list | tuple) else [given]
+        found = [given]
     if length is not None and len(found) != length:
         hint = '; a decimal comma needs quotes, as in "0,5"' if len(found) > length else ""
         raise SceneError("", f"needs a list of {length} values, not {len(found)}{hint}", given)
     return found
+
+
+def _split_list(given: str, length: int | None) -> list[object]:
+    text = given.strip().replace("，", ",")
+    text = re.sub(r"^\[(.*)\]$", r"\1", text).strip()
+    if not text:
+        return []
+    separator = ";" if ";" in text else ","
+    if separator == "," and length is None and re.search(r"(^|[, ])\W?\d+,\d", text):
+        raise SceneError("", "a comma between digits is ambiguous; separate the entries with ;", given)
+    return [each.strip() for each in text.split(separator)]

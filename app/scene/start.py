@@ -1,8 +1,8 @@
 """The [start] table: the lead's coordinates and rates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 from app.scene.readers import Reader, bounded
 from app.scene.table import Table, numbered
 from app.scene.text.quantities import looks_like_degrees, radians_advice, rate_of
@@ -34,19 +34,19 @@ def start_table(given: object, size: int, names: Sequence[object]) -> Table:
     keys = start_keys(size, names)
     table = Table("start", given, keys)
     for alias in [each for each in table.given if keys[each] != each]:
-        if (key := keys[alias]) in table.given:
+        key = keys[alias]
+        if key in table.given:
             raise table.refusal(alias, f"is also given as {key}; remove one")
-        table.given[key], table.aliases[key] = table.given.pop(alias), alias
+        table.given[key] = table.given.pop(alias)
+        table.aliases[key] = alias
     return table
 
 
-def read_start(
-    given: object, mechanism: Mechanism, warn: Callable[[SceneError], None]
-) -> tuple[Values, Values]:
-    size, units = mechanism.size, variables(mechanism)
-    table = start_table(
-        given, size, mechanism.definition.coordinates if isinstance(mechanism, Custom) else ()
-    )
+def read_start(given: object, mechanism: Mechanism, warn: Warn) -> tuple[Values, Values]:
+    size = mechanism.size
+    units = variables(mechanism)
+    custom_names = mechanism.definition.coordinates if isinstance(mechanism, Custom) else ()
+    table = start_table(given, size, custom_names)
 
     def reader(name: str) -> Reader[float]:
         def read(entry: object) -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 from app.files import write_atomically
 from app.scene.document import from_document, scene_text
 from app.scene.edits import edit, read_override
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, ignore
 from app.scene.limits import LARGEST_FILE
 from app.scene.presets import presets
 from app.scene.scene import Scene
@@ -16,23 +16,26 @@ from app.scene.text.names import folded, matching, suggestion
 from app.scene.text.syntax import parse
 
 # How such files begin, whatever they are called.
-MEDIA = {
+MEDIA_SIGNATURES = {
     "video": re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL),
     "picture": re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL),
 }
 
 
 def load_scene(
-    name_or_path: str | Path, overrides: Sequence[str] = (), warn: Callable[[str], None] = lambda _: None
+    name_or_path: str | Path, overrides: Sequence[str] = (), warn: Callable[[str], None] = ignore
 ) -> Scene:
     """A preset or a file, with each KEY=VALUE of `overrides` applied before anything is checked."""
-    name, overridden = str(name_or_path), set[str]()
+    name = str(name_or_path)
+    overridden: set[str] = set()  # the keys that --set gave, and the tables that only it brought
 
     def located(error: SceneError) -> SceneError:
         key = folded(error.key)
         # An entry's key, start.q1, is also set through its list or its table.
-        was_set = overridden & {key, re.sub(r"\d+$", "", key), key.partition(".")[0]}
-        error.source = error.source or ("--set" if was_set else name)
+        list_key = re.sub(r"\d+$", "", key)
+        table_key = key.partition(".")[0]
+        if not error.source:
+            error.source = "--set" if overridden & {key, list_key, table_key} else name
         return error
 
     def warn_located(error: SceneError) -> None:
@@ -41,7 +44,10 @@ def load_scene(
     try:
         document = parse(_content(name), warn_located)
         for key, value in map(read_override, overrides):
-            overridden |= {folded(key)} | ({folded(key).partition(".")[0]} - set(map(folded, document)))
+            overridden.add(folded(key))
+            table_key = folded(key).partition(".")[0]
+            if table_key not in map(folded, document):
+                overridden.add(table_key)
             document = edit(document, key, value)
         return from_document(document, warn_located)
     except SceneError as error:
@@ -64,8 +70,9 @@ def _content(name: str) -> bytes:
         raise SceneError("", _not_found(path, list(known))) from None
     except OSError as error:
         raise SceneError("", f"cannot be read as a scene file: {error.strerror}") from None
-    for kind in (kind for kind, start in MEDIA.items() if start.match(content)):
-        raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
+    for kind, signature in MEDIA_SIGNATURES.items():
+        if signature.match(content):
+            raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
     if len(content) > LARGEST_FILE:
         raise SceneError("", f"is larger than the {LARGEST_FILE:,} bytes that a scene file may have")
     return content

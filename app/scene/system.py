@@ -1,9 +1,7 @@
 """The keys that say which mechanism a scene holds: `system`, [parameters] and a system's own tables."""
 
-from collections.abc import Callable
-
 from app.scene.custom import read_custom, write_custom
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 from app.scene.links import read_chain, write_chain
 from app.scene.readers import one_of, quantity
 from app.scene.table import Document, Table
@@ -17,7 +15,7 @@ SYSTEM_KEYS = ("system", "parameters", "links", "custom")
 SYSTEMS = (*CATALOGUE, Custom.name)
 
 
-def read_mechanism(top: Table, warn: Callable[[SceneError], None]) -> Mechanism:
+def read_mechanism(top: Table, warn: Warn) -> Mechanism:
     name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
         choices = " or ".join(f'system = "{each}"' for each in SYSTEMS)
@@ -30,9 +28,12 @@ def read_mechanism(top: Table, warn: Callable[[SceneError], None]) -> Mechanism:
         raise SceneError("links", f'are for system = "chain"; {name} has its values under [parameters]')
     if name == Custom.name:
         return read_custom(top, warn)
-    kind = CATALOGUE[name]
+    return _read_built_in(CATALOGUE[name], top.given.get("parameters"))
+
+
+def _read_built_in(kind: type[Mechanism], parameters: object) -> Mechanism:
     units = {each.name: each.unit for each in kind.parameters}
-    table = Table("parameters", top.given.get("parameters"), units)
+    table = Table("parameters", parameters, units)
     try:
         return kind(**{key: table.read(key, quantity(units[key]), None) for key in table.given})
     except InvalidValue as error:
@@ -44,5 +45,6 @@ def write_mechanism(mechanism: Mechanism) -> Document:
     """Only the parameters that were set, so that the others keep following their formulas."""
     if isinstance(mechanism, Custom):
         return {"system": mechanism.name, **write_custom(mechanism)}
-    tables = write_chain(mechanism) if isinstance(mechanism, Chain) else {"parameters": dict(mechanism.given)}
-    return {"system": mechanism.name, **tables}
+    if isinstance(mechanism, Chain):
+        return {"system": mechanism.name, **write_chain(mechanism)}
+    return {"system": mechanism.name, "parameters": dict(mechanism.given)}

@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, fields
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from app.scene.errors import SceneError
 from app.scene.readers import Reader, entries
 from app.scene.text.names import matching, suggestion
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Settings = TypeVar("Settings", bound="DataclassInstance")
 T = TypeVar("T")
 D = TypeVar("D")
 Document: TypeAlias = dict[str, Any]
@@ -21,7 +25,8 @@ class Table:
     """What was given under `name`, with each key in its proper spelling. None stands for the default."""
 
     def __init__(self, name: str, given: object, keys: Collection[str]) -> None:
-        self.name, self.given = name, dict[str, object]()
+        self.name = name
+        self.given: dict[str, object] = {}
         self.aliases: dict[str, str] = {}  # the other names that keys were given under
         if not isinstance(given, Mapping | None):
             raise SceneError(name, f"must be a table, with keys out of {', '.join(keys)}", given)
@@ -73,19 +78,18 @@ def setting(default: T, reader: Reader[T]) -> T:
     return field(default=default, metadata={"reader": reader})
 
 
-def read_settings(kind: type[T], name: str, given: object) -> T:
-    known = {each.name: each for each in fields(kind)}  # type: ignore[arg-type]
+def read_settings(kind: type[Settings], name: str, given: object) -> Settings:
+    known = {each.name: each for each in fields(kind)}
     table = Table(name, given, known)
-    return kind(
-        **{key: table.read(key, known[key].metadata["reader"], known[key].default) for key in table.given}
-    )
+    values = {key: table.read(key, known[key].metadata["reader"], known[key].default) for key in table.given}
+    return kind(**values)
 
 
-def changed_settings(settings: Any) -> Document:
+def changed_settings(settings: "DataclassInstance") -> Document:
     """A dataclass's fields that differ from their defaults, as a table."""
-    values = ((each, getattr(settings, each.name)) for each in fields(settings))
-    return {
-        each.name: list(value) if isinstance(value, tuple) else value
-        for each, value in values
-        if value != each.default and value is not None
-    }
+    table: Document = {}
+    for each in fields(settings):
+        value = getattr(settings, each.name)
+        if value != each.default and value is not None:
+            table[each.name] = list(value) if isinstance(value, tuple) else value
+    return table

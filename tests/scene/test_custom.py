@@ -88,11 +88,12 @@ def test_the_manuals_example_loads_and_its_keys_are_all_there(load):
 def test_a_parameter_that_nothing_uses_gets_a_warning(load):
     warnings = []
     load("parameters.l=2", warn=warnings.append)
-    assert len(warnings) == 1 and "parameters.l" in warnings[0]
+    assert len(warnings) == 1
+    assert "parameters.l" in warnings[0]
 
 
 @pytest.mark.parametrize(
-    ("override", "words"),
+    ("override", "message"),
     {
         "custom.bodies.1.x=len*sin(a)": 'custom.bodies.1.x = "len*sin(a)": at character 1',
         "custom.bodies.2.x=1": "2 is not a number from 1 to 1", "custom.potential.x=1": "not a table",
@@ -109,8 +110,8 @@ def test_a_parameter_that_nothing_uses_gets_a_warning(load):
         "system=chain": 'is for system = "custom"', "parameters.m=3 s": "measures a time",
     }.items(),
 )  # fmt: skip
-def test_refusals_name_the_key(load, override, words):
-    with pytest.raises(SceneError, match=re.escape(words)):
+def test_refusals_name_the_key(load, override, message):
+    with pytest.raises(SceneError, match=re.escape(message)):
         load(override)
 
 
@@ -120,12 +121,15 @@ def test_the_elastic_pendulum_matches_heyoka_and_trades_bouncing_for_swinging():
     wanted = [0.8382642989221223, -0.7831747773959282]
     assert run_of("elastic", [0, 4], *sets).q[-1] == pytest.approx(wanted, abs=1e-9)
     swings = np.abs(run_of("elastic", np.linspace(0, 14, 700)).q[:, 1]).reshape(14, -1).max(axis=1)
-    assert swings[0] < 0.1 and swings.max() > 0.5 and swings[swings.argmax() :].min() < 0.15
+    assert swings[0] < 0.1
+    assert swings.max() > 0.5
+    assert swings[swings.argmax() :].min() < 0.15
 
 
 def test_the_carts_recoil_keeps_the_centre_of_mass_in_line():
     x, angle = run_of("cart-pole", np.linspace(0, 4, 50)).q.T
-    assert np.ptp(x) > 0.6 and np.ptp(3 * x - np.sin(angle)) < 1e-8
+    assert np.ptp(x) > 0.6
+    assert np.ptp(3 * x - np.sin(angle)) < 1e-8
 
 
 def test_kapitzas_pendulum_stands_only_above_the_stated_frequency():
@@ -137,13 +141,15 @@ def test_kapitzas_pendulum_stands_only_above_the_stated_frequency():
 
 def test_atwoods_bob_holds_up_the_weight():
     r = run_of("atwood", np.linspace(0, 10, 500)).q[:, 0]
-    assert r.min() > 0.1 and r[-100:].max() > 0.9
+    assert r.min() > 0.1
+    assert r[-100:].max() > 0.9
 
 
 def test_coupled_pendulums_hand_over_the_swing_in_eight_seconds():
     assert np.pi / (np.sqrt(9.81 + 2 * 1.3) - np.sqrt(9.81)) == pytest.approx(8, abs=0.1)
     first, second = np.abs(run_of("coupled", np.linspace(7.3, 8.9, 50)).q).max(axis=0)
-    assert first > 0.3 and second < 0.05
+    assert first > 0.3
+    assert second < 0.05
 
 
 @pytest.mark.parametrize(
@@ -161,7 +167,7 @@ def test_the_formulas_settle_a_parameters_unit(x, units):
 
 
 @pytest.mark.parametrize(
-    ("overrides", "words"),
+    ("overrides", "message"),
     [
         (["parameters.L=50 g"], "g measures a mass, but this is a length"),
         (["custom.ranges.L=[1 s, 2 s]"], "custom.ranges.L"),
@@ -176,8 +182,8 @@ def test_the_formulas_settle_a_parameters_unit(x, units):
         (["start={q1 = 1, r = 2}"], "is also given as q1"),
     ],
 )
-def test_what_would_be_misread_is_refused(load, overrides, words):
-    with pytest.raises(SceneError, match=re.escape(words)):
+def test_what_would_be_misread_is_refused(load, overrides, message):
+    with pytest.raises(SceneError, match=re.escape(message)):
         load(*overrides)
 
 
@@ -188,7 +194,8 @@ def test_what_would_be_misread_is_refused(load, overrides, words):
 def test_a_bare_round_angle_gets_the_radians_warning(load, value, angle, warned):
     warnings = []
     load(f"parameters.b={value}", f"custom.bodies.1.x=r*sin({angle})", warn=warnings.append)
-    assert len(warnings) == warned and all('write "30deg"' in each for each in warnings)
+    assert len(warnings) == warned
+    assert all('write "30deg"' in each for each in warnings)
 
 
 def test_a_coordinate_is_started_by_its_name_and_the_last_word_wins(load):

@@ -21,18 +21,16 @@ ODD_KEYS = [
 ]  # fmt: skip
 VALUES = [
     None, None, None, 0, 0, 1, 2, 3, -1, 0.5, 0.05, -0.0, 1e30, True, "off", "", "0.3", "90deg", "20 cm",
-    "x", "light", "rk8", "pd", "none", "torque", "circle", "quintic", "cloud", "down", "v1", "energy", "chain",
-    "two-link-arm", "double-pendulum", "custom", "Two-link arm", [], [0, 0], [0.3, 1], "1; 2", [1, 2, 3], {},
+    "x", "light", "rk8", "pd", "none", "torque", "circle", "quintic", "cloud", "down", "v1", "energy",
+    "chain", "two-link-arm", "double-pendulum", "custom", "Two-link arm",
+    [], [0, 0], [0.3, 1], "1; 2", [1, 2, 3], {},
     {"q": [1, 2]}, {"zoom": 2}, {"m1": 2}, {"count": 3}, [{"at": 1, "speed": 2}], [{}], [{}, {"l": 2}],
 ]  # fmt: skip
-SPELLINGS = [
-    str,
-    str,
-    str,
-    str.upper,
-    str.title,
-    lambda key: f" {key} ".replace(".", " . ").replace("_", "-"),
-]
+
+
+def spellings(key):
+    spaced = f" {key} ".replace(".", " . ").replace("_", "-")
+    return [key, key, key, key.upper(), key.title(), spaced]
 
 
 def keys_by_table(scene):
@@ -63,8 +61,8 @@ def test_edits_in_a_row_equal_reading_the_whole_document(name):
     scene = load_scene(name)
     accepted = 0
     for _ in range(300):
-        spelt = chance.choice(SPELLINGS)
-        key = spelt(chance.choice(chance.choice(keys_by_table(scene))))
+        keys = chance.choice(keys_by_table(scene))
+        key = chance.choice(spellings(chance.choice(keys)))
         value = chance.choice(VALUES)
         result = outcome(type(scene).edited, scene, key, value)
         assert result == outcome(through_the_whole_document, scene, key, value), (key, value)

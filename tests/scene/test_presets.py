@@ -30,7 +30,8 @@ def test_presets_fit_the_window_and_come_in_teaching_order():
     scenes = [load_scene(name) for name in presets()]
     assert all(len(each.title) <= 28 and len(each.description) <= 110 for each in scenes)
     assert len({each.title for each in scenes}) == len(scenes)  # the window finds its place by the title
-    assert TEACHING_ORDER[0] == "classic" and len(TEACHING_ORDER) >= 10
+    assert TEACHING_ORDER[0] == "classic"
+    assert len(TEACHING_ORDER) >= 10
 
 
 @pytest.mark.parametrize(("name", "sign", "stated"), [("slow-mode", 1, 2.6), ("fast-mode", -1, 2.6 / 2.4)])
@@ -43,11 +44,13 @@ def test_a_normal_mode_keeps_its_shape_at_the_linear_frequency(name, sign, state
 
 
 def test_beats_come_at_the_difference_of_the_modes():
-    run, ratio = run_of("beats", np.linspace(0, 45, 2251)), 0.1 / 2.5
+    run = run_of("beats", np.linspace(0, 45, 2251))
+    ratio = 0.1 / 2.5
     fast, slow = (sqrt((1 + ratio + sign * sqrt(ratio + ratio**2)) * G) for sign in (1, -1))
     envelope = np.abs(hilbert(run.q[:, 1]))[200:-100]
     lulls = find_peaks(-envelope, prominence=0.5 * envelope.max())[0]
-    assert len(lulls) == 4 and envelope[lulls].max() < 0.1 * envelope.max()
+    assert len(lulls) == 4
+    assert envelope[lulls].max() < 0.1 * envelope.max()
     assert 2 * pi / (fast - slow) == pytest.approx(10, abs=0.1)
     assert np.diff(run.t[lulls]).mean() == pytest.approx(2 * pi / (fast - slow), rel=0.05)
 
@@ -84,13 +87,15 @@ def test_rods_are_the_uniform_arm_in_other_angles_and_chaotic():
 
 def test_friction_turns_all_the_energy_into_heat():
     run = run_of("friction", np.linspace(0, 150, 301))
-    assert (np.diff(run.energy) < 0).all() and np.ptp(run.energy + run.heat) < 1e-6
+    assert (np.diff(run.energy) < 0).all()
+    assert np.ptp(run.energy + run.heat) < 1e-6
     assert run.heat[-1] == pytest.approx(run.energy[0] + 3 * G, rel=0.01)
     assert np.ptp(run.q[:20, 1]) > 2 * pi > 4 * np.ptp(run.q[60:, 1])  # it flips at first, then only swings
 
 
 def test_euler_gains_energy_visibly_and_lasts_five_minutes():
     run = run_of("euler", [0, 20, 300])
-    assert run.energy[1] - run.energy[0] > 0.25 * 3 * G and run.energy[2] < 10 * 3 * G
+    assert run.energy[1] - run.energy[0] > 0.25 * 3 * G
+    assert run.energy[2] < 10 * 3 * G
     assert not run.work.any()
     assert np.ptp(run_of("euler", [0, 20], 0, "solver.method=rk4").energy) < 1e-4

@@ -64,11 +64,11 @@ def test_metric_prefixes_add_no_rounding():
     assert [read_quantity(text, "m") for text in ("1.1 cm", "35 cm", "9 mm")] == [0.011, 0.35, 0.009]
 
 
-@pytest.mark.parametrize(("text", "unit", "words"), REFUSALS, ids=range(len(REFUSALS)))
-def test_what_is_wrong_or_ambiguous_is_refused(text, unit, words):
+@pytest.mark.parametrize(("text", "unit", "message"), REFUSALS, ids=range(len(REFUSALS)))
+def test_what_is_wrong_or_ambiguous_is_refused(text, unit, message):
     with pytest.raises(SceneError) as caught:
         read_quantity(text, unit)
-    assert words in caught.value.reason
+    assert message in caught.value.reason
 
 
 def test_only_bare_round_angles_beyond_a_turn_look_like_degrees():

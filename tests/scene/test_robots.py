@@ -33,7 +33,7 @@ def test_every_control_setting_survives_saving():
 
 
 @pytest.mark.parametrize(
-    "links, tables, words",
+    "links, tables, message",
     [
         (None, {}, "[[links]]"),
         ([{}] * 21, {}, "at most 20"),
@@ -47,10 +47,10 @@ def test_every_control_setting_survives_saving():
         ([{}] * 2, {"control": {"path": "circle", "radius": 3}}, "control.radius"),
     ],
 )
-def test_a_refusal_names_the_link_or_key(links, tables, words):
+def test_a_refusal_names_the_link_or_key(links, tables, message):
     with pytest.raises(SceneError) as refusal:
         chain(links, **tables)
-    assert words in str(refusal.value)
+    assert message in str(refusal.value)
 
 
 def test_a_singular_start_is_refused():

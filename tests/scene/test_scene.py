@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import pi
 
 import numpy as np
@@ -13,8 +14,14 @@ PENDULUM = DoublePendulum()
 ARM = Scene(TwoLinkArm())
 
 
+def forces_of(scene):
+    return scene.control.forces(0.0, scene.q)
+
+
 def test_a_bare_scene_hangs_at_rest():
-    assert (ARM.title, ARM.q, ARM.v, ARM.forces) == ("Two-link arm", (-pi / 2, 0), (0, 0), ())
+    assert ARM.title == "Two-link arm"
+    assert (ARM.q, ARM.v) == ((-pi / 2, 0), (0, 0))
+    assert forces_of(ARM) == ()
     assert (ARM.ensemble.count, ARM.ensemble.gap, ARM.solver.dt) == (1, 1e-8, None)
 
 
@@ -41,9 +48,10 @@ def test_each_way_of_spacing_replaces_the_others():
 
 def test_a_torque_acts_unless_the_law_says_none():
     driven = ARM.edited("control.torque2", "50 N·cm")
-    assert driven.forces == (Motors((0, 0.5)),)
+    assert forces_of(driven) == (Motors((0, 0.5)),)
     idle = driven.edited("control.law", "none").edited("view.zoom", 2)
-    assert (idle.forces, idle.control.torque) == ((), (0, 0.5))
+    assert forces_of(idle) == ()
+    assert idle.control.torque == (0, 0.5)
 
 
 def test_a_refused_edit_names_its_key_and_reason():
@@ -60,15 +68,16 @@ def test_lines_and_offsets_move_only_the_varied_rows():
 
 
 def test_a_cloud_fills_its_box_evenly_whichever_members_are_asked_for():
-    cloud, some = Ensemble(count=40_000, spread=2.0, shape="cloud", seed=7), np.array([39_999, 0, 12])
+    cloud = Ensemble(count=40_000, spread=2.0, shape="cloud", seed=7)
+    some = np.array([39_999, 0, 12])
     whole = cloud.displacements(PENDULUM, np.arange(cloud.count))
-    assert not whole[:, 0].any() and not whole[2:].any()
+    assert not whole[:, 0].any()
+    assert not whole[2:].any()
     cells = np.histogram2d(*whole[:2], bins=4, range=[(-1, 1)] * 2)[0]
-    assert cells.sum() == cloud.count and abs(cells - 2500).max() < 200
+    assert cells.sum() == cloud.count
+    assert abs(cells - 2500).max() < 200
     assert np.array_equal(cloud.displacements(PENDULUM, some), whole[:, some])
-    other = Ensemble(count=40_000, spread=2.0, shape="cloud", seed=8).displacements(
-        PENDULUM, np.arange(40_000)
-    )
+    other = replace(cloud, seed=8).displacements(PENDULUM, np.arange(cloud.count))
     assert abs(np.corrcoef(np.vstack([whole[:2], other[:2]])) - np.eye(4)).max() < 0.02
 
 

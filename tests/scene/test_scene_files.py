@@ -30,7 +30,8 @@ def load(tmp_path):
 
 def test_presets_load_without_warnings_and_describe_themselves():
     scenes = {name: load_scene(name, warn=pytest.fail) for name in presets()}
-    assert next(iter(scenes)) == "classic" and all(scene.description for scene in scenes.values())
+    assert next(iter(scenes)) == "classic"
+    assert all(scene.description for scene in scenes.values())
     assert scenes["classic"].q == scenes["thousand"].q == scenes["hundred-thousand"].q == (2 * pi / 3,) * 2
     assert scenes["hundred-thousand"].ensemble.gap * 99_999 == pytest.approx(999e-8, rel=1e-15, abs=0)
     assert load_scene("Hundred Thousand") == scenes["hundred-thousand"]
@@ -55,11 +56,12 @@ def test_names_ignore_case_and_separators(load):
     assert scene.view.panels == ("energy-plot",)
 
 
-def test_doubtful_input_is_read_with_a_warning(load):
+def test_unlikely_input_is_read_with_a_warning(load):
     warnings = []
     scene = load(HEAD + '[start]\nq = ["90°", 120]', encoding="cp1252", warn=warnings.append)
     assert scene.q == (pi / 2, 120)
-    assert "Windows-1252" in warnings[0] and "my.toml: start.q2 = 120: is read as radians" in warnings[1]
+    assert "Windows-1252" in warnings[0]
+    assert "my.toml: start.q2 = 120: is read as radians" in warnings[1]
 
 
 def test_a_saved_scene_comes_back_to_the_bit(load, tmp_path):
@@ -69,7 +71,8 @@ def test_a_saved_scene_comes_back_to_the_bit(load, tmp_path):
     assert repr(load_scene(tmp_path / "saved.toml")) == repr(scene)
     assert from_document(json.loads(json.dumps(to_document(scene)))) == scene
     saved = (tmp_path / "saved.toml").read_text("utf-8")
-    assert saved.startswith("format = 1\n") and "lg2" not in saved
+    assert saved.startswith("format = 1\n")
+    assert "lg2" not in saved
 
 
 def test_overrides_apply_in_order_and_are_checked_together(load):
@@ -83,7 +86,7 @@ def test_overrides_apply_in_order_and_are_checked_together(load):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("text", "message"),
     [
         ("[paramters]", "paramters: unknown key; did you mean parameters?"),
         ("m1 = 2", "m1: belongs under [parameters]"),
@@ -113,10 +116,10 @@ def test_overrides_apply_in_order_and_are_checked_together(load):
         pytest.param("#" * LARGEST_FILE, "larger than", id="large"),
     ],
 )
-def test_a_refusal_names_the_file_the_place_and_the_fix(load, text, words):
+def test_a_refusal_names_the_file_the_place_and_the_fix(load, text, message):
     with pytest.raises(SceneError, match=r"my\.toml: ") as caught:
         load(HEAD + text)
-    assert words in str(caught.value)
+    assert message in str(caught.value)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +142,8 @@ def test_a_bad_name_or_override_is_named(name, override, start):
 
 
 def test_a_damaged_file_loads_or_is_refused_in_one_line(load):
-    chance, refused = random.Random(1), 0
+    chance = random.Random(1)
+    refused = 0
     pieces = [*"[]{}=,.\"'\n#-0\0", "true", "[[start]]", "1979-05-27", "inf", "{a=1}", "[[]]"]
     for _ in range(300):
         cut = chance.randrange(len(EXAMPLE))

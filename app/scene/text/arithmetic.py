@@ -8,7 +8,10 @@ from app.scene.text.numerals import NUMERAL, read_numeral
 
 PI = re.compile(r"(?:pi(?![^\W\d])|pi(?=rad)|π)", re.IGNORECASE)
 ROOT = re.compile(r"sqrt(?= ?\()|√", re.IGNORECASE)
-SIGN, OPEN, CLOSE, RAISE = map(re.compile, ("[+-]", r"\(", r"\)", r"\^"))
+SIGN = re.compile("[+-]")
+OPEN = re.compile(r"\(")
+CLOSE = re.compile(r"\)")
+POWER = re.compile(r"\^")
 TIMES_OR_OVER = re.compile(r"[*/]|[xX](?= ?\d)")
 
 
@@ -16,7 +19,8 @@ class Arithmetic:
     """Reads from the left of `text`, and leaves `rest` for the caller."""
 
     def __init__(self, text: str, angle: bool) -> None:
-        self.rest, self._angle = text, angle
+        self.rest = text
+        self._angle = angle
 
     def take(self, pattern: re.Pattern[str]) -> str:
         """Consume the pattern if it comes next."""
@@ -27,7 +31,8 @@ class Arithmetic:
         return found[0]
 
     def product(self) -> float:
-        value, divided = self._signed(), False
+        value = self._signed()
+        divided = False
         while True:
             if operator := self.take(TIMES_OR_OVER):
                 divided = operator == "/"
@@ -35,9 +40,8 @@ class Arithmetic:
             elif PI.match(self.rest) or ROOT.match(self.rest):
                 # As an angle, 2/3 pi can only mean two thirds of pi.
                 if divided and not (self._angle and PI.match(self.rest)):
-                    raise SceneError(
-                        "", "the division is ambiguous; use brackets, as in (1/2)*pi or 1/(2*pi)"
-                    )
+                    reason = "the division is ambiguous; use brackets, as in (1/2)*pi or 1/(2*pi)"
+                    raise SceneError("", reason)
                 value *= self._power()
             else:
                 return value
@@ -53,7 +57,7 @@ class Arithmetic:
 
     def _power(self) -> float:
         base = self._atom()
-        return math.pow(base, self._signed()) if self.take(RAISE) else base
+        return math.pow(base, self._signed()) if self.take(POWER) else base
 
     def _atom(self) -> float:
         if numeral := self.take(NUMERAL):

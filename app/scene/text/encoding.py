@@ -1,16 +1,15 @@
 """Turning the bytes of a scene or a take into text."""
 
-from collections.abc import Callable
 from math import inf
 
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 
 UNICODE = ["utf_8", "utf_16", "utf_32"]  # the last two with a byte order mark
 UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 WINDOWS = ["cp1252", "latin_1"]  # Latin-1 takes the five bytes that Windows-1252 leaves undefined
 
 
-def decode(content: bytes, warn: Callable[[SceneError], None]) -> str:
+def decode(content: bytes, warn: Warn) -> str:
     """The text, without a byte order mark. Raises SceneError if the bytes are not text."""
     from charset_normalizer import from_bytes  # here, so that --help does not wait for it
 

@@ -28,6 +28,6 @@ def suggestion(name: str, known: Collection[str]) -> str:
     spellings = {folded(each): each for each in known}
     close = get_close_matches(folded(name)[:50], spellings, n=1, cutoff=0.65)
     choices = ", ".join(known)
-    return (
-        f"did you mean {spellings[close[0]]}? The choices are {choices}" if close else f"use one of {choices}"
-    )
+    if close:
+        return f"did you mean {spellings[close[0]]}? The choices are {choices}"
+    return f"use one of {choices}"

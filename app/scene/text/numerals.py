@@ -32,8 +32,9 @@ def read_numeral(text: str) -> float:
     """The value of a match of NUMERAL."""
     digits, _, exponent = text.lower().partition("e")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
-        either = f"{digits.replace(',', '')} or {digits.replace(',', '.').rstrip('0').rstrip('.')}"
-        raise SceneError("", f"the comma is ambiguous; write {either}")
+        as_thousands = digits.replace(",", "")
+        as_fraction = digits.replace(",", ".").rstrip("0").rstrip(".")
+        raise SceneError("", f"the comma is ambiguous; write {as_thousands} or {as_fraction}")
     if not _PLAIN.fullmatch(digits):
         grouped = _GROUPED.fullmatch(digits)
         if not grouped:

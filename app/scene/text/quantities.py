@@ -3,7 +3,6 @@
 What could mean two things is refused, since a silent misread is the worst outcome.
 """
 
-import re
 from fractions import Fraction
 from math import inf, isfinite, pi
 from numbers import Real
@@ -79,8 +78,10 @@ def _read_text(text: str, unit: str) -> float:
 def _term(reader: Arithmetic, unit: str) -> Term:
     before = reader.rest
     value = reader.product()
-    has_pi = bool(re.search(PI, before[: len(before) - len(reader.rest)]))
-    if not (written := reader.take(UNIT)):
+    consumed = before[: len(before) - len(reader.rest)]
+    has_pi = bool(PI.search(consumed))
+    written = reader.take(UNIT)
+    if not written:
         return Term(value, None, has_pi)
     size = size_in(written, unit)
     return Term(float(Fraction(repr(value)) * size), size, has_pi)

@@ -1,16 +1,15 @@
-"""From a scene file's bytes to a document, with advice on the usual slips in TOML."""
+"""From a scene file's bytes to a document, with advice on the usual mistakes in TOML."""
 
 import re
 import tomllib
-from collections.abc import Callable
 from typing import Any
 
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 from app.scene.text.encoding import decode
 from app.scene.text.numerals import DOTTED_THOUSANDS
 
 # What a line that fails to parse may look like, and the fix. The first match is used.
-SLIPS = (
+MISTAKES = (
     (r"[“”„‘’«»]", 'use straight quotes: "'),
     (r"^```", "remove the lines that fence the text"),
     (r"^\s*(//|;|%)", "start a comment with #"),
@@ -25,7 +24,7 @@ SLIPS = (
 )
 
 
-def parse(content: bytes, warn: Callable[[SceneError], None]) -> dict[str, Any]:
+def parse(content: bytes, warn: Warn) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", decode(content, warn)).rstrip("\x1a")
     # Text copied from a web page or a word processor has no-break spaces.
     text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
@@ -42,14 +41,15 @@ def _float(text: str) -> float | str:
     return text if DOTTED_THOUSANDS.fullmatch(text) else float(text)
 
 
-def _advice(text: str, complaint: str) -> SceneError:
+def _advice(text: str, message: str) -> SceneError:
     lines = text.rstrip().split("\n")
-    place = re.search(r"at line (\d+)", complaint)
+    place = re.search(r"at line (\d+)", message)
     number = min(int(place[1]), len(lines)) if place else len(lines)
-    line, fault = lines[number - 1].strip(), re.sub(r" \(at .*\)$", "", complaint)
+    line = lines[number - 1].strip()
+    fault = re.sub(r" \(at .*\)$", "", message)
     if re.search("overwrite|twice", fault):
         fix = "it is given twice; remove one"
     else:
-        fixes = (fix for pattern, fix in SLIPS if re.search(pattern, line[:200]))
+        fixes = (fix for pattern, fix in MISTAKES if re.search(pattern, line[:200]))
         fix = next(fixes, f"this is not TOML: {fault[:1].lower()}{fault[1:]}")
     return SceneError(f"line {number}", f"cannot read `{line[:80]}`; {fix}")

@@ -9,7 +9,12 @@ from typing import NamedTuple
 from app.scene.errors import SceneError
 from app.scene.text.numerals import in_plain_signs
 
-Powers = tuple[int, ...]  # of mass, length, time and angle
+
+class Powers(NamedTuple):
+    mass: int = 0
+    length: int = 0
+    time: int = 0
+    angle: int = 0
 
 
 class Unit(NamedTuple):
@@ -22,27 +27,27 @@ def _family(powers: Powers, sizes: dict[str, str | float]) -> dict[str, Unit]:
 
 
 SYMBOLS = {
-    **_family((1, 0, 0, 0), {
+    **_family(Powers(mass=1), {
         "kg kilogram kilo": 1, "g gram": "1e-3", "mg milligram": "1e-6", "t tonne": 1000,
         "lb pound": "0.45359237", "oz ounce": "0.028349523125",
     }),
-    **_family((0, 1, 0, 0), {
+    **_family(Powers(length=1), {
         "m metre meter": 1, "km kilometre kilometer": 1000, "dm": "0.1", "cm centimetre centimeter": "0.01",
         "mm millimetre millimeter": "1e-3", "μm um": "1e-6", "nm": "1e-9",
         "in inch inches": "0.0254", "ft foot feet": "0.3048",
     }),
-    **_family((0, 0, 1, 0), {
+    **_family(Powers(time=1), {
         "s sec second": 1, "ms msec millisecond": "1e-3", "μs us microsecond": "1e-6", "ns": "1e-9",
         "min minute": 60, "h hr hour": 3600, "day": 86400,
     }),
-    **_family((0, 0, 0, 1), {
+    **_family(Powers(angle=1), {
         "rad radian": 1, "mrad": "1e-3", "μrad urad": "1e-6", "nrad": "1e-9",
         "° deg degree": pi / 180, "rev revolution turn": 2 * pi,
     }),
-    **_family((0, 0, -1, 1), {"rpm": pi / 30}),
-    **_family((0, 0, -1, 0), {"Hz hz": 1}),
-    **_family((1, 1, -2, 0), {"N n newton": 1, "kN kn": 1000, "mN": "1e-3"}),
-    **_family((1, 2, -2, 0), {"J j joule": 1, "kJ kj": 1000, "mJ": "1e-3"}),
+    **_family(Powers(angle=1, time=-1), {"rpm": pi / 30}),
+    **_family(Powers(time=-1), {"Hz hz": 1}),
+    **_family(Powers(mass=1, length=1, time=-2), {"N n newton": 1, "kN kn": 1000, "mN": "1e-3"}),
+    **_family(Powers(mass=1, length=2, time=-2), {"J j joule": 1, "kJ kj": 1000, "mJ": "1e-3"}),
 }  # fmt: skip
 
 KINDS = {
@@ -54,7 +59,8 @@ KINDS = {
 
 ANY_UNIT = "any"  # as the unit wanted: SI, of whatever is measured
 
-_WORD, _POWER = r"(?:°|[^\W\d_]+)", r"(?:\^[+-]?\d|\^\([+-]?\d\)|(?<=s)-[12]|[23])"
+_WORD = r"(?:°|[^\W\d_]+)"
+_POWER = r"(?:\^[+-]?\d|\^\([+-]?\d\)|(?<=s)-[12]|[23])"
 UNIT = re.compile(rf"{_WORD}{_POWER}?(?:(?: ?[*/] ?|[ .-]){_WORD}{_POWER}?)*")
 
 # Products that are commonly written with nothing between their symbols.
@@ -65,10 +71,13 @@ def size_in(given: str, wanted: str) -> Fraction:
     """How many of the unit `wanted` make one of the unit `given`."""
     if wanted == ANY_UNIT:
         return _unit(given).size
-    have, want = _unit(given), _unit(wanted)
+    have = _unit(given)
+    want = _unit(wanted)
     # Friction and stiffness are quoted both with and without "per radian".
-    compared = 3 if want.powers[0] and want.powers[2] and have.powers[3] == -1 else 4
-    if have.powers[:compared] != want.powers[:compared]:
+    powers = have.powers
+    if want.powers.mass and want.powers.time and powers.angle == -1:
+        powers = powers._replace(angle=want.powers.angle)
+    if powers != want.powers:
         needed = f"{_kind(want)}, in {wanted} for example" if wanted else "a plain number, with no unit"
         raise SceneError("", f"{given} measures {_kind(have)}, but this is {needed}")
     return have.size / want.size
@@ -82,11 +91,15 @@ def is_si(unit: str) -> bool:
 def _unit(text: str) -> Unit:
     text = re.sub(r" per ", "/", in_plain_signs(text))
     text = _RUN_TOGETHER.sub(lambda run: "*".join(filter(None, run.groups())), text)
-    size, powers = Fraction(1), (0, 0, 0, 0)
-    for slash, word, raised in re.findall(rf"(/?) ?({_WORD})({_POWER}?)", text):
-        symbol, power = _symbol(word), int(raised.strip("^()") or 1) * (-1 if slash else 1)
+    size = Fraction(1)
+    powers = Powers()
+    for slash, word, exponent in re.findall(rf"(/?) ?({_WORD})({_POWER}?)", text):
+        symbol = _symbol(word)
+        power = int(exponent.strip("^()") or 1)
+        if slash:
+            power = -power
         size *= symbol.size**power
-        powers = tuple(a + power * b for a, b in zip(powers, symbol.powers, strict=True))  # type: ignore[assignment]
+        powers = Powers(*(a + power * b for a, b in zip(powers, symbol.powers, strict=True)))
     return Unit(size, powers)
 
 
