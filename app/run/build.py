@@ -13,7 +13,7 @@ def build_dynamics(
     scene: Scene, motor_state: MotorState, t: float, hand: Hand | None = None, count: int = 1
 ) -> Dynamics:
     """What moves `count` members from the time t. The mechanism adds its own friction and stops."""
-    forces = [*motor_state.motors(scene.control, t), *motor_state.keys(scene.mechanism)]
+    forces = [*motor_state.motors(scene.control, t), *motor_state.twist_forces(scene.mechanism)]
     if hand:
         forces.append(hand)
     return Dynamics(scene.mechanism, tuple(forces), scene.solver.method, scene.solver.dt, count)

@@ -1,8 +1,9 @@
-"""The lead's energy account."""
+"""The lead's energy balance."""
 
 from dataclasses import dataclass
 from typing import Self
 
+from app.run.readings import LeadEnergies
 from app.run.timeline import Timeline
 from physics.arrays import HEAT_ROW, WORK_ROW
 
@@ -17,17 +18,20 @@ class EnergyBalance:
     heat: float
     error: float
     scale: float  # the depth of the potential plus the energy put in; the total itself can be zero
-    depth: float
+    depth: float  # of the potential
 
     @classmethod
     def of(cls, timeline: Timeline) -> Self:
-        simulation, lead = timeline.simulation, timeline.sample_rows[:, :1]
+        simulation = timeline.simulation
         mechanism = simulation.scene.mechanism
-        kinetic, potential = mechanism.energies(lead, timeline.time)[:, 0].tolist()
+        lead = timeline.sample_rows[:, :1]
+        kinetic, potential = LeadEnergies.of(mechanism, lead, timeline.time)
         work, heat = lead[[WORK_ROW, HEAT_ROW], 0].tolist()
-        error = kinetic + potential - work + heat - simulation.first_energy
-        scale = mechanism.rate_bounds.depth + max(simulation.most_put_in, work)
-        return cls(kinetic, potential, work, heat, error, float(scale), mechanism.rate_bounds.depth)
+        initial = simulation.initial_energies
+        error = kinetic + potential - work + heat - (initial.kinetic + initial.potential)
+        depth = mechanism.rate_bounds.depth
+        scale = depth + max(simulation.most_energy_given, work)
+        return cls(kinetic, potential, work, heat, error, float(scale), depth)
 
     @property
     def total(self) -> float:

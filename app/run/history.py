@@ -1,20 +1,23 @@
-"""The recent past of the scouts, in metres and seconds, for trails and plots."""
+"""The recent past of the sample, in metres and seconds, for trails and plots."""
 
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
+from app.run.readings import LeadEnergies, MotorReadings
 from app.run.simulation import Simulation
+from physics.arrays import Array
 from physics.compiled.lanes import WIDTH
 from physics.mechanisms.mechanism import Mechanism
 
-RATE = 240  # samples a simulated second
+RATE = 240  # records in a simulated second
 SPAN = 20.0  # seconds that are always there to look back on
 CAPACITY = int(RATE * SPAN * 1.5)
 
 
 class Jump(IntEnum):
-    """Who was moved by an edit just before a sample. The pen lifts there."""
+    """Which members an edit moved just before a record. Their curves have a gap there."""
 
     NOBODY = 0
     COPIES = 1
@@ -22,18 +25,18 @@ class Jump(IntEnum):
 
 
 class History:
-    """Samples in a buffer of fixed size. Columns without a member hold NaN."""
+    """Records in a buffer of fixed size. Columns without a member hold NaN."""
 
     def __init__(self, mechanism: Mechanism) -> None:
-        sample = [
+        fields = [
             ("t", np.float64),
             ("jump", np.int64),
-            ("energies", np.float64, (2,)),  # the lead's kinetic and potential
-            ("motors", np.float64, (2, mechanism.size)),  # its errors and torques; NaN where there are none
+            ("energies", np.float64, (len(LeadEnergies._fields),)),
+            ("motors", np.float64, (len(MotorReadings._fields), mechanism.size)),
             ("tips", np.float64, (2, WIDTH)),
             ("rows", np.float64, (2 * mechanism.size + 2, WIDTH)),
         ]
-        self._samples = np.zeros(CAPACITY, sample)
+        self._records: NDArray[np.void] = np.zeros(CAPACITY, fields)
         self._times = np.zeros(CAPACITY)  # contiguous, for searching
         self._length = 0
 
@@ -44,26 +47,29 @@ class History:
     def covers(self, start: float, stop: float) -> bool:
         return self._length > 0 and self._times[0] <= start + 1 / RATE and stop <= self.newest + 2 / RATE
 
-    def between(self, start: float, stop: float) -> np.ndarray:
-        """A view of the samples from start to stop."""
+    def between(self, start: float, stop: float) -> NDArray[np.void]:
+        """A view of the records from start to stop."""
         times = self._times[: self._length]
-        return self._samples[times.searchsorted(start) : times.searchsorted(stop, "right")]
+        return self._records[times.searchsorted(start) : times.searchsorted(stop, "right")]
 
     def record(self, t: float, simulation: Simulation, jump: Jump = Jump.NOBODY) -> None:
-        """Add a sample. One at the newest instant replaces that, unless it would hide where a jump began."""
-        if t < self.newest or (t == self.newest and not jump):
+        """A jump at the newest instant replaces an earlier jump there, but not the state before both."""
+        newest = self.newest
+        if t < newest or (t == newest and not jump):
             return
-        if t == self.newest and (earlier := self._samples["jump"][self._length - 1]):
-            jump, self._length = max(jump, earlier), self._length - 1
+        if t == newest:
+            earlier = Jump(int(self._records["jump"][self._length - 1]))
+            if earlier:
+                jump = max(jump, earlier)
+                self._length -= 1
         if self._length == CAPACITY:
             self._drop_oldest(CAPACITY // 8)
-        mechanism, rows = simulation.scene.mechanism, simulation.rows_at(t)
-        if rows.shape[1] != WIDTH:
-            given, rows = rows[:, :WIDTH], np.full((len(rows), WIDTH), np.nan)
-            rows[:, : given.shape[1]] = given
+        mechanism = simulation.scene.mechanism
+        rows = _one_block(simulation.rows_at(t))
         tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
-        energies, motors = mechanism.energies(rows, t)[:, 0], simulation.motor_readings(rows, t)
-        self._samples[self._length] = t, jump, energies, motors, tips, rows
+        energies = LeadEnergies.of(mechanism, rows, t)
+        motors = simulation.motor_readings(rows, t)
+        self._records[self._length] = t, jump, energies, motors, tips, rows
         self._times[self._length] = t
         self._length += 1
 
@@ -72,7 +78,14 @@ class History:
 
     def _drop_oldest(self, count: int) -> None:
         self._length -= count
-        self._samples[: self._length], self._times[: self._length] = (
-            self._samples[count:],
-            self._times[count:],
-        )
+        self._records[: self._length] = self._records[count:]
+        self._times[: self._length] = self._times[count:]
+
+
+def _one_block(rows: Array) -> Array:
+    """Cut, or padded with NaN, to WIDTH members."""
+    if rows.shape[1] == WIDTH:
+        return rows
+    block = np.full((len(rows), WIDTH), np.nan)
+    block[:, : rows.shape[1]] = rows[:, :WIDTH]
+    return block

@@ -31,7 +31,10 @@ def _balance(simulation: Simulation, t: float) -> ForceBalance:
     found = terms(mechanism, coordinates(lead)[:, 0], rates(lead)[:, 0], t)
     hand, motors = (
         sum((mechanism.generalised(force, lead, t)[:, 0] for force in forces if force), 0 * found.h)
-        for forces in ([simulation.hand], [*simulation.motors, *simulation.motor_state.keys(mechanism)])
+        for forces in (
+            [simulation.hand],
+            [*simulation.motors, *simulation.motor_state.twist_forces(mechanism)],
+        )
     )
     applied = found.friction + hand + motors
     inertial = applied - found.h - found.g

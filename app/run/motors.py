@@ -1,6 +1,5 @@
-"""The motors as they stand in a run: when their law took hold, and where its path set out from."""
+"""The state of the motors in a run: when their law began to act, and where its path started."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -9,7 +8,6 @@ import numpy as np
 from app.scene.control import Control
 from app.scene.scene import Scene
 from physics.arrays import Array, coordinates, ensemble_of, rates
-from physics.forces.controller import FOLLOWING, Controller
 from physics.forces.force import Force
 from physics.forces.motors import Motors
 from physics.kinematics import inverse_kinematics
@@ -25,15 +23,26 @@ class TimedState(NamedTuple):
 
     @classmethod
     def of(cls, rows: Array, t: float) -> Self:
+        """The lead's."""
         return cls(t, tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
+
+
+class JointTwist(NamedTuple):
+    """A torque that the performer holds on one joint with the keys."""
+
+    joint: int
+    way: int  # 1 forwards, -1 backwards, 0 for none
+
+
+NO_TWIST = JointTwist(0, 0)
 
 
 @dataclass(frozen=True)
 class MotorState:
-    departure: TimedState  # of the path
+    departure: TimedState  # where the path started
     engaged: TimedState  # when the control last changed: the ideal curve starts here
     wish: Point | None = None  # a dragged target that is out of reach
-    twist: tuple[int, int] = (0, 0)  # the joint that the keys are turning, and which way
+    twist: JointTwist = NO_TWIST
 
     @classmethod
     def at_start(cls, scene: Scene) -> Self:
@@ -41,61 +50,46 @@ class MotorState:
         return cls(start, start)
 
     def after(self, old: Control, new: Control, now: TimedState) -> Self:
-        """A circle keeps its phase through other changes; a quintic sets out again for a new end."""
+        """After a change of the control's settings."""
         if old == new:
             return self
-        same_path = (old.follows, old.path, old.delay, old.period) == (
-            new.follows,
-            new.path,
-            new.delay,
-            new.period,
-        )
-        same_move = new.path != "quintic" or (old.target, old.duration) == (new.target, new.duration)
-        wish = self.wish if (old.target, old.path) == (new.target, new.path) else None
-        return replace(
-            self, departure=self.departure if same_path and same_move else now, engaged=now, wish=wish
-        )
+        departure = self.departure if _same_path(old, new) else now
+        same_target = old.target == new.target and old.path == new.path
+        return replace(self, departure=departure, engaged=now, wish=self.wish if same_target else None)
 
     def motors(self, control: Control, t: float) -> tuple[Force, ...]:
         return control.forces(self.departure.t, self.departure.q) if t >= control.delay else ()
 
-    def keys(self, mechanism: Mechanism) -> tuple[Force, ...]:
+    def twist_forces(self, mechanism: Mechanism) -> tuple[Force, ...]:
         """Strong enough to swing the joint briskly, whatever the mechanism's size."""
         joint, way = self.twist
         if not way:
             return ()
-        own = np.linalg.inv(mechanism.joints)[:, joint]
-        inertia = own @ mechanism.mass_matrices(ensemble_of(mechanism.hanging))[0] @ own
-        quickness = max(abs(mechanism.values["g"]) / mechanism.reach, 2.0) * mechanism.scales[joint]
-        return (Motors(tuple((way * inertia * quickness * np.eye(mechanism.size)[joint]).tolist())),)
+        motion = np.linalg.inv(mechanism.joints)[:, joint]  # v when only this joint turns
+        inertia = motion @ mechanism.mass_matrices(ensemble_of(mechanism.hanging))[0] @ motion
+        acceleration = max(abs(mechanism.values["g"]) / mechanism.reach, 2.0) * mechanism.scales[joint]
+        torques = way * inertia * acceleration * np.eye(mechanism.size)[joint]
+        return (Motors(tuple(torques.tolist())),)
 
 
-def motor_readings_of(mechanism: Mechanism, motors: tuple[Force, ...]) -> Callable[[Array, float], Array]:
-    """A quick function for the lead's error and motor torque at each joint: shape (2, joints).
-
-    A controller with a gain of 1 and nothing else gives the error as its torque.
-    """
-    following = [each for each in motors if isinstance(each, Controller) and each.law in FOLLOWING]
-    errors = [Controller("pd", each.target, 1.0, 0.0) for each in following]
-    meters = [mechanism.exertion(forces[0]) if forces else None for forces in (errors, motors)]
-    at_joints = np.linalg.inv(mechanism.joints.T)
-
-    def read(rows: Array, t: float) -> Array:
-        readings = np.full((2, mechanism.size), np.nan)
-        for reading, meter in zip(readings, meters, strict=True):
-            if meter:
-                reading[:] = at_joints @ meter(rows[:, :1], t)[:, 0]
-        return readings
-
-    return read
+def _same_path(old: Control, new: Control) -> bool:
+    """A circle keeps its phase through other changes, but a quintic starts again for a new end."""
+    if new.path == "quintic" and (old.target != new.target or old.duration != new.duration):
+        return False
+    return all(getattr(old, key) == getattr(new, key) for key in ("follows", "path", "delay", "period"))
 
 
-def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> tuple[Control, Point | None]:
-    """With the tip's target, or the circle's centre, at the point; then the point, if it is out of reach."""
+class AimedControl(NamedTuple):
+    control: Control
+    out_of_reach: Point | None  # the point aimed at, if the tip cannot get there
+
+
+def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> AimedControl:
+    """With the tip's target, or the circle's centre, at the point."""
     if control.path == "circle":
-        return replace(control, centre=point), None
+        return AimedControl(replace(control, centre=point), None)
     pose = inverse_kinematics(mechanism, point, control.target, elbow=control.elbow, t=t)
-    return replace(control, target=tuple(pose.q.tolist())), None if pose.reached else point
+    return AimedControl(replace(control, target=tuple(pose.q.tolist())), None if pose.reached else point)
 
 
 def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:
@@ -103,5 +97,5 @@ def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:
     if control.path == "circle":
         x, y = control.centre
     else:
-        ((x, y),) = mechanism.point_on(-1, 1.0, np.array([control.target]), t).tolist()
+        x, y = mechanism.point_on(-1, 1.0, np.array([control.target]), t)[0].tolist()
     return x, y

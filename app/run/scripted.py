@@ -1,4 +1,4 @@
-"""A finished run, to be followed again by any sample of its members."""
+"""A finished run, to be followed again by any choice of its members."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

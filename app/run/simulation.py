@@ -4,13 +4,14 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from math import radians, sqrt
-from typing import Any, Self
+from typing import Self, TypeVarTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.run.build import build_dynamics
-from app.run.motors import MotorState, Point, TimedState, aimed, handle_of, motor_readings_of
+from app.run.motors import JointTwist, MotorState, Point, TimedState, aimed, handle_of
+from app.run.readings import LeadEnergies, motor_reader
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
@@ -19,27 +20,29 @@ from physics.integrate.solver import Solver, sample_of
 from physics.kinematics import inverse_kinematics
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
-SNAP = radians(5)
+SNAP_ANGLE = radians(5)
 
 Members = NDArray[np.intp]
 Choice = Callable[[int], Members]  # which to hold, of so many members; the lead comes first
-Edit = Callable[..., None]  # one of Simulation's methods under "Edits"
+Arguments = TypeVarTuple("Arguments")
 
 
 class Simulation:
-    """It holds the scouts and whichever members `choose` picks. The choice never changes a path."""
+    """It holds the sample and whichever members `choose` picks. The choice never changes a path."""
 
     def __init__(self, scene: Scene, choose: Choice = np.arange) -> None:
-        self.scene, self._choose = scene, choose
+        self.scene = scene
         self.hand: Hand | None = None
         self.twins = 0
-        self._rows, self._now = ensemble_of(scene.q, scene.v), 0.0
         self.motor_state = MotorState.at_start(scene)
-        kinetic, potential = scene.mechanism.energies(self._rows)[:, 0].tolist()
-        self.first_energy = kinetic + potential
-        self._first_kinetic = self.most_put_in = kinetic
-        self._scatter()
-        self._resume()
+        self._choose = choose
+        self._rows = ensemble_of(scene.q, scene.v)
+        self._now = 0.0  # when the solver's grid last started
+        self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, 0.0)
+        # The initial kinetic energy plus the most that the work has been at any edit.
+        self.most_energy_given = self.initial_energies.kinetic
+        self._spawn_copies()
+        self._restart_solver()
 
     @property
     def count(self) -> int:
@@ -49,15 +52,20 @@ class Simulation:
     def dt(self) -> float:
         return self.solver.dt
 
-    def step_towards(self, t: float, *work: int) -> bool:
-        """A short burst of work towards t. True once there."""
-        if self._now < (delay := self.scene.control.delay) <= t:
-            if not self.solver.step_towards(delay, *work):
+    def step_towards(self, t: float, work: int | None = None) -> bool:
+        """Spend about `work` member-stages, or the solver's usual amount, towards t. True once there."""
+        delay = self.scene.control.delay
+        if self._now < delay <= t:
+            if not self._step_solver(delay, work):
                 return False
-            self._rows, self._now = self.solver.rows_at(delay), delay
-            self._set_out()
-            self._resume()
-        return self.solver.step_towards(t, *work)
+            self._rows = self.solver.rows_at(delay)
+            self._now = delay
+            self._restart_path()
+            self._restart_solver()
+        return self._step_solver(t, work)
+
+    def _step_solver(self, t: float, work: int | None) -> bool:
+        return self.solver.step_towards(t) if work is None else self.solver.step_towards(t, work)
 
     def rows_at(self, t: float) -> Array:
         while not self.step_towards(t):
@@ -67,113 +75,121 @@ class Simulation:
     @property
     def members(self) -> Members:
         """Those that were chosen, then the twins."""
-        return np.append(self._choose(self._spawned), np.arange(self._spawned, self.count))
+        return self._with_twins(self._choose(self._spawned))
 
     def chosen(self, t: float) -> Array:
         """A copy of the rows of `members` at t."""
         return self.rows_at(t).take(self._columns(self.members), axis=1)
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.solver = self.solver.copy()
-        twin._rows = twin.solver.rows
-        return twin
+        other = copy(self)
+        other.solver = self.solver.copy()
+        other._rows = other.solver.rows
+        return other
 
-    def with_everyone(self) -> Self:
+    def with_all_members(self) -> Self:
         """The whole ensemble. Only right while it is `just_spawned` and has not moved."""
-        full = copy(self)
-        full._choose = np.arange
-        full._scatter()
-        full._resume()
-        return full
+        whole = copy(self)
+        whole._choose = np.arange
+        whole._spawn_copies()
+        whole._restart_solver()
+        return whole
 
-    def edit(self, t: float, edit: Edit, *arguments: Any) -> None:
-        """Make the edit at exactly t; the solver's grid starts again from there."""
-        self._rows, self._now, self.just_spawned = self.rows_at(t), t, False
+    def edit(self, t: float, edit: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
+        """Make one of the edits below at exactly t. The solver's grid starts again from there."""
+        self._rows = self.rows_at(t)
+        self._now = t
+        self.just_spawned = False
         edit(self, *arguments)
-        self.most_put_in = max(self.most_put_in, self._first_kinetic + self._rows[WORK_ROW, 0])
-        self._resume()
+        given = self.initial_energies.kinetic + self._rows[WORK_ROW, 0]
+        self.most_energy_given = max(self.most_energy_given, given)
+        self._restart_solver()
 
     # Edits
 
     def grab(self, part: int, fraction: float) -> None:
         """Gathers the copies, since a spring on each would merge them for good."""
         mechanism = self.scene.mechanism
-        ((x, y),) = mechanism.point_on(part, fraction, coordinates(self._rows).T[:1], self._now).tolist()
+        x, y = mechanism.point_on(part, fraction, coordinates(self._rows).T[:1], self._now)[0].tolist()
         self.hand = Hand.grabbing(mechanism, part, fraction, (x, y))
-        self._scatter()
+        self._spawn_copies()
 
     def pull(self, target: Point) -> None:
-        self.hand = self.hand and self.hand.moved(target)
+        if self.hand:
+            self.hand = self.hand.moved(target)
 
     def pose(self, target: Point, snap: bool) -> None:
-        if self.hand:
-            mechanism, hand = self.scene.mechanism, self.hand
-            near = self._state.q
-            q = inverse_kinematics(
-                mechanism, target, near, part=hand.part, fraction=hand.fraction, t=self._now
-            ).q
-            if snap:
-                q = np.where([each.is_angle for each in mechanism.coordinates], np.round(q / SNAP) * SNAP, q)
-            self.pull(target)
-            self.place(q, np.zeros_like(q))
+        hand = self.hand
+        if not hand:
+            return
+        mechanism = self.scene.mechanism
+        near = self._lead_state.q
+        q = inverse_kinematics(mechanism, target, near, part=hand.part, fraction=hand.fraction, t=self._now).q
+        if snap:
+            is_angle = [each.is_angle for each in mechanism.coordinates]
+            q = np.where(is_angle, np.round(q / SNAP_ANGLE) * SNAP_ANGLE, q)
+        self.pull(target)
+        self.place(q, np.zeros_like(q))
 
     def release(self) -> None:
         self.hand = None
-        self._scatter()
+        self._spawn_copies()
 
     def place(self, q: Array, v: Array) -> None:
         self._rows = self._rows[:, :1].copy()
         before = self._energy()
-        coordinates(self._rows)[:, 0], rates(self._rows)[:, 0] = q, v
-        self._book(before)
-        self._scatter()
-        self._set_out()
+        coordinates(self._rows)[:, 0] = q
+        rates(self._rows)[:, 0] = v
+        self._count_as_work(before)
+        self._spawn_copies()
+        self._restart_path()
 
     def shift(self, lead: Array) -> None:
-        """Put the lead there, ledger and all, and keep each copy's offset from it."""
+        """Put the lead there, with that work and heat, and keep each copy's offset from it."""
         self._rows += lead - self._rows[:, :1]
         self._rows[:, :1] = lead
 
     def kick(self, sign: int) -> None:
         mechanism = self.scene.mechanism
-        swing = sqrt(abs(mechanism.values["g"]) / mechanism.reach)
-        push = sign * (max(swing, 0.3) if swing else 2.0)
+        frequency = sqrt(abs(mechanism.values["g"]) / mechanism.reach)
+        push = sign * (max(frequency, 0.3) if frequency else 2.0)
         before = self._energy()
         for rate, coordinate in zip(rates(self._rows), mechanism.coordinates, strict=True):
             rate += push if coordinate.is_angle else push * mechanism.reach / 4
-        self._book(before)
+        self._count_as_work(before)
 
     def spawn(self, ensemble: Ensemble) -> None:
-        self.scene, self.twins = replace(self.scene, ensemble=ensemble), 0
-        self._scatter()
+        self.scene = replace(self.scene, ensemble=ensemble)
+        self.twins = 0
+        self._spawn_copies()
 
     def perturb(self) -> None:
         self.twins += 1
         if not self.hand:
-            self._rows = np.hstack([self._rows, self._twins(range(self.twins, self.twins + 1))])
+            self._rows = np.hstack([self._rows, self._twin_rows(range(self.twins, self.twins + 1))])
 
     def adopt(self, scene: Scene) -> None:
-        """Carry on under other settings. Energy that comes with new parameters is booked as work."""
-        previous, hand, wish = self.scene, self.hand, self.motor_state.wish
-        if scene.mechanism != previous.mechanism:
+        """Carry on under other settings. Energy that comes with new parameters counts as work."""
+        previous = self.scene.control
+        wish = self.motor_state.wish
+        if scene.mechanism != self.scene.mechanism:
             scene.mechanism.check_poses(self._rows[:, :1], self._now)
-            before, self.scene = self._energy(), scene
-            self._book(before)
-            self.hand = hand and Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
-        self.scene, self.motor_state = (
-            scene,
-            self.motor_state.after(previous.control, scene.control, self._state),
-        )
-        if scene.control.elbow != previous.control.elbow:
+            before = self._energy()
+            self.scene = scene
+            self._count_as_work(before)
+            if hand := self.hand:
+                self.hand = Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
+        self.scene = scene
+        self.motor_state = self.motor_state.after(previous, scene.control, self._lead_state)
+        if scene.control.elbow != previous.elbow:
             self.aim(wish or handle_of(scene.control, scene.mechanism, self._now))
 
     def aim(self, point: Point) -> None:
-        control, wish = aimed(self.scene.control, self.scene.mechanism, point, self._now)
+        control, out_of_reach = aimed(self.scene.control, self.scene.mechanism, point, self._now)
         self.adopt(replace(self.scene, control=control))
-        self.motor_state = replace(self.motor_state, wish=wish)
+        self.motor_state = replace(self.motor_state, wish=out_of_reach)
 
-    def twist(self, twist: tuple[int, int]) -> None:
+    def twist(self, twist: JointTwist) -> None:
         self.motor_state = replace(self.motor_state, twist=twist)
 
     def start_from(self, scene: Scene) -> None:
@@ -185,57 +201,60 @@ class Simulation:
 
     @property
     def _spawned(self) -> int:
+        """How many members there are besides the twins."""
         return 1 if self.hand else self.scene.ensemble.count
 
     @property
-    def _state(self) -> TimedState:
+    def _lead_state(self) -> TimedState:
         return TimedState.of(self._rows, self._now)
 
-    def _set_out(self) -> None:
-        self.motor_state = replace(self.motor_state, departure=self._state, engaged=self._state)
+    def _restart_path(self) -> None:
+        state = self._lead_state
+        self.motor_state = replace(self.motor_state, departure=state, engaged=state)
 
     def _energy(self) -> Array:
-        return self.scene.mechanism.energies(self._rows, self._now).sum(axis=0)
+        total: Array = self.scene.mechanism.energies(self._rows, self._now).sum(axis=0)
+        return total
 
-    def _book(self, energy_before: Array) -> None:
+    def _count_as_work(self, energy_before: Array) -> None:
         self._rows[WORK_ROW] += self._energy() - energy_before
 
-    def _scatter(self) -> None:
+    def _spawn_copies(self) -> None:
         """Replace the copies with fresh ones around the lead, which stays as it is."""
-        self._rows, self.just_spawned, spawned = self._rows[:, :1].copy(), True, self._spawned
-        held = np.zeros(spawned, bool)
-        held[self._choose(spawned)] = held[sample_of(spawned)] = True
-        self._held = np.flatnonzero(held)
-        if self.count > 1:
-            twins, copies = self._twins(range(1, self.twins + 1)), len(self._held)
-            self._rows = np.repeat(self._rows, copies + self.twins, axis=1)
-            self._rows[:WORK_ROW, :copies] += self.scene.ensemble.displacements(
-                self.scene.mechanism, self._held
-            )
-            self._rows[:, copies:] = twins
+        self._rows = self._rows[:, :1].copy()
+        self.just_spawned = True
+        is_held = np.zeros(self._spawned, bool)
+        is_held[self._choose(self._spawned)] = True
+        is_held[sample_of(self._spawned)] = True
+        self._held = np.flatnonzero(is_held)
+        if self.count == 1:
+            return
+        twins = self._twin_rows(range(1, self.twins + 1))
+        held = len(self._held)
+        self._rows = np.repeat(self._rows, held + self.twins, axis=1)
+        self._rows[:WORK_ROW, :held] += self.scene.ensemble.displacements(self.scene.mechanism, self._held)
+        self._rows[:, held:] = twins
+
+    def _with_twins(self, members: Members) -> Members:
+        return np.append(members, np.arange(self._spawned, self.count))
 
     def _columns(self, members: Members) -> Members:
         return self._held.searchsorted(members) + np.maximum(0, members - self._spawned)
 
-    def _twins(self, numbers: range) -> Array:
+    def _twin_rows(self, numbers: range) -> Array:
         twins = np.repeat(self._rows[:, :1], len(numbers), axis=1)
         coordinates(twins)[:] += TWIN_GAP * np.array(numbers)
         return twins
 
-    def _resume(self) -> None:
-        scene, count = self.scene, self.count
-        self.sample_members = np.append(sample_of(self._spawned), np.arange(self._spawned, count))
+    def _restart_solver(self) -> None:
+        scene = self.scene
+        self.sample_members = self._with_twins(sample_of(self._spawned))
         self.motors = self.motor_state.motors(scene.control, self._now)
         if self._now < scene.control.delay:
-            for force in scene.forces:
+            for force in build_dynamics(scene, self.motor_state, scene.control.delay).forces:
                 force.kernel.prepare()  # now, rather than in the middle of a frame
-        self.motor_readings = motor_readings_of(scene.mechanism, self.motors)
-        self.dynamics = build_dynamics(scene, self.motor_state, self._now, self.hand, count)
-        self.solver = Solver(
-            self.dynamics.stepper,
-            self._rows,
-            scene.solver.dt,
-            self._now,
-            self._columns(self.sample_members),
-            count,
-        )
+        self.motor_readings = motor_reader(scene.mechanism, self.motors)
+        dynamics = build_dynamics(scene, self.motor_state, self._now, self.hand, self.count)
+        columns = self._columns(self.sample_members)
+        self.dynamics = dynamics
+        self.solver = Solver(dynamics.stepper, self._rows, dynamics.dt, self._now, columns, dynamics.count)

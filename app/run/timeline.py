@@ -1,12 +1,11 @@
 """One run: its edits in simulated time, and two playheads that follow them.
 
-The scouts are always at the present. The crowd, which is every member, follows the same script
+The sample is always at the present. The ensemble, which is every member, follows the same script
 when given time to, so rewinding a million members shows the lead at once and lets the rest catch up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import floor
-from typing import Any
 
 import numpy as np
 
@@ -15,15 +14,17 @@ from app.run.history import History, Jump
 from app.run.playhead import Checkpoints, Entry, Playhead, Position
 from app.run.scripted import ScriptedRun
 from app.run.segment import Segment
-from app.run.simulation import Edit, Simulation
+from app.run.simulation import Arguments, Simulation
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array
 from physics.errors import Runaway
 from physics.integrate.solver import sample_of
 
-CHECKPOINT_BYTES = 256 * 2**20
-ENSEMBLE_WORK = 4_000_000  # member-stages a burst: a few milliseconds
-FINE_PAST = 4.0  # seconds; a rebuilt history is sampled more thinly before this
+SAMPLE_CHECKPOINT_BYTES = 16 * 2**20
+ENSEMBLE_CHECKPOINT_BYTES = 256 * 2**20
+WORK_PER_CATCH_UP = 4_000_000  # member-stages: a few milliseconds
+DENSE_HISTORY = 4.0  # seconds; a rebuilt history has fewer records before this
+MOST_LAG = 0.05  # seconds that the ensemble may be behind, and still be shown
 
 
 class Timeline:
@@ -31,16 +32,14 @@ class Timeline:
         self._script: list[Entry] = []
         self._start = Playhead(Simulation(scene, sample_of), Position(0, 0.0))
         self._sample = self._start.copy()
-        self._sample_checkpoints, self.ensemble_checkpoints = (
-            Checkpoints(256, 2**24),
-            Checkpoints(48, CHECKPOINT_BYTES),
-        )
+        self._sample_checkpoints = Checkpoints(256, SAMPLE_CHECKPOINT_BYTES)
+        self.ensemble_checkpoints = Checkpoints(48, ENSEMBLE_CHECKPOINT_BYTES)
         self.ensemble: Playhead | None = None
-        self._ensemble_rows: Array | None = None
+        self._ensemble_rows: Array | None = None  # once it is at the present
         self._segment: Segment | None = None
         self.end = 0.0  # as far as the run has been
         self.history = History(scene.mechanism)
-        self._arrive()
+        self._update_present()
         self.history.record(0.0, self.simulation)
 
     @property
@@ -49,69 +48,71 @@ class Timeline:
 
     @property
     def simulation(self) -> Simulation:
-        """Of the scouts, at the present."""
+        """Of the sample, at the present."""
         return self._sample.simulation
 
     @property
     def edit_count(self) -> int:
         return self._sample.position.edits
 
-    def edited_near(self, grain: float) -> Iterator[float]:
-        """The times of the edits, no two closer than `grain`."""
+    def edited_near(self, spacing: float) -> Iterator[float]:
+        """The times of the edits, no two closer than `spacing`."""
         done = 0
         while done < len(self._script):
             yield self._script[done].t
-            done = self._position_at(self._script[done].t + grain).edits
+            done = self._position_at(self._script[done].t + spacing).edits
 
     def advance(self, t: float, every: int = 1) -> None:
-        """Go on to t, keeping one in `every` of the history's samples. On a Runaway it stays where it was."""
-        self._branch()
+        """Go on to t, keeping one in `every` of the history's records. On a Runaway it stays where it was."""
+        self._drop_future()
         before = self._sample.position
         try:
             self._record_until(Position(before.edits, t), every)
-            self._arrive()
+            self._update_present()
         except Runaway:
-            self._sample = self._restored(before)
-            self._sample.go(self._script, before)
+            self._move_sample(before)
             self.history.forget_after(before.t)
-            self._arrive()
+            self._update_present()
             raise
         self.end = t
 
-    def edit(self, edit: Edit, *arguments: Any) -> None:
+    def edit(self, edit: Callable[[Simulation, *Arguments], None], *arguments: *Arguments) -> None:
         """Make an edit now. One that raises changes nothing."""
-        t, before, edited = self.time, self.sample_rows, self.simulation.copy()
+        t = self.time
+        before = self.sample_rows
+        edited = self.simulation.copy()
         edited.edit(t, edit, *arguments)
         edited.rows_at(t)
-        self._branch()
-        self._script.append(Entry(t, edit, arguments, edited.copy() if edited.just_spawned else None))
+        self._drop_future()
+        spawned = edited.copy() if edited.just_spawned else None
+        self._script.append(Entry(t, edit, arguments, spawned))
         self._sample = Playhead(edited, Position(len(self._script), t))
-        self._arrive()
+        self._update_present()
         self._record_edit(before)
 
     def seek(self, t: float) -> None:
         """Visit any time the run has reached. What follows it is kept until the run goes on from there."""
         t = min(max(t, 0.0), self.end)
-        goal, past = self._position_at(t), max(0.0, t - history.SPAN)
+        goal = self._position_at(t)
+        past = max(0.0, t - history.SPAN)
         if self.history.covers(past, t):
-            self._sample = self._restored(goal)
-            self._sample.go(self._script, goal)
+            self._move_sample(goal)
         else:
-            self._sample = self._restored(self._position_at(past))
-            self._sample.go(self._script, self._position_at(past))
+            self._move_sample(self._position_at(past))
             self.history.forget_after(-np.inf)
             self.history.record(past, self.simulation)
-            self._record_until(self._position_at(max(past, t - FINE_PAST)), every=4)
+            self._record_until(self._position_at(max(past, t - DENSE_HISTORY)), every=4)
             self._record_until(goal)
-        self._arrive()
+        self._update_present()
 
     def catch_up(self) -> bool:
-        """Give the crowd a burst of work. True once it is at the present."""
+        """Give the ensemble a short piece of work. True once it is at the present."""
         if self._ensemble_rows is not None:
             return True
-        goal, ensemble = self._sample.position, self._nearest_ensemble()
-        self.ensemble = None  # so that a crowd spoilt by a Runaway is never used again
-        if ensemble.step_towards(self._script, goal, ENSEMBLE_WORK):
+        goal = self._sample.position
+        ensemble = self._nearest_ensemble()
+        self.ensemble = None  # so that an ensemble spoilt by a Runaway is never used again
+        if ensemble.step_towards(self._script, goal, WORK_PER_CATCH_UP):
             self._ensemble_rows = ensemble.simulation.rows_at(goal.t)
         self.ensemble = ensemble
         self.ensemble_checkpoints.offer(ensemble)
@@ -119,16 +120,18 @@ class Timeline:
 
     @property
     def ensemble_time(self) -> float:
-        return self.time if self._ensemble_rows is not None or not self.ensemble else self.ensemble.position.t
+        if self.ensemble and self._ensemble_rows is None:
+            return self.ensemble.position.t
+        return self.time
 
     @property
     def ensemble_rows(self) -> Array | None:
-        """Every member at the present, or very nearly. None while the crowd is far behind."""
+        """Every member at the present, or very nearly. None while the ensemble is far behind."""
         if self._ensemble_rows is not None:
             return self._ensemble_rows
         if self.ensemble and self.ensemble.position.edits == self._sample.position.edits:
             solver = self.ensemble.simulation.solver
-            return solver.rows if 0 <= self.time - solver.time < 0.05 else None
+            return solver.rows if 0 <= self.time - solver.time < MOST_LAG else None
         return None
 
     @property
@@ -138,13 +141,20 @@ class Timeline:
     @property
     def segment(self) -> Segment:
         """The same object for as long as the present follows from the same edit."""
-        edits, delay, known = self.edit_count, self.simulation.scene.control.delay, self._segment
+        edits = self.edit_count
         latest = self._script[edits - 1] if edits else None
-        start = max(latest.t if latest else 0.0, delay if delay <= self.time else 0.0)
-        if not (known and known.start == start and (known.script[-1] if known.script else None) is latest):
-            checkpoint = self._restored(Position(edits, start))
-            known = self._segment = Segment(start, self._script[:edits], checkpoint, self._start)
-        return known
+        start = latest.t if latest else 0.0
+        delay = self.simulation.scene.control.delay
+        if start < delay <= self.time:
+            start = delay
+        known = self._segment
+        if known and known.start == start:
+            known_latest = known.script[-1] if known.script else None
+            if known_latest is latest:
+                return known
+        checkpoint = self._restored(Position(edits, start))
+        self._segment = Segment(start, self._script[:edits], checkpoint, self._start)
+        return self._segment
 
     def _position_at(self, t: float) -> Position:
         return Position.at(self._script, t)
@@ -152,17 +162,24 @@ class Timeline:
     def _restored(self, limit: Position) -> Playhead:
         return (self._sample_checkpoints.latest(limit) or self._start).copy()
 
-    def _arrive(self) -> None:
+    def _move_sample(self, goal: Position) -> None:
+        """By way of a checkpoint, recording no history."""
+        self._sample = self._restored(goal)
+        self._sample.go(self._script, goal)
+
+    def _update_present(self) -> None:
         self.sample_rows: Array = self.simulation.rows_at(self.time).copy()
-        self._ensemble_rows = self.sample_rows if self.sample_rows.shape[1] == self.simulation.count else None
-        if self._ensemble_rows is not None:
+        if self.sample_rows.shape[1] == self.simulation.count:  # the sample is the whole ensemble
+            self._ensemble_rows = self.sample_rows
             self.ensemble = None
+        else:
+            self._ensemble_rows = None
         self._sample_checkpoints.offer(self._sample)
 
-    def _branch(self) -> None:
+    def _drop_future(self) -> None:
         """Going on from a visit to the past drops what came after it."""
         here = self._sample.position
-        if here < (len(self._script), self.end):
+        if here < Position(len(self._script), self.end):
             del self._script[here.edits :]
             self._sample_checkpoints.forget_after(here)
             self.ensemble_checkpoints.forget_after(here)
@@ -172,8 +189,9 @@ class Timeline:
                 self.ensemble = None
 
     def _record_until(self, goal: Position, every: int = 1) -> None:
-        """Move the scouts to the goal, sampling on the history's own grid and at each edit on the way."""
-        sample, rate = self._sample, history.RATE / every
+        """Move the sample to the goal, recording on the history's own grid and at each edit on the way."""
+        sample = self._sample
+        rate = history.RATE / every
         while sample.position.edits < goal.edits:
             done = sample.position.edits
             t = self._script[done].t
@@ -197,15 +215,18 @@ class Timeline:
             self.history.record(self.time, simulation, Jump.COPIES)
 
     def _nearest_ensemble(self) -> Playhead:
-        """The crowd as it stands, or else a checkpoint or the last spawn if that is a shorter way here."""
+        """The ensemble as it stands, or else a checkpoint or the last spawn if that is a shorter way here."""
         goal = self._sample.position
-        ensemble = self.ensemble if self.ensemble and self.ensemble.position <= goal else None
-        mark = self.ensemble_checkpoints.latest(goal)
-        known = max((each.position for each in (ensemble, mark) if each), default=Position(0, -1.0))
-        for done in range(goal.edits, known.edits, -1):
-            if birth := self._script[done - 1].birth:
-                self.ensemble = ensemble = None  # its memory is free for the new one
-                return Playhead(birth.with_everyone(), Position(done, self._script[done - 1].t))
-        if ensemble and ensemble.position == known:
-            return ensemble
-        return mark.copy() if mark else Playhead(self._start.simulation.with_everyone(), self._start.position)
+        current = self.ensemble if self.ensemble and self.ensemble.position <= goal else None
+        checkpoint = self.ensemble_checkpoints.latest(goal)
+        furthest = max((each.position for each in (current, checkpoint) if each), default=Position(0, -1.0))
+        for done in range(goal.edits, furthest.edits, -1):
+            entry = self._script[done - 1]
+            if entry.birth:
+                self.ensemble = current = None  # its memory is free for the new one
+                return Playhead(entry.birth.with_all_members(), Position(done, entry.t))
+        if current and current.position == furthest:
+            return current
+        if checkpoint:
+            return checkpoint.copy()
+        return Playhead(self._start.simulation.with_all_members(), self._start.position)

@@ -13,8 +13,9 @@ from app.world.world import Command, World
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 UI_SCALES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
-MOST_LIVE = 1_000_000
-NARROWEST, WIDEST = 1e-16, 1.0  # gaps between members
+MIN_GAP = 1e-16  # between members
+MAX_GAP = 1.0
+MOST_LIVE = 1_000_000  # members
 PLOTS = ("angles", "rates", "phase", "energy-plot")
 BOARDS = ("section", "map")  # large panels, which take each other's place
 
@@ -40,6 +41,8 @@ class Action(Enum):
 
 @dataclass(frozen=True)
 class Say:
+    """A message for the user."""
+
     text: str
 
 
@@ -82,28 +85,41 @@ def toggled(key: str, *names: str) -> Callable[[World], Intent]:
 
 
 def _cycled(key: str, choices: Sequence[object]) -> Callable[[World], Intent]:
-    return lambda world: Set(
-        f"view.{key}", choices[(choices.index(getattr(world.view, key)) + 1) % len(choices)]
-    )
+    def cycle(world: World) -> Intent:
+        index = choices.index(getattr(world.view, key))
+        return Set(f"view.{key}", choices[(index + 1) % len(choices)])
+
+    return cycle
 
 
-def _rung(ladder: Sequence[float], present: float, way: int) -> float:
-    beyond = [rung for rung in ladder[::way] if (rung - present) * way > 1e-9]
+def _toggle_animated_map(world: World) -> Intent:
+    return Set("view.draw", None if world.view.draw == "map" else "map")
+
+
+def _next_value(values: Sequence[float], present: float, way: int) -> float:
+    """The nearest one above the present (way = 1) or below it (way = -1), if there is any."""
+    beyond = [value for value in values[::way] if (value - present) * way > 1e-9]
     return beyond[0] if beyond else present
 
 
 def _speed(way: int) -> Callable[[World], Intent]:
-    return lambda world: commands.SetSpeed(_rung(SPEEDS, world.speed, way))
+    return lambda world: commands.SetSpeed(_next_value(SPEEDS, world.speed, way))
+
+
+def _seek(seconds: float) -> Callable[[World], Intent]:
+    return lambda world: commands.Seek(world.time + seconds)
 
 
 def _ui_scale(way: int) -> Callable[[World], Intent]:
-    return lambda world: Set("view.ui_scale", _rung(UI_SCALES, world.view.ui_scale, way))
+    return lambda world: Set("view.ui_scale", _next_value(UI_SCALES, world.view.ui_scale, way))
 
 
 def _members(factor: float) -> Callable[[World], Intent]:
     def change(world: World) -> Intent:
-        count = min(max(round(world.next_ensemble.count * factor), 1), MOST_LIVE)
-        if (count - world.next_ensemble.count) * (factor - 1) <= 0:
+        present = world.next_ensemble.count
+        count = min(max(round(present * factor), 1), MOST_LIVE)
+        at_limit = count <= present if factor > 1 else count >= present
+        if at_limit:
             return Say(f"These keys go from 1 to {MOST_LIVE:,} members")
         return Set("ensemble.count", count)
 
@@ -111,29 +127,28 @@ def _members(factor: float) -> Callable[[World], Intent]:
 
 
 def _spread(factor: float) -> Callable[[World], Intent]:
+    def scaled(value: float) -> float:
+        """Rounded, so that pressing the keys leaves no stray digits."""
+        return float(f"{value * factor:.12g}")
+
     def change(world: World) -> Intent:
-        next_ensemble = world.next_ensemble
-        if (
-            abs(next_ensemble.gap) * factor > 1.001 * WIDEST
-            if factor > 1
-            else abs(next_ensemble.gap) * factor < 0.999 * NARROWEST
-        ):
-            return Say(f"Members can be {NARROWEST:g} to {WIDEST:g} apart")
-        if next_ensemble.offsets:
-            return Set(
-                "ensemble.offsets", [float(f"{offset * factor:.12g}") for offset in next_ensemble.offsets]
-            )
-        key, value = (
-            ("step", next_ensemble.gap) if next_ensemble.spread is None else ("spread", next_ensemble.spread)
-        )
-        return Set(f"ensemble.{key}", float(f"{value * factor:.12g}"))
+        ensemble = world.next_ensemble
+        gap = abs(ensemble.gap) * factor
+        at_limit = gap > 1.001 * MAX_GAP if factor > 1 else gap < 0.999 * MIN_GAP
+        if at_limit:
+            return Say(f"Members can be {MIN_GAP:g} to {MAX_GAP:g} apart")
+        if ensemble.offsets:
+            return Set("ensemble.offsets", [scaled(offset) for offset in ensemble.offsets])
+        if ensemble.spread is None:
+            return Set("ensemble.step", scaled(ensemble.gap))
+        return Set("ensemble.spread", scaled(ensemble.spread))
 
     return change
 
 
 def _twist(way: int) -> Callable[[World], Intent]:
     """A key lets go when it comes up; a button, when it is clicked again."""
-    return lambda world: Twist(0 if world.twist[1] == way else way)
+    return lambda world: Twist(0 if world.twist.way == way else way)
 
 
 GROUPS: dict[str, tuple[Binding, ...]] = {
@@ -152,12 +167,8 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("R",), "Back to the start", commands.Restart()),
         Binding(("Left",), "Slower", _speed(-1)),
         Binding(("Right",), "Faster", _speed(1)),
-        Binding(
-            ("Shift+Left",), "Rewind a second", lambda world: commands.Seek(world.time - 1), repeats=True
-        ),
-        Binding(
-            ("Shift+Right",), "Forward a second", lambda world: commands.Seek(world.time + 1), repeats=True
-        ),
+        Binding(("Shift+Left",), "Rewind a second", _seek(-1), repeats=True),
+        Binding(("Shift+Right",), "Forward a second", _seek(1), repeats=True),
         Binding(("K",), "Kick", commands.Kick(1)),
         Binding(("Shift+K",), "Kick the other way", commands.Kick(-1)),
     ),
@@ -200,11 +211,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("6",), "Divergence and exponent", toggled("panels", "divergence", "lyapunov")),
         Binding(("7",), "Poincaré section", toggled("panels", "section")),
         Binding(("8",), "Flip-time map", toggled("panels", "map")),
-        Binding(
-            ("Shift+8",),
-            "Animated map",
-            lambda world: Set("view.draw", None if world.view.draw == "map" else "map"),
-        ),
+        Binding(("Shift+8",), "Animated map", _toggle_animated_map),
         Binding(("0",), "Trust horizon", _cycled("trust", (True, False))),
     ),
     "View": (

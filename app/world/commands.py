@@ -1,4 +1,4 @@
-"""Every change that a performer can make to the world."""
+"""Every change that a performer can make to the world. Takes store their fields: see take/records.py."""
 
 from dataclasses import dataclass, replace
 from math import hypot
@@ -12,10 +12,12 @@ from app.scene.scene import Scene
 from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Command, World
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
-SLOWEST, FASTEST = 0.05, 10.0
+MIN_SPEED = 0.05
+MAX_SPEED = 10.0
 MOST_TWINS = 100
-ZOOM_RANGE = 0.05, 1e9
-FARTHEST = 1000.0  # reaches from the origin, for the camera and the hand
+MIN_ZOOM = 0.05
+MAX_ZOOM = 1e9
+MAX_DISTANCE = 1000.0  # reaches from the origin, for the camera and the hand
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class SetSpeed(Command):
     speed: float
 
     def apply(self, world: World) -> None:
-        if not SLOWEST <= self.speed <= FASTEST:
-            raise SceneError("speed", f"must be from {SLOWEST:g} to {FASTEST:g}", self.speed)
+        if not MIN_SPEED <= self.speed <= MAX_SPEED:
+            raise SceneError("speed", f"must be from {MIN_SPEED:g} to {MAX_SPEED:g}", self.speed)
         world.speed = self.speed
 
 
@@ -62,7 +64,8 @@ class Seek(Command):
 
     def apply(self, world: World) -> None:
         world.timeline.seek(self.t)
-        world.paused, world.fault = True, self.fault
+        world.paused = True
+        world.fault = self.fault
         world.let_go()
 
 
@@ -72,7 +75,8 @@ class Restart(Command):
 
     def apply(self, world: World) -> None:
         twins = world.simulation.twins
-        world.timeline, world.fault = Timeline(world.scene), None
+        world.timeline = Timeline(world.scene)
+        world.fault = None
         world.let_go()
         for _ in range(twins):
             world.timeline.edit(Simulation.perturb)
@@ -93,7 +97,7 @@ class Grab(Command):
     fraction: float
 
     def apply(self, world: World) -> None:
-        if not abs(self.fraction) <= FARTHEST:
+        if not abs(self.fraction) <= MAX_DISTANCE:
             raise SceneError("fraction", "is nowhere near the part", self.fraction)
         world.timeline.edit(Simulation.grab, self.part, self.fraction)
         world.held = True
@@ -160,7 +164,7 @@ class Spawn(Command):
         if world.next_ensemble.count == 1:
             world.next_ensemble = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
         world.timeline.edit(Simulation.spawn, world.next_ensemble)
-        return describe(world.next_ensemble)
+        return _describe(world.next_ensemble)
 
 
 @dataclass(frozen=True)
@@ -178,20 +182,29 @@ class Set(Command):
     value: Any
 
     def apply(self, world: World) -> str | None:
-        section, scene = self.key.partition(".")[0], world.scene
+        section = self.key.partition(".")[0]
+        if section == "ensemble":
+            return self._set_ensemble(world)
+        scene = world.scene.edited(self.key, self.value)
         if section == "view":
-            world.view = scene.edited(self.key, self.value).view
-        elif section == "ensemble":
-            next_ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
-            showing = scene.ensemble.count > 1 or world.next_ensemble.count == 1
-            if showing:
-                world.timeline.edit(Simulation.spawn, next_ensemble)
-            world.next_ensemble = next_ensemble
-            return describe(next_ensemble) + ("" if showing else ". Press E to spawn them")
+            world.view = scene.view
+        elif section == "start":
+            world.timeline.edit(Simulation.start_from, scene)
         else:
-            edit = Simulation.start_from if section == "start" else Simulation.adopt
-            world.timeline.edit(edit, scene.edited(self.key, self.value))
+            world.timeline.edit(Simulation.adopt, scene)
         return None
+
+    def _set_ensemble(self, world: World) -> str:
+        """Copies that are showing are spawned again. Otherwise the setting waits for the next spawn."""
+        scene = world.scene
+        ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
+        message = _describe(ensemble)
+        if scene.ensemble.count > 1 or world.next_ensemble.count == 1:
+            world.timeline.edit(Simulation.spawn, ensemble)
+        else:
+            message += ". Press E to spawn them"
+        world.next_ensemble = ensemble
+        return message
 
 
 @dataclass(frozen=True)
@@ -204,11 +217,10 @@ class Zoom(Command):
 
     def apply(self, world: World) -> None:
         view = world.view
-        zoom = min(max(view.zoom * self.factor, ZOOM_RANGE[0]), ZOOM_RANGE[1])
-        x, y = (
-            at + (centre - at) * view.zoom / zoom
-            for at, centre in zip((self.x, self.y), view.centre, strict=True)
-        )
+        zoom = min(max(view.zoom * self.factor, MIN_ZOOM), MAX_ZOOM)
+        centre_x, centre_y = view.centre
+        x = self.x + (centre_x - self.x) * view.zoom / zoom
+        y = self.y + (centre_y - self.y) * view.zoom / zoom
         world.view = replace(view, zoom=zoom, centre=_within_bounds(world, x, y))
 
 
@@ -236,15 +248,15 @@ class PointAt(Command):
     at: tuple[float, float] | None
 
     def apply(self, world: World) -> None:
-        world.pointer = self.at and _within_bounds(world, *self.at)
+        world.pointer = None if self.at is None else _within_bounds(world, *self.at)
 
 
-def describe(ensemble: Ensemble) -> str:
+def _describe(ensemble: Ensemble) -> str:
     if ensemble.count == 1:
         return "One member"
     return f"{ensemble.count:,} members, {ensemble.gap:.2g} apart".replace("e-0", "e-")
 
 
 def _within_bounds(world: World, x: float, y: float) -> tuple[float, float]:
-    excess = max(1.0, hypot(x, y) / (FARTHEST * world.mechanism.reach))
+    excess = max(1.0, hypot(x, y) / (MAX_DISTANCE * world.mechanism.reach))
     return x / excess, y / excess

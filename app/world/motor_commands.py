@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.run.motors import NO_TWIST, JointTwist
 from app.run.simulation import Simulation
 from app.world.world import Command, World
 
@@ -11,7 +12,8 @@ class SwitchMotors(Command):
     """Off, or on again under the last law."""
 
     def apply(self, world: World) -> str:
-        scene, running = world.scene, bool(world.simulation.motors)
+        scene = world.scene
+        running = bool(world.simulation.motors)
         last = world.last_law if scene.control.law == "none" else scene.control.law
         switched = scene.edited("control.law", "none" if running else last).edited("control.delay", None)
         world.timeline.edit(Simulation.adopt, switched)
@@ -48,7 +50,7 @@ class Twist(Command):
     way: int
 
     def apply(self, world: World) -> None:
-        twist = (world.joint, self.way) if self.way else (0, 0)
+        twist = JointTwist(world.joint, self.way) if self.way else NO_TWIST
         if twist != world.simulation.motor_state.twist:
             world.timeline.edit(Simulation.twist, twist)
         world.twist = twist

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from app.run.simulation import Point, Simulation
+from app.run.motors import NO_TWIST, Point
+from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.scene import Scene
 from physics.arrays import Array
@@ -12,11 +13,11 @@ from physics.mechanisms.mechanism import Mechanism
 
 TICKS_PER_SECOND = 240
 
-# Simulated time is counted in whole grains, so that at any speed it keeps landing on the solver's grid.
+# Simulated time is counted in whole subticks, so that at any speed it keeps landing on the solver's grid.
 SUBTICKS_PER_TICK = 10**6
 SUBTICKS_PER_SECOND = TICKS_PER_SECOND * SUBTICKS_PER_TICK
 
-FIRST_COUNT = 1000
+FIRST_COUNT = 1000  # members in a spawn, until the performer asks for another number
 
 
 class Command(ABC):
@@ -24,31 +25,35 @@ class Command(ABC):
 
     @abstractmethod
     def apply(self, world: "World") -> str | None:
-        """Change the world, and perhaps return some words for the user. One that raises changes nothing."""
+        """Change the world, and perhaps return a message for the user. One that raises changes nothing."""
 
 
 class World:
     """There are two clocks: `tick` always counts up and stamps commands; `time` is simulated, and state."""
 
     def __init__(self, scene: Scene, paused: bool = False) -> None:
-        self.tick, self.paused, self.speed = 0, paused, 1.0
+        self.tick = 0
+        self.paused = paused
+        self.speed = 1.0
         self.stop_at: float | None = None
         self.pointer: Point | None = None
         self.open(scene)
 
     def open(self, scene: Scene) -> None:
-        self.timeline, self.view = Timeline(scene), scene.view
+        self.timeline = Timeline(scene)
+        self.view = scene.view
         self.fault: str | None = None
-        self.joint, self.last_law = 0, "computed-torque"
+        self.joint = 0
+        self.last_law = "computed-torque"
         self.let_go()
-        # What the next spawn makes.
-        self.next_ensemble = (
-            scene if scene.ensemble.count > 1 else scene.edited("ensemble.count", FIRST_COUNT)
-        ).ensemble
+        self.next_ensemble = scene.ensemble  # what the next spawn makes
+        if scene.ensemble.count == 1:
+            self.next_ensemble = scene.edited("ensemble.count", FIRST_COUNT).ensemble
 
     def let_go(self) -> None:
         """Forget what the performer's hand and keys are holding."""
-        self.held, self.twist = False, (0, 0)
+        self.held = False
+        self.twist = NO_TWIST
 
     @property
     def time(self) -> float:
@@ -83,14 +88,15 @@ class World:
 
     def time_after(self, ticks: int) -> float:
         """At the present speed."""
-        grains = round(self.time * SUBTICKS_PER_SECOND) + ticks * round(self.speed * SUBTICKS_PER_TICK)
-        return grains / SUBTICKS_PER_SECOND
+        subticks = round(self.time * SUBTICKS_PER_SECOND) + ticks * round(self.speed * SUBTICKS_PER_TICK)
+        return subticks / SUBTICKS_PER_SECOND
 
     def run(self, ticks: int) -> None:
         """Move simulated time on by this many ticks at the present speed."""
         t = self.time_after(ticks)
         if self.stop_at is not None and self.time < self.stop_at <= t:
-            t, self.paused = self.stop_at, True
+            t = self.stop_at
+            self.paused = True
         try:
             # What was being held at a time found by rewinding is held no longer.
             if self.simulation.hand and not self.held:
@@ -100,7 +106,8 @@ class World:
             self.timeline.advance(t)
             self.fault = None
         except Runaway as runaway:
-            self.paused, self.fault = True, str(runaway)
+            self.paused = True
+            self.fault = str(runaway)
 
     def catch_up(self) -> None:
         """Bring every member to the present, however long that takes."""

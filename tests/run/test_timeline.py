@@ -19,7 +19,8 @@ SCRIPT = {
 
 def performed(ticks=1100, count=100):
     """The world, and every member as it was just after each tick's command."""
-    world, seen = World(load_scene("thousand", [f"ensemble.count={count}", "parameters.b1=0.01"])), {}
+    world = World(load_scene("thousand", [f"ensemble.count={count}", "parameters.b1=0.01"]))
+    seen = {}
     for tick in range(ticks):
         if tick in SCRIPT:
             world.apply(SCRIPT[tick])
@@ -63,10 +64,12 @@ def test_a_far_rewind_rebuilds_the_trail():
 
 @pytest.mark.parametrize("count", [1000, 20_000])
 def test_checkpoints_keep_to_their_budget(monkeypatch, count):
-    monkeypatch.setattr(timeline, "CHECKPOINT_BYTES", 500_000)
-    world, most = World(load_scene("thousand", [f"ensemble.count={count}", "solver.dt=1/120"])), 0
+    monkeypatch.setattr(timeline, "ENSEMBLE_CHECKPOINT_BYTES", 500_000)
+    world = World(load_scene("thousand", [f"ensemble.count={count}", "solver.dt=1/120"]))
+    most = 0
     for _ in range(16):
         world.run(240)
         world.catch_up()
-        most = max(most, world.timeline.ensemble_checkpoints.bytes)
-    assert most == 500_000 // (48 * count) * 48 * count
+        most = max(most, world.timeline.ensemble_checkpoints.nbytes)
+    size = 6 * 8 * count  # of one checkpoint: six rows of float64
+    assert most == 500_000 // size * size

@@ -8,6 +8,7 @@ from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.motor_commands import Aim, ChooseJoint, SwitchMotors, Twist
 from app.world.world import World
+from physics.arrays import WORK_ROW, rates
 
 
 def world_of(name, *overrides):
@@ -20,12 +21,14 @@ def tip(world):
 
 @pytest.mark.parametrize("elbow, sign", [("up", -1), ("down", 1)])
 def test_a_target_dragged_twice_round_never_jumps(elbow, sign):
-    world, targets = world_of("reach"), []
+    world = world_of("reach")
+    targets = []
     world.apply(do.Set("control.elbow", elbow))
     for angle in np.linspace(0, 4 * np.pi, 80):
         world.apply(Aim(1.3 * np.cos(angle), 1.3 * np.sin(angle)))
         targets.append(world.scene.control.target)
-    assert np.abs(np.diff(targets, axis=0)).max() < 0.17 and (sign * np.array(targets)[:, 1] > 0).all()
+    assert np.abs(np.diff(targets, axis=0)).max() < 0.17
+    assert (sign * np.array(targets)[:, 1] > 0).all()
     world.run(240 * 6)
     assert tip(world) == pytest.approx([1.3, 0], abs=1e-6)
 
@@ -44,7 +47,7 @@ def test_an_unreachable_target_is_marked_and_approached(name, reach):
 @pytest.mark.parametrize("name", ["reach", "classic"])
 @pytest.mark.parametrize("path", ["step", "quintic", "circle"])
 def test_a_true_model_follows_the_ideal_curves_and_a_wrong_one_does_not(name, path):
-    misses = []
+    deviations = []
     for model in (1, 1.3):
         world = world_of(name, "control.law=none", f"control.path={path}", f"control.model_mass={model}")
         world.run(100)
@@ -52,12 +55,13 @@ def test_a_true_model_follows_the_ideal_curves_and_a_wrong_one_does_not(name, pa
         world.run(300)
         past = world.timeline.history.between(101 / 240, 9)
         ideal = ideal_curves(world.simulation, past["t"].copy())
-        misses.append(np.abs(past["motors"].transpose(1, 0, 2) - ideal).max(axis=(1, 2)))
-    assert (misses[0] < [1e-7, 1e-2]).all() and (misses[1] > [1e-2, 1]).all()
+        deviations.append(np.abs(past["motors"].transpose(1, 0, 2) - ideal).max(axis=(1, 2)))
+    assert (deviations[0] < [1e-7, 1e-2]).all() and (deviations[1] > [1e-2, 1]).all()
 
 
 def test_the_ensemble_fans_out_then_closes_up_and_the_window_agrees_with_simulate():
-    world, widths = world_of("gather", "ensemble.count=40"), []
+    world = world_of("gather", "ensemble.count=40")
+    widths = []
     for seconds in (7.9, 8):
         world.run(round(240 * seconds))
         world.catch_up()
@@ -74,11 +78,12 @@ def test_keys_turn_the_chosen_joint_until_let_go_or_rewound():
     world.run(120)
     motor = ForceBalance.of(world.timeline).parts["motor"]
     turned = world.lead[1, 0] - world.scene.q[1]
-    assert motor[0] == 0 > motor[1] and world.lead[-2, 0] == pytest.approx(motor[1] * turned)
+    assert motor[0] == 0 > motor[1]
+    assert world.lead[WORK_ROW, 0] == pytest.approx(motor[1] * turned)
     world.apply(do.Seek(0.25))
-    work = world.lead[-2, 0]
+    work = world.lead[WORK_ROW, 0]
     world.run(60)
-    assert world.lead[-2, 0] == work
+    assert world.lead[WORK_ROW, 0] == work
 
 
 @pytest.mark.parametrize("name", ["classic", "circle", "telescopic", "rope"])
@@ -88,10 +93,11 @@ def test_the_split_torques_give_the_acceleration_that_really_follows(name):
     world.apply(do.Move(0.5, 0.5))
     world.apply(Twist(1))
     world.run(30)
-    balance, n, later = ForceBalance.of(world.timeline), world.mechanism.size, world.lead.copy()
+    balance = ForceBalance.of(world.timeline)
+    later = world.lead.copy()
     world.simulation.solver.stepper.step(later, 1e-8, origin=world.time)
-    assert balance.acceleration == pytest.approx(
-        (later - world.lead)[n : 2 * n, 0] / 1e-8, rel=1e-3, abs=1e-3
-    )
+    measured = rates(later - world.lead)[:, 0] / 1e-8
+    assert balance.acceleration == pytest.approx(measured, rel=1e-3, abs=1e-3)
     parts = np.array(list(balance.parts.values()))
-    assert parts[:3].sum(axis=0) == pytest.approx(parts[3:].sum(axis=0)) and parts.any(axis=1).all()
+    assert parts[:3].sum(axis=0) == pytest.approx(parts[3:].sum(axis=0))
+    assert parts.any(axis=1).all()

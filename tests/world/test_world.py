@@ -11,6 +11,7 @@ from app.world import commands as do
 from app.world.bindings import BY_KEY, Say
 from app.world.snapshot import present_scene
 from app.world.world import World
+from physics.arrays import WORK_ROW
 
 
 def world_of(name="classic", *overrides, paused=False):
@@ -52,13 +53,13 @@ def test_an_untouched_window_has_the_states_of_simulate(name, friction, speed):
 
 @pytest.mark.parametrize("name", ["classic", "arm", "arm-horizontal"])
 @pytest.mark.parametrize("part, fraction, radius", [(1, 1.0, 1.5), (0, 0.15, 1.0), (1, 0.5, 1e9)])
-def test_the_ledger_closes_under_a_drag(name, part, fraction, radius):
+def test_the_energy_balance_closes_under_a_drag(name, part, fraction, radius):
     world = world_of(name, "parameters.b1=0.2")
     drag(world, part, fraction, radius)
     play(world, 120)
-    ledger = EnergyBalance.of(world.timeline)
-    assert abs(ledger.work) > 0.1 and ledger.heat > 0.001 and world.fault is None
-    assert ledger.relative_error < 1e-8
+    balance = EnergyBalance.of(world.timeline)
+    assert abs(balance.work) > 0.1 and balance.heat > 0.001 and world.fault is None
+    assert balance.relative_error < 1e-8
 
 
 @pytest.mark.parametrize("length", [0.01, 1, 200])
@@ -88,7 +89,7 @@ def test_grabbing_moves_nothing_and_gathers_the_copies():
 
 
 @pytest.mark.parametrize("name", ["classic", "arm"])
-def test_posing_reaches_the_pointer_at_rest_and_is_booked(name):
+def test_posing_reaches_the_pointer_at_rest_and_counts_as_work(name):
     world = world_of(name, "start.v=[1, 2]", paused=True)
     world.apply(do.Grab(1, 1.0))
     world.apply(do.Move(-0.4, 1.1))
@@ -101,7 +102,7 @@ def test_posing_reaches_the_pointer_at_rest_and_is_booked(name):
     assert not world.lead[2:4].any() and EnergyBalance.of(world.timeline).relative_error < 1e-14
 
 
-def test_edits_are_booked_for_every_member():
+def test_edits_count_as_work_for_every_member():
     world = world_of("thousand", "ensemble.step=1e-3")
     world.catch_up()
     start = world.mechanism.energies(world.timeline.ensemble_rows).sum(axis=0)
@@ -110,8 +111,8 @@ def test_edits_are_booked_for_every_member():
         world.apply(command)
     world.catch_up()
     rows = world.timeline.ensemble_rows
-    assert np.ptp(rows[-2]) > 1
-    assert world.mechanism.energies(rows).sum(axis=0) - rows[-2] == pytest.approx(start, abs=1e-8)
+    assert np.ptp(rows[WORK_ROW]) > 1
+    assert world.mechanism.energies(rows).sum(axis=0) - rows[WORK_ROW] == pytest.approx(start, abs=1e-8)
 
 
 def test_spawning_uses_the_present_state_and_leaves_the_lead():
@@ -141,7 +142,8 @@ def test_the_keys_for_members_and_spread_stop_at_their_limits():
 def test_a_refused_edit_changes_nothing():
     world = world_of()
     play(world, 10)
-    scene, lead = world.scene, world.lead.copy()
+    scene = world.scene
+    lead = world.lead.copy()
     with pytest.raises(SceneError, match="m2"):
         world.apply(do.Set("parameters.m2", -1))
     assert world.scene == scene and np.array_equal(world.lead, lead)

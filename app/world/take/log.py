@@ -19,7 +19,8 @@ class Log:
     """
 
     def __init__(self, world: World, failed: Callable[[OSError], None]) -> None:
-        self.world, self._failed = world, failed
+        self.world = world
+        self._failed = failed
         self._so_far = bytearray(header_line(world.scene, world.paused))
         self._files: dict[Path, FileIO] = {}
 
@@ -29,9 +30,9 @@ class Log:
 
     def apply(self, command: Command) -> str | None:
         """One that raises has changed nothing, and is not logged."""
-        words = self.world.apply(command)
+        message = self.world.apply(command)
         self._add(command)
-        return words
+        return message
 
     def advance(self, ticks: int) -> None:
         for _ in range(ticks):

@@ -23,7 +23,7 @@ from app.scene.scene import Scene
 from app.world.world import Command
 
 FORMAT = 1
-MAGIC = b'{"swinglab":"take",'
+HEADER_START = b'{"swinglab":"take",'
 
 # Defining a command registers it, in whichever of the world's modules that is.
 for _module in iter_modules(app.world.__path__, "app.world."):

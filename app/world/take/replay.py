@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,14 +17,24 @@ from app.world.world import SUBTICKS_PER_SECOND, SUBTICKS_PER_TICK, TICKS_PER_SE
 from physics.arrays import Array
 
 
+class TakeTime(NamedTuple):
+    """An instant of the performance, which may lie between two ticks."""
+
+    tick: int
+    subticks: int  # into the next tick, out of SUBTICKS_PER_TICK
+
+
 class Replay:
     """Seconds count from where the take begins. After NotCompiled, any call may be made again."""
 
     def __init__(self, take: Take) -> None:
-        self.take, self.world = take, World(take.scene, take.paused)
-        self.corrections, self.largest_correction = 0, 0.0
-        self._first, self._done = take.first_tick, 0  # records
-        self._part = 0  # how far into the next tick it has gone, out of SUBTICKS_PER_TICK
+        self.take = take
+        self.world = World(take.scene, take.paused)
+        self.corrections = 0
+        self.largest_correction = 0.0
+        self._first_tick = take.first_tick
+        self._done = 0  # records
+        self._subticks = 0  # how far into the next tick it has gone
         self._cuts = [
             tick
             for tick, event in take.records
@@ -32,7 +43,7 @@ class Replay:
 
     @property
     def seconds(self) -> float:
-        return (self.world.tick - self._first) / TICKS_PER_SECOND
+        return (self.world.tick - self._first_tick) / TICKS_PER_SECOND
 
     @property
     def finished(self) -> bool:
@@ -49,47 +60,52 @@ class Replay:
         )
 
     def last_cut(self, seconds: float) -> float:
-        """When, up to then, a command last changed the picture at a stroke."""
-        before = bisect_right(self._cuts, self._place(seconds)[0])
-        return max(0, self._cuts[before - 1] - self._first) / TICKS_PER_SECOND if before else 0.0
+        """When, up to then, a command last changed the picture all at once."""
+        cuts = bisect_right(self._cuts, self._time_at(seconds).tick)
+        if not cuts:
+            return 0.0
+        return max(0, self._cuts[cuts - 1] - self._first_tick) / TICKS_PER_SECOND
 
     def go(self, seconds: float, reached: Callable[[float], None] = lambda seconds: None) -> None:
         """Forwards, to any instant, even between ticks. It holds at the last record, if there is one."""
-        goal, world = self._place(seconds), self.world
+        world = self.world
+        goal = self._time_at(seconds)
         if self.take.records:
-            goal = min(goal, (self.take.last_tick, 0))
-        self._settle()
-        while world.tick < goal[0]:
-            self._run_until(SUBTICKS_PER_TICK)
-            world.tick, self._part = world.tick + 1, 0
-            self._settle()
+            goal = min(goal, TakeTime(self.take.last_tick, 0))
+        self._apply_due_records()
+        while world.tick < goal.tick:
+            self._run_within_tick(SUBTICKS_PER_TICK)
+            world.tick += 1
+            self._subticks = 0
+            self._apply_due_records()
             if world.tick % TICKS_PER_SECOND == 0:
                 reached(self.seconds)
-        if (world.tick, self._part) < goal:
-            self._run_until(goal[1])
+        if TakeTime(world.tick, self._subticks) < goal:
+            self._run_within_tick(goal.subticks)
 
-    def _place(self, seconds: float) -> tuple[int, int]:
-        return divmod(
-            self._first * SUBTICKS_PER_TICK + round(seconds * SUBTICKS_PER_SECOND), SUBTICKS_PER_TICK
-        )
+    def _time_at(self, seconds: float) -> TakeTime:
+        subticks = self._first_tick * SUBTICKS_PER_TICK + round(seconds * SUBTICKS_PER_SECOND)
+        return TakeTime(*divmod(subticks, SUBTICKS_PER_TICK))
 
-    def _run_until(self, part: int) -> None:
-        """A tick's parts are whole grains that add up to its own, so splitting it changes nothing."""
-        world, speed = self.world, self.world.speed
-        whole = round(speed * SUBTICKS_PER_TICK)
+    def _run_within_tick(self, subticks: int) -> None:
+        """The parts of a tick add up to exactly its own simulated time, so splitting it changes nothing."""
+        world = self.world
         if not world.paused:
-            world.speed = (
-                whole * part // SUBTICKS_PER_TICK - whole * self._part // SUBTICKS_PER_TICK
-            ) / SUBTICKS_PER_TICK
+            speed = world.speed
+            # These three are in subticks of simulated time.
+            whole_tick = round(speed * SUBTICKS_PER_TICK)
+            start = whole_tick * self._subticks // SUBTICKS_PER_TICK
+            stop = whole_tick * subticks // SUBTICKS_PER_TICK
+            world.speed = (stop - start) / SUBTICKS_PER_TICK
             try:
                 world.run(1)
             finally:
                 world.speed = speed
-        self._part = part
+        self._subticks = subticks
 
-    def _settle(self) -> None:
-        """Act on the records that are due."""
-        world, records = self.world, self.take.records
+    def _apply_due_records(self) -> None:
+        world = self.world
+        records = self.take.records
         while self._done < len(records) and records[self._done].tick <= world.tick:
             event = records[self._done].event
             try:
@@ -97,16 +113,16 @@ class Replay:
                     world.apply(event)
                     world.view = replace(world.view, **self.take.pinned)
                 elif isinstance(event, Checkpoint):
-                    self._keep_to(np.reshape(event.lead, world.lead.shape))
+                    self._correct_to(np.reshape(event.lead, world.lead.shape))
             except (ValueError, LookupError, ArithmeticError) as error:
                 raise Failure(f"line {self._done + 2} of the take cannot be replayed: {error}") from None
             self._done += 1
 
-    def _keep_to(self, lead: Array) -> None:
+    def _correct_to(self, lead: Array) -> None:
         timeline = self.world.timeline
-        miss = float(np.abs(lead - self.world.lead).max())
+        error = float(np.abs(lead - self.world.lead).max())
         # An edit during a visit to the past would drop the future that the take may return to.
-        if miss and timeline.time == timeline.end:
+        if error and timeline.time == timeline.end:
             timeline.edit(Simulation.shift, lead)
             self.corrections += 1
-            self.largest_correction = max(self.largest_correction, miss)
+            self.largest_correction = max(self.largest_correction, error)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from app.scene.scene import Scene
 from app.scene.text.names import folded, matching
 from app.scene.view import View
 from app.world.commands import Open
-from app.world.take.records import FORMAT, MAGIC, Begin, Event, read_event
+from app.world.take.records import FORMAT, HEADER_START, Begin, Event, read_event
 from app.world.world import TICKS_PER_SECOND
 
 SUFFIX = ".take"
@@ -58,54 +58,66 @@ def load_take(
 ) -> Take:
     """Up to its last whole record, with each KEY=VALUE of `overrides` holding throughout."""
     try:
-        take = _read(_lines(Path(os.path.expanduser(path))), lambda words: warn(f"{path}: {words}"))  # noqa: PTH111
+        content = _content(Path(os.path.expanduser(path)))  # noqa: PTH111 - which never raises
+        take = _read(content, lambda message: warn(f"{path}: {message}"))
     except SceneError as error:
         error.source = f"{path}{error.source}"
         raise
     try:
-        return _overridden(take, list(map(read_override, overrides)))
+        return _overridden(take, [read_override(each) for each in overrides])
     except SceneError as error:
         error.source = "--set"
         raise
 
 
-def _lines(path: Path) -> list[bytes]:
+def _content(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = b"" if (too_large := path.stat().st_size > LARGEST_TAKE) else file.read(LARGEST_TAKE)
+            if path.stat().st_size <= LARGEST_TAKE:
+                return file.read(LARGEST_TAKE)
     except (FileNotFoundError, ValueError):
         raise SceneError("", "no such file") from None
     except OSError as error:
         raise SceneError("", f"cannot be read as a take: {error.strerror}") from None
-    if too_large:
-        raise SceneError("", f"is larger than the {LARGEST_TAKE:,} bytes that a take may have")
-    return content.splitlines() or [b""]
+    raise SceneError("", f"is larger than the {LARGEST_TAKE:,} bytes that a take may have")
 
 
-def _read(lines: list[bytes], warn: Callable[[str], None]) -> Take:
-    header = _parsed(lines[0])
-    if header is None and lines[0].startswith(MAGIC):
+def _read(content: bytes, warn: Callable[[str], None]) -> Take:
+    first, *rest = content.splitlines() or [b""]
+    header = _header(first)
+    scene = from_document(header.get("scene"))
+    # A take has its own speed and camera, which keyframes meant for the bare scene would override.
+    scene = replace(scene, film=replace(scene.film, keyframes=()))
+    return Take(scene, header.get("paused") is True, tuple(_records(rest, warn)))
+
+
+def _header(line: bytes) -> dict[str, object]:
+    header = _parsed(line)
+    if header is None and line.startswith(HEADER_START):
         raise SceneError("", "is cut short or damaged before its scene is complete")
     if not isinstance(header, dict) or header.get("swinglab") != "take":
         raise SceneError("", "is not a take; `swinglab play --take FILE` makes one")
     if header.get("format") != FORMAT:
         reason = f"this Swinglab reads takes of format {FORMAT}; upgrade it"
         raise SceneError("format", reason, header.get("format"))
-    scene, records, latest = from_document(header.get("scene")), list[Record](), 0
-    for number, line in enumerate(lines[1:], 2):
+    return header
+
+
+def _records(lines: list[bytes], warn: Callable[[str], None]) -> Iterator[Record]:
+    """From the lines after the header."""
+    latest = 0
+    for number, line in enumerate(lines, 2):
         match _parsed(line):
             case [int(tick), str(name), values] if latest <= tick <= LONGEST_DURATION * TICKS_PER_SECOND:
-                try:
-                    records.append(Record(latest := tick, read_event(name, values)))
-                except SceneError as error:
-                    error.source = f", line {number}"
-                    raise
+                latest = tick
             case _:
                 warn(f"cut short or damaged at line {number}; the take ends at the record before it")
-                break
-    # A take has its own speed and camera, which keyframes meant for the bare scene would override.
-    scene = replace(scene, film=replace(scene.film, keyframes=()))
-    return Take(scene, header.get("paused") is True, tuple(records))
+                return
+        try:
+            yield Record(tick, read_event(name, values))
+        except SceneError as error:
+            error.source = f", line {number}"
+            raise
 
 
 def _parsed(line: bytes) -> object:
@@ -116,23 +128,30 @@ def _parsed(line: bytes) -> object:
 
 
 def _overridden(take: Take, edits: list[tuple[str, object]]) -> Take:
-    view_keys, pinned = [each.name for each in fields(View)], set[str | None]()
-    for key, value in edits:
-        section, _, name = key.partition(".")
-        if not matching(section, ("view", "film", *TEXT_KEYS)):
-            reason = "a take's motion is fixed; set only title, description, and keys under view and film"
-            raise SceneError(key, reason, value)
-        if folded(section) == "view":
-            pinned |= {matching(name, view_keys)} if name else set(view_keys)
-
-    def dressed(scene: Scene) -> Scene:
+    def edited(scene: Scene) -> Scene:
         for key, value in edits:
             scene = scene.edited(key, value)
         return scene
 
-    scene = dressed(take.scene)
+    pinned = [name for key, value in edits for name in _pinned_by(key, value)]
+    scene = edited(take.scene)
     records = tuple(
-        Record(tick, replace(event, scene=dressed(event.scene)) if isinstance(event, Open) else event)
+        Record(tick, Open(edited(event.scene)) if isinstance(event, Open) else event)
         for tick, event in take.records
     )
-    return Take(scene, take.paused, records, {key: getattr(scene.view, key) for key in pinned if key})
+    return Take(scene, take.paused, records, {name: getattr(scene.view, name) for name in pinned})
+
+
+def _pinned_by(key: str, value: object) -> list[str]:
+    """The keys of the view that an override sets. Raises SceneError if it could change the motion."""
+    section, _, name = key.partition(".")
+    if not matching(section, ("view", "film", *TEXT_KEYS)):
+        reason = "a take's motion is fixed; set only title, description, and keys under view and film"
+        raise SceneError(key, reason, value)
+    if folded(section) != "view":
+        return []
+    view_keys = [each.name for each in fields(View)]
+    if not name:
+        return view_keys
+    found = matching(name, view_keys)
+    return [found] if found else []

@@ -24,19 +24,21 @@ VALUES = [
 VALUE = re.compile(rb'(?<=[:\[,])(-?\d[\d.e+-]*|"[^"]*"(?!:)|true|false|null|\[[-\d.,]*\])')
 
 
-def damaged(dice):
+def damaged(rng):
     lines = WHOLE.splitlines(keepends=True)
-    k = dice.randrange(len(lines))
-    if dice.random() < 0.2:
-        lines.insert(dice.randrange(len(lines)), lines.pop(k)[: dice.choice([9, 9999])])
+    k = rng.randrange(len(lines))
+    if rng.random() < 0.2:
+        lines.insert(rng.randrange(len(lines)), lines.pop(k)[: rng.choice([9, 9999])])
     else:
-        found = dice.choice(list(VALUE.finditer(lines[k])))
-        lines[k] = lines[k][: found.start()] + dice.choice(VALUES) + lines[k][found.end() :]
+        found = rng.choice(list(VALUE.finditer(lines[k])))
+        lines[k] = lines[k][: found.start()] + rng.choice(VALUES) + lines[k][found.end() :]
     return b"".join(lines)
 
 
 def test_a_damaged_take_is_refused_in_a_line_or_plays_and_draws(tmp_path):
-    path, canvas, outcomes = tmp_path / "a.take", Canvas((64, 48)), set()
+    path = tmp_path / "a.take"
+    canvas = Canvas((64, 48))
+    outcomes = set()
     for seed in range(int(os.environ.get("SWINGLAB_STRESS", 60))):
         path.write_bytes(damaged(random.Random(seed)))
         try:

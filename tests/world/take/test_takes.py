@@ -33,7 +33,10 @@ def perform(script, start_at=0, overrides=()):
     for k, step in enumerate(script):
         if k == start_at:
             log.start(PATH)
-        log.advance(step) if isinstance(step, int) else log.apply(step)
+        if isinstance(step, int):
+            log.advance(step)
+        else:
+            log.apply(step)
     assert log.stop(PATH)
     return log.world
 
@@ -58,24 +61,27 @@ def state(world):
 
 
 def improvised(seed):
-    dice = random.Random(seed)
-    x = lambda: dice.uniform(-2, 2)  # noqa: E731
+    rng = random.Random(seed)
+
+    def x():
+        return rng.uniform(-2, 2)
+
     moves = [
         lambda: [do.Grab(1, 1.0), 3, do.Move(x(), x()), 9, do.PointAt((x(), x())), do.Release()],
-        lambda: [do.Seek(dice.random()), 5, do.Seek(dice.random()), do.Pause(False)],
+        lambda: [do.Seek(rng.random()), 5, do.Seek(rng.random()), do.Pause(False)],
         lambda: [do.Pause(True), 70, do.NextFrame(), do.Pause(False)],
-        lambda: [do.SetSpeed(dice.choice([0.05, 0.37, 1.0, 2.0])), do.StopAt(dice.random() * 3)],
+        lambda: [do.SetSpeed(rng.choice([0.05, 0.37, 1.0, 2.0])), do.StopAt(rng.random() * 3)],
         lambda: [do.Set("ensemble.count", 200), do.Spawn(), do.Perturb()],
-        lambda: [do.Set("parameters.m2", f"{dice.random() + 1} kg"), do.Set("start.v", (x(), x()))],
+        lambda: [do.Set("parameters.m2", f"{rng.random() + 1} kg"), do.Set("start.v", (x(), x()))],
         lambda: [do.Zoom(1.2, x(), x()), do.Set("view.panels", ["phase"]), do.Set("view.theme", None)],
         lambda: [do.Kick(-1), do.ClearCopies()],
-        lambda: [dice.choice([do.Restart(), do.Open(load_scene("arm"))])],
+        lambda: [rng.choice([do.Restart(), do.Open(load_scene("arm"))])],
     ]
-    return [step for move in dice.rows_at(moves * 2, 18) for step in (*move(), dice.randrange(40))]
+    return [step for move in rng.sample(moves * 2, 18) for step in (*move(), rng.randrange(40))]
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_performance_replays_bit_for_bit_from_any_beginning_in_any_strides(seed):
+def test_any_performance_replays_bit_for_bit_from_any_beginning_in_any_steps(seed):
     performed = perform(improvised(seed), start_at=10 * seed)
     replay = Replay(load_take(PATH, warn=pytest.fail))
     for seconds in np.sort(np.random.default_rng(seed).uniform(0, replay.take.seconds, 60)).tolist():
@@ -145,10 +151,12 @@ def test_checkpoints_keep_another_computer_on_course():
 
 def test_a_take_cut_anywhere_loads_up_to_its_last_whole_record():
     perform([30, do.Kick(), 40, do.Open(load_scene("arm")), 10])
-    content, records = PATH.read_bytes(), load_take(PATH).records
+    content = PATH.read_bytes()
+    records = load_take(PATH).records
     for length in range(content.index(b"\n"), len(content), 7):
         PATH.write_bytes(content[:length])
-        warnings, whole = [], content[: length + 1].count(b"\n") - 1
+        warnings = []
+        whole = content[: length + 1].count(b"\n") - 1
         assert load_take(PATH, warn=warnings.append).records == records[:whole]
         assert bool(warnings) == (b"\n" not in content[length - 1 : length + 1])
 
