@@ -1,33 +1,21 @@
-"""The records of a take, each a line of JSON.
-
-A command is written from its dataclass fields and read back by their types, so a new one needs no code here.
-"""
+"""The records of a take, each a line of JSON. A command is stored as its name and its dataclass fields."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
-from enum import Enum
-from functools import cache
-from importlib import import_module
+from dataclasses import dataclass
 from math import isfinite
-from pkgutil import iter_modules
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
+from typing import TypeAlias, get_type_hints
 
+import msgspec
 import numpy as np
 
-import app.world
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
+from app.world import commands, motor_commands
 from app.world.world import Command
 
 FORMAT = 1
 HEADER_START = b'{"swinglab":"take",'
-
-# Defining a command registers it, in whichever of the world's modules that is.
-for _module in iter_modules(app.world.__path__, "app.world."):
-    import_module(_module.name)
 
 
 @dataclass(frozen=True)
@@ -43,73 +31,87 @@ class Begin:
 
 Event: TypeAlias = Command | Checkpoint | Begin
 
+# These names, and the fields of these classes, are the file format. Add to them, but never change them.
+EVENTS: dict[str, type[Event]] = {
+    "Begin": Begin,
+    "Checkpoint": Checkpoint,
+    "Aim": motor_commands.Aim,
+    "ChooseJoint": motor_commands.ChooseJoint,
+    "ClearCopies": commands.ClearCopies,
+    "Grab": commands.Grab,
+    "Kick": commands.Kick,
+    "Launch": commands.Launch,
+    "Move": commands.Move,
+    "NextFrame": commands.NextFrame,
+    "Open": commands.Open,
+    "Pan": commands.Pan,
+    "Pause": commands.Pause,
+    "Perturb": commands.Perturb,
+    "PointAt": commands.PointAt,
+    "Release": commands.Release,
+    "ResetCamera": commands.ResetCamera,
+    "Restart": commands.Restart,
+    "Seek": commands.Seek,
+    "Set": commands.Set,
+    "SetSpeed": commands.SetSpeed,
+    "Spawn": commands.Spawn,
+    "StopAt": commands.StopAt,
+    "SwitchMotors": motor_commands.SwitchMotors,
+    "Twist": motor_commands.Twist,
+    "Zoom": commands.Zoom,
+}
+_NAMES = {kind: name for name, kind in EVENTS.items()}
+_FIELD_NAMES = {kind: tuple(get_type_hints(kind)) for kind in EVENTS.values()}
+
 
 def header_line(scene: Scene, paused: bool) -> bytes:
     return _line({"swinglab": "take", "format": FORMAT, "paused": paused, "scene": scene})
 
 
 def record_line(tick: int, event: Event) -> bytes:
-    return _line([tick, type(event).__name__, event])
+    return _line([tick, _NAMES[type(event)], vars(event)])
 
 
 def read_event(name: str, values: object) -> Event:
-    """The name only picks among the classes that are already defined."""
-    kind = _kinds().get(name)
+    """From the name and the fields of a record, as JSON gave them."""
+    kind = EVENTS.get(name)
     if kind is None:
         raise SceneError("", f"{shown(name)} is not a command of this Swinglab; a newer one may replay it")
     try:
-        return _typed(values, kind)
+        return _decoded(kind, values)
     except SceneError:
         raise
-    except (TypeError, ValueError, OverflowError):
-        raise SceneError(name, f"takes {', '.join(_hints(kind)) or 'nothing'}", values) from None
+    except (TypeError, ValueError, OverflowError, msgspec.ValidationError):
+        raise SceneError(name, f"takes {', '.join(_FIELD_NAMES[kind]) or 'nothing'}", values) from None
+
+
+def _decoded(kind: type[Event], values: object) -> Event:
+    # By itself, msgspec would pass over a dataclass's unknown fields, and accept any float.
+    if not isinstance(values, dict) or values.keys() - _FIELD_NAMES[kind]:
+        raise TypeError("these are not its fields")
+    if kind is commands.Open:
+        return commands.Open(**{key: from_document(document) for key, document in values.items()})
+    # The value of a Set is left for the scene's readers to judge.
+    if kind is not commands.Set and not all(map(_is_finite, values.values())):
+        raise ValueError("a number is not finite")
+    event: Event = msgspec.convert(values, kind)
+    return event
+
+
+def _is_finite(value: object) -> bool:
+    """Of a number or a flat list of them. Anything else passes."""
+    entries = value if isinstance(value, list) else [value]
+    return all(isfinite(each) for each in entries if isinstance(each, float))
 
 
 def _line(record: object) -> bytes:
     return json.dumps(record, separators=(",", ":"), default=_plain).encode() + b"\n"
 
 
-def _plain(value: Any) -> object:
+def _plain(value: object) -> object:
+    """For what JSON cannot write as it is."""
     if isinstance(value, Scene):
         return to_document(value)
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    if isinstance(value, Enum):
-        return value.value
-    return {each.name: getattr(value, each.name) for each in fields(value)}
-
-
-def _kinds() -> dict[str, type]:
-    kinds: list[type] = [Checkpoint, Begin, *Command.__subclasses__()]
-    for kind in kinds:
-        kinds += kind.__subclasses__()
-    return {kind.__name__: kind for kind in kinds if is_dataclass(kind)}
-
-
-_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
-
-
-def _typed(value: Any, hint: Any) -> Any:
-    """What JSON gave, as the type hinted. Raises TypeError or ValueError if it is not one."""
-    origin, inner = get_origin(hint), get_args(hint)
-    if hint in (Any, object) or (origin is Literal and value in inner):
-        return value
-    if hint is Scene:
-        return from_document(value)
-    if hint is float and type(value) in (int, float) and isfinite(value):
-        return float(value)
-    if hint in (int, bool, str, NoneType) and type(value) is hint:
-        return value
-    if origin in (Union, UnionType):
-        try:
-            return _typed(value, inner[0])
-        except (TypeError, ValueError):
-            return _typed(value, Union[inner[1:]])  # noqa: UP007 - built at run time
-    if origin in (tuple, list) and isinstance(value, list):
-        hints = inner[:1] * len(value) if origin is list or inner[-1] is ... else inner
-        return origin(_typed(*pair) for pair in zip(value, hints, strict=True))
-    if isinstance(hint, type) and issubclass(hint, Enum):
-        return hint(value)
-    if is_dataclass(hint) and isinstance(hint, type) and isinstance(value, dict):
-        return hint(**{key: _typed(each, _hints(hint).get(key)) for key, each in value.items()})
-    raise TypeError(hint)
+    raise TypeError(f"a take cannot hold a {type(value).__name__}")

@@ -2,7 +2,6 @@ import json
 import random
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +13,9 @@ from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.motor_commands import Aim, SwitchMotors, Twist
 from app.world.take.log import Log
-from app.world.take.records import read_event, record_line
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
-from app.world.world import Command, World
+from app.world.world import World
 
 PATH = Path("a.take")
 
@@ -117,19 +115,6 @@ def test_a_refused_command_is_not_logged():
         log.apply(do.Set("parameters.m1", -1))
     log.stop(PATH)
     assert b"m1" not in PATH.read_bytes()
-
-
-def test_a_new_command_needs_no_take_code():
-    @dataclass(frozen=True)
-    class Trace(Command):
-        points: tuple[tuple[float, float], ...]
-        label: str | None = None
-
-        def apply(self, world):
-            pass
-
-    command = Trace(((np.float64(0.1), 2.0), (3.0, 1e-300)), "振り子")
-    assert read_event(*json.loads(record_line(7, command))[1:]) == command
 
 
 def test_checkpoints_keep_another_computer_on_course():
