@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from app.scene.edits import read_override
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
 from app.scene.scene import Scene
+from app.scene.text.encoding import decode
 from app.scene.text.names import folded, matching
 from app.scene.view import View
 from app.world.commands import Open
@@ -83,12 +85,24 @@ def _content(path: Path) -> bytes:
 
 
 def _read(content: bytes, warn: Callable[[str], None]) -> Take:
-    first, *rest = content.splitlines() or [b""]
+    first, *rest = _as_utf8(content).splitlines() or [b""]
     header = _header(first)
     scene = from_document(header.get("scene"))
     # A take has its own speed and camera, which keyframes meant for the bare scene would override.
     scene = replace(scene, film=replace(scene.film, keyframes=()))
     return Take(scene, header.get("paused") is True, tuple(_records(rest, warn)))
+
+
+def _as_utf8(content: bytes) -> bytes:
+    """Only UTF-16 and UTF-32, which start with a zero among their first four bytes, are decoded whole.
+
+    JSON decodes UTF-8 a line at a time, so that damaged bytes cannot change how earlier lines are read.
+    """
+    if 0 in content[:4]:
+        even = content[: len(content) // 2 * 2]  # it may be cut short inside a character
+        with suppress(SceneError):  # what is not text is then refused for its header
+            return decode(even, warn=lambda _: None).encode()
+    return content
 
 
 def _header(line: bytes) -> dict[str, object]:

@@ -146,6 +146,43 @@ def test_a_take_cut_anywhere_loads_up_to_its_last_whole_record():
         assert bool(warnings) == (b"\n" not in content[length - 1 : length + 1])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("damage", [b"\xff\xfe", b"\0" * 4096, b"\0" * 4097, b"\x81\0"], ids=len)
+def test_a_take_with_damaged_bytes_loads_up_to_the_record_before_them(encoding, damage):
+    perform([30, do.Kick(), 70])
+    records = load_take(PATH).records
+    content = PATH.read_text("utf-8").encode(encoding)
+    PATH.write_bytes(content.replace(b"Kick", b"Ki" + damage + b"ck"))
+    warnings = []
+    assert load_take(PATH, warn=warnings.append).records == records[:1]
+    assert warnings == ["a.take: cut short or damaged at line 3; the take ends at the record before it"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_take_that_an_editor_saved_in_another_encoding_loads(encoding):
+    perform([30, do.Kick(), 70], overrides=["title=振り子"])
+    take = load_take(PATH)
+    text = PATH.read_text("utf-8").replace(json.dumps("振り子"), '"振り子"').replace("\n", "\r\n")
+    PATH.write_bytes(text.encode(encoding))
+    assert load_take(PATH, warn=pytest.fail) == take
+
+
+def test_a_utf_16_take_cut_inside_a_character_loads_up_to_its_last_whole_record():
+    perform([30, do.Kick(), 70])
+    records = load_take(PATH).records
+    PATH.write_bytes(PATH.read_text("utf-8").encode("utf-16")[:-9])
+    warnings = []
+    assert load_take(PATH, warn=warnings.append).records == records[:-1]
+    assert len(warnings) == 1
+
+
+@pytest.mark.parametrize("content", [b"", b"\0\0\0 ftypisom\xff\xd8\xd8\xff", b"caf\xe9"])
+def test_another_kind_of_file_is_not_a_take(content):
+    PATH.write_bytes(content)
+    with pytest.raises(SceneError, match="is not a take"):
+        load_take(PATH, warn=pytest.fail)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
