@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from app.run.energy_balance import EnergyBalance
-from app.run.motion import ForceBalance, ideal_curves
+from app.run.force_balance import ForceBalance
 from app.run.simulation import Simulation
+from app.run.tracking import ideal_curves
 from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.motor_commands import Aim, ChooseJoint, SwitchMotors, Twist

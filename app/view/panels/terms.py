@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.run.motion import ForceBalance
+from app.run.force_balance import ForceBalance
 from app.scene.control import torque_units
 from app.view.numbers import fixed, in_units, scientific, subscripted
 from app.view.panels.panel import Panel, card, taking_turns

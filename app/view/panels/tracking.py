@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.run.motion import ideal_curves
+from app.run.tracking import ideal_curves
 from app.scene.control import torque_units
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel, card, taking_turns

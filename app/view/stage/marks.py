@@ -4,7 +4,7 @@ from math import pi, remainder, sqrt, tau
 
 import numpy as np
 
-from app.run.motion import centre_motion
+from app.run.centres import centre_motion
 from app.view.canvas import Canvas
 from app.view.numbers import degrees, subscripted
 from app.view.stage.angles import angles_of

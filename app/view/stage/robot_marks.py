@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.run.motion import ForceBalance
+from app.run.force_balance import ForceBalance
 from app.run.motors import handle_of
 from app.scene.control import torque_units
 from app.view.canvas import Canvas

@@ -1,0 +1,55 @@
+"""The balance of forces on the lead at the present."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from app.run.simulation import Simulation
+from app.run.timeline import Timeline
+from physics.arrays import Array, coordinates, rates
+from physics.dynamics import Terms, terms
+from physics.forces.force import Force
+from physics.forces.hand import Hand
+
+
+@dataclass(frozen=True)
+class ForceBalance:
+    terms: Terms
+    applied: Array  # Q, friction included
+    acceleration: Array
+    parts: dict[str, Array]  # of each joint's torque. The first three add up to the last three.
+    usual: float  # the size of a large torque
+
+    @staticmethod
+    def of(timeline: Timeline) -> "ForceBalance":
+        return _balance(timeline.simulation, timeline.time)
+
+
+@lru_cache(maxsize=1)  # the panels and marks of one frame share it
+def _balance(simulation: Simulation, t: float) -> ForceBalance:
+    lead = simulation.rows_at(t)[:, :1]
+    dynamics = simulation.dynamics
+    mechanism = dynamics.mechanism
+    lead_terms = terms(mechanism, coordinates(lead)[:, 0], rates(lead)[:, 0], t)
+
+    def total(forces: Iterable[Force]) -> Array:
+        return sum((mechanism.generalised(force, lead, t)[:, 0] for force in forces), 0 * lead_terms.h)
+
+    hand = total(force for force in dynamics.forces if isinstance(force, Hand))
+    motors = total(force for force in dynamics.forces if not isinstance(force, Hand))
+    applied = lead_terms.friction + hand + motors
+    inertial = applied - lead_terms.h - lead_terms.g
+    parts = {
+        "inertial": inertial,
+        "Coriolis": lead_terms.h,
+        "gravity": lead_terms.g,
+        "friction": lead_terms.friction,
+        "hand": hand,
+        "motor": motors,
+    }
+    at_joints = {name: lead_terms.at_joints(part) for name, part in parts.items()}
+    acceleration = np.linalg.solve(lead_terms.M, inertial).astype(float)
+    energy = mechanism.rate_bounds.depth + abs(lead_terms.kinetic + lead_terms.potential)
+    return ForceBalance(lead_terms, applied, acceleration, at_joints, usual=energy or 1.0)
