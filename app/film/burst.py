@@ -1,4 +1,4 @@
-"""Finding the moment: when a scene's ensemble bursts, and the spread that moves it."""
+"""When a scene's ensemble bursts, and the spread that makes it burst at a chosen time."""
 
 from dataclasses import replace
 from math import inf
@@ -18,12 +18,12 @@ LATEST_BURST = 600.0  # seconds
 
 
 def latest_burst(scene: Scene) -> float:
-    """None is looked for after this, which is where any delayed motors come on."""
+    """No burst is looked for after this time, which is when any delayed motors come on."""
     return min(scene.control.delay or inf, LATEST_BURST)
 
 
 def burst_time(scene: Scene, until: float) -> float:
-    """Judged from the scouts. Infinite if there is no burst by then."""
+    """Judged from the sample. Infinite if there is no burst by then."""
     sample = Timeline(scene).sample_rows
     try:
         for divergence in follow_divergence(_dynamics(scene), sample, until):
@@ -38,12 +38,14 @@ def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
     """The keys to set for the line of copies that bursts nearest to `at`. Raises NotApplicable."""
     settings: dict[str, object] = {}
     if scene.ensemble.count == 1:
-        scene, settings["ensemble.count"] = scene.edited("ensemble.count", FIRST_COUNT), FIRST_COUNT
+        settings["ensemble.count"] = FIRST_COUNT
+        scene = scene.edited("ensemble.count", FIRST_COUNT)
     if scene.ensemble.shape != "line":
         settings["ensemble.shape"] = "line"
     varied = scene.ensemble.vary
     direction = np.array([name in varied for name in variables(scene.mechanism)], float) if varied else None
-    found = finished(filter(None, seek_burst(_dynamics(scene), ensemble_of(scene.q, scene.v), at, direction)))
+    search = seek_burst(_dynamics(scene), ensemble_of(scene.q, scene.v), at, direction)
+    found = finished(result for result in search if result)
     return settings | {"ensemble.spread": float(f"{found.spread:.3g}")}
 
 

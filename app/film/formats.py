@@ -1,4 +1,4 @@
-"""The kinds of file that a shoot can become."""
+"""The kinds of file that a film can be written as."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -14,35 +14,38 @@ from app.view.palette import palette_named
 from app.view.theme import theme_named
 from physics.arrays import even_sample
 
-PALETTE_FRAMES, SWATCHES = 24, 4
+PALETTE_FRAMES = 24
+SWATCHES = 4
 PALETTE_SECONDS = 20.0  # of a scene that are sampled, so that a long film is soon under way
 
-Counted = Callable[[str, Iterable[int], int], Iterable[int]]  # shows progress through frames, under a label
+# Given a label, the frames and their count, it yields the frames while it shows progress through them.
+FrameProgress = Callable[[str, Iterable[int], int], Iterable[int]]
 
 
 def open_encoder(
-    shoot: Renderer, path: Path, suffix: str, quality: int, counted: Counted
+    renderer: Renderer, path: Path, suffix: str, quality: int, progress: FrameProgress
 ) -> Encoder | GifEncoder:
     """Quality runs from 0 to 100."""
-    plan = shoot.plan
+    plan = renderer.plan
     if suffix != ".gif":
-        kind = (film_mp4 if suffix == ".mp4" else film_webm)(quality, plan.draft)
-        return Encoder(path, plan.size, plan.fps, shoot.comment, kind)
+        kind = film_mp4(quality, plan.draft) if suffix == ".mp4" else film_webm(quality, plan.draft)
+        return Encoder(path, plan.size, plan.fps, renderer.comment, kind)
+    colours = min(256, round(16 * 2 ** (quality / 20)))
     try:
-        palette = palette_of(_sample(plan, counted), colours=min(256, round(16 * 2 ** (quality / 20))))
+        palette = palette_of(_palette_pictures(plan, progress), colours)
     except BaseException as error:
         error.add_note("Nothing was kept: the GIF's colours were still being chosen.")
         raise
-    return GifEncoder(path, plan.size, plan.fps, shoot.comment, palette)
+    return GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
 
 
-def _sample(plan: Plan, counted: Counted) -> Iterator[Pixels]:
+def _palette_pictures(plan: Plan, progress: FrameProgress) -> Iterator[Pixels]:
     """A scene keeps its theme and palette, so swatches can stand for its later part. A take may not."""
     count = plan.frames
     if not plan.take.records:
         count = max(1, bisect_right(range(count), plan.start + PALETTE_SECONDS, key=plan.moment))
     frames = even_sample(count, PALETTE_FRAMES).tolist()
-    yield from Renderer(plan).pictures(counted("Choosing colours", frames, len(frames)))
+    yield from Renderer(plan).pictures(progress("Choosing colours", frames, len(frames)))
     if count < plan.frames:
         yield from [_swatch(plan.take.scene.view)] * SWATCHES
 
@@ -50,6 +53,8 @@ def _sample(plan: Plan, counted: Counted) -> Iterator[Pixels]:
 def _swatch(view: View) -> Pixels:
     """Every shade of the palette, fading into the background."""
     theme = theme_named(view.theme)
-    shades, background = palette_named(view.palette, theme.ink)[:, :3], np.array(theme.background)
+    shades = palette_named(view.palette, theme.ink)[:, :3]
+    background = np.array(theme.background)
     blends = background + np.linspace(0, 1, 32)[:, None, None] ** 2 * (shades - background)
-    return np.dstack([blends[..., ::-1], np.full(blends.shape[:2], 255)]).astype(np.uint8, order="C")
+    alpha = np.full(blends.shape[:2], 255)
+    return np.dstack([blends[..., ::-1], alpha]).astype(np.uint8, order="C")

@@ -1,84 +1,99 @@
 """Easing between keyframes: the camera, and the film's clock.
 
-A `moment` is a second of the scene or take. `seconds` are the film's own, which slow motion stretches.
+A `moment` is a second of the scene or take. `seconds` are the film's own, which slow motion lengthens.
 """
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from app.scene.film import Keyframe
 from app.scene.view import View
 
+T = TypeVar("T")
+
 PIECES = 1024  # of each change of speed, for summing the film's time
 
 
-class Track:
+class KeyframeInterval(NamedTuple):
+    before: int
+    after: int
+    share: float  # of the way between those two keyframes, eased
+
+
+class KeyframeTrack(Generic[T]):
     """One of the keyframes' keys. It holds still before the first that gives it, and after the last."""
 
-    def __init__(self, keyframes: Sequence[Keyframe], key: str) -> None:
-        given = [each for each in keyframes if getattr(each, key) is not None]
-        self.moments, self.values = [each.at for each in given], [getattr(each, key) for each in given]
+    def __init__(self, values: dict[float, T]) -> None:
+        self.moments = list(values)
+        self.values = list(values.values())
 
-    def around(self, moment: float) -> tuple[int, int, float]:
-        """The keyframes to either side, and the eased share of the way between them."""
-        after = bisect_right(self.moments, moment)
-        before, after = max(0, after - 1), min(after, len(self.moments) - 1)
+    def around(self, moment: float) -> KeyframeInterval:
+        passed = bisect_right(self.moments, moment)
+        before = max(0, passed - 1)
+        after = min(passed, len(self.moments) - 1)
+        if before == after:
+            return KeyframeInterval(before, after, 0.0)
         start, stop = self.moments[before], self.moments[after]
-        return before, after, _eased((moment - start) / (stop - start)) if after > before else 0.0
-
-    def factor(self, moment: float, otherwise: float) -> float:
-        """Eased in its logarithm, so that each doubling takes as long as the last."""
-        if not self.values:
-            return otherwise
-        before, after, share = self.around(moment)
-        return self.values[before] * (self.values[after] / self.values[before]) ** share
+        return KeyframeInterval(before, after, _eased((moment - start) / (stop - start)))
 
 
-class Direction:
-    """What the keyframes ask for, up to the moment `until`."""
+class KeyframeCurves:
+    """The speed and the camera that the keyframes ask for, up to the moment `until`."""
 
     def __init__(self, keyframes: Sequence[Keyframe], until: float) -> None:
-        self._speed, self._zoom, self._centre = (Track(keyframes, key) for key in ("speed", "zoom", "centre"))
-        knots = sorted({0.0, *self._speed.moments, until + 1})
-        moments, lengths = [np.zeros(1)], [np.zeros(1)]
-        for start, stop in pairwise(knots):
-            first, last = self.speed(start), self.speed(stop)
-            edges = np.linspace(start, stop, 1 + (1 if first == last else PIECES))
-            speeds = [self.speed(middle) for middle in ((edges[1:] + edges[:-1]) / 2).tolist()]
+        self._speed = KeyframeTrack({each.at: each.speed for each in keyframes if each.speed is not None})
+        self._zoom = KeyframeTrack({each.at: each.zoom for each in keyframes if each.zoom is not None})
+        self._centre = KeyframeTrack({each.at: each.centre for each in keyframes if each.centre is not None})
+        moments = [np.zeros(1)]
+        durations = [np.zeros(1)]
+        for start, stop in pairwise(sorted({0.0, *self._speed.moments, until + 1})):
+            pieces = 1 if self.speed(start) == self.speed(stop) else PIECES
+            edges = np.linspace(start, stop, pieces + 1)
+            middles = (edges[1:] + edges[:-1]) / 2
             moments.append(edges[1:])
-            lengths.append(np.diff(edges) / speeds)
-        self._moments, self._seconds = np.concatenate(moments), np.concatenate(lengths).cumsum()
+            durations.append(np.diff(edges) / [self.speed(middle) for middle in middles.tolist()])
+        self._moments = np.concatenate(moments)
+        self._seconds = np.concatenate(durations).cumsum()
 
     def speed(self, moment: float) -> float:
-        return self._speed.factor(moment, 1.0)
+        return _factor(self._speed, moment, default=1.0)
 
     def seconds(self, moment: float) -> float:
-        return _between(moment, self._moments, self._seconds)
+        return float(np.interp(moment, self._moments, self._seconds))
 
     def moment(self, seconds: float) -> float:
-        return _between(seconds, self._seconds, self._moments)
+        return float(np.interp(seconds, self._seconds, self._moments))
 
     def aimed(self, view: View, moment: float) -> View:
-        view, track = replace(view, zoom=self._zoom.factor(moment, view.zoom)), self._centre
+        """The view, with any zoom and centre that the keyframes give."""
+        view = replace(view, zoom=_factor(self._zoom, moment, default=view.zoom))
+        track = self._centre
         if not track.values:
             return view
         before, after, share = track.around(moment)
         # Panning in step with the field of view keeps a deep zoom's target in the picture.
-        first, last = (self._zoom.factor(track.moments[k], view.zoom) for k in (before, after))
-        if abs(first / last - 1) > 1e-6:
-            share = ((first / last) ** share - 1) / (first / last - 1)
+        first_zoom = _factor(self._zoom, track.moments[before], default=view.zoom)
+        last_zoom = _factor(self._zoom, track.moments[after], default=view.zoom)
+        ratio = first_zoom / last_zoom
+        if abs(ratio - 1) > 1e-6:
+            share = (ratio**share - 1) / (ratio - 1)
         ends = zip(track.values[before], track.values[after], strict=True)
         return replace(view, centre=tuple(start + share * (stop - start) for start, stop in ends))
 
 
+def _factor(track: KeyframeTrack[float], moment: float, default: float) -> float:
+    """Eased in its logarithm, so that each doubling takes as long as the last."""
+    if not track.values:
+        return default
+    before, after, share = track.around(moment)
+    first, last = track.values[before], track.values[after]
+    return float(first * (last / first) ** share)
+
+
 def _eased(share: float) -> float:
     return share * share * (3 - 2 * share)
-
-
-def _between(x: float, xs: Any, ys: Any) -> float:
-    return float(np.interp(x, xs, ys))

@@ -1,76 +1,86 @@
 """Motion blur for solid bodies: the mean, in linear light, of several drawings over one backdrop."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
 
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
 from app.view.canvas import Canvas
 from app.view.raster.shapes import Pixels, pixels_type
+from app.view.stage.stage import Drawing
 from physics.compiled.kernel import kernel
 from physics.compiled.threads import share
 
-RUN = 32  # pixels that are marked together as having been drawn on
+BLOCK = 32  # pixels of a row that are marked together as having been drawn on
 
-_gains, _marks = types.int32[:, :, ::1], types.boolean[:, ::1]
+Changes = NDArray[np.int32]  # for each pixel and channel, the summed change of its square
+Touched = NDArray[np.bool_]  # for each block of each row
+
+_changes_type = types.int32[:, :, ::1]
+_touched_type = types.boolean[:, ::1]
 
 
 class MotionBlur:
     def __init__(self, size: tuple[int, int]) -> None:
         width, height = size
         self._backdrop = np.zeros((height, width), np.uint32)
-        self._gains = np.zeros((height, width, 3), np.int32)
-        self._touched = np.zeros((height, -(-width // RUN)), bool)
+        self._changes = np.zeros((height, width, 3), np.int32)
+        self._touched = np.zeros((height, ceil(width / BLOCK)), bool)
 
-    def draw(self, canvas: Canvas, drawings: Sequence[Callable[[], None]]) -> None:
+    def draw(self, canvas: Canvas, drawings: Sequence[Drawing]) -> None:
         if len(drawings) == 1:
             drawings[0]()
             return
-        np.copyto(self._backdrop, canvas.packed_pixels)
-        for drawing in drawings:
-            drawing()
+        pixels = canvas.packed_pixels
+        np.copyto(self._backdrop, pixels)
+        for draw in drawings:
+            draw()
             share(
-                lambda *band: _lift(canvas.packed_pixels, self._backdrop, self._gains, self._touched, *band),
-                canvas.size[1],
+                partial(_collect_changes, pixels, self._backdrop, self._changes, self._touched), len(pixels)
             )
-        _lay(canvas.packed_pixels, self._gains, self._touched, len(drawings))
+        _apply_mean(pixels, self._changes, self._touched, len(drawings))
 
 
-@kernel(types.void(pixels_type, pixels_type, _gains, _marks, types.intp, types.intp))
-def _lift(pixels: Pixels, backdrop: Pixels, gains: Any, touched: Any, top: int, bottom: int) -> None:
-    """Move the light that a drawing added or took away into `gains`, leaving the backdrop bare again."""
+@kernel(types.void(pixels_type, pixels_type, _changes_type, _touched_type, types.intp, types.intp))
+def _collect_changes(
+    pixels: Pixels, backdrop: Pixels, changes: Changes, touched: Touched, top: int, bottom: int
+) -> None:
+    """Move the light that a drawing added or took away into `changes`, and restore the backdrop."""
     width = pixels.shape[1]
     for y in range(top, bottom):
-        row, bare, differs = pixels[y], backdrop[y], np.uint32(0)
+        row = pixels[y]
+        backdrop_row = backdrop[y]
+        differs = np.uint32(0)
         for x in range(width):
-            differs |= row[x] ^ bare[x]
+            differs |= row[x] ^ backdrop_row[x]
         if not differs:
             continue
         for x in range(width):
-            if row[x] != bare[x]:
+            if row[x] != backdrop_row[x]:
                 for channel in range(3):
-                    drawn, under = (
-                        (np.int32(row[x]) >> 8 * channel) & 255,
-                        (np.int32(bare[x]) >> 8 * channel) & 255,
-                    )
-                    gains[y, x, channel] += drawn * drawn - under * under
-                row[x], touched[y, x // RUN] = bare[x], True
+                    drawn = (np.int32(row[x]) >> 8 * channel) & 255
+                    under = (np.int32(backdrop_row[x]) >> 8 * channel) & 255
+                    changes[y, x, channel] += drawn * drawn - under * under
+                row[x] = backdrop_row[x]
+                touched[y, x // BLOCK] = True
 
 
-@kernel(types.void(pixels_type, _gains, _marks, types.intp))
-def _lay(pixels: Pixels, gains: Any, touched: Any, count: int) -> None:
-    """Add the mean of the gains to the pixels, and clear them for the next frame."""
+@kernel(types.void(pixels_type, _changes_type, _touched_type, types.intp))
+def _apply_mean(pixels: Pixels, changes: Changes, touched: Touched, count: int) -> None:
+    """Add the mean of the changes to the pixels, and clear them for the next frame."""
     for y in range(len(pixels)):
-        for run in range(touched.shape[1]):
-            if touched[y, run]:
-                touched[y, run] = False
-                for x in range(run * RUN, min(run * RUN + RUN, pixels.shape[1])):
-                    word = 0xFF000000
-                    for channel in range(3):
-                        under = (np.int32(pixels[y, x]) >> 8 * channel) & 255
-                        word |= (
-                            int(np.sqrt(under * under + gains[y, x, channel] / count) + 0.5) << 8 * channel
-                        )
-                        gains[y, x, channel] = 0
-                    pixels[y, x] = word
+        for block in range(touched.shape[1]):
+            if not touched[y, block]:
+                continue
+            touched[y, block] = False
+            for x in range(block * BLOCK, min(block * BLOCK + BLOCK, pixels.shape[1])):
+                packed = 0xFF000000
+                for channel in range(3):
+                    under = (np.int32(pixels[y, x]) >> 8 * channel) & 255
+                    mean = int(np.sqrt(under * under + changes[y, x, channel] / count) + 0.5)
+                    packed |= mean << 8 * channel
+                    changes[y, x, channel] = 0
+                pixels[y, x] = packed

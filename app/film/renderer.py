@@ -1,4 +1,4 @@
-"""Shooting: a take, its keyframes and a frame rate make a stream of pictures."""
+"""A take, its keyframes and a frame rate make a stream of pictures."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from app.export.video import Pixels
 from app.film.composer import Composer
-from app.film.keyframes import Direction
+from app.film.keyframes import KeyframeCurves
 from app.scene.document import scene_text
 from app.world.take.replay import Replay
 from app.world.take.take import Take
@@ -25,26 +25,28 @@ class Plan:
     draft: bool = False
 
     @cached_property
-    def direction(self) -> Direction:
-        return Direction(self.take.scene.film.keyframes, self.until)
+    def curves(self) -> KeyframeCurves:
+        return KeyframeCurves(self.take.scene.film.keyframes, self.until)
 
     @property
     def frames(self) -> int:
         if all(each.speed is None for each in self.take.scene.film.keyframes):
             return round((self.until - self.start) * self.fps)
-        return round((self.direction.seconds(self.until) - self.direction.seconds(self.start)) * self.fps)
+        return round((self.curves.seconds(self.until) - self.curves.seconds(self.start)) * self.fps)
 
     def moment(self, frame: float) -> float:
-        return self.direction.moment(self.direction.seconds(self.start) + frame / self.fps)
+        return self.curves.moment(self.curves.seconds(self.start) + frame / self.fps)
 
 
 class Renderer:
     """One pass through a plan. Each picture is overwritten by the next."""
 
     def __init__(self, plan: Plan, warn: Callable[[str], None] = lambda _: None) -> None:
-        self.plan, self.replay = plan, Replay(plan.take)
+        self.plan = plan
+        self.replay = Replay(plan.take)
+        self._performed = bool(plan.take.records)  # rather than a bare scene
         self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
-        if not plan.take.records:
+        if not self._performed:
             self.replay.world.timeline.ensemble_checkpoints.budget = 0  # nothing will rewind
 
     @property
@@ -53,10 +55,10 @@ class Renderer:
         return scene_text(replace(self.replay.world.scene, film=self.plan.take.scene.film))
 
     def wind_to(self, moment: float, reached: Callable[[float], None]) -> None:
-        """The slow way to a late start, a second at a time so that `reached` hears of it."""
+        """Run up to a late start a second at a time, and tell `reached` of the progress."""
         self.replay.go(0, reached)
         for second in range(int(moment)):
-            self._go(second, everyone=not self.plan.take.records)
+            self._go(second, catch_up=not self._performed)
             reached(second)
 
     def still(self, moment: float) -> Pixels:
@@ -67,30 +69,35 @@ class Renderer:
         for frame in frames:
             closes = self.plan.moment(frame)
             opens = self.plan.moment(frame - self.plan.take.scene.film.shutter)
-            yield self._picture(min(closes, max(opens, self.replay.last_cut(closes))), closes)
+            opens = max(opens, self.replay.last_cut(closes))
+            yield self._picture(min(opens, closes), closes)
 
     def _picture(self, opens: float, closes: float) -> Pixels:
-        world, direction, take = self.replay.world, self.plan.direction, self.plan.take
-        self._go(opens, everyone=False)
-        still = world.paused or (take.records and self.replay.finished)
+        world = self.replay.world
+        curves = self.plan.curves
+        self._go(opens, catch_up=False)
+        motionless = world.paused or (self._performed and self.replay.finished)
         self._composer.draw(
             world,
-            direction.aimed(world.view, closes),
-            speed=direction.speed(closes) * world.speed,
-            span=0.0 if still else (closes - opens) * world.speed,
+            curves.aimed(world.view, closes),
+            speed=curves.speed(closes) * world.speed,
+            span=0.0 if motionless else (closes - opens) * world.speed,
             move=lambda share: self._go(opens + share * (closes - opens)),
         )
         return self._composer.canvas.pixels
 
-    def _go(self, moment: float, everyone: bool = True) -> None:
-        """A run that blew up in a performance is part of the show. In a bare scene it is a failure."""
+    def _go(self, moment: float, catch_up: bool = True) -> None:
+        """Without `catch_up`, only the sample goes there.
+
+        A run that blew up in a performance is shown as it was. In a bare scene it is a failure.
+        """
         self.replay.go(moment)
-        world, performed = self.replay.world, bool(self.plan.take.records)
-        if world.fault and not performed:
+        world = self.replay.world
+        if world.fault and not self._performed:
             raise Runaway(world.fault)
         try:
-            if everyone:
+            if catch_up:
                 world.catch_up()
         except Runaway:
-            if not performed:
+            if not self._performed:
                 raise

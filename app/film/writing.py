@@ -20,7 +20,7 @@ NUMBER = re.compile(r"%(0[1-9])?d")  # in the name of a sequence of pictures
 
 
 def partial_path(path: Path) -> Path:
-    """Where a film is written until it is complete: in plain sight, since a kill leaves it there."""
+    """Where a film is written until it is complete: not hidden, since a kill leaves it there."""
     path = Path(os.path.realpath(path)) if path.is_symlink() else path
     return unused_path(path.parent, f"{path.stem}-partial", path.suffix)
 
@@ -28,14 +28,15 @@ def partial_path(path: Path) -> Path:
 def save_film(pictures: Iterable[Pixels], encoder: Encoder | GifEncoder, path: Path) -> None:
     """Only a complete film moves from the encoder's path to `path`. A note on an error says what is kept."""
     try:
-        _overlapped(pictures, lambda number, pixels: encoder.write(encoder.prepare(pixels)))
+        _write_while_drawing(pictures, lambda number, pixels: encoder.write(encoder.prepare(pixels)))
         encoder.close()
     except BaseException as error:
-        if isinstance(error, av.FFmpegError | OSError) or not _closed(encoder):
+        if isinstance(error, av.FFmpegError | OSError) or not _try_to_close(encoder):
             encoder.abandon()
         if isinstance(error, av.FFmpegError):
             error = Failure(f"cannot write {path}: {error.strerror}")
-        error.add_note(f"{_kept(encoder.path)}; {path} was not {'changed' if path.exists() else 'written'}.")
+        kept = _describe_kept(encoder.path)
+        error.add_note(f"{kept}; {path} was not {'changed' if path.exists() else 'written'}.")
         raise error from None
     with suppress(OSError):
         shutil.copymode(path, encoder.path)
@@ -47,20 +48,24 @@ def numbered(pattern: Path, number: int) -> Path:
 
 
 def save_sequence(pictures: Iterable[Pixels], pattern: Path, comment: str) -> None:
-    saved: list[Path] = []
+    last_saved: Path | None = None
 
     def save(number: int, pixels: Pixels) -> None:
-        save_picture(pixels, numbered(pattern, number), comment, quickly=True)
-        saved[:] = [numbered(pattern, number)]
+        nonlocal last_saved
+        path = numbered(pattern, number)
+        save_picture(pixels, path, comment, quickly=True)
+        last_saved = path
 
     try:
-        _overlapped(pictures, save)
+        _write_while_drawing(pictures, save)
     except BaseException as error:
-        error.add_note(f"The pictures up to {saved[0]} are complete." if saved else "Nothing was kept.")
+        error.add_note(
+            f"The pictures up to {last_saved} are complete." if last_saved else "Nothing was kept."
+        )
         raise
 
 
-def _overlapped(pictures: Iterable[Pixels], write: Callable[[int, Pixels], None]) -> None:
+def _write_while_drawing(pictures: Iterable[Pixels], write: Callable[[int, Pixels], None]) -> None:
     """Each is written while the next is drawn. On its own thread, a write is never torn by Ctrl-C."""
     with ThreadPoolExecutor(1, "encoder") as pool:
         writing: Future[None] | None = None
@@ -72,19 +77,20 @@ def _overlapped(pictures: Iterable[Pixels], write: Callable[[int, Pixels], None]
             writing.result()
 
 
-def _closed(encoder: Encoder | GifEncoder) -> bool:
+def _try_to_close(encoder: Encoder | GifEncoder) -> bool:
     with suppress(av.FFmpegError, OSError):
         encoder.close()
         return True
     return False
 
 
-def _kept(partial: Path) -> str:
-    """Found by reading it back. A file with nothing to play is removed."""
+def _describe_kept(partial: Path) -> str:
+    """The frames are counted by reading the file back. A file with nothing to play is removed."""
     frames = 0
     with suppress(av.FFmpegError, OSError, IndexError), av.open(str(partial)) as film:
         for packet in film.demux(video=0):
-            frames += packet.size > 0
+            if packet.size > 0:
+                frames += 1
     if frames:
         return f"The first {frames:,} frames are in {partial}"
     partial.unlink(missing_ok=True)

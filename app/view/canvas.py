@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 import pygame
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from app.view import fonts
 from app.view.raster import shapes
@@ -17,17 +17,24 @@ from physics.arrays import Array
 
 KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.hairline, shapes.polygon)
 
-HAIRLINE = 1.1  # pixels
+HAIRLINE = 1.1  # pixels: a line up to this width is drawn by a faster kernel
 
 Point = Sequence[float] | Array
 Align = Literal["left", "centre", "right"]
 
+SHARE_LEFT_OF_ANCHOR = {"left": 0, "centre": 0.5, "right": 1}
+
 
 class Canvas:
-    """`unit` is the pixels in a design unit, and `pixels` the picture as rows of blue, green, red, alpha."""
+    """`unit` is the pixels per design unit.
+
+    `pixels` is the picture as rows of blue, green, red and alpha. `packed_pixels` is the same memory, with
+    one integer for each pixel.
+    """
 
     def __init__(self, size: tuple[int, int], unit: float = 1.0) -> None:
-        self.size, self.unit = size, unit
+        self.size = size
+        self.unit = unit
         width, height = size
         self.pixels = np.zeros((height, width, 4), np.uint8)
         self.packed_pixels = self.pixels.view(np.uint32).reshape(height, width)
@@ -36,7 +43,7 @@ class Canvas:
         # Blitting onto a surface like that would leave the source's own alpha in the pixels.
         self._target = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
         self._mask = np.zeros((height, width), np.uint8)
-        self._clip = 0, 0, width, height
+        self._clip: shapes.Bounds = (0, 0, width, height)
 
     def in_units_of(self, unit: float) -> Self:
         """The same picture, measured differently."""
@@ -55,15 +62,18 @@ class Canvas:
 
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
-        before, inner = self._clip, rect.within(self.visible).scaled(self.unit)
-        left, top = min(round(inner.x), self.size[0]), min(round(inner.y), self.size[1])
-        self._clip = left, top, min(round(inner.right), self.size[0]), min(round(inner.bottom), self.size[1])
+        before = self._clip
+        inner = rect.within(self.visible).scaled(self.unit)
+        width, height = self.size
+        left, right = min(round(inner.x), width), min(round(inner.right), width)
+        top, bottom = min(round(inner.y), height), min(round(inner.bottom), height)
+        self._clip = left, top, right, bottom
         try:
             yield
         finally:
             self._clip = before
 
-    def patch(self, rect: Rect) -> np.ndarray:
+    def patch(self, rect: Rect) -> NDArray[np.uint32]:
         """The visible pixels of a rectangle, to read or to write."""
         inner = rect.within(self.visible).scaled(self.unit)
         return self.packed_pixels[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
@@ -76,15 +86,17 @@ class Canvas:
         opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0,
     ) -> None:  # fmt: skip
         """Filled, or outlined with a `stroke`, or fading out across `soft` units about its edge."""
-        u = self.unit
-        ends = (a[0] * u, a[1] * u, radii[0] * u), (b[0] * u, b[1] * u, radii[1] * u)
-        shapes.capsule(
-            self.packed_pixels, self._clip, *ends, _paint(colour, opacity), stroke * u, max(1.0, soft * u)
-        )
+        unit = self.unit
+        start = a[0] * unit, a[1] * unit, radii[0] * unit
+        end = b[0] * unit, b[1] * unit, radii[1] * unit
+        paint = _paint(colour, opacity)
+        fade = max(1.0, soft * unit)
+        shapes.capsule(self.packed_pixels, self._clip, start, end, paint, stroke * unit, fade)
 
     def line(self, a: Point, b: Point, width: float, colour: Colour, opacity: float = 1.0) -> None:
         thin = min(1.0, width * self.unit)  # under a pixel, a line fades instead of narrowing
-        self.capsule(a, b, (width / thin / 2,) * 2, colour, opacity * thin)
+        radius = width / thin / 2
+        self.capsule(a, b, (radius, radius), colour, opacity * thin)
 
     def disc(
         self,
@@ -101,22 +113,28 @@ class Canvas:
         self, rect: Rect, colour: Colour, radius: float = 0, opacity: float = 1.0, stroke: float = 0
     ) -> None:
         """Snapped to whole pixels, so that its edges are crisp."""
-        u = self.unit
-        x, y = round(rect.x * u), round(rect.y * u)
-        width, height = max(1, round(rect.right * u) - x), max(1, round(rect.bottom * u) - y)
-        corner, edge = min(radius * u, width / 2, height / 2), max(1, round(stroke * u)) if stroke else 0
+        unit = self.unit
+        x, y = round(rect.x * unit), round(rect.y * unit)
+        width = max(1, round(rect.right * unit) - x)
+        height = max(1, round(rect.bottom * unit) - y)
+        corner = min(radius * unit, width / 2, height / 2)
+        edge = max(1, round(stroke * unit)) if stroke else 0
         area = float(x), float(y), float(width), float(height)
         shapes.box(self.packed_pixels, self._clip, area, float(corner), _paint(colour, opacity), float(edge))
 
     def polyline(
         self, x: ArrayLike, y: ArrayLike, width: ArrayLike, colour: ArrayLike, opacity: ArrayLike = 1.0
     ) -> None:
-        """NaN lifts the pen. Width, colour and opacity may be given for each point."""
+        """NaN leaves a gap. Width, colour and opacity may be given for each point."""
         knots = np.empty((np.size(x), 3))
-        knots[:, 0], knots[:, 1], knots[:, 2] = x, y, np.multiply(width, 0.5)
+        knots[:, 0] = x
+        knots[:, 1] = y
+        knots[:, 2] = np.multiply(width, 0.5)
         knots *= self.unit
-        paints = np.empty((len(knots) if np.ndim(colour) > 1 or np.ndim(opacity) else 1, 4))
-        paints[:, :3], paints[:, 3] = colour, opacity
+        paint_varies = np.ndim(colour) > 1 or np.ndim(opacity) > 0
+        paints = np.empty((len(knots) if paint_varies else 1, 4))
+        paints[:, :3] = colour
+        paints[:, 3] = opacity
         if len(paints) == 1 and np.ndim(width) == 0 and np.multiply(width, self.unit) <= HAIRLINE:
             shapes.hairline(self.packed_pixels, self._clip, knots, tuple(paints[0].tolist()))
         else:
@@ -124,16 +142,16 @@ class Canvas:
 
     def polygon(self, corners: ArrayLike, colour: Colour, opacity: float = 1.0) -> None:
         """Convex, with its corners clockwise."""
-        shapes.polygon(
-            self.packed_pixels, self._clip, np.array(corners, float) * self.unit, _paint(colour, opacity)
-        )
+        in_pixels = np.array(corners, float) * self.unit
+        shapes.polygon(self.packed_pixels, self._clip, in_pixels, _paint(colour, opacity))
 
     def arrow(self, tail: Point, head: Point, width: float, colour: Colour) -> None:
         along = np.subtract(head, tail)
         length = float(np.hypot(*along))
         if length > width:
-            barb = along / length * min(4.5 * width, length)
-            base, across = head - barb, 0.42 * np.array([-barb[1], barb[0]])
+            base_to_head = along / length * min(4.5 * width, length)
+            base = head - base_to_head
+            across = 0.42 * np.array([-base_to_head[1], base_to_head[0]])
             self.line(tail, base.tolist(), width, colour)
             self.polygon(np.array([head, base + across, base - across]), colour)
 
@@ -143,12 +161,13 @@ class Canvas:
         self._target.set_clip((left, top, right - left, bottom - top))
         self._target.blit(surface, (round(x * self.unit), round(y * self.unit)))
 
-    def paste(self, packed_pixels: np.ndarray, rect: Rect) -> None:
+    def paste(self, packed_pixels: NDArray[np.uint32], rect: Rect) -> None:
         """Pixels as `packed_pixels` holds them, by the rectangle's top left corner."""
         left, top, right, bottom = self._clip
         x, y = round(rect.x * self.unit), round(rect.y * self.unit)
-        seen = packed_pixels[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
-        self.packed_pixels[max(y, top) :, max(x, left) :][: seen.shape[0], : seen.shape[1]] = seen
+        visible = packed_pixels[max(0, top - y) : max(0, bottom - y), max(0, left - x) : max(0, right - x)]
+        height, width = visible.shape
+        self.packed_pixels[max(y, top) :, max(x, left) :][:height, :width] = visible
 
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY,
@@ -161,9 +180,7 @@ class Canvas:
             return 0.0
         surface, middle = fonts.rendered(text, round(size * self.unit), colour, bold)
         width = surface.get_width() / self.unit
-        self.picture(
-            surface, x - width * {"left": 0, "centre": 0.5, "right": 1}[align], y - middle / self.unit
-        )
+        self.picture(surface, x - width * SHARE_LEFT_OF_ANCHOR[align], y - middle / self.unit)
         return width
 
     def text_width(self, text: str, size: float = BODY, bold: bool = False) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
@@ -15,13 +16,18 @@ FALLBACKS = (
     "meiryo", "msgothic", "ipaexgothic", "ipagothic", "takaogothic", "vlgothic", "pingfangsc",
     "microsoftyahei", "malgungothic", "wenquanyimicrohei", "droidsansfallback", "arialunicodems",
 )  # fmt: skip
+NONCHARACTER = "\ufdd0"
+
+
+class RenderedText(NamedTuple):
+    surface: pygame.Surface
+    middle: float  # how far down it the middle of a digit lies
 
 
 @lru_cache(maxsize=1024)
-def rendered(text: str, pixels: int, colour: Colour, bold: bool) -> tuple[pygame.Surface, float]:
-    """The picture, and how far down it the middle of a digit lies."""
+def rendered(text: str, pixels: int, colour: Colour, bold: bool) -> RenderedText:
     font = _font_for(text, pixels, bold)
-    return font.render(_printable(text), True, colour), font.get_ascent() - 0.365 * pixels
+    return RenderedText(font.render(_printable(text), True, colour), font.get_ascent() - 0.365 * pixels)
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +50,7 @@ def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> t
 
 @lru_cache(maxsize=64)
 def has_font_for(text: str) -> bool:
-    return _covers(_bundled(False), text) or any(_covers(each, text) for each in _system_fonts())
+    return _covers(_bundled(bold=False), text) or any(_covers(each, text) for each in _system_fonts())
 
 
 def _printable(text: str) -> str:
@@ -65,14 +71,16 @@ def _covers(path: str, text: str) -> bool:
 @cache
 def _has_glyph(path: str, character: str) -> bool:
     """A font draws whatever it lacks as it draws a code that is no character at all."""
-    drawn, missing = (
-        _font(path, 16).render(each, True, "white") for each in (_printable(character), "\ufdd0")
-    )
+    font = _font(path, 16)
+    drawn = font.render(_printable(character), True, "white")
+    missing = font.render(NONCHARACTER, True, "white")
     return pygame.image.tobytes(drawn, "RGBA") != pygame.image.tobytes(missing, "RGBA")
 
 
 def _system_fonts() -> Iterator[str]:
-    return (path for name in FALLBACKS if (path := pygame.font.match_font(name)))
+    for name in FALLBACKS:
+        if path := pygame.font.match_font(name):
+            yield path
 
 
 @cache

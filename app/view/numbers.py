@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T"}
@@ -21,11 +22,11 @@ def fixed(value: float, decimals: int) -> str:
 
 def short(value: float, digits: int = 4) -> str:
     """As few characters as hold that many digits, in a form that can be typed back."""
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:z.{digits}g}")
+    return _trim_exponent(f"{value:z.{digits}g}")
 
 
 def scientific(value: float) -> str:
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", f"{value:.1e}").replace("-", "−") if value else "0"
+    return _trim_exponent(f"{value:.1e}").replace("-", "−") if value else "0"
 
 
 def degrees(angle: float) -> str:
@@ -38,9 +39,26 @@ def step_text(dt: float) -> str:
     return f"1/{whole}" if whole > 1 and abs(whole * dt - 1) < 1e-9 else short(dt)
 
 
-def in_units(scale: float, unit: str) -> tuple[float, str, int]:
-    """For values of about this size: what to divide them by, their unit, and how many decimals to show."""
+class DisplayUnit(NamedTuple):
+    divisor: float
+    name: str
+    decimals: int
+
+
+def in_units(scale: float, unit: str) -> DisplayUnit:
+    """How to show values of about this size."""
     thousands = math.floor(math.log10(scale * 2) / 3) if 0 < scale < math.inf else 0
     divisor = 1000.0**thousands
     name = PREFIXES[thousands] + unit if thousands in PREFIXES else f"{short(divisor)} {unit}"
-    return divisor, name, 3 if scale < 10 * divisor else 2 if scale < 100 * divisor else 1
+    if scale < 10 * divisor:
+        decimals = 3
+    elif scale < 100 * divisor:
+        decimals = 2
+    else:
+        decimals = 1
+    return DisplayUnit(divisor, name, decimals)
+
+
+def _trim_exponent(text: str) -> str:
+    """Turns 1e+05 into 1e5."""
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from app.view.theme import Colour
 
+Palette = NDArray[np.float32]  # SHADES rows of red, green and blue from 0 to 255, and a weight of 1
+
 SHADES = 256
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, modulo 1, put neighbours far apart
 
@@ -36,27 +38,28 @@ CONES_TO_RGB = [
 
 
 @cache
-def palette_named(name: str, ink: bool = False) -> NDArray[np.float32]:
-    """SHADES rows of red, green and blue from 0 to 255, and a weight of 1. As `ink` it is darker."""
+def palette_named(name: str, ink: bool = False) -> Palette:
+    """As `ink` it is darker."""
     path = np.array(PATHS[name], float)
-    lightness, chroma, hue = (
-        np.interp(np.linspace(0, len(path) - 1, 1024), range(len(path)), c) for c in path.T
-    )
+    positions = np.linspace(0, len(path) - 1, 1024)
+    lightness, chroma, hue = (np.interp(positions, range(len(path)), column) for column in path.T)
     if ink:
-        lightness, chroma = 0.8 * lightness - 0.03, 0.9 * chroma
+        lightness = 0.8 * lightness - 0.03
+        chroma = 0.9 * chroma
     lab = np.column_stack([lightness, chroma * np.cos(np.radians(hue)), chroma * np.sin(np.radians(hue))])
-    along = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
-    lab = lab[along.searchsorted(np.linspace(0, along[-1], SHADES)).clip(max=len(lab) - 1)]
-    linear = ((lab @ np.transpose(OKLAB_TO_CONES)) ** 3 @ np.transpose(CONES_TO_RGB)).clip(0, 1)
+    distance = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
+    equal_steps = distance.searchsorted(np.linspace(0, distance[-1], SHADES)).clip(max=len(lab) - 1)
+    cones = (lab[equal_steps] @ np.transpose(OKLAB_TO_CONES)) ** 3
+    linear = (cones @ np.transpose(CONES_TO_RGB)).clip(0, 1)
     rgb = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     return np.column_stack([255 * rgb, np.ones(SHADES)]).astype(np.float32)
 
 
-def shade(palette: NDArray[np.float32], share: float) -> Colour:
+def shade(palette: Palette, share: float) -> Colour:
     red, green, blue = palette[round(share * (SHADES - 1)), :3].round().astype(int).tolist()
     return red, green, blue
 
 
 def distant_shades(indices: NDArray[np.integer]) -> NDArray[np.integer]:
     """A shade for each index, unlike those of its neighbours."""
-    return (indices * GOLDEN % 1 * SHADES).astype(int)
+    return np.array(indices * GOLDEN % 1 * SHADES, int)

@@ -33,9 +33,8 @@ class Rect(NamedTuple):
 
     def within(self, other: "Rect") -> "Rect":
         x, y = max(self.x, other.x), max(self.y, other.y)
-        return Rect(
-            x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y)
-        )
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
     def scaled(self, factor: float) -> "Rect":
         return Rect(self.x * factor, self.y * factor, self.width * factor, self.height * factor)

@@ -8,8 +8,12 @@ from importlib.resources import files
 Colour = tuple[int, int, int]
 
 # In design units.
-SMALL, BODY, LARGE, TITLE = 11, 13, 17, 24
-MARGIN, PADDING = 12, 12
+SMALL = 11
+BODY = 13
+LARGE = 17
+TITLE = 24
+MARGIN = 12
+PADDING = 12
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class Theme:
 @cache
 def theme_named(name: str) -> Theme:
     table = tomllib.loads((files("app.assets") / "themes" / f"{name}.toml").read_text("utf-8"))
-    series, ink = tuple(map(_colour, table.pop("series"))), table.pop("ink")
+    series = tuple(map(_colour, table.pop("series")))
+    ink = table.pop("ink")
     return Theme(series=series, ink=ink, **{key: _colour(text) for key, text in table.items()})
 
 

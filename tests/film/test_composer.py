@@ -15,23 +15,24 @@ BARE = "film.caption=off", "film.readout=off"
 SCATTERED = "ensemble.spread=3", "view.trails=off"
 
 
-def shoot(name, *overrides, size=(320, 180), fps=30):
+def renderer_of(name, *overrides, size=(320, 180), fps=30):
     return Renderer(Plan(Take(load_scene(name, overrides)), 0.8, 1, size, fps))
 
 
 def still(*arguments, **options):
-    return shoot(*arguments, **options).still(0.8)[..., :3].astype(float)
+    return renderer_of(*arguments, **options).still(0.8)[..., :3].astype(float)
 
 
 def light(picture):
     return ((picture - picture[0, 0]) ** 2).mean()
 
 
-def test_a_smear_is_the_mean_in_linear_light():
-    canvas, smear = Canvas((70, 8)), MotionBlur((70, 8))
+def test_motion_blur_is_the_mean_in_linear_light():
+    canvas = Canvas((70, 8))
+    blur = MotionBlur((70, 8))
     for _ in range(2):
         canvas.clear((30, 200, 0))
-        smear.draw(canvas, [lambda x=x: canvas.box(Rect(x, 2, 20, 4), (250, 0, 0)) for x in (40, 50)])
+        blur.draw(canvas, [lambda x=x: canvas.box(Rect(x, 2, 20, 4), (250, 0, 0)) for x in (40, 50)])
         half = [0, round(200 / 2**0.5), round(((250**2 + 30**2) / 2) ** 0.5)]
         assert canvas.pixels[3, [10, 45, 55, 69], :3].tolist() == [[0, 200, 30], half, [0, 0, 250], half]
 
@@ -40,7 +41,8 @@ def test_a_smear_is_the_mean_in_linear_light():
 def test_blur_spreads_the_light_and_keeps_it(count):
     settings = *BARE, *SCATTERED, f"ensemble.count={count}", "view.exposure=0.1"
     sharp, blurred = (
-        next(shoot("classic", *settings, f"film.shutter={shutter}", fps=12).pictures([0]))[..., :3] ** 2.0
+        next(renderer_of("classic", *settings, f"film.shutter={shutter}", fps=12).pictures([0]))[..., :3]
+        ** 2.0
         for shutter in (0, 1)
     )
     assert (blurred - blurred[0, 0]).mean() == pytest.approx((sharp - sharp[0, 0]).mean(), rel=0.15)
@@ -49,11 +51,15 @@ def test_blur_spreads_the_light_and_keeps_it(count):
 
 @pytest.mark.parametrize("name", ["classic", "thousand"])
 def test_a_large_picture_shrinks_to_the_small_one(name):
-    small, large = (still(name, *BARE, "ensemble.spread=3", size=(side, side)) for side in (720, 2160))
-    small, large = (
-        np.sqrt((each**2).reshape(90, k, 90, k, 3).mean((1, 3))) for each, k in ((small, 8), (large, 24))
-    )
-    assert light(large) == pytest.approx(light(small), rel=0.15) and np.abs(large - small).mean() < 1
+    def shrunk_to_90(side):
+        picture = still(name, *BARE, "ensemble.spread=3", size=(side, side))
+        cells = (picture**2).reshape(90, side // 90, 90, side // 90, 3)
+        return np.sqrt(cells.mean((1, 3)))
+
+    small = shrunk_to_90(720)
+    large = shrunk_to_90(2160)
+    assert light(large) == pytest.approx(light(small), rel=0.15)
+    assert np.abs(large - small).mean() < 1
 
 
 def test_the_views_light_settings():
@@ -61,24 +67,26 @@ def test_the_views_light_settings():
         return light(still("thousand", *BARE, *SCATTERED, *settings))
 
     both = lit()
-    assert (
-        max(lit("view.draw=rods"), lit("view.draw=tips"), lit("view.bloom=0")) < both < lit("view.exposure=2")
-    )
+    for dimmer in ("view.draw=rods", "view.draw=tips", "view.bloom=0"):
+        assert lit(dimmer) < both
+    assert lit("view.exposure=2") > both
     assert lit("view.draw=rods", "view.bloom=9") == lit("view.draw=rods")
 
 
 @pytest.mark.parametrize("size", [(640, 360), (360, 640), (400, 400), (480, 360), (1000, 200), (100, 900)])
 @pytest.mark.parametrize("panels", ["none", "energy,angles,rates,phase,energy-plot"])
-def test_words_and_mechanism_never_meet(size, panels):
+def test_text_and_mechanism_never_meet(size, panels):
     settings = f"film.panels={panels}", "title=" + "Long words " * 40, "view.zoom=5", "view.exposure=100"
-    film = shoot("thousand", *SCATTERED, *settings, size=size)
-    picture = film.still(0.8)
-    ui = Ui(Canvas(size, min(size) / 720), film.replay.world, Overlay())
+    renderer = renderer_of("thousand", *SCATTERED, *settings, size=size)
+    picture = renderer.still(0.8)
+    ui = Ui(Canvas(size, min(size) / 720), renderer.replay.world, Overlay())
     ui.canvas.clear(ui.theme.background)
-    bare, margins = ui.canvas.pixels[0, 0].copy(), Margins(ui, film.plan.take.scene.film, 1.0)
+    background = ui.canvas.pixels[0, 0].copy()
+    margins = Margins(ui, renderer.plan.take.scene.film, 1.0)
     margins.draw()
-    words = (ui.canvas.pixels != bare).any(axis=2)
+    drawn = (ui.canvas.pixels != background).any(axis=2)
     x, y, width, height = (round(each) for each in margins.stage.scaled(ui.canvas.unit))
-    assert words.any() and not words[y : y + height, x : x + width].any()
-    assert np.array_equal(picture[words], ui.canvas.pixels[words])
+    assert drawn.any()
+    assert not drawn[y : y + height, x : x + width].any()
+    assert np.array_equal(picture[drawn], ui.canvas.pixels[drawn])
     assert width >= min(size) * (0.75 if panels == "none" else 0.4)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 
-from app.film.keyframes import Direction
+from app.film.keyframes import KeyframeCurves
 from app.film.renderer import Plan, Renderer
 from app.run.simulation import Simulation
 from app.scene.document import from_document, to_document
@@ -19,37 +19,40 @@ def scene_with(keyframes, *overrides):
 
 
 def test_the_films_clock_is_the_integral_of_a_smooth_speed():
-    direction = Direction(scene_with(SLOW).film.keyframes, 5)
+    curves = KeyframeCurves(scene_with(SLOW).film.keyframes, 5)
     for moment in (0.5, 1.3, 2.2, 2.9, 5):
-        seconds = quad(lambda t: 1 / direction.speed(t), 0, moment, points=[1, 2, 2.5, 3])[0]
-        assert direction.seconds(moment) == pytest.approx(seconds, abs=1e-5)
-    speeds = np.diff([direction.moment(k / 60) for k in range(round(60 * direction.seconds(5)))]) * 60
+        seconds = quad(lambda t: 1 / curves.speed(t), 0, moment, points=[1, 2, 2.5, 3])[0]
+        assert curves.seconds(moment) == pytest.approx(seconds, abs=1e-5)
+    speeds = np.diff([curves.moment(k / 60) for k in range(round(60 * curves.seconds(5)))]) * 60
     assert (speeds[0], speeds.min(), speeds[-1]) == pytest.approx((1, 0.1, 2))
     assert np.abs(np.diff(np.log(speeds))).max() < 0.15
-    assert direction.speed(1.001) == pytest.approx(1, abs=1e-5)  # it eases out, with no corner
+    assert curves.speed(1.001) == pytest.approx(1, abs=1e-5)  # it eases out, with no corner
 
 
 def test_a_deep_zoom_keeps_its_target_in_the_picture():
-    keyframes = scene_with(
-        "{at=1, zoom=1, center=[0,0]}, {at=2, zoom=1e4, centre=['50cm',-1]}"
-    ).film.keyframes
-    views = [Direction(keyframes, 3).aimed(View(), moment) for moment in np.linspace(0, 3, 61)]
-    assert (views[0], views[-1].zoom, views[-1].centre) == (View(), 1e4, (0.5, -1))
+    scene = scene_with("{at=1, zoom=1, center=[0,0]}, {at=2, zoom=1e4, centre=['50cm',-1]}")
+    curves = KeyframeCurves(scene.film.keyframes, 3)
+    views = [curves.aimed(View(), moment) for moment in np.linspace(0, 3, 61)]
+    assert views[0] == View()
+    assert views[-1].zoom == 1e4
+    assert views[-1].centre == (0.5, -1)
     off_centre = [(0.5 - view.centre[0]) * view.zoom for view in views]
-    assert max(off_centre) == 0.5 and np.diff(off_centre).max() <= 1e-9
+    assert max(off_centre) == 0.5
+    assert np.diff(off_centre).max() <= 1e-9
 
 
 def test_speed_and_blur_never_change_the_trajectory():
     scene = scene_with(SLOW, "ensemble.count=200", "ensemble.step=1e-3")
-    shoot = Renderer(Plan(Take(scene), 0, 4, (32, 32), 7))
-    list(shoot.pictures(range(shoot.plan.frames)))
-    shoot.still(4)
-    assert np.array_equal(shoot.replay.world.timeline.ensemble_rows, Simulation(scene).rows_at(4))
+    renderer = Renderer(Plan(Take(scene), 0, 4, (32, 32), 7))
+    list(renderer.pictures(range(renderer.plan.frames)))
+    renderer.still(4)
+    assert np.array_equal(renderer.replay.world.timeline.ensemble_rows, Simulation(scene).rows_at(4))
 
 
 def test_keyframes_are_saved_with_the_scene():
     scene = scene_with("{at=0, zoom=2}, {at='1 min', centre=[1,0], speed='1/4'}")
-    assert from_document(to_document(scene)) == scene and scene.film.keyframes[1].at == 60
+    assert from_document(to_document(scene)) == scene
+    assert scene.film.keyframes[1].at == 60
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ def ink(canvas):
 
 @pytest.mark.parametrize("angle", np.radians([0, 10, 30, 45, 77, 90]))
 def test_a_rod_keeps_its_width_as_it_turns(angle):
-    canvas, along = blank(), 80 * np.array([np.cos(angle), np.sin(angle)])
+    canvas = blank()
+    along = 80 * np.array([np.cos(angle), np.sin(angle)])
     canvas.line(100.3 - along, 100.3 + along, 3, WHITE)
     assert ink(canvas).sum() == pytest.approx(160 * 3 + np.pi * 1.5**2, rel=0.015)
 
@@ -40,14 +41,14 @@ def test_a_translucent_line_is_not_darker_at_its_joints():
     assert set(canvas.pixels[50, 25:175, 1]) == {128}
 
 
-@pytest.mark.parametrize("wild", [np.nan, np.inf, -1e300, 1e18])
-def test_wild_coordinates_are_harmless_and_stay_clipped(wild):
+@pytest.mark.parametrize("extreme", [np.nan, np.inf, -1e300, 1e18])
+def test_extreme_coordinates_are_harmless_and_stay_clipped(extreme):
     canvas = blank()
     with canvas.clipped(Rect(50, 50, 100, 100)):
-        canvas.line((wild, 3), (100, wild), 4, WHITE)
-        canvas.disc((wild, wild), 5, WHITE)
-        canvas.polyline([10, wild, 190, 0], [10, 60, wild, 0], 3, WHITE)
-        canvas.polygon([(0, 0), (wild, 0), (0, wild)], WHITE)
+        canvas.line((extreme, 3), (100, extreme), 4, WHITE)
+        canvas.disc((extreme, extreme), 5, WHITE)
+        canvas.polyline([10, extreme, 190, 0], [10, 60, extreme, 0], 3, WHITE)
+        canvas.polygon([(0, 0), (extreme, 0), (0, extreme)], WHITE)
     canvas.pixels[50:150, 50:150, :3] = 0
     assert not canvas.pixels[..., :3].any()
 
@@ -55,7 +56,9 @@ def test_wild_coordinates_are_harmless_and_stay_clipped(wild):
 def test_text_leaves_the_picture_opaque_and_fits():
     canvas = blank(2.0)
     width = canvas.text("A title that is far too long\0", 5, 50, WHITE, fit=80)
-    assert 60 < width <= 80 and ink(canvas).any() and (canvas.pixels[..., 3] == 255).all()
+    assert 60 < width <= 80
+    assert ink(canvas).any()
+    assert (canvas.pixels[..., 3] == 255).all()
 
 
 def test_japanese_uses_a_system_font():

@@ -14,12 +14,13 @@ PENDULUM = physics.DoublePendulum()
 
 
 def picture(q, side, rods=True, view=None):
-    canvas, exposure = Canvas((side, side)), Exposure((side, side))
+    canvas = Canvas((side, side))
+    exposure = Exposure((side, side))
     camera = Camera.framing(PENDULUM, view or View(), canvas.rect)
-    subject = PENDULUM, ensemble_of(q), 0.0, camera, palette_named("aurora")
-    exposure.add_tips(*subject)
+    arguments = PENDULUM, ensemble_of(q), 0.0, camera, palette_named("aurora")
+    exposure.add_tips(*arguments)
     if rods:
-        exposure.add_rods(*subject)
+        exposure.add_rods(*arguments)
     exposure.develop(canvas, camera, theme_named("dark"))
     return canvas.pixels[..., :3].astype(float), camera
 
@@ -30,10 +31,10 @@ def fan(count):
 
 
 def test_brightness_depends_on_neither_count_nor_resolution():
-    means = [
-        picture(fan(n), side)[0].mean() for n, side in [(3000, 680), (60_000, 680), (3000, 1360), (3000, 340)]
-    ]
-    assert means[0] > 18 and means == pytest.approx([means[0]] * 4, rel=0.03)
+    cases = [(3000, 680), (60_000, 680), (3000, 1360), (3000, 340)]
+    means = [picture(fan(count), side)[0].mean() for count, side in cases]
+    assert means[0] > 18
+    assert means == pytest.approx([means[0]] * 4, rel=0.03)
 
 
 def test_every_members_tip_is_drawn():
@@ -48,7 +49,8 @@ def test_colour_follows_the_index():
     pixels, camera = picture(np.linspace(-1, 1, 1000)[:, None] * [1, 1], 680)
     (first, last), y = camera.pixels([-1.5 * np.sin(0.95), 1.5 * np.sin(0.95)], -1.5 * np.cos(0.95))
     blue, _, red = pixels[int(y), [int(first), int(last)]].T
-    assert blue[0] > 2 * red[0] and red[1] > 2 * blue[1]
+    assert blue[0] > 2 * red[0]
+    assert red[1] > 2 * blue[1]
 
 
 @pytest.mark.parametrize("zoom", [0.05, 30, 1e9])

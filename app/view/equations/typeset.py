@@ -13,10 +13,11 @@ from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
 from physics.symbolic.explanation import Explanation
-from physics.symbolic.steps import Heading
+from physics.symbolic.steps import Equation, Heading
 
 LONGEST_TERM = 1500  # characters of LaTeX; scaled to fit a panel, a longer one would be a grey line
 MOST_TERMS = 200
+OMITTED = r"(\ldots)"
 
 
 def typeset(mechanism: Mechanism) -> Page:
@@ -24,30 +25,30 @@ def typeset(mechanism: Mechanism) -> Page:
         steps = Explanation(Derivation(mechanism)).summary(MOST_TERMS)
     except InvalidValue as error:
         return Page((f"Too long to show: {error.reason}",))
-    return Page(
-        tuple(
-            step.words
-            if isinstance(step, Heading)
-            else tuple(
-                (_piece(f"{{{sign}}}") if sign else None, _piece(term.latex)) for sign, term in step.pieces
-            )
-            for step in steps
-        )
-    )
+    return Page(tuple(step.words if isinstance(step, Heading) else _equation(step) for step in steps))
+
+
+def _equation(step: Equation) -> tuple[tuple[Piece | None, Piece], ...]:
+    return tuple((_sign(sign), _piece(term.latex)) for sign, term in step.pieces)
+
+
+def _sign(latex: str) -> Piece | None:
+    return _piece(f"{{{latex}}}") if latex else None
 
 
 @cache
 def _piece(latex: str) -> Piece:
+    if len(latex) > LONGEST_TERM:
+        return _piece(OMITTED)
     font = FontProperties(size=EM, math_fontfamily="stix")
     try:
-        if len(latex) > LONGEST_TERM:
-            raise ValueError
         drawn = MathTextParser("agg").parse(f"${_spaced(latex)}$", 72, font)
     except (ValueError, RecursionError):  # also brackets nested more deeply than mathtext can follow
-        return _piece(r"(\ldots)")
+        return _piece(OMITTED)
     inked = np.flatnonzero(np.any(drawn.image, axis=0))
     ink = np.asarray(drawn.image)[:, inked[0] : inked[-1] + 1]
-    return Piece(ink.shape[1], ink.shape[0], float(drawn.depth), zlib.compress(ink.tobytes()))
+    height, width = ink.shape
+    return Piece(width, height, float(drawn.depth), zlib.compress(ink.tobytes()))
 
 
 def _spaced(latex: str) -> str:

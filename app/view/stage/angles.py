@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.view.stage.bodies import PlacedBody
-from app.view.stage.rigging import CustomBody
+from app.view.stage.custom_bodies import CustomBody
 from app.world.world import World
 from physics.arrays import Array, coordinates
 
@@ -21,10 +21,12 @@ class Angle(NamedTuple):
 
 def angles_of(world: World, bodies: list[PlacedBody]) -> Iterator[Angle]:
     q = coordinates(world.lead)[:, 0]
-    return _found(world, q, bodies) if isinstance(bodies[0], CustomBody) else _at_joints(world, q, bodies)
+    if isinstance(bodies[0], CustomBody):
+        return _custom_angles(world, q, bodies[0])
+    return _joint_angles(world, q, bodies)
 
 
-def _at_joints(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
+def _joint_angles(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
     heading = 0.0
     for k, (coordinate, body) in enumerate(zip(world.mechanism.coordinates, bodies, strict=False)):
         if coordinate.is_angle:
@@ -33,24 +35,23 @@ def _at_joints(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Ang
             yield Angle(k, body.start, zero)
 
 
-def _found(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
-    """At the first link, or else block, that turns exactly as the coordinate does. There may be none."""
-    mechanism = world.mechanism
-    points, moves = (
-        mechanism.points(world.lead, world.time)[..., 0],
-        mechanism.point_jacobians(q[None], world.time),
-    )
-    links = [(body.part.start, body.part.end) for body in bodies]
-    blocks = [(bodies[k].part.end, ahead) for k, ahead in mechanism.parsed.heading_points.items()]
-    first = bodies[0]
-    assert isinstance(first, CustomBody) and first.points is not None
-    for k, coordinate in enumerate(mechanism.coordinates):
-        for start, end in (*links, *blocks) if coordinate.is_angle else ():
-            line, change = (
-                complex(*points[end] - points[start]),
-                complex(*(moves[end] - moves[start])[0, :, k]),
-            )
-            sense = float(np.sign((change / line).imag)) if line else 0.0
-            if sense and abs(change / line - 1j * sense) < 1e-6:
-                yield Angle(k, first.points[start], atan2(line.imag, line.real) - sense * q[k], sense)
+def _custom_angles(world: World, q: Array, body: CustomBody) -> Iterator[Angle]:
+    """Each is at the first link, or else block, that turns exactly as it does. There may be none."""
+    system = body.system
+    points = system.points(world.lead, world.time)[..., 0]
+    jacobians = system.point_jacobians(q[None], world.time)
+    links = [(part.start, part.end) for part in system.parts]
+    blocks = [(system.parts[k].end, ahead) for k, ahead in system.parsed.heading_points.items()]
+    for k, coordinate in enumerate(system.coordinates):
+        if not coordinate.is_angle:
+            continue
+        for start, end in links + blocks:
+            line = complex(*points[end] - points[start])
+            if not line:
+                continue
+            # The real part is how fast the line lengthens, and the imaginary part how fast it turns.
+            change = complex(*(jacobians[end] - jacobians[start])[0, :, k]) / line
+            sense = float(np.sign(change.imag))
+            if sense and abs(change - 1j * sense) < 1e-6:
+                yield Angle(k, body.points[start], atan2(line.imag, line.real) - sense * q[k], sense)
                 break

@@ -21,21 +21,27 @@ FILL = 0.93  # of that side, taken by the mechanism's full sweep
 class Camera:
     x: float  # of the origin, in pixels
     y: float
-    scale: float  # pixels a metre
-    unit: float  # pixels in a design unit of the stage
+    scale: float  # pixels per metre
+    unit: float  # pixels per design unit of the stage
     size: float  # the mechanism's own parts grow by this as it is magnified
     area: Rect  # of pixels, which no panel covers
 
     @classmethod
     def framing(cls, mechanism: Mechanism, view: View, area: Rect) -> Self:
         """The mechanism, centred in an area of pixels. A map's lengths are its starting angles."""
-        side, (x, y) = max(1.0, min(area.width, area.height)), area.centre
-        scale = view.zoom * FILL * side / (2 * mechanism.reach)
+        side = max(1.0, min(area.width, area.height))
         if view.draw == "map":
             scale = view.zoom * side / (2 * pi)
-        size = min(view.zoom, 4.0) ** 0.7
+        else:
+            scale = view.zoom * FILL * side / (2 * mechanism.reach)
+        x, y = area.centre
         return cls(
-            x - view.centre[0] * scale, y + view.centre[1] * scale, scale, side / STAGE_UNITS, size, area
+            x=x - view.centre[0] * scale,
+            y=y + view.centre[1] * scale,
+            scale=scale,
+            unit=side / STAGE_UNITS,
+            size=min(view.zoom, 4.0) ** 0.7,
+            area=area,
         )
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

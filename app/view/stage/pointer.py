@@ -14,15 +14,14 @@ TAIL = np.array([(5.5, 14), (10.5, 25.5)])
 def draw_pointer(canvas: Canvas, camera: Camera, world: World) -> None:
     if world.pointer is None:
         return
-    canvas, theme, at = (
-        canvas.in_units_of(camera.unit),
-        theme_named(world.view.theme),
-        camera.units(*world.pointer),
-    )
+    canvas = canvas.in_units_of(camera.unit)
+    theme = theme_named(world.view.theme)
+    at = camera.units(*world.pointer)
     if world.held:
         canvas.disc(at, 15, theme.accent, 0.25)
     # Edged in the background's colour, so that it shows against light too.
-    rim, tail = at + HEAD[[0, 1, 2, 0]], at + TAIL
+    rim = at + HEAD[[0, 1, 2, 0]]
+    tail = at + TAIL
     canvas.polyline(rim[:, 0], rim[:, 1], 3, theme.background)
     canvas.line(tail[0], tail[1], 6.5, theme.background)
     canvas.polygon(at + HEAD, theme.text)

@@ -9,15 +9,16 @@ from app.view.canvas import Canvas
 from app.view.numbers import fixed, short
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
-from app.view.theme import Theme
+from app.view.theme import Colour, Theme
 from app.world.world import World
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.forces.controller import Controller
 
-CROSS = 11.0
-ELLIPSE, LONGEST_AXIS = 46.0, 150.0  # for the mass of one link; and where it is cut off
+CROSS = 11.0  # the radius of the target's mark
+SEMI_AXIS = 46.0  # of the ellipse, for the mass of one link
+LONGEST_SEMI_AXIS = 150.0
 
-ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
+UNIT_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 97)).view(float).reshape(-1, 2)
 
 
 def target_handle(world: World) -> tuple[float, float] | None:
@@ -29,24 +30,19 @@ def target_handle(world: World) -> tuple[float, float] | None:
 
 
 def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> None:
-    if not (handle := target_handle(world)):
+    handle = target_handle(world)
+    if not handle:
         return
-    simulation, mechanism, colour = world.simulation, world.mechanism, theme.nth(3)
-    control, (controller,) = simulation.scene.control, simulation.motors
-    assert isinstance(controller, Controller)
-    points = mechanism.points(ensemble_of(controller.reference(mechanism, [world.time])[0]), world.time)[
-        ..., 0
-    ]
-    ghost = camera.units(points[:, 0], points[:, 1])
-    for part in mechanism.parts:
-        canvas.line(ghost[part.start], ghost[part.end], 1.4, colour, 0.55)
-    canvas.disc(ghost[mechanism.parts[-1].end], 3, colour)
+    control = world.simulation.scene.control
+    colour = theme.nth(3)
     at = camera.units(*handle)
+    _draw_reference_pose(canvas, camera, world, colour)
     if control.path == "circle":
-        _dashed(canvas, at + _plane(control.radius * camera.scale / camera.unit * ROUND), colour)
-    if simulation.motor_state.wish:
+        _draw_dashed(canvas, at + control.radius * camera.scale / camera.unit * UNIT_CIRCLE, colour)
+    if world.simulation.motor_state.wish:
         colour = theme.warning
-        _dashed(canvas, np.linspace(camera.units(*handle_of(control, mechanism, world.time)), at, 24), colour)
+        reachable = camera.units(*handle_of(control, world.mechanism, world.time))
+        _draw_dashed(canvas, np.linspace(reachable, at, 24), colour)
         draw_label(canvas, camera, theme, "out of reach", at[0], at[1] - 2.8 * CROSS, colour)
     canvas.disc(at, CROSS, colour, stroke=1.8)
     for arm in CROSS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]):
@@ -56,13 +52,15 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
 def draw_ellipse(
     canvas: Canvas, camera: Camera, theme: Theme, world: World, wrist: Array, tip: Array
 ) -> None:
-    """Each semi-axis goes with the root of the mass that a push along it feels."""
-    parts, colour = world.mechanism.parts, theme.nth(5)
-    yielding, directions = np.linalg.eigh(ForceBalance.of(world.timeline).terms.tip_inverse_mass)
-    usual = sum(part.mass for part in parts) / len(parts)
-    masses = 1 / np.maximum(yielding, 1e-9 / usual)
-    axes = directions.T * (1, -1) * np.minimum(ELLIPSE * np.sqrt(masses / usual), LONGEST_AXIS)[:, None]
-    outline = tip + _plane(ROUND) @ axes
+    """Each semi-axis is proportional to the root of the mass that a push along it feels."""
+    parts = world.mechanism.parts
+    colour = theme.nth(5)
+    inverse_masses, directions = np.linalg.eigh(ForceBalance.of(world.timeline).terms.tip_inverse_mass)
+    mean_mass = sum(part.mass for part in parts) / len(parts)
+    masses = 1 / np.maximum(inverse_masses, 1e-9 / mean_mass)
+    lengths = np.minimum(SEMI_AXIS * np.sqrt(masses / mean_mass), LONGEST_SEMI_AXIS)
+    axes = directions.T * (1, -1) * lengths[:, None]
+    outline = tip + UNIT_CIRCLE @ axes
     canvas.polyline(outline[:, 0], outline[:, 1], 1.8, colour)
     for axis, mass in zip(axes, masses, strict=True):
         canvas.line(tip - axis, tip + axis, 1.0, colour, 0.5)
@@ -70,38 +68,48 @@ def draw_ellipse(
             continue  # the hand's own label stands there
         outwards = axis if axis @ (tip - wrist) > 0 else -axis
         x, y = tip + outwards + (40, 16) * outwards / np.hypot(*outwards)
-        draw_label(
-            canvas, camera, theme, f"{short(mass, 3) if mass < 1000 * usual else '∞'} kg", x, y, colour
-        )
+        amount = short(mass, 3) if mass < 1000 * mean_mass else "∞"
+        draw_label(canvas, camera, theme, f"{amount} kg", x, y, colour)
 
 
-def draw_pull(canvas: Canvas, camera: Camera, theme: Theme, world: World, held: Array, target: Array) -> None:
+def draw_hand_force(
+    canvas: Canvas, camera: Camera, theme: Theme, world: World, held: Array, target: Array
+) -> None:
     """The hand's force, and the generalised force that it makes."""
-    hand, mechanism, lead = world.simulation.hand, world.mechanism, world.lead
+    hand = world.simulation.hand
     assert hand
-    force = hand.force(mechanism, coordinates(lead)[:, 0], rates(lead)[:, 0], world.time)
-    generalised = mechanism.generalised(hand, lead, world.time)[:, 0].tolist()
-    size, weight = float(np.hypot(*force)), hand.mass * hand.frequency**2 * mechanism.reach / 300
-    canvas.arrow(held, held + force * (1, -1) * 130 / (size + 2 * weight), 2.6, theme.nth(2))
-    digits = 1 if size > 5 else 3
-    listed = ", ".join([fixed(each, digits) for each in generalised[:3]] + ["…"] * (len(generalised) > 3))
+    mechanism = world.mechanism
+    colour = theme.nth(2)
+    force = hand.force(mechanism, coordinates(world.lead)[:, 0], rates(world.lead)[:, 0], world.time)
+    magnitude = float(np.hypot(*force))
+    typical = hand.mass * hand.frequency**2 * mechanism.reach / 300
+    canvas.arrow(held, held + force * (1, -1) * 130 / (magnitude + 2 * typical), 2.6, colour)
+
+    generalised = mechanism.generalised(hand, world.lead, world.time)[:, 0].tolist()
+    decimals = 1 if magnitude > 5 else 3
+    components = ", ".join(fixed(each, decimals) for each in generalised[:3])
+    if len(generalised) > 3:
+        components += ", …"
     units = ", ".join(dict.fromkeys(torque_units(mechanism)))
-    lines = f"F = {fixed(size, digits)} N\nJᵀ F = ({listed}) {units}"
-    draw_label(
-        canvas,
-        camera,
-        theme,
-        lines,
-        target[0],
-        target[1] + (48 if target[1] > held[1] - 30 else -40),
-        theme.nth(2),
-    )
+    text = f"F = {fixed(magnitude, decimals)} N\nJᵀ F = ({components}) {units}"
+    x, y = target
+    offset = 48 if y > held[1] - 30 else -40  # on the side away from the mechanism
+    draw_label(canvas, camera, theme, text, x, y + offset, colour)
 
 
-def _dashed(canvas: Canvas, path: Array, colour: tuple[int, int, int]) -> None:
+def _draw_reference_pose(canvas: Canvas, camera: Camera, world: World, colour: Colour) -> None:
+    """Where the controller wants the mechanism to be now."""
+    mechanism = world.mechanism
+    (controller,) = world.simulation.motors
+    assert isinstance(controller, Controller)
+    q = controller.reference(mechanism, [world.time])[0]
+    points = mechanism.points(ensemble_of(q), world.time)[..., 0]
+    placed = camera.units(points[:, 0], points[:, 1])
+    for part in mechanism.parts:
+        canvas.line(placed[part.start], placed[part.end], 1.4, colour, 0.55)
+    canvas.disc(placed[mechanism.parts[-1].end], 3, colour)
+
+
+def _draw_dashed(canvas: Canvas, path: Array, colour: Colour) -> None:
     path[2::3] = np.nan
     canvas.polyline(path[:, 0], path[:, 1], 1.4, colour, 0.8)
-
-
-def _plane(points: np.ndarray) -> Array:
-    return np.column_stack([points.real, points.imag])

@@ -1,48 +1,78 @@
 """Trails that taper and fade, from the history in metres and seconds."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.run.history import Jump
 from app.view.canvas import Canvas
-from app.view.palette import SHADES
+from app.view.palette import SHADES, Palette
 from app.view.stage.camera import Camera
-from app.view.theme import Colour
+from app.view.stage.members import drawn_as_light, member_palette, solid_tints
+from app.view.stage.solids import member_bodies
+from app.view.theme import Colour, theme_named
 from app.world.world import World
 from physics.arrays import Array
 
-SMOOTH_BELOW = 9.0  # design units: longer segments are subdivided
+LONGEST_SEGMENT = 9.0  # design units: a trail with a longer one is subdivided
+MOST_SUBDIVISIONS = 3
+MOST_POINTS_TO_SUBDIVIDE = 3000
 
 
-def draw_trail(
-    canvas: Canvas, camera: Camera, world: World, member: int, tip: Array,
-    colour: Colour | NDArray[np.float32], width: float, opacity: float = 1.0,
-) -> None:  # fmt: skip
-    """The path of one scout's tip, up to where it is now. A palette as `colour` runs along it."""
-    now, seconds = world.time, world.view.trail_seconds
+def draw_trails(canvas: Canvas, camera: Camera, world: World) -> None:
+    """One for each member that is drawn solid, with the lead's in front."""
+    if not world.view.trails:
+        return
+    for member, tint in reversed(list(enumerate(solid_tints(world)))):
+        trail = _smoothed(_trail(camera, world, member))
+        if drawn_as_light(world):
+            _draw(canvas, trail, theme_named(world.view.theme).text, width=1.6, opacity=0.3)
+        elif tint:
+            _draw(canvas, trail, tint, width=3.5)
+        else:
+            _draw(canvas, trail, member_palette(world), width=5.0)
+
+
+def _trail(camera: Camera, world: World, member: int) -> Array:
+    """The path of a member's tip since it last jumped, as rows of x, y and a strength that is 1 now."""
+    now = world.time
+    seconds = world.view.trail_seconds
     past = world.timeline.history.between(now - seconds, now)
     jumps = np.flatnonzero(past["jump"] >= (Jump.COPIES if member else Jump.EVERYONE))
-    past = past[jumps[-1] :] if len(jumps) else past
-    past = past[: len(past) - int(len(past) > 0 and past["t"][-1] == now)]
+    if len(jumps):
+        past = past[jumps[-1] :]
+    if len(past) and past["t"][-1] == now:
+        past = past[:-1]
+    tip = member_bodies(camera, world, member)[-1].end
     path = np.vstack([camera.units(*past["tips"][:, :, member].T), tip])
-    track = np.column_stack([path, 1 - (now - np.append(past["t"], now)) / seconds])
-    for _ in range(3):
-        if (
-            len(track) < 4
-            or len(track) > 3000
-            or not np.abs(np.diff(track[:, :2], axis=0)).max() > SMOOTH_BELOW
-        ):
+    return np.column_stack([path, 1 - (now - np.append(past["t"], now)) / seconds])
+
+
+def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, opacity: float = 1.0) -> None:
+    """A palette as `colour` runs along the trail."""
+    strength = trail[:, 2].clip(0, 1)
+    taper = strength**1.5
+    paint = colour if isinstance(colour, tuple) else colour[(taper * (SHADES - 1)).astype(int), :3]
+    canvas.polyline(trail[:, 0], trail[:, 1], width * (0.2 + 0.8 * taper), paint, opacity * strength**0.8)
+
+
+def _smoothed(trail: Array) -> Array:
+    for _ in range(MOST_SUBDIVISIONS):
+        if not _needs_subdividing(trail):
             break
-        track = _subdivided(track)
-    fresh = track[:, 2].clip(0, 1)
-    paint = colour if isinstance(colour, tuple) else colour[(fresh**1.5 * (SHADES - 1)).astype(int), :3]
-    canvas.polyline(track[:, 0], track[:, 1], width * (0.2 + 0.8 * fresh**1.5), paint, opacity * fresh**0.8)
+        trail = _subdivided(trail)
+    return trail
 
 
-def _subdivided(track: Array) -> Array:
+def _needs_subdividing(trail: Array) -> bool:
+    if not 4 <= len(trail) <= MOST_POINTS_TO_SUBDIVIDE:
+        return False
+    return bool(np.abs(np.diff(trail[:, :2], axis=0)).max() > LONGEST_SEGMENT)
+
+
+def _subdivided(trail: Array) -> Array:
     """With a point between each pair, on the cubic through its four neighbours."""
-    middles = (track[:-1] + track[1:]) / 2
-    middles[1:-2] += (track[1:-3] + track[2:-2] - track[:-4] - track[3:-1]) / 16
-    finer = np.empty((2 * len(track) - 1, track.shape[1]))
-    finer[::2], finer[1::2] = track, middles
+    middles = (trail[:-1] + trail[1:]) / 2
+    middles[1:-2] += (trail[1:-3] + trail[2:-2] - trail[:-4] - trail[3:-1]) / 16
+    finer = np.empty((2 * len(trail) - 1, trail.shape[1]))
+    finer[::2] = trail
+    finer[1::2] = middles
     return finer
