@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Semaphore
 
 import av
 
@@ -15,6 +17,7 @@ from app.export.pictures import save_picture
 from app.export.video import Encoder, Pixels
 from app.files import unused_path
 from app.film.gif import GifEncoder
+from app.jobs import in_thread
 
 NUMBER = re.compile(r"%(0[1-9])?d")  # in the name of a sequence of pictures
 
@@ -66,15 +69,42 @@ def save_sequence(pictures: Iterable[Pixels], pattern: Path, comment: str) -> No
 
 
 def _write_while_drawing(pictures: Iterable[Pixels], write: Callable[[int, Pixels], None]) -> None:
-    """Each is written while the next is drawn. On its own thread, a write is never torn by Ctrl-C."""
-    with ThreadPoolExecutor(1, "encoder") as pool:
-        writing: Future[None] | None = None
-        for number, pixels in enumerate(pictures):
-            if writing:
-                writing.result()
-            writing = pool.submit(write, number, pixels.copy())
-        if writing:
-            writing.result()
+    """Each picture is written while the next is drawn. However this ends, no write is left under way.
+
+    Ctrl-C interrupts only the main thread, so it never tears a write. The writer starts before the first
+    picture, since a thread whose start is interrupted could not be waited for.
+    """
+    queue = SimpleQueue[Pixels | None]()  # None ends it
+    idle = Semaphore()
+
+    def write_all() -> None:
+        number = 0
+        while (pixels := queue.get()) is not None:
+            write(number, pixels)
+            number += 1
+            idle.release()
+
+    writer = in_thread(write_all)
+    writer.add_done_callback(lambda _: idle.release())
+    try:
+        for pixels in pictures:
+            idle.acquire()
+            if writer.done():  # a write has failed
+                break
+            queue.put(pixels.copy())
+    finally:
+        queue.put(None)
+        _wait_for(writer)
+    writer.result()
+
+
+def _wait_for(writer: Future[None]) -> None:
+    """Ctrl-C is put off until the writer has finished, since exiting would kill its thread."""
+    try:
+        wait([writer])
+    except KeyboardInterrupt:
+        _wait_for(writer)
+        raise
 
 
 def _try_to_close(encoder: Encoder | GifEncoder) -> bool:
