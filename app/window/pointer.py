@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 
 from app.view.frame import Frame
+from app.view.stage.grip import grip_at
 from app.view.stage.robot_marks import CROSS, target_handle
-from app.view.stage.stage import grip_at
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
 from app.window.session import Session

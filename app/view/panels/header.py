@@ -7,7 +7,7 @@ from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.stage.stage import FEW, rods_drawn
+from app.view.stage.members import FEW, rods_drawn
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.widgets.ui import Ui
 

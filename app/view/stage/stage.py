@@ -7,12 +7,9 @@ from typing import NamedTuple
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
-from app.view.stage.grip import grip_at as grip_at
 from app.view.stage.light import Selection, draw_light, expose
 from app.view.stage.marks import draw_marks
-from app.view.stage.members import FEW as FEW
 from app.view.stage.members import drawn_as_light
-from app.view.stage.members import rods_drawn as rods_drawn
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails

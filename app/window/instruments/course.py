@@ -11,7 +11,7 @@ from app.run.segment import Segment
 from app.run.simulation import Simulation
 from app.scene.ensemble import Ensemble
 from app.view.readings import Horizon, Parting
-from app.view.stage.stage import FEW
+from app.view.stage.members import FEW
 from physics.chaos.divergence import SAMPLES_PER_TIME_SCALE, separations
 from physics.chaos.dynamics import WORK_PER_YIELD, NotApplicable
 from physics.chaos.lyapunov import follow_spectrum

@@ -10,7 +10,7 @@ from app.view.panels.chaos.notes import note, waiting
 from app.view.panels.panel import Panel, card, taking_turns
 from app.view.readings import Parting
 from app.view.rect import Rect
-from app.view.stage.stage import FEW
+from app.view.stage.members import FEW
 from app.view.theme import SMALL
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Backdrop, Ui
