@@ -3,9 +3,9 @@
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from functools import wraps
-from threading import Timer
 from typing import Any, NoReturn
 
 from app.errors import Failure
@@ -24,16 +24,22 @@ def say(message: str) -> None:
 
 def heed_interruptions() -> None:
     """Make SIGTERM clean up as Ctrl-C does, and see that neither is lost."""
-
-    def interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
-        # Python drops an exception raised in a destructor or in one of the compiler's callbacks.
-        if issubclass(lost.exc_type, KeyboardInterrupt):
-            Timer(0.02, signal.raise_signal, [signal.SIGTERM]).start()
-        else:
-            sys.__unraisablehook__(lost)
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.unraisablehook = interrupt_again
+
+    from app.jobs import in_thread  # only now, so that a signal during the import is handled too
+
+    def interrupt_soon() -> None:
+        time.sleep(0.02)
+        signal.raise_signal(signal.SIGTERM)
+
+    def on_dropped_exception(dropped: "sys.UnraisableHookArgs") -> None:
+        # Python drops an exception raised in a destructor or in one of the compiler's callbacks.
+        if issubclass(dropped.exc_type, KeyboardInterrupt):
+            in_thread(interrupt_soon)
+        else:
+            sys.__unraisablehook__(dropped)
+
+    sys.unraisablehook = on_dropped_exception
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:

@@ -32,9 +32,9 @@ def numbers(path):
 
 @pytest.fixture
 def record(tmp_path, monkeypatch):
-    """Offers pictures faster than real time, so the queue and the encoder's patience are made endless."""
-    monkeypatch.setattr(recording, "MOST_WAITING", 10**6)
-    monkeypatch.setattr(recording, "PATIENCE", 10**6)
+    """Offers pictures faster than real time, so the queue and the encoder's lag get no limit."""
+    monkeypatch.setattr(recording, "MOST_QUEUED", 10**6)
+    monkeypatch.setattr(recording, "MOST_LAG", 10**6)
 
     def at(times):
         recorder, pixels = Recorder(tmp_path / "a.mp4", SIZE), grey(0)
@@ -83,7 +83,7 @@ def test_a_slow_encoder_drops_pictures_but_keeps_the_duration(tmp_path, monkeypa
     released.set()
     recorder.close()
     frames = decoded(recorder.path)
-    assert recorder.dropped >= 599 - recording.MOST_WAITING and len(frames) < 60
+    assert recorder.dropped >= 599 - recording.MOST_QUEUED and len(frames) < 60
     assert (recorder.seconds, frames[-1].time) == (10, pytest.approx(599 / 60))
 
 
@@ -114,6 +114,31 @@ def test_another_size_is_letterboxed(tmp_path):
 def test_a_bad_path_fails_at_once(tmp_path):
     with pytest.raises(Failure, match="missing"):
         Recorder(tmp_path / "missing" / "a.mp4", SIZE)
+
+
+@pytest.mark.parametrize(
+    ("error", "reason"),
+    [
+        (MemoryError(), "Out of memory"),
+        (ValueError("odd"), "ValueError('odd')"),
+        (SystemExit(), "SystemExit()"),
+    ],
+)
+def test_any_failure_of_the_encoder_becomes_the_error_message(tmp_path, monkeypatch, error, reason):
+    write = Encoder.write
+
+    def fail_at_the_third(encoder, *arguments):
+        if encoder.frames == 2:
+            raise error
+        write(encoder, *arguments)
+
+    monkeypatch.setattr(Encoder, "write", fail_at_the_third)
+    recorder = Recorder(tmp_path / "a.mp4", SIZE)
+    for k in range(5):
+        recorder.add(grey(4 * k), k / 60)
+    recorder.close()
+    assert recorder.error == f"Recording stopped: {reason}. What came before is in {recorder.path}"
+    assert numbers(recorder.path) == [0, 1]
 
 
 # Records 3 s of noise, and is killed or finds its disk full. Prints how many frames were encoded.
