@@ -4,11 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from app.cli.program import program
 from app.scene.storage import load_scene
 from app.world.bindings import GROUPS
+from tests.cli.invoke import swinglab
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -16,7 +15,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def test_the_table_of_keys_is_that_of_the_bindings():
     rows = [f"| {each.label} | {each.text} |" for group in GROUPS.values() for each in group]
-    assert [row for row in rows if row not in (ROOT / "docs" / "window.md").read_text("utf-8")] == []
+    page = (ROOT / "docs" / "window.md").read_text("utf-8")
+    assert [row for row in rows if row not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -43,7 +43,8 @@ def blocks(language):
 
 @pytest.mark.parametrize("texts", blocks("python"))
 def test_the_manuals_python_runs(texts):
-    exec("\n".join(texts), names := {})
+    names = {}
+    exec("\n".join(texts), names)
     assert any(type(each).__module__.startswith("physics") for each in names.values())
 
 
@@ -60,16 +61,17 @@ def commands_in(page):
     return [shlex.split(line, comments=True) for line in lines if "HOST" not in line]
 
 
-@pytest.mark.parametrize("words", [each for page in PAGES for each in commands_in(page)], ids=" ".join)
-def test_the_manuals_commands_run(words, tmp_path, monkeypatch):
+@pytest.mark.parametrize("arguments", [each for page in PAGES for each in commands_in(page)], ids=" ".join)
+def test_the_manuals_commands_run(arguments, tmp_path, monkeypatch):
     """Each as written, but cut short and small. Of an option given twice, the last counts."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    if words[:2] == ["render", "throw.take"]:
+    if arguments[:2] == ["render", "throw.take"]:
         shutil.copy(ROOT / "tests" / "released" / "format-1" / "performance.take", "throw.take")
     shorter = {
         "play": "--quit-after 0", "render": "--from 0 --until 0.05 --size 64x36", "plot": "--until 0.05",
         "map": "--size 16x16 --until 1", "poincare": "--until 5", "lyapunov": "--until 5",
     }  # fmt: skip
-    result = CliRunner().invoke(program, [*words, *shorter.get(words[0], "").split()], catch_exceptions=False)
-    assert result.exit_code == 0 and (result.stdout or any(tmp_path.iterdir()))
+    result = swinglab(shlex.join(arguments), *shorter.get(arguments[0], "").split())
+    assert result.exit_code == 0
+    assert result.stdout or any(tmp_path.iterdir())

@@ -1,16 +1,16 @@
-"""The command line: one file a command. Heavy imports go inside each, so that --help is instant."""
+"""The command line: one file for each command. Heavy imports go inside each, so that --help is instant."""
 
 import gc
 import io
 import sys
 
-from app.cli.status import INTERRUPTED, heed_interruptions
+from app.cli.status import INTERRUPTED, handle_interruptions
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # or collecting takes a tenth of the time that the imports do
+    gc.set_threshold(50_000)  # otherwise garbage collection takes a tenth of the imports' time
     try:
-        heed_interruptions()
+        handle_interruptions()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack ° or π
 

@@ -18,8 +18,8 @@ def read_until(text: str) -> float:
 
 
 @contextmanager
-def refusals(scene: str, **typed: str) -> Iterator[None]:
-    """Word an instrument's refusals in the command's terms. `typed` is the text given for each option."""
+def analysis_errors(scene: str, **typed: str) -> Iterator[None]:
+    """Restate the errors of an analysis in the command's terms. `typed` is the text given for each option."""
     from physics import InvalidValue, NotApplicable
 
     try:

@@ -13,29 +13,31 @@ LEAST_HORIZON = 30.0  # seconds, so that a short draft still tells when the burs
 
 
 def bursting_at(source: Scene | Take, text: str) -> Scene:
-
-    at = read_seconds(text, "--burst-at", 0.01)
+    """The scene, with its ensemble set to burst at the time that was typed."""
+    time = read_seconds(text, "--burst-at", 0.01)
     if not isinstance(source, Scene):
         raise SceneError("--burst-at", "needs a scene, since a take's motion is fixed", text)
-    if at > latest_burst(source):
-        raise SceneError("--burst-at", f"must be at most {latest_burst(source):g} s in this scene", text)
+    scene = source
+    if time > latest_burst(scene):
+        raise SceneError("--burst-at", f"must be at most {latest_burst(scene):g} s in this scene", text)
     try:
-        settings = settings_for_burst(source, at)
+        settings = settings_for_burst(scene, time)
     except NotApplicable as reason:
         raise SceneError("--burst-at", str(reason), text) from None
     say("Using " + " ".join(f"--set {key}={value}" for key, value in settings.items()))
     for key, value in settings.items():
-        source = source.edited(key, value)
-    return source
+        scene = scene.edited(key, value)
+    return scene
 
 
-def report_burst(scene: Scene, until: float, offer: bool) -> None:
-
+def report_burst(scene: Scene, until: float, mention_option: bool) -> None:
     horizon = min(max(until, LEAST_HORIZON), latest_burst(scene))
     try:
-        burst = burst_time(scene, horizon)
+        time = burst_time(scene, horizon)
     except Runaway:
-        return  # which the film will meet and report, if it goes that far
-    found = f"bursts at {burst:.1f} s" if burst <= horizon else f"has not burst by {horizon:g} s"
-    if burst:  # one that starts apart has no moment to find
-        say(f"The ensemble {found}" + (". --burst-at chooses the time" if offer else ""))
+        return  # the film will meet it and report it, if it goes that far
+    if not time:
+        return  # an ensemble that starts spread out has no burst
+    outcome = f"bursts at {time:.1f} s" if time <= horizon else f"has not burst by {horizon:g} s"
+    hint = ". --burst-at chooses the time" if mention_option else ""
+    say(f"The ensemble {outcome}{hint}")

@@ -6,14 +6,13 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Overrides, SceneArgument, open_scene
-from app.scene.errors import SceneError
+from app.cli.options import Overrides, SceneArgument, open_scene, read_choice
 
 FORMATS = ("text", "latex", "markdown", "python")
 
 
 def derive(
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     form: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
     ] = "text",
@@ -29,15 +28,11 @@ def derive(
       swinglab derive kapitza --format latex > kapitza.tex
       swinglab derive arm --set parameters.m2=2 --format python > arm.py
     """
-    from app.scene.readers import one_of
+    form = read_choice(form, "--format", FORMATS)
+    scene = open_scene(scene_name, overrides)
 
-    try:
-        form = one_of(FORMATS)(form)
-    except SceneError as error:
-        raise error.under("--format") from None
-    start = open_scene(scene, overrides)
     from physics.symbolic import formats
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a local code page has no dotted letters
-    print(formats.derive(start.mechanism, form, start.title), end="")
+    print(formats.derive(scene.mechanism, form, scene.title), end="")

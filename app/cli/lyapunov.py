@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.analysis import Until, read_until, refusals
+from app.cli.analysis import Until, analysis_errors, read_until
 from app.cli.options import Overrides, SceneArgument, open_scene
 from app.cli.progress import progress
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def lyapunov(
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     until: Until,
     as_json: Annotated[bool, typer.Option("--json", help="Print the numbers as JSON.")] = False,
     overrides: Overrides = None,
@@ -35,22 +35,31 @@ def lyapunov(
     from physics.chaos.instruments import reachable
     from physics.chaos.lyapunov import follow_spectrum
 
-    end, start = read_until(until), open_scene(scene, overrides)
-    with refusals(scene, until=until), progress("Following", end) as reached:
-        dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
+    end = read_until(until)
+    scene = open_scene(scene_name, overrides)
+    with analysis_errors(scene_name, until=until), progress("Following", end) as reached:
+        dynamics = dynamics_of(scene)
+        lead = ensemble_of(scene.q, scene.v)
         for spectrum in follow_spectrum(dynamics, lead, reachable(dynamics, lead, end)):
             reached(spectrum.t[-1])
-    if as_json:
-        numbers = {"exponents": spectrum.exponents.tolist(), "uncertainty": spectrum.uncertainty.tolist()}
-        print(json.dumps({**numbers, "sum": float(spectrum.exponents.sum()), "time": end}))
-    else:
-        print(_report(spectrum, end))
+    print(_as_json(spectrum, end) if as_json else _as_text(spectrum, end))
 
 
-def _report(spectrum: "Spectrum", end: float) -> str:
-    exponents, errors = spectrum.exponents, spectrum.uncertainty
+def _as_json(spectrum: "Spectrum", end: float) -> str:
+    numbers = {
+        "exponents": spectrum.exponents.tolist(),
+        "uncertainty": spectrum.uncertainty.tolist(),
+        "sum": float(spectrum.exponents.sum()),
+        "time": end,
+    }
+    return json.dumps(numbers)
+
+
+def _as_text(spectrum: "Spectrum", end: float) -> str:
+    exponents = spectrum.exponents
     lines = [f"Lyapunov exponents over {end:g} s, per second"]
-    lines += [f"{each:+12.5f} +- {error:.5f}" for each, error in zip(exponents, errors, strict=True)]
+    for exponent, error in zip(exponents, spectrum.uncertainty, strict=True):
+        lines.append(f"{exponent:+12.5f} +- {error:.5f}")
     lines.append(f"{exponents.sum():+12.5f} in all")
     if spectrum.chaotic:
         lines.append(f"Over this run a small error doubles every {log(2) / exponents[0]:.3g} s.")

@@ -9,10 +9,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.analysis import Until, read_until, refusals
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_size
+from app.cli.analysis import Until, analysis_errors, read_until
+from app.cli.options import (
+    Force,
+    Overrides,
+    SceneArgument,
+    check_output,
+    open_scene,
+    read_choice,
+    read_size,
+    reading_option,
+)
 from app.cli.progress import progress
-from app.cli.status import say
+from app.cli.status import say, warn
 from app.errors import Failure
 from app.scene.errors import SceneError, one_line
 
@@ -20,11 +29,11 @@ if TYPE_CHECKING:
     from app.export.maps.tiles import Tile, TileStore
 
 WHOLE_TURN = "-pi:pi"
-ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(\d{1,5})", re.ASCII)
+ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(?P<port>\d{1,5})", re.ASCII)
 
 
 def map(  # the command takes the function's name
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels, up to 16384x16384.")],
     until: Until,
     output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .npz file.")],
@@ -58,30 +67,27 @@ def map(  # the command takes the function's name
     """
     from app.export.maps.tiles import QUANTITIES, MapJob, TileStore
     from app.export.maps.writing import FORMATS, save_map
-    from app.scene.readers import one_of
     from physics.chaos.instruments import LONGEST_SIDE, patch_between
 
-    end, path = read_until(until), check_output(output, FORMATS, force, "-o")
-    try:
-        kind = one_of(QUANTITIES)(colour)
-    except SceneError as error:
-        raise error.under("--colour") from None
+    end = read_until(until)
+    path = check_output(output, FORMATS, force, "-o")
+    kind = read_choice(colour, "--colour", QUANTITIES)
     if boundary and kind != "flip-time":
         raise SceneError("--boundary", f"outlines a flip-time map, not one of {kind}")
-    if scheduler is not None and not ((found := ADDRESS.fullmatch(scheduler)) and 0 < int(found[1]) < 2**16):
+    if scheduler is not None and not _is_address(scheduler):
         raise SceneError("--scheduler", "write the address as tcp://HOST:PORT", scheduler)
-    with refusals(scene, size=size, until=until, q1=q1, q2=q2):
-        sides = read_size(size, "--size", ((1, 1), (LONGEST_SIDE, LONGEST_SIDE)))
+    with analysis_errors(scene_name, size=size, until=until, q1=q1, q2=q2):
+        sides = read_size(size, "--size", least=(1, 1), most=(LONGEST_SIDE, LONGEST_SIDE))
         patch = patch_between(sides, _read_edges(q1, "--q1"), _read_edges(q2, "--q2"))
-        start = open_scene(scene, overrides)
-        store = TileStore(MapJob.of(start, kind, patch, end), path)
+        scene = open_scene(scene_name, overrides)
+        store = TileStore(MapJob.of(scene, kind, patch, end), path)
 
-    for other in store.others:
-        say(one_line(f"Warning: {other} is from another scene or other options; it is left as it is."))
+    for folder in store.other_folders:
+        warn(one_line(f"{folder} is from another scene or other options; it is left as it is."))
     try:
-        _fill(store, path, scheduler)
+        _compute_missing(store, path, scheduler)
         check_output(output, FORMATS, force, "-o")  # again, for hours may have passed
-        save_map(store, path, start.view, boundary)
+        save_map(store, path, scene.view, boundary)
     except BaseException as error:
         if store.folder.exists():
             error.add_note(
@@ -91,34 +97,47 @@ def map(  # the command takes the function's name
     store.remove()
 
 
-def _fill(store: "TileStore", path: Path, scheduler: str | None) -> None:
-    missing, (width, height) = store.missing, store.job.patch.size
-    left = sum(tile.pixels for tile in missing)
-    if left < width * height:
-        say(f"Resuming, with {1 - left / (width * height):.0%} already done.")
-    needed = 8 * left + width * height * (8 if path.suffix.lower() == ".npz" else 3)
-    if needed > (free := shutil.disk_usage(path.parent).free):
+def _compute_missing(store: "TileStore", path: Path, scheduler: str | None) -> None:
+    tiles = store.missing
+    width, height = store.job.patch.size
+    all_pixels = width * height
+    missing_pixels = sum(tile.pixels for tile in tiles)
+    if missing_pixels < all_pixels:
+        say(f"Resuming, with {1 - missing_pixels / all_pixels:.0%} already done.")
+    _check_disk_space(path, all_pixels, missing_pixels)
+    if not tiles:
+        return
+    with progress("Mapping", missing_pixels) as reached:
+        if scheduler is None:
+            _compute_here(store, tiles, reached)
+        else:
+            _compute_on_cluster(scheduler, store, tiles, reached)
+
+
+def _check_disk_space(path: Path, all_pixels: int, missing_pixels: int) -> None:
+    bytes_per_pixel = 8 if path.suffix.lower() == ".npz" else 3
+    needed = 8 * missing_pixels + bytes_per_pixel * all_pixels
+    free = shutil.disk_usage(path.parent).free
+    if needed > free:
         raise Failure(
             f"the map and its tiles need {needed / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB"
         )
-    if missing:
-        with progress("Mapping", left) as reached:
-            if scheduler is None:
-                _fill_here(store, missing, reached)
-            else:
-                _fill_from(scheduler, store, missing, reached)
 
 
-def _fill_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]) -> None:
+def _compute_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]) -> None:
     from app.export.maps.tiles import compute_tile
 
     done = 0
+
+    def reached_in_tile(pixels: int) -> None:
+        reached(done + pixels)
+
     for tile in tiles:
-        store.put(tile, compute_tile(store.job, tile, lambda known: reached(done + known)))  # noqa: B023
+        store.put(tile, compute_tile(store.job, tile, reached_in_tile))
         done += tile.pixels
 
 
-def _fill_from(
+def _compute_on_cluster(
     address: str, store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]
 ) -> None:
     from app.export.maps.cluster import tiles_from_cluster
@@ -127,19 +146,24 @@ def _fill_from(
     with closing(tiles_from_cluster(address, store.job, tiles, say)) as results:
         for tile, values in results:
             store.put(tile, values)
-            reached(done := done + tile.pixels)
+            done += tile.pixels
+            reached(done)
+
+
+def _is_address(text: str) -> bool:
+    match = ADDRESS.fullmatch(text)
+    return match is not None and 0 < int(match["port"]) < 2**16
 
 
 def _read_edges(text: str, key: str) -> tuple[float, float]:
     from app.scene.readers import bounded
     from app.scene.text.quantities import looks_like_degrees
 
-    if text.count(":") != 1:
+    edges = text.split(":")
+    if len(edges) != 2:
         raise SceneError(key, "write two angles with a colon between, as in 90deg:120deg", text)
-    try:
-        low, high = (bounded("rad")(edge) for edge in text.split(":"))
-    except SceneError as error:
-        raise error.under(key) from None
-    if any(looks_like_degrees(edge) for edge in text.split(":")):
-        say(one_line(f"Warning: {key} {text} is read as radians; for degrees write {low:g}deg:{high:g}deg"))
+    with reading_option(key):
+        low, high = (bounded("rad")(edge) for edge in edges)
+    if any(looks_like_degrees(edge) for edge in edges):
+        warn(one_line(f"{key} {text} is read as radians; for degrees write {low:g}deg:{high:g}deg"))
     return low, high

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.status import say
+from app.cli.status import warn
 from app.files import Draft
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
@@ -22,7 +23,8 @@ NAMED_SIZES = {
     "360p": "640x360", "480p": "854x480", "720p": "1280x720", "1080p": "1920x1080", "1440p": "2560x1440",
     "2160p": "3840x2160", "4k": "3840x2160", "4320p": "7680x4320", "8k": "7680x4320",
 }  # fmt: skip
-CLOCK = re.compile(r"(?:(\d{1,9}):(?=[0-5]\d:))?(\d{1,9}):([0-5]\d(?:\.\d+)?)")
+SIZE = re.compile(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?")
+CLOCK_TIME = re.compile(r"(?:(\d{1,9}):(?=[0-5]\d:))?(\d{1,9}):([0-5]\d(?:\.\d+)?)")
 
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A preset's name (see `swinglab scenes`) or a TOML file.")
@@ -41,16 +43,41 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an output file tha
 def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":
     from app.scene.storage import load_scene
 
-    return load_scene(name, overrides or (), lambda warning: say(f"Warning: {warning}"))
+    return load_scene(name, overrides or (), warn)
+
+
+@contextmanager
+def reading_option(key: str) -> Iterator[None]:
+    """Name this option in any error of a reader that is called inside."""
+    try:
+        yield
+    except SceneError as error:
+        raise error.under(key) from None
+
+
+def read_whole(text: str, key: str, least: int, most: int) -> int:
+    from app.scene.readers import whole
+
+    with reading_option(key):
+        return whole(least, most)(text)
+
+
+def read_choice(text: str, key: str, choices: Collection[str]) -> str:
+    from app.scene.readers import one_of
+
+    with reading_option(key):
+        return one_of(choices)(text)
 
 
 def read_seconds(text: str, key: str, least: float = 0.0) -> float:
     from app.scene.readers import quantity
     from app.scene.text.numerals import in_plain_signs
 
+    plain = in_plain_signs(text)
     given: str | float = text
-    if clock := CLOCK.fullmatch(plain := in_plain_signs(text)):
-        given = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+    if clock := CLOCK_TIME.fullmatch(plain):
+        hours, minutes, seconds = clock.groups("0")
+        given = 3600 * int(hours) + 60 * int(minutes) + float(seconds)
     elif ":" in plain:
         raise SceneError(key, "write minutes and seconds as 1:05, or with hours as 1:02:05", text)
     try:
@@ -59,18 +86,17 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
         raise SceneError(key, error.reason, text) from None
 
 
-def read_size(text: str, key: str, limits: tuple[Size, Size] = (SMALLEST_PICTURE, LARGEST_PICTURE)) -> Size:
+def read_size(text: str, key: str, least: Size = SMALLEST_PICTURE, most: Size = LARGEST_PICTURE) -> Size:
     from app.scene.text.numerals import in_plain_signs
 
     plain = in_plain_signs(text).lower()
-    sides = re.fullmatch(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?", NAMED_SIZES.get(plain, plain))
-    if not sides:
-        raise SceneError(
-            key, "write the width and height in pixels, as in 1280x720, or 720p, 1080p or 4k", text
-        )
-    width, height = int(sides[1]), int(sides[2])
+    match = SIZE.fullmatch(NAMED_SIZES.get(plain, plain))
+    if not match:
+        advice = "write the width and height in pixels, as in 1280x720, or 720p, 1080p or 4k"
+        raise SceneError(key, advice, text)
+    width, height = int(match[1]), int(match[2])
     # An upright picture has the same limits, turned on their side.
-    long, short, (least, most) = max(width, height), min(width, height), limits
+    short, long = sorted((width, height))
     if short < min(least) or long > max(most) or short > min(most):
         raise SceneError(key, "must be from {}x{} to {}x{}".format(*least, *most), text)
     return width, height

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from app.cli.options import Force, Overrides, check_output, read_seconds, read_size
+from app.cli.source import SourceArgument, open_source
 from app.cli.status import FAILED, say
-from app.cli.takes import SourceArgument, open_source
 from app.scene.errors import SceneError
 
 

@@ -16,12 +16,12 @@ FORMATS = ("png", "svg", "pdf")
 
 
 def plot(
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FOLDER", help="Where the figures go. Made if missing.")
     ],
-    kind: Annotated[str, typer.Option("--format", metavar="FORMAT", help="png, svg or pdf.")] = "png",
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="png, svg or pdf.")] = "png",
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -42,27 +42,29 @@ def plot(
     from physics.integrate.solver import sample_of
     from physics.simulation import out_of_reach
 
-    end, suffix = read_seconds(until, "--until"), "." + kind.strip().lower().removeprefix(".")
-    if suffix[1:] not in FORMATS:
-        raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", kind)
-    start = open_scene(scene, overrides)
-    names = figure_names(start.mechanism.size)
-    with _folder(output) as folder:
+    end = read_seconds(until, "--until")
+    extension = form.strip().lower().removeprefix(".")
+    if extension not in FORMATS:
+        raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", form)
+    suffix = f".{extension}"
+    scene = open_scene(scene_name, overrides)
+    names = figure_names(scene.mechanism.size)
+    with _output_folder(output) as folder:
         for name in names:
             check_output(folder / f"{name}{suffix}", [], force, "-o")
         with progress("Simulating", end) as reached:
-            if reason := out_of_reach(end, Simulation(start, sample_of).dt):
+            if reason := out_of_reach(end, Simulation(scene, sample_of).dt):
                 raise SceneError("--until", reason, until)
-            traces = trace(ScriptedRun(start, end), reached)
-        with progress("Drawing", len(names)) as done:
+            traces = trace(ScriptedRun(scene, end), reached)
+        with progress("Drawing", len(names)) as reached:
             from app.export.figures.drawing import write_figures
 
-            write_figures(traces, folder, suffix, done)
+            write_figures(traces, folder, suffix, reached)
 
 
 @contextmanager
-def _folder(name: str) -> Iterator[Path]:
-    """Made if it is missing, and taken away again if nothing was put in it."""
+def _output_folder(name: str) -> Iterator[Path]:
+    """Made if it is missing, and removed again if nothing was put in it."""
     if not name:
         raise SceneError("-o", "give a folder's name, or . for this one", name)
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
@@ -71,8 +73,8 @@ def _folder(name: str) -> Iterator[Path]:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            taken = isinstance(error, FileExistsError)
-            fault = "is a file; give a folder's name" if taken else f"cannot be made: {error.strerror}"
+            is_file = isinstance(error, FileExistsError)
+            fault = "is a file; give a folder's name" if is_file else f"cannot be made: {error.strerror}"
             raise SceneError("", fault, source=f"-o {name}") from None
         yield folder
     finally:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from app.cli.analysis import Until, read_until, refusals
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene
+from app.cli.analysis import Until, analysis_errors, read_until
+from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_whole
 from app.cli.progress import progress
-from app.cli.status import say
+from app.cli.status import say, warn
 from app.files import write_atomically
 from app.scene.errors import SceneError
 
@@ -15,7 +15,7 @@ MOST_CROSSINGS = 10_000_000
 
 
 def poincare(
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     until: Until,
     output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .csv file.")],
     orbits: Annotated[
@@ -38,34 +38,32 @@ def poincare(
     """
     from app.export.section_table import section_csv
     from app.run.build import dynamics_of
-    from app.scene.readers import whole
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import MOST_ORBITS, reachable
     from physics.chaos.poincare import crossing_rule, follow_section, with_companions
 
-    end, path = read_until(until), check_output(output, (".png", ".csv"), force, "-o")
-    try:
-        count = whole(1, MOST_ORBITS)(orbits)
-    except SceneError as error:
-        raise error.under("--orbits") from None
-    start = open_scene(scene, overrides)
-    with refusals(scene, until=until), progress("Following", end) as reached:
-        dynamics, lead = dynamics_of(start), ensemble_of(start.q, start.v)
-        rows = with_companions(dynamics, lead, count)
+    end = read_until(until)
+    path = check_output(output, (".png", ".csv"), force, "-o")
+    count = read_whole(orbits, "--orbits", 1, MOST_ORBITS)
+    scene = open_scene(scene_name, overrides)
+    with analysis_errors(scene_name, until=until), progress("Following", end) as reached:
+        dynamics = dynamics_of(scene)
+        rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
         for section in follow_section(dynamics, rows, reachable(dynamics, rows, end)):
             reached(section.reached)
-            # Judged early, from the rate so far.
-            if len(section.t) > max(MOST_CROSSINGS / 100, MOST_CROSSINGS * section.reached / end):
+            # The total is judged early, from the rate so far.
+            most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * section.reached / end)
+            if len(section.t) > most_so_far:
                 raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", until)
         if path.suffix.lower() == ".csv":
             content = section_csv(section)
         else:
             from app.export.figures.section import section_png
 
-            content = section_png(section, start, count)
+            content = section_png(section, scene, count)
     write_atomically(path, content)
-    rule = crossing_rule(start.mechanism)
+    rule = crossing_rule(scene.mechanism)
     if not len(section.t):
-        say(f"Warning: nothing crossed {rule} in {end:g} s, so the section is empty.")
+        warn(f"nothing crossed {rule} in {end:g} s, so the section is empty.")
     elif section.drawn == 0:
         say(f"This system cannot be at q1 = 0, so the section is taken at {rule}.")

@@ -13,7 +13,7 @@ from app.cli.poincare import poincare
 from app.cli.render import render
 from app.cli.scenes import scenes
 from app.cli.simulate import simulate
-from app.cli.status import guarded
+from app.cli.status import reporting_errors
 from app.cli.terms import terms
 
 COMMANDS = (play, scenes, simulate, render, plot, terms, derive, lyapunov, poincare, map)
@@ -26,7 +26,7 @@ program = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in COMMANDS:
-    program.command()(guarded(command))
+    program.command()(reporting_errors(command))
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,22 +6,22 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(label: str, total: float, wanted: bool = True) -> Iterator[Callable[[float], None]]:
+def progress(label: str, total: float, show: bool = True) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with how much of `total` is done. The bar is wiped at the end."""
-    if not (wanted and sys.stderr.isatty()):
+    if not (show and sys.stderr.isatty()):
         yield lambda done: None
         return
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    console = Console(stderr=True)
     with Progress(
-        *columns,
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
         TimeRemainingColumn(compact=True),
         "left",
-        console=console,
+        console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     ) as bar:

@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.analysis import refusals
-from app.cli.options import Force, Overrides, check_output, read_seconds, read_size
+from app.cli.analysis import analysis_errors
+from app.cli.options import Force, Overrides, check_output, read_seconds, read_size, read_whole
 from app.cli.progress import progress
-from app.cli.status import say
-from app.cli.takes import SourceArgument, open_source
+from app.cli.source import SourceArgument, open_source
+from app.cli.status import say, warn
 from app.scene.errors import SceneError
 
 if TYPE_CHECKING:
     from app.film.renderer import Plan, Renderer
 
 SUFFIXES = (".mp4", ".webm", ".gif", ".png")
-USUAL_SECONDS = 20.0
-MOST_FPS, MOST_FRAMES = 240, 10_000_000
+DEFAULT_SECONDS = 20.0
+MOST_FPS = 240
+MOST_FRAMES = 10_000_000
 
 
 def render(
-    source: SourceArgument,
+    source_name: SourceArgument,
     output: Annotated[
         str,
         typer.Option(
@@ -69,102 +70,119 @@ def render(
     path = check_output(output, SUFFIXES, force, "-o")
     suffix = path.suffix.lower()
     small = draft or suffix == ".gif"
-    pixels = read_size(("640x360" if small else "1920x1080") if size is None else size, "--size")
-    if suffix in (".mp4", ".webm") and (pixels[0] % 2 or pixels[1] % 2):
+    default_size = "640x360" if small else "1920x1080"
+    width, height = read_size(default_size if size is None else size, "--size")
+    if suffix in (".mp4", ".webm") and (width % 2 or height % 2):
         raise SceneError("--size", f"the width and height of {suffix} video must be even numbers", size)
-    rate = _read_whole(("25" if small else "60") if fps is None else fps, "--fps", 1, MOST_FPS)
-    level, first = _read_whole(quality, "--quality", 0, 100), read_seconds(start, "--from")
+    default_fps = "25" if small else "60"
+    rate = read_whole(default_fps if fps is None else fps, "--fps", 1, MOST_FPS)
+    quality_level = read_whole(quality, "--quality", 0, 100)
+    first = read_seconds(start, "--from")
     last = None if until is None else read_seconds(until, "--until")
 
     from app.cli.burst import bursting_at, report_burst
     from app.film.gif import RATES
     from app.film.renderer import Plan, Renderer
+    from app.film.writing import NUMBER
+    from app.scene.scene import Scene
     from app.view.stage.angle_map import map_dynamics
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
         raise SceneError("--fps", "a GIF's rate must divide 100 and be at most 50; use 25 or 50", fps)
-    take = open_source(source, overrides)
+    source = open_source(source_name, overrides)
     if last is None:
-        last = take.seconds if isinstance(take, Take) else USUAL_SECONDS
+        last = source.seconds if isinstance(source, Take) else DEFAULT_SECONDS
     if first > last:
         raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
     if burst_at is not None:
-        take = bursting_at(take, burst_at)
-    if not isinstance(take, Take) and take.view.draw == "map":
-        with refusals(source):
-            map_dynamics(take)
-    plan = Plan(take if isinstance(take, Take) else Take(take), first, last, pixels, rate, draft)
-    still = _check_frames(plan, path, force)
-    if not isinstance(take, Take) and take.ensemble.count > 1:
-        report_burst(take, last, offer=burst_at is None)
-    shoot = Renderer(plan, lambda flaw: say(f"Warning: {flaw}."))
-    _wind(shoot, last if still else first)
-    _write(shoot, path, level, still)
-    if shoot.replay.corrected:
-        say(shoot.replay.corrected)
+        source = bursting_at(source, burst_at)
+    if isinstance(source, Scene) and source.view.draw == "map":
+        with analysis_errors(source_name):
+            map_dynamics(source)  # refuses a scene that has no such map
+    take = source if isinstance(source, Take) else Take(source)
+    plan = Plan(take, first, last, (width, height), rate, draft)
+    is_still = suffix == ".png" and not NUMBER.search(path.name)
+    if not is_still:
+        _check_frame_count(plan)
+    if suffix == ".png":
+        _check_numbered_files(plan, path, force)
+    if isinstance(source, Scene) and source.ensemble.count > 1:
+        report_burst(source, last, mention_option=burst_at is None)
+
+    renderer = Renderer(plan, lambda message: warn(f"{message}."))
+    _reach_start(renderer, last if is_still else first)
+    if is_still:
+        _write_still(renderer, path)
+    elif suffix == ".png":
+        _write_sequence(renderer, path)
+    else:
+        _write_film(renderer, path, quality_level)
+    if renderer.replay.corrected:
+        say(renderer.replay.corrected)
 
 
-def _read_whole(text: str, key: str, least: int, most: int) -> int:
-    from app.scene.readers import whole
-
-    try:
-        return whole(least, most)(text)
-    except SceneError as error:
-        raise error.under(key) from None
-
-
-def _check_frames(plan: "Plan", path: Path, force: bool) -> bool:
-    """True if the file is one still picture."""
-    from app.film.writing import NUMBER, numbered
-
-    pictures, mark = path.suffix.lower() == ".png", NUMBER.search(path.name)
-    if pictures and not mark:
-        return True
+def _check_frame_count(plan: "Plan") -> None:
     if not 1 <= plan.frames <= MOST_FRAMES:
         made = f"from {plan.start:g} s at {plan.fps} frames a second makes {plan.frames:,} frames"
         raise SceneError("--until", f"{made}, and a film has from 1 to {MOST_FRAMES:,}", plan.until)
-    if pictures and mark:
-        for each in sorted(path.parent.iterdir()):
-            digits = re.match(r"\d{1,9}", each.name[mark.start() :])
-            if digits and int(digits[0]) < plan.frames and each == numbered(path, int(digits[0])):
-                check_output(each, (), force, "-o")
-    return False
 
 
-def _wind(shoot: "Renderer", moment: float) -> None:
+def _check_numbered_files(plan: "Plan", pattern: Path, force: bool) -> None:
+    """Check each existing file that a picture of the sequence would replace."""
+    from app.film.writing import NUMBER, numbered
+
+    placeholder = NUMBER.search(pattern.name)
+    if not placeholder:
+        return
+    for path in sorted(pattern.parent.iterdir()):
+        digits = re.match(r"\d{1,9}", path.name[placeholder.start() :])
+        if digits and int(digits[0]) < plan.frames and path == numbered(pattern, int(digits[0])):
+            check_output(path, (), force, "-o")
+
+
+def _reach_start(renderer: "Renderer", moment: float) -> None:
     from app.world.world import TICKS_PER_SECOND
 
-    lead_in = shoot.plan.take.first_tick / TICKS_PER_SECOND
-    with progress("Reaching the start", lead_in + moment, wanted=lead_in + moment > 1) as reached:
-        shoot.wind_to(moment, lambda seconds: reached(lead_in + seconds))
+    before_take = renderer.plan.take.first_tick / TICKS_PER_SECOND
+    total = before_take + moment
+    with progress("Reaching the start", total, show=total > 1) as reached:
+        renderer.wind_to(moment, lambda seconds: reached(before_take + seconds))
 
 
-def _write(shoot: "Renderer", path: Path, quality: int, still: bool) -> None:
+def _write_still(renderer: "Renderer", path: Path) -> None:
     from app.export.pictures import save_picture
+
+    save_picture(renderer.still(renderer.plan.until), path, renderer.comment)
+    say(f"Saved {path}")
+
+
+def _write_sequence(renderer: "Renderer", pattern: Path) -> None:
+    from app.film.writing import numbered, save_sequence
+
+    count = renderer.plan.frames
+    with closing(_with_progress("Rendering", range(count), count)) as frames:
+        save_sequence(renderer.pictures(frames), pattern, renderer.comment)
+    say(f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
+
+
+def _write_film(renderer: "Renderer", path: Path, quality: int) -> None:
     from app.film.formats import open_encoder
-    from app.film.writing import numbered, partial_path, save_film, save_sequence
+    from app.film.writing import partial_path, save_film
 
-    plan, suffix = shoot.plan, path.suffix.lower()
-    if still:
-        save_picture(shoot.still(plan.until), path, shoot.comment)
-        say(f"Saved {path}")
-        return
-    with closing(_counted("Rendering", range(plan.frames), plan.frames)) as frames:
-        if suffix == ".png":
-            save_sequence(shoot.pictures(frames), path, shoot.comment)
-            say(f"Saved {numbered(path, 0)} to {numbered(path, plan.frames - 1)}")
-            return
-        partial = partial_path(path)
-        if suffix == ".gif":
-            say("Choosing the GIF's colours. Nothing is written until that is done.")
-        encoder = open_encoder(shoot, partial, suffix, quality, _counted)
-        say(f"Rendering {plan.frames:,} frames. Until it is complete, the film is in {partial}")
-        save_film(shoot.pictures(frames), encoder, path)
-    say(f"Saved {path} ({plan.frames / plan.fps:.1f} s, {path.stat().st_size / 1e6:.1f} MB)")
+    count = renderer.plan.frames
+    suffix = path.suffix.lower()
+    partial = partial_path(path)
+    if suffix == ".gif":
+        say("Choosing the GIF's colours. Nothing is written until that is done.")
+    encoder = open_encoder(renderer, partial, suffix, quality, _with_progress)
+    say(f"Rendering {count:,} frames. Until it is complete, the film is in {partial}")
+    with closing(_with_progress("Rendering", range(count), count)) as frames:
+        save_film(renderer.pictures(frames), encoder, path)
+    say(f"Saved {path} ({count / renderer.plan.fps:.1f} s, {path.stat().st_size / 1e6:.1f} MB)")
 
 
-def _counted(label: str, frames: Iterable[int], count: int) -> Generator[int, None, None]:
+def _with_progress(label: str, frames: Iterable[int], count: int) -> Generator[int, None, None]:
     with progress(label, count) as reached:
         for done, frame in enumerate(frames):
             reached(done)

@@ -8,7 +8,7 @@ def scenes() -> None:
     """
     from app.scene.presets import labels
 
-    known = labels()
-    width = max(len(each.name) for each in known)
-    for each in known:
-        print(f"{each.name:{width}}  {each.description}")
+    presets = labels()
+    width = max(len(preset.name) for preset in presets)
+    for preset in presets:
+        print(f"{preset.name:{width}}  {preset.description}")

@@ -12,12 +12,12 @@ from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
 
 if TYPE_CHECKING:
-    from app.export.tables import Sample
+    from app.export.tables import TableSample
     from app.run.simulation import Simulation
 
 
 def simulate(
-    scene: SceneArgument,
+    scene_name: SceneArgument,
     until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
     every: Annotated[str, typer.Option(metavar="DT", help="Time between samples: 0.1, 1/240, 5ms.")] = "0.01",
     output: Annotated[
@@ -51,14 +51,16 @@ def simulate(
     end = read_seconds(until, "--until")
     times = SampleTimes(end, read_seconds(every, "--every", SHORTEST_STEP))
     path = None if output is None else check_output(output, TABLES, force, "-o")
-    start = open_scene(scene, overrides)
-    if times.count > MOST_SAMPLES or times.count * start.ensemble.count > MOST_ROWS:
-        asked = f"makes {times.count:,} samples and {times.count * start.ensemble.count:,} rows"
+    scene = open_scene(scene_name, overrides)
+    rows = times.count * scene.ensemble.count
+    if times.count > MOST_SAMPLES or rows > MOST_ROWS:
+        asked = f"makes {times.count:,} samples and {rows:,} rows"
         limits = f"the limits are {MOST_SAMPLES:,} and {MOST_ROWS:,}"
         raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
 
-    with progress("Simulating", end, wanted=path is not None or not sys.stdout.isatty()) as reached:
-        simulation = Simulation(start)
+    prints_to_terminal = path is None and sys.stdout.isatty()
+    with progress("Simulating", end, show=not prints_to_terminal) as reached:
+        simulation = Simulation(scene)
         if reason := out_of_reach(end, simulation.dt):
             raise SceneError("--until", reason, until)
         samples = _samples(simulation, times, reached)
@@ -70,9 +72,11 @@ def simulate(
 
 def _samples(
     simulation: "Simulation", times: Iterable[float], reached: Callable[[float], None]
-) -> Iterator["Sample"]:
+) -> Iterator["TableSample"]:
+    from app.export.tables import TableSample
+
     for t in times:
         while not simulation.step_towards(t):
             reached(simulation.solver.time)
         reached(t)
-        yield t, simulation.scene.mechanism, simulation.rows_at(t)
+        yield TableSample(t, simulation.scene.mechanism, simulation.rows_at(t))

@@ -6,12 +6,20 @@ import sys
 import time
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NoReturn
+from typing import NamedTuple, NoReturn, TextIO
 
 from app.errors import Failure
 from app.scene.errors import SceneError, one_line
 
-DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+DONE = 0
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class ErrorReport(NamedTuple):
+    status: int
+    message: str
 
 
 def say(message: str) -> None:
@@ -22,7 +30,11 @@ def say(message: str) -> None:
         _discard(sys.stderr)
 
 
-def heed_interruptions() -> None:
+def warn(message: str) -> None:
+    say(f"Warning: {message}")
+
+
+def handle_interruptions() -> None:
     """Make SIGTERM clean up as Ctrl-C does, and see that neither is lost."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
@@ -42,50 +54,57 @@ def heed_interruptions() -> None:
     sys.unraisablehook = on_dropped_exception
 
 
-def guarded(command: Callable[..., None]) -> Callable[..., None]:
+def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, with each expected error turned into a message and an exit status."""
+
     @wraps(command)
-    def run(**arguments: Any) -> None:
+    def run(**arguments: object) -> None:
         try:
             command(**arguments)
             sys.stdout.flush()
         except BrokenPipeError:
-            _leave(DONE)  # the reader, such as head, has all that it wants
+            _exit(DONE)  # the reader, such as head, has all that it wants
         except (Exception, KeyboardInterrupt) as error:
-            status, message = _explain(error)
-            for line in (message, *map(one_line, getattr(error, "__notes__", ()))):
-                say(line)
-            _leave(status)
+            report = _explain(error)
+            say(report.message)
+            for note in getattr(error, "__notes__", ()):
+                say(one_line(note))
+            _exit(report.status)
 
     return run
 
 
-def _explain(error: BaseException) -> tuple[int, str]:
-    """Anything else is a bug, and is raised again for its traceback."""
-    if _interrupted(error):
-        return INTERRUPTED, "Interrupted."
+def _explain(error: BaseException) -> ErrorReport:
+    """An unexpected error is a bug, and is raised again for its traceback."""
+    if _is_interruption(error):
+        return ErrorReport(INTERRUPTED, "Interrupted.")
     if isinstance(error, SceneError):
-        return BAD_INPUT, f"Error: {error}"
+        return ErrorReport(BAD_INPUT, f"Error: {error}")
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        return FAILED, one_line(f"Error: {place}{error.strerror or error}")
+        return ErrorReport(FAILED, one_line(f"Error: {place}{error.strerror or error}"))
     if isinstance(error, MemoryError):
-        return FAILED, "Error: out of memory; use fewer members or a smaller picture"
+        return ErrorReport(FAILED, "Error: out of memory; use fewer members or a smaller picture")
     if isinstance(error, Failure):
-        return FAILED, f"Error: {error}"
+        return ErrorReport(FAILED, f"Error: {error}")
 
     from physics.errors import InvalidValue, Runaway
 
-    if isinstance(error, InvalidValue | Runaway):
-        return BAD_INPUT if isinstance(error, InvalidValue) else FAILED, f"Error: {error}"
+    if isinstance(error, InvalidValue):
+        return ErrorReport(BAD_INPUT, f"Error: {error}")
+    if isinstance(error, Runaway):
+        return ErrorReport(FAILED, f"Error: {error}")
     raise error
 
 
-def _interrupted(error: BaseException | None) -> bool:
+def _is_interruption(error: BaseException | None) -> bool:
     """Ctrl-C inside an import or a compiler comes out wrapped in some other error."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__context__))
+    if error is None:
+        return False
+    return isinstance(error, KeyboardInterrupt) or _is_interruption(error.__context__)
 
 
-def _leave(status: int) -> NoReturn:
+def _exit(status: int) -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:
@@ -93,6 +112,6 @@ def _leave(status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _discard(stream: Any) -> None:
+def _discard(stream: TextIO) -> None:
     """Python would otherwise try the stream again on exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

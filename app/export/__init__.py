@@ -1,1 +1,1 @@
-"""What leaves the program as a file: tables and video."""
+"""What leaves the program as a file: tables, figures, maps, pictures and video."""

@@ -12,10 +12,11 @@ def save_picture(pixels: NDArray[np.uint8], path: Path, comment: str, quickly: b
     """A canvas's pixels as a PNG, which takes its name only when it is complete."""
     from PIL import Image, PngImagePlugin  # not needed for the window to open
 
-    notes = PngImagePlugin.PngInfo()
-    notes.add_text("Software", "Swinglab")
-    notes.add_text("Comment", comment)
-    picture = Image.frombytes("RGB", pixels.shape[1::-1], pixels.data, "raw", "BGRX")
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_text("Software", "Swinglab")
+    metadata.add_text("Comment", comment)
+    height, width = pixels.shape[:2]
+    picture = Image.frombytes("RGB", (width, height), pixels.data, "raw", "BGRX")
     with Draft(path) as draft:
-        picture.save(draft.file, "png", pnginfo=notes, compress_level=1 if quickly else 6)
+        picture.save(draft.file, "png", pnginfo=metadata, compress_level=1 if quickly else 6)
         draft.publish()

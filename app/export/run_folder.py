@@ -15,8 +15,8 @@ from app.run.scripted import ScriptedRun
 from app.run.timeline import Timeline
 from physics.errors import Runaway
 
-EVERY = 0.01  # seconds between the table's samples
-MOST_TABLED = 100  # members
+SAMPLE_INTERVAL = 0.01  # seconds between the table's samples
+MOST_MEMBERS = 100  # in the table
 MOST_ROWS = 1_000_000  # what a spreadsheet opens; the lead is kept whole even beyond it
 
 
@@ -43,15 +43,19 @@ def write_figures_in_subprocess(traces: Traces, folder: Path, suffix: str) -> No
 
 
 def _write_table(run: ScriptedRun, folder: Path) -> None:
-    from app.export.tables import save_table
+    from app.export.tables import TableSample, save_table
 
-    times = SampleTimes(run.until, EVERY)
-    most = min(MOST_TABLED, max(1, MOST_ROWS // times.count))
-    first = run.follow(lambda count: np.arange(min(count, most)), times)
-    save_table(folder / "run.csv", ((t, at.scene.mechanism, at.chosen(t)[:, :most]) for t, at in first))
+    times = SampleTimes(run.until, SAMPLE_INTERVAL)
+    most = min(MOST_MEMBERS, max(1, MOST_ROWS // times.count))
+    samples = (
+        TableSample(t, simulation.scene.mechanism, simulation.chosen(t)[:, :most])
+        for t, simulation in run.follow(lambda count: np.arange(min(count, most)), times)
+    )
+    save_table(folder / "run.csv", samples)
     note = (
         f"{run.scene.title}\n\n"
-        f"run.csv holds the run from 0 to {run.until:g} s, every {EVERY:g} s, in SI units and radians.\n"
+        f"run.csv holds the run from 0 to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
+        "in SI units and radians.\n"
         f"It has at most the first {most} of the members; member 0 is the lead.\n"
         "Each figure says which members it shows.\n"
     )

@@ -22,7 +22,8 @@ class SampleTimes:
     def __iter__(self) -> Iterator[float]:
         # As a ratio of whole numbers, so that the 35th hundredth is 0.35 and not 0.35000000000000003.
         simple = Fraction(self.every).limit_denominator(10**9)
-        above, below = (simple if float(simple) == self.every else self.every).as_integer_ratio()
+        interval = simple if float(simple) == self.every else self.every
+        numerator, denominator = interval.as_integer_ratio()
         for k in range(self.count - 1):
-            yield k * above / below
+            yield k * numerator / denominator
         yield self.until

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 import timeit
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ from physics.integrate.stepper import Stepper
 from physics.symbolic.formats import derive
 from tests.physics.custom.specimens import PENDULUM
 
-MEMBERS, STEPS = 4096, 240
+MEMBERS = 4096
+STEPS = 240
 
 
 def least_cpu(work, number=1, repeat=9):
@@ -28,7 +30,8 @@ def least_cpu(work, number=1, repeat=9):
 
 
 def step_cost(mechanism):
-    stepper, rows = Stepper(mechanism, RK4), ensemble_of(2 + 1e-8 * np.arange(MEMBERS)[:, None] * [1, 1])
+    stepper = Stepper(mechanism, RK4)
+    rows = ensemble_of(2 + 1e-8 * np.arange(MEMBERS)[:, None] * [1, 1])
     return least_cpu(lambda: stepper.step(rows, 1 / 240, STEPS)) / (MEMBERS * STEPS)
 
 
@@ -43,31 +46,35 @@ def launch(scene, cache):
     before = os.times()
     subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True, capture_output=True)
     after = os.times()
-    return f"{after.elapsed - before.elapsed:.1f} s ({sum(after[2:4]) - sum(before[2:4]):.1f} s of CPU)"
+    cpu = after.children_user + after.children_system - (before.children_user + before.children_system)
+    return f"{after.elapsed - before.elapsed:.1f} s ({cpu:.1f} s of CPU)"
+
+
+def compare(title, cost, unit, units_per_second):
+    built_in = units_per_second * cost(physics.DoublePendulum())
+    custom = units_per_second * cost(PENDULUM)
+    print(f"{title}: built in {built_in:.1f}, custom {custom:.1f} {unit}: {custom / built_in:.2f} times")
 
 
 def main():
-    for title, cost, unit in (
-        ("An RK4 step of one member", step_cost, (1e9, "ns")),
-        ("1,000 members for 5 s, automatic step", automatic_cost, (1e3, "ms")),
-    ):
-        built_in, custom = (unit[0] * cost(each) for each in (physics.DoublePendulum(), PENDULUM))
-        print(
-            f"{title}: built in {built_in:.1f}, custom {custom:.1f} {unit[1]}: {custom / built_in:.2f} times"
-        )
+    compare("An RK4 step of one member", step_cost, "ns", 1e9)
+    compare("1,000 members for 5 s, automatic step", automatic_cost, "ms", 1e3)
 
     with tempfile.TemporaryDirectory() as folder:
-        file, empty, used = (str(Path(folder, name)) for name in ("pendulum.toml", "empty", "used"))
+        file = str(Path(folder, "pendulum.toml"))
+        empty_cache = str(Path(folder, "empty"))
+        used_cache = str(Path(folder, "used"))
         save_scene(Scene(PENDULUM, q=(2, 2)), file)
-        launch("classic", used)
-        print("Ready, on a new machine:", launch(file, empty))
-        print("Ready, for a new system:", launch(file, used))
-        print("Ready, after that:", launch(file, used))
+        launch("classic", used_cache)
+        print("Ready, on a new machine:", launch(file, empty_cache))
+        print("Ready, for a new system:", launch(file, used_cache))
+        print("Ready, after that:", launch(file, used_cache))
         scene = load_scene(file)
     print(f"Changing a parameter: {1e3 * least_cpu(lambda: scene.edited('parameters.m2', 2), 50):.2f} ms")
     for links in (2, 4, 20):
         chain = physics.Chain([physics.Link()] * links)
-        print(f"Deriving a chain of {links} links: {least_cpu(lambda c=chain: derive(c), repeat=1):.1f} s")
+        seconds = least_cpu(partial(derive, chain), repeat=1)
+        print(f"Deriving a chain of {links} links: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -11,20 +11,27 @@ from time import perf_counter, process_time
 import numpy as np
 
 import physics
-from physics.chaos.dynamics import Dynamics
+from app.run.build import dynamics_of
+from app.scene.storage import load_scene
 from physics.chaos.flips import FlipTimes
 from physics.chaos.maps import refine
 from physics.chaos.patch import Patch
 from physics.compiled.threads import THREADS
 
-PATCH, UNTIL = Patch((1024, 1024)), 10.0
-FIRST_TARGET, WHOLE_TARGET = 0.5, 30.0
+PATCH = Patch((1024, 1024))
+UNTIL = 10.0
+FIRST_TARGET = 0.5  # seconds
+WHOLE_TARGET = 30.0
 
 
 def main():
     physics.flip_map(physics.DoublePendulum(), (4, 4), until=0.1)  # compiling is not what is measured
-    began, worked, moments, first = perf_counter(), process_time(), [], None
-    for picture in refine(FlipTimes(Dynamics(physics.DoublePendulum()), UNTIL), PATCH.q1, PATCH.q2):
+    dynamics = dynamics_of(load_scene("classic"))
+    moments = []
+    first = None
+    began = perf_counter()
+    processor_began = process_time()
+    for picture in refine(FlipTimes(dynamics, UNTIL), PATCH.q1, PATCH.q2):
         moments.append(perf_counter() - began)
         if first is None and picture.known:
             first = moments[-1]
@@ -32,7 +39,7 @@ def main():
     print(f"1024x1024 to {UNTIL:g} s on {THREADS} threads; {np.isfinite(picture.values).mean():.0%} flip")
     print(f"first picture  {first:6.2f} s  (target {FIRST_TARGET:g} s)")
     print(f"whole map      {moments[-1]:6.2f} s  (target {WHOLE_TARGET:g} s)")
-    print(f"processor time {process_time() - worked:6.2f} s")
+    print(f"processor time {process_time() - processor_began:6.2f} s")
     print(f"between yields {median:6.2f} ms, and {p99:.2f} ms at the 99th percentile")
     return int(first > FIRST_TARGET or moments[-1] > WHOLE_TARGET)
 

@@ -8,9 +8,11 @@ The work is 1,024 classic members, 1e-8 rad apart, for 15 s. The error is the wo
 
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +20,24 @@ import physics
 from physics.compiled import threads
 from tests.benchmarks import peers
 
-MEMBERS, DURATION, ROUNDS = 1024, 15, 5
+MEMBERS = 1024
+DURATION = 15
+ROUNDS = 5
 ACCURACIES = 1e-5, 1e-8, 1e-11
 PENDULUM = physics.DoublePendulum()
+
+
+class Contender(NamedTuple):
+    name: str
+    setting: str
+    run: Callable
+    share: float = 1  # of the members, on which it is timed
+
+
+class Result(NamedTuple):
+    cost: float  # microseconds for one member
+    error: float
+    setting: str
 
 
 def classic(members):
@@ -35,26 +52,28 @@ def swinglab(rows, until, rate, method="rk4"):
 
 
 def contenders():
-    """Name, setting, the function, and the share of the members that it is timed on."""
     for rate in (120, 140, 160, 240, 480, 960, 3840):
-        yield "Swinglab rk4", f"1/{rate} s", partial(swinglab, rate=rate), 1
+        yield Contender("Swinglab rk4", f"1/{rate} s", partial(swinglab, rate=rate))
     for rate in (16, 18, 19, 20, 24, 30, 36, 38, 40, 48, 60, 72, 76, 78, 80, 100, 120):
-        yield "Swinglab rk8", f"1/{rate} s", partial(swinglab, rate=rate, method="rk8"), 1
+        yield Contender("Swinglab rk8", f"1/{rate} s", partial(swinglab, rate=rate, method="rk8"))
     # Its order changes with the tolerance about every 0.87 of a decade, so halves of one try each order.
     for tolerance in 10.0 ** -np.arange(3.5, 14, 0.5):
         for batch in (4, 8, 16):
-            yield "heyoka batch", f"{tolerance:.0e}, {batch} lanes", peers.heyoka_batch(tolerance, batch), 1
+            run = peers.heyoka_batch(tolerance, batch)
+            yield Contender("heyoka batch", f"{tolerance:.0e}, {batch} lanes", run)
     for rate in (160, 240, 960):
-        yield "plain @njit RK4", f"1/{rate} s", partial(peers.plain_njit, rate=rate), 1 / 8
+        yield Contender("plain @njit RK4", f"1/{rate} s", partial(peers.plain_njit, rate=rate), share=1 / 8)
     for rate in (160, 240):
-        yield "NumPy RK4", f"1/{rate} s", partial(peers.numpy_rk4, rate=rate), 1
+        yield Contender("NumPy RK4", f"1/{rate} s", partial(peers.numpy_rk4, rate=rate))
     for tolerance in (1e-7, 1e-10, 1e-13):
-        yield "SciPy odeint", f"{tolerance:.0e}", partial(peers.scipy_odeint, tolerance=tolerance), 1 / 256
+        run = partial(peers.scipy_odeint, tolerance=tolerance)
+        yield Contender("SciPy odeint", f"{tolerance:.0e}", run, share=1 / 256)
 
 
 @contextmanager
 def on_threads(count):
-    before, threads.THREADS = threads.THREADS, count
+    before = threads.THREADS
+    threads.THREADS = count
     yield
     threads.THREADS = before
 
@@ -69,19 +88,28 @@ def best_times(jobs, rounds=ROUNDS):
     return best
 
 
-def race():
-    """For each contender, rows of (microseconds a member, error, setting)."""
+def measure():
+    """The results for each contender's name."""
     start = classic(MEMBERS)
-    probes, jobs, errors, sizes = start[:, ::32].copy(), {}, {}, {}
+    probes = start[:, ::32].copy()
     truth = peers.extended_precision(probes, 5)
-    for name, setting, run, share in contenders():
-        key, rows = (name, setting), start[:, :: round(1 / share)].copy()
-        errors[key], sizes[key] = np.abs(run(probes, 5) - truth)[:2].max(), rows.shape[1]
-        jobs[key] = partial(run, rows, DURATION)
+    jobs = {}
+    errors = {}
+    members = {}
+    for contender in contenders():
+        rows = start[:, :: round(1 / contender.share)].copy()
+        errors[contender] = np.abs(contender.run(probes, 5) - truth)[:2].max()
+        members[contender] = rows.shape[1]
+        jobs[contender] = partial(contender.run, rows, DURATION)
     results = defaultdict(list)
-    for key, seconds in best_times(jobs).items():
-        results[key[0]].append((1e6 * seconds / sizes[key], errors[key], key[1]))
+    for contender, seconds in best_times(jobs).items():
+        cost = 1e6 * seconds / members[contender]
+        results[contender.name].append(Result(cost, errors[contender], contender.setting))
     return results
+
+
+def is_beaten(result, others):
+    return any(other.cost < result.cost and other.error <= result.error * 1.01 for other in others)
 
 
 def chart(results, path):
@@ -90,11 +118,8 @@ def chart(results, path):
     figure = Figure((7, 4.2), layout="constrained")
     axes = figure.subplots()
     for name, rows in results.items():
-        frontier = [
-            row for row in sorted(rows) if not any(o[0] < row[0] and o[1] <= row[1] * 1.01 for o in rows)
-        ]
-        costs, errors, _ = zip(*frontier, strict=True)
-        axes.loglog(errors, costs, "o-", markersize=3.5, label=name)
+        best = [row for row in sorted(rows) if not is_beaten(row, rows)]
+        axes.loglog([row.error for row in best], [row.cost for row in best], "o-", markersize=3.5, label=name)
     axes.set(
         xlabel="angle error at 5 s (rad)", ylabel="µs for one member's 15 s, one core", xlim=(1e-3, 1e-14)
     )
@@ -103,42 +128,54 @@ def chart(results, path):
     figure.savefig(path, dpi=130)
 
 
-def main(chart_path=None):
-    with on_threads(1):
-        results = race()
-    at_240 = {name: row[0] for name, rows in results.items() for row in rows if row[2] == "1/240 s"}
-    for name, cost in at_240.items():
-        ratio = cost / at_240["Swinglab rk4"]
+def print_step_rates(results):
+    costs = {name: row.cost for name, rows in results.items() for row in rows if row.setting == "1/240 s"}
+    for name, cost in costs.items():
+        ratio = cost / costs["Swinglab rk4"]
         print(f"{name} at 1/240 s: {DURATION * 240 / cost:.1f} million steps/s, {ratio:.1f} times our cost")
-    for accuracy in ACCURACIES:
-        cheapest = {
-            name: min(fit) for name, rows in results.items() if (fit := [r for r in rows if r[1] <= accuracy])
-        }
-        ours = min(row[0] for name, row in cheapest.items() if name.startswith("Swinglab"))
-        print(f"\nerror {accuracy:g} or less")
-        for name, (cost, error, setting) in cheapest.items():
-            print(f"  {name:16} {cost:9.1f} µs  {cost / ours:7.2f} times  error {error:.1e}  at {setting}")
-
-    if chart_path:
-        chart(results, chart_path)
-    scaling()
 
 
-def scaling():
-    def stepping(members, cores, until):
-        rows = classic(members)
+def print_cheapest(results, accuracy):
+    cheapest = {}
+    for name, rows in results.items():
+        accurate = [row for row in rows if row.error <= accuracy]
+        if accurate:
+            cheapest[name] = min(accurate)
+    ours = min(row.cost for name, row in cheapest.items() if name.startswith("Swinglab"))
+    print(f"\nerror {accuracy:g} or less")
+    for name, (cost, error, setting) in cheapest.items():
+        print(f"  {name:16} {cost:9.1f} µs  {cost / ours:7.2f} times  error {error:.1e}  at {setting}")
 
-        def job():
-            with on_threads(cores):
-                swinglab(rows, until, 240)
 
-        return job
+def stepping_job(members, cores, until):
+    rows = classic(members)
 
-    one, two = best_times({cores: stepping(100_000, cores, 2) for cores in (1, 2)}, 25).values()
+    def job():
+        with on_threads(cores):
+            swinglab(rows, until, 240)
+
+    return job
+
+
+def print_scaling():
+    by_cores = {cores: stepping_job(100_000, cores, until=2) for cores in (1, 2)}
+    one, two = best_times(by_cores, rounds=25).values()
     print(f"\n100,000 members, million steps/s: {48 / one:.0f} on one core, {48 / two:.0f} on two")
     print(f"two cores against one: {one / two:.2f} times")
-    for members, seconds in best_times({n: stepping(n, 2, 1) for n in (10**5, 10**6, 10**7)}, 3).items():
+    by_members = {members: stepping_job(members, cores=2, until=1) for members in (10**5, 10**6, 10**7)}
+    for members, seconds in best_times(by_members, rounds=3).items():
         print(f"{members:>10,} members for 1 s: {1e9 * seconds / members / 240:.2f} ns a step")
+
+
+def main(chart_path=None):
+    with on_threads(1):
+        results = measure()
+    print_step_rates(results)
+    for accuracy in ACCURACIES:
+        print_cheapest(results, accuracy)
+    if chart_path:
+        chart(results, chart_path)
+    print_scaling()
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
-def frame(world, overlay):
+def frame_milliseconds(world, overlay):
     began = perf_counter()
     for _ in range(4):
         world.advance()
@@ -32,23 +32,26 @@ def frame(world, overlay):
     return 1000 * (perf_counter() - began)
 
 
-def age(world, minutes):
+def run_until(world, minutes):
     overlay = Overlay()
     while world.time < 60 * minutes:
         world.run(236)
-        frame(world, overlay)
+        frame_milliseconds(world, overlay)
 
 
 def main():
     old = World(load_scene("thousand", SETTINGS))
     for minutes in (1, 20):
-        age(old, minutes)
+        run_until(old, minutes)
         print(f"after {minutes} min: {megabytes():.1f} MB")
     young = World(load_scene("thousand", SETTINGS))
-    age(young, 1)
-    pairs = (young, Overlay()), (old, Overlay())
-    times = zip(*([frame(*pair) for pair in pairs] for _ in range(600)), strict=True)
-    print("median frame: {:.2f} ms after 1 min, {:.2f} ms after 20".format(*map(median, times)))
+    run_until(young, 1)
+    young_overlay, old_overlay = Overlay(), Overlay()
+    young_times, old_times = [], []
+    for _ in range(600):
+        young_times.append(frame_milliseconds(young, young_overlay))
+        old_times.append(frame_milliseconds(old, old_overlay))
+    print(f"median frame: {median(young_times):.2f} ms after 1 min, {median(old_times):.2f} ms after 20")
 
 
 if __name__ == "__main__":

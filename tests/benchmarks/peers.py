@@ -12,20 +12,23 @@ G = 9.81
 def slopes_with(sin, cos):
     def slopes(q1, q2, v1, v2):
         s, c = sin(q1 - q2), cos(q1 - q2)
-        first, second = -s * v2 * v2 - 2 * G * sin(q1), s * v1 * v1 - G * sin(q2)
+        first = -s * v2 * v2 - 2 * G * sin(q1)
+        second = s * v1 * v1 - G * sin(q2)
         scale = 1 / (2 - c * c)
         return v1, v2, (first - c * second) * scale, (2 * second - c * first) * scale
 
     return slopes
 
 
-scalar_slopes, array_slopes = slopes_with(math.sin, math.cos), slopes_with(np.sin, np.cos)
+scalar_slopes = slopes_with(math.sin, math.cos)
+array_slopes = slopes_with(np.sin, np.cos)
 jitted_slopes = numba.njit(scalar_slopes)
 
 
 @numba.njit
 def plain_njit(start, until, rate):
-    rows, h = start.copy(), 1 / rate
+    rows = start.copy()
+    h = 1 / rate
     for member in range(rows.shape[1]):
         q1, q2, v1, v2 = rows[:, member]
         for _ in range(round(until * rate)):
@@ -54,7 +57,8 @@ def numpy_rk4(rows, until, rate):
 
 def scipy_odeint(rows, until, tolerance):
     options = {"rtol": tolerance, "atol": tolerance, "mxstep": 10**7}
-    return np.array([odeint(lambda y, _: scalar_slopes(*y), y, [0, until], **options)[-1] for y in rows.T]).T
+    ends = [odeint(lambda y, _: scalar_slopes(*y), start, [0, until], **options)[-1] for start in rows.T]
+    return np.array(ends).T
 
 
 def heyoka_equations():
@@ -89,12 +93,11 @@ def extended_precision(start, until):
     import heyoka
 
     long = np.longdouble
-    integrator, rows = (
-        heyoka.taylor_adaptive(heyoka_equations(), np.zeros(4, long), fp_type=long),
-        start.copy(),
-    )
+    integrator = heyoka.taylor_adaptive(heyoka_equations(), np.zeros(4, long), fp_type=long)
+    rows = start.copy()
     for member in range(rows.shape[1]):
-        integrator.time, integrator.state[:] = long(0), start[:, member]
+        integrator.time = long(0)
+        integrator.state[:] = start[:, member]
         integrator.propagate_until(long(until))
         rows[:, member] = integrator.state
     return rows

@@ -10,8 +10,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.window.real_window import SWINGLAB, environment_for, virtual_screen
+
+
+class Measurement(NamedTuple):
+    report: dict
+    peak_megabytes: float
+    launch_seconds: float  # until the first frame
 
 
 def spread_out(count, scene="thousand"):
@@ -37,34 +44,33 @@ def peak_megabytes(process):
     peak = 0
     while process.poll() is None:
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-        peak = int(found[1]) / 1024 if found else peak
+        if found:
+            peak = int(found[1]) / 1024
         time.sleep(0.1)
     return peak
 
 
-def play(words, environment):
-    """The report, the peak memory in MB, and the seconds from the launch to the first frame."""
+def play(options, environment):
     with tempfile.TemporaryDirectory() as folder:
-        command, began = (
-            [SWINGLAB, "play", *words.split(), "--size", "1280x720", "--report", "r.json"],
-            time.time(),
-        )
+        command = [SWINGLAB, "play", *options.split(), "--size", "1280x720", "--report", "r.json"]
+        began = time.time()
         process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
         peak = peak_megabytes(process)
-        assert process.returncode == 0, words
+        assert process.returncode == 0, options
         path = Path(folder, "r.json")
         report = json.loads(path.read_text())
-        return report, peak, path.stat().st_mtime - report["seconds"] - began
+        return Measurement(report, peak, path.stat().st_mtime - report["seconds"] - began)
 
 
 def main(names):
     with virtual_screen() as display, tempfile.TemporaryDirectory() as cache:
         environment = environment_for(display) | {"NUMBA_CACHE_DIR": cache}
-        cold, *warm = (play("classic --quit-after 0", environment)[2] for _ in range(4))
+        cold, *warm = (play("classic --quit-after 0", environment).launch_seconds for _ in range(4))
         print(f"launch to motion: {cold:.1f} s with an empty cache, {sorted(warm)[1]:.2f} s warm")
         for name in names or CASES:
             report, megabytes, _ = play(CASES[name], environment)
-            frame, seconds = report["frame_ms"], report["seconds"]
+            frame = report["frame_ms"]
+            seconds = report["seconds"]
             parts = ", ".join(f"{part} {ms:.1f}" for part, ms in frame["parts"].items())
             print(
                 f"{name:20} {report['frames'] / seconds:4.1f} frames/s "

@@ -1,30 +1,24 @@
 import json
-import shlex
 from math import pi
 from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from typer.testing import CliRunner
 
 import physics
-from app.cli.program import program
 from app.export.maps import tiles, writing
 from app.view.maps import colour_scale, flip_colours
+from tests.cli.invoke import swinglab
 
-PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * pi / 3] * 2
+PENDULUM = physics.DoublePendulum()
+CLASSIC = [2 * pi / 3] * 2
 MAP = "map classic --size 40x24 --until 2"
 
 
 @pytest.fixture(autouse=True)
-def small_tiles_in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def small_tiles(monkeypatch):
     monkeypatch.setattr(tiles, "TILE_SIDE", 16)
-
-
-def swinglab(line):
-    return CliRunner().invoke(program, shlex.split(line), catch_exceptions=False)
 
 
 def files():
@@ -34,14 +28,11 @@ def files():
 def test_lyapunov_prints_what_the_library_computes():
     found = physics.lyapunov_spectrum(PENDULUM, CLASSIC, until=30)
     printed = json.loads(swinglab("lyapunov classic --until 30 --json").stdout)
-    assert (printed["exponents"], printed["uncertainty"]) == (
-        found.exponents.tolist(),
-        found.uncertainty.tolist(),
-    )
-    assert (
-        f"{found.exponents[0]:+.5f}" in (text := swinglab("lyapunov classic --until 30").stdout)
-        and "doubles" in text
-    )
+    assert printed["exponents"] == found.exponents.tolist()
+    assert printed["uncertainty"] == found.uncertainty.tolist()
+    text = swinglab("lyapunov classic --until 30").stdout
+    assert f"{found.exponents[0]:+.5f}" in text
+    assert "doubles" in text
     assert "no chaos" in swinglab("lyapunov classic --until 30 --set start.q=[0.1,0.1]").stdout
 
 
@@ -51,16 +42,19 @@ def test_poincare_tabulates_each_orbit_exactly():
     found = physics.poincare_section(PENDULUM, CLASSIC, until=20, orbits=3)
     expected = sorted(map(tuple, np.column_stack([found.orbit, found.t, found.q, found.v]).tolist()))
     assert rows.dtype.names == ("orbit", "t", "q1", "q2", "v1", "v2")
-    assert rows.tolist() == expected and set(rows["orbit"]) == {0, 1, 2}
+    assert rows.tolist() == expected
+    assert set(rows["orbit"]) == {0, 1, 2}
 
 
 def test_poincare_draws_any_title_as_plain_text_and_warns_of_an_empty_section():
     title = r"--set 'title=$\nosuchcommand{$ 振り子'"
     result = swinglab(f"poincare arm --until 1 --set start.q=[-1.5,0] {title} -o s.png")
-    assert result.exit_code == 0 and "section is empty" in result.stderr
+    assert result.exit_code == 0
+    assert "section is empty" in result.stderr
     assert swinglab(f"poincare classic --until 30 --orbits 4 {title} -o t.png").exit_code == 0
     empty, full = (imread(name)[200:, :, :3] for name in ("s.png", "t.png"))
-    assert (np.ptp(full, axis=2) > 0.4).sum() > 100 and not (np.ptp(empty, axis=2) > 0.4).any()
+    assert (np.ptp(full, axis=2) > 0.4).sum() > 100
+    assert not (np.ptp(empty, axis=2) > 0.4).any()
 
 
 def test_a_tiled_map_has_the_librarys_bits():
@@ -77,7 +71,7 @@ def test_a_tiled_map_has_the_librarys_bits():
 
 
 def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatch):
-    monkeypatch.setattr(writing, "PIXELS_AT_ONCE", 200)
+    monkeypatch.setattr(writing, "PIXELS_PER_STRIP", 200)
     swinglab(f"{MAP} -o m.png")
     swinglab(f"{MAP} -o b.png --boundary")
     found = physics.flip_map(PENDULUM, (40, 24), until=2)
@@ -85,7 +79,8 @@ def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatc
     assert np.array_equal(plain, flip_colours(found.values, colour_scale(found.values)))
     level = np.abs(2 * np.cos(found.q1) + np.cos(found.q2)[:, None] - 1)
     changed = (plain != lined).any(axis=2)
-    assert changed.any(axis=1).all() and level[changed].max() < 0.45
+    assert changed.any(axis=1).all()
+    assert level[changed].max() < 0.45
 
 
 def interrupt_after(count, monkeypatch, compute=tiles.compute_tile):
@@ -105,7 +100,8 @@ def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeyp
     Path("m.npz").write_bytes(b"precious")
     interrupt_after(4, monkeypatch)
     result = swinglab(f"{MAP} -o m.npz --force")
-    assert result.exit_code == 130 and "carries on" in result.stderr
+    assert result.exit_code == 130
+    assert "carries on" in result.stderr
     assert Path("m.npz").read_bytes() == b"precious"
     (folder,) = Path().glob("*.tiles")
 
@@ -117,18 +113,20 @@ def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeyp
         "--set solver.dt=0.01",
     ):
         computed = interrupt_after(None, monkeypatch)
-        assert "another scene" in swinglab(f"{MAP} -o m.npz --force {change}").stderr and len(computed) == 6
+        assert "another scene" in swinglab(f"{MAP} -o m.npz --force {change}").stderr
+        assert len(computed) == 6
 
     next(folder.iterdir()).write_bytes(b"cut short")
     computed = interrupt_after(None, monkeypatch)
-    assert "Resuming" in swinglab(f"{MAP} -o m.npz --force --set title=Renamed").stderr and len(computed) == 3
+    assert "Resuming" in swinglab(f"{MAP} -o m.npz --force --set title=Renamed").stderr
+    assert len(computed) == 3
     with np.load("m.npz") as saved:
         assert np.array_equal(saved["flip_time"], physics.flip_map(PENDULUM, (40, 24), until=2).values)
     assert files() == ["m.npz"]
 
 
 @pytest.mark.parametrize(
-    ("line", "words"),
+    ("line", "message"),
     [
         ("lyapunov classic --until 0", '--until = "0"'),
         ("lyapunov classic --until 1e7 --set solver.dt=1e-9", '--until = "1e7": takes over'),
@@ -151,13 +149,16 @@ def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeyp
         (f"{MAP} -o kept.png", "already exists"),
     ],
 )
-def test_bad_input_is_named_and_writes_nothing(line, words):
+def test_bad_input_is_named_and_writes_nothing(line, message):
     Path("kept.png").write_bytes(b"precious")
     result = swinglab(line)
-    assert (result.exit_code, files(), Path("kept.png").read_bytes()) == (2, ["kept.png"], b"precious")
-    assert words in result.stderr
+    assert result.exit_code == 2
+    assert files() == ["kept.png"]
+    assert Path("kept.png").read_bytes() == b"precious"
+    assert message in result.stderr
 
 
 def test_edges_that_look_like_degrees_get_a_warning():
     result = swinglab(f"{MAP} -o m.npz --q1 100:130")
-    assert result.exit_code == 0 and "100deg:130deg" in result.stderr
+    assert result.exit_code == 0
+    assert "100deg:130deg" in result.stderr

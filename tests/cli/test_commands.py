@@ -1,7 +1,6 @@
 import io
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -9,31 +8,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 import physics
-from app.cli.options import read_size
-from app.cli.program import program
-from app.scene.errors import SceneError
+from tests.cli.invoke import swinglab
+from tests.faults import disk_full_after
 
 MAIN = "from app.cli import main; main()"
 ENDLESS = ["simulate", "classic", "--until", "100000"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, terminals and file size limits")
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def swinglab(line):
-    return CliRunner().invoke(program, shlex.split(line), catch_exceptions=False)
-
-
-def start(words, before="", **streams):
+def start(arguments, setup="", stderr=subprocess.PIPE):
     swinglab("simulate classic --until 0.01")  # so that the child finds the kernels on disk
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-    return subprocess.Popen([sys.executable, "-c", before + MAIN, *words], text=True, **streams)
+    command = [sys.executable, "-c", setup + MAIN, *arguments]
+    return subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=stderr)
 
 
 def table(source):
@@ -46,7 +34,8 @@ def test_help_and_the_list_of_scenes_load_nothing_heavy():
     )
     for word, shown in (("--help", "simulate"), ("scenes", "hundred-thousand")):
         printed = subprocess.check_output([sys.executable, "-c", check + MAIN, word], text=True)
-        assert shown in printed and printed.endswith("set()\n")
+        assert shown in printed
+        assert printed.endswith("set()\n")
     assert re.fullmatch(r"swinglab \d+\.\d+\S*\n", swinglab("--version").stdout)
 
 
@@ -54,26 +43,25 @@ def test_simulate_prints_what_the_library_computes():
     result = swinglab("simulate arm --until 1.1s --every 1/4 --set start.q=[1,2] --set ensemble.count=2")
     rows = table(io.StringIO(result.stdout))
     run = physics.simulate(physics.TwoLinkArm(), [[1, 2], [1 + 1e-8, 2 + 1e-8]], times=rows["t"][::2])
-    assert (result.exit_code, result.stderr, run.t.tolist()) == (0, "", [0, 0.25, 0.5, 0.75, 1, 1.1])
-    assert np.array_equal(rows["q2"], run.q[..., 1].ravel()) and np.array_equal(
-        rows["energy"], run.energy.ravel()
-    )
+    assert result.exit_code == 0
+    assert result.stderr == ""
+    assert run.t.tolist() == [0, 0.25, 0.5, 0.75, 1, 1.1]
+    assert np.array_equal(rows["q2"], run.q[..., 1].ravel())
+    assert np.array_equal(rows["energy"], run.energy.ravel())
 
 
 def test_a_file_is_replaced_only_with_force():
     Path("run.csv").write_text("earlier")
     refused = swinglab("simulate classic --until 0.1 -o run.csv")
-    assert (refused.exit_code, "--force" in refused.stderr, Path("run.csv").read_text()) == (
-        2,
-        True,
-        "earlier",
-    )
+    assert refused.exit_code == 2
+    assert "--force" in refused.stderr
+    assert Path("run.csv").read_text() == "earlier"
     assert swinglab("simulate classic --until 0.1 -o run.csv --force").exit_code == 0
     assert len(table("run.csv")) == 11
 
 
 @pytest.mark.parametrize(
-    ("words", "message"),
+    ("options", "message"),
     [
         ("--until -1", '--until = "-1": must be at least 0'),
         ("--until 2kg", "a mass"),
@@ -91,31 +79,27 @@ def test_a_file_is_replaced_only_with_force():
     ],
     ids=range(13),
 )
-def test_bad_input_is_refused_before_any_output(words, message):
-    result = swinglab(f"simulate classic {words}")
-    assert (result.exit_code, result.stdout, list(Path().iterdir())) == (2, "", [])
+def test_bad_input_is_refused_before_any_output(options, message):
+    result = swinglab(f"simulate classic {options}")
+    assert result.exit_code == 2
+    assert result.stdout == ""
+    assert not list(Path().iterdir())
     assert message in result.stderr
 
 
 def test_a_warning_stays_out_of_the_results():
     result = swinglab("simulate classic --until 0 --set start.q1=120")
-    assert "radians" in result.stderr and table(io.StringIO(result.stdout))["q1"] == 120
+    assert "radians" in result.stderr
+    assert table(io.StringIO(result.stdout))["q1"] == 120
 
 
 def test_a_runaway_fails_and_says_what_was_kept():
     result = swinglab("simulate classic --until 900 --every 1 --set solver.dt=1 -o run.csv")
-    assert result.exit_code == 1 and "finite" in result.stderr and "run-partial.csv" in result.stderr
-    assert np.isfinite(table("run-partial.csv")["energy"]).all() and not Path("run.csv").exists()
-
-
-def test_sizes():
-    assert {read_size(text, "--size") for text in ("1280x720", "1280 × 720", "１２８０X720 px")} == {
-        (1280, 720)
-    }
-    assert read_size("4320x7680", "--size") == (4320, 7680)
-    for text in ("1280", "0x0", "7681x100", "5000x5000", "-1x720", "12.5x720"):
-        with pytest.raises(SceneError, match="--size"):
-            read_size(text, "--size")
+    assert result.exit_code == 1
+    assert "finite" in result.stderr
+    assert "run-partial.csv" in result.stderr
+    assert np.isfinite(table("run-partial.csv")["energy"]).all()
+    assert not Path("run.csv").exists()
 
 
 @posix
@@ -135,21 +119,24 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
     while b"was not changed" not in shown:
         shown += os.read(screen, 4096)
     os.close(screen)
-    assert (child.communicate()[0], child.returncode) == ("", 130) and b"Traceback" not in shown
-    kept = (table if suffix == ".csv" else np.load)(f"run-partial{suffix}")
+    assert child.communicate()[0] == ""
+    assert child.returncode == 130
+    assert b"Traceback" not in shown
+    kept = table("run-partial.csv") if suffix == ".csv" else np.load("run-partial.npz")
     assert len(kept["t"]) == len(kept["heat"]) > 100
-    assert Path(f"run{suffix}").read_text() == "earlier" and len(list(Path().iterdir())) == 2
+    assert Path(f"run{suffix}").read_text() == "earlier"
+    assert len(list(Path().iterdir())) == 2
 
 
 def test_an_interruption_that_lands_in_a_callback_is_not_lost():
     script = """
 import ctypes, signal, time
-from app.cli.status import guarded, heed_interruptions
+from app.cli.status import reporting_errors, handle_interruptions
 def compiling():
     ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()
     for _ in range(500): time.sleep(0.01)
-heed_interruptions()
-guarded(compiling)()
+handle_interruptions()
+reporting_errors(compiling)()
 """
     child = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (child.returncode, child.stderr) == (130, "Interrupted.\n")
@@ -166,15 +153,12 @@ def test_a_closed_pipe_is_quiet():
 @posix
 @pytest.mark.parametrize("name", ["run.csv", "run.npz"])
 def test_a_full_disk_fails_and_leaves_the_old_file(name):
-    import resource
-
     Path(name).write_text("earlier")
     swinglab("simulate classic --until 0.01")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
-    try:
+    with disk_full_after(50_000):
         result = swinglab(f"simulate thousand --until 1 -o {name} --force")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert result.exit_code == 1 and "File too large" in result.stderr and "was not changed" in result.stderr
-    assert Path(name).read_text() == "earlier" and not list(Path().glob(".*"))
+    assert result.exit_code == 1
+    assert "File too large" in result.stderr
+    assert "was not changed" in result.stderr
+    assert Path(name).read_text() == "earlier"
+    assert not list(Path().glob(".*"))

@@ -2,17 +2,15 @@
 
 import gc
 import os
-import shlex
 import signal
 import sys
 import threading
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from app.cli.program import program
-from app.cli.status import heed_interruptions
+from app.cli.status import handle_interruptions
+from tests.cli.invoke import swinglab
 from tests.faults import disk_full_after
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, size limits and /proc")
@@ -34,44 +32,39 @@ OUTPUTS = {
 ODD = "-é: 振り子 $x^2$ %s 'q' [b]"
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def swinglab(line, *more):
-    return CliRunner().invoke(program, [*shlex.split(line), *more], catch_exceptions=False)
-
-
 def write(name, until, folder=".", *more):
     return swinglab(OUTPUTS[name].format(until), f"--output={folder}/{name.split('/')[0]}", *more)
 
 
-def earlier(name):
+def make_earlier_file(name):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_text("earlier")
 
 
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_a_full_disk(name):
-    earlier(name)
+    make_earlier_file(name)
     with disk_full_after(200):
         result = write(name, 2, ".", "--force")
-    assert result.exit_code == 1 and "too large" in result.stderr
-    assert Path(name).read_text() == "earlier" and not list(Path().rglob(".*"))
+    assert result.exit_code == 1
+    assert "too large" in result.stderr
+    assert Path(name).read_text() == "earlier"
+    assert not list(Path().rglob(".*"))
 
 
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_an_unwritable_folder(name):
     result = write(name, 99_999, "/proc")
-    assert result.exit_code == 2 and "/proc" in result.stderr
+    assert result.exit_code == 2
+    assert "/proc" in result.stderr
 
 
 @pytest.mark.parametrize("name", [name for name in OUTPUTS if "/" not in name])
 def test_odd_characters_in_the_path_and_the_title(name):
     Path(ODD).mkdir()
     result = write(name, 1, ODD, "--set", f"title={ODD}")
-    assert result.exit_code == 0 and [each.name for each in Path(ODD).iterdir()] == [name]
+    assert result.exit_code == 0
+    assert [each.name for each in Path(ODD).iterdir()] == [name]
 
 
 @pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM"])
@@ -80,8 +73,8 @@ def test_an_interruption(name, sent, monkeypatch):
     monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
     handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    heed_interruptions()
-    earlier(name or "other")
+    handle_interruptions()
+    make_earlier_file(name or "other")
     timer = threading.Timer(0.25, os.kill, [os.getpid(), getattr(signal, sent)])
     timer.start()
     try:
@@ -90,7 +83,9 @@ def test_an_interruption(name, sent, monkeypatch):
         timer.cancel()
         for each, handler in handlers.items():
             signal.signal(each, handler)
-    assert result.exit_code == 130 and "Interrupted" in result.stderr
+    assert result.exit_code == 130
+    assert "Interrupted" in result.stderr
     del result
     gc.collect()  # as leaving the process would
-    assert Path(name or "other").read_text() == "earlier" and not list(Path().rglob(".*"))
+    assert Path(name or "other").read_text() == "earlier"
+    assert not list(Path().rglob(".*"))

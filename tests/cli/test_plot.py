@@ -1,24 +1,17 @@
 import errno
-import shlex
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
-from app.cli.program import program
 from app.export.figures import drawing
+from tests.cli.invoke import swinglab
 
 NAMES = {"q1", "q2", "v1", "v2", "tip", "phase", "energy"}
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def plot(line):
-    return CliRunner().invoke(program, ["plot", *shlex.split(line)], catch_exceptions=False)
+    return swinglab(f"plot {line}")
 
 
 def test_it_writes_pictures_fit_for_print():
@@ -27,7 +20,8 @@ def test_it_writes_pictures_fit_for_print():
     assert {each.name for each in Path("report/figures").iterdir()} == {f"{name}.png" for name in NAMES}
     for path in Path("report/figures").iterdir():
         with Image.open(path) as picture:
-            assert picture.width >= 1500 and round(picture.info["dpi"][0]) == 300
+            assert picture.width >= 1500
+            assert round(picture.info["dpi"][0]) == 300
 
 
 def test_files_are_replaced_only_with_force_and_only_all_together(monkeypatch):
@@ -37,16 +31,19 @@ def test_files_are_replaced_only_with_force_and_only_all_together(monkeypatch):
     Path("q1.svg").write_text("earlier")
     line = "arm --until 0.1 -o . --format SVG"
     refused = plot(line)
-    assert refused.exit_code == 2 and "q1.svg" in refused.stderr and "--force" in refused.stderr
+    assert refused.exit_code == 2
+    assert "q1.svg" in refused.stderr
+    assert "--force" in refused.stderr
     with monkeypatch.context() as patch:
         patch.setattr(drawing, "tip_path", full_disk)
         assert plot(f"{line} --force").exit_code == 1
     assert [each.read_text() for each in Path().iterdir()] == ["earlier"]
-    assert plot(f"{line} --force").exit_code == 0 and "<svg" in Path("q1.svg").read_text()
+    assert plot(f"{line} --force").exit_code == 0
+    assert "<svg" in Path("q1.svg").read_text()
 
 
 @pytest.mark.parametrize(
-    ("words", "status", "said"),
+    ("options", "status", "message"),
     [
         ("--until 1 -o new --format gif", 2, "png, svg, pdf"),
         ("--until -1 -o new", 2, "--until"),
@@ -57,8 +54,9 @@ def test_files_are_replaced_only_with_force_and_only_all_together(monkeypatch):
         ("--until 100 -o new/er --set solver.dt=0.5 --set solver.method=euler", 1, "finite"),
     ],
 )
-def test_a_refusal_names_its_cause_and_leaves_nothing(words, status, said):
+def test_a_refusal_names_its_cause_and_leaves_nothing(options, status, message):
     Path("file").touch()
-    result = plot(f"classic {words}")
-    assert result.exit_code == status and said in result.stderr
+    result = plot(f"classic {options}")
+    assert result.exit_code == status
+    assert message in result.stderr
     assert list(Path().iterdir()) == [Path("file")]

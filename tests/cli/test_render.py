@@ -11,31 +11,24 @@ import av
 import numpy as np
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
 import physics
-from app.cli.options import read_seconds, read_size
-from app.cli.program import program
 from app.film.renderer import Renderer
 from app.scene.storage import load_scene
 from app.view.maps import angle_colours
 from app.world import commands
 from app.world.take.log import Log
 from app.world.world import World
+from tests.cli.invoke import swinglab
+from tests.faults import disk_full_after
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "films.md").read_text("utf-8")
 SMALL = "--size 160x90"
 FILMS = ["mp4", "webm", "gif"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and file size limits")
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def render(line, status=0):
-    result = CliRunner().invoke(program, ["render", *shlex.split(line)], catch_exceptions=False)
+    result = swinglab(f"render {line}")
     assert (result.exit_code, result.stdout) == (status, ""), result.stderr
     return result.stderr
 
@@ -66,12 +59,15 @@ def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
     line = "thousand --size 180x320 --quality 100 " + shlex.join(f"--set={each}" for each in settings)
     render(f"{line} --from 0.2 --until 0.83 --fps 25 -o a:b.{kind}")
     render(f"{line} --until 0.8 -o last.png")
-    path, last = str(Path(f"a:b.{kind}").absolute()), picture("last.png")
+    path = str(Path(f"a:b.{kind}").absolute())
+    last = picture("last.png")
     frames = decoded(path)
-    assert (len(frames), frames[0].shape) == (16, (320, 180, 3))
+    assert len(frames) == 16
+    assert frames[0].shape == (320, 180, 3)
     errors = [np.abs(frame - last).mean() for frame in frames]
     lit = last.max(axis=2) > 60
-    assert np.argmin(errors) == 15 and errors[15] < 3
+    assert np.argmin(errors) == 15
+    assert errors[15] < 3
     assert frames[15][lit].mean(axis=0) == pytest.approx(last[lit].mean(axis=0), abs=8)
     with av.open(path) as film:
         codec = film.streams.video[0].codec_context
@@ -84,7 +80,8 @@ def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
 def test_a_sequence_from_later_on_is_the_same_pictures():
     render(f"classic {SMALL} --fps 10 --until 1.5 -o all-%d.png")
     render(f"classic {SMALL} --fps 10 --from 1 --until 1.5 -o end-%03d.png")
-    assert (len(list(Path().glob("all-*"))), len(list(Path().glob("end-*")))) == (15, 5)
+    assert len(list(Path().glob("all-*"))) == 15
+    assert len(list(Path().glob("end-*"))) == 5
     assert all(np.array_equal(picture(f"all-{10 + k}.png"), picture(f"end-00{k}.png")) for k in range(5))
     assert "end-000.png: already exists" in render(f"classic {SMALL} --until 1 -o end-%03d.png", 2)
 
@@ -93,15 +90,13 @@ def test_slow_motion_lengthens_the_film_and_quality_its_file():
     line = f"classic {SMALL} --until 0.5 --fps 20 --set 'film.keyframes=[{{at=0, speed=0.25}}]'"
     render(f"{line} --quality 0 -o low.mp4")
     render(f"{line} --quality 100 --draft -o high.mp4")
-    assert (
-        len(decoded("low.mp4")) == 40 and Path("high.mp4").stat().st_size > 2 * Path("low.mp4").stat().st_size
-    )
+    assert len(decoded("low.mp4")) == 40
+    assert Path("high.mp4").stat().st_size > 2 * Path("low.mp4").stat().st_size
 
 
 def test_a_take_is_rendered_from_its_beginning_with_its_pauses_cuts_and_pointer():
-    log = Log(
-        World(load_scene("classic", ["film.readout=off", "film.shutter=1", "view.trails=off"])), pytest.fail
-    )
+    scene = load_scene("classic", ["film.readout=off", "film.shutter=1", "view.trails=off"])
+    log = Log(World(scene), pytest.fail)
     log.advance(120)
     log.start(Path("a.take"))
     for command in (commands.Kick(), commands.Pause(True), commands.PointAt((1.5, 1.5))):
@@ -113,7 +108,8 @@ def test_a_take_is_rendered_from_its_beginning_with_its_pauses_cuts_and_pointer(
     render(f"classic {SMALL} --until 0.5 -o start.png --set film.readout=off --set view.trails=off")
     frames = [picture(f"{k}.png") for k in range(6)]
     assert [np.array_equal(*pair) for pair in itertools.pairwise(frames)] == [0, 0, 1, 0, 1]
-    assert np.array_equal(frames[3], picture("end.png")) and not Path("6.png").exists()
+    assert np.array_equal(frames[3], picture("end.png"))
+    assert not Path("6.png").exists()
     assert np.array_equal(frames[0], picture("start.png"))
     assert "a take's motion is fixed" in render("a.take --burst-at 5 -o b.mp4", 2)
 
@@ -132,7 +128,7 @@ def test_the_burst_is_reported_and_can_be_moved():
 
 
 @pytest.mark.parametrize(
-    ("line", "complaint"),
+    ("line", "message"),
     [
         ("classic -o a.avi", "must end in .mp4"),
         ("classic -o missing/a.mp4", "no folder missing"),
@@ -150,16 +146,17 @@ def test_the_burst_is_reported_and_can_be_moved():
         ("missing.take -o a.mp4", "missing.take: no such file"),
     ],
 )
-def test_bad_input_is_refused_before_any_frame(line, complaint):
-    assert re.search(complaint, render(line, 2)) and not list(Path().iterdir())
+def test_bad_input_is_refused_before_any_frame(line, message):
+    assert re.search(message, render(line, 2))
+    assert not list(Path().iterdir())
 
 
 @pytest.mark.parametrize("kind", FILMS)
 def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch):
     pictures = Renderer.pictures
 
-    def interrupted(shoot, frames):
-        for number, pixels in enumerate(pictures(shoot, frames)):
+    def interrupted(renderer, frames):
+        for number, pixels in enumerate(pictures(renderer, frames)):
             if number == 30:
                 raise KeyboardInterrupt
             yield pixels
@@ -168,38 +165,36 @@ def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch)
     Path(f"a.{kind}").write_text("earlier")
     line = f"classic {SMALL} --until 2 --draft -o a.{kind}"
     assert "--force" in render(line, 2)
-    assert f"The first 30 frames are in {Path(f'a-partial.{kind}').absolute()}" in render(
-        f"{line} --force", 130
-    )
-    assert (len(decoded(f"a-partial.{kind}")), Path(f"a.{kind}").read_text()) == (30, "earlier")
+    said = render(f"{line} --force", 130)
+    partial = Path(f"a-partial.{kind}").absolute()
+    assert f"The first 30 frames are in {partial}" in said
+    assert len(decoded(partial)) == 30
+    assert Path(f"a.{kind}").read_text() == "earlier"
 
 
 def test_a_run_that_blows_up_fails_with_the_film_so_far():
     said = render(f"classic {SMALL} --draft --set solver.method=euler --set solver.dt=0.2 -o a.mp4", 1)
-    assert "stopped being finite" in said and decoded("a-partial.mp4") and not Path("a.mp4").exists()
+    assert "stopped being finite" in said
+    assert decoded("a-partial.mp4")
+    assert not Path("a.mp4").exists()
 
 
 @posix
 @pytest.mark.parametrize("kind", FILMS)
 def test_a_full_disk_leaves_a_film_that_plays(kind):
-    import resource
-
     render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")  # so that no cache is written under the limit
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
+    with disk_full_after(20_000):
         said = render(f"classic {SMALL} --draft -o a.{kind}", 1)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert f"cannot write a.{kind}: File too large" in said and not Path(f"a.{kind}").exists()
+    assert f"cannot write a.{kind}: File too large" in said
+    assert not Path(f"a.{kind}").exists()
     assert len(decoded(f"a-partial.{kind}")) == int(re.search(r"The first (\d+) frames", said)[1]) > 5
 
 
 @posix
 def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
     render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")
-    words = f"render classic {SMALL} --until 1000 --draft -o a.mp4".split()
-    command = [sys.executable, "-c", "from app.cli import main; main()", *words]
+    arguments = f"render classic {SMALL} --until 1000 --draft -o a.mp4".split()
+    command = [sys.executable, "-c", "from app.cli import main; main()", *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
         partial = Path(child.stderr.readline().split()[-1])
         while child.poll() is None and not (partial.exists() and partial.stat().st_size > 30_000):
@@ -211,19 +206,15 @@ def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
 def test_the_animated_map_fills_a_bare_picture_with_each_starts_angles():
     bare = "--set film.caption=false --set film.readout=false --set view.zoom=4 --set 'view.centre=[2,1]'"
     render(f"animated-map --size 48x32 --until 1 {bare} --set solver.dt=1/240 -o map.png")
-    q1, q2 = 2 + (np.arange(48) - 23.5) * np.pi / 64, 1 - (np.arange(32) - 15.5) * np.pi / 64
+    q1 = 2 + (np.arange(48) - 23.5) * np.pi / 64
+    q2 = 1 - (np.arange(32) - 15.5) * np.pi / 64
     starts = np.stack(np.meshgrid(q1, q2), axis=-1).reshape(-1, 2)
     q = physics.simulate(physics.DoublePendulum(), starts, times=[1], dt=1 / 240).q[0]
     assert np.array_equal(picture("map.png")[..., :3], angle_colours(*q.T).reshape(32, 48, 3))
     assert "two angles" in render("triple --set view.draw=map -o no.mp4", status=2)
 
 
-def test_sizes_have_names_and_times_may_be_a_clocks():
-    assert [read_size(each, "") for each in ("4K", "720p")] == [(3840, 2160), (1280, 720)]
-    assert [read_seconds(each, "") for each in ("0:30", "90:01.5", "1:02:03")] == [30, 5401.5, 3723]
-
-
-def test_a_captions_flaws_are_told_once():
+def test_a_captions_warnings_are_given_once():
     line = f"classic {SMALL} --until 0.1 --draft --force -o a.gif"
     assert "Warning" not in render(line)
     said = render(f"{line} --set title=\U00013000 --set 'description={'long ' * 50}'")
@@ -240,13 +231,14 @@ def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
 def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment, kept, monkeypatch):
     picture = Renderer._picture
 
-    def interrupted(shoot, opens, closes):
+    def interrupted(renderer, opens, closes):
         if closes > moment:
             raise KeyboardInterrupt
-        return picture(shoot, opens, closes)
+        return picture(renderer, opens, closes)
 
     monkeypatch.setattr(Renderer, "_picture", interrupted)
     monkeypatch.setattr("app.film.formats.PALETTE_SECONDS", 2)
     said = render(f"calm {SMALL} --until 600 --fps 1 --draft -o k.gif", 130)
-    assert ("k-partial.gif" in said, "Nothing was kept" in said) == (kept, not kept)
-    assert [len(decoded(each)) for each in Path().iterdir()] == [4] * kept
+    assert ("k-partial.gif" in said) == kept
+    assert ("Nothing was kept" in said) != kept
+    assert [len(decoded(each)) for each in Path().iterdir()] == ([4] if kept else [])

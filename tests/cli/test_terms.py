@@ -1,11 +1,9 @@
 import json
-import shlex
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
-from app.cli.program import program
+from tests.cli.invoke import swinglab
 
 # With answers from Pinocchio 4.1.
 HOMEWORK = (
@@ -13,10 +11,6 @@ HOMEWORK = (
     "--set parameters.k=0 --set start.q=[30deg,0.8] --set start.v=[2,0.5]"
 )
 ACCELERATION = [-13.094788046531487, -1.705]
-
-
-def swinglab(line):
-    return CliRunner().invoke(program, shlex.split(line), catch_exceptions=False)
 
 
 def test_json_has_the_terms():
@@ -35,14 +29,16 @@ def test_inverse_and_forward_dynamics_undo_each_other():
 
 def test_the_scenes_own_motors_act():
     found = json.loads(swinglab("terms arm --set control.law=gravity --json").stdout)
-    assert found["torque"] == pytest.approx(found["g"]) and found["acceleration"] == pytest.approx([0, 0])
+    assert found["torque"] == pytest.approx(found["g"])
+    assert found["acceleration"] == pytest.approx([0, 0])
 
 
 def test_text_has_formulas_numbers_and_units():
     text = swinglab(HOMEWORK).stdout
-    assert all(words in text for words in ("m₂ q₂²", "1.29", "kg·m²", "-13.0948"))
+    assert all(part in text for part in ("m₂ q₂²", "1.29", "kg·m²", "-13.0948"))
 
 
 def test_a_list_of_the_wrong_length_is_refused():
     result = swinglab(f"{HOMEWORK} --torque [1,2,3]")
-    assert result.exit_code == 2 and "--torque" in result.stderr
+    assert result.exit_code == 2
+    assert "--torque" in result.stderr

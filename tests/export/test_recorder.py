@@ -37,14 +37,17 @@ def record(tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "MOST_LAG", 10**6)
 
     def at(times):
-        recorder, pixels = Recorder(tmp_path / "a.mp4", SIZE), grey(0)
+        recorder = Recorder(tmp_path / "a.mp4", SIZE)
+        pixels = grey(0)
         for k, seconds in enumerate(times):
             pixels[:] = 4 * k
             recorder.add(pixels, seconds)
         recorder.close()
         frames = decoded(recorder.path)
         assert [frame.time for frame in frames] == pytest.approx(np.arange(len(frames)) / 60)
-        assert (recorder.seconds, recorder.dropped, recorder.error) == (len(frames) / 60, 0, None)
+        assert recorder.seconds == len(frames) / 60
+        assert recorder.dropped == 0
+        assert recorder.error is None
         return numbers(recorder.path)
 
     return at
@@ -60,7 +63,8 @@ def test_any_rate_plays_at_true_speed(record, rate):
     shown = np.array(record(np.arange(60) / rate))
     lateness = np.arange(len(shown)) / 60 - shown / rate
     assert abs(len(shown) - 1 - 59 / rate * 60) <= 1
-    assert lateness.min() > -1 / 60 and lateness.max() < 1 / 60 + 1 / rate
+    assert lateness.min() > -1 / 60
+    assert lateness.max() < 1 / 60 + 1 / rate
 
 
 def test_a_stall_holds_the_last_picture(record):
@@ -69,7 +73,8 @@ def test_a_stall_holds_the_last_picture(record):
 
 
 def test_a_slow_encoder_drops_pictures_but_keeps_the_duration(tmp_path, monkeypatch):
-    released, write = threading.Event(), Encoder.write
+    released = threading.Event()
+    write = Encoder.write
 
     def slowly(*arguments):
         released.wait()
@@ -83,8 +88,10 @@ def test_a_slow_encoder_drops_pictures_but_keeps_the_duration(tmp_path, monkeypa
     released.set()
     recorder.close()
     frames = decoded(recorder.path)
-    assert recorder.dropped >= 599 - recording.MOST_QUEUED and len(frames) < 60
-    assert (recorder.seconds, frames[-1].time) == (10, pytest.approx(599 / 60))
+    assert recorder.dropped >= 599 - recording.MOST_QUEUED
+    assert len(frames) < 60
+    assert recorder.seconds == 10
+    assert frames[-1].time == pytest.approx(599 / 60)
 
 
 def test_colour_is_converted_and_tagged_as_bt709(tmp_path, monkeypatch):
@@ -94,7 +101,8 @@ def test_colour_is_converted_and_tagged_as_bt709(tmp_path, monkeypatch):
     recorder.add(np.full((49, 65, 4), (0, 0, 255, 0), np.uint8), 0)
     recorder.close()
     with av.open(str(tmp_path / name)) as video:
-        codec, frame = video.streams.video[0].codec_context, next(video.decode(video=0))
+        codec = video.streams.video[0].codec_context
+        frame = next(video.decode(video=0))
         assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", *SIZE)
         assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
         assert video.metadata["comment"] == "$x$ = “y”"
@@ -107,8 +115,10 @@ def test_another_size_is_letterboxed(tmp_path):
     recorder.add(grey(255, (32, 8)), 1 / 60)
     recorder.close()
     square, wide = (frame.to_ndarray(format="gray") > 128 for frame in decoded(recorder.path))
-    assert square[:, 8:56].all() and square.sum() == 48 * 48
-    assert wide[16:32].all() and wide.sum() == 64 * 16
+    assert square[:, 8:56].all()
+    assert square.sum() == 48 * 48
+    assert wide[16:32].all()
+    assert wide.sum() == 64 * 16
 
 
 def test_a_bad_path_fails_at_once(tmp_path):
@@ -145,19 +155,21 @@ def test_any_failure_of_the_encoder_becomes_the_error_message(tmp_path, monkeypa
 CHILD = """
 import os, resource, sys, time, numpy as np
 from app.export.recorder import Recorder
-path, fate = sys.argv[1:]
+path, fault = sys.argv[1:]
 def fill_disk(room): resource.setrlimit(resource.RLIMIT_FSIZE, (os.path.getsize(path) + room,) * 2)
-recorder, noise = Recorder(path, (64, 48)), np.random.default_rng(0)
+recorder = Recorder(path, (64, 48))
+noise = np.random.default_rng(0)
 for k in range(180):
     recorder.add(noise.integers(0, 256, (48, 64, 4), np.uint8), k / 60)
     while not recorder.error and recorder._encoder.frames <= k: time.sleep(0.0002)
-    if k == 130 and fate == "full": fill_disk(20_000)
+    if k == 130 and fault == "full": fill_disk(20_000)
 print(recorder._encoder.frames, flush=True)
-if fate == "killed": os.kill(os.getpid(), 9)
-if fate == "full at the end": fill_disk(100)
-if fate == "full in the index":
+if fault == "killed": os.kill(os.getpid(), 9)
+if fault == "full at the end": fill_disk(100)
+if fault == "full in the index":
     whole = path + ".whole.mp4"
-    twin, noise = Recorder(whole, (64, 48)), np.random.default_rng(0)
+    twin = Recorder(whole, (64, 48))
+    noise = np.random.default_rng(0)
     for k in range(180):
         twin.add(noise.integers(0, 256, (48, 64, 4), np.uint8), k / 60)
         while twin._encoder.frames <= k: time.sleep(0.0002)
@@ -169,10 +181,10 @@ print(recorder.error)
 
 
 @posix
-@pytest.mark.parametrize("fate", ["killed", "full", "full at the end", "full in the index"])
-def test_all_but_the_last_second_survives(tmp_path, fate):
-    command = [sys.executable, "-c", CHILD, tmp_path / "a.mp4", fate]
+@pytest.mark.parametrize("fault", ["killed", "full", "full at the end", "full in the index"])
+def test_all_but_the_last_second_survives(tmp_path, fault):
+    command = [sys.executable, "-c", CHILD, tmp_path / "a.mp4", fault]
     child = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (child.returncode, child.stderr) == (-9 if fate == "killed" else 0, "")
-    assert fate == "killed" or "Recording stopped: File too large" in child.stdout
+    assert (child.returncode, child.stderr) == (-9 if fault == "killed" else 0, "")
+    assert fault == "killed" or "Recording stopped: File too large" in child.stdout
     assert len(decoded(tmp_path / "a.mp4")) > max(130, int(child.stdout.split()[0])) - 60

@@ -1,1 +1,1 @@
-"""A run as figures: `replay` follows a sample of it, `tracing` keeps plain arrays, `drawing` plots them."""
+"""Figures. `tracing` samples a run into the plain arrays of `traces`, and `drawing` plots them."""

@@ -16,11 +16,13 @@ from app.view.fonts import FALLBACKS
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each weight a font lacks
 
-DOTS_AN_INCH = 300
+DOTS_PER_INCH = 300
 FONT = "DejaVu Sans"
-INK, MUTED, GRID = "#16181d", "#595b60", "#e6e6e6"
+INK = "#16181d"
+MUTED = "#595b60"
+GRID = "#e6e6e6"
 
-PAPER = {
+PRINT_STYLE = {
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -47,28 +49,30 @@ def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None
         "font.family": [FONT, *fallbacks],
         "pdf.fonttype": 3 if fallbacks else 42,  # journals ask for 42, which only TrueType fonts can be
     }
-    with matplotlib.style.context(["default", PAPER | plain, dict(changes or {})]), warnings.catch_warnings():
+    settings = {**PRINT_STYLE, **plain, **(changes or {})}
+    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
-def save_figures(figures: Iterable[tuple[Path, Figure]], dots_an_inch: int = DOTS_AN_INCH) -> None:
+def save_figures(figures: Iterable[tuple[Path, Figure]]) -> None:
     """In the formats that the suffixes name. None takes its name until all are complete."""
     with ExitStack() as stack:
         drafts = []
         for path, figure in figures:
-            drafts.append(stack.enter_context(Draft(path)))
-            figure.savefig(drafts[-1].file, format=path.suffix[1:].lower(), dpi=dots_an_inch)
-            drafts[-1].file.flush()
-            figure.clear()  # its cycles would hold the curves until the next collection
+            draft = stack.enter_context(Draft(path))
+            drafts.append(draft)
+            figure.savefig(draft.file, format=path.suffix[1:].lower(), dpi=DOTS_PER_INCH)
+            draft.file.flush()
+            figure.clear()  # its reference cycles would hold the curves until the next collection
         for draft in drafts:
             draft.publish()
 
 
 def _fonts_for(text: str) -> list[str]:
     """The window's fallback fonts, if the text needs them."""
-    usual = font_manager.get_font(font_manager.findfont(FONT))
-    if all(usual.get_char_index(ord(each)) for each in text):
+    default = font_manager.get_font(font_manager.findfont(FONT))
+    if all(default.get_char_index(ord(each)) for each in text):
         return []
     fonts = font_manager.fontManager
     # Matplotlib lists the fonts once and for all, so it misses any installed since.

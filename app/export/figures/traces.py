@@ -8,18 +8,20 @@ from numpy.typing import NDArray
 from physics.arrays import Array
 from physics.mechanisms.description import Coordinate
 
-TIP_X, TIP_Y = -2, -1
+# Their places among a segment's values.
+TIP_X = -2
+TIP_Y = -1
 
 
 @dataclass(frozen=True)
 class TraceSegment:
     """A part of the run with the same members throughout. NaN stands where a value jumped."""
 
-    count: int
-    members: NDArray[np.intp]  # those of the count that are drawn, the lead first
+    count: int  # of members
+    members: NDArray[np.intp]  # those that are drawn, the lead first
     t: Array
     values: Array  # q, v, then the tip's x and y: (samples, values, members)
-    ledger: Array  # the lead's kinetic, potential, work and heat: (samples, 4)
+    energies: Array  # the lead's kinetic, potential, work and heat: (samples, 4)
 
 
 @dataclass(frozen=True)
@@ -44,4 +46,5 @@ class Traces:
 
 def figure_names(size: int) -> list[str]:
     """For a mechanism with this many coordinates."""
-    return [*(f"{kind}{k + 1}" for kind in "qv" for k in range(size)), "tip", "phase", "energy"]
+    variables = [f"{letter}{k + 1}" for letter in "qv" for k in range(size)]
+    return [*variables, "tip", "phase", "energy"]

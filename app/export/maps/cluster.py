@@ -16,8 +16,9 @@ from physics.arrays import Array
 
 CONNECT_SECONDS = 3.0
 
-# Tiles under way for each of the cluster's threads. Sending no more keeps its memory bounded too.
-AHEAD, LEAST_AHEAD = 3, 16
+# How many tiles are submitted at a time. Sending no more keeps the cluster's memory bounded too.
+TILES_PER_THREAD = 3
+LEAST_SUBMITTED = 16
 
 
 def tiles_from_cluster(
@@ -49,7 +50,7 @@ def _connect(address: str) -> Any:
     # It logs, with a traceback, each fault that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
+        asyncio.run(asyncio.wait_for(_check_answers(address), CONNECT_SECONDS))
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # whatever listens there may answer with anything
         cause = "" if isinstance(error, TimeoutError) else f" ({one_line(str(error))})"
@@ -57,25 +58,28 @@ def _connect(address: str) -> Any:
         raise Failure(f"no Dask scheduler answered at {address}{cause}: {advice}") from None
 
 
-async def _greet(address: str) -> None:
+async def _check_answers(address: str) -> None:
     """A Client would wait for ever on a port that accepts a connection and then says nothing."""
     from distributed import Security
     from distributed.comm import connect
 
-    link = await connect(address, 2 * CONNECT_SECONDS, **Security().get_connection_args("client"))
-    await link.close()
+    security = Security().get_connection_args("client")
+    connection = await connect(address, 2 * CONNECT_SECONDS, **security)
+    await connection.close()
 
 
 def _gather(client: Any, job: MapJob, tiles: Sequence[Tile]) -> Generator[tuple[Tile, Array], None, None]:
     from distributed import as_completed
 
-    waiting, finished = iter(tiles), as_completed(loop=client.loop)
-    under_way: dict[Any, Tile] = {}
+    waiting = iter(tiles)
+    finished = as_completed(loop=client.loop)
+    submitted: dict[Any, Tile] = {}  # by Dask's future
     for _ in tiles:
-        room = max(LEAST_AHEAD, AHEAD * sum(client.nthreads().values())) - len(under_way)
+        threads = sum(client.nthreads().values())
+        room = max(LEAST_SUBMITTED, TILES_PER_THREAD * threads) - len(submitted)
         for tile in islice(waiting, max(0, room)):
             future = client.submit(compute_tile, job, tile, pure=False)
-            under_way[future] = tile
+            submitted[future] = tile
             finished.add(future)
         future = next(finished)
-        yield under_way.pop(future), future.result()
+        yield submitted.pop(future), future.result()

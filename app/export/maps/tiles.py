@@ -32,7 +32,7 @@ TILE_SIDE = 256
 QUANTITIES: dict[str, type[MapQuantity]] = {"flip-time": FlipTimes, "divergence": DivergenceRates}
 
 # The parts of a scene that no pixel's value depends on.
-IGNORED = ("title", "description", "start", "ensemble", "view")
+IGNORED_KEYS = ("title", "description", "start", "ensemble", "view")
 
 
 class Tile(NamedTuple):
@@ -55,62 +55,67 @@ class MapJob:
     patch: Patch
     until: float
     dt: float
-    side: int
-    code: str
+    tile_side: int
+    code_version: str
 
     @classmethod
     def of(cls, scene: Scene, kind: str, patch: Patch, until: float) -> Self:
-        survey = checked_quantity(QUANTITIES[kind], dynamics_of(scene), until, patch)
-        document = {key: value for key, value in to_document(scene).items() if key not in IGNORED}
-        return cls(document, kind, patch, until, survey.dt, TILE_SIDE, _code(survey))
+        quantity = checked_quantity(QUANTITIES[kind], dynamics_of(scene), until, patch)
+        document = {key: value for key, value in to_document(scene).items() if key not in IGNORED_KEYS}
+        return cls(document, kind, patch, until, quantity.dt, TILE_SIDE, _code_version(quantity))
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:16]
+        text = json.dumps(asdict(self), sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     @property
     def bands(self) -> list[list[Tile]]:
         """The tiles, row by row."""
-        (width, height), side = self.patch.size, self.side
-        return [
-            [Tile(row, x, min(side, height - row), min(side, width - x)) for x in range(0, width, side)]
-            for row in range(0, height, side)
-        ]
+        width, height = self.patch.size
+        side = self.tile_side
 
-    def survey(self) -> MapQuantity:
+        def tile_at(row: int, column: int) -> Tile:
+            return Tile(row, column, min(side, height - row), min(side, width - column))
+
+        return [[tile_at(row, column) for column in range(0, width, side)] for row in range(0, height, side)]
+
+    def map_quantity(self) -> MapQuantity:
         dynamics = replace(dynamics_of(from_document(self.scene)), dt=self.dt)
         return QUANTITIES[self.kind](dynamics, self.until)
 
 
-def compute_tile(job: MapJob, tile: Tile, known: Callable[[int], None] = lambda pixels: None) -> Array:
-    survey = job.survey()
-    if _code(survey) != job.code:
-        raise Failure(f"this copy of Swinglab is {_code(survey)}, and the map was begun by {job.code}")
-    q1, q2 = job.patch.q1[tile.column :][: tile.width], job.patch.q2[tile.row :][: tile.height]
-    for picture in refine(survey, q1, q2):
-        known(picture.known)
+def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambda pixels: None) -> Array:
+    quantity = job.map_quantity()
+    code_version = _code_version(quantity)
+    if code_version != job.code_version:
+        raise Failure(f"this copy of Swinglab is {code_version}, and the map was begun by {job.code_version}")
+    q1 = job.patch.q1[tile.column : tile.column + tile.width]
+    q2 = job.patch.q2[tile.row : tile.row + tile.height]
+    for picture in refine(quantity, q1, q2):
+        reached(picture.known)
     return picture.values
 
 
-def _code(survey: MapQuantity) -> str:
-    """Names the code, since tiles from two versions need not fit together."""
-    kinds = type(survey), type(survey.dynamics.mechanism)
-    return "-".join(
-        [version("swinglab"), *(source_digest(Path(inspect.getfile(each)))[:6] for each in kinds)]
-    )
+def _code_version(quantity: MapQuantity) -> str:
+    """Identifies the code, since tiles from two versions need not fit together."""
+    classes = type(quantity), type(quantity.dynamics.mechanism)
+    digests = [source_digest(Path(inspect.getfile(each)))[:6] for each in classes]
+    return "-".join([version("swinglab"), *digests])
 
 
 class TileStore:
     """A folder beside the output, named by the job, so that no other job can ever pick up its tiles."""
 
     def __init__(self, job: MapJob, output: Path) -> None:
-        self.job, self._stem = job, output.name[:40]  # which leaves room in the longest name
+        self.job = job
+        stem = output.name[:40]  # which leaves room in the longest name
         tag = hashlib.sha256(output.name.encode(errors="replace")).hexdigest()[:4]
-        self.folder = output.with_name(f"{self._stem}.{tag}{job.fingerprint}.tiles")
-        self._pattern = f"{glob.escape(self._stem)}.{tag}*.tiles"
+        self.folder = output.with_name(f"{stem}.{tag}{job.fingerprint}.tiles")
+        self._pattern = f"{glob.escape(stem)}.{tag}*.tiles"
 
     @property
-    def others(self) -> list[Path]:
+    def other_folders(self) -> list[Path]:
         """Left by runs towards the same output with another scene or other options."""
         return sorted(set(self.folder.parent.glob(self._pattern)) - {self.folder})
 
@@ -124,7 +129,10 @@ class TileStore:
 
     def bands(self, downwards: bool = False) -> Iterator[tuple[int, Array]]:
         """Each row of tiles as one array, with the index of its first row."""
-        for band in self.job.bands[:: -1 if downwards else 1]:
+        bands = self.job.bands
+        if downwards:
+            bands.reverse()
+        for band in bands:
             parts = [np.fromfile(self._path(tile), "<f8").reshape(tile.height, tile.width) for tile in band]
             yield band[0].row, np.hstack(parts)
 

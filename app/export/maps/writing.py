@@ -4,6 +4,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from math import ceil
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +19,7 @@ from physics.chaos.flips import FlipTimes
 
 FORMATS = (".png", ".npz")
 
-PIXELS_AT_ONCE = 500_000
+PIXELS_PER_STRIP = 500_000
 SAMPLE_SIDE = 1024  # the colours' range is set by at most this many pixels each way
 
 
@@ -27,59 +28,69 @@ def save_map(store: TileStore, path: Path, view: View, boundary: bool) -> None:
         if path.suffix.lower() == ".npz":
             _write_npz(draft.file, store)
         else:
-            _write_png(draft.file, store.job.patch.size, _coloured(store, view, boundary))
+            _write_png(draft.file, store.job.patch.size, _coloured_strips(store, view, boundary))
         draft.publish()
 
 
 def _write_npz(file: IO[bytes], store: TileStore) -> None:
     patch = store.job.patch
+    width, height = patch.size
     with zipfile.ZipFile(file, "w") as archive:
-        for name, axis in ("q1", patch.q1), ("q2", patch.q2):
+        for name, axis in {"q1": patch.q1, "q2": patch.q2}.items():
             with archive.open(f"{name}.npy", "w") as entry:
                 np.save(entry, axis)
-        with archive.open(f"{store.job.survey().quantity}.npy", "w", force_zip64=True) as entry:
-            header = {"descr": "<f8", "fortran_order": False, "shape": patch.size[::-1]}
+        with archive.open(f"{store.job.map_quantity().quantity}.npy", "w", force_zip64=True) as entry:
+            header = {"descr": "<f8", "fortran_order": False, "shape": (height, width)}
             np.lib.format.write_array_header_1_0(entry, header)
             for _, band in store.bands():
                 entry.write(band.tobytes())
 
 
-def _coloured(store: TileStore, view: View, boundary: bool) -> Iterator[Pixels]:
+def _coloured_strips(store: TileStore, view: View, boundary: bool) -> Iterator[Pixels]:
     """Strips from the top of the picture, where q2 is highest."""
-    patch, survey = store.job.patch, store.job.survey()
-    across, up = (-(-side // SAMPLE_SIDE) for side in patch.size)
-    scale = colour_scale(np.vstack([band[::up, ::across].copy() for _, band in store.bands()]))
-    q1, q2, height = _widened(patch.q1), _widened(patch.q2), max(1, PIXELS_AT_ONCE // patch.size[0])
-    for row, band in store.bands(downwards=True):
-        for first in reversed(range(0, len(band), height)):
-            values = band[first : first + height]
-            if not isinstance(survey, FlipTimes):
-                pixels = divergence_colours(values, scale, view.palette)
-            else:
+    patch = store.job.patch
+    quantity = store.job.map_quantity()
+    scale = colour_scale(_even_sample(store))
+    q1, q2 = _widened(patch.q1), _widened(patch.q2)
+    strip_height = max(1, PIXELS_PER_STRIP // patch.size[0])
+    for band_row, band in store.bands(downwards=True):
+        for first in reversed(range(0, len(band), strip_height)):
+            values = band[first : first + strip_height]
+            if isinstance(quantity, FlipTimes):
                 pixels = flip_colours(values, scale, view.palette)
                 if boundary:
-                    pixels = with_boundary(pixels, survey.surplus(q1, q2[row + first :][: len(values) + 2]))
+                    row = band_row + first
+                    pixels = with_boundary(pixels, quantity.surplus(q1, q2[row : row + len(values) + 2]))
+            else:
+                pixels = divergence_colours(values, scale, view.palette)
             yield pixels[::-1]
 
 
+def _even_sample(store: TileStore) -> Array:
+    column_step, row_step = (ceil(side / SAMPLE_SIDE) for side in store.job.patch.size)
+    # Each is copied, so that its band can be freed.
+    return np.vstack([band[::row_step, ::column_step].copy() for _, band in store.bands()])
+
+
 def _widened(axis: Array) -> Array:
+    """With one more pixel at each end, which the boundary's slope needs."""
     return np.pad(axis, 1, "reflect", reflect_type="odd")
 
 
 def _write_png(file: IO[bytes], size: tuple[int, int], strips: Iterable[Pixels]) -> None:
     """Image libraries want the whole picture at once, which is a gigabyte at the largest size."""
 
-    def chunk(kind: bytes, content: bytes) -> None:
+    def write_chunk(kind: bytes, content: bytes) -> None:
         file.write(struct.pack(">I", len(content)) + kind + content)
         file.write(struct.pack(">I", zlib.crc32(content, zlib.crc32(kind))))
 
     file.write(b"\x89PNG\r\n\x1a\n")
-    chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, 2, 0, 0, 0))  # 8-bit RGB
-    chunk(b"sRGB", b"\0")
-    packer = zlib.compressobj(4)
+    write_chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, 2, 0, 0, 0))  # 8-bit RGB
+    write_chunk(b"sRGB", b"\0")
+    compressor = zlib.compressobj(4)
     for strip in strips:
         # Filter 1 starts each line, and holds each pixel as its difference from the one before.
-        changes = np.diff(strip, axis=1, prepend=np.uint8(0)).reshape(len(strip), -1)
-        chunk(b"IDAT", packer.compress(np.insert(changes, 0, 1, axis=1).tobytes()))
-    chunk(b"IDAT", packer.flush())
-    chunk(b"IEND", b"")
+        differences = np.diff(strip, axis=1, prepend=np.uint8(0)).reshape(len(strip), -1)
+        write_chunk(b"IDAT", compressor.compress(np.insert(differences, 0, 1, axis=1).tobytes()))
+    write_chunk(b"IDAT", compressor.flush())
+    write_chunk(b"IEND", b"")

@@ -5,16 +5,16 @@ import subprocess
 import sys
 from math import pi
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
-from typer.testing import CliRunner
 
 import physics
-from app.cli.program import program
 from app.export.maps import cluster, tiles
 from app.scene.storage import load_scene
+from tests.cli.invoke import swinglab
 
 WORKER = """
 import asyncio, sys
@@ -27,6 +27,11 @@ async def serve():
 
 asyncio.run(serve())
 """
+
+
+class RunningCluster(NamedTuple):
+    pool: LocalCluster
+    workers: list[subprocess.Popen]
 
 
 @pytest.fixture(autouse=True)
@@ -51,16 +56,16 @@ def running(local, tmp_path_factory):
         try:
             with Client(pool, set_as_default=False) as client:
                 client.wait_for_workers(2, timeout=60)
-            yield pool, workers
+            yield RunningCluster(pool, workers)
         finally:
             for worker in workers:
                 worker.kill()
                 worker.wait()
 
 
-def mapped(address):
-    words = "map classic --set parameters.m2=2 --size 128x96 --until 8 --q1 1:pi -o m.npz --scheduler"
-    return CliRunner().invoke(program, [*words.split(), address], catch_exceptions=False)
+def map_on(address):
+    line = "map classic --set parameters.m2=2 --size 128x96 --until 8 --q1 1:pi -o m.npz --scheduler"
+    return swinglab(line, address)
 
 
 def saved():
@@ -69,26 +74,30 @@ def saved():
 
 
 def test_a_cluster_gives_the_same_bits(running, local):
-    assert mapped(running[0].scheduler_address).exit_code == 0
+    assert map_on(running.pool.scheduler_address).exit_code == 0
     assert np.array_equal(saved(), local)
 
 
 def test_a_custom_system_goes_to_the_cluster_too(running):
     wanted = physics.divergence_map(load_scene("coupled").mechanism, (20, 8), until=0.2).values
-    words = "map coupled --size 20x8 --until 0.2 --colour divergence -o m.npz --scheduler"
-    assert CliRunner().invoke(program, [*words.split(), running[0].scheduler_address]).exit_code == 0
+    line = "map coupled --size 20x8 --until 0.2 --colour divergence -o m.npz --scheduler"
+    assert swinglab(line, running.pool.scheduler_address).exit_code == 0
     with np.load("m.npz") as archive:
         assert np.array_equal(archive["divergence"], wanted)
 
 
 def test_a_worker_with_other_code_is_refused(running, monkeypatch):
-    monkeypatch.setattr(tiles, "_code", lambda survey: "0.0.1")
-    result = mapped(running[0].scheduler_address)
-    assert result.exit_code == 1 and "same version" in result.stderr and not Path("m.npz").exists()
+    monkeypatch.setattr(tiles, "_code_version", lambda quantity: "0.0.1")
+    result = map_on(running.pool.scheduler_address)
+    assert result.exit_code == 1
+    assert "same version" in result.stderr
+    assert not Path("m.npz").exists()
 
 
 def test_a_worker_killed_midway_changes_no_bit(running, local, monkeypatch):
-    (pool, workers), put, stored = running, tiles.TileStore.put, []
+    pool, workers = running
+    put = tiles.TileStore.put
+    stored = []
 
     def put_and_kill(store, tile, values):
         put(store, tile, values)
@@ -97,8 +106,10 @@ def test_a_worker_killed_midway_changes_no_bit(running, local, monkeypatch):
             workers[0].kill()
 
     monkeypatch.setattr(tiles.TileStore, "put", put_and_kill)
-    assert mapped(pool.scheduler_address).exit_code == 0
-    assert np.array_equal(saved(), local) and len(stored) == 48 and len(pool.scheduler.workers) == 1
+    assert map_on(pool.scheduler_address).exit_code == 0
+    assert np.array_equal(saved(), local)
+    assert len(stored) == 48
+    assert len(pool.scheduler.workers) == 1
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
@@ -109,6 +120,7 @@ def test_an_unreachable_scheduler_fails_clearly(listening, monkeypatch):
         if listening:
             port.listen()
         address = f"tcp://127.0.0.1:{port.getsockname()[1]}"
-        result = mapped(address)
-    assert result.exit_code == 1 and f"no Dask scheduler answered at {address}" in result.stderr
+        result = map_on(address)
+    assert result.exit_code == 1
+    assert f"no Dask scheduler answered at {address}" in result.stderr
     assert not list(Path().iterdir())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import open_scene
-from app.cli.status import say
+from app.cli.status import warn
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -24,5 +24,5 @@ def open_source(name: str, overrides: Sequence[str] | None) -> "Scene | Take":
     from app.world.take.take import is_take, load_take
 
     if is_take(name):
-        return load_take(name, overrides or (), lambda warning: say(f"Warning: {warning}"))
+        return load_take(name, overrides or (), warn)
     return open_scene(name, overrides)

@@ -1,0 +1,183 @@
+"""A titled figure on which members are drawn in their colours."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+
+from app.export.figures.style import INK, MUTED
+from app.export.figures.traces import Traces, TraceSegment
+from app.view.numbers import short
+from app.view.palette import SHADES, palette_named, shade
+from physics.arrays import Array
+
+# In inches.
+WIDTH = 6.5  # that of a printed page's text
+MARGIN = 0.1
+HEADING_HEIGHT = 0.56
+
+FEW_MEMBERS = 8  # up to this many each have their own patch on the colour bar
+MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
+MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into one area
+MOST_DOTS = 150_000
+
+Curves = Callable[[TraceSegment], tuple[Array, Array]]  # x and y, each of shape (samples, members)
+
+
+class FigurePage:
+    def __init__(self, traces: Traces, subject: str, height: float, lead_only: bool = False) -> None:
+        self.figure = Figure((WIDTH, height))
+        below_heading = (0, 0, 1, 1 - HEADING_HEIGHT / height)
+        self.figure.set_layout_engine("constrained", rect=below_heading, w_pad=MARGIN, h_pad=0.06)
+        self._traces = traces
+        self._count = traces.largest.count
+        self._palette = palette_named(traces.palette, ink=True)
+        self._subject = subject
+        self._lead_only = lead_only
+        self._has_dots = False
+
+    def finished(self) -> Figure:
+        subtitle = " · ".join([self._subject, *self._notes()])
+        self._add_heading(self._traces.title, from_top=0.26, size=12, colour=INK, weight="bold")
+        self._add_heading(subtitle, from_top=0.47, size=8.5, colour=MUTED, weight="normal")
+        if self._count > 1 and not self._lead_only:
+            self._add_colour_bar()
+        return self.figure
+
+    def draw_members(self, axes: Axes, curves: Curves, width: float = 1.0, opacity: float = 0.35) -> None:
+        """Every drawn member, the lead on top. `opacity` is that of one among a thousand."""
+        for segment in self._traces.segments:
+            x, y = np.broadcast_arrays(*curves(segment))
+            colours = self._colours(segment)
+            drawn = len(segment.members)
+            copies = np.arange(drawn - 1, 0, -1)
+            lead_width = width
+            if drawn > FEW_MEMBERS:
+                copies = np.random.default_rng(0).permutation(copies)  # so that no colour hides the rest
+                first = _first_visible_sample(x, y) if self._traces.joined else 0
+                alpha = min(opacity * (1000 / drawn) ** 0.5, 1.0)
+                self._draw(axes, x[first:, copies], y[first:, copies], colours[copies], 0.35, alpha)
+                lead_width = width * 0.8
+            elif drawn > 1:
+                self._draw(axes, x[:, copies], y[:, copies], colours[copies], width)
+            self._draw(axes, x[:, :1], y[:, :1], self._lead_colour()[None], lead_width)
+
+    def _lead_colour(self) -> Array:
+        if self._count == 1:
+            return np.array(shade(self._palette, 0), np.float64) / 255
+        return np.full(3, 0.08)
+
+    def _colours(self, segment: TraceSegment) -> Array:
+        shades = (segment.members / max(1, self._count - 1) * (SHADES - 1)).round().astype(int)
+        if self._count <= FEW_MEMBERS:
+            shades = SHADES - 1 - shades  # as twins are in the window
+        colours: Array = self._palette[shades, :3] / 255
+        return colours
+
+    def _add_colour_bar(self) -> None:
+        last = self._count - 1
+        few = self._count <= FEW_MEMBERS
+        if few:
+            colours = np.vstack([self._lead_colour(), self._colours(self._traces.largest)[1:]])
+            limits = Normalize(-0.5, last + 0.5)
+            ticks = list(range(self._count))
+        else:
+            colours = self._palette[:, :3] / 255
+            limits = Normalize(0, last)
+            ticks = [self._count * k // 4 for k in range(4)] + [last]
+        scale = ScalarMappable(limits, ListedColormap(colours))
+        bar = self.figure.colorbar(scale, ax=self.figure.axes, aspect=32, pad=0.025, label="member")
+        labels = [f"{tick:,}" for tick in ticks]
+        offsets = self._traces.offsets
+        if few and len(offsets) == last:
+            labels = ["lead", *(short(offset).replace("-", "−") for offset in offsets)]
+            bar.set_label("member, by its offset at the start")
+        bar.set_ticks(ticks, labels=labels)
+        bar.ax.spines["outline"].set_visible(False)
+
+    def _draw(self, axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float = 1.0) -> None:
+        length = _total_length(x, y)
+        if self._traces.joined and length <= MOST_LENGTH:
+            thinning = min(1, 50 * len(colours) / (length or 1)) ** 0.5  # long, tangled lines are finer
+            _draw_lines(axes, x, y, colours, max(0.3, width * thinning), alpha)
+        else:
+            self._has_dots = True
+            area = max(0.8, width) ** 2 if self._traces.until else 25
+            _draw_dots(axes, x, y, colours, area, max(alpha, 0.5))
+        axes.autoscale_view()
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if self._count > 1:
+            notes.append(self._members_note())
+        if self._traces.until and (self._has_dots or not self._traces.joined):
+            notes.append("dots: too long a run for lines")
+        return notes
+
+    def _members_note(self) -> str:
+        members = f"{self._count:,} members"
+        if len(self._traces.segments) > 1:
+            members = f"up to {members}"
+        if self._lead_only:
+            return f"the lead of {members}"
+        drawn = len(self._traces.largest.members)
+        if drawn < self._count:
+            members = f"an even sample of {drawn:,} of {members}"
+        return f"{members}, the lead in black"
+
+    def _add_heading(
+        self, text: str, from_top: float, size: float, colour: str, weight: Literal["bold", "normal"]
+    ) -> None:
+        """A line that shrinks to fit, and is cut short once that would make it too small."""
+        figure = self.figure
+        heading = figure.text(MARGIN / WIDTH, 1 - from_top / figure.get_figheight(), text, size=size)
+        heading.set(color=colour, weight=weight)
+
+        def share_that_fits() -> float:
+            return (WIDTH - 3 * MARGIN) * figure.dpi / max(1.0, heading.get_window_extent().width)
+
+        fitted_size = size * np.clip(share_that_fits(), 0.7, 1)
+        heading.set_fontsize(fitted_size // 0.5 * 0.5)  # in half points
+        while (share := share_that_fits()) < 1:
+            text = text[: int(len(text) * share) - 1]
+            heading.set_text(text.rstrip() + "…")
+
+
+def _draw_lines(axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float) -> None:
+    lines = LineCollection(list(np.stack([x.T, y.T], axis=-1)), colors=colours, linewidths=width)
+    lines.set(alpha=alpha, rasterized=x.size > MOST_VECTOR_POINTS, joinstyle="bevel")
+    axes.add_collection(lines)
+
+
+def _draw_dots(axes: Axes, x: Array, y: Array, colours: Array, area: float, alpha: float) -> None:
+    chosen = np.random.default_rng(0).choice(x.size, min(x.size, MOST_DOTS), replace=False)
+    if len(colours) > 1:
+        colours = colours[chosen % len(colours)]
+    axes.scatter(x.flat[chosen], y.flat[chosen], area, colours, linewidths=0, alpha=alpha, rasterized=True)
+
+
+def _total_length(x: Array, y: Array) -> float:
+    """Of all the curves, in widths of the plot."""
+    dx = np.diff(x, axis=0) / (_extent(x) or 1)
+    dy = np.diff(y, axis=0) / (_extent(y) or 1)
+    return float(np.nansum(np.hypot(dx, dy)))
+
+
+def _first_visible_sample(x: Array, y: Array) -> int:
+    """Before it the lead's line covers all the copies, so they need no drawing."""
+    visible = np.zeros(len(x), bool)
+    for values in (x, y):
+        spread = np.fmax.reduce(values, axis=1) - np.fmin.reduce(values, axis=1)
+        visible |= spread > 2e-4 * _extent(values)
+    if not visible.any():
+        return len(x) - 1
+    return max(0, int(visible.argmax()) - 2)
+
+
+def _extent(values: Array) -> float:
+    return float(np.nanmax(values) - np.nanmin(values))

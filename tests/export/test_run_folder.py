@@ -1,0 +1,80 @@
+import sys
+
+import numpy as np
+import pytest
+
+from app.errors import Failure
+from app.export import run_folder
+from app.export.figures import drawing
+from app.export.figures.tracing import trace
+from app.run.scripted import ScriptedRun
+from app.scene.storage import load_scene
+from app.world.commands import Grab, Kick, Move, Perturb, Release, Set, Spawn
+from app.world.world import World
+
+
+def performance():
+    """A drag, an ensemble of 3,000 with a twin, a kick and a longer link, 0.1 s apart."""
+    world = World(load_scene("classic"))
+    steps = Grab(1, 1.0), Move(1.0, 1.0), Release(), Spawn(), Set("ensemble.count", 3000), Perturb(), Kick()
+    for command in (*steps, Set("parameters.l2", 1.5)):
+        world.run(24)
+        world.apply(command)
+    world.run(24)
+    world.catch_up()
+    return world
+
+
+def exported_traces(world, folder, monkeypatch):
+    kept = []
+    monkeypatch.setattr(run_folder, "write_figures_in_subprocess", lambda traces, *_: kept.append(traces))
+    exporter = run_folder.exporter_of(world.timeline)
+    world.apply(Kick())  # too late to be in it
+    exporter(folder)
+    return kept[0]
+
+
+def test_an_export_holds_the_performance_and_breaks_the_lines_at_jumps(tmp_path, monkeypatch):
+    world = performance()
+    members = world.timeline.ensemble_rows.copy()
+    traces = exported_traces(world, tmp_path / "run", monkeypatch)
+    table = np.genfromtxt(tmp_path / "run" / "run.csv", delimiter=",", names=True)
+    last = table[table["t"] == 0.9]
+    assert last["member"].tolist() == list(range(100))
+    assert np.array_equal(last["v2"], members[3, :100])
+    assert len(table[table["t"] == 0.25]) == 1
+    assert "first 100" in (tmp_path / "run" / "about.txt").read_text()
+    lead = table[table["member"] == 0]
+    assert np.ptp(lead["energy"] - lead["work"]) < 1e-4 < np.ptp(lead["work"])
+
+    assert [each.count for each in traces.segments] == [1, 1000, 3000, 3001]
+    segment = traces.segments[-1]
+    assert np.array_equal(segment.values[-1, :4], members[:4, segment.members])
+    assert segment.members[-1] == 3000
+    breaks = [segment.t[np.isnan(segment.values[:, row, 0])].tolist() for row in (0, 2, 4)]
+    assert breaks == [[], [0.7], [0.8]]  # the kick moves the rates, and the longer link the tip
+    assert any("up to 3,001 members" in text.get_text() for text in drawing.phase_portrait(traces).texts)
+
+
+def test_an_export_after_rewinding_ends_there_and_keeps_to_its_rows(tmp_path, monkeypatch):
+    world = performance()
+    world.timeline.seek(0.45)
+    monkeypatch.setattr(run_folder, "MOST_ROWS", 100)
+    assert exported_traces(world, tmp_path / "run", monkeypatch).until == 0.45
+    table = np.genfromtxt(tmp_path / "run" / "run.csv", delimiter=",", names=True)
+    assert (table["t"].max(), table["member"].max()) == (0.45, 1)
+
+
+def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
+    world = World(load_scene("twins"), paused=True)
+    world.apply(Kick())
+    run_folder.exporter_of(world.timeline)(tmp_path / "run")
+    names = {each.stem for each in (tmp_path / "run").iterdir()}
+    assert names == {"run", "about", "q1", "q2", "v1", "v2", "tip", "phase", "energy"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the reason is worded differently")
+def test_a_failure_in_the_other_process_is_explained(tmp_path):
+    traces = trace(ScriptedRun(load_scene("classic"), 0))
+    with pytest.raises(Failure, match="No such file"):
+        run_folder.write_figures_in_subprocess(traces, tmp_path, "/missing.png")

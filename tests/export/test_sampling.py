@@ -1,0 +1,12 @@
+import numpy as np
+
+from app.export.sampling import SampleTimes
+
+
+def test_samples_fall_on_round_times_and_end_exactly():
+    assert list(SampleTimes(0.36, 0.01))[-2:] == [0.35, 0.36]
+    assert list(SampleTimes(1, 0.4)) == [0, 0.4, 0.8, 1]
+    assert list(SampleTimes(0, 1)) == [0]
+    assert list(SampleTimes(1e-20, 1)) == [0, 1e-20]
+    for until in np.random.default_rng(0).uniform(0, 100, 50).tolist():
+        assert all(SampleTimes(until, until / parts).count == parts + 1 for parts in range(1, 100))
