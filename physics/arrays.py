@@ -13,15 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 
-WORK_ROW, HEAT_ROW = -2, -1
+WORK_ROW = -2
+HEAT_ROW = -1
 
 
 def ensemble_of(q: ArrayLike, v: ArrayLike = 0.0) -> Array:
-    """Rows for one state, or for states of shape (members, coordinates), with an empty ledger."""
+    """Rows for one state, or for states of shape (members, coordinates), with no work or heat yet."""
     q, v = np.broadcast_arrays(np.atleast_2d(q), v)
     members, size = q.shape
     rows = np.zeros((2 * size + 2, members))
-    rows[:size], rows[size : 2 * size] = q.T, v.T
+    rows[:size] = q.T
+    rows[size : 2 * size] = v.T
     return rows
 
 

@@ -51,9 +51,8 @@ class Terms:
 
     def forward(self, torque: ArrayLike) -> Array:
         """Forward dynamics: dv/dt under a torque, or a force, at each joint."""
-        return self.acceleration + self._solve(
-            self._joints.T @ real_numbers("torque", torque, [self.h.shape])
-        )
+        generalised = self._joints.T @ real_numbers("torque", torque, [self.h.shape])
+        return self.acceleration + self._solve(generalised)
 
     def inverse(self, acceleration: ArrayLike) -> Array:
         """Inverse dynamics: the torque, or force, at each joint that gives this dv/dt."""
@@ -74,7 +73,8 @@ class Terms:
 
 def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: float = 0.0) -> Terms:
     """The terms of the equation of motion at the state (q, v), by default at rest."""
-    state, t = _state(mechanism, q, v), float(real_numbers("t", t, [()]))
+    state = _state(mechanism, q, v)
+    t = float(real_numbers("t", t, [()]))
     mechanism.check_poses(state, t)
     n = mechanism.size
     pose, speeds = state[:n, 0], rates(state)[:, 0]
@@ -83,23 +83,26 @@ def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: flo
     more, less = speeds + np.diag(nudges), speeds - np.diag(nudges)
     found = mechanism.term_rows(ensemble_of(pose, np.vstack([speeds, more, -more, less, -less])), t)
     if not np.isfinite(found).all():
-        key, value = ("v", v) if np.isfinite(found[1, 0]) and speeds.any() else ("q", q)
-        raise InvalidValue(key, value, "the terms are not finite here")
+        if np.isfinite(found[1, 0]) and speeds.any():
+            raise InvalidValue("v", v, "the terms are not finite here")
+        raise InvalidValue("q", q, "the terms are not finite here")
     h = found[2 : 2 + n, 1:].reshape(n, 4, n)
+    coriolis = (h[:, 0] + h[:, 1] - h[:, 2] - h[:, 3]) / (8 * nudges)
+    if not speeds.any():
+        coriolis *= 0.0  # at rest, only rounding is left
+    frictions = [mechanism.generalised(own, state, t)[:, 0] for own in mechanism.own_forces]
     tip = mechanism.parts[-1].end
     return Terms(
         M=found[2 + 2 * n :, 0].reshape(n, n),
         h=found[2 : 2 + n, 0],
-        C=(h[:, 0] + h[:, 1] - h[:, 2] - h[:, 3]) / (8 * nudges) * speeds.any(),
+        C=coriolis,
         g=found[2 + n : 2 + 2 * n, 0],
         J=mechanism.link_jacobians(pose, t),
         tip=mechanism.points(state, t, only=tip)[0, :, 0],
         tip_jacobian=mechanism.point_jacobians(pose[None], t)[tip, 0],
         kinetic=float(found[0, 0]),
         potential=float(found[1, 0]),
-        friction=sum(
-            (mechanism.generalised(own, state, t)[:, 0] for own in mechanism.own_forces), np.zeros(n)
-        ),
+        friction=sum(frictions, np.zeros(n)),
         _joints=mechanism.joints,
     )
 

@@ -6,7 +6,9 @@ class InvalidValue(ValueError):
 
     def __init__(self, key: str, value: object, reason: str) -> None:
         super().__init__(key, value, reason)
-        self.key, self.value, self.reason = key, value, reason
+        self.key = key
+        self.value = value
+        self.reason = reason
 
     def __str__(self) -> str:
         return f"{self.key} = {self.value!r}: {self.reason}"

@@ -1,7 +1,7 @@
 """Inverse kinematics: the pose that puts a point of the mechanism on a target."""
 
 from math import pi
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,17 +9,18 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.errors import InvalidValue
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.geometry import Geometry
 
 # Up bends the elbow clockwise, which puts it above the line to a target on the right. The bend keeps
 # its sense on the left, or the arm would jump as the target crossed over.
 Elbow: TypeAlias = Literal["up", "down"] | None
 ELBOWS = ("up", "down")
 
-# As shares of the reach: a miss that counts as a hit, one not worth improving, and the farthest target.
-REACHED, EXACT, FARTHEST = 1e-7, 1e-12, 1e6
+# As shares of the reach.
+REACHED = 1e-7  # a miss that counts as a hit
+EXACT = 1e-12  # a miss not worth improving
+FARTHEST = 1e6  # a target farther away is brought in to this distance
+
 MOST_ITERATIONS = 60
 
 
@@ -30,7 +31,7 @@ class Solution(NamedTuple):
 
 
 def inverse_kinematics(
-    mechanism: "Mechanism", target: ArrayLike, near: ArrayLike | None = None, *,
+    mechanism: Geometry, target: ArrayLike, near: ArrayLike | None = None, *,
     elbow: Elbow = None, part: int = -1, fraction: float = 1.0, t: float = 0.0,
 ) -> Solution:  # fmt: skip
     """The pose that puts the tip on `target` (x, y), or as close to it as the mechanism can come.
@@ -50,34 +51,37 @@ def inverse_kinematics(
 
 
 def poses_for(
-    mechanism: "Mechanism", targets: Array, near: Array, elbow: Elbow, part: int, fraction: float, t: float
+    mechanism: Geometry, targets: Array, near: Array, elbow: Elbow, part: int, fraction: float, t: float
 ) -> tuple[Array, Array]:
     """`inverse_kinematics` for many targets, each with its own `near`: the poses and their misses."""
     check_elbow(elbow)
 
     def misses(q: Array, aims: Array) -> Array:
-        return np.hypot(*(mechanism.point_on(part, fraction, q, t) - aims).T)
+        gaps = mechanism.point_on(part, fraction, q, t) - aims
+        return np.asarray(np.hypot(*gaps.T))
 
     reach = mechanism.reach
     aims = targets / np.maximum(1, np.abs(targets).max(axis=1, keepdims=True) / (FARTHEST * reach))
     at_tip = (part, fraction) == (len(mechanism.parts) - 1, 1.0)
-    if at_tip and (both := mechanism.tip_poses(aims, near)) is not None:
+    both = mechanism.tip_poses(aims, near) if at_tip else None
+    if both is not None:
         angles = [each.is_angle for each in mechanism.coordinates]
         both = both - 2 * pi * np.round((both - near) / (2 * pi)) * angles
-        first, second = both[[ELBOWS.index(elbow)] * 2] if elbow and all(angles) else both
+        first, second = both
+        if elbow and all(angles):
+            first = second = both[ELBOWS.index(elbow)]
         moves = [np.linalg.norm((each - near) / mechanism.scales, axis=1) for each in (first, second)]
-        lead = misses(first, aims) - misses(second, aims)
-        better = np.where(abs(lead) > REACHED * reach, lead > 0, moves[1] < moves[0])
+        gain = misses(first, aims) - misses(second, aims)
+        better = np.where(abs(gain) > REACHED * reach, gain > 0, moves[1] < moves[0])
     else:
         first = second = _least_squares(mechanism, aims, near, part, fraction, t)
-        left = misses(first, aims)
-        if ((left > REACHED * reach) & (np.linalg.norm(aims, axis=1) < reach)).any():
-            # A straight arm sees no way to a target along itself, until it is bent a little.
+        remaining = misses(first, aims)
+        if ((remaining > REACHED * reach) & (np.linalg.norm(aims, axis=1) < reach)).any():
+            # A straight arm has no gradient towards a target along itself, until it is bent a little.
             moving = np.abs(mechanism.jacobian_of(part, fraction, first, t)).any(axis=1)
-            second = _least_squares(
-                mechanism, aims, first + 0.1 * moving * mechanism.scales, part, fraction, t
-            )
-        better = misses(second, aims) < 0.99 * left
+            bent = first + 0.1 * moving * mechanism.scales
+            second = _least_squares(mechanism, aims, bent, part, fraction, t)
+        better = misses(second, aims) < 0.99 * remaining
     q = np.where(better[:, None], second, first)
     return q, misses(q, targets)
 
@@ -96,41 +100,44 @@ def elbow_poses(l1: float, l2: float, targets: Array, shoulder: Array) -> Array:
     """The shoulder's angle from +x and the elbow's bend, up then down: shape (2, targets, 2)."""
     distance = np.clip(np.linalg.norm(targets, axis=1), abs(l1 - l2), l1 + l2)
     # The law of cosines in half angles, which keeps its digits with the arm stretched or folded.
-    stretch, fold = (l1 + l2) ** 2 - distance**2, distance**2 - (l1 - l2) ** 2
-    bend = np.outer([-2, 2], np.arctan2(np.sqrt(np.abs(stretch)), np.sqrt(np.abs(fold))))
+    from_straight = (l1 + l2) ** 2 - distance**2
+    from_folded = distance**2 - (l1 - l2) ** 2
+    bend = np.outer([-2, 2], np.arctan2(np.sqrt(np.abs(from_straight)), np.sqrt(np.abs(from_folded))))
     offset = np.arctan2(l2 * np.sin(bend), l1 + l2 * np.cos(bend))
     return np.stack([bearings(targets, shoulder + offset) - offset, bend], axis=-1)
 
 
 def _least_squares(
-    mechanism: "Mechanism", targets: Array, q: Array, part: int, fraction: float, t: float
+    mechanism: Geometry, targets: Array, q: Array, part: int, fraction: float, t: float
 ) -> Array:
     """Damped least squares. The damping shrinks with the miss, and grows while steps fail to lessen it."""
-    reach, scales, limits = mechanism.reach, mechanism.scales, mechanism.limits
+    reach = mechanism.reach
+    scales = mechanism.scales
+    limits = mechanism.limits
     starts, ends = np.transpose([(each.start, each.end) for each in mechanism.parts])
     own_weights = np.diag([0.01 if each.is_angle else 1.0 for each in mechanism.coordinates])
     q = np.clip(q, *limits)
     gaps = (targets - mechanism.point_on(part, fraction, q, t)) / reach
-    caution = np.ones(len(q))
+    damping = np.ones(len(q))
     for _ in range(MOST_ITERATIONS):
         miss = np.linalg.norm(gaps, axis=1)
         points = mechanism.point_jacobians(q, t) * scales / reach
         jacobians = (1 - fraction) * points[starts[part]] + fraction * points[ends[part]]
         downhill = np.einsum("pij,pi->pj", jacobians, gaps)
-        free = jacobians.any(axis=1) & ~(
-            (q <= limits[0]) & (downhill < 0) | (q >= limits[1]) & (downhill > 0)
-        )
+        blocked = (q <= limits[0]) & (downhill < 0) | (q >= limits[1]) & (downhill > 0)
+        free = jacobians.any(axis=1) & ~blocked
         # Moves are weighed by how far they swing the links, which straightens a long chain in a few steps.
         swings = (points[ends] - points[starts]) * free[:, None]
         weights = len(ends) * np.einsum("kpai,kpaj->pij", swings, swings) + own_weights
-        ways = np.linalg.solve(weights, (jacobians * free[:, None]).transpose(0, 2, 1))
-        damped = jacobians @ ways + (caution * miss + EXACT)[:, None, None] * np.eye(2)
-        step = (ways @ np.linalg.solve(damped, gaps[..., None]))[..., 0]
+        directions = np.linalg.solve(weights, (jacobians * free[:, None]).transpose(0, 2, 1))
+        damped = jacobians @ directions + (damping * miss + EXACT)[:, None, None] * np.eye(2)
+        step = (directions @ np.linalg.solve(damped, gaps[..., None]))[..., 0]
         if (np.abs(step).max(axis=1) <= EXACT + 1e-5 * np.minimum(miss, 1)).all():
             break
         trial = np.clip(q + np.clip(step, -1, 1) * scales, *limits)
-        left = (targets - mechanism.point_on(part, fraction, trial, t)) / reach
-        better = np.linalg.norm(left, axis=1) < miss
-        q, gaps = np.where(better[:, None], trial, q), np.where(better[:, None], left, gaps)
-        caution *= np.where(better, 0.6, 4.0)
+        remaining = (targets - mechanism.point_on(part, fraction, trial, t)) / reach
+        better = np.linalg.norm(remaining, axis=1) < miss
+        q = np.where(better[:, None], trial, q)
+        gaps = np.where(better[:, None], remaining, gaps)
+        damping *= np.where(better, 0.6, 4.0)
     return q

@@ -70,18 +70,20 @@ def simulate(
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
-    # The starts are arbitrary here, so the liveliest one joins the sample that sets the step.
+    # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), sample_columns=sample)
     if reason := out_of_reach(t[-1], solver.dt):
         raise InvalidValue("times", float(t[-1]), reason)
 
-    states, energies = np.empty((len(rows), len(t), rows.shape[1])), np.empty((2, len(t), rows.shape[1]))
+    states = np.empty((len(rows), len(t), rows.shape[1]))
+    energies = np.empty((2, len(t), rows.shape[1]))
     for k, time in enumerate(t.tolist()):
-        states[:, k] = sample = solver.rows_at(time)
-        energies[:, k] = mechanism.energies(sample, time)
+        states[:, k] = present = solver.rows_at(time)
+        energies[:, k] = mechanism.energies(present, time)
     if single:
-        states, energies = states[..., 0], energies[..., 0]
+        states = states[..., 0]
+        energies = energies[..., 0]
     q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
     return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW])
 
@@ -128,7 +130,6 @@ def _step(dt: object) -> float | None:
     if isinstance(dt, str) and dt == "auto":
         return None
     if isinstance(dt, bool) or not isinstance(dt, Real) or not SMALLEST <= dt <= LARGEST:  # type: ignore[operator]
-        raise InvalidValue(
-            "dt", dt, f'must be "auto" or a number of seconds from {SMALLEST:g} to {LARGEST:g}'
-        )
+        reason = f'must be "auto" or a number of seconds from {SMALLEST:g} to {LARGEST:g}'
+        raise InvalidValue("dt", dt, reason)
     return float(dt)

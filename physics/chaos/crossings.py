@@ -1,4 +1,4 @@
-"""A stepper that also notes when members pass through a gate, such as q1 = 0 (mod 2 pi).
+"""A stepper that also records when members pass through a gate, such as q1 = 0 (mod 2 pi).
 
 Its kernel calls the one stepper a step at a time, so a watched member takes the very same path. A
 crossing is bracketed on the cubic through the step's two ends, which also finds a member that passes
@@ -6,16 +6,14 @@ and returns within the step. Part of a real step then lands on it.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from physics.arrays import WORK_ROW, Array
+from physics.compiled.addresses import kernel_address, kernel_caller
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import WIDTH, Numbers, Rows, all_below, splat
 from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
@@ -23,20 +21,20 @@ from physics.compiled.threads import share
 from physics.compiled.trig import ROUNDER
 from physics.forces.force import Force
 from physics.integrate.methods import Method
-from physics.integrate.stepper import HUGE, WORK_A_PIECE, Stepper, step_blocks
+from physics.integrate.stepper import CALL_TYPES, HUGE, SYSTEM_TYPES, Stepper, step_blocks
 from physics.mechanisms.mechanism import Mechanism
 
 HALVINGS = 44
 
 # The rows of a reading.
 VALUE, SLOPE, LEVEL = range(3)
-READING = 3
+READING_ROWS = 3
 
-_real, _index, _table = types.float64, types.intp, types.float64[:, ::1]
+_table = types.float64[:, ::1]
 _stack = types.float64[:, :, ::1]
-_STEP = step_blocks.signature
-_OWN = (_table, _table, _real, _real, _index, _index, _index, _index)
-_system = types.Tuple(_STEP.args[: -len(_OWN)])
+_system = types.Tuple(SYSTEM_TYPES)
+
+_call_stepper = kernel_caller(step_blocks.signature, len(SYSTEM_TYPES))
 
 
 class Gate(NamedTuple):
@@ -55,39 +53,34 @@ class Crossings(NamedTuple):
     rows: Array
 
 
-@intrinsic
-def _call_stepper(context: Any, address: Any, system: Any, arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        shape = context.call_conv.get_function_type(_STEP.return_type, _STEP.args)
-        flat = [*cgutils.unpack_tuple(builder, values[1]), *cgutils.unpack_tuple(builder, values[2])]
-        function = builder.inttoptr(values[0], shape.as_pointer())
-        return context.call_conv.call_function(builder, function, _STEP.return_type, _STEP.args, flat)[1]
-
-    return _STEP.return_type(_index, _system, types.Tuple(_OWN)), emit
-
-
 @inline
 def _read(gate: Numbers, n: int, state: Rows, dt: float, out: Rows) -> None:
     """Fill a reading: the gate's expression, its change in a step, and the multiple that lies nearest."""
-    value, rate = splat(gate[n]), splat(0.0)
+    value = splat(gate[n])
+    rate = splat(0.0)
     for j in range(n):
         value += gate[j] * state[j]
         rate += gate[j] * state[n + j]
     period = gate[n + 1]
     turns = value * (1 / period if period else 0.0) + ROUNDER - ROUNDER
-    out[VALUE], out[SLOPE], out[LEVEL] = value, rate * dt, turns * period
+    out[VALUE] = value
+    out[SLOPE] = rate * dt
+    out[LEVEL] = turns * period
 
 
 @inline
 def _first_passage(start: float, end: float, slope: float, end_slope: float, rising_only: bool) -> float:
     """Where in [0, 1] the cubic with these ends first changes sign, or 2 if it does not."""
-    a, b = 3 * (end - start) - 2 * slope - end_slope, 2 * (start - end) + slope + end_slope
+    a = 3 * (end - start) - 2 * slope - end_slope
+    b = 2 * (start - end) + slope + end_slope
     turn = slope / (slope - end_slope) if slope * end_slope < 0 else 1.0
     peak = start + turn * (slope + turn * (a + turn * b)) if turn < 1 else end
     if (start < 0) != (peak < 0) and (start < 0 or not rising_only):
-        low, high, below = 0.0, turn, start < 0
+        low, high = 0.0, turn
+        below = start < 0
     elif (peak < 0) != (end < 0) and (peak < 0 or not rising_only):
-        low, high, below = turn, 1.0, peak < 0
+        low, high = turn, 1.0
+        below = peak < 0
     else:
         return 2.0
     for _ in range(HALVINGS):
@@ -101,34 +94,41 @@ def _first_passage(start: float, end: float, slope: float, end_slope: float, ris
 
 @inline
 def _lane(reading: Rows, row: int, lane: int) -> float:
-    return as_numbers(reading)[row * WIDTH + lane]
+    value: float = as_numbers(reading)[row * WIDTH + lane]
+    return value
 
 
-@kernel(types.void(_index, _system, _table, types.boolean, types.intp[::1], _stack, _stack, *_OWN))
+@kernel(types.void(types.intp, _system, _table, types.boolean, types.intp[::1], _stack, _stack, *CALL_TYPES))
 def watch_blocks(
-    stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, notes: Array, tables: Array,
+    stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, records: Array, tables: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
 ) -> None:  # fmt: skip
-    variables, n = len(source), len(source) // 2 - 1
-    state, landed = scratch(variables), scratch(variables)
-    olds, new, there = scratch(READING * len(gates)), scratch(READING), scratch(READING)
+    variables = len(source)
+    n = variables // 2 - 1
+    state = scratch(variables)
+    landed = scratch(variables)
+    olds = scratch(READING_ROWS * len(gates))  # each gate's reading before the step
+    new = scratch(READING_ROWS)
+    there = scratch(READING_ROWS)
     for first in range(start, stop, WIDTH):
         load_block(state, source, variables, first)
         store_block(tables[done % 2], state, 0)
         for g in range(len(gates)):
-            _read(address_of(gates[g]), n, state, dt, skip(olds, READING * g))
+            _read(address_of(gates[g]), n, state, dt, skip(olds, READING_ROWS * g))
         for step in range(done, done + steps):
             before, after = tables[step % 2], tables[1 - step % 2]
             _call_stepper(stepper, system, (before, after, origin, dt, step, 1, 0, WIDTH))
             load_block(state, after, variables, 0)
             for g in range(len(gates)):
-                gate, old = skip(address_of(gates), g * (n + 2)), skip(olds, READING * g)
+                gate = skip(address_of(gates), g * (n + 2))
+                old = skip(olds, READING_ROWS * g)
                 _read(gate, n, state, dt, new)
                 reach = abs(new[VALUE] - old[VALUE]) + abs(old[SLOPE]) + abs(new[SLOPE])
                 all_clear = all_below(reach, abs(new[VALUE] - new[LEVEL]))
                 for lane in range(0 if all_clear else min(WIDTH, stop - first)):
-                    member, level = first + lane, _lane(new, LEVEL, lane)
-                    if counts[member] == notes.shape[1]:
+                    member = first + lane
+                    level = _lane(new, LEVEL, lane)
+                    if counts[member] == records.shape[1]:
                         continue
                     x = _first_passage(
                         _lane(old, VALUE, lane) - level, _lane(new, VALUE, lane) - level,
@@ -136,25 +136,20 @@ def watch_blocks(
                     )  # fmt: skip
                     if x > 1:
                         continue
-                    t, miss = origin + step * dt, 0.0
+                    t = origin + step * dt
+                    miss = 0.0
                     for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
                         x -= miss if 0 < x - miss <= 1 else 0.0
                         _call_stepper(stepper, system, (before, tables[2], t, x * dt, 0, 1, 0, WIDTH))
                         load_block(landed, tables[2], variables, 0)
                         _read(gate, n, landed, dt, there)
                         miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
-                    notes[member, counts[member], 0] = t + x * dt
+                    records[member, counts[member], 0] = t + x * dt
                     for row in range(variables):
-                        notes[member, counts[member], 1 + row] = _lane(landed, row, lane)
+                        records[member, counts[member], 1 + row] = _lane(landed, row, lane)
                     counts[member] += 1
                 old[VALUE], old[SLOPE] = new[VALUE], new[SLOPE]
         store_block(target, state, first)
-
-
-@cache
-def _stepper_address() -> int:
-    (compiled,) = step_blocks.compiled.overloads.values()
-    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
 class CrossingStepper(Stepper):
@@ -169,7 +164,8 @@ class CrossingStepper(Stepper):
         super().__init__(mechanism, method, applied)
         table = [[*gate.weights, gate.offset, gate.period] for gate in gates]
         self._gates = np.array(table, float).reshape(-1, mechanism.size + 2)
-        self._rising_only, self._most = rising_only, most
+        self._rising_only = rising_only
+        self._most = most
 
     def step(
         self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0,
@@ -178,15 +174,14 @@ class CrossingStepper(Stepper):
         variables, members = rows.shape
         out = rows if out is None else out
         counts = np.zeros(members, np.intp)
-        notes = np.empty((members, self._most or steps * len(self._gates), 1 + variables))
-        watching = _stepper_address(), self._system, self._gates, self._rising_only, counts, notes
-        pieces = min(members * steps * self.cost // WORK_A_PIECE, 64)
+        records = np.empty((members, self._most or steps * len(self._gates), 1 + variables))
+        watching = kernel_address(step_blocks), self._system, self._gates, self._rising_only, counts, records
 
         def watch(start: int, stop: int) -> None:
             tables = np.empty((3, variables, WIDTH))  # before and after a step, by turns; and on a crossing
             watch_blocks(*watching, tables, rows, out, origin, dt, done, steps, start, stop)
 
-        share(watch, members, pieces, WIDTH)
+        share(watch, members, self._pieces(members, steps), WIDTH)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
-        self.crossings = Crossings(member, notes[member, slot, 0], notes[member, slot, 1:].T)
+        self.crossings = Crossings(member, records[member, slot, 0], records[member, slot, 1:].T)
         return bool(np.abs(out[:WORK_ROW]).max() < HUGE)

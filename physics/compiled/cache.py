@@ -18,6 +18,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
 
 PROJECT = Path(__file__).resolve().parents[2]
 PROJECT_IMPORT = re.compile(rb"^from ((?:physics|app)[\w.]*) import ([\w, ]*)", re.MULTILINE)
@@ -68,8 +69,8 @@ def compile_cached(function: Callable[..., Any], build: Callable[[bool], Any]) -
 
 @contextmanager
 def _caching_in(folder: Path) -> Iterator[None]:
-    # Damaged machine code would crash the process, so only a folder that matches its seal is loaded.
-    if folder.exists() and not _seal(folder).exists():
+    # Damaged machine code would crash the process, so only a folder with the right checksum is loaded.
+    if folder.exists() and not _checksum_file(folder).exists():
         shutil.rmtree(folder)
     if not folder.exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -78,17 +79,18 @@ def _caching_in(folder: Path) -> Iterator[None]:
     TemporaryFile(dir=folder).close()
     os.utime(folder)
     # The setting is global, so it is put back for any other Numba code in the process.
-    with numba.core.compiler_lock.global_compiler_lock:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    with global_compiler_lock:
+        before = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(folder)
         try:
             yield
         finally:
             numba.config.CACHE_DIR = before
     with suppress(OSError):
-        _seal(folder).touch()
+        _checksum_file(folder).touch()
 
 
-def _seal(folder: Path) -> Path:
+def _checksum_file(folder: Path) -> Path:
     """An empty file, named by the digest of the compiled ones."""
     contents = b"".join(file.read_bytes() for file in sorted(folder.glob("*/*.nb[ci]")))
     return folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.seal"

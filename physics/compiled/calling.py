@@ -1,12 +1,11 @@
 """How the stepper, a mechanism's equations and the forces call one another."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 
+from physics.compiled.addresses import callback_caller
 from physics.compiled.kernel import Callback, inline
 from physics.compiled.lanes import Numbers, Rows, numbers, rows
 from physics.compiled.memory import skip
@@ -40,7 +39,12 @@ EQUATION = types.void(numbers, stage, rows)
 FORCE = types.void(numbers, model, stage, rows)
 
 # The rows of a force's `power`.
-WORK, HEAT = 0, 1
+WORK, HEAT = range(2)
+
+STAGE_ROWS = 5  # for each coordinate
+
+call_equation = callback_caller(EQUATION)
+call_force = callback_caller(FORCE)
 
 
 def equation(function: Callable[[Numbers, Stage, Rows], None]) -> Callback:
@@ -53,31 +57,13 @@ def force(function: Callable[[Numbers, Model, Stage, Rows], None]) -> Callback:
     return Callback(function, FORCE)
 
 
-def _call(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    address, *arguments = values
-    shape = ir.FunctionType(context.get_value_type(types.void), [each.type for each in arguments])
-    builder.call(builder.inttoptr(address, shape.as_pointer()), arguments)
-
-
-@intrinsic
-def call_equation(context: Any, address: Any, constants: Any, at: Any, out: Any) -> Any:
-    return types.void(types.intp, *EQUATION.args), _call
-
-
-@intrinsic
-def call_force(context: Any, address: Any, settings: Any, model: Any, at: Any, power: Any) -> Any:
-    return types.void(types.intp, *FORCE.args), _call
-
-
-STAGE_ROWS = 5
-
-
 @inline
 def stage_in(block: Rows, size: int, t: float) -> Stage:
     """A stage laid over STAGE_ROWS * size rows, q and v first."""
-    return Stage(
-        t, block, skip(block, size), skip(block, 2 * size), skip(block, 3 * size), skip(block, 4 * size)
-    )
+    v = skip(block, size)
+    sin = skip(block, 2 * size)
+    cos = skip(block, 3 * size)
+    return Stage(t, block, v, sin, cos, skip(block, 4 * size))
 
 
 @inline

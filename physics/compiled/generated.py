@@ -19,7 +19,8 @@ from physics.compiled.kernel import Callback
 
 class Generated(Callback):
     def __init__(self, function: Callable[..., Any], source: "Source") -> None:
-        super().__init__(function, FORCE if function.__code__.co_argcount == len(FORCE.args) else EQUATION)
+        is_force = function.__code__.co_argcount == len(FORCE.args)
+        super().__init__(function, FORCE if is_force else EQUATION)
         self.source = source
 
     def _compile(self) -> Any:
@@ -30,7 +31,8 @@ class Source:
     """A module of equations and forces. Each function that it defines is one of the `kernels`."""
 
     def __init__(self, text: str) -> None:
-        self.text, name = text, f"custom_{hashlib.sha256(text.encode()).hexdigest()[:24]}"
+        self.text = text
+        name = f"custom_{hashlib.sha256(text.encode()).hexdigest()[:24]}"
         self.file = cache_root() / name / f"{name}.py"
         # Numba finds a cached function's module by its name.
         module = sys.modules[name] = ModuleType(name)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
@@ -20,7 +20,8 @@ _may_compile = ContextVar("may_compile", default=True)
 
 def inline(function: F) -> F:
     """A helper that only kernels call."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    jit = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)
+    return cast(F, jit(function))
 
 
 class NotCompiled(Exception):
@@ -49,7 +50,9 @@ class Kernel:
     """Called from Python. It releases the GIL, unless it is too `brief` to be worth winning that back."""
 
     def __init__(self, function: Callable[..., Any], signature: Any, brief: bool = False) -> None:
-        self.function, self.signature, self.brief = function, signature, brief
+        self.function = function
+        self.signature = signature
+        self.brief = brief
         self._compiled: Any = None
 
     @property
@@ -69,7 +72,8 @@ class Kernel:
         if not may_compile():
             raise NotCompiled(self)
         with global_compiler_lock:
-            self._compiled = self._compiled or self._compile()
+            if self._compiled is None:  # another thread may have compiled it meanwhile
+                self._compiled = self._compile()
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
@@ -83,11 +87,11 @@ class Kernel:
 
 
 class Callback(Kernel):
-    """Called from other kernels by its address, so one compiled stepper serves every mechanism."""
+    """Called from other kernels by its address, so they need no compiling again for each callback."""
 
     @property
     def address(self) -> int:
-        return self.compiled.address
+        return int(self.compiled.address)
 
     def _build(self, cache: bool) -> Any:
         return numba.cfunc(self.signature, cache=cache, **OPTIONS)(self.function)

@@ -13,7 +13,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
+
+from physics.compiled.intrinsics import Intrinsic, intrinsic
 
 # Several registers wide, so that independent instructions hide each other's latency.
 WIDTH = 32
@@ -46,12 +48,14 @@ class LanesModel(models.PrimitiveModel):
         super().__init__(manager, numba_type, VECTOR)
 
 
-@lower_cast(types.Float, LanesType)
-@lower_cast(types.Integer, LanesType)
 def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     number = context.cast(builder, value, source, types.float64)
     first = builder.insert_element(VECTOR(ir.Undefined), number, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
+lower_cast(types.Integer, LanesType)(_broadcast)
+lower_cast(types.Float, LanesType)(_broadcast)
 
 
 def _overload(function: Callable[..., Any], arity: int, emit: Callable[..., Any]) -> None:
@@ -94,15 +98,10 @@ _overload(operator.neg, 1, _instruction("fneg"))
 _overload(abs, 1, llvm_function("fabs"))
 
 
-def lanewise(arity: int, emit: Callable[..., Any], result: Any = lanes) -> Any:
+def lanewise(arity: int, emit: Callable[..., Any], result: Any = lanes) -> Intrinsic:
     """A function for kernels, of `arity` Lanes or numbers, whose instructions `emit` writes."""
-    typed = result(*[lanes] * arity), lambda _, builder, __, values: emit(builder, *values)
-    by_arity: dict[int, Callable[..., Any]] = {
-        1: lambda context, a: typed,
-        2: lambda context, a, b: typed,
-        4: lambda context, a, b, c, d: typed,
-    }
-    return intrinsic(by_arity[arity])
+    declare = intrinsic(result(*[lanes] * arity))
+    return declare(lambda _, builder, *values: emit(builder, *values))
 
 
 def _where_below(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:

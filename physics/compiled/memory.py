@@ -1,33 +1,29 @@
-"""Moving Lanes between the ensemble's arrays and a kernel's stack."""
+"""Moving Lanes between arrays and a kernel's stack."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
+from physics.compiled.intrinsics import generic_intrinsic, intrinsic
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import WIDTH, Numbers, Rows, lanes, numbers, rows
 
 
-@intrinsic
-def scratch(context: Any, count: Any) -> Any:
+@intrinsic(rows(types.intp))
+def scratch(context: Any, builder: Any, count: Any) -> Any:
     """`count` rows on the stack. They last until the kernel returns, so never ask inside a loop."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.alloca(context.get_value_type(lanes), size=values[0])
-
-    return rows(types.intp), emit
+    return builder.alloca(context.get_value_type(lanes), size=count)
 
 
-@intrinsic
+@generic_intrinsic
 def skip(context: Any, pointer: Any, count: Any) -> Any:
     """The pointer `count` items on."""
     return pointer(pointer, types.intp), lambda _, builder, __, values: builder.gep(values[0], [values[1]])
 
 
-@intrinsic
+@generic_intrinsic
 def address_of(context: Any, array: Any) -> Any:
     """A pointer to an array's first number."""
 
@@ -37,22 +33,21 @@ def address_of(context: Any, array: Any) -> Any:
     return numbers(array), emit
 
 
-@intrinsic
-def as_numbers(context: Any, pointer: Any) -> Any:
+@intrinsic(numbers(types.intp))
+def numbers_at(context: Any, builder: Any, address: Any) -> Any:
+    """A pointer to the numbers at an address."""
+    return builder.inttoptr(address, ir.DoubleType().as_pointer())
+
+
+@intrinsic(numbers(rows))
+def as_numbers(context: Any, builder: Any, pointer: Any) -> Any:
     """Rows seen as plain numbers: lane k of row r is item r * WIDTH + k."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(values[0], ir.DoubleType().as_pointer())
-
-    return numbers(rows), emit
+    return builder.bitcast(pointer, ir.DoubleType().as_pointer())
 
 
-@intrinsic
-def _copy_lanes(context: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        cgutils.raw_memcpy(builder, values[0], values[1], cgutils.intp_t(WIDTH), 8, align=8)
-
-    return types.void(numbers, numbers), emit
+@intrinsic(types.void(numbers, numbers))
+def _copy_lanes(context: Any, builder: Any, target: Any, source: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, cgutils.intp_t(WIDTH), 8, align=8)
 
 
 @inline

@@ -12,17 +12,21 @@ def _coefficients(odd: int, reach: float, count: int) -> tuple[float, ...]:
 
     Taylor's series is cut short by taking Chebyshev polynomials from it, which needs fewer terms.
     """
-    series, top = [Fraction((-1) ** k, factorial(2 * k + odd)) for k in range(1, 13)], Fraction(reach**2)
+    series = [Fraction((-1) ** k, factorial(2 * k + odd)) for k in range(1, 13)]
+    top = Fraction(reach**2)
     for n in range(len(series) - 1, count - 1, -1):
         chebyshev = [(-4 / top) ** k * n * comb(n + k, 2 * k) / (n + k) for k in range(n + 1)]
         series = [a - series[n] * b / chebyshev[n] for a, b in zip(series[:n], chebyshev, strict=False)]
     return tuple(map(float, reversed(series)))
 
 
-# Each has just enough terms to reach rounding error.
 SMALL_TURN = 0.25
-SINE, COSINE = _coefficients(1, pi / 2, 8), _coefficients(0, pi / 2, 8)
-SHORT_SINE, SHORT_COSINE = _coefficients(1, SMALL_TURN, 4), _coefficients(0, SMALL_TURN, 5)
+
+# Each has just enough terms to reach rounding error.
+SINE = _coefficients(1, pi / 2, 8)
+COSINE = _coefficients(0, pi / 2, 8)
+SHORT_SINE = _coefficients(1, SMALL_TURN, 4)
+SHORT_COSINE = _coefficients(0, SMALL_TURN, 5)
 
 # Pi in three parts. The first two have 26 bits, so their multiples are exact without fused arithmetic.
 PI_HIGH = round(pi * 2**24) / 2**24
@@ -47,7 +51,8 @@ def sincos(angle: Lanes) -> tuple[Lanes, Lanes]:
     half_turns = rounded - ROUNDER
     x = angle - half_turns * PI_HIGH - half_turns * PI_MIDDLE - half_turns * PI_LOW
     square = x * x
-    sine, cosine = x + x * _series(square, SINE), 1.0 + _series(square, COSINE)
+    sine = x + x * _series(square, SINE)
+    cosine = 1.0 + _series(square, COSINE)
     return flip_where_odd(sine, rounded), flip_where_odd(cosine, rounded)
 
 
@@ -55,8 +60,10 @@ def sincos(angle: Lanes) -> tuple[Lanes, Lanes]:
 def turned(sine: Lanes, cosine: Lanes, turn: Lanes, angle: Lanes) -> tuple[Lanes, Lanes]:
     """The sine and cosine of `angle`, from those `turn` before it. Cheap where the turn is small."""
     square = turn * turn
-    across, along = turn + turn * _series(square, SHORT_SINE), 1.0 + _series(square, SHORT_COSINE)
-    near_sine, near_cosine = sine * along + cosine * across, cosine * along - sine * across
+    turn_sine = turn + turn * _series(square, SHORT_SINE)
+    turn_cosine = 1.0 + _series(square, SHORT_COSINE)
+    near_sine = sine * turn_cosine + cosine * turn_sine
+    near_cosine = cosine * turn_cosine - sine * turn_sine
     if all_below(square, SMALL_TURN**2):
         return near_sine, near_cosine
     # Chosen lane by lane, so that no member's bits depend on its neighbours.

@@ -1,1 +1,1 @@
-"""Generalised forces, one file each. They are evaluated at every stage of a step and book their power."""
+"""Generalised forces, one file each. Each is evaluated at every stage of a step, and records its power."""

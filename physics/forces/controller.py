@@ -11,7 +11,6 @@ With e the reference less the state, measured at the joints, and `model` the mod
 
 from dataclasses import dataclass
 from math import inf, sqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,12 +22,9 @@ from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
 from physics.compiled.memory import scratch, skip
 from physics.errors import InvalidValue
-from physics.forces.force import Demand, Force
+from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.motors import drive_joints
 from physics.forces.paths import Circle, Quintic, Spline, Target, spline_at, spline_of
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
 
 LAWS = ("none", "torque", "gravity", "pd", "pd-gravity", "computed-torque")
 FOLLOWING = LAWS[3:]  # the laws that have a target
@@ -47,24 +43,30 @@ def _row_times(matrix: Numbers, k: int, vector: Rows, n: int) -> Lanes:
 
 
 @force
-def steer(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+def apply_control(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
     n = model.size
-    limit, stiffness = skip(s, TORQUE + n), skip(s, TORQUE + 2 * n)
-    damping, joints = skip(stiffness, n * n), skip(stiffness, 2 * n * n)
-    to_joints, spline = skip(stiffness, 3 * n * n), skip(stiffness, 4 * n * n)
-    error, lag, wanted, torque, terms = (
-        scratch(n),
-        scratch(n),
-        scratch(n),
-        scratch(n),
-        scratch(2 + (2 + n) * n),
-    )
-    h, g, m = skip(terms, 2), skip(terms, 2 + n), skip(terms, 2 + 2 * n)
+    limit = skip(s, TORQUE + n)
+    stiffness = skip(s, TORQUE + 2 * n)
+    damping = skip(stiffness, n * n)
+    joints = skip(stiffness, 2 * n * n)
+    to_joints = skip(stiffness, 3 * n * n)
+    spline = skip(stiffness, 4 * n * n)
+
+    error = scratch(n)
+    rate_error = scratch(n)
+    wanted = scratch(n)  # dv/dt
+    torque = scratch(n)
+    terms = scratch(2 + (2 + n) * n)
+    h = skip(terms, 2)
+    g = skip(terms, 2 + n)
+    m = skip(terms, 2 + 2 * n)
+
     for j in range(n):
         q, v, a = spline_at(spline, n, j, at.t)
-        error[j], lag[j], wanted[j] = q - at.q[j], v - at.v[j], splat(a)
+        error[j], rate_error[j] = q - at.q[j], v - at.v[j]
+        wanted[j] = splat(a)
     for k in range(n):
-        feedback = _row_times(stiffness, k, error, n) + _row_times(damping, k, lag, n)
+        feedback = _row_times(stiffness, k, error, n) + _row_times(damping, k, rate_error, n)
         wanted[k] += feedback
         torque[k] = splat(s[TORQUE + k]) if s[COMPUTED] else s[TORQUE + k] + feedback
     if s[MODEL_MASS]:
@@ -99,7 +101,7 @@ class Controller(Force):
     limit: ArrayLike | None = None
     model_mass: float = 1.0
 
-    kernel = steer
+    kernel = apply_control
 
     def __post_init__(self) -> None:
         if not isinstance(self.law, str) or self.law not in LAWS:
@@ -115,12 +117,12 @@ class Controller(Force):
             if np.min(getattr(self, key)) < 0:
                 raise InvalidValue(key, getattr(self, key), "cannot be negative")
 
-    def reference(self, mechanism: "Mechanism", times: ArrayLike) -> Array:
+    def reference(self, mechanism: MechanismLike, times: ArrayLike) -> Array:
         """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""
         return self._spline(mechanism).at(real_numbers("times", times, [(None,)]))
 
     def ideal_error(
-        self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, times: ArrayLike, start: float = 0.0
+        self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, times: ArrayLike, start: float = 0.0
     ) -> Array:
         """The reference less q, as computed torque with a true model and no limit would leave it.
 
@@ -131,52 +133,51 @@ class Controller(Force):
         error, rate = (self.reference(mechanism, [start])[:2, 0] - state) @ mechanism.joints.T
         t = np.maximum(real_numbers("times", times, [(None,)]) - start, 0)[:, None]
         decay = self._each("kd", mechanism) / 2
-        # Half the gap between the roots: imaginary if it rings, and kept just off 0 at critical damping.
+        # Half the gap between the roots: imaginary if it oscillates, and just off 0 at critical damping.
         split = np.sqrt(decay**2 - self._each("kp", mechanism) + 0j) + 1e-100
-        faster = np.expm1(-2 * split * t)
-        curve = np.exp((split - decay) * t) * (
-            error * (1 + faster / 2) - (rate + decay * error) * faster / (2 * split)
-        )
-        return curve.real @ np.linalg.inv(mechanism.joints).T
+        slow = np.exp((split - decay) * t)
+        fast = np.expm1(-2 * split * t)
+        curve = slow * (error * (1 + fast / 2) - (rate + decay * error) * fast / (2 * split))
+        return np.asarray(curve.real @ np.linalg.inv(mechanism.joints).T)
 
-    def torques(self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
+    def torques(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
         """What each joint's motor gives at one state, or at states of shape (members, coordinates)."""
         generalised = mechanism.generalised(self, ensemble_of(q, v), t)
         return np.linalg.solve(mechanism.joints.T, generalised).T.reshape(np.shape(q)).astype(float)
 
-    def settings(self, mechanism: "Mechanism") -> Array:
-        joints, computed = mechanism.joints, self.law == "computed-torque"
+    def settings(self, mechanism: MechanismLike) -> Array:
+        joints = mechanism.joints
+        computed = self.law == "computed-torque"
         modelled = computed or self.law.endswith("gravity")
         inverse = np.linalg.inv(joints)
         # The gains act on the joints' errors. Computed torque needs the result as a dv/dt.
         gains = [inverse @ gain if computed else gain for gain in self._gains(mechanism)]
-        torque = self._each("torque", mechanism) * (self.law != "none")
+        torque = self._each("torque", mechanism)
+        if self.law == "none":
+            torque *= 0.0
         matrices = np.ravel([*gains, joints, inverse.T])
         rows = [torque, self._each("limit", mechanism), matrices, self._spline(mechanism).packed()]
-        return np.concatenate([[self.model_mass * modelled, computed], *rows])
+        return np.concatenate([[self.model_mass if modelled else 0.0, computed], *rows])
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         if self.law == "computed-torque":
             kp, kd = (self.model_mass * self._each(key, mechanism).max() for key in ("kp", "kd"))
         else:
-            kp, kd = (
-                mechanism.rate_bounds.response(mechanism.joints.T @ gain, rows, t)
-                for gain in self._gains(mechanism)
-            )
+            couplings = [mechanism.joints.T @ gain for gain in self._gains(mechanism)]
+            kp, kd = (mechanism.rate_bounds.response(each, rows, t) for each in couplings)
         return Demand(frequency=sqrt(kp), decay=kd, rehearse=self.law != "none")
 
-    def _gains(self, mechanism: "Mechanism") -> list[Array]:
+    def _gains(self, mechanism: MechanismLike) -> list[Array]:
         """From the errors in q and in v to each joint's feedback."""
-        joints = mechanism.joints * (self.law in FOLLOWING)
+        joints = mechanism.joints if self.law in FOLLOWING else 0.0 * mechanism.joints
         return [self._each(key, mechanism)[:, None] * joints for key in ("kp", "kd")]
 
-    def _spline(self, mechanism: "Mechanism") -> Spline:
+    def _spline(self, mechanism: MechanismLike) -> Spline:
         return spline_of(mechanism.hanging if self.target is None else self.target, mechanism)
 
-    def _each(self, key: str, mechanism: "Mechanism") -> Array:
+    def _each(self, key: str, mechanism: MechanismLike) -> Array:
         value = getattr(self, key)
         if isinstance(value, tuple) and len(value) != mechanism.size:
-            raise InvalidValue(
-                key, list(value), f"must be one number, or one for each of the {mechanism.size} joints"
-            )
+            reason = f"must be one number, or one for each of the {mechanism.size} joints"
+            raise InvalidValue(key, list(value), reason)
         return np.full(mechanism.size, inf if value is None else value)

@@ -1,13 +1,35 @@
-"""What the stepper needs from a force."""
+"""What the stepper needs from a force, and what a force may ask of a mechanism."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 from physics.arrays import Array
 from physics.compiled.kernel import Callback
+from physics.geometry import Geometry
 
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+
+class RateBoundsLike(Protocol):
+    """`RateBounds` explains each name."""
+
+    poses: Array
+    inverse_masses: Array
+
+    def free_energy(self, rows: Array, t: float) -> float: ...
+    def response(self, coupling: Array, rows: Array, t: float) -> float: ...
+
+
+class MechanismLike(Geometry, Protocol):
+    """`Mechanism` explains each name."""
+
+    g: float
+    point_count: int
+
+    @property
+    def joints(self) -> Array: ...
+    @property
+    def rate_bounds(self) -> RateBoundsLike: ...
+
+    def generalised(self, force: "Force", rows: Array, t: float = 0.0) -> Array: ...
 
 
 class Demand(NamedTuple):
@@ -16,7 +38,7 @@ class Demand(NamedTuple):
     gain: float = 0.0  # the most energy it can put in before the step is chosen again, in joules
     frequency: float = 0.0  # of the fastest oscillation it causes, per second
     decay: float = 0.0  # the rate of the fastest decay it causes, per second
-    rehearse: bool = False  # whether these fall short, so that the motion must be tried out to find its pace
+    rehearse: bool = False  # whether these fall short, so that trial steps must find the fastest rate
     shortest: float = 0.0  # for a force that is slow to evaluate, the step below which accuracy gives way
 
 
@@ -26,9 +48,9 @@ class Force(ABC):
     kernel: ClassVar[Callback]
 
     @abstractmethod
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         """The numbers that its kernel reads."""
 
     @abstractmethod
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         """For these members, over the `horizon` seconds from t."""

@@ -1,21 +1,17 @@
 """Viscous friction on each joint's own rate."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from physics.arrays import Array
 from physics.compiled.calling import HEAT, Model, Stage, force
 from physics.compiled.lanes import Numbers, Rows, splat
-from physics.forces.force import Demand, Force
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.forces.force import Demand, Force, MechanismLike
 
 
 @force
-def rub(damping: Numbers, model: Model, at: Stage, power: Rows) -> None:
+def apply_friction(damping: Numbers, model: Model, at: Stage, power: Rows) -> None:
     n = model.size
     for i in range(n):
         drag = splat(0.0)
@@ -29,16 +25,15 @@ def rub(damping: Numbers, model: Model, at: Stage, power: Rows) -> None:
 class Friction(Force):
     coefficients: tuple[float, ...]
 
-    kernel = rub
+    kernel = apply_friction
 
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         return mechanism.joints.T @ np.diag(self.coefficients) @ mechanism.joints
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         return Demand(decay=mechanism.rate_bounds.response(self.settings(mechanism), rows, t))
 
 
-def joint_friction(mechanism: "Mechanism") -> tuple[Force, ...]:
-    """The friction that the parameters b1, b2 ... ask for, if any."""
-    coefficients = tuple(mechanism.values[f"b{k + 1}"] for k in range(mechanism.size))
+def joint_friction(*coefficients: float) -> tuple[Force, ...]:
+    """The force for these coefficients, one for each joint, or no force if all are 0."""
     return (Friction(coefficients),) if any(coefficients) else ()

@@ -4,107 +4,94 @@ import ctypes
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import isfinite, nan
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.checks import real_numbers
+from physics.compiled.addresses import callback_caller
 from physics.compiled.calling import Model, Stage, force
-from physics.compiled.lanes import WIDTH, Numbers, Rows, numbers
-from physics.compiled.memory import as_numbers, scratch, skip
+from physics.compiled.lanes import WIDTH, Numbers, Rows
+from physics.compiled.memory import as_numbers, numbers_at, scratch, skip
 from physics.errors import InvalidValue
-from physics.forces.force import Demand, Force
+from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.motors import drive_joints
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
 
 ControlFunction: TypeAlias = Callable[[float, Array, Array], ArrayLike]
 
 # A trial step that was too long can give any state. The function is not shown one beyond this.
-WILD = 1e12
+LARGEST_STATE = 1e12
 
 # At this step, the calls alone take about as long as the motion.
-SHORTEST = 2e-5
+SHORTEST_STEP = 2e-5
 
 # Where each setting stands. The first two are addresses.
-FUNCTION, MAILBOX, JOINTS = range(3)
+FUNCTION, BUFFER, JOINTS = range(3)
 
-
-@intrinsic
-def _call(context: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.call(builder.inttoptr(values[0], ir.FunctionType(ir.VoidType(), []).as_pointer()), [])
-
-    return types.void(types.intp), emit
-
-
-@intrinsic
-def _numbers_at(context: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], ir.DoubleType().as_pointer())
-
-    return numbers(types.intp), emit
+_call = callback_caller(types.void())
 
 
 @force
-def ask(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
-    """The mailbox holds t, q and v, then the answer."""
-    n, mailbox, torque = model.size, _numbers_at(int(s[MAILBOX])), scratch(model.size)
-    q, v, answers = as_numbers(at.q), as_numbers(at.v), as_numbers(torque)
+def apply_function(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+    """The buffer, which Python shares, holds t, q and v, then the function's answer."""
+    n = model.size
+    buffer = numbers_at(int(s[BUFFER]))
+    torque = scratch(n)
+    q, v = as_numbers(at.q), as_numbers(at.v)
+    answers = as_numbers(torque)
     for lane in range(WIDTH):
         # The lanes that pad a block repeat the one before, and take its answer.
-        fresh, tame = lane == 0, True
+        is_new = lane == 0
+        in_range = True
         for j in range(n):
             position, rate = q[j * WIDTH + lane], v[j * WIDTH + lane]
-            fresh |= (position != mailbox[1 + j]) | (rate != mailbox[1 + n + j])
-            tame &= abs(position) + abs(rate) < WILD
-            mailbox[1 + j], mailbox[1 + n + j] = position, rate
-        if fresh and tame:
-            mailbox[0] = at.t
+            is_new |= (position != buffer[1 + j]) | (rate != buffer[1 + n + j])
+            in_range &= abs(position) + abs(rate) < LARGEST_STATE
+            buffer[1 + j], buffer[1 + n + j] = position, rate
+        if is_new and in_range:
+            buffer[0] = at.t
             _call(int(s[FUNCTION]))
         for j in range(n):
-            answers[j * WIDTH + lane] = mailbox[1 + 2 * n + j] if tame else nan
+            answers[j * WIDTH + lane] = buffer[1 + 2 * n + j] if in_range else nan
     drive_joints(skip(s, JOINTS), torque, n, at, power)
 
 
 class FunctionForce(Force):
     """For one run on one thread. Once the function has raised, `failure` holds what, and the state is NaN."""
 
-    kernel = ask
+    kernel = apply_function
 
     def __init__(self, function: ControlFunction, size: int, until: float) -> None:
         self.failure: BaseException | None = None
-        self._mailbox = np.zeros(1 + 3 * size)
+        self._buffer = np.zeros(1 + 3 * size)
         answers = self._answers(function, size, until)
         next(answers)
         self._callback = ctypes.CFUNCTYPE(None)(answers.__next__)
 
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         function = ctypes.cast(self._callback, ctypes.c_void_p).value
-        return np.array([function, self._mailbox.ctypes.data, *mechanism.joints.ravel()], float)
+        return np.array([function, self._buffer.ctypes.data, *mechanism.joints.ravel()], float)
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
-        return Demand(rehearse=True, shortest=SHORTEST)
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
+        return Demand(rehearse=True, shortest=SHORTEST_STEP)
 
     def _answers(self, function: ControlFunction, size: int, until: float) -> Iterator[None]:
         """A generator resumes inside its `try`, so even a Ctrl-C that came during the kernel is caught."""
-        q, v, torque = self._mailbox[1:].reshape(3, size)
+        q, v, torque = self._buffer[1:].reshape(3, size)
         try:
             while True:
                 yield
-                # A rehearsal looks past the run's end, where a table of torques may have run out.
-                t = min(float(self._mailbox[0]), until)
+                # Trial steps go past the run's end, where a table of torques may have run out.
+                t = min(float(self._buffer[0]), until)
                 torque[:] = _checked(function(t, q.copy(), v.copy()), size, t)
         except GeneratorExit:
             raise
         except BaseException as failure:
-            self.failure, torque[:] = failure, nan
+            self.failure = failure
+            torque[:] = nan
         while True:
             yield
 

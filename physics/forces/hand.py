@@ -6,7 +6,7 @@ throw is just the velocity at letting go.
 
 from dataclasses import dataclass, replace
 from math import hypot, sqrt
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,15 +17,14 @@ from physics.compiled.calling import WORK, Model, Stage, call_equation, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, splat
 from physics.compiled.memory import scratch
-from physics.forces.force import Demand, Force
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.forces.force import Demand, Force, MechanismLike
 
 FREQUENCY = 40.0  # rad/s: it follows the pointer about 50 ms behind
 SAG = 1 / 300  # of the reach, under gravity; small mechanisms get a stiffer spring to keep to this
-GIVE = 0.2  # of the reach: the force levels off at this stretch, so a far pointer is harmless
-LEVER = 0.03  # of the reach: nearer the pivot the effective mass has no bound, and the spring stops following
+FULL_STRETCH = 0.2  # of the reach: the force levels off at this stretch, so a far pointer is safe
+
+# Of the reach. Nearer the pivot the effective mass has no bound, and the spring stops following it.
+LEAST_LEVER = 0.03
 
 # Where each setting stands.
 POINTS, START, END, FRACTION, TARGET_X, TARGET_Y, STIFFNESS, DAMPING, STRETCH = range(9)
@@ -34,28 +33,37 @@ NUDGE = 1e-6
 
 
 @inline
-def _held(s: Numbers, model: Model, at: Stage, points: Rows) -> tuple[Lanes, Lanes]:
+def _held_point(s: Numbers, model: Model, at: Stage, points: Rows) -> tuple[Lanes, Lanes]:
     call_equation(model.place, model.constants, at, points)
-    start, end, far = 2 * int(s[START]), 2 * int(s[END]), s[FRACTION]
+    start, end = 2 * int(s[START]), 2 * int(s[END])
+    far = s[FRACTION]
     near = 1.0 - far
     return near * points[start] + far * points[end], near * points[start + 1] + far * points[end + 1]
 
 
+@inline
+def _set_coordinate(at: Stage, j: int, q: Lanes, sine: Lanes, cosine: Lanes) -> None:
+    at.q[j] = q
+    at.sin[j], at.cos[j] = sine, cosine
+
+
 @force
-def pull(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
-    points, dx, dy = scratch(2 * int(s[POINTS])), scratch(model.size), scratch(model.size)
+def apply_hand(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+    points = scratch(2 * int(s[POINTS]))
+    dx, dy = scratch(model.size), scratch(model.size)
     vx = vy = splat(0.0)
     for j in range(model.size):
-        # The Jacobian, by central differences. Work is booked from the Q that results, so it closes.
-        q, sine, cosine = at.q[j], at.sin[j], at.cos[j]
-        at.q[j], at.sin[j], at.cos[j] = q + NUDGE, sine + NUDGE * cosine, cosine - NUDGE * sine
-        ahead_x, ahead_y = _held(s, model, at, points)
-        at.q[j], at.sin[j], at.cos[j] = q - NUDGE, sine - NUDGE * cosine, cosine + NUDGE * sine
-        behind_x, behind_y = _held(s, model, at, points)
-        at.q[j], at.sin[j], at.cos[j] = q, sine, cosine
+        # The Jacobian, by central differences. Work comes from the same Q, so the energy balances.
+        q = at.q[j]
+        sine, cosine = at.sin[j], at.cos[j]
+        _set_coordinate(at, j, q + NUDGE, sine + NUDGE * cosine, cosine - NUDGE * sine)
+        ahead_x, ahead_y = _held_point(s, model, at, points)
+        _set_coordinate(at, j, q - NUDGE, sine - NUDGE * cosine, cosine + NUDGE * sine)
+        behind_x, behind_y = _held_point(s, model, at, points)
+        _set_coordinate(at, j, q, sine, cosine)
         dx[j], dy[j] = (ahead_x - behind_x) * (0.5 / NUDGE), (ahead_y - behind_y) * (0.5 / NUDGE)
         vx, vy = vx + dx[j] * at.v[j], vy + dy[j] * at.v[j]
-    x, y = _held(s, model, at, points)
+    x, y = _held_point(s, model, at, points)
     gap_x, gap_y = s[TARGET_X] - x, s[TARGET_Y] - y
     stiffness = s[STIFFNESS] / lanes.sqrt(1.0 + (gap_x * gap_x + gap_y * gap_y) / s[STRETCH] ** 2)
     fx, fy = stiffness * gap_x - s[DAMPING] * vx, stiffness * gap_y - s[DAMPING] * vy
@@ -73,44 +81,50 @@ class Hand(Force):
     lightest: float  # and the least, in any pose
     frequency: float
 
-    kernel = pull
+    kernel = apply_hand
 
     @classmethod
     def grabbing(
-        cls, mechanism: "Mechanism", part: int, fraction: float, target: tuple[float, float]
+        cls, mechanism: MechanismLike, part: int, fraction: float, target: tuple[float, float]
     ) -> Self:
         rate_bounds = mechanism.rate_bounds
         jacobians = mechanism.jacobian_of(part, fraction, rate_bounds.poses)
         mobility = jacobians @ rate_bounds.inverse_masses @ jacobians.transpose(0, 2, 1)
-        levers = LEVER * mechanism.reach / mechanism.scales
+        levers = LEAST_LEVER * mechanism.reach / mechanism.scales
         least = (levers**2 * np.diagonal(rate_bounds.inverse_masses, axis1=1, axis2=2)).min(axis=1)
-        yielding = np.maximum(np.linalg.eigvalsh(mobility)[:, -1], least)
-        frequency = max(FREQUENCY, sqrt(abs(mechanism.values.get("g", 0.0)) / (SAG * mechanism.reach)))
-        usual, most = float(np.median(yielding)), float(yielding.max())
-        return cls(part, fraction, target, 1 / usual, 1 / most, frequency)
+        inverse_masses = np.maximum(np.linalg.eigvalsh(mobility)[:, -1], least)
+        usual_mass = 1 / float(np.median(inverse_masses))
+        least_mass = 1 / float(inverse_masses.max())
+        frequency = max(FREQUENCY, sqrt(abs(mechanism.g) / (SAG * mechanism.reach)))
+        return cls(part, fraction, target, usual_mass, least_mass, frequency)
 
     def moved(self, target: tuple[float, float]) -> Self:
         return replace(self, target=target)
 
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         held = mechanism.parts[self.part]
         where = [mechanism.point_count, held.start, held.end, self.fraction, *self.target]
-        spring = [self.mass * self.frequency**2, 2 * self.mass * self.frequency, GIVE * mechanism.reach]
+        spring = [
+            self.mass * self.frequency**2,
+            2 * self.mass * self.frequency,
+            FULL_STRETCH * mechanism.reach,
+        ]
         return np.array([*where, *spring])
 
-    def force(self, mechanism: "Mechanism", q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
+    def force(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
         """Its pull at one state, as (x, y) in newtons."""
-        held, s = (self.part, self.fraction, np.array([q], float), t), self.settings(mechanism)
-        gap, velocity = (
-            self.target - mechanism.point_on(*held)[0],
-            mechanism.jacobian_of(*held)[0] @ np.array(v),
-        )
-        return s[STIFFNESS] * gap / hypot(1, *gap / s[STRETCH]) - s[DAMPING] * velocity
+        s = self.settings(mechanism)
+        pose = np.array([q], float)
+        gap = self.target - mechanism.point_on(self.part, self.fraction, pose, t)[0]
+        velocity = mechanism.jacobian_of(self.part, self.fraction, pose, t)[0] @ np.array(v)
+        return np.asarray(s[STIFFNESS] * gap / hypot(1, *gap / s[STRETCH]) - s[DAMPING] * velocity)
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         ((x, y),) = mechanism.point_on(self.part, self.fraction, coordinates(rows).T[:1], t)
         gap = min(hypot(self.target[0] - x, self.target[1] - y), 2 * mechanism.reach)
-        stored = self.mass * self.frequency**2 * gap * min(gap / 2, GIVE * mechanism.reach)
+        stored = self.mass * self.frequency**2 * gap * min(gap / 2, FULL_STRETCH * mechanism.reach)
         excess = self.mass / self.lightest
         # Critical damping lets under a seventh of the spring's energy become motion.
-        return Demand(stored / 7, self.frequency * sqrt(excess), 2 * self.frequency * excess)
+        return Demand(
+            gain=stored / 7, frequency=self.frequency * sqrt(excess), decay=2 * self.frequency * excess
+        )

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from math import sqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +9,7 @@ from physics.arrays import Array
 from physics.compiled.calling import WORK, Model, Stage, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows
-from physics.forces.force import Demand, Force
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.forces.force import Demand, Force, MechanismLike
 
 
 @inline
@@ -28,7 +24,7 @@ def drive_joints(joints: Numbers, torque: Rows, n: int, at: Stage, power: Rows) 
 
 
 @force
-def push(generalised: Numbers, model: Model, at: Stage, power: Rows) -> None:
+def apply_motors(generalised: Numbers, model: Model, at: Stage, power: Rows) -> None:
     for j in range(model.size):
         at.force[j] += generalised[j]
         power[WORK] += generalised[j] * at.v[j]
@@ -38,13 +34,14 @@ def push(generalised: Numbers, model: Model, at: Stage, power: Rows) -> None:
 class Motors(Force):
     torque: tuple[float, ...]
 
-    kernel = push
+    kernel = apply_motors
 
-    def settings(self, mechanism: "Mechanism") -> Array:
-        return mechanism.joints.T @ np.array(self.torque, float)
+    def settings(self, mechanism: MechanismLike) -> Array:
+        return np.asarray(mechanism.joints.T @ np.array(self.torque, float))
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
-        generalised, rate_bounds = self.settings(mechanism), mechanism.rate_bounds
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
+        generalised = self.settings(mechanism)
+        rate_bounds = mechanism.rate_bounds
         # The square root of the energy grows at most linearly under a constant force.
         growth = horizon * sqrt(rate_bounds.response(np.outer(generalised, generalised), rows, t) / 2)
         return Demand(gain=growth * (growth + 2 * sqrt(rate_bounds.free_energy(rows, t))))

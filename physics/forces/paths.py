@@ -6,7 +6,7 @@ Each becomes a spline of quintics in the coordinates, so one kernel evaluates th
 from dataclasses import dataclass
 from functools import lru_cache
 from math import floor, pi
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,13 +17,12 @@ from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers
 from physics.compiled.memory import skip
 from physics.errors import InvalidValue
+from physics.geometry import Geometry
 from physics.kinematics import REACHED, Elbow, check_elbow, poses_for
 
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
-
 # Poses round a circle: those found one from another, and those that the spline passes through.
-WAYPOINTS, KNOTS = 32, 256
+WAYPOINTS = 32
+KNOTS = 256
 
 # From the value, slope and curvature at 0 and at 1 to a quintic's coefficients, lowest power first.
 HERMITE = np.array([
@@ -51,10 +50,15 @@ class Spline(NamedTuple):
 
     def at(self, times: Array) -> Array:
         """q, v and dv/dt: shape (3, times, coordinates)."""
-        pieces, along = len(self.coefficients), (times - self.begin) / self.width
-        laps, along = (0 * along, along.clip(0, pieces)) if self.lap is None else np.divmod(along, pieces)
+        pieces = len(self.coefficients)
+        along = (times - self.begin) / self.width
+        if self.lap is None:
+            along = along.clip(0, pieces)
+        else:
+            laps, along = np.divmod(along, pieces)
         piece = np.minimum(along.astype(int), pieces - 1)
-        own, u = self.coefficients[piece].transpose(2, 0, 1), (along - piece)[:, None]
+        own = self.coefficients[piece].transpose(2, 0, 1)
+        u = (along - piece)[:, None]
         derivatives = (np.polynomial.polynomial.polyder(own, order, 1 / self.width) for order in range(3))
         found = np.array([np.polynomial.polynomial.polyval(u, each, tensor=False) for each in derivatives])
         if self.lap is not None:
@@ -65,12 +69,14 @@ class Spline(NamedTuple):
 @inline
 def spline_at(spline: Numbers, size: int, j: int, t: float) -> tuple[float, float, float]:
     """`Spline.at` for kernels, for coordinate j."""
-    pieces, width = spline[PIECES], spline[WIDTH]
+    pieces = spline[PIECES]
+    width = spline[WIDTH]
     along = (t - spline[BEGIN]) / width
     laps = floor(along / pieces) if spline[REPEATS] else 0
     along = min(max(along - laps * pieces, 0.0), pieces)
     piece = min(int(along), int(pieces) - 1)
-    own, u = skip(spline, LAP + size + 6 * (piece * size + j)), along - piece
+    own = skip(spline, LAP + size + 6 * (piece * size + j))
+    u = along - piece
     q = v = a = 0.0
     for power in range(5, -1, -1):
         q, v, a = q * u + own[power], v * u + q, a * u + 2 * v
@@ -121,16 +127,17 @@ class Circle:
     def points(self, count: int) -> Array:
         """Evenly round it, both ends included: shape (count + 1, 2)."""
         angles = np.linspace(0, 2 * pi * np.sign(self.period), count + 1)
-        return np.array(self.centre) + self.radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        directions: Array = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        return np.array(self.centre, np.float64) + self.radius * directions
 
 
 Target: TypeAlias = ArrayLike | Quintic | Circle
 
 
-def spline_of(target: Target, mechanism: "Mechanism") -> Spline:
+def spline_of(target: Target, mechanism: Geometry) -> Spline:
     pose = [(mechanism.size,)]
     if isinstance(target, Circle):
-        return _traced(target, mechanism)
+        return _circle_spline(target, mechanism)
     if isinstance(target, Quintic):
         start, end = real_numbers("start", target.start, pose), real_numbers("end", target.end, pose)
         coefficients = np.outer(start, np.eye(6)[0]) + np.outer(end - start, HERMITE[:, 3])
@@ -139,7 +146,24 @@ def spline_of(target: Target, mechanism: "Mechanism") -> Spline:
 
 
 @lru_cache(maxsize=16)
-def _traced(circle: Circle, mechanism: "Mechanism") -> Spline:
+def _circle_spline(circle: Circle, mechanism: Geometry) -> Spline:
+    q, lap = _poses_round(circle, mechanism)
+    if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
+        raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")
+    # Without its winding the motion is periodic, so its Fourier series gives the derivatives.
+    spectrum = np.fft.rfft(q - _winding(lap), axis=0)
+    derivative = 2j * pi * np.fft.rfftfreq(KNOTS)[:, None]
+    slope, curvature = (np.fft.irfft(spectrum * derivative**order, axis=0) for order in (1, 2))
+    here = np.stack([q, slope + lap / KNOTS, curvature], axis=-1)
+    there = np.roll(here, -1, axis=0)
+    there[-1, :, 0] += lap
+    coefficients = np.concatenate([here, there], axis=-1) @ HERMITE.T
+    return Spline(circle.begin, abs(circle.period) / KNOTS, coefficients, lap)
+
+
+def _poses_round(circle: Circle, mechanism: Geometry) -> tuple[Array, Array]:
+    """The pose at each knot, and what each coordinate gains in a lap."""
+
     def solved(points: Array, near: Array) -> Array:
         q, misses = poses_for(mechanism, points, near, circle.elbow, len(mechanism.parts) - 1, 1.0, 0.0)
         if misses.max() > REACHED * mechanism.reach:
@@ -147,26 +171,20 @@ def _traced(circle: Circle, mechanism: "Mechanism") -> Spline:
             raise InvalidValue("radius", circle.radius, reason)
         return q
 
-    near = (
-        mechanism.hanging if circle.near is None else real_numbers("near", circle.near, [(mechanism.size,)])
-    )
-    walk = [near]
+    if circle.near is None:
+        walk = [mechanism.hanging]
+    else:
+        walk = [real_numbers("near", circle.near, [(mechanism.size,)])]
     for point in circle.points(WAYPOINTS):
         walk.append(solved(point[None], walk[-1][None])[0])
     drift = walk[-1] - walk[1]
     lap = 2 * pi * np.round(drift / (2 * pi)) * [each.is_angle for each in mechanism.coordinates]
     # A chain with joints to spare ends the round in another pose. Close the loop, and solve from there.
     loop = walk[1:-1] - np.outer(np.arange(WAYPOINTS) / WAYPOINTS, drift)
-    winding = np.outer(np.arange(KNOTS) / KNOTS, lap)
-    guesses = np.fft.irfft(np.fft.rfft(loop, axis=0), KNOTS, axis=0) * KNOTS / WAYPOINTS + winding
-    q = solved(circle.points(KNOTS)[:-1], guesses)
-    if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
-        raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")
+    guesses = np.fft.irfft(np.fft.rfft(loop, axis=0), KNOTS, axis=0) * KNOTS / WAYPOINTS + _winding(lap)
+    return solved(circle.points(KNOTS)[:-1], guesses), lap
 
-    spectrum, turn = np.fft.rfft(q - winding, axis=0), 2j * pi * np.fft.rfftfreq(KNOTS)[:, None]
-    slope, curvature = (np.fft.irfft(spectrum * turn**order, axis=0) for order in (1, 2))
-    here = np.stack([q, slope + lap / KNOTS, curvature], axis=-1)
-    there = np.roll(here, -1, axis=0)
-    there[-1, :, 0] += lap
-    coefficients = np.concatenate([here, there], axis=-1) @ HERMITE.T
-    return Spline(circle.begin, abs(circle.period) / KNOTS, coefficients, lap)
+
+def _winding(lap: Array) -> Array:
+    """A lap's gain, shared evenly between the knots."""
+    return np.outer(np.arange(KNOTS) / KNOTS, lap)

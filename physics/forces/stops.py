@@ -5,7 +5,6 @@ is a force rather than part of g, so that no controller cancels it.
 """
 
 from dataclasses import astuple, dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,20 +12,17 @@ from physics.arrays import Array
 from physics.compiled.calling import HEAT, Model, Stage, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, where_below
-from physics.forces.force import Demand, Force
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.forces.force import Demand, Force, MechanismLike
 
 # Where each setting stands: the fields of Stops, in order.
 COORDINATE, LOW, HIGH, MASS, FREQUENCY, ONSET = range(6)
 
-# The damper takes hold once a buffer has engaged this far, so that even a slider at rest on it is damped.
-GRIP = 0.3
+# The damper acts once a buffer has engaged this far, so that even a slider at rest on it is damped.
+DAMPER_ONSET = 0.3
 
 
 @inline
-def _squeeze(s: Numbers, at: Stage) -> tuple[Lanes, Lanes]:
+def _compression(s: Numbers, at: Stage) -> tuple[Lanes, Lanes]:
     """How far a buffer is pressed in, and how fully it has engaged, from 0 to 1."""
     q = at.q[int(s[COORDINATE])]
     depth = maximum(maximum(s[LOW] - q, q - s[HIGH]), 0.0)
@@ -35,19 +31,19 @@ def _squeeze(s: Numbers, at: Stage) -> tuple[Lanes, Lanes]:
 
 @inline
 def stored_in_stops(s: Numbers, at: Stage) -> Lanes:
-    depth, engaged = _squeeze(s, at)
+    depth, engaged = _compression(s, at)
     return 0.5 * s[MASS] * s[FREQUENCY] ** 2 * depth * depth * engaged
 
 
 @force
-def buffer(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
+def apply_stops(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
     j = int(s[COORDINATE])
-    depth, engaged = _squeeze(s, at)
+    depth, engaged = _compression(s, at)
     inward = where_below(at.q[j], s[LOW], -1.0, 1.0)
     speed = inward * at.v[j]
     spring = 0.5 * s[MASS] * s[FREQUENCY] ** 2 * depth * engaged * (3.0 - engaged)
-    grip = engaged * engaged / (engaged * engaged + GRIP**2)
-    damper = maximum(2.0 * s[MASS] * s[FREQUENCY] * grip * speed, -spring)  # it never pulls
+    damping_share = engaged * engaged / (engaged * engaged + DAMPER_ONSET**2)
+    damper = maximum(2.0 * s[MASS] * s[FREQUENCY] * damping_share * speed, -spring)  # it never pulls
     at.force[j] -= inward * (spring + damper)
     power[HEAT] += damper * speed
 
@@ -59,12 +55,12 @@ class Stops(Force):
     high: float
     mass: float  # of the slider
     frequency: float  # of that mass on a buffer
-    onset: float  # the depth over which a buffer engages: the force has no jump for a step to trip on
+    onset: float  # the depth over which a buffer engages: the force has no jump that could spoil a step
 
-    kernel = buffer
+    kernel = apply_stops
 
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         return np.array(astuple(self), float)
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         return Demand(frequency=self.frequency, decay=2 * self.frequency)

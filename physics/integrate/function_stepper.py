@@ -15,7 +15,8 @@ class FunctionStepper(Stepper):
         self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0,
         out: Array | None = None,
     ) -> bool:  # fmt: skip
-        finite, target = True, rows if out is None else out
+        finite = True
+        target = rows if out is None else out
         for first in range(0, rows.shape[1], WIDTH):
             block = np.array(rows[:, first : first + WIDTH], order="C")
             finite &= super().step(block, dt, steps, origin, done)

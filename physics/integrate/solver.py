@@ -18,7 +18,7 @@ from physics.integrate.step_size import REVIEW, automatic_step
 from physics.integrate.stepper import Stepper
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
-WORK_A_CALL = 30_000_000
+WORK_PER_CALL = 30_000_000
 
 # Larger ensembles get longer calls, with as many steps as this one, or they would wait on memory.
 CACHED_MEMBERS = 200_000
@@ -33,7 +33,7 @@ class Solver:
     """Owns `rows`, which it steps in place.
 
     With `dt` None the step is automatic. It depends only on the `sample_columns` and on `count`, so a solver
-    given just the scouts' columns and the full count follows the same path as one given everybody.
+    given just the sample's columns and the full count follows the same path as one given every member.
     """
 
     def __init__(
@@ -45,11 +45,14 @@ class Solver:
         sample_columns: NDArray[np.intp] | None = None,
         count: int | None = None,
     ) -> None:
-        self.stepper, self.rows = stepper, np.ascontiguousarray(rows, np.float64)
+        self.stepper = stepper
+        self.rows = np.ascontiguousarray(rows, np.float64)
         self.sample_columns = sample_of(rows.shape[1]) if sample_columns is None else sample_columns
         self.count = count or rows.shape[1]
-        self._origin, self._done = start, 0
-        self._automatic, self._dt = dt is None, dt or 0.0
+        self._origin = start  # of the grid
+        self._done = 0  # steps since the origin
+        self._automatic = dt is None
+        self._dt = dt or 0.0
         self._review_at: int | None = 0 if self._automatic else None
 
     @property
@@ -64,10 +67,10 @@ class Solver:
             self._review()
         return self._dt
 
-    def step_towards(self, t: float, work: int = WORK_A_CALL) -> bool:
+    def step_towards(self, t: float, work: int = WORK_PER_CALL) -> bool:
         """Spend about `work` member-stages going towards t. True once at the last grid point up to t."""
         dt = self.dt
-        due = floor((t - self._origin + _slack(t)) / dt) - self._done
+        due = floor((t - self._origin + _rounding(t)) / dt) - self._done
         if due <= 0:
             return True
         members = min(max(WIDTH, self.rows.shape[1]), CACHED_MEMBERS)
@@ -87,7 +90,7 @@ class Solver:
         """The ensemble at t, which must not lie in the past. Copy it to keep it past the next call."""
         self.advance(t)
         remainder = t - self.time
-        if remainder <= _slack(t):
+        if remainder <= _rounding(t):
             return self.rows
         between = np.empty_like(self.rows)
         if not self.stepper.step(self.rows, remainder, origin=self.time, out=between):
@@ -95,18 +98,18 @@ class Solver:
         return between
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.rows = self.rows.copy()
-        return twin
+        copied = copy(self)
+        copied.rows = self.rows.copy()
+        return copied
 
     def _review(self) -> None:
         step = automatic_step(self.stepper, self.rows[:, self.sample_columns], self.time, self.count)
         if float(step) != self._dt:
-            self._origin, self._done, self._dt = self.time, 0, float(step)
-        stepper = self.stepper
-        steady = (
-            not stepper.forces and stepper.mechanism.rate_bounds.follows_energy and stepper.method.order >= 4
-        )
+            self._origin = self.time
+            self._done = 0
+            self._dt = float(step)
+        keeps_energy = not self.stepper.forces and self.stepper.method.order >= 4
+        steady = keeps_energy and self.stepper.mechanism.rate_bounds.follows_energy
         self._review_at = None if steady else self._done + int(REVIEW / step)
 
     def _runaway(self, t: float) -> Runaway:
@@ -118,6 +121,6 @@ class Solver:
         )
 
 
-def _slack(t: float) -> float:
+def _rounding(t: float) -> float:
     """A time this close to a grid point differs from it by rounding alone."""
     return 16 * ulp(t)

@@ -8,7 +8,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.errors import Runaway
 from physics.integrate.stepper import Stepper
-from physics.integrate.trial_steps import rehearse
+from physics.integrate.trial_steps import take_trial_steps
 from physics.mechanisms.mechanism import Mechanism
 
 TICK = Fraction(1, 240)
@@ -21,7 +21,10 @@ EXACT_MEMBERS = 2000
 LOOSENING = 0.85
 
 # Below this, even one member falls far behind real time, so accuracy gives way first.
-SHORTEST_TIGHT, SHORTEST = 4e-7, 2e-8
+SHORTEST_TIGHT = 4e-7
+
+# A motion that needs a shorter step than this is refused.
+SHORTEST = 2e-8
 
 # A decay forgets its errors, so it needs less resolution than a swing of the same rate.
 DECAY_WEIGHT = 0.1
@@ -32,25 +35,27 @@ NEARLY_SINGULAR = 1e-4
 
 def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fraction:
     """The step for `count` members, of which `rows` are a sample, over the REVIEW seconds from t."""
-    mechanism, method, rate_bounds = stepper.mechanism, stepper.method, stepper.mechanism.rate_bounds
+    mechanism = stepper.mechanism
+    method = stepper.method
+    rate_bounds = mechanism.rate_bounds
     demands = [force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces]
     gain = sum(demand.gain for demand in demands)
-    pace = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
-    pace = max(pace, DECAY_WEIGHT * sum(demand.decay for demand in demands))
-    fastest = method.loose / SHORTEST
-    if pace <= fastest and (not rate_bounds.follows_energy or any(demand.rehearse for demand in demands)):
-        pace, rows, t = rehearse(stepper, rows, t, float(REVIEW), pace, fastest)
-    if not pace <= fastest:
+    rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
+    rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))
+    max_rate = method.loose / SHORTEST
+    if rate <= max_rate and (not rate_bounds.follows_energy or any(demand.rehearse for demand in demands)):
+        rate, rows, t = take_trial_steps(stepper, rows, t, float(REVIEW), rate, max_rate)
+    if not rate <= max_rate:
         raise _too_fast(mechanism, rows, t)
     # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
     load = 1 + max(0, count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
     shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in demands)])
-    wanted = max(method.tight * load**LOOSENING, pace * shortest)
-    steps = pace / min(wanted, method.loose)
+    wanted = max(method.tight * load**LOOSENING, rate * shortest)
+    steps = rate / min(wanted, method.loose)
     if count > rows.shape[1] and not rate_bounds.follows_energy:
         # A member outside the sample may be doing the worst that the energy allows.
-        steps = max(steps, min(rate_bounds.fastest_rate(rows, t, gain), fastest) / method.loose)
-    return _rung(steps * TICK)
+        steps = max(steps, min(rate_bounds.fastest_rate(rows, t, gain), max_rate) / method.loose)
+    return _standard_step(steps * TICK)
 
 
 def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
@@ -66,10 +71,10 @@ def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
     )
 
 
-def _rung(steps_a_tick: float) -> Fraction:
-    """The next step on the ladder ... 2, 1, 1/2, 1/3, 1/4, 1/6, 1/8, 1/12 ... ticks."""
-    if steps_a_tick * REVIEW <= TICK:
+def _standard_step(steps_per_tick: float) -> Fraction:
+    """The longest step that is short enough, out of ... 2, 1, 1/2, 1/3, 1/4, 1/6, 1/8, 1/12 ... ticks."""
+    if steps_per_tick * REVIEW <= TICK:
         return REVIEW
-    power = Fraction(2) ** ceil(log2(steps_a_tick))
+    power = Fraction(2) ** ceil(log2(steps_per_tick))
     between = power * 3 / 4
-    return TICK / (between if power >= 4 and between >= steps_a_tick else power)
+    return TICK / (between if power >= 4 and between >= steps_per_tick else power)

@@ -23,18 +23,25 @@ from physics.mechanisms.mechanism import Mechanism
 HUGE = 1e15
 
 # Member-stages worth handing to another thread: about a quarter of a millisecond.
-WORK_A_PIECE = 200_000
+WORK_PER_PIECE = 200_000
+MOST_PIECES = 64
 
-_numbers, _indices, _table = types.float64[::1], types.intp[::1], types.float64[:, ::1]
-_real, _index = types.float64, types.intp
-_system = (_indices, _numbers, types.intp[:, ::1], _numbers, _table, _numbers, _indices, _indices)
+_real = types.float64
+_index = types.intp
+_numbers = _real[::1]
+_indices = _index[::1]
+_table = _real[:, ::1]
+
+# The kernel's arguments: those that a Stepper packs once, then those of each call.
+SYSTEM_TYPES = (_indices, _numbers, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
+CALL_TYPES = (_table, _table, _real, _real, _index, _index, _index, _index)
 
 
 @inline
 def _summed(
     once: Lanes, twice: Lanes, terms: Numbers, first: int, stop: int, uses: Array, slopes: Rows, stride: int
 ) -> tuple[Lanes, Lanes]:
-    """Add to both sums of one row of `Method.tables`, over the slopes of one variable."""
+    """Add to both sums of one row of a `SparseTableau`, over the slopes of one variable."""
     for k in range(first, stop):
         slope = slopes[uses[np.uint64(k)] * stride]
         once += terms[2 * k] * slope
@@ -42,19 +49,25 @@ def _summed(
     return once, twice
 
 
-@kernel(types.boolean(*_system, _table, _table, _real, _real, _index, _index, _index, _index))
+@kernel(types.boolean(*SYSTEM_TYPES, *CALL_TYPES))
 def step_blocks(
     equations: Array, constants: Array, forces: Array, settings: Array,
     weights: Array, nodes: Array, uses: Array, firsts: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
 ) -> bool:  # fmt: skip
-    variables, stages = len(source), len(nodes) - 1
+    variables = len(source)
+    stages = len(nodes) - 1
     n = variables // 2 - 1
     stride = n + 2  # a stage's slopes: the accelerations, then the rates of work and heat
-    state, trig = scratch(variables), scratch(2 * n)
-    block, slopes = scratch(STAGE_ROWS * n), scratch(stages * stride)
+    state = scratch(variables)
+    trig = scratch(2 * n)
+    block = scratch(STAGE_ROWS * n)
+    slopes = scratch(stages * stride)
     model = Model(n, address_of(constants), equations[1], equations[2])
-    accelerate, forced, finite, zero = equations[0], len(forces) > 0, True, splat(0.0)
+    accelerate = equations[0]
+    forced = len(forces) > 0
+    finite = True
+    zero = splat(0.0)
     for row in range(STAGE_ROWS * n):
         block[row] = zero
     terms = as_numbers(scratch(weights.size // WIDTH + 1))
@@ -66,7 +79,8 @@ def step_blocks(
         for step in range(done, done + steps):
             for s in range(stages):
                 at = stage_in(block, n, origin + (step + nodes[s]) * dt)
-                first, last, drift = firsts[s], firsts[s + 1], nodes[s] * dt
+                first, last = firsts[s], firsts[s + 1]
+                drift = nodes[s] * dt
                 for j in range(n):
                     q, v = state[j], state[n + j]
                     if s == 0:
@@ -75,7 +89,8 @@ def step_blocks(
                         v, turn = _summed(v, drift * v, terms, first, last, uses, skip(slopes, j), stride)
                         q += turn
                         sine, cosine = turned(trig[2 * j], trig[2 * j + 1], turn, q)
-                    at.q[j], at.v[j], at.sin[j], at.cos[j] = q, v, sine, cosine
+                    at.q[j], at.v[j] = q, v
+                    at.sin[j], at.cos[j] = sine, cosine
                 slope = skip(slopes, s * stride)
                 if forced:
                     for j in range(n):
@@ -105,9 +120,11 @@ class Stepper:
     """A mechanism, the forces on it and a method, packed for the kernel."""
 
     def __init__(self, mechanism: Mechanism, method: Method, applied: Sequence[Force] = ()) -> None:
-        self.mechanism, self.method = mechanism, method
+        self.mechanism = mechanism
+        self.method = method
+        self.applied = tuple(applied)
         # Its own come last, since the work of a moving support depends on every other force.
-        self.applied, self.forces = tuple(applied), (*applied, *mechanism.own_forces)
+        self.forces = (*applied, *mechanism.own_forces)
         settings = [force.settings(mechanism).ravel() for force in self.forces]
         offsets = np.cumsum([0, *map(len, settings)])
         calls = [(force.kernel.address, offset) for force, offset in zip(self.forces, offsets, strict=False)]
@@ -116,7 +133,7 @@ class Stepper:
             mechanism.constants,
             np.array(calls, np.intp).reshape(-1, 2),
             np.concatenate([np.empty(0), *settings]),
-            *method.tables,
+            *method.sparse,
         )
         # Of one step of one member, in stages of a two-link mechanism.
         self.cost = len(method.weights) * mechanism.size**2 // 4 + 1
@@ -134,8 +151,12 @@ class Stepper:
         arguments = (*self._system, rows, rows if out is None else out, origin, dt, done, steps)
         members = rows.shape[1]
         if members <= WIDTH:
-            return step_blocks.compiled(*arguments, 0, members)
+            return bool(step_blocks.compiled(*arguments, 0, members))
         finite: list[bool] = []
-        pieces = min(members * steps * self.cost // WORK_A_PIECE, 64)
+        pieces = self._pieces(members, steps)
         share(lambda *span: finite.append(step_blocks(*arguments, *span)), members, pieces, WIDTH)
         return all(finite)
+
+    def _pieces(self, members: int, steps: int) -> int:
+        """Into how many pieces the threads should cut this work."""
+        return min(members * steps * self.cost // WORK_PER_PIECE, MOST_PIECES)

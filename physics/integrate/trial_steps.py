@@ -1,10 +1,11 @@
-"""Finding the pace of a motion by trying it out, for when no bound can be known beforehand.
+"""Finding the fastest rate of a motion by trying it out, for when no bound can be known beforehand.
 
-A few members are taken through the time ahead in short stretches, each twice, with different steps.
-The pace is that of the oscillator for which the two would differ by as much.
+A few members are taken through the time ahead in short segments, each twice, with different steps.
+The rate is that of the oscillator for which the two would differ by as much.
 """
 
 from math import ceil, inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,44 +13,53 @@ from physics.arrays import Array, coordinates, rates
 from physics.integrate.methods import RK4
 from physics.integrate.stepper import Stepper
 
-# Steps in a stretch. They share no factor, so no fast forcing can fall in time with both.
-COARSE, FINE = 16, 25
+# Steps in a segment. They share no factor, so no fast forcing can fall in time with both.
+COARSE = 16
+FINE = 25
 
-# RK4 errs by (pace dt)^5 / 120 a step.
-GAP_A_TURN = COARSE * (1 - (COARSE / FINE) ** 4) / 120
+# The phase of a step is dt times the rate, and RK4 errs by phase^5 / 120 in each step. So the two results
+# differ by this much times the fifth power of the coarse step's phase.
+GAP_FACTOR = COARSE * (1 - (COARSE / FINE) ** 4) / 120
 
-# The coarse step times the pace: what is aimed at, and the most at which the estimate is believed.
-AIM, TRUSTED = 0.2, 0.35
+# The coarse step's phase: what is aimed at, and the most at which the estimate is believed.
+WANTED_PHASE = 0.2
+MOST_PHASE = 0.35
 
 
-def rehearse(
-    stepper: Stepper, rows: Array, t: float, horizon: float, known: float, fastest: float
-) -> tuple[float, Array, float]:
-    """The greatest pace within the horizon, at least the `known` one, and the rows and time reached.
+class TrialResult(NamedTuple):
+    rate: float
+    rows: Array  # where the trial ended
+    t: float
 
-    It stops early where the pace passes `fastest`.
-    """
+
+def take_trial_steps(
+    stepper: Stepper, rows: Array, t: float, horizon: float, known: float, max_rate: float
+) -> TrialResult:
+    """Find the greatest rate within the horizon, at least the `known` one. Stop if it passes `max_rate`."""
     mechanism = stepper.mechanism
     if stepper.method is not RK4:
         stepper = type(stepper)(mechanism, RK4, stepper.applied)
-    rows, scales = np.ascontiguousarray(rows), mechanism.scales[:, None]
-    known = max(known, 1e-3 / horizon)
-    greatest, pace, left = known, known, horizon
-    while left > 0:
-        collapse = mechanism.rate_bounds.collapse(rows, t)
-        if max(pace, collapse) > fastest:
-            return max(pace, collapse), rows, t
-        # Equal stretches, so that the last is never a sliver. None is long enough to leap a singular pose.
-        span = left / ceil(left * max(pace / (COARSE * AIM), collapse))
+    rows = np.ascontiguousarray(rows)
+    scales = mechanism.scales[:, None]
+    greatest = rate = known = max(known, 1e-3 / horizon)
+    remaining = horizon
+    while remaining > 0:
+        determinant_rate = mechanism.rate_bounds.determinant_rate(rows, t)
+        if max(rate, determinant_rate) > max_rate:
+            return TrialResult(max(rate, determinant_rate), rows, t)
+        # Equal segments, so that the last is never tiny. None is long enough to skip a singular pose.
+        span = remaining / ceil(remaining * max(rate / (COARSE * WANTED_PHASE), determinant_rate))
         coarse, fine = np.empty_like(rows), np.empty_like(rows)
         finite = stepper.step(rows, span / COARSE, COARSE, t, out=coarse)
         finite = finite and stepper.step(rows, span / FINE, FINE, t, out=fine)
-        turn = (_gap(coarse, fine, scales, known) / GAP_A_TURN) ** (1 / 5) if finite else inf
-        if turn <= TRUSTED:
-            rows, t, left = fine, t + span, left - span
-            greatest = max(greatest, collapse, turn * COARSE / span)
-        pace = max(known, min(max(turn, AIM / 4), 4 * AIM) * COARSE / span)
-    return greatest, rows, t
+        phase = (_gap(coarse, fine, scales, known) / GAP_FACTOR) ** (1 / 5) if finite else inf
+        if phase <= MOST_PHASE:
+            rows = fine
+            t += span
+            remaining -= span
+            greatest = max(greatest, determinant_rate, phase * COARSE / span)
+        rate = max(known, min(max(phase, WANTED_PHASE / 4), 4 * WANTED_PHASE) * COARSE / span)
+    return TrialResult(greatest, rows, t)
 
 
 def _gap(coarse: Array, fine: Array, scales: Array, known: float) -> float:

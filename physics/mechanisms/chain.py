@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from math import pi
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, PartShape, Rail
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations, Mechanism
 
@@ -44,8 +44,9 @@ class Link:
     b: float | None = None
 
     def __repr__(self) -> str:
-        given = (f", {key}={value!r}" for key in LINK_KEYS if (value := getattr(self, key)) is not None)
-        return f"Link({self.joint!r}{''.join(given)})"
+        values = {key: getattr(self, key) for key in LINK_KEYS}
+        given = "".join(f", {key}={value!r}" for key, value in values.items() if value is not None)
+        return f"Link({self.joint!r}{given})"
 
 
 class Chain(Mechanism):
@@ -66,12 +67,7 @@ class Chain(Mechanism):
         listed = _checked(links)
         self._slides = tuple(link.joint == "prismatic" for link in listed)
         numbered = list(enumerate(self._slides, start=1))
-        self.coordinates = tuple(
-            Coordinate(f"q{k}", f"travel of joint {k}", "m")
-            if slides
-            else Coordinate(f"q{k}", f"angle of joint {k}", relative=k > 1)
-            for k, slides in numbered
-        )
+        self.coordinates = tuple(_coordinate(k, slides) for k, slides in numbered)
         each_link = (link_parameters(k, False, slides, has_length=False) for k, slides in numbered)
         self.parameters = (*(parameter for own in each_link for parameter in own), GRAVITY)
         self.point_count = 1 + len(listed) + 2 * sum(self._slides)
@@ -79,16 +75,18 @@ class Chain(Mechanism):
         super().__init__(**{**values, **given})
         self._refuse_if_singular()
 
+    if TYPE_CHECKING:
+        # The links decide which parameters there are, so no list of names can be declared.
+        def __getattr__(self, name: str) -> float: ...
+
     @property
     def links(self) -> tuple[Link, ...]:
         """With only the values that were given."""
-        return tuple(
-            Link(
-                "prismatic" if slides else "revolute",
-                **{key: self.given.get(f"{key}{k}") for key in LINK_KEYS},
-            )
-            for k, slides in enumerate(self._slides, start=1)
-        )
+        links = []
+        for k, slides in enumerate(self._slides, start=1):
+            given = {key: self.given.get(f"{key}{k}") for key in LINK_KEYS}
+            links.append(Link("prismatic" if slides else "revolute", **given))
+        return tuple(links)
 
     def replace(self, **changes: float | None) -> Self:
         return type(self)(self.links, **{"g": self.given.get("g"), **changes})
@@ -100,14 +98,14 @@ class Chain(Mechanism):
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        parts, end = [], 0
-        for slides, m, length, lg, i in zip(
-            self._slides, *map(self._each, ("m", "l", "lg", "i")), strict=True
-        ):
+        parts = []
+        end = 0
+        links = zip(self._slides, *map(self._each, ("m", "l", "lg", "i")), strict=True)
+        for slides, mass, length, lg, inertia in links:
             rail = Rail(end, end + 1) if slides else None
             end += 3 if slides else 1
-            shape: Any = "slider" if slides else "rod" if not i else "beam" if any(self._slides) else "bar"
-            parts.append(Part(shape, end - 1, end, m, lg / length if length else 0.0, rail))
+            centre = lg / length if length else 0.0
+            parts.append(Part(self._shape(slides, inertia), end - 1, end, mass, centre, rail))
         return tuple(parts)
 
     @cached_property
@@ -133,7 +131,7 @@ class Chain(Mechanism):
 
     @property
     def own_forces(self) -> tuple[Force, ...]:
-        return joint_friction(self)
+        return joint_friction(*self._each("b"))
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """In closed form, since a link with no length shows no heading in its points."""
@@ -146,9 +144,17 @@ class Chain(Mechanism):
         return np.tril([moves.real, moves.imag, turns]).transpose(1, 0, 2)
 
     def tip_poses(self, targets: Array, near: Array) -> Array | None:
-        if self._slides == (False, False) and self.l1 and self.l2:
-            return elbow_poses(self.l1, self.l2, targets, near[:, 0])
-        return None
+        if self._slides != (False, False):
+            return None
+        l1, l2 = self._each("l")
+        return elbow_poses(l1, l2, targets, near[:, 0]) if l1 and l2 else None
+
+    def _shape(self, slides: bool, inertia: float) -> PartShape:
+        if slides:
+            return "slider"
+        if not inertia:
+            return "rod"
+        return "beam" if any(self._slides) else "bar"
 
     def _each(self, key: str) -> list[float]:
         return [self.values[f"{key}{k + 1}"] for k in range(self.size)]
@@ -163,20 +169,27 @@ class Chain(Mechanism):
         One with sliders may keep clear of its singular poses, so it is refused only if all are.
         """
         pose = np.sqrt(np.arange(self.size) + 0.3) * self.scales if any(self._slides) else np.zeros(self.size)
-        if (index := self.singular_joint(ensemble_of(pose))) is not None:
-            k = index + 1
-            key = f"m{k}" if self._slides[index] or self.values[f"lg{k}"] else f"lg{k}"
-            remedy = f"m{k}" if self._slides[index] else f"m{k}, lg{k} or i{k}"
-            reason = (
-                f"link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}"
-            )
-            raise InvalidValue(key, self.values[key], reason)
+        index = self.singular_joint(ensemble_of(pose))
+        if index is None:
+            return
+        k = index + 1
+        key = f"m{k}" if self._slides[index] or self._each("lg")[index] else f"lg{k}"
+        remedy = f"m{k}" if self._slides[index] else f"m{k}, lg{k} or i{k}"
+        reason = f"link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}"
+        raise InvalidValue(key, self.values[key], reason)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), g=self.given.get("g")), (self.links,)
 
     def __repr__(self) -> str:
-        return f"Chain({list(self.links)}{f', g={self.g!r}' if 'g' in self.given else ''})"
+        gravity = f", g={self.g!r}" if "g" in self.given else ""
+        return f"Chain({list(self.links)}{gravity})"
+
+
+def _coordinate(k: int, slides: bool) -> Coordinate:
+    if slides:
+        return Coordinate(f"q{k}", f"travel of joint {k}", "m")
+    return Coordinate(f"q{k}", f"angle of joint {k}", relative=k > 1)
 
 
 def _checked(links: object) -> list[Link]:
@@ -187,8 +200,9 @@ def _checked(links: object) -> list[Link]:
     checked = []
     for k, link in enumerate(links, start=1):
         if isinstance(link, Mapping):
-            for key in link.keys() - {"joint", *LINK_KEYS}:
-                raise InvalidValue(str(key), link[key], f"link {k} has only joint, {', '.join(LINK_KEYS)}")
+            for key, value in link.items():
+                if key not in ("joint", *LINK_KEYS):
+                    raise InvalidValue(str(key), value, f"link {k} has only joint, {', '.join(LINK_KEYS)}")
             link = Link(**link)
         if not isinstance(link, Link):
             raise InvalidValue("links", link, f"link {k} must be a physics.Link or a dict")

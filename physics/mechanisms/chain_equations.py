@@ -29,10 +29,13 @@ def _link(p: Numbers, k: int) -> Numbers:
 
 @inline
 def _outwards(p: Numbers, at: Stage, kept: Rows) -> None:
-    cos, sin, spin, ax, ay, before = splat(1.0), splat(0.0), splat(0.0), splat(0.0), splat(0.0), 0.0
+    cos, sin = splat(1.0), splat(0.0)
+    spin = ax = ay = splat(0.0)
+    last_length = 0.0
     for k in range(int(p[COUNT])):
-        link, own = _link(p, k), skip(kept, k * LINK_ROWS)
-        run = before + at.q[k] if link[SLIDES] else splat(before)
+        link = _link(p, k)
+        own = skip(kept, k * LINK_ROWS)
+        run = last_length + at.q[k] if link[SLIDES] else splat(last_length)
         own[DX], own[DY] = dx, dy = run * cos, run * sin
         ax, ay = ax - spin * spin * dx, ay - spin * spin * dy
         if link[SLIDES]:
@@ -44,7 +47,7 @@ def _outwards(p: Numbers, at: Stage, kept: Rows) -> None:
         inward = link[CENTRE] * spin * spin
         own[COS], own[SIN] = cos, sin
         own[FX], own[FY] = link[MASS] * (ax - inward * cos), link[MASS] * (ay - inward * sin)
-        before = link[LENGTH]
+        last_length = link[LENGTH]
 
 
 @inline
@@ -66,11 +69,15 @@ def _dynamics(p: Numbers, at: Stage, h: Rows, g: Rows, m: Rows) -> Lanes:
     mass = 0.0
     mx = my = inertia = fx = fy = torque = splat(0.0)
     for k in range(n - 1, -1, -1):
-        link, own = _link(p, k), skip(kept, k * LINK_ROWS)
-        cos, sin, moment = own[COS], own[SIN], link[MASS] * link[CENTRE]
-        mass, mx, my = mass + link[MASS], mx + moment * cos, my + moment * sin
+        link = _link(p, k)
+        own = skip(kept, k * LINK_ROWS)
+        cos, sin = own[COS], own[SIN]
+        moment = link[MASS] * link[CENTRE]
+        mass += link[MASS]
+        mx, my = mx + moment * cos, my + moment * sin
         inertia += link[INERTIA] + moment * link[CENTRE]
-        fx, fy, torque = fx + own[FX], fy + own[FY], torque + link[CENTRE] * (cos * own[FY] - sin * own[FX])
+        fx, fy = fx + own[FX], fy + own[FY]
+        torque += link[CENTRE] * (cos * own[FY] - sin * own[FX])
         if link[SLIDES]:
             h[k], g[k] = fx * cos + fy * sin, p[GRAVITY] * mass * sin
             _mass_row(p, kept, k, mass * cos, mass * sin, mx * sin - my * cos, skip(m, k * n))
@@ -79,24 +86,27 @@ def _dynamics(p: Numbers, at: Stage, h: Rows, g: Rows, m: Rows) -> Lanes:
             _mass_row(p, kept, k, -my, mx, inertia, skip(m, k * n))
         dx, dy = own[DX], own[DY]
         inertia += (2.0 * mx + mass * dx) * dx + (2.0 * my + mass * dy) * dy
-        mx, my, torque = mx + mass * dx, my + mass * dy, torque + dx * fy - dy * fx
+        mx, my = mx + mass * dx, my + mass * dy
+        torque = torque + dx * fy - dy * fx
     return p[GRAVITY] * my
 
 
 @equation
 def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
     n = int(p[COUNT])
-    g, m = scratch(n), scratch(n * n)
+    g = scratch(n)
+    m = scratch(n * n)
     _dynamics(p, at, out, g, m)
     for k in range(n):
         out[k] = at.force[k] - g[k] - out[k]
     # Gaussian elimination from the tip. M is positive definite, so it needs no pivoting.
     for k in range(n - 1, -1, -1):
         row = skip(m, k * n)
-        lightness = 1.0 / row[k]
-        out[k] = free = out[k] * lightness
+        inverse_mass = 1.0 / row[k]
+        out[k] = free = out[k] * inverse_mass
         for i in range(k - 1, -1, -1):
-            share, other = row[i] * lightness, skip(m, i * n)
+            share = row[i] * inverse_mass
+            other = skip(m, i * n)
             out[i] -= row[i] * free
             for j in range(i + 1):
                 other[j] -= share * row[j]
@@ -111,7 +121,8 @@ def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
 @equation
 def terms(p: Numbers, at: Stage, out: Rows) -> None:
     n = int(p[COUNT])
-    m, kinetic = skip(out, 2 + 2 * n), splat(0.0)
+    m = skip(out, 2 + 2 * n)
+    kinetic = splat(0.0)
     out[1] = _dynamics(p, at, skip(out, 2), skip(out, 2 + n), m)
     for k in range(n):
         momentum = 0.5 * m[k * n + k] * at.v[k]
@@ -125,8 +136,10 @@ def terms(p: Numbers, at: Stage, out: Rows) -> None:
 @equation
 def place(p: Numbers, at: Stage, out: Rows) -> None:
     """The origin, then each link's end. Before a slider's end come a point on its rail, and its start."""
-    cos, sin, x, y = splat(1.0), splat(0.0), splat(0.0), splat(0.0)
-    out[0], out[1], row = x, y, 2
+    cos, sin = splat(1.0), splat(0.0)
+    x = y = splat(0.0)
+    out[0], out[1] = x, y
+    row = 2
     for k in range(int(p[COUNT])):
         link = _link(p, k)
         if link[SLIDES]:

@@ -4,12 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from physics.errors import InvalidValue
 
 # Wide enough for molecules and planets; narrow enough that no product of parameters overflows.
-SMALLEST, LARGEST = 1e-30, 1e30
+SMALLEST = 1e-30
+LARGEST = 1e30
+
+Sign: TypeAlias = Literal["positive", "not negative", "any"]
+
+# A bob on a light rod; a solid bar; a robot's link; a link on a prismatic joint.
+PartShape: TypeAlias = Literal["rod", "bar", "beam", "slider"]
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,15 @@ class Parameter:
     unit: str
     default: float | Callable[[Mapping[str, float]], float]  # a formula follows the parameters before it
     usual: tuple[float, float]  # a slider's range, not a limit
-    sign: Literal["positive", "not negative", "any"] = "not negative"
+    sign: Sign = "not negative"
 
     def checked(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
             raise InvalidValue(self.name, value, "must be a number")
         if not abs(value) <= LARGEST:  # type: ignore[operator]
             finite = isinstance(value, int) or isfinite(value)
-            raise InvalidValue(
-                self.name, value, f"must be at most {LARGEST:g}" if finite else "must be finite"
-            )
+            reason = f"must be at most {LARGEST:g}" if finite else "must be finite"
+            raise InvalidValue(self.name, value, reason)
         number = float(value)
         if self.sign == "positive" and number < SMALLEST:
             least = "greater than 0" if number <= 0 else f"at least {SMALLEST:g}"
@@ -71,8 +76,7 @@ class Part:
     The two points may coincide. The end of the last part is the mechanism's tip.
     """
 
-    # A bob on a light rod; a solid bar; a robot's link; a link on a prismatic joint.
-    shape: Literal["rod", "bar", "beam", "slider"]
+    shape: PartShape
     start: int
     end: int
     mass: float

@@ -30,11 +30,15 @@ from physics.mechanisms.two_links import (
 
 @inline
 def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
-    sin1, cos1, sin2, cos2 = at.sin[0], at.cos[0], at.sin[1], at.cos[1]
-    along, across = p[B] * (cos1 * cos2 + sin1 * sin2), p[B] * (sin1 * cos2 - cos1 * sin2)
+    sin1, cos1 = at.sin[0], at.cos[0]
+    sin2, cos2 = at.sin[1], at.cos[1]
+    b_cos = p[B] * (cos1 * cos2 + sin1 * sin2)
+    b_sin = p[B] * (sin1 * cos2 - cos1 * sin2)
     v1, v2 = at.v[0], at.v[1]
-    m = splat(p[A]), along, splat(p[D])
-    return m, (v2 * v2 * across, -(v1 * v1) * across), (p[G1] * sin1, p[G2] * sin2)
+    m = splat(p[A]), b_cos, splat(p[D])
+    h = v2 * v2 * b_sin, -(v1 * v1) * b_sin
+    g = p[G1] * sin1, p[G2] * sin2
+    return m, h, g
 
 
 @equation

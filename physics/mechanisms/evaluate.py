@@ -19,9 +19,13 @@ from physics.compiled.lanes import WIDTH, Numbers, Rows, splat
 from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
 from physics.compiled.threads import share
 
-MEMBERS_A_PIECE = 16384
+MEMBERS_PER_PIECE = 16384
 
-_table, _index = types.float64[:, ::1], types.intp
+# Where each constant of `exert` stands: the force's address, the Model, and where the force's settings begin.
+FORCE, SIZE, TERMS, PLACE, SETTINGS, CONSTANTS = range(6)
+
+_table = types.float64[:, ::1]
+_index = types.intp
 
 
 @kernel(types.void(_index, types.float64[::1], _index, types.float64, _table, _index, _table, _index, _index))
@@ -30,7 +34,8 @@ def evaluate_blocks(
     rows: Array, first: int, out: Array, start: int, stop: int
 ) -> None:  # fmt: skip
     size = len(rows) // 2 - 1
-    block, results = scratch(STAGE_ROWS * size), scratch(outputs)
+    block = scratch(STAGE_ROWS * size)
+    results = scratch(outputs)
     at = stage_in(block, size, t)
     for j in range(size):
         at.force[j] = splat(0.0)
@@ -49,16 +54,18 @@ def evaluate(
     members = rows.shape[1]
     out = np.empty((len(wanted), members))
     arguments = equation.address, constants, outputs, t, rows, wanted.start, out
-    share(lambda *span: evaluate_blocks(*arguments, *span), members, members // MEMBERS_A_PIECE, WIDTH)
+    share(lambda *span: evaluate_blocks(*arguments, *span), members, members // MEMBERS_PER_PIECE, WIDTH)
     return out
 
 
 @equation
 def exert(p: Numbers, at: Stage, out: Rows) -> None:
-    """A force's Q. `p` holds its address, the Model, where its settings begin, then the constants."""
-    n = int(p[1])
+    """A force's Q."""
+    n = int(p[SIZE])
     power = scratch(2)
     power[0] = power[1] = splat(0.0)
-    call_force(int(p[0]), skip(p, int(p[4])), Model(n, skip(p, 5), int(p[2]), int(p[3])), at, power)
+    model = Model(n, skip(p, CONSTANTS), int(p[TERMS]), int(p[PLACE]))
+    call_force(int(p[FORCE]), skip(p, int(p[SETTINGS])), model, at, power)
     for j in range(n):
-        out[j], at.force[j] = at.force[j], splat(0.0)
+        out[j] = at.force[j]
+        at.force[j] = splat(0.0)

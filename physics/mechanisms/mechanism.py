@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from physics.compiled.kernel import Callback, Kernel
 from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
-from physics.mechanisms.evaluate import evaluate, evaluate_blocks, exert
+from physics.mechanisms.evaluate import CONSTANTS, evaluate, evaluate_blocks, exert
 from physics.mechanisms.rate_bounds import GeneralRateBounds, RateBounds
 
 # Below this share of its diagonal, rounding swamps what is left of the mass matrix.
@@ -22,6 +22,9 @@ SINGULAR = 1e-12
 # A central difference of fourth order, whose error at this step is about 1e-13.
 NUDGE = 2.0**-10
 STENCIL = np.array([1.0, -1.0, 2.0, -2.0])
+
+# Poses are checked this many at a time, to bound the memory that their mass matrices take.
+POSES_PER_CHECK = 4096
 
 
 class Equations(NamedTuple):
@@ -43,14 +46,19 @@ class Mechanism(ABC):
     point_count: int
     formulas = Formulas()
 
+    # Parameters read as attributes, such as `pendulum.m2`. Each mechanism declares its own, and all have g.
+    g: float
+
     def __init__(self, /, **given: float | None) -> None:
         """Parameters by name. One left out, or None, keeps its default."""
         names = [parameter.name for parameter in self.parameters]
-        for name in given.keys() - names:
-            raise InvalidValue(name, given[name], f"{self.name} has only the parameters {', '.join(names)}")
+        for name, value in given.items():
+            if name not in names:
+                raise InvalidValue(name, value, f"{self.name} has only the parameters {', '.join(names)}")
         values: dict[str, float] = {}
         for parameter in self.parameters:
-            value, default = given.get(parameter.name), parameter.default
+            value = given.get(parameter.name)
+            default = parameter.default
             if value is not None:
                 values[parameter.name] = parameter.checked(value)
             else:
@@ -152,7 +160,8 @@ class Mechanism(ABC):
     def exertion(self, force: Force) -> Callable[[Array, float], Array]:
         """`generalised` for one force, packed once for many calls."""
         _, terms, place = self.equations
-        header = [force.kernel.address, self.size, terms.address, place.address, 5 + len(self.constants)]
+        settings_start = CONSTANTS + len(self.constants)
+        header = [force.kernel.address, self.size, terms.address, place.address, settings_start]
         packed = np.concatenate([header, self.constants, force.settings(self).ravel()])
         return lambda rows, t: evaluate(exert, packed, self.size, rows, t, range(self.size))
 
@@ -172,9 +181,10 @@ class Mechanism(ABC):
         """Raise InvalidValue if the mass matrix is singular for any member."""
         if not self.may_be_singular:
             return
-        for first in range(0, rows.shape[1], 4096):
-            some = rows[:, first : first + 4096]
-            if (k := self.singular_joint(some, t)) is not None:
+        for first in range(0, rows.shape[1], POSES_PER_CHECK):
+            some = rows[:, first : first + POSES_PER_CHECK]
+            k = self.singular_joint(some, t)
+            if k is not None:
                 shown = some[: self.size, 0].tolist() if rows.shape[1] == 1 else "..."
                 raise InvalidValue("q", shown, self.why_singular(k))
 
@@ -191,8 +201,7 @@ class Mechanism(ABC):
 
     def point_on(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
         """The point a fraction of the way along a part, for q of shape (poses, coordinates): (poses, 2)."""
-        points, held = self.points(ensemble_of(q), t), self.parts[part]
-        return ((1 - fraction) * points[held.start] + fraction * points[held.end]).T
+        return _along(self.parts[part], fraction, self.points(ensemble_of(q), t)).T
 
     def point_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """The derivative of `points` at each q: shape (points, poses, 2, coordinates)."""
@@ -200,24 +209,23 @@ class Mechanism(ABC):
         around = q[:, None] + STENCIL[:, None, None, None] * np.diag(nudges)
         moved = self.points(ensemble_of(around.reshape(-1, self.size)), t).reshape(-1, 2, 4, *q.shape)
         ahead, behind, far_ahead, far_behind = moved.transpose(2, 0, 3, 1, 4)
-        return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * nudges)
+        differences: Array = 8 * (ahead - behind) - (far_ahead - far_behind)
+        return differences / (12 * nudges)
 
     def jacobian_of(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
         """The derivative of `point_on`: shape (poses, 2, coordinates)."""
-        jacobians, held = self.point_jacobians(q, t), self.parts[part]
-        return (1 - fraction) * jacobians[held.start] + fraction * jacobians[held.end]
+        return _along(self.parts[part], fraction, self.point_jacobians(q, t))
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """At one pose, the rates of each part's centre of mass and heading: shape (parts, 3, coordinates)."""
-        points, jacobians = self.points(ensemble_of(q), t)[..., 0], self.point_jacobians(q[None], t)[:, 0]
+        points = self.points(ensemble_of(q), t)[..., 0]
+        jacobians = self.point_jacobians(q[None], t)[:, 0]
         links = np.zeros((len(self.parts), 3, self.size))
         for link, part in zip(links, self.parts, strict=True):
-            link[:2] = (1 - part.centre) * jacobians[part.start] + part.centre * jacobians[part.end]
+            link[:2] = _along(part, part.centre, jacobians)
             line = part.rail or part
-            (x, y), (dx, dy) = (
-                points[line.end] - points[line.start],
-                jacobians[line.end] - jacobians[line.start],
-            )
+            x, y = points[line.end] - points[line.start]
+            dx, dy = jacobians[line.end] - jacobians[line.start]
             if x or y:
                 link[2] = (x * dy - y * dx) / (x * x + y * y)
         return links
@@ -229,16 +237,18 @@ class Mechanism(ABC):
         """
         return None
 
-    def __getattr__(self, name: str) -> Any:
-        """Parameters read as attributes: `pendulum.m2`."""
-        if name in self.__dict__.get("_values", ()):
-            return self._values[name]
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+    # Hidden from the type checker, which would otherwise accept any misspelt attribute.
+    if not TYPE_CHECKING:
 
-    def __setattr__(self, name: str, value: object) -> None:
-        if name in self.__dict__.get("_values", ()):
-            raise AttributeError(f"a mechanism is immutable; use .replace({name}={value!r})")
-        super().__setattr__(name, value)
+        def __getattr__(self, name: str) -> float:
+            if name in self.__dict__.get("_values", ()):
+                return self._values[name]
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if name in self.__dict__.get("_values", ()):
+                raise AttributeError(f"a mechanism is immutable; use .replace({name}={value!r})")
+            super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and repr(other) == repr(self)
@@ -247,7 +257,13 @@ class Mechanism(ABC):
         return hash(repr(self))
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._given.items())})"
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self._given.items())
+        return f"{type(self).__name__}({arguments})"
+
+
+def _along(part: Part, fraction: float, at_points: Array) -> Array:
+    """Interpolate a quantity that is known at each point to a fraction of the way along a part."""
+    return np.asarray((1 - fraction) * at_points[part.start] + fraction * at_points[part.end])
 
 
 def check_mechanism(mechanism: object) -> None:

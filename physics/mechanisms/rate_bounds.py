@@ -1,26 +1,35 @@
 """How fast a mechanism can move, which is what the automatic step follows."""
 
 from math import hypot, pi, sqrt
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from physics.arrays import Array, coordinates, ensemble_of, rates
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
+from physics.geometry import Geometry
 
 POSES = 64
 
-# One half would resolve the whip as finely as a swing. It is brief, so its errors weigh less.
+# An exponent. One half would resolve a light link's fast turn as finely as a swing, but the turn is brief,
+# so its errors weigh less.
 SHARPNESS = 0.35
-
 
 NUDGE = 1e-6  # of a coordinate's scale
 INSTANT = 1e-9  # seconds
 
 
-def sample_poses(mechanism: "Mechanism") -> Array:
+class MechanismDynamics(Geometry, Protocol):
+    """What the bounds ask of a mechanism. `Mechanism` explains each name."""
+
+    @property
+    def may_be_singular(self) -> bool: ...
+
+    def energies(self, rows: Array, t: float = 0.0) -> Array: ...
+    def mass_matrices(self, rows: Array, t: float = 0.0) -> Array: ...
+    def accelerations(self, rows: Array, t: float = 0.0) -> Array: ...
+
+
+def sample_poses(mechanism: MechanismDynamics) -> Array:
     """The hanging pose, then others all round it: shape (POSES, coordinates).
 
     Half have their links square to one another, for that is where the mass matrix has its extremes.
@@ -43,20 +52,20 @@ def sample_poses(mechanism: "Mechanism") -> Array:
 class RateBounds:
     """Bounds from the energy, taken over a fixed sample of poses. They hold where all joints turn."""
 
-    # Whether the pace depends on the energy alone, and so holds for as long as that does.
+    # Whether the fastest rate depends on the energy alone, and so holds for as long as that does.
     follows_energy = True
 
-    def __init__(self, mechanism: "Mechanism") -> None:
+    def __init__(self, mechanism: MechanismDynamics) -> None:
         self.mechanism = mechanism
         self.poses = sample_poses(mechanism)
         rows = ensemble_of(self.poses)
         self.inverse_masses = _inverses(mechanism, rows, 0.0)
-        lightness = np.diagonal(self.inverse_masses, axis1=1, axis2=2) / mechanism.scales**2
+        mobility = np.diagonal(self.inverse_masses, axis1=1, axis2=2) / mechanism.scales**2
         # Beside a singular pose it has no bound, so there the worst fifth of the poses is left out.
-        lightest = np.quantile(lightness, 0.8 if mechanism.may_be_singular else 1, axis=0)
-        self.lightness = float(lightest.max())
-        # A light link is whipped round within a narrow range of poses, which takes a finer step.
-        self.sharpness = float((lightest / lightness.min(axis=0)).max()) ** SHARPNESS
+        greatest = np.quantile(mobility, 0.8 if mechanism.may_be_singular else 1, axis=0)
+        self.mobility = float(greatest.max())  # the inverse of the least inertia
+        # A light link turns very fast within a narrow range of poses, which takes a finer step.
+        self.sharpness: float = float((greatest / mobility.min(axis=0)).max()) ** SHARPNESS
         self.potentials = mechanism.energies(rows)[1]
         self.floor = float(self.potentials.min())
 
@@ -73,13 +82,13 @@ class RateBounds:
         """The fastest rate of change, per second, that these members can reach with `gain` joules more."""
         # Half the depth stands for the frequency of small swings, which is there at any energy.
         energy = self.free_energy(rows, t) + gain + self.depth / 2
-        return sqrt(2 * energy * self.lightness) * self.sharpness
+        return sqrt(2 * energy * self.mobility) * self.sharpness
 
     def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
-        """The pace to resolve. It is the bound itself wherever that can be trusted."""
+        """The rate to resolve. It is the bound itself wherever that can be trusted."""
         return self.fastest_rate(rows, t, gain)
 
-    def collapse(self, rows: Array, t: float) -> float:
+    def determinant_rate(self, rows: Array, t: float) -> float:
         """How fast the mass matrix's determinant changes, per second. At a singular pose it has no bound."""
         if not self.mechanism.may_be_singular:
             return 0.0
@@ -100,9 +109,9 @@ class RateBounds:
 class GeneralRateBounds(RateBounds):
     """For any mechanism: the potential may have no floor, hold stiff springs or depend on time.
 
-    The pace comes from the equations, linearised about the members' present states. It holds only for
-    now, so the automatic step also rehearses what comes next. The bound from the energy is a guess
-    here, which serves for the members that were not sampled.
+    The rate comes from the equations, linearised about the members' present states. It holds only for
+    now, so the automatic step also takes trial steps through what comes next. The bound from the energy
+    is a guess here, which serves for the members that were not sampled.
     """
 
     follows_energy = False
@@ -118,14 +127,16 @@ class GeneralRateBounds(RateBounds):
         return float((kinetic + np.maximum(potential - self.floor, 0)).max())
 
     def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
-        mechanism, n = self.mechanism, self.mechanism.size
+        mechanism = self.mechanism
+        n = mechanism.size
         nudges = NUDGE * np.tile(mechanism.scales, 2)
         around = np.repeat(rows[..., None], 2 * n + 1, axis=2)
         around[range(2 * n), :, range(2 * n)] += nudges[:, None]
         found = mechanism.accelerations(around.reshape(len(rows), -1), t).reshape(n, -1, 2 * n + 1)
         with np.errstate(all="ignore"):
             slopes = ((found[..., :-1] - found[..., -1:]) / nudges[:n, None, None]).transpose(1, 0, 2)
-            stiffness, damping = _largest_eigenvalue(slopes[..., :n]), _largest_eigenvalue(slopes[..., n:])
+            stiffness = _largest_eigenvalue(slopes[..., :n])
+            damping = _largest_eigenvalue(slopes[..., n:])
         turning = rates(rows)[[each.is_angle for each in mechanism.coordinates]]
         return hypot(sqrt(stiffness), damping, np.abs(turning).max(initial=0))
 
@@ -133,7 +144,7 @@ class GeneralRateBounds(RateBounds):
         return _inverses(self.mechanism, rows, t)
 
 
-def _inverses(mechanism: "Mechanism", rows: Array, t: float) -> Array:
+def _inverses(mechanism: MechanismDynamics, rows: Array, t: float) -> Array:
     """Of the mass matrices. One that is singular, or overflows, is left out."""
     masses = mechanism.mass_matrices(rows, t)
     with np.errstate(all="ignore"):
@@ -145,6 +156,8 @@ def _inverses(mechanism: "Mechanism", rows: Array, t: float) -> Array:
 def _largest_eigenvalue(matrices: Array) -> float:
     """In size, of any of them, and a little from above: the eighth root of the eighth power's norm."""
     size = float(np.abs(matrices).max())
-    return size and size * float(
-        np.linalg.norm(np.linalg.matrix_power(matrices / size, 8), axis=(1, 2)).max()
-    ) ** (1 / 8)
+    if size == 0:
+        return 0.0
+    powers = np.linalg.matrix_power(matrices / size, 8)
+    root: float = float(np.linalg.norm(powers, axis=(1, 2)).max()) ** (1 / 8)
+    return size * root

@@ -10,6 +10,7 @@ O - - - x         g = (g (m1 lg1 + m2 q2) cos q1, g m2 sin q1 + k (q2 - rest))
 
 from functools import cached_property
 from math import pi, sqrt
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
 
@@ -32,16 +33,19 @@ INERTIA, M2, G1, G2, K, REST, L1, L2, STOPS = range(9)
 
 # A stop's frequency is at least this, and high enough that the slider's weight presses it in by SAG.
 STOP_FREQUENCY = 200.0
-SAG, ONSET = 3e-4, 3e-3  # of l1
+SAG = 3e-4  # of l1
+ONSET = 3e-3  # of l1: the depth over which a stop engages
 
 
 @inline
 def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
-    r, spin = at.q[1], at.v[0]
+    r = at.q[1]
+    spin = at.v[0]
     m = p[INERTIA] + p[M2] * r * r, splat(0.0), splat(p[M2])
-    swing = p[M2] * r * spin
+    momentum = p[M2] * r * spin
     g = (p[G1] + p[G2] * r) * at.cos[0], p[G2] * at.sin[0] + p[K] * (r - p[REST])
-    return m, (2.0 * swing * at.v[1], -swing * spin), g
+    h = 2.0 * momentum * at.v[1], -momentum * spin
+    return m, h, g
 
 
 @equation
@@ -63,6 +67,23 @@ def place(p: Numbers, at: Stage, out: Rows) -> None:
     distances = splat(0.0), splat(p[L1]), at.q[1] - p[L2] / 2, at.q[1] + p[L2] / 2
     for k in range(4):
         out[2 * k], out[2 * k + 1] = distances[k] * at.cos[0], distances[k] * at.sin[0]
+
+
+class TelescopicArmKeywords(TypedDict, total=False):
+    m1: float | None
+    l1: float | None
+    lg1: float | None
+    i1: float | None
+    b1: float | None
+    m2: float | None
+    l2: float | None
+    i2: float | None
+    b2: float | None
+    k: float | None
+    rest: float | None
+    stop: float | None
+    travel: float | None
+    g: float | None
 
 
 class TelescopicArm(Mechanism):
@@ -96,10 +117,31 @@ class TelescopicArm(Mechanism):
         where=("I = i₁ + i₂ + m₁ lg₁²",),
     )
 
+    m1: float
+    l1: float
+    lg1: float
+    i1: float
+    b1: float
+    m2: float
+    l2: float
+    i2: float
+    b2: float
+    k: float
+    rest: float
+    stop: float
+    travel: float
+
+    if TYPE_CHECKING:
+        # The inherited methods, with the only names that they accept.
+        def __init__(self, /, **given: Unpack[TelescopicArmKeywords]) -> None: ...
+        def replace(self, /, **changes: Unpack[TelescopicArmKeywords]) -> Self: ...  # type: ignore[override]
+
     @cached_property
     def constants(self) -> Array:
-        inertia, weights = self.i1 + self.i2 + self.m1 * self.lg1**2, (self.m1 * self.lg1, self.m2)
-        own = [inertia, self.m2, *(self.g * each for each in weights), self.k, self.rest, self.l1, self.l2]
+        inertia = self.i1 + self.i2 + self.m1 * self.lg1**2
+        g1 = self.g * (self.m1 * self.lg1)
+        g2 = self.g * self.m2
+        own = [inertia, self.m2, g1, g2, self.k, self.rest, self.l1, self.l2]
         return np.array([*own, *self._stops.settings(self)])
 
     @cached_property
@@ -117,25 +159,33 @@ class TelescopicArm(Mechanism):
 
     @property
     def may_be_singular(self) -> bool:
-        return self.constants[INERTIA] <= SINGULAR * self.m2 * self.reach**2
+        return float(self.constants[INERTIA]) <= SINGULAR * self.m2 * self.reach**2
 
     @property
     def reach(self) -> float:
         """A free rod can slide any distance; this is as far as it stays in the sleeve."""
         if self.travel:
             farthest = float(np.abs(self.limits[:, 1]).max())
+        elif self.k:
+            farthest = abs(self.rest) + max(3 * self._sag, self.l1 / 4)
         else:
-            farthest = abs(self.rest) + max(3 * self._sag, self.l1 / 4) if self.k else self.l1 + self.l2 / 2
+            farthest = self.l1 + self.l2 / 2
         return max(self.l1, self.lg1, farthest + self.l2 / 2)
 
     @property
     def hanging(self) -> Array:
-        unheld = self.stop + self.travel if self.travel else self.l1
-        return np.clip([-pi / 2, self.rest + self._sag if self.k else unheld], *self.limits)
+        if self.k:
+            extension = self.rest + self._sag
+        elif self.travel:
+            extension = self.stop + self.travel
+        else:
+            extension = self.l1
+        return self._within_limits(np.array([-pi / 2, extension]))
 
     @property
     def own_forces(self) -> tuple[Force, ...]:
-        return joint_friction(self) + ((self._stops,) if self.travel else ())
+        friction = joint_friction(self.b1, self.b2)
+        return (*friction, self._stops) if self.travel else friction
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -143,9 +193,13 @@ class TelescopicArm(Mechanism):
 
     def tip_poses(self, targets: Array, near: Array) -> Array:
         """Pointing at the target, or away from it with the rod run back through the pivot."""
-        bearing, out = bearings(targets, near[:, 0]), np.linalg.norm(targets, axis=1)
-        poses = np.array([[bearing, out - self.l2 / 2], [bearing + pi, -out - self.l2 / 2]])
-        return np.clip(poses.transpose(0, 2, 1), *self.limits)
+        bearing = bearings(targets, near[:, 0])
+        distance = np.linalg.norm(targets, axis=1)
+        poses = np.array([[bearing, distance - self.l2 / 2], [bearing + pi, -distance - self.l2 / 2]])
+        return self._within_limits(poses.transpose(0, 2, 1))
+
+    def _within_limits(self, poses: Array) -> Array:
+        return np.asarray(np.clip(poses, *self.limits))
 
     @property
     def _sag(self) -> float:

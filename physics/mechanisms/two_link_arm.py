@@ -35,11 +35,13 @@ def _forearm(at: Stage) -> Pair:
 
 @inline
 def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
-    along, across = p[B] * at.cos[1], p[B] * at.sin[1]
+    b_cos, b_sin = p[B] * at.cos[1], p[B] * at.sin[1]
     v1, v2 = at.v[0], at.v[1]
     weight = p[G2] * _forearm(at)[0]
-    m = p[A] + p[D] + 2.0 * along, p[D] + along, splat(p[D])
-    return m, (-(2.0 * v1 + v2) * v2 * across, v1 * v1 * across), (p[G1] * at.cos[0] + weight, weight)
+    m = p[A] + p[D] + 2.0 * b_cos, p[D] + b_cos, splat(p[D])
+    h = -(2.0 * v1 + v2) * v2 * b_sin, v1 * v1 * b_sin
+    g = p[G1] * at.cos[0] + weight, weight
+    return m, h, g
 
 
 @equation

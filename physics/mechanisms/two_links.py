@@ -6,6 +6,7 @@ D = i2 + m2 lg2^2
 """
 
 from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
 
@@ -29,27 +30,60 @@ Pair = tuple[Lanes, Lanes]
 Matrix = tuple[Lanes, Lanes, Lanes]  # m11, m12, m22
 
 
+class TwoLinksKeywords(TypedDict, total=False):
+    m1: float | None
+    l1: float | None
+    lg1: float | None
+    i1: float | None
+    b1: float | None
+    m2: float | None
+    l2: float | None
+    lg2: float | None
+    i2: float | None
+    b2: float | None
+    g: float | None
+
+
 class TwoLinks(Mechanism):
     """Points: the pivot, the elbow, the tip."""
 
     point_count = 3
     may_be_singular = False
 
-    def __init__(self, **given: float | None) -> None:
+    m1: float
+    l1: float
+    lg1: float
+    i1: float
+    b1: float
+    m2: float
+    l2: float
+    lg2: float
+    i2: float
+    b2: float
+
+    def __init__(self, **given: Unpack[TwoLinksKeywords]) -> None:
         super().__init__(**given)
         a, b, d = self.constants[[A, B, D]]
         if d < 1e-100:
             raise InvalidValue("lg2", self.lg2, "link 2 then has no inertia; make lg2 or i2 greater than 0")
         if a * d - b * b <= SINGULAR * a * d:
-            key = "m1" if self.lg1 > 1e-3 * self.l1 else "lg1"
             reason = "link 1 then has no inertia beside link 2; raise m1, lg1 or i1"
-            raise InvalidValue(key, self.values[key], reason)
+            if self.lg1 > 1e-3 * self.l1:
+                raise InvalidValue("m1", self.m1, reason)
+            raise InvalidValue("lg1", self.lg1, reason)
+
+    if TYPE_CHECKING:
+        # The inherited method, with the only names that it accepts.
+        def replace(self, /, **changes: Unpack[TwoLinksKeywords]) -> Self: ...  # type: ignore[override]
 
     @cached_property
     def constants(self) -> Array:
-        m1, l1, lg1, m2, l2, lg2 = (self.values[name] for name in ("m1", "l1", "lg1", "m2", "l2", "lg2"))
-        inertias = [self.i1 + m1 * lg1**2 + m2 * l1**2, m2 * l1 * lg2, self.i2 + m2 * lg2**2]
-        return np.array([*inertias, (m1 * lg1 + m2 * l1) * self.g, m2 * lg2 * self.g, l1, l2])
+        a = self.i1 + self.m1 * self.lg1**2 + self.m2 * self.l1**2
+        b = self.m2 * self.l1 * self.lg2
+        d = self.i2 + self.m2 * self.lg2**2
+        g1 = (self.m1 * self.lg1 + self.m2 * self.l1) * self.g
+        g2 = self.m2 * self.lg2 * self.g
+        return np.array([a, b, d, g1, g2, self.l1, self.l2])
 
     @property
     def reach(self) -> float:
@@ -57,7 +91,7 @@ class TwoLinks(Mechanism):
 
     @property
     def own_forces(self) -> tuple[Force, ...]:
-        return joint_friction(self)
+        return joint_friction(self.b1, self.b2)
 
     @cached_property
     def rate_bounds(self) -> RateBounds:
@@ -80,9 +114,12 @@ def solve_pair(m: Matrix, h: Pair, g: Pair, at: Stage, out: Rows) -> None:
 @inline
 def write_terms(m: Matrix, h: Pair, g: Pair, potential: Lanes, at: Stage, out: Rows) -> None:
     v1, v2 = at.v[0], at.v[1]
-    out[0], out[1] = 0.5 * (m[0] * v1 * v1 + m[2] * v2 * v2) + m[1] * v1 * v2, potential
-    out[2], out[3], out[4], out[5] = h[0], h[1], g[0], g[1]
-    out[6], out[7], out[8], out[9] = m[0], m[1], m[1], m[2]
+    out[0] = 0.5 * (m[0] * v1 * v1 + m[2] * v2 * v2) + m[1] * v1 * v2
+    out[1] = potential
+    out[2], out[3] = h
+    out[4], out[5] = g
+    out[6], out[7] = m[0], m[1]
+    out[8], out[9] = m[1], m[2]
 
 
 @inline

@@ -32,7 +32,9 @@ def telescopic_arm(p, q):
 
 
 def chain(p, q):
-    sketch, point, heading = Sketch([], [], q), (0, 0), sp.S.Zero
+    sketch = Sketch([], [], q)
+    point = (0, 0)
+    heading = sp.S.Zero
     for k, link in enumerate(p.links):
         if link.joint == "prismatic":
             point = along(point, heading, q[k])
@@ -57,10 +59,12 @@ class Derivation:
     """Its functions take q and v."""
 
     def __init__(self, mechanism):
-        n, p = mechanism.size, mechanism.values
+        n = mechanism.size
+        p = mechanism.values
         q, v = sp.Matrix(sp.symbols(f"q:{n}", real=True)), sp.Matrix(sp.symbols(f"v:{n}", real=True))
         sketch = SKETCHES[mechanism.name](mechanism, list(q))
-        kinetic, potential = 0, sketch.springs
+        kinetic = 0
+        potential = sketch.springs
         for k, centre in enumerate(sketch.centres, start=1):
             vx, vy, spin = sp.Matrix(centre).jacobian(q) * v
             kinetic += (p[f"m{k}"] * (vx**2 + vy**2) + p[f"i{k}"] * spin**2) / 2
@@ -89,7 +93,8 @@ class Derivation:
             q, v = state[:n], state[n : 2 * n]
             mass, bias = self.dynamics(q, v)
             own = self.joints @ v
-            drive, drag = np.asarray(torque(t, q, v)), self.friction * own
+            drive = np.asarray(torque(t, q, v))
+            drag = self.friction * own
             return [
                 *v,
                 *np.linalg.solve(mass, self.joints.T @ (drive - drag) - bias),

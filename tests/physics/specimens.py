@@ -26,8 +26,8 @@ SPECIMENS = {
     ),
 }
 
-# What strains the automatic step: the mechanism, q, v and the seconds to follow it for.
-STRAINED = {
+# What tests the automatic step: the mechanism, q, v and the seconds to follow it for.
+HARD_CASES = {
     "light inner bob": (DoublePendulum(m1=1e-3), [2, 2.5], [0, 0], 5),
     "light outer bob": (DoublePendulum(m2=1e-4), [3, 1], [0, 0], 10),
     "tiny links": (DoublePendulum(l1=1e-4, l2=1e-4), [3, 3], [0, 0], 0.3),
@@ -67,7 +67,7 @@ def random_chain(seed):
     for _ in range(20 if seed == 0 else random.integers(1, 8)):
         m, length, lg, i, b = random.uniform([0.2, 0.2, 0, 0.01, 0], [3, 1, 1, 0.3, 0.2])
         joint = "prismatic" if random.random() < 0.35 else "revolute"
-        links.append(
-            {"joint": joint, "m": m, "l": length * (random.random() < 0.8), "lg": lg, "i": i, "b": b}
-        )
+        if random.random() >= 0.8:
+            length = 0.0
+        links.append({"joint": joint, "m": m, "l": length, "lg": lg, "i": i, "b": b})
     return Chain(links, g=random.uniform(0, 12))

@@ -1,7 +1,6 @@
 """What every mechanism must do."""
 
 import json
-import pickle
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.catalogue import CATALOGUE
 from tests.physics.lagrange import Derivation
-from tests.physics.specimens import SPECIMENS, STRAINED, random_chain, starts, without_friction
+from tests.physics.specimens import HARD_CASES, SPECIMENS, random_chain, starts, without_friction
 
 
 @pytest.fixture(params=SPECIMENS)
@@ -33,7 +32,7 @@ def linkage(request):
     return SPECIMENS.get(request.param) or random_chain(request.param)
 
 
-def ledger(mechanism, rows):
+def balance(mechanism, rows):
     return mechanism.energies(rows).sum(axis=0) - rows[WORK_ROW] + rows[HEAT_ROW]
 
 
@@ -42,8 +41,10 @@ def test_the_suite_covers_the_catalogue():
 
 
 def test_energies_mass_and_points_match_the_lagrangian(mechanism):
-    derived, (q, v) = Derivation(mechanism), starts(mechanism, 10)
-    rows, ends = ensemble_of(q, v), [part.end for part in mechanism.parts]
+    derived = Derivation(mechanism)
+    (q, v) = starts(mechanism, 10)
+    rows = ensemble_of(q, v)
+    ends = [part.end for part in mechanism.parts]
     assert_allclose(mechanism.energies(rows).T, list(map(derived.energies, q, v)), rtol=0, atol=1e-12)
     masses = [mass for mass, _ in map(derived.dynamics, q, v)]
     assert_allclose(mechanism.mass_matrices(rows), masses, rtol=0, atol=1e-12)
@@ -60,12 +61,11 @@ def test_motion_under_friction_and_torque_matches_the_lagrangian(mechanism):
 
 
 def test_terms_match_the_lagrangian(mechanism):
-    derived, ((q,), (v,)) = Derivation(mechanism), starts(mechanism, 1)
-    terms, (mass, bias), slopes = (
-        physics.terms(mechanism, q, v),
-        derived.dynamics(q, v),
-        derived.mass_slopes(q),
-    )
+    derived = Derivation(mechanism)
+    (q,), (v,) = starts(mechanism, 1)
+    terms = physics.terms(mechanism, q, v)
+    (mass, bias) = derived.dynamics(q, v)
+    slopes = derived.mass_slopes(q)
     christoffel = (np.einsum("kij->ijk", slopes) + np.einsum("jik->ijk", slopes) - np.array(slopes)) / 2
     friction = -derived.joints.T @ (derived.friction * (derived.joints @ v))
     *links, tip = derived.jacobians(q)
@@ -124,7 +124,7 @@ def test_a_slider_lies_on_its_rail(linkage):
             )
 
 
-def test_the_ledger_closes_under_friction_and_control(linkage):
+def test_the_energy_balances_under_friction_and_control(linkage):
     (q, target), (v, _) = starts(linkage, 2)
     control = physics.Controller("pd-gravity", target, kp=5, kd=0.5, model_mass=0.8)
     run = physics.simulate(linkage, q, v, [0, 0.1], control=control)
@@ -134,8 +134,10 @@ def test_the_ledger_closes_under_friction_and_control(linkage):
 
 def test_forces_are_reported_as_the_stepper_applies_them(linkage):
     (q,), (v,) = starts(linkage, 1)
-    hand, torque = Hand.grabbing(linkage, linkage.size - 1, 1.0, (0.3, 0.2)), np.arange(linkage.size) + 1.0
-    terms, pull = physics.terms(linkage, q, v), generalised_force(hand, linkage, q, v)
+    hand = Hand.grabbing(linkage, linkage.size - 1, 1.0, (0.3, 0.2))
+    torque = np.arange(linkage.size) + 1.0
+    terms = physics.terms(linkage, q, v)
+    pull = generalised_force(hand, linkage, q, v)
     assert_allclose(
         pull, terms.tip_jacobian.T @ hand.force(linkage, q, v), rtol=0, atol=1e-7 * abs(pull).max()
     )
@@ -149,17 +151,21 @@ def test_forces_are_reported_as_the_stepper_applies_them(linkage):
 
 @pytest.mark.parametrize("law", ["gravity", "pd", "pd-gravity", "computed-torque"])
 def test_control_laws_match_the_lagrangian(mechanism, law):
-    derived, ((q, target), (v, _)) = Derivation(mechanism), starts(mechanism, 2)
+    derived = Derivation(mechanism)
+    (q, target), (v, _) = starts(mechanism, 2)
     kp, kd, extra, limit = np.linspace([30, 6, 0.5, 25], [12, 2, -0.2, 9], mechanism.size).T
     joints = derived.joints
 
     def torque(t, q, v):
-        (mass, bias), weight = derived.dynamics(q, v), derived.dynamics(q, 0 * v)[1]
+        (mass, bias) = derived.dynamics(q, v)
+        weight = derived.dynamics(q, 0 * v)[1]
         feedback = kp * (joints @ (target - q)) - kd * (joints @ v)
         if law == "computed-torque":
             wanted = 1.2 * np.linalg.solve(joints.T, mass @ np.linalg.solve(joints, feedback) + bias)
         else:
-            wanted = ("pd" in law) * feedback + ("gravity" in law) * 1.2 * np.linalg.solve(joints.T, weight)
+            wanted = feedback if "pd" in law else 0
+            if "gravity" in law:
+                wanted = wanted + 1.2 * np.linalg.solve(joints.T, weight)
         return np.clip(wanted + extra, -limit, limit)
 
     control = physics.Controller(law, target, kp, kd, extra, limit, model_mass=1.2)
@@ -181,7 +187,8 @@ def test_a_control_function_matches_the_lagrangian(mechanism):
 
 
 def test_computed_torque_leaves_the_ideal_error_along_a_path(mechanism):
-    mechanism, ((q, start, end), (v, _, _)) = without_friction(mechanism), starts(mechanism, 3)
+    mechanism = without_friction(mechanism)
+    (q, start, end), (v, _, _) = starts(mechanism, 3)
     kd = [20, 3, 45][: mechanism.size]  # critically damped, ringing and sluggish
     control = physics.Controller("computed-torque", physics.Quintic(start, end, 0.5, begin=0.1), 100, kd)
     run = physics.simulate(mechanism, q, v, np.linspace(0, 0.8, 17), control=control)
@@ -248,7 +255,7 @@ def test_order_of_convergence(mechanism, method, order, dt):
 def test_a_member_equals_its_solo_run_on_any_number_of_threads(mechanism, count, monkeypatch):
     monkeypatch.setattr(threads, "THREADS", count)
     monkeypatch.setattr(threads, "_pool", threads.cache(threads._pool.__wrapped__))
-    monkeypatch.setattr(stepper, "WORK_A_PIECE", 100)
+    monkeypatch.setattr(stepper, "WORK_PER_PIECE", 100)
     q, v = starts(mechanism, 203)
     v[::7] *= 20  # neighbours fast enough to leave the short series for the sine
     times = [0.05, 0.123]
@@ -268,16 +275,18 @@ def test_sampling_never_changes_a_trajectory(mechanism, dt):
     assert_array_equal(watched.v[-1], unwatched.v[-1])
 
 
-def test_the_ledger_closes_under_a_moving_hand(mechanism):
+def test_the_energy_balances_under_a_moving_hand(mechanism):
     rows = ensemble_of(*starts(mechanism, 1))
-    before, part, work = ledger(mechanism, rows), len(mechanism.parts) - 1, 0
+    before = balance(mechanism, rows)
+    part = len(mechanism.parts) - 1
+    work = 0
     hand = Hand.grabbing(mechanism, part, 0.8, (0, 0))
     for k, target in enumerate([(0.5, 0.5), (-0.4, 0.6), (1e6, -1e6), (0, 0), (0.3, -0.7)]):
         solver = Solver(Stepper(mechanism, RK4, [hand.moved(target)]), rows, start=k / 10)
         rows = solver.rows_at((k + 1) / 10)
         work = max(work, abs(rows[WORK_ROW, 0]))
         assert work > 0.1
-        assert_allclose(ledger(mechanism, rows), before, rtol=0, atol=1e-8 * work)
+        assert_allclose(balance(mechanism, rows), before, rtol=0, atol=1e-8 * work)
 
 
 def test_the_hand_brings_the_tip_to_its_target(mechanism):
@@ -294,12 +303,12 @@ def test_the_hand_brings_the_tip_to_its_target(mechanism):
 def test_any_point_can_be_held_even_the_pivot(mechanism, fraction):
     for part in range(len(mechanism.parts)):
         rows = ensemble_of(*starts(mechanism, 1))
-        before = ledger(mechanism, rows)
+        before = balance(mechanism, rows)
         hand = Hand.grabbing(mechanism, part, fraction, (0.4, 0.3))
         solver = Solver(Stepper(mechanism, RK4, [hand]), rows)
         assert solver.dt > 1e-6
         rows = solver.rows_at(0.02)
-        assert_allclose(ledger(mechanism, rows), before, rtol=0, atol=1e-7 * (1 + abs(rows[WORK_ROW, 0])))
+        assert_allclose(balance(mechanism, rows), before, rtol=0, atol=1e-7 * (1 + abs(rows[WORK_ROW, 0])))
 
 
 def test_energy_is_kept_without_friction(mechanism):
@@ -308,35 +317,12 @@ def test_energy_is_kept_without_friction(mechanism):
     assert np.ptp(run.energy, axis=0).max() < 1e-8 * (mechanism.rate_bounds.depth + run.kinetic.max())
 
 
-@pytest.mark.parametrize("name", STRAINED)
+@pytest.mark.parametrize("name", HARD_CASES)
 def test_energy_never_runs_away_at_the_loosest_automatic_step(name):
-    mechanism, q, v, until = STRAINED[name]
+    mechanism, q, v, until = HARD_CASES[name]
     rows = ensemble_of(np.add(q, np.linspace(0, 0.05, 200)[:, None]), v)
-    before, scale = ledger(mechanism, rows), mechanism.rate_bounds.depth + mechanism.energies(rows)[0].max()
+    before = balance(mechanism, rows)
+    scale = mechanism.rate_bounds.depth + mechanism.energies(rows)[0].max()
     solver = Solver(Stepper(mechanism, RK4), rows, count=1_000_000)
     for t in np.linspace(0, until, 5):
-        assert_allclose(ledger(mechanism, solver.rows_at(t)), before, rtol=0, atol=2e-3 * scale)
-
-
-def test_a_mechanism_is_an_immutable_value(mechanism):
-    heavier = mechanism.replace(m1=3.0)
-    assert (heavier.m1, heavier.m2) == (3.0, mechanism.m2)
-    assert heavier != mechanism
-    assert len({heavier.replace(m1=mechanism.m1), mechanism, pickle.loads(pickle.dumps(mechanism))}) == 1
-    with pytest.raises(AttributeError, match="immutable"):
-        mechanism.m1 = 3.0
-
-
-@pytest.mark.parametrize("value", [float("nan"), float("inf"), 10**400, "1", True, [1.0], 1j])
-def test_every_parameter_refuses_what_is_not_a_finite_number(mechanism, value):
-    for name in [*mechanism.values, "mass"]:
-        with pytest.raises(physics.InvalidValue) as refusal:
-            mechanism.replace(**{name: value})
-        assert refusal.value.key == name
-        assert str(refusal.value).startswith(name)
-
-
-@pytest.mark.parametrize(("name", "value"), [("m2", 0), ("m1", -1), ("l1", -1), ("i2", -1), ("b1", -0.1)])
-def test_unphysical_parameters_are_refused(mechanism, name, value):
-    with pytest.raises(physics.InvalidValue, match=f"^{name} = {value}"):
-        mechanism.replace(**{name: value})
+        assert_allclose(balance(mechanism, solver.rows_at(t)), before, rtol=0, atol=2e-3 * scale)

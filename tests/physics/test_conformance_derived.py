@@ -11,8 +11,12 @@ from tests.physics.specimens import SPECIMENS, starts
 
 @pytest.mark.parametrize("mechanism", SPECIMENS.values(), ids=SPECIMENS)
 def test_the_printed_derivation_matches_the_kernels(mechanism):
-    derived, ((q,), (v,)), printed = derivation.Derivation(mechanism), starts(mechanism, 1), {}
-    sketch, worked, terms = derived.sketch, derived.worked, physics.terms(mechanism, q, v)
+    derived = derivation.Derivation(mechanism)
+    (q,), (v,) = starts(mechanism, 1)
+    printed = {}
+    sketch = derived.sketch
+    worked = derived.worked
+    terms = physics.terms(mechanism, q, v)
     exec(module.as_python(derived), printed)
     for found, key in zip(printed["terms"](q, v), ("M", "h", "g", "friction"), strict=True):
         assert_allclose(found, getattr(terms, key), rtol=0, atol=1e-12, err_msg=key)

@@ -44,7 +44,8 @@ def test_elbow_up_and_down(mechanism, up, down):
     ],
 )
 def test_an_unreachable_target_is_reported_and_approached(mechanism, target, nearest):
-    found, distance = inverse_kinematics(mechanism, target), np.hypot(*target)
+    found = inverse_kinematics(mechanism, target)
+    distance = np.hypot(*target)
     assert not found.reached
     assert found.miss == pytest.approx(abs(distance - nearest), rel=1e-5)
     assert_allclose(terms(mechanism, found.q).tip, np.divide(target, distance) * nearest, atol=5e-3)

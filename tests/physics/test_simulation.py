@@ -25,7 +25,7 @@ def test_the_starts_are_left_as_they_were():
     assert (q == 1).all()
 
 
-def test_the_liveliest_start_sets_the_step():
+def test_the_start_with_most_energy_sets_the_step():
     v = np.zeros((500, 2))
     v[251] = 200, -300
     run = simulate(DoublePendulum(), [1, 2], v, [0, 0.1])
@@ -61,10 +61,11 @@ def test_a_run_too_large_to_hold_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("v", "dt", "words"), [(50, 0.5, "shorter step"), (1e12, "auto", "too fast"), (1e200, "auto", "too fast")]
+    ("v", "dt", "message"),
+    [(50, 0.5, "shorter step"), (1e12, "auto", "too fast"), (1e200, "auto", "too fast")],
 )
-def test_a_motion_that_cannot_be_followed_says_why(v, dt, words):
-    with pytest.raises(Runaway, match=words):
+def test_a_motion_that_cannot_be_followed_says_why(v, dt, message):
+    with pytest.raises(Runaway, match=message):
         simulate(DoublePendulum(), [1, 2], [v, -v], [100], dt=dt)
 
 

@@ -5,118 +5,98 @@ The buffer holds red, green, blue and weight for each pixel. Kernels fill only t
 """
 
 from math import sqrt
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from llvmlite import ir
 from numba import float32, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from app.view.raster.shapes import Pixels, clamp, pixels_type, span
+from physics.arrays import Array
+from physics.compiled.float4 import add_float4, prefetch_float4
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import WIDTH
 from physics.compiled.memory import as_numbers, scratch
 
-Light = Any  # float32, (height, width, 4)
+Light: TypeAlias = NDArray[np.float32]  # (height, width, 4)
+Colours: TypeAlias = NDArray[np.float32]  # (shades, 4)
 Band = tuple[int, int]  # top, bottom
-Transform = tuple[float, float, float]  # the origin in pixels, then pixels a metre
+Transform = tuple[float, float, float]  # the origin in pixels, then pixels per metre
+Shades = tuple[float, float]  # the first member's row of the palette, and the step to the next
+Rgb = tuple[float, float, float]
 
-_light, _palette, _points = types.float32[:, :, ::1], types.float32[:, ::1], types.float64[:, ::1]
-_real, _index = types.float64, types.intp
-_triple, _shades = types.UniTuple(_real, 3), types.UniTuple(_real, 2)
+_real = types.float64
+_index = types.intp
+_light = types.float32[:, :, ::1]
+_palette = types.float32[:, ::1]
+_points = _real[:, ::1]
+_transform = types.UniTuple(_real, 3)
+_shades = types.UniTuple(_real, 2)
 _colour = types.UniTuple(types.float32, 3)
 
-SPECK = 1.25  # pixels: the largest radius of a dot that is drawn as a speck
+SMALL_DOT = 1.25  # pixels: up to this radius, a dot is shared between just four pixels
 WHITE_HOT = 22.0  # the weight at which a colour is half-way to the theme's hottest
 
 
-@intrinsic
-def _add(context: Any, light: Any, pixel: Any, palette: Any, shade: Any, amount: Any) -> Any:
-    """light[pixel] += amount * palette[shade], all four channels in one instruction."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        quad = ir.VectorType(ir.FloatType(), 4)
-        target, colour = (
-            builder.gep(
-                builder.bitcast(context.make_array(kind)(context, builder, array).data, quad.as_pointer()),
-                [index],
-            )
-            for kind, array, index in ((light, values[0], values[1]), (palette, values[2], values[3]))
-        )
-        first = builder.insert_element(quad(ir.Undefined), values[4], ir.IntType(32)(0))
-        amounts = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 4)(None))
-        added = builder.fmul(amounts, builder.load(colour, align=4))
-        builder.store(builder.fadd(builder.load(target, align=4), added), target, align=4)
-
-    return types.void(light, _index, palette, _index, types.float32), emit
-
-
-@intrinsic
-def _prefetch(context: Any, light: Any, pixel: Any) -> Any:
-    """Start fetching a pixel into the cache. Any index is safe."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        word, data = ir.IntType(32), context.make_array(light)(context, builder, values[0]).data
-        address = builder.gep(data, [builder.mul(values[1], values[1].type(4))])
-        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(fetch, [address, word(1), word(3), word(1)])  # to write, keep near, data
-
-    return types.void(light, _index), emit
-
-
 @inline
-def _speck(light: Light, x: float, y: float, palette: Any, shade: int, energy: float, band: Band) -> None:
+def _add_small_dot(
+    light: Light, x: float, y: float, palette: Colours, shade: int, energy: float, band: Band
+) -> None:
     """A dot under two pixels across, shared between its four nearest, which conserves it exactly."""
-    width, column, row = light.shape[1], int(x + 2) - 2, int(y + 2) - 2
+    width = light.shape[1]
+    column, row = int(x + 2) - 2, int(y + 2) - 2
     right, lower = x - column, y - row
     if 0 <= column < width - 1:
         for line, amount in ((row, energy * (1 - lower)), (row + 1, energy * lower)):
             if band[0] <= line < band[1]:
-                _add(light, line * width + column, palette, shade, amount * (1 - right))
-                _add(light, line * width + column + 1, palette, shade, amount * right)
+                add_float4(light, line * width + column, palette, shade, amount * (1 - right))
+                add_float4(light, line * width + column + 1, palette, shade, amount * right)
 
 
 @inline
-def _blob(
-    light: Light, x: float, y: float, radius: float, palette: Any, shade: int, energy: float, band: Band
+def _add_large_dot(
+    light: Light, x: float, y: float, radius: float, palette: Colours, shade: int, energy: float, band: Band
 ) -> None:
-    width, peak = light.shape[1], energy * 3 / (np.pi * radius * radius)
+    width = light.shape[1]
+    peak = energy * 3 / (np.pi * radius * radius)
     first_row, stop_row = span(y - radius + 1, y + radius, band[0], band[1])
     first_column, stop_column = span(x - radius + 1, x + radius, 0, width)
     for row in range(first_row, stop_row):
         for column in range(first_column, stop_column):
             inside = max(0.0, 1 - ((column - x) ** 2 + (row - y) ** 2) * (1 / radius**2))
-            _add(light, row * width + column, palette, shade, peak * inside * inside)
+            add_float4(light, row * width + column, palette, shade, peak * inside * inside)
 
 
-@kernel(types.void(_light, _points, _triple, _palette, _shades, _real, _real, _index, _index))
+@kernel(types.void(_light, _points, _transform, _palette, _shades, _real, _real, _index, _index))
 def add_dots(
-    light: Light, points: Any, transform: Transform, palette: Any, shades: tuple[float, float],
+    light: Light, points: Array, transform: Transform, palette: Colours, shades: Shades,
     radius: float, energy: float, top: int, bottom: int,
 ) -> None:  # fmt: skip
-    """A soft dot at each point, holding `energy` in all. `shades` is the first one and the step."""
-    width, count, reach = light.shape[1], points.shape[1], max(radius, SPECK)
-    xs, ys, members = as_numbers(scratch(2)), as_numbers(scratch(2)), as_numbers(scratch(2))
+    """A soft dot at each point, holding `energy` in all."""
+    width = light.shape[1]
+    count = points.shape[1]
+    reach = max(radius, SMALL_DOT)
+    xs, ys = as_numbers(scratch(2)), as_numbers(scratch(2))
+    members = as_numbers(scratch(2)), as_numbers(scratch(2))
     for first in range(0, count, 2 * WIDTH):
         # Scattered points defeat both branch prediction and the cache. So those in the band are picked
-        # out with no branch, and their pixels are all sent for before any is needed.
+        # out with no branch, and their pixels are all prefetched before any is needed.
         found = 0
         for k in range(first, min(count, first + 2 * WIDTH)):
             x = transform[0] + points[0, np.uint64(k)] * transform[2] - 0.5
             y = transform[1] - points[1, np.uint64(k)] * transform[2] - 0.5
-            xs[found], ys[found], members[found] = x, y, k
+            xs[found], ys[found] = x, y
+            members[found] = k
             found += (y > top - reach) & (y < bottom + reach) & (x > -reach) & (x < width + reach)
         for k in range(found):
-            _prefetch(light, int(ys[k]) * width + int(xs[k]))
-            _prefetch(light, int(ys[k]) * width + int(xs[k]) + width)
+            prefetch_float4(light, int(ys[k]) * width + int(xs[k]))
+            prefetch_float4(light, int(ys[k]) * width + int(xs[k]) + width)
         for k in range(found):
             shade = int(shades[0] + members[k] * shades[1])
-            if radius <= SPECK:
-                _speck(light, xs[k], ys[k], palette, shade, energy, (top, bottom))
+            if radius <= SMALL_DOT:
+                _add_small_dot(light, xs[k], ys[k], palette, shade, energy, (top, bottom))
             else:
-                _blob(light, xs[k], ys[k], radius, palette, shade, energy, (top, bottom))
+                _add_large_dot(light, xs[k], ys[k], radius, palette, shade, energy, (top, bottom))
 
 
 @inline
@@ -128,9 +108,9 @@ def _crossing(start: float, slope: float, low: float, high: float, first: int, s
     return span(min(enter, leave), max(enter, leave), first, stop)
 
 
-@kernel(types.void(_light, _points, _points, _triple, _palette, _shades, _real, _real, _index, _index))
+@kernel(types.void(_light, _points, _points, _transform, _palette, _shades, _real, _real, _index, _index))
 def add_lines(
-    light: Light, starts: Any, ends: Any, transform: Transform, palette: Any, shades: tuple[float, float],
+    light: Light, starts: Array, ends: Array, transform: Transform, palette: Colours, shades: Shades,
     thickness: float, density: float, top: int, bottom: int,
 ) -> None:  # fmt: skip
     """A line for each member, holding `density` for each pixel of its length at any angle."""
@@ -144,86 +124,83 @@ def add_lines(
             continue
         # Walk along the longer axis, a, and spread the light along the other, b.
         if abs(x1 - x0) >= abs(y1 - y0):
-            a0, a1, b0, b1, a_range, b_range, a_stride, b_stride = (
-                x0,
-                x1,
-                y0,
-                y1,
-                (0, width),
-                (top, bottom),
-                1,
-                width,
-            )
+            a0, b0 = x0, y0
+            a1, b1 = x1, y1
+            a_range, b_range = (0, width), (top, bottom)
+            a_stride, b_stride = 1, width
         else:
-            a0, a1, b0, b1, a_range, b_range, a_stride, b_stride = (
-                y0,
-                y1,
-                x0,
-                x1,
-                (top, bottom),
-                (0, width),
-                width,
-                1,
-            )
+            a0, b0 = y0, x0
+            a1, b1 = y1, x1
+            a_range, b_range = (top, bottom), (0, width)
+            a_stride, b_stride = width, 1
         slope = (b1 - b0) / (a1 - a0)
-        stretch, begin, end = sqrt(1 + slope * slope), min(a0, a1), max(a0, a1)
-        across = thickness * stretch if thickness > 1 else 1.0
-        amount, shade = density * stretch / across, int(shades[0] + k * shades[1])
+        length_per_step = sqrt(1 + slope * slope)
+        begin, end = min(a0, a1), max(a0, a1)
+        across = thickness * length_per_step if thickness > 1 else 1.0
+        amount = density * length_per_step / across
+        shade = int(shades[0] + k * shades[1])
         edge = b0 + (0.5 - a0) * slope - across / 2
         first, stop = span(begin, end, a_range[0], a_range[1])
         first, stop = _crossing(edge, slope, b_range[0] - across, b_range[1], first, stop)
         for a in range(first, stop):
-            low, share = edge + a * slope, amount * (min(a + 1.0, end) - max(float(a), begin))
+            low = edge + a * slope
+            share = amount * (min(a + 1.0, end) - max(float(a), begin))
             nearest = int(np.floor(low))
             if across == 1 and b_range[0] <= nearest < b_range[1] - 1:
-                pixel, farther = a * a_stride + nearest * b_stride, share * (low - nearest)
-                _add(light, pixel, palette, shade, share - farther)
-                _add(light, pixel + b_stride, palette, shade, farther)
+                pixel = a * a_stride + nearest * b_stride
+                farther = share * (low - nearest)
+                add_float4(light, pixel, palette, shade, share - farther)
+                add_float4(light, pixel + b_stride, palette, shade, farther)
                 continue
             for b in range(max(nearest, b_range[0]), min(nearest + int(np.ceil(across)) + 1, b_range[1])):
                 overlap = max(0.0, min(b + 1.0, low + across) - max(float(b), low))
-                _add(light, a * a_stride + b * b_stride, palette, shade, share * overlap)
+                add_float4(light, a * a_stride + b * b_stride, palette, shade, share * overlap)
 
 
 @kernel(types.void(_light, _light, types.float32[::1]))
-def blur_across(source: Light, target: Light, taps: Any) -> None:
+def blur_across(source: Light, target: Light, taps: NDArray[np.float32]) -> None:
     """Blur each row of the source into a column of the target; twice over, that blurs both ways."""
-    height, width, reach = source.shape[0], source.shape[1], len(taps) // 2
+    height, width = source.shape[0], source.shape[1]
+    reach = len(taps) // 2
     colours = source.reshape(-1, 4)
     for y in range(height):
         for x in range(width):
             if source[y, x, 3] > 0:
                 for near in range(max(0, x - reach), min(width, x + reach + 1)):
-                    _add(target, near * height + y, colours, y * width + x, taps[near - x + reach])
+                    add_float4(target, near * height + y, colours, y * width + x, taps[near - x + reach])
 
 
 @kernel(types.void(_light, _light, _index, _index))
 def stretch_across(source: Light, target: Light, cell: int, left: int) -> None:
     """Add the source to a target that starts at pixel `left`, each column spread smoothly over `cell`."""
-    colours, narrow, wide = source.reshape(-1, 4), source.shape[1], target.shape[1]
+    colours = source.reshape(-1, 4)
+    narrow, wide = source.shape[1], target.shape[1]
     for y in range(len(target)):
         for x in range(wide):
             place = clamp((left + x + 0.5) * (1 / cell) - 0.5, 0.0, narrow - 1.001)
             column = int(place)
-            _add(target, y * wide + x, colours, y * narrow + column, column + 1 - place)
-            _add(target, y * wide + x, colours, y * narrow + column + 1, place - column)
+            add_float4(target, y * wide + x, colours, y * narrow + column, column + 1 - place)
+            add_float4(target, y * wide + x, colours, y * narrow + column + 1, place - column)
 
 
 @kernel(types.void(pixels_type, _light, _light, _index, _index, _colour, _colour, _index, _index))
 def develop(
-    pixels: Pixels, light: Light, glow: Light, cell: int, left: int, background: Any, hot: Any,
+    pixels: Pixels, light: Light, glow: Light, cell: int, left: int, background: Rgb, hot: Rgb,
     top: int, bottom: int,
 ) -> None:  # fmt: skip
     """Tone-map the light and its glow over the background, and clear the light for the next frame.
 
     `glow` has a row for every `cell` rows of pixels. Its columns, from `left`, are all that is developed.
     """
-    one, half, right = float32(1), float32(0.5), left + glow.shape[1]
+    one = float32(1)
+    half = float32(0.5)
+    right = left + glow.shape[1]
     for y in range(top, bottom):
         place = clamp((y + 0.5) / cell - 0.5, 0.0, len(glow) - 1.001)
         lower = float32(place - int(place))
         above, below = glow[int(place)].reshape(-1), glow[int(place) + 1].reshape(-1)
-        row, out = light[y].reshape(-1)[4 * left : 4 * right], pixels[y, left:right]
+        row = light[y].reshape(-1)[4 * left : 4 * right]
+        out = pixels[y, left:right]
         for k in range(len(row)):
             row[k] += above[k] + lower * (below[k] - above[k])
         for x in range(len(out)):
@@ -231,7 +208,9 @@ def develop(
             # The square root stands for the screen's gamma. Hue is kept until the light is very strong.
             strength = np.sqrt(weight / (weight + one))
             whiteness = weight / (weight + float32(WHITE_HOT))
-            own, heat, rest = strength * (one - whiteness) / weight, strength * whiteness, one - strength
+            own = strength * (one - whiteness) / weight
+            heat = strength * whiteness
+            rest = one - strength
             red = np.int32(own * row[4 * x] + heat * hot[0] + rest * background[0] + half)
             green = np.int32(own * row[4 * x + 1] + heat * hot[1] + rest * background[1] + half)
             blue = np.int32(own * row[4 * x + 2] + heat * hot[2] + rest * background[2] + half)

@@ -1,21 +1,25 @@
 """Solid shapes, covered by their distance from each pixel's centre. They tolerate any coordinates."""
 
 from math import sqrt
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
+from physics.arrays import Array
 from physics.compiled.kernel import inline, kernel
 
-Pixels = Any  # uint32 rows of 0xAARRGGBB
+Pixels: TypeAlias = NDArray[np.uint32]  # rows of 0xAARRGGBB
 Bounds = tuple[int, int, int, int]  # left, top, right, bottom
 Paint = tuple[float, float, float, float]  # red, green and blue to 255, then opacity to 1
 Knot = tuple[float, float, float]  # x, y, radius
 
 pixels_type = types.uint32[:, ::1]
 _real = types.float64
-_bounds, _paint, _knot = types.UniTuple(types.intp, 4), types.UniTuple(_real, 4), types.UniTuple(_real, 3)
+_bounds = types.UniTuple(types.intp, 4)
+_paint = types.UniTuple(_real, 4)
+_knot = types.UniTuple(_real, 3)
 
 
 @inline
@@ -33,7 +37,8 @@ def span(low: float, high: float, first: int, stop: int) -> tuple[int, int]:
 @inline
 def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
     at = np.uint64(y), np.uint64(x)  # unsigned, or Numba checks each for counting from the end
-    old, share = np.int64(pixels[at]), cover * paint[3]
+    old = np.int64(pixels[at])
+    share = cover * paint[3]
     red, green, blue = (old >> 16) & 255, (old >> 8) & 255, old & 255
     pixels[at] = (
         0xFF000000
@@ -44,10 +49,10 @@ def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
 
 
 @inline
-def _fill(pixels: Pixels, y: int, left: int, right: int, word: Any) -> None:
+def _fill(pixels: Pixels, y: int, left: int, right: int, packed_pixel: np.uint32) -> None:
     row = pixels[y, left:right]
     for x in range(len(row)):
-        row[x] = word
+        row[x] = packed_pixel
 
 
 @inline
@@ -55,14 +60,15 @@ def _inside(outside: float, slant: float) -> float:
     """The share of a pixel inside a straight edge, given the sine of that edge's angle to the nearer axis."""
     square = sqrt(1 - slant * slant)
     corner = (square + slant) / 2 - abs(outside)
-    beyond = (
-        0.0
-        if corner <= 0
-        else corner**2 / (2 * square * slant)
-        if corner < slant
-        else 0.5 - abs(outside) / square
-    )
-    return 1 - beyond if outside < 0 else beyond if outside >= 0 else 0.0
+    if corner <= 0:
+        beyond = 0.0
+    elif corner < slant:
+        beyond = corner**2 / (2 * square * slant)
+    else:
+        beyond = 0.5 - abs(outside) / square
+    if outside < 0:
+        return 1 - beyond
+    return beyond if outside >= 0 else 0.0  # NaN covers nothing
 
 
 @inline
@@ -74,12 +80,11 @@ def _cover(outside: float, stroke: float, slant: float) -> float:
 @inline
 def _row_span(a: Knot, b: Knot, reach: float, y: int, clip: Bounds) -> tuple[int, int]:
     """The pixels of row y that can lie within `reach` of the segment."""
-    near, far, rise = 0.0, 1.0, b[1] - a[1]
+    near, far = 0.0, 1.0
+    rise = b[1] - a[1]
     if abs(rise) > 1e-6:
-        near, far = (
-            clamp((y + 0.5 - reach - a[1]) / rise, 0.0, 1.0),
-            clamp((y + 0.5 + reach - a[1]) / rise, 0.0, 1.0),
-        )
+        near = clamp((y + 0.5 - reach - a[1]) / rise, 0.0, 1.0)
+        far = clamp((y + 0.5 + reach - a[1]) / rise, 0.0, 1.0)
     x0, x1 = a[0] + near * (b[0] - a[0]), a[0] + far * (b[0] - a[0])
     return span(min(x0, x1) - reach, max(x0, x1) + reach, clip[0], clip[2])
 
@@ -87,14 +92,16 @@ def _row_span(a: Knot, b: Knot, reach: float, y: int, clip: Bounds) -> tuple[int
 @inline
 def _outside(a: Knot, b: Knot, x: int, y: int) -> tuple[float, float]:
     """The distance outside a tapered capsule, and how far along it the nearest point is."""
-    dx, dy, px, py = b[0] - a[0], b[1] - a[1], x + 0.5 - a[0], y + 0.5 - a[1]
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    px, py = x + 0.5 - a[0], y + 0.5 - a[1]
     along = clamp((px * dx + py * dy) * (1 / (dx * dx + dy * dy + 1e-12)), 0.0, 1.0)
     return sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2) - a[2] - along * (b[2] - a[2]), along
 
 
 @kernel(types.void(pixels_type, _bounds, _knot, _knot, _paint, _real, _real), brief=True)
 def capsule(pixels: Pixels, clip: Bounds, a: Knot, b: Knot, paint: Paint, stroke: float, soft: float) -> None:
-    reach, dx, dy = max(a[2], b[2]) + max(soft / 2, 0.75), abs(b[0] - a[0]), abs(b[1] - a[1])
+    reach = max(a[2], b[2]) + max(soft / 2, 0.75)
+    dx, dy = abs(b[0] - a[0]), abs(b[1] - a[1])
     slant = min(dx, dy) / sqrt(dx * dx + dy * dy + 1e-12)
     top, bottom = span(min(a[1], b[1]) - reach, max(a[1], b[1]) + reach, clip[1], clip[3])
     for y in range(top, bottom):
@@ -134,21 +141,20 @@ def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, 
 
 
 @kernel(types.void(pixels_type, types.uint8[:, ::1], _bounds, _real[:, ::1], _real[:, ::1]), brief=True)
-def polyline(pixels: Pixels, mask: Any, clip: Bounds, knots: Any, paints: Any) -> None:
+def polyline(pixels: Pixels, mask: NDArray[np.uint8], clip: Bounds, knots: Array, paints: Array) -> None:
     """A line through the knots, lifted at NaN, with one paint or one for each knot.
 
     Coverage is gathered in `mask` first, so joints are not painted twice. The mask is left clear.
     """
     for painting in (False, True):
         for k in range(len(knots) - 1, 0, -1):
-            a, b = (
-                (knots[k - 1, 0], knots[k - 1, 1], knots[k - 1, 2]),
-                (knots[k, 0], knots[k, 1], knots[k, 2]),
-            )
+            a = knots[k - 1, 0], knots[k - 1, 1], knots[k - 1, 2]
+            b = knots[k, 0], knots[k, 1], knots[k, 2]
             if not abs(a[0]) + abs(a[1]) + abs(b[0]) + abs(b[1]) < 1e15:
                 continue
             older, newer = paints[min(k - 1, len(paints) - 1)], paints[min(k, len(paints) - 1)]
-            paint, radius = (newer[0], newer[1], newer[2], 1.0), max(a[2], b[2])
+            paint = newer[0], newer[1], newer[2], 1.0
+            radius = max(a[2], b[2])
             reach = radius + 0.5
             top, bottom = span(min(a[1], b[1]) - radius, max(a[1], b[1]) + radius, clip[1], clip[3])
             left, right = span(min(a[0], b[0]) - radius, max(a[0], b[0]) + radius, clip[0], clip[2])
@@ -169,7 +175,7 @@ def polyline(pixels: Pixels, mask: Any, clip: Bounds, knots: Any, paints: Any) -
 
 
 @kernel(types.void(pixels_type, _bounds, _real[:, ::1], _paint), brief=True)
-def hairline(pixels: Pixels, clip: Bounds, knots: Any, paint: Paint) -> None:
+def hairline(pixels: Pixels, clip: Bounds, knots: Array, paint: Paint) -> None:
     """Like `polyline` for a line about a pixel wide, at a small part of its cost."""
     for k in range(1, len(knots)):
         dx, dy = knots[k, 0] - knots[k - 1, 0], knots[k, 1] - knots[k - 1, 1]
@@ -177,20 +183,22 @@ def hairline(pixels: Pixels, clip: Bounds, knots: Any, paint: Paint) -> None:
             continue
         # Walk along the longer axis, a, and share each step between two pixels along the other, b.
         a = int(abs(dy) > abs(dx))
-        b, slope = 1 - a, dx / dy if a else dy / dx
+        b = 1 - a
+        slope = dx / dy if a else dy / dx
         begin, end = min(knots[k - 1, a], knots[k, a]), max(knots[k - 1, a], knots[k, a])
         weight = 2 * knots[k, 2] * sqrt(1 + slope * slope)
         first, stop = span(begin, end, clip[a], clip[a + 2])
         for step in range(first, stop):
             across = knots[k, b] + (step + 0.5 - knots[k, a]) * slope - 0.5
             if clip[b] <= across < clip[b + 2] - 1:
-                near, share = int(across), weight * (min(step + 1.0, end) - max(float(step), begin))
+                near = int(across)
+                share = weight * (min(step + 1.0, end) - max(float(step), begin))
                 for line, cover in ((near, share * (near + 1 - across)), (near + 1, share * (across - near))):
                     _blend(pixels, line if a else step, step if a else line, paint, min(cover, 1.0))
 
 
 @kernel(types.void(pixels_type, _bounds, _real[:, ::1], _paint), brief=True)
-def polygon(pixels: Pixels, clip: Bounds, corners: Any, paint: Paint) -> None:
+def polygon(pixels: Pixels, clip: Bounds, corners: Array, paint: Paint) -> None:
     """A convex polygon, its corners clockwise on screen."""
     low_x = low_y = np.inf
     high_x = high_y = -np.inf

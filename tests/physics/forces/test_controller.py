@@ -13,7 +13,8 @@ ARM = without_friction(SPECIMENS["arm"]).replace(g=9.81)
 
 def test_the_acrobot_under_a_constant_elbow_torque():
     """From the Acrobot equations of Gymnasium 1.4."""
-    acrobot, control = TwoLinkArm(g=9.8, i1=1, i2=1), Controller("torque", torque=[0, 1])
+    acrobot = TwoLinkArm(g=9.8, i1=1, i2=1)
+    control = Controller("torque", torque=[0, 1])
     run = simulate(acrobot, [-1.0707963267948966, -0.3], [1, 2], [3], control=control)
     wanted = [-1.4169475033886534, 8.047673904212282, 1.2846825855826909, 2.7810497033530455]
     assert_allclose([*run.q[0], *run.v[0]], wanted, rtol=0, atol=1e-7)
@@ -62,7 +63,7 @@ def test_a_bad_setting_is_named(key, value):
 
 
 @pytest.mark.parametrize(
-    ("path", "arguments", "words"),
+    ("path", "arguments", "message"),
     [
         (Quintic, ([0, 0], [1, 1], 0), "^duration"),
         (Quintic, ([0, 0], [1, 1, 1]), "^end"),
@@ -73,8 +74,8 @@ def test_a_bad_setting_is_named(key, value):
         (Circle, ([1, 0], 0.1, 1, 0, "left"), "^elbow"),
     ],
 )
-def test_a_bad_path_is_named(path, arguments, words):
-    with pytest.raises(InvalidValue, match=words):
+def test_a_bad_path_is_named(path, arguments, message):
+    with pytest.raises(InvalidValue, match=message):
         Controller("pd", path(*arguments)).settings(ARM)
 
 
@@ -102,7 +103,12 @@ def test_a_stiff_function_shortens_the_step():
 
 def test_a_function_is_never_asked_beyond_the_last_time():
     asked = []
-    simulate(ARM, [0, 0], times=[0.01], control=lambda t, q, v: asked.append(t) or [0, 0])
+
+    def law(t, q, v):
+        asked.append(t)
+        return [0, 0]
+
+    simulate(ARM, [0, 0], times=[0.01], control=law)
     assert (min(asked), max(asked)) == (0, 0.01)
 
 

@@ -10,7 +10,8 @@ from scipy.integrate import solve_ivp
 import physics
 from tests.benchmarks.peers import scalar_slopes
 
-PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * np.pi / 3] * 2
+PENDULUM = physics.DoublePendulum()
+CLASSIC = [2 * np.pi / 3] * 2
 
 # By heyoka 7.13 in extended precision.
 AT_5_S = [-2.0769407430038127, -1.5971163665943653, -1.96173531298802, -0.5448040791604125]
@@ -38,9 +39,8 @@ def test_the_classic_scene_is_true_at_15_s(dt):
 @pytest.mark.parametrize("turns, v", [(0, [150, -90]), (100_000, [3, -2])], ids=["fast spin", "large angle"])
 def test_fast_spins_and_large_angles_lose_nothing(method, turns, v):
     q = np.array([1.0, 2.0])
-    true = solve_ivp(lambda _, y: scalar_slopes(*y), (0, 0.2), [*q, *v], "DOP853", rtol=1e-13, atol=1e-13).y[
-        :, -1
-    ]
+    solution = solve_ivp(lambda _, y: scalar_slopes(*y), (0, 0.2), [*q, *v], "DOP853", rtol=1e-13, atol=1e-13)
+    true = solution.y[:, -1]
     wound = 2 * np.pi * turns * np.array([1, -1, 0, 0])
     assert state(q + wound[:2], v, 0.2, method=method) - wound == pytest.approx(true, abs=1e-7)
 

@@ -27,7 +27,7 @@ def test_every_automatic_step_divides_the_time_between_reviews(length):
     assert steps == pytest.approx(round(steps), rel=1e-12)
 
 
-def test_the_scouts_alone_follow_the_path_of_the_whole_ensemble():
+def test_the_sample_alone_follows_the_path_of_the_whole_ensemble():
     rows = ensemble_of(np.linspace([0, 0, 0], [1, 2, 3], 100))
     whole = Solver(Stepper(Chain(), RK4), rows.copy())
     sample = Solver(Stepper(Chain(), RK4), rows[:, whole.sample_columns], count=100)

@@ -10,7 +10,8 @@ from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from tests.physics.specimens import LINKS, SPECIMENS, starts
 
-HUB, BEAD = Link("revolute", l=0), Link("prismatic", l=0)
+HUB = Link("revolute", l=0)
+BEAD = Link("prismatic", l=0)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,8 @@ def test_reference_states(links, q, v, until, wanted):
 
 
 def test_a_two_link_chain_is_the_two_link_arm():
-    arm, chain = SPECIMENS["arm"], Chain([Link(), Link()], **LINKS)
+    arm = SPECIMENS["arm"]
+    chain = Chain([Link(), Link()], **LINKS)
     q, v = starts(arm, 5)
     assert_allclose(simulate(chain, q, v, [2]).q, simulate(arm, q, v, [2]).q, rtol=0, atol=1e-8)
     wanted = terms(arm, q[0], v[0]).as_dict()
@@ -53,7 +55,7 @@ def test_link_values_are_parameters_and_only_given_ones_are_kept():
 
 
 @pytest.mark.parametrize(
-    ("links", "words"),
+    ("links", "message"),
     [
         ([], "^links .*1 to 20"),
         ([Link()] * 21, "^links .*1 to 20"),
@@ -71,8 +73,8 @@ def test_link_values_are_parameters_and_only_given_ones_are_kept():
         ([Link("prismatic", m=1e-20), BEAD], "^m1 .*link 1.*singular"),
     ],
 )
-def test_a_bad_chain_is_refused_naming_the_link(links, words):
-    with pytest.raises(InvalidValue, match=words):
+def test_a_bad_chain_is_refused_naming_the_link(links, message):
+    with pytest.raises(InvalidValue, match=message):
         Chain(links)
 
 

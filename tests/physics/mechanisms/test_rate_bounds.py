@@ -11,6 +11,7 @@ from physics import Chain, TelescopicArm, simulate
 from physics.compiled.calling import equation
 from physics.compiled.lanes import splat
 from physics.mechanisms.description import Coordinate, Parameter, Part
+from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
 
 
@@ -22,13 +23,19 @@ def accelerate(p, at, out):
 @equation
 def terms(p, at, out):
     felt = p[0] + p[1] * np.cos(p[2] * at.t)
-    out[0], out[1] = 0.5 * at.v[0] * at.v[0], -felt * at.cos[0]
-    out[2], out[3], out[4] = splat(0.0), felt * at.sin[0], splat(1.0)
+    out[0] = 0.5 * at.v[0] * at.v[0]
+    out[1] = -felt * at.cos[0]
+    out[2] = splat(0.0)
+    out[3] = felt * at.sin[0]
+    out[4] = splat(1.0)
 
 
 @equation
 def place(p, at, out):
-    out[0], out[1], out[2], out[3] = splat(0.0), splat(0.0), at.sin[0], -at.cos[0]
+    out[0] = splat(0.0)
+    out[1] = splat(0.0)
+    out[2] = at.sin[0]
+    out[3] = -at.cos[0]
 
 
 class Kapitza(Mechanism):
@@ -36,13 +43,16 @@ class Kapitza(Mechanism):
 
     name = title = "kapitza"
     coordinates = (Coordinate("q1", "angle"),)
-    parameters = (Parameter("w", "frequency", "rad/s", 1.0, (1, 100)),)
+    parameters = (Parameter("w", "frequency", "rad/s", 1.0, (1, 100)), GRAVITY)
     equations = Equations(accelerate, terms, place)
-    point_count, parts, reach, hanging = 2, (Part("rod", 0, 1, 1, 1),), 1.0, np.zeros(1)
+    point_count = 2
+    parts = (Part("rod", 0, 1, 1, 1),)
+    reach = 1.0
+    hanging = np.zeros(1)
 
     @property
     def constants(self):
-        return np.array([9.81, 8 * self.w, self.w])
+        return np.array([self.g, 8 * self.w, self.w])
 
 
 @pytest.mark.parametrize("w", [70, 2 * pi * 240, 2 * pi * 15 * 16 * 25])
@@ -61,7 +71,7 @@ def test_a_stiff_spring_is_resolved_however_little_it_is_stretched():
     assert run.q[0, 1] == pytest.approx(1e-12 * np.cos(100), rel=1e-7, abs=0)
 
 
-def test_nothing_moving_takes_no_harm():
+def test_a_chain_at_rest_without_gravity_stays_at_rest():
     assert not simulate(Chain(g=0), [0, 0, 0], times=[2]).q.any()
 
 

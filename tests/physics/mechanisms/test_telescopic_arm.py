@@ -43,7 +43,7 @@ def test_a_stop_turns_the_blow_into_heat(speed, stop):
     assert_allclose(run.energy + run.heat, 4.5, rtol=1e-7)
 
 
-def test_the_ledger_closes_as_it_swings_from_stop_to_stop():
+def test_the_energy_balances_as_it_swings_from_stop_to_stop():
     run = simulate(STOPPED, [1.2, 0.9], times=np.linspace(0, 4, 200))
     assert (run.q[:, 1].min(), run.q[:, 1].max()) == pytest.approx((0.2, 1.2), abs=0.02)
     assert np.ptp(run.energy + run.heat) < 1e-7 * STOPPED.rate_bounds.depth

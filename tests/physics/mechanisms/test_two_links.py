@@ -93,7 +93,8 @@ def test_twins_part_at_the_known_times():
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_small_swings_are_the_normal_modes(sign):
-    shape, omega = 1e-6 * np.array([1, -sign * sqrt(2)]), sqrt((2 + sign * sqrt(2)) * 9.81 / 0.5)
+    shape = 1e-6 * np.array([1, -sign * sqrt(2)])
+    omega = sqrt((2 + sign * sqrt(2)) * 9.81 / 0.5)
     run = simulate(DoublePendulum(l1=0.5, l2=0.5), shape, times=np.linspace(0, 5, 20))
     assert_allclose(run.q, np.outer(np.cos(omega * run.t), shape), rtol=0, atol=1e-14)
 
