@@ -6,7 +6,6 @@ file changes. Each folder here is named by a digest of the file and all it impor
 
 import hashlib
 import os
-import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -20,8 +19,8 @@ import numba
 import platformdirs
 from numba.core.compiler_lock import global_compiler_lock
 
-PROJECT = Path(__file__).resolve().parents[2]
-PROJECT_IMPORT = re.compile(rb"^from ((?:physics|app)[\w.]*) import ([\w, ]*)", re.MULTILINE)
+from physics.compiled.imports import PROJECT, dependencies, source_of
+
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -32,16 +31,9 @@ def cache_root() -> Path:
 
 @cache
 def source_digest(file: Path, project: Path = PROJECT) -> str:
-    digest, files = hashlib.sha256(numba.__version__.encode()), [file]
-    for each in files:
-        source = each.read_bytes()
-        digest.update(source)
-        for module, names in PROJECT_IMPORT.findall(source):
-            path = project.joinpath(*module.decode().split("."))
-            inner = (path / f"{name}.py" for name in re.findall(r"\w+", names.decode()))
-            files += [
-                each for each in (path.with_suffix(".py"), *inner) if each not in files and each.is_file()
-            ]
+    digest = hashlib.sha256(numba.__version__.encode())
+    for each in dependencies(file, project):
+        digest.update(source_of(each))
     return digest.hexdigest()[:16]
 
 
