@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +13,9 @@ from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
 from physics.custom.source import Writer
 from physics.errors import InvalidValue
-from physics.forces.force import Demand, Force
+from physics.forces.force import Demand, Force, MechanismLike
 from physics.formulas.graph import TooLarge
 from physics.formulas.program import Program
-
-if TYPE_CHECKING:
-    from physics.mechanisms.mechanism import Mechanism
 
 MOST_OPERATIONS = 4000  # in one kernel
 
@@ -65,10 +61,10 @@ class OwnForces(Force):
     def kernel(self) -> Callback:  # type: ignore[override]
         return self.system_equations.source.kernels["exert"]
 
-    def settings(self, mechanism: "Mechanism") -> Array:
+    def settings(self, mechanism: MechanismLike) -> Array:
         return np.empty(0)
 
-    def demand(self, mechanism: "Mechanism", rows: Array, t: float, horizon: float) -> Demand:
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         """A rehearsal watches q and v, and would miss a drive that shows only in the ledger."""
         tempos = self.system_equations.tempos(self.values, coordinates(rows), rates(rows), t)
         return Demand(frequency=float(np.abs(tempos[np.isfinite(tempos)]).max(initial=0)), rehearse=True)

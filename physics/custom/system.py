@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from math import pi
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,6 +75,10 @@ class Custom(Mechanism):
         angles = [each.is_angle for each in self.coordinates]
         state = None if home is None else _checked_home(home, self.size)
         self._survey = SystemCheck(self.system_equations, self._numbers, angles, state)
+
+    if TYPE_CHECKING:
+        # The user names the parameters, so no list of names can be declared.
+        def __getattr__(self, name: str) -> float: ...
 
     @property
     def arguments(self) -> dict[str, Any]:

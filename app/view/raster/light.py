@@ -77,7 +77,7 @@ def add_dots(
     count = points.shape[1]
     reach = max(radius, SMALL_DOT)
     xs, ys = as_numbers(scratch(2)), as_numbers(scratch(2))
-    members = as_numbers(scratch(2)), as_numbers(scratch(2))
+    members = as_numbers(scratch(2))
     for first in range(0, count, 2 * WIDTH):
         # Scattered points defeat both branch prediction and the cache. So those in the band are picked
         # out with no branch, and their pixels are all prefetched before any is needed.
