@@ -1,6 +1,6 @@
 """What the code beneath the mechanisms may ask about a mechanism's shape. `Mechanism` explains each name."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Protocol
 
 from physics.arrays import Array
@@ -18,7 +18,7 @@ class PartLike(Protocol):
     def end(self) -> int: ...
 
 
-class Geometry(Protocol):
+class Geometry(Hashable, Protocol):
     @property
     def size(self) -> int: ...
     @property

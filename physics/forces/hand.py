@@ -104,12 +104,9 @@ class Hand(Force):
     def settings(self, mechanism: MechanismLike) -> Array:
         held = mechanism.parts[self.part]
         where = [mechanism.point_count, held.start, held.end, self.fraction, *self.target]
-        spring = [
-            self.mass * self.frequency**2,
-            2 * self.mass * self.frequency,
-            FULL_STRETCH * mechanism.reach,
-        ]
-        return np.array([*where, *spring])
+        stiffness = self.mass * self.frequency**2
+        damping = 2 * self.mass * self.frequency
+        return np.array([*where, stiffness, damping, FULL_STRETCH * mechanism.reach])
 
     def force(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
         """Its pull at one state, as (x, y) in newtons."""
@@ -124,7 +121,5 @@ class Hand(Force):
         gap = min(hypot(self.target[0] - x, self.target[1] - y), 2 * mechanism.reach)
         stored = self.mass * self.frequency**2 * gap * min(gap / 2, FULL_STRETCH * mechanism.reach)
         excess = self.mass / self.lightest
-        # Critical damping lets under a seventh of the spring's energy become motion.
-        return Demand(
-            gain=stored / 7, frequency=self.frequency * sqrt(excess), decay=2 * self.frequency * excess
-        )
+        gain = stored / 7  # critical damping lets under a seventh of the spring's energy become motion
+        return Demand(gain, frequency=self.frequency * sqrt(excess), decay=2 * self.frequency * excess)

@@ -67,8 +67,12 @@ def _inside(outside: float, slant: float) -> float:
     else:
         beyond = 0.5 - abs(outside) / square
     if outside < 0:
-        return 1 - beyond
-    return beyond if outside >= 0 else 0.0  # NaN covers nothing
+        share = 1 - beyond
+    elif outside >= 0:
+        share = beyond
+    else:  # NaN
+        share = 0.0
+    return share
 
 
 @inline
