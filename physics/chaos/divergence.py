@@ -1,4 +1,4 @@
-"""How fast an ensemble parts from its lead, and when it bursts."""
+"""How fast an ensemble separates from its lead, and when it bursts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,23 +12,29 @@ from physics.arrays import WORK_ROW, Array, coordinates
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
 from physics.mechanisms.mechanism import Mechanism
 
-# An ensemble has burst once a copy is this many radians from the lead: the fan is then plain to see.
+# An ensemble has burst once a copy is this many radians from the lead: the spread is then plain to see.
 BURST_SEPARATION = 0.1
 
 SAMPLES_PER_TIME_SCALE = 4
 MOST_SAMPLES = 20_000
 
 # The spreads that are tried, each about 7% wider than the last.
-LADDER = np.geomspace(1e-15, BURST_SEPARATION / 2, 479)
+TRIAL_SPREADS = np.geomspace(1e-15, BURST_SEPARATION / 2, 479)
 
 # The burst that is found may be this much later than the one asked for, as a factor.
-LATEST = 1.5
+MOST_DELAY = 1.5
 
 
 def separations(mechanism: Mechanism, rows: Array) -> Array:
     """Each member's largest difference from the lead in any coordinate. A length counts in reaches."""
     q = coordinates(rows)
-    return (np.abs(q - q[:, :1]) / mechanism.scales[:, None]).max(axis=0)
+    largest: Array = (np.abs(q - q[:, :1]) / mechanism.scales[:, None]).max(axis=0)
+    return largest
+
+
+class _Line(NamedTuple):
+    slope: float
+    intercept: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Divergence:
     @property
     def slope(self) -> float:
         """Of ln(separation) up to the burst, per second. NaN with too few samples."""
-        return self._fit[0]
+        return self._fit.slope
 
     @property
     def doubling_time(self) -> float:
@@ -58,16 +64,16 @@ class Divergence:
 
     def fitted(self, t: Array) -> Array:
         """The separation on the fitted line."""
-        return np.exp(self._fit[0] * t + self._fit[1])
+        return np.exp(self._fit.slope * t + self._fit.intercept)
 
     @cached_property
-    def _fit(self) -> tuple[float, float]:
+    def _fit(self) -> _Line:
         growing = (self.t <= self.burst) & (self.separation > 0)
-        t, logs = self.t[growing], np.log(self.separation[growing])
+        t = self.t[growing]
         if len(t) < 2 or not np.ptp(t):
-            return nan, nan
-        slope, intercept = np.polyfit(t - t[0], logs, 1).tolist()
-        return slope, intercept - slope * t[0]
+            return _Line(nan, nan)
+        slope, intercept = np.polyfit(t - t[0], np.log(self.separation[growing]), 1).tolist()
+        return _Line(slope, intercept - slope * t[0])
 
 
 def follow_divergence(
@@ -79,7 +85,8 @@ def follow_divergence(
             "divergence is measured between copies, and there is none that differs from the lead"
         )
     times = _sample_times(dynamics, rows, start, until)
-    found, solver = np.empty(len(times)), dynamics.solver(rows, start)
+    found = np.empty(len(times))
+    solver = dynamics.solver(rows, start)
     for k, t in enumerate(times.tolist()):
         while not solver.step_towards(t, WORK_PER_YIELD):
             yield Divergence(times[:k], found[:k])
@@ -97,36 +104,39 @@ def seek_burst(
 ) -> Iterator[Burst | None]:
     """The spread of the line of copies that bursts nearest to the time `at`; None until it is found.
 
-    The line runs along `direction` in q and v, by default every coordinate. Separation grows by fits and
-    starts, so some times cannot be had exactly.
+    The line runs along `direction` in q and v, by default every coordinate. Separation grows unevenly,
+    so some burst times cannot be reached.
     """
     mechanism = dynamics.mechanism
-    direction = np.repeat([1.0, 0.0], mechanism.size) if direction is None else direction
-    rows = np.repeat(lead[:, :1], 1 + len(LADDER), axis=1)
-    rows[:WORK_ROW, 1:] += np.outer(direction, LADDER)
-    solver, bursts = dynamics.solver(rows, start), np.full(len(LADDER), inf)
-    for t in _sample_times(dynamics, rows[:, :1], start, start + LATEST * (at - start)).tolist():
+    if direction is None:
+        direction = np.repeat([1.0, 0.0], mechanism.size)
+    rows = np.repeat(lead[:, :1], 1 + len(TRIAL_SPREADS), axis=1)
+    rows[:WORK_ROW, 1:] += np.outer(direction, TRIAL_SPREADS)
+    solver = dynamics.solver(rows, start)
+    burst_times = np.full(len(TRIAL_SPREADS), inf)
+    for t in _sample_times(dynamics, rows[:, :1], start, start + MOST_DELAY * (at - start)).tolist():
         while not solver.step_towards(t, WORK_PER_YIELD):
             yield None
         apart = separations(mechanism, solver.rows_at(t))[1:] >= BURST_SEPARATION
         # A line holds every narrower one, so it has burst if any of those has.
-        fresh = np.logical_or.accumulate(apart) & np.isinf(bursts)
-        bursts[fresh] = t
-        if bursts[0] < inf or (t >= at and fresh.any()):
+        just_burst = np.logical_or.accumulate(apart) & np.isinf(burst_times)
+        burst_times[just_burst] = t
+        if burst_times[0] < inf or (t >= at and just_burst.any()):
             break
         yield None
-    if bursts[-1] == inf:
+    if burst_times[-1] == inf:
         raise NotApplicable(
-            f"even copies {LADDER[-1]:g} apart have not burst by {t:.3g} s: the motion is too regular"
+            f"even copies {TRIAL_SPREADS[-1]:g} apart have not burst by {t:.3g} s: the motion is too regular"
         )
-    if bursts[0] < at:
+    if burst_times[0] < at:
         raise NotApplicable(
-            f"no ensemble holds together until {at:g} s: rounding alone bursts it at {bursts[0]:.3g} s"
+            f"no ensemble holds together until {at:g} s: rounding alone bursts it at {burst_times[0]:.3g} s"
         )
-    misses = np.abs(bursts - at)
-    # The middle of the spreads that burst together is the one least upset by another step or count.
-    (best,) = np.nonzero(misses == misses.min())
-    yield Burst(float(LADDER[best[len(best) // 2]]), float(bursts[best[len(best) // 2]]))
+    errors = np.abs(burst_times - at)
+    (nearest,) = np.nonzero(errors == errors.min())
+    # Of the spreads that burst together, the middle one is least sensitive to another step or count.
+    best = nearest[len(nearest) // 2]
+    yield Burst(float(TRIAL_SPREADS[best]), float(burst_times[best]))
 
 
 def _sample_times(dynamics: Dynamics, rows: Array, start: float, until: float) -> Array:

@@ -1,4 +1,4 @@
-"""The divergence map: how fast each start parts from a twin, on average up to a given time."""
+"""The divergence map: how fast each start separates from a twin, on average up to a given time."""
 
 from collections.abc import Generator
 from math import floor, log
@@ -11,7 +11,7 @@ from physics.chaos.maps import MapQuantity
 GAP = 2.0**-30  # radians: about 1e-9
 
 # The twin is pulled back this often, so that it measures the start's own neighbourhood for any duration.
-STEPS_A_ROUND = 256
+STEPS_PER_RESCALE = 256
 
 
 class DivergenceRates(MapQuantity):
@@ -20,30 +20,37 @@ class DivergenceRates(MapQuantity):
     quantity = "divergence"
 
     def measure(self, rows: Array) -> Generator[None, None, Array]:
-        count, stepper = rows.shape[1], self.dynamics.stepper
+        count = rows.shape[1]
         if not count:
             return np.empty(0)
+        stepper = self.dynamics.stepper
         pairs = np.hstack([rows, rows])
         coordinates(pairs)[:, count:] += GAP * 0.5**0.5
         leads, twins = pairs[:WORK_ROW, :count], pairs[:WORK_ROW, count:]
-        doublings, done, last = np.zeros(count), 0, floor(self.until / self.dt)
-        while done < last:
-            steps = min(last - done, self._steps_a_burst(pairs), STEPS_A_ROUND - done % STEPS_A_ROUND)
+        doublings = np.zeros(count)
+        whole_steps = floor(self.until / self.dt)
+        done = 0
+        while done < whole_steps:
+            to_rescale = STEPS_PER_RESCALE - done % STEPS_PER_RESCALE
+            steps = min(whole_steps - done, self._steps_per_yield(pairs), to_rescale)
             if not stepper.step(pairs, self.dt, steps, 0.0, done):
                 raise self._runaway()
             done += steps
-            if done % STEPS_A_ROUND == 0:
-                powers = np.frexp(self._growth(twins - leads))[1]
+            if done % STEPS_PER_RESCALE == 0:
+                _, powers = np.frexp(self._growth(twins - leads))
                 twins[:] = leads + np.ldexp(twins - leads, -powers)
                 doublings += powers
             yield
-        if not stepper.step(pairs, self.until - last * self.dt, origin=last * self.dt):
+        reached = whole_steps * self.dt
+        if not stepper.step(pairs, self.until - reached, origin=reached):
             raise self._runaway()
-        return (doublings + np.log2(self._growth(twins - leads))) * (log(2) / self.until)
+        rates: Array = (doublings + np.log2(self._growth(twins - leads))) * (log(2) / self.until)
+        return rates
 
     def _growth(self, offsets: Array) -> Array:
         squares = sum(
             (row / (GAP * scale)) ** 2 for row, scale in zip(offsets, self.dynamics.scales, strict=True)
         )
         # Friction can bring a twin to the very same float as its lead.
-        return np.maximum(np.sqrt(squares), np.finfo(float).eps / GAP)
+        growth: Array = np.maximum(np.sqrt(squares), np.finfo(float).eps / GAP)
+        return growth

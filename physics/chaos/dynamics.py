@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import pi
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,11 @@ class NotApplicable(ValueError):
     """An instrument has nothing to say about this mechanism or state. The message says why."""
 
 
+class _EnergyExchange(NamedTuple):
+    work: bool
+    heat: bool
+
+
 @dataclass(frozen=True)
 class Dynamics:
     mechanism: Mechanism
@@ -47,39 +52,42 @@ class Dynamics:
 
     def time_scale(self, rows: Array, t: float = 0.0) -> float:
         """The seconds in which these members can turn a radian, at their very fastest."""
-        pace = self.mechanism.rate_bounds.fastest_rate(rows, t)
-        return 1 / pace if pace > 0 else 1.0
+        rate = self.mechanism.rate_bounds.fastest_rate(rows, t)
+        return 1 / rate if rate > 0 else 1.0
 
     @cached_property
     def scales(self) -> Array:
         """The size of each of q and v that counts as 1, so that angles, lengths and rates can be added."""
         mechanism = self.mechanism
-        swing = (abs(mechanism.values["g"]) / mechanism.reach) ** 0.5 or 1.0
-        return np.concatenate([mechanism.scales, mechanism.scales * swing])
+        frequency = (abs(mechanism.values["g"]) / mechanism.reach) ** 0.5 or 1.0
+        return np.concatenate([mechanism.scales, mechanism.scales * frequency])
 
     @property
     def driven(self) -> bool:
         """Whether a motor, a hand or a moving support can put energy in."""
-        return bool(self._exchanges[0])
+        return self._exchange.work
 
     @property
     def damped(self) -> bool:
-        return bool(self._exchanges[1])
+        return self._exchange.heat
 
     @cached_property
-    def _exchanges(self) -> Array:
-        """Whether any work, and any heat, is booked in trial steps. That asks nothing of a force's type."""
+    def _exchange(self) -> _EnergyExchange:
+        """Whether trial steps show any work, and any heat. That asks nothing of a force's type."""
         mechanism = self.mechanism
         poses = mechanism.rate_bounds.poses
         rates = np.random.default_rng(0).normal(size=poses.shape) * self.scales[mechanism.size :]
-        rows, stepper = ensemble_of(poses, rates), Stepper(mechanism, RK4, self.forces)
-        booked, energies = np.zeros(2, bool), mechanism.energies(rows)
+        rows = ensemble_of(poses, rates)
+        stepper = Stepper(mechanism, RK4, self.forces)
+        energies = mechanism.energies(rows)
+        work = heat = False
         for t in PROBE_TIMES:
             after = np.empty_like(rows)
             stepper.step(rows, 1e-6 * self.time_scale(rows), origin=t, out=after)
-            booked |= after[[WORK_ROW, HEAT_ROW]].any(axis=1)
-            booked[0] |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
-        return booked
+            work |= bool(after[WORK_ROW].any())
+            work |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
+            heat |= bool(after[HEAT_ROW].any())
+        return _EnergyExchange(work, heat)
 
 
 def wrapped(angles: Array) -> Array:

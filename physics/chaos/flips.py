@@ -16,11 +16,13 @@ from physics.chaos.maps import MapQuantity
 from physics.chaos.patch import Patch, grid_rows
 from physics.mechanisms.mechanism import Mechanism
 
-# Of a step. A start that crosses sooner lay on the top, to within rounding.
+# A fraction of a step. A start that crosses sooner lay on the top, to within rounding.
 AT_ONCE = 1e-4
 
 # Each link may leave the top at once, and then both may cross within one step.
-MOST_NOTED = 4
+MOST_CROSSINGS = 4
+
+MOST_STEPS_PER_YIELD = 128
 
 
 class FlipTimes(MapQuantity):
@@ -33,8 +35,8 @@ class FlipTimes(MapQuantity):
         mechanism = dynamics.mechanism
         bottom = _lowest_pose(mechanism)
         tops = [Gate(row, -pi - row @ bottom, 2 * pi) for row in _headings(mechanism)]
-        self._watcher = CrossingStepper(
-            mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_NOTED
+        self._stepper = CrossingStepper(
+            mechanism, dynamics.stepper.method, dynamics.forces, tops, most=MOST_CROSSINGS
         )
         # The least energy that a flip takes. A motor can make up for any lack.
         self.barrier = -np.inf if dynamics.driven else _barrier(mechanism, bottom)
@@ -46,23 +48,28 @@ class FlipTimes(MapQuantity):
     def measure(self, rows: Array) -> Generator[None, None, Array]:
         times = np.full(rows.shape[1], np.inf)
         running = np.flatnonzero(self._surplus(rows) >= 0)
-        rows, done, last = rows.take(running, axis=1), 0, ceil(self.until / self.dt)
-        while len(running) and done < last:
-            steps = min(last - done, self._steps_a_burst(rows), 128)
-            finite = self._watcher.step(rows, self.dt, steps, 0.0, done)
-            member, t, _ = self._watcher.crossings
+        rows = rows.take(running, axis=1)
+        all_steps = ceil(self.until / self.dt)
+        done = 0
+        while len(running) and done < all_steps:
+            steps = min(all_steps - done, self._steps_per_yield(rows), MOST_STEPS_PER_YIELD)
+            finite = self._stepper.step(rows, self.dt, steps, 0.0, done)
+            done += steps
+            member, t, _ = self._stepper.crossings
             passed = t > AT_ONCE * self.dt
             np.minimum.at(times, running[member[passed]], t[passed])
-            # Closing ranks after each burst keeps the lanes full.
+            # Dropping the members that have flipped keeps the lanes full.
             waiting = np.isinf(times[running])
-            rows, running, done = rows.compress(waiting, axis=1), running[waiting], done + steps
+            rows = rows.compress(waiting, axis=1)
+            running = running[waiting]
             if not finite:
                 raise self._runaway()
             yield
         return np.where(times <= self.until, times, np.inf)
 
     def _surplus(self, rows: Array) -> Array:
-        return self.dynamics.mechanism.energies(rows)[1] - self.barrier
+        potential: Array = self.dynamics.mechanism.energies(rows)[1]
+        return potential - self.barrier
 
 
 def _headings(mechanism: Mechanism) -> Array:
@@ -72,9 +79,12 @@ def _headings(mechanism: Mechanism) -> Array:
 
 def _lowest_pose(mechanism: Mechanism) -> Array:
     """Its `hanging` pose, unless ever finer sweeps find a lower: a custom system's is only its start."""
-    best, centre, across = mechanism.hanging, np.zeros(2), np.linspace(-1, 1, 33)
+    best = mechanism.hanging
+    centre = np.zeros(2)
+    side = np.linspace(-1, 1, 33)
+    square = np.stack(np.meshgrid(side, side), -1).reshape(-1, 2)
     for width in pi / 8.0 ** np.arange(7):
-        poses = np.vstack([best, centre + width * np.stack(np.meshgrid(across, across), -1).reshape(-1, 2)])
+        poses = np.vstack([best, centre + width * square])
         potential = np.nan_to_num(mechanism.energies(ensemble_of(poses))[1], nan=np.inf)
         if potential.min() < potential[0] - 1e-13 * mechanism.rate_bounds.depth:
             best = poses[potential.argmin()]
@@ -84,11 +94,14 @@ def _lowest_pose(mechanism: Mechanism) -> Array:
 
 def _barrier(mechanism: Mechanism, bottom: Array) -> float:
     """The lowest potential with either link at the top, found by ever finer sweeps of the other."""
-    to_q, lowest = np.linalg.inv(_headings(mechanism)).T, np.inf
+    to_q = np.linalg.inv(_headings(mechanism)).T
+    lowest = np.inf
     for other in range(2):
-        best, swings = 0.0, np.full((257, 2), pi)
+        best = 0.0
+        turns = np.full((257, 2), pi)  # of each link's heading, from the bottom
         for width in pi / 64.0 ** np.arange(5):
-            swings[:, other] = best + np.linspace(-width, width, len(swings))
-            potential = mechanism.energies(ensemble_of(bottom + swings @ to_q))[1]
-            best, lowest = swings[potential.argmin(), other], min(lowest, float(potential.min()))
+            turns[:, other] = best + np.linspace(-width, width, len(turns))
+            potential = mechanism.energies(ensemble_of(bottom + turns @ to_q))[1]
+            best = turns[potential.argmin(), other]
+            lowest = min(lowest, float(potential.min()))
     return lowest

@@ -1,4 +1,4 @@
-"""The public face of the instruments: each checks its arguments and runs to the end.
+"""The public instruments: each checks its arguments and runs to the end.
 
 They share `simulate`'s `method` and `dt`. Each raises InvalidValue for a bad argument, NotApplicable
 where it has nothing to say, and Runaway if the state stops being finite.
@@ -40,7 +40,7 @@ def divergence(
     mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, *,
     until: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Divergence:  # fmt: skip
-    """How the members of `q` and `v`, of shape (members, coordinates), part from the first of them."""
+    """How the members of `q` and `v`, of shape (members, coordinates), separate from the first one."""
     dynamics = _dynamics(mechanism, method, dt, control)
     rows, _ = starting_rows(mechanism, q, v)
     dynamics = replace(dynamics, count=rows.shape[1])
@@ -52,8 +52,10 @@ def spread_for_burst(
     at: float, method: str = "rk4", dt: Step = "auto",
 ) -> Burst:  # fmt: skip
     """The `spread`, in every coordinate, of the line of copies whose burst `time` is nearest to `at`."""
-    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
-    return finished(filter(None, seek_burst(dynamics, lead, reachable(dynamics, lead, at, "at"))))
+    dynamics = _dynamics(mechanism, method, dt)
+    lead = _one_start(mechanism, q, v)
+    search = seek_burst(dynamics, lead, reachable(dynamics, lead, at, "at"))
+    return finished(burst for burst in search if burst is not None)
 
 
 def trust_horizon(
@@ -61,10 +63,10 @@ def trust_horizon(
     until: float, distance: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Trust:  # fmt: skip
     """How long `simulate` keeps every point within `distance` metres of the true motion, up to `until`."""
-    dynamics, lead = _dynamics(mechanism, method, dt, control), _one_start(mechanism, q, v)
-    return finished(
-        follow_trust(dynamics, lead, _positive("distance", distance), reachable(dynamics, lead, until))
-    )
+    dynamics = _dynamics(mechanism, method, dt, control)
+    lead = _one_start(mechanism, q, v)
+    distance = _positive("distance", distance)
+    return finished(follow_trust(dynamics, lead, distance, reachable(dynamics, lead, until)))
 
 
 def lyapunov_spectrum(
@@ -72,7 +74,8 @@ def lyapunov_spectrum(
     until: float, method: str = "rk4", dt: Step = "auto", control: Controller | None = None,
 ) -> Spectrum:  # fmt: skip
     """All the `exponents` of the motion from one start, with their `uncertainty`."""
-    dynamics, lead = _dynamics(mechanism, method, dt, control), _one_start(mechanism, q, v)
+    dynamics = _dynamics(mechanism, method, dt, control)
+    lead = _one_start(mechanism, q, v)
     return finished(follow_spectrum(dynamics, lead, reachable(dynamics, lead, until)))
 
 
@@ -84,7 +87,8 @@ def poincare_section(
 
     A custom system that cannot be at q1 = 0 is cut at q2 = 0 with v2 > 0, and the result's `drawn` is 0.
     """
-    dynamics, lead = _dynamics(mechanism, method, dt), _one_start(mechanism, q, v)
+    dynamics = _dynamics(mechanism, method, dt)
+    lead = _one_start(mechanism, q, v)
     rows = with_companions(dynamics, lead, _whole("orbits", orbits, MOST_ORBITS))
     return finished(follow_section(dynamics, rows, reachable(dynamics, rows, until)))
 
@@ -95,7 +99,7 @@ def flip_map(
     method: str = "rk4", dt: Step = "auto",
 ) -> Map:  # fmt: skip
     """For `size` = (width, height) starts from rest, the seconds until a link passes over the top, or inf."""
-    return _mapped(FlipTimes, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+    return _whole_map(FlipTimes, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
 
 
 def divergence_map(
@@ -103,8 +107,8 @@ def divergence_map(
     q1: tuple[float, float] = WHOLE_TURN, q2: tuple[float, float] = WHOLE_TURN,
     method: str = "rk4", dt: Step = "auto",
 ) -> Map:  # fmt: skip
-    """For `size` = (width, height) starts from rest, the mean rate per second at which a twin parts."""
-    return _mapped(DivergenceRates, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+    """For `size` = (width, height) starts from rest, the mean rate per second at which a twin diverges."""
+    return _whole_map(DivergenceRates, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
 
 
 def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[float, float]) -> Patch:
@@ -114,12 +118,12 @@ def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[floa
         low, high = _pair(key, edges)
         if not (_is_real(low) and _is_real(high) and -LARGEST <= low < high <= LARGEST):
             raise InvalidValue(key, edges, "must be two finite angles, the lower first")
-    patch = Patch((width, height), ((q1[0] + q1[1]) / 2, (q2[0] + q2[1]) / 2), (q1[1] - q1[0], q2[1] - q2[0]))
+    centre = (q1[0] + q1[1]) / 2, (q2[0] + q2[1]) / 2
+    patch = Patch((width, height), centre, (q1[1] - q1[0], q2[1] - q2[0]))
     for key, edges, span, least in zip(("q1", "q2"), (q1, q2), patch.span, patch.narrowest, strict=True):
         if span < least:
-            raise InvalidValue(
-                key, edges, f"must span {least:.2g} rad or more, for float64 to tell the pixels apart"
-            )
+            reason = f"must span {least:.2g} rad or more, for float64 to tell the pixels apart"
+            raise InvalidValue(key, edges, reason)
     return patch
 
 
@@ -131,12 +135,12 @@ def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until")
 def checked_quantity(
     kind: type[MapQuantity], dynamics: Dynamics, until: float, patch: Patch | None = None
 ) -> MapQuantity:
-    survey = kind(dynamics, _positive("until", until), patch)
-    _within_reach("until", until, survey.dt)
-    return survey
+    quantity = kind(dynamics, _positive("until", until), patch)
+    _within_reach("until", until, quantity.dt)
+    return quantity
 
 
-def _mapped(kind: type[MapQuantity], dynamics: Dynamics, patch: Patch, until: float) -> Map:
+def _whole_map(kind: type[MapQuantity], dynamics: Dynamics, patch: Patch, until: float) -> Map:
     return finished(refine(checked_quantity(kind, dynamics, until, patch), patch.q1, patch.q2))
 
 
@@ -146,12 +150,9 @@ def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller |
         raise InvalidValue("control", control, "must be a physics.Controller")
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
-    return Dynamics(
-        mechanism,
-        (control,) if control else (),
-        method,
-        None if isinstance(dt, str) and dt == "auto" else _positive("dt", dt),
-    )
+    forces = (control,) if control else ()
+    automatic = isinstance(dt, str) and dt == "auto"
+    return Dynamics(mechanism, forces, method, None if automatic else _positive("dt", dt))
 
 
 def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array:

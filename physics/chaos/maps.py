@@ -17,10 +17,10 @@ from physics.integrate.solver import Solver
 
 # A map takes the automatic step of an ensemble this large: 1/480 s for the default pendulum.
 MAP_COUNT = 40_000
-PILOT_SECONDS = 10.0
+PILOT_SECONDS = 10.0  # how long a few starts are followed, to choose the step
 
-FIRST_PIXELS = 4096
-COHORT = 16384  # pixels that are stepped together
+MOST_FIRST_PIXELS = 4096  # in the first, coarsest pass
+PIXELS_PER_BAND = 16384  # a band's pixels are stepped together
 
 
 class MapQuantity(ABC):
@@ -33,18 +33,20 @@ class MapQuantity(ABC):
         needs = "a map needs a mechanism of two angles"
         if mechanism.size != 2:
             raise NotApplicable(f"{needs}, and this one has {mechanism.size} coordinates")
-        for slider in (each for each in mechanism.coordinates if not each.is_angle):
-            raise NotApplicable(f"{needs}, and {slider.name} slides: it has no top to pass over")
+        for each in mechanism.coordinates:
+            if not each.is_angle:
+                raise NotApplicable(f"{needs}, and {each.name} slides: it has no top to pass over")
         if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane())[1]):
             raise NotApplicable("a map releases each start from rest, and without gravity none of them moves")
         self.dt = dynamics.dt or map_step(dynamics, until, patch)
-        self.dynamics, self.until = replace(dynamics, dt=self.dt), until
+        self.dynamics = replace(dynamics, dt=self.dt)
+        self.until = until
 
     @abstractmethod
     def measure(self, rows: Array) -> Generator[None, None, Array]:
-        """The value of each member, yielding between bursts of work."""
+        """The value of each member, yielding between short pieces of work."""
 
-    def _steps_a_burst(self, rows: Array) -> int:
+    def _steps_per_yield(self, rows: Array) -> int:
         return max(1, 2 * WORK_PER_YIELD // (self.dynamics.stepper.cost * max(rows.shape[1], 1024)))
 
     def _runaway(self) -> Runaway:
@@ -54,25 +56,25 @@ class MapQuantity(ABC):
 def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None) -> float:
     """The step for the whole plane, whatever part is mapped. If that cannot be followed, the patch's own."""
     with suppress(Runaway):
-        return _pilot(dynamics, _whole_plane(), until)
-    sample = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8))) if patch else Patch((8, 8))
+        return _shortest_step(dynamics, _whole_plane(), until)
+    patch = patch or Patch((8, 8))
+    coarse = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8)))
     try:
-        return _pilot(dynamics, grid_rows(sample.q1, sample.q2), until)
+        return _shortest_step(dynamics, grid_rows(coarse.q1, coarse.q2), until)
     except Runaway as error:
+        fault = f"a start within the map, released from rest, cannot be followed: {error}"
         advice = "Or end the map sooner, or set solver.dt to step across that moment unchecked"
-        raise Runaway(
-            f"a start within the map, released from rest, cannot be followed: {error}. {advice}"
-        ) from None
+        raise Runaway(f"{fault}. {advice}") from None
 
 
-def _pilot(dynamics: Dynamics, rows: Array, until: float) -> float:
+def _shortest_step(dynamics: Dynamics, rows: Array, until: float) -> float:
     """The shortest automatic step that these starts come to need."""
-    pilot = Solver(dynamics.stepper, rows, sample_columns=np.arange(rows.shape[1]), count=MAP_COUNT)
-    shortest = pilot.dt
+    solver = Solver(dynamics.stepper, rows, sample_columns=np.arange(rows.shape[1]), count=MAP_COUNT)
+    shortest = solver.dt
     # Left alone, no start gains energy, so none gets any faster.
     if dynamics.driven or not dynamics.mechanism.rate_bounds.follows_energy:
-        while not pilot.step_towards(min(until, PILOT_SECONDS), WORK_PER_YIELD):
-            shortest = min(shortest, pilot.dt)
+        while not solver.step_towards(min(until, PILOT_SECONDS), WORK_PER_YIELD):
+            shortest = min(shortest, solver.dt)
     return shortest
 
 
@@ -95,33 +97,43 @@ class Map:
         return self.known == self.values.size
 
 
-def refine(survey: MapQuantity, q1: Array, q2: Array) -> Iterator[Map]:
+def refine(quantity: MapQuantity, q1: Array, q2: Array) -> Iterator[Map]:
     """Yield one Map as it fills in, halving the grid each pass. No pixel is computed twice."""
     picture = Map(q1, q2, np.full((len(q2), len(q1)), np.nan))
-    coarsest = 1
-    while len(q1[::coarsest]) * len(q2[::coarsest]) > FIRST_PIXELS:
-        coarsest *= 2
-    stride = coarsest
-    while stride:
-        across, grid = q1[::stride], picture.values[::stride, ::stride]
-        height = max(1, COHORT // (2 * len(across))) * 2 if stride < coarsest else len(grid)
-        for top in range(0, len(grid), height):
-            band = grid[top : top + height].copy()
-            new = np.ones(band.shape, bool)
-            new[::2, ::2] = stride == coarsest
-            rows = grid_rows(across, q2[::stride][top : top + height]).compress(new.ravel(), axis=1)
-            band[new] = yield from _showing(picture, survey.measure(rows))
-            covered = picture.values[top * stride : (top + height) * stride]
-            covered[:] = band.repeat(stride, axis=1)[:, : len(q1)].repeat(stride, axis=0)[: len(covered)]
-            picture.known += rows.shape[1]
-            yield picture
+    stride = 1
+    while len(q1[::stride]) * len(q2[::stride]) > MOST_FIRST_PIXELS:
+        stride *= 2
+    yield from _fill_grid(picture, quantity, stride, first=True)
+    while stride > 1:
         stride //= 2
+        yield from _fill_grid(picture, quantity, stride, first=False)
 
 
-def _showing(picture: Map, work: Generator[None, None, Array]) -> Generator[Map, None, Array]:
+def _fill_grid(picture: Map, quantity: MapQuantity, stride: int, first: bool) -> Iterator[Map]:
+    """Measure every `stride`-th pixel that is not yet known, and copy it to the square that it begins."""
+    q1, q2 = picture.q1[::stride], picture.q2[::stride]
+    grid = picture.values[::stride, ::stride]
+    height = len(grid) if first else max(1, PIXELS_PER_BAND // (2 * len(q1))) * 2
+    for top in range(0, len(grid), height):
+        band = grid[top : top + height].copy()
+        new = np.ones(band.shape, bool)
+        if not first:
+            new[::2, ::2] = False
+        rows = grid_rows(q1, q2[top : top + height]).compress(new.ravel(), axis=1)
+        band[new] = yield from _yielding(picture, quantity.measure(rows))
+        covered = picture.values[top * stride : (top + height) * stride]
+        widened = band.repeat(stride, axis=1)[:, : len(picture.q1)]
+        covered[:] = widened.repeat(stride, axis=0)[: len(covered)]
+        picture.known += rows.shape[1]
+        yield picture
+
+
+def _yielding(picture: Map, work: Generator[None, None, Array]) -> Generator[Map, None, Array]:
+    """Do the work, and yield the picture wherever it pauses."""
     while True:
         try:
             next(work)
         except StopIteration as end:
-            return end.value
+            values: Array = end.value
+            return values
         yield picture

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import pi
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,10 +24,10 @@ from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
 
 OUTLINE_POINTS = 1025
-TRAVEL = 4  # in reaches: a slider that nothing holds back is shown this far each way
+SLIDER_RANGE = 4  # in reaches: a slider that nothing holds back is shown this far each way
 
 # Multiples of these fill the unit square evenly, however many are taken: powers of the plastic number.
-SPREADERS = np.array([0.7548776662466927, 0.5698402909980532])
+EVEN_STRIDES = np.array([0.7548776662466927, 0.5698402909980532])
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,18 @@ class Section:
     drawn: int = 1  # the column of q whose momentum p2 is
 
 
+class _SectionTerms(NamedTuple):
+    potential: Array  # infinite where no orbit can be
+    mass: Array  # a matrix for each pose, with the cut coordinate first
+
+
 @lru_cache(maxsize=8)
 def cut_of(mechanism: Mechanism) -> int:
     """The index of the coordinate that is 0 on the section."""
     if not isinstance(mechanism, Custom):
         return 0
     for cut in range(2):
-        if np.isfinite(_terms(mechanism, cut, _sweep(mechanism, 1 - cut))[0]).any():
+        if np.isfinite(_terms(mechanism, cut, _sweep(mechanism, 1 - cut)).potential).any():
             return cut
     first, second = (each.name for each in mechanism.coordinates)
     raise NotApplicable(
@@ -82,63 +88,72 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
     """An orbit for each member. `until` may be infinite."""
     check_section(dynamics)
     mechanism = dynamics.mechanism
-    angles = np.array([each.is_angle for each in mechanism.coordinates])
+    is_angle = np.array([each.is_angle for each in mechanism.coordinates])
     cut = cut_of(mechanism)
-    gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if angles[cut] else 0.0)
-    watcher = CrossingStepper(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
-    solver = Solver(
-        watcher, rows.copy(), dynamics.dt, sample_columns=np.arange(rows.shape[1]), count=dynamics.count
-    )
-    orbits, table, count = np.empty(1024, np.intp), np.empty((1024, 6)), 0
+    drawn = 1 - cut
+    gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if is_angle[cut] else 0.0)
+    stepper = CrossingStepper(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
+    every_member = np.arange(rows.shape[1])
+    solver = Solver(stepper, rows.copy(), dynamics.dt, sample_columns=every_member, count=dynamics.count)
+    table = _CrossingTable()
     while solver.time < until:
-        solver.step_towards(
-            min(until, solver.time + WORK_PER_YIELD * solver.dt) + 1.5 * solver.dt, WORK_PER_YIELD
-        )
-        member, t, found = watcher.crossings
-        member, t, found = member[t <= until], t[t <= until], found[:, t <= until]
-        q, v = coordinates(found).T, rates(found).T
-        p2 = (mechanism.mass_matrices(found)[:, 1 - cut] * v).sum(axis=1)
-        if count + len(t) > len(table):  # into new arrays, since earlier results still look at the old ones
-            orbits, table = (
-                np.resize(orbits, 2 * (count + len(t))),
-                np.resize(table, (2 * (count + len(t)), 6)),
-            )
-        orbits[count : count + len(t)] = member
-        table[count : count + len(t)] = np.column_stack([t, np.where(angles, wrapped(q), q), v, p2])
-        count += len(t)
-        up_to_now = table[:count]
-        yield Section(
-            orbits[:count],
-            up_to_now[:, 0],
-            up_to_now[:, 1:3],
-            up_to_now[:, 3:5],
-            up_to_now[:, 5],
-            min(solver.time, until),
-            1 - cut,
-        )
+        end = min(until, solver.time + WORK_PER_YIELD * solver.dt) + 1.5 * solver.dt
+        solver.step_towards(end, WORK_PER_YIELD)
+        crossings = stepper.crossings
+        in_time = crossings.t <= until
+        states = crossings.rows[:, in_time]
+        q, v = coordinates(states).T, rates(states).T
+        p2 = (mechanism.mass_matrices(states)[:, drawn] * v).sum(axis=1)
+        table.add(crossings.member[in_time], crossings.t[in_time], np.where(is_angle, wrapped(q), q), v, p2)
+        yield table.section(min(solver.time, until), drawn)
+
+
+class _CrossingTable:
+    """It grows into new arrays, since the sections already handed out are views of the old ones."""
+
+    def __init__(self) -> None:
+        self._orbits = np.empty(1024, np.intp)
+        self._table = np.empty((1024, 6))
+        self._count = 0
+
+    def add(self, orbit: NDArray[np.intp], t: Array, q: Array, v: Array, p2: Array) -> None:
+        end = self._count + len(t)
+        if end > len(self._table):
+            self._orbits = np.resize(self._orbits, 2 * end)
+            self._table = np.resize(self._table, (2 * end, 6))
+        self._orbits[self._count : end] = orbit
+        self._table[self._count : end] = np.column_stack([t, q, v, p2])
+        self._count = end
+
+    def section(self, reached: float, drawn: int) -> Section:
+        orbits = self._orbits[: self._count]
+        table = self._table[: self._count]
+        return Section(orbits, table[:, 0], table[:, 1:3], table[:, 3:5], table[:, 5], reached, drawn)
 
 
 class Shell:
-    """The states on the section that have one energy."""
+    """The energy shell: the states on the section that have one energy."""
 
     def __init__(self, dynamics: Dynamics, energy: float) -> None:
         check_section(dynamics)
-        self.mechanism, self.energy = dynamics.mechanism, energy
+        self.mechanism = dynamics.mechanism
+        self.energy = energy
         self.drawn = 1 - cut_of(self.mechanism)
         q2 = self._within_reach(_sweep(self.mechanism, self.drawn))
-        potential = self._terms(q2)[0]
-        self.least_energy = float(potential.min())
+        self.least_energy = float(self._terms(q2).potential.min())
         if not np.isfinite(self.least_energy):
             raise NotApplicable("a Poincaré section is taken at q1 = 0, where this potential is not finite")
         if energy <= self.least_energy:
             needed = f"that takes over {self.least_energy:.6g} J"
             cut = f"q{2 - self.drawn} = 0"
             raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses {cut}: {needed}")
-        for _ in range(3):  # closing in, for at a low energy the region is a speck
-            (inside,) = np.nonzero(self._terms(q2)[0] < energy)
+        for _ in range(3):  # narrow the sweep, since at a low energy the region is tiny
+            (inside,) = np.nonzero(self._terms(q2).potential < energy)
             if not len(inside):
                 raise NotApplicable(f"with {energy:.6g} J the section has no room for an orbit")
-            q2 = np.linspace(q2[max(inside[0] - 1, 0)], q2[min(inside[-1] + 1, len(q2) - 1)], OUTLINE_POINTS)
+            first = max(inside[0] - 1, 0)
+            last = min(inside[-1] + 1, len(q2) - 1)
+            q2 = np.linspace(q2[first], q2[last], OUTLINE_POINTS)
         self.q2: Array = q2
 
     @cached_property
@@ -160,47 +175,50 @@ class Shell:
         v1 = np.sqrt(spare / np.linalg.det(mass))
         v2 = (p2 - mass[:, 0, 1] * v1) / mass[:, 1, 1]
         order = [1 - self.drawn, self.drawn]
-        q, v = np.column_stack([np.zeros_like(q2), q2]), np.column_stack([v1, v2])
+        q = np.column_stack([np.zeros_like(q2), q2])
+        v = np.column_stack([v1, v2])
         return ensemble_of(q[:, order], v[:, order])
 
     def spread(self, count: int) -> Array:
         """Starts that cover the region evenly by area. Asking for more keeps the earlier ones."""
-        across, up = ((0.5 + np.arange(1, count + 1)[:, None] * SPREADERS) % 1).T
+        across, up = ((0.5 + np.arange(1, count + 1)[:, None] * EVEN_STRIDES) % 1).T
         area = np.cumsum(self.p2)
         q2 = self.q2[np.searchsorted(area, across * area[-1], side="right")]
         return self.states(q2, (2 * up - 1) * self.widest(q2))
 
-    def _terms(self, q2: Array) -> tuple[Array, Array]:
+    def _terms(self, q2: Array) -> _SectionTerms:
         return _terms(self.mechanism, 1 - self.drawn, q2)
 
     def _within_reach(self, q2: Array) -> Array:
         """A length keeps to its own side of a pose that it cannot pass, so a radius stays positive."""
         if self.mechanism.coordinates[self.drawn].is_angle or not isinstance(self.mechanism, Custom):
             return q2
-        sound = np.isfinite(self._terms(q2)[0])
-        stretch, distance = np.cumsum(~sound)[sound], np.abs(q2[sound] - self.mechanism.hanging[self.drawn])
-        own = np.flatnonzero(sound)[stretch == stretch[distance.argmin()]]
+        possible = np.isfinite(self._terms(q2).potential)
+        interval = np.cumsum(~possible)[possible]  # the same number for poses with no gap between them
+        distance = np.abs(q2[possible] - self.mechanism.hanging[self.drawn])
+        own = np.flatnonzero(possible)[interval == interval[distance.argmin()]]
         return q2[max(own[0] - 1, 0) : own[-1] + 2]
 
 
 def _sweep(mechanism: Mechanism, k: int) -> Array:
-    half = pi if mechanism.coordinates[k].is_angle else TRAVEL * mechanism.reach
+    half = pi if mechanism.coordinates[k].is_angle else SLIDER_RANGE * mechanism.reach
     return np.linspace(-1, 1, OUTLINE_POINTS) * half
 
 
-def _terms(mechanism: Mechanism, cut: int, q2: Array) -> tuple[Array, Array]:
-    """U and M on the section, with the cut coordinate first. U is infinite where no orbit can be."""
+def _terms(mechanism: Mechanism, cut: int, q2: Array) -> _SectionTerms:
     order = [cut, 1 - cut]
     rows = ensemble_of(np.column_stack([np.zeros_like(q2), q2])[:, order])
-    potential, mass = mechanism.energies(rows)[1], mechanism.mass_matrices(rows)[:, order][:, :, order]
+    potential = mechanism.energies(rows)[1]
+    mass = mechanism.mass_matrices(rows)[:, order][:, :, order]
     if not isinstance(mechanism, Custom):
-        return potential, mass
+        return _SectionTerms(potential, mass)
+    scales = mechanism.scales[order]
     with np.errstate(all="ignore"):
-        (a, b), (_, d) = (mass * np.outer(mechanism.scales[order], mechanism.scales[order])).transpose(
-            1, 2, 0
-        )
-        sound = np.isfinite(potential) & (a * d - b * b > SINGULAR * (a * d + SINGULAR * (a + d) ** 2))
-    return np.where(sound, potential, np.inf), np.where(sound[:, None, None], mass, np.eye(2))
+        (a, b), (_, d) = (mass * np.outer(scales, scales)).transpose(1, 2, 0)
+        invertible = a * d - b * b > SINGULAR * (a * d + SINGULAR * (a + d) ** 2)
+    possible = np.isfinite(potential) & invertible
+    potential = np.where(possible, potential, np.inf)
+    return _SectionTerms(potential, np.where(possible[:, None, None], mass, np.eye(2)))
 
 
 def with_companions(dynamics: Dynamics, lead: Array, orbits: int) -> Array:

@@ -8,7 +8,8 @@ from physics.arrays import ensemble_of
 from physics.chaos.divergence import Divergence, follow_divergence, separations
 from physics.chaos.dynamics import Dynamics, finished
 
-PENDULUM, CLASSIC = physics.DoublePendulum(), np.full(2, 2 * pi / 3)
+PENDULUM = physics.DoublePendulum()
+CLASSIC = np.full(2, 2 * pi / 3)
 
 
 @pytest.mark.parametrize(("gap", "known"), [(1e-3, 4.7), (1e-6, 10.2), (1e-9, 14.1)])

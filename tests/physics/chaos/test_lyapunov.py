@@ -9,7 +9,8 @@ from physics.arrays import ensemble_of
 from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.lyapunov import MOST_RECORDS, follow_spectrum
 
-PENDULUM, CLASSIC = physics.DoublePendulum(), [2 * pi / 3] * 2
+PENDULUM = physics.DoublePendulum()
+CLASSIC = [2 * pi / 3] * 2
 
 
 def test_the_classic_spectrum_is_l_0_0_minus_l():
@@ -17,12 +18,14 @@ def test_the_classic_spectrum_is_l_0_0_minus_l():
     largest = found.exponents[0]
     assert largest == pytest.approx(1.4, abs=0.2)
     assert found.exponents == pytest.approx([largest, 0, 0, -largest], abs=0.025)
-    assert 0.01 < found.uncertainty[0] < 0.15 and found.t[-1] == 500
+    assert 0.01 < found.uncertainty[0] < 0.15
+    assert found.t[-1] == 500
 
 
 def test_small_swings_have_no_exponent_clear_of_zero():
     found = physics.lyapunov_spectrum(PENDULUM, [0.1, 0.1], until=500, dt=1 / 240)
-    assert np.abs(found.exponents).max() < 0.01 and found.exponents[0] < 3 * found.uncertainty[0]
+    assert np.abs(found.exponents).max() < 0.01
+    assert found.exponents[0] < 3 * found.uncertainty[0]
 
 
 def test_the_exponents_scale_with_the_root_of_g_over_l():
@@ -34,7 +37,8 @@ def test_the_exponents_scale_with_the_root_of_g_over_l():
 @pytest.mark.parametrize(("friction", "until"), [(0.5, 200), (100, 30)])
 def test_at_rest_they_are_the_real_parts_of_the_linear_systems_roots(friction, until):
     inverse = np.linalg.inv([[2, 1], [1, 1]])
-    stiffness, damping = np.diag([2 * 9.81, 9.81]), friction * np.array([[2, -1], [-1, 1]])
+    stiffness = np.diag([2 * 9.81, 9.81])
+    damping = friction * np.array([[2, -1], [-1, 1]])
     linear = np.block([[np.zeros((2, 2)), np.eye(2)], [-inverse @ stiffness, -inverse @ damping]])
     found = physics.lyapunov_spectrum(PENDULUM.replace(b1=friction, b2=friction), [0, 0], until=until)
     roots = np.sort(np.linalg.eigvals(linear).real)[::-1]
@@ -57,4 +61,5 @@ def test_an_endless_estimate_keeps_a_bounded_even_history():
     estimates = follow_spectrum(Dynamics(PENDULUM, dt=1 / 120), ensemble_of([0.1, 0.1]), inf)
     found = finished(islice(estimates, 3 * MOST_RECORDS))
     gaps = np.diff(found.t)[2:-1]
-    assert MOST_RECORDS / 2 <= len(found.t) <= MOST_RECORDS and 0 < gaps.max() < 2 * gaps.min()
+    assert MOST_RECORDS / 2 <= len(found.t) <= MOST_RECORDS
+    assert 0 < gaps.max() < 2 * gaps.min()

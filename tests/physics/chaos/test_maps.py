@@ -23,14 +23,14 @@ PENDULUM = physics.DoublePendulum()
 RODS = physics.DoublePendulum(lg1=0.5, lg2=0.5, i1=1 / 12, i2=1 / 12)
 
 # Each link's angle from straight down.
-SWINGS = {
+LINK_ANGLES = {
     "double-pendulum": (lambda q: q[0], lambda q: q[1]),
     "two-link-arm": (lambda q: q[0] + pi / 2, lambda q: q[0] + q[1] + pi / 2),
 }
 
 
 def scipy_flip_times(mechanism, q1, q2, until, **options):
-    tops = [lambda t, state, swing=swing: cos(swing(state) / 2) for swing in SWINGS[mechanism.name]]
+    tops = [lambda t, state, angle=angle: cos(angle(state) / 2) for angle in LINK_ANGLES[mechanism.name]]
     for top in tops:
         top.terminal = True
     runs = (solved(mechanism, q, [0, 0], until, events=tops, **options) for q in grid_rows(q1, q2)[:2].T)
@@ -50,7 +50,8 @@ def test_flip_times_agree_with_scipys_event_finder(specimen):
 def test_a_chain_of_two_has_the_arms_map():
     chain = physics.Chain([physics.Link(lg=0.5, i=1 / 12)] * 2)
     found, arms = (physics.flip_map(each, (8, 8), until=2).values for each in (chain, physics.TwoLinkArm()))
-    assert np.isfinite(arms).any() and found == pytest.approx(arms, abs=1e-4)
+    assert np.isfinite(arms).any()
+    assert found == pytest.approx(arms, abs=1e-4)
 
 
 @force
@@ -64,53 +65,60 @@ class Ramp(Motors):
 
 
 def test_a_drive_that_depends_on_time_flips_starts_that_lack_the_energy():
-    survey, q = FlipTimes(Dynamics(PENDULUM, (Ramp((15, 0)),)), 3), np.array([-0.3, 0.2])
+    quantity = FlipTimes(Dynamics(PENDULUM, (Ramp((15, 0)),)), 3)
+    q = np.array([-0.3, 0.2])
     true = scipy_flip_times(PENDULUM, q, q, 3, push=lambda t: np.array([15 * t, 0]))
-    assert np.isfinite(true).all() and finished(refine(survey, q, q)).values == pytest.approx(true, abs=1e-5)
+    assert np.isfinite(true).all()
+    assert finished(refine(quantity, q, q)).values == pytest.approx(true, abs=1e-5)
 
 
 @pytest.mark.parametrize(("mechanism", "a", "b"), [(PENDULUM, 2, 1), (RODS, 3, 2)], ids=["points", "rods"])
 def test_no_flip_lies_inside_the_energy_boundary(mechanism, a, b):
-    survey, patch = FlipTimes(Dynamics(mechanism), 10), Patch((48, 48))
+    quantity = FlipTimes(Dynamics(mechanism), 10)
+    patch = Patch((48, 48))
     inside = a * np.cos(patch.q1) + np.cos(patch.q2)[:, None] > b
-    assert np.array_equal(survey.surplus(patch.q1, patch.q2) < 0, inside)
-    skipping = finished(refine(survey, patch.q1, patch.q2)).values
-    survey.barrier = -inf  # so that every start is really followed
-    following = finished(refine(survey, patch.q1, patch.q2)).values
-    assert np.isinf(following[inside]).all() and np.isfinite(following[~inside]).mean() > 0.7
+    assert np.array_equal(quantity.surplus(patch.q1, patch.q2) < 0, inside)
+    skipping = finished(refine(quantity, patch.q1, patch.q2)).values
+    quantity.barrier = -inf  # so that every start is really followed
+    following = finished(refine(quantity, patch.q1, patch.q2)).values
+    assert np.isinf(following[inside]).all()
+    assert np.isfinite(following[~inside]).mean() > 0.7
     assert np.array_equal(skipping, following)
 
 
 @pytest.mark.parametrize("kind", [physics.DoublePendulum, physics.TwoLinkArm])
 def test_the_barrier_is_the_cheaper_link_raised_for_any_parameters(kind):
     for m1, m2, l1, lg1, lg2 in np.random.default_rng(1).uniform(0.1, 3, (10, 5)):
-        survey = FlipTimes(Dynamics(kind(m1=m1, m2=m2, l1=l1, lg1=lg1, lg2=lg2)), 1)
-        assert survey.barrier == pytest.approx(-9.81 * abs(m1 * lg1 + m2 * l1 - m2 * lg2), abs=1e-12)
+        quantity = FlipTimes(Dynamics(kind(m1=m1, m2=m2, l1=l1, lg1=lg1, lg2=lg2)), 1)
+        assert quantity.barrier == pytest.approx(-9.81 * abs(m1 * lg1 + m2 * l1 - m2 * lg2), abs=1e-12)
 
 
 def test_a_link_that_passes_and_returns_within_one_step_is_seen():
-    watcher = crossings.CrossingStepper(PENDULUM, RK4, gates=[crossings.Gate((1, 0), -0.1, 0)])
+    stepper = crossings.CrossingStepper(PENDULUM, RK4, gates=[crossings.Gate((1, 0), -0.1, 0)])
     # It rises at 0.002 rad/s against about 0.98 rad/s^2, so it gains 2e-6 rad and is back after 4 ms.
     rows = ensemble_of([[0.1 - 1e-6, 0.1], [0.1 - 3e-6, 0.1]], [0.002, 0])
-    watcher.step(rows, 0.01)
+    stepper.step(rows, 0.01)
     pull = 9.81 * sin(0.1)
-    assert (rows[0] < 0.1).all() and watcher.crossings.member.tolist() == [0]
-    assert watcher.crossings.t[0] == pytest.approx((0.002 - (0.002**2 - 2e-6 * pull) ** 0.5) / pull, rel=1e-3)
+    assert (rows[0] < 0.1).all()
+    assert stepper.crossings.member.tolist() == [0]
+    assert stepper.crossings.t[0] == pytest.approx((0.002 - (0.002**2 - 2e-6 * pull) ** 0.5) / pull, rel=1e-3)
 
 
 def test_a_link_released_on_the_top_has_not_passed_it():
     q2 = pi + np.arange(-3, 4) * np.spacing(pi)
     times = finished(refine(FlipTimes(Dynamics(PENDULUM), 5), np.array([1.0]), q2)).values
-    assert times.min() > 0.1 and times == pytest.approx(times[0, 0], abs=1e-6)
+    assert times.min() > 0.1
+    assert times == pytest.approx(times[0, 0], abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", [FlipTimes, DivergenceRates])
 def test_a_pixel_has_the_same_bits_in_any_tile_and_on_any_number_of_threads(kind, monkeypatch):
-    survey, patch = kind(Dynamics(PENDULUM), 1.3), Patch((101, 75))
-    whole = finished(refine(survey, patch.q1, patch.q2)).values
+    quantity = kind(Dynamics(PENDULUM), 1.3)
+    patch = Patch((101, 75))
+    whole = finished(refine(quantity, patch.q1, patch.q2)).values
     monkeypatch.setattr("physics.compiled.threads.THREADS", 1)
     for j, i in [np.s_[:33, 70:], np.s_[60::3, ::7], np.s_[3:4, 2:3]]:
-        assert np.array_equal(finished(refine(survey, patch.q1[i], patch.q2[j])).values, whole[j, i])
+        assert np.array_equal(finished(refine(quantity, patch.q1[i], patch.q2[j])).values, whole[j, i])
 
 
 class Sums(FlipTimes):
@@ -124,14 +132,18 @@ class Sums(FlipTimes):
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 211), (5000, 3), (2, 9001)])
 def test_a_map_sharpens_from_a_whole_coarse_picture_and_computes_each_pixel_once(size):
-    survey, (q1, q2) = Sums(Dynamics(PENDULUM), 1), (np.arange(side, dtype=float) for side in size)
+    quantity = Sums(Dynamics(PENDULUM), 1)
+    q1, q2 = (np.arange(side, dtype=float) for side in size)
     exact = q1 + 1000 * q2[:, None]
     shown = [
-        (each.known, np.abs(each.values - exact).mean()) for each in refine(survey, q1, q2) if each.known
+        (each.known, np.abs(each.values - exact).mean()) for each in refine(quantity, q1, q2) if each.known
     ]
     known, errors = np.transpose(shown)
-    assert known[0] <= 4096 and np.isfinite(errors[0]) and (np.diff(errors) <= 0).all() and errors[-1] == 0
-    assert survey.measured == known[-1] == exact.size
+    assert known[0] <= 4096
+    assert np.isfinite(errors[0])
+    assert (np.diff(errors) <= 0).all()
+    assert errors[-1] == 0
+    assert quantity.measured == known[-1] == exact.size
 
 
 def test_zooming_keeps_the_pointers_start_and_stops_at_the_last_float():
@@ -140,7 +152,8 @@ def test_zooming_keeps_the_pointers_start_and_stops_at_the_last_float():
     for _ in range(60):
         patch = patch.zoomed(3, 0.9, 0.2)
     assert patch.at(0.9, 0.2) == pytest.approx(target, abs=1e-14)
-    assert 0 < np.diff(patch.q1).min() < 1e-15 and np.diff(patch.q2).min() > 0
+    assert 0 < np.diff(patch.q1).min() < 1e-15
+    assert np.diff(patch.q2).min() > 0
     assert patch.zoomed(1e-30).span == pytest.approx((2 * pi, 2 * pi))
 
 
@@ -197,7 +210,7 @@ def test_a_singular_pose_stops_only_the_map_whose_starts_reach_it():
 
 def test_a_custom_systems_top_is_opposite_its_lowest_pose_wherever_it_starts():
     custom = physics.Custom(**WRITTEN_DOWN.arguments | {"home": [2.0, 1.0]}, parameters=WRITTEN_DOWN.given)
-    ours, built_in = (
-        physics.flip_map(each, (6, 6), until=2).values for each in (custom, physics.DoublePendulum())
-    )
-    assert np.isfinite(built_in).sum() > 10 and ours == pytest.approx(built_in, abs=1e-4)
+    ours = physics.flip_map(custom, (6, 6), until=2).values
+    built_in = physics.flip_map(PENDULUM, (6, 6), until=2).values
+    assert np.isfinite(built_in).sum() > 10
+    assert ours == pytest.approx(built_in, abs=1e-4)

@@ -9,7 +9,9 @@ from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.trust import Trust, follow_trust
 from tests.physics.chaos.reference import solved
 
-PENDULUM, CLASSIC, PIXEL = physics.DoublePendulum(), [2 * pi / 3] * 2, 0.005
+PENDULUM = physics.DoublePendulum()
+CLASSIC = [2 * pi / 3] * 2
+PIXEL = 0.005  # metres
 
 
 def trust(**options):
@@ -35,13 +37,15 @@ def test_the_known_errors_lie_on_the_right_side_of_the_horizon():
 def test_no_step_outlasts_rounding():
     # Twins 1e-9 apart burst at 14 s, and each further factor of 1000 buys about 5 s.
     found = trust(dt=1 / 15360)
-    assert found.limit == "rounding" and 15 < found.horizon < 24
+    assert found.limit == "rounding"
+    assert 15 < found.horizon < 24
 
 
 def test_a_balance_that_rests_on_rounding_is_not_trusted():
     found = physics.trust_horizon(PENDULUM, [pi, pi], until=60, distance=PIXEL, dt=1 / 240)
     # The float nearest pi is 1.2e-16 off the top, and the fastest fall grows as exp(5.79 t).
-    assert found.limit == "rounding" and 4 < found.horizon < log(PIXEL / 1.2e-16) / 5.79
+    assert found.limit == "rounding"
+    assert 4 < found.horizon < log(PIXEL / 1.2e-16) / 5.79
 
 
 def test_small_swings_are_true_for_as_long_as_asked():
