@@ -1,4 +1,4 @@
-"""Looking over a system without running it: whether it is sound, how far it goes, and what holds it."""
+"""Checking a system without running it: whether it is valid, how far it reaches, and where rods fit."""
 
 from functools import cached_property
 from math import pi
@@ -16,117 +16,141 @@ SAMPLES = 1024
 SECONDS = 10.0  # over which moving supports are watched
 UNBOUNDED = 6.0  # a system that can go this many times its own size is taken to go on for ever
 
+NOT_FINITE = -1  # a fault that is no one coordinate's
+
+# A row for each coordinate. The last two rows choose distances and times.
 _NOISE = np.random.default_rng(0).uniform(-1, 1, (16, SAMPLES))
+_TIMES = SECONDS * _NOISE[-1] ** 2
 
 
 class SystemCheck:
-    """`home` holds q and v. If none is given it is the plainest sound pose, at rest."""
+    """`home` holds q and v. If none is given it is the simplest valid pose, at rest."""
 
     def __init__(
-        self, system_equations: SystemEquations, values: Array, angles: list[bool], home: Array | None
+        self, equations: SystemEquations, values: Array, is_angle: list[bool], home: Array | None
     ) -> None:
-        self._workings, self._values, self._angles = system_equations, values, np.array(angles)
-        self._blueprint, self._n = system_equations.parsed, len(angles)
-        self.home = np.zeros((2, self._n)) if home is None else home
+        self._equations = equations
+        self._parsed = equations.parsed
+        self._values = values
+        self._is_angle = np.array(is_angle)
+        self._size = len(is_angle)
+        self.home = np.zeros((2, self._size)) if home is None else home
         if self.fault(*self.home) is not None:
             self._move_home(given=home is not None)
-        self.weights = system_equations.weights(values, *self.home).reshape(-1, 3)
-        for k, axis in zip(*np.nonzero(self.weights < 0), strict=True):
-            raise self._negative(int(k), "inertia" if axis == 2 else "mass")
+        self.weights = equations.weights(values, *self.home).reshape(-1, 3)  # mass, mass and inertia
+        for k, (mass, _, inertia) in enumerate(self.weights):
+            if mass < 0:
+                raise self._negative(k, "mass")
+            if inertia < 0:
+                raise self._negative(k, "inertia")
 
     @cached_property
     def reach(self) -> float:
         """As far as any point goes with every angle free, or with the lengths too, on its energy at home."""
-        turned = self._poses(0.0)
-        size = self._farthest(turned, np.full(SAMPLES, True), SECONDS * _NOISE[-1] ** 2) or 1.0
-        if self._angles.all():
+        size = self._farthest(self._poses(0.0), np.full(SAMPLES, True), _TIMES) or 1.0
+        if self._is_angle.all():
             return size
-        slid = self._poses(size * 2 * UNBOUNDED * 10 ** (-2 * _NOISE[-2] ** 2))
-        energy = self._workings.terms(self._values, *self.home)[:2].sum()
-        farthest = self._farthest(slid, self._workings.potential(self._values, slid)[0] <= energy, 0.0)
+        poses = self._poses(size * 2 * UNBOUNDED * 10 ** (-2 * _NOISE[-2] ** 2))
+        energy = self._equations.terms(self._values, *self.home)[:2].sum()
+        allowed = self._equations.potential(self._values, poses)[0] <= energy
+        farthest = self._farthest(poses, allowed, 0.0)
         return max(size, 1.05 * farthest) if farthest < UNBOUNDED * size else 2 * size
 
     @cached_property
     def rods(self) -> tuple[Tie, ...]:
         """From each body to the latest point before it that keeps its distance, as a rod would."""
         some = slice(1, 16)
-        points = self._points(self._poses(0.1 * self.reach)[:, some], SECONDS * _NOISE[-1, some] ** 2)
-        points, parsed, rods = points[:, np.isfinite(points).all(axis=0)], self._blueprint, []
-        for end in range(parsed.first_body, len(points)):
-            for start in reversed([*range(1 + len(parsed.anchors)), *range(parsed.first_body, end)]):
+        points = self._points(self._poses(0.1 * self.reach)[:, some], _TIMES[some])
+        points = points[:, np.isfinite(points).all(axis=0)]
+        supports = range(1 + len(self._parsed.anchors))
+        first_body = self._parsed.first_body
+        rods = []
+        for end in range(first_body, len(points)):
+            for start in reversed([*supports, *range(first_body, end)]):
                 lengths = np.abs(points[end] - points[start])
                 if len(lengths) > 2 and np.ptp(lengths) < 1e-9 * lengths[0]:
                     rods.append(Tie("rod", start, end))
                     break
         return tuple(rods)
 
-    def _poses(self, slide: Array | float) -> Array:
-        """Home, then poses around it. Half keep their angles square, where linkages are stretched out."""
-        noise = _NOISE[: self._n]
-        turns = pi * np.where(np.arange(SAMPLES) < SAMPLES // 2, noise, np.round(2 * noise) / 2)
-        poses = np.where(self._angles[:, None], turns, self.home[0, :, None] + slide * noise)
-        poses[:, 0] = self.home[0]
-        return poses
-
-    def _points(self, poses: Array, t: Array | float) -> Array:
-        x, y = self._workings.points(self._values, poses, (), t).reshape(-1, 2, poses.shape[1]).swapaxes(0, 1)
-        return np.where(np.isfinite(x) & np.isfinite(y), x, np.nan) + 1j * np.nan_to_num(y)
-
-    def _farthest(self, poses: Array, allowed: NDArray[np.bool_], t: Array | float) -> float:
-        drawn = np.delete(self._points(poses, t), list(self._blueprint.heading_points.values()), axis=0)
-        distances = np.nan_to_num(np.abs(drawn[:, allowed])).max(axis=0, initial=0)
-        # Where a formula has a pole, as tan has, the few poses beside it are left out.
-        most, usual = distances.max(initial=0), np.median(distances) if len(distances) else 0
-        return float(most if most < 50 * usual or not usual else 2 * usual)
-
     def fault(self, q: Array, v: Array, t: float = 0.0) -> int | None:
-        """The last coordinate that moves no mass of its own here, or -1 if the terms are not finite."""
-        terms, n = self._workings.terms(self._values, q, v, t), self._n
+        """The first coordinate that moves no mass of its own here, or NOT_FINITE if the terms are not."""
+        terms = self._equations.terms(self._values, q, v, t)
         if not np.isfinite(terms).all():
-            return -1
+            return NOT_FINITE
+        n = self._size
         mass = terms[2 + 2 * n :].reshape(n, n)
-        locked = np.abs(mass.diagonal())
+        diagonal = np.abs(mass.diagonal())
         for k in range(n):
-            if abs(mass[0, 0]) <= SINGULAR * locked[k]:
+            if abs(mass[0, 0]) <= SINGULAR * diagonal[k]:
                 return k
             mass = mass[1:, 1:] - mass[1:, :1] * (mass[:1, 1:] / mass[0, 0])
         return None
 
+    def _poses(self, slide: Array | float) -> Array:
+        """Home, then poses around it. Half have right angles only, where linkages are stretched out."""
+        noise = _NOISE[: self._size]
+        angles = pi * np.where(np.arange(SAMPLES) < SAMPLES // 2, noise, np.round(2 * noise) / 2)
+        poses = np.where(self._is_angle[:, None], angles, self.home[0, :, None] + slide * noise)
+        poses[:, 0] = self.home[0]
+        return poses
+
+    def _points(self, poses: Array, t: Array | float) -> NDArray[np.complex128]:
+        """As x + iy, in shape (points, poses). NaN where a point is undefined."""
+        points = self._equations.points(self._values, poses, (), t)
+        x, y = points[0::2], points[1::2]
+        x = np.where(np.isfinite(x) & np.isfinite(y), x, np.nan)
+        return np.asarray(x + 1j * np.nan_to_num(y))
+
+    def _farthest(self, poses: Array, allowed: NDArray[np.bool_], t: Array | float) -> float:
+        drawn = np.delete(self._points(poses, t), list(self._parsed.heading_points.values()), axis=0)
+        distances = np.nan_to_num(np.abs(drawn[:, allowed])).max(axis=0, initial=0)
+        most = distances.max(initial=0)
+        usual = np.median(distances) if len(distances) else 0
+        # Where a formula has a pole, as tan has, the few poses beside it are left out.
+        return float(most if most < 50 * usual or not usual else 2 * usual)
+
     def _move_home(self, given: bool) -> None:
-        """Home is not sound. Blame it if other poses are, and otherwise the system."""
-        (q, v), names = self.home, self._blueprint.definition.coordinates
-        others = [
-            q + ~self._angles,
-            *(q + size * _NOISE[: self._n, k] for k, size in enumerate([1, 0.1, 10] * 5)),
-        ]
-        fault, faults = self.fault(q, v), [self.fault(each, 0 * v) for each in others]
-        if None in faults and not given:
-            self.home = np.array([others[faults.index(None)], v])
-        elif None not in faults and (k := max(each or 0 for each in faults)) >= 0:
-            moves = self._workings.jacobians(self._values, others[faults.index(k)]).reshape(self._n, -1)[k]
-            why = "no x, y or angle changes with it"
-            why = "what it moves has none, or other coordinates can undo the move" if moves.any() else why
-            raise InvalidValue("coordinates", names[k], f"{names[k]} moves no mass: {why}")
-        elif fault is not None and fault >= 0:
-            raise InvalidValue("home", q.tolist(), singular_at(names[fault]))
-        else:
+        """Home is not valid. Report it as the cause if other poses are valid, and otherwise the system."""
+        q, v = self.home
+        poses = [q + ~self._is_angle]
+        poses += [q + size * _NOISE[: self._size, k] for k, size in enumerate([1, 0.1, 10] * 5)]
+        faults = [self.fault(pose, 0 * v) for pose in poses]
+        if None not in faults:
+            k = max(each for each in faults if each is not None)
+            if k != NOT_FINITE:
+                raise self._massless(k, poses[faults.index(k)])
+        elif not given:
+            self.home = np.array([poses[faults.index(None)], v])
+            return
+        fault = self.fault(q, v)
+        if fault is None or fault == NOT_FINITE:
             raise self._not_finite()
+        raise InvalidValue("home", q.tolist(), singular_at(self._parsed.definition.coordinates[fault]))
+
+    def _massless(self, k: int, q: Array) -> InvalidValue:
+        name = self._parsed.definition.coordinates[k]
+        if self._equations.jacobians(self._values, q).reshape(self._size, -1)[k].any():
+            why = "what it moves has none, or other coordinates can undo the move"
+        else:
+            why = "no x, y or angle changes with it"
+        return InvalidValue("coordinates", name, f"{name} moves no mass: {why}")
 
     def _not_finite(self) -> InvalidValue:
-        found, q = self._workings.written(self._values, *self.home), self.home[0].tolist()
-        pose = ", ".join(map("{} = {:g}".format, self._blueprint.definition.coordinates, q))
-        for (key, formula, _), value in zip(self._blueprint.written, found, strict=True):
+        q = self.home[0].tolist()
+        names = self._parsed.definition.coordinates
+        pose = ", ".join(f"{name} = {value:g}" for name, value in zip(names, q, strict=True))
+        values = self._equations.written(self._values, *self.home)
+        for written, value in zip(self._parsed.written, values, strict=True):
             if not np.isfinite(value):
-                return InvalidValue(key, formula, f"is not a finite, real number at {pose}")
+                return InvalidValue(written.key, written.formula, f"is not a finite, real number at {pose}")
         return InvalidValue("home", q, f"a formula has no finite slope at {pose}")
 
     def _negative(self, k: int, key: str) -> InvalidValue:
-        formula, names = (
-            getattr(self._blueprint.definition.bodies[k], key),
-            self._blueprint.definition.parameters,
-        )
-        if formula in names:
-            value = float(self._values[names.index(formula)])
+        definition = self._parsed.definition
+        formula = getattr(definition.bodies[k], key)
+        if formula in definition.parameters:
+            value = float(self._values[definition.parameters.index(formula)])
             return InvalidValue(formula, value, f"the {key} of body {k + 1} cannot be negative")
         return InvalidValue(f"bodies.{k + 1}.{key}", formula, "cannot be negative")
 

@@ -1,6 +1,6 @@
 """What a user writes down, checked for its shape and made hashable. Formulas are still text here."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeAlias
@@ -11,7 +11,11 @@ from physics.errors import InvalidValue
 from physics.formulas.tokens import LONGEST_NAME, is_name
 from physics.mechanisms.description import LARGEST
 
-MOST_COORDINATES, MOST_BODIES, MOST_PARAMETERS, MOST_ANCHORS, MOST_TIES = 12, 24, 64, 32, 64
+MOST_COORDINATES = 12
+MOST_BODIES = 24
+MOST_PARAMETERS = 64
+MOST_ANCHORS = 32
+MOST_TIES = 64
 
 TIES = ("rods", "springs", "strings", "rails")
 
@@ -42,7 +46,8 @@ class Body:
         return {key: value for key, value in vars(self).items() if value is not None}
 
     def __repr__(self) -> str:
-        return f"Body({', '.join(f'{key}={value!r}' for key, value in self.given.items())})"
+        arguments = ", ".join(f"{key}={value!r}" for key, value in self.given.items())
+        return f"Body({arguments})"
 
 
 BODY_KEYS = tuple(each.name for each in fields(Body))
@@ -64,46 +69,59 @@ def define(
     coordinates: object, parameters: Collection[str], bodies: object,
     potential: Formula, dissipation: Formula, anchors: object, ties: Mapping[str, object],
 ) -> Definition:  # fmt: skip
-    names = tuple(name("coordinates", each) for each in _list("coordinates", coordinates, MOST_COORDINATES))
-    for key, each in [*(("coordinates", each) for each in names), *(("parameters", p) for p in parameters)]:
-        if each == "t":
-            raise InvalidValue(key, each, "t is the time; choose another name")
-        if key == "coordinates" and (each in parameters or names.count(each) > 1):
-            other = "gravity" if each == "g" else "a parameter" if each in parameters else "another"
-            raise InvalidValue(key, each, f"{each} is already the name of {other}")
-    placed = named("anchors", anchors, MOST_ANCHORS)
+    listed = _list("coordinates", coordinates, MOST_COORDINATES)
+    names = tuple(_name("coordinates", each) for each in listed)
+    _check_distinct(names, parameters)
+    anchor_table = name_table("anchors", anchors, MOST_ANCHORS)
+    body_list = _list("bodies", bodies, MOST_BODIES)
     return Definition(
         names,
         tuple(parameters),
-        tuple(_body(f"bodies.{k}", each) for k, each in enumerate(_list("bodies", bodies, MOST_BODIES), 1)),
+        tuple(_body(f"bodies.{k}", body) for k, body in enumerate(body_list, 1)),
         None if potential is None else _formula("potential", potential),
         None if dissipation is None else _formula("dissipation", dissipation),
-        tuple((key, _pair(f"anchors.{key}", at)) for key, at in placed.items()),
+        tuple((name, _pair(f"anchors.{name}", position)) for name, position in anchor_table.items()),
         tuple((kind, _paths(kind, given)) for kind, given in ties.items() if given is not None),
     )
 
 
-def name(key: str, given: object) -> str:
+def name_table(key: str, given: object, most: int) -> dict[str, Any]:
+    """A table whose keys are names or SymPy symbols."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InvalidValue(key, given, "must be a table of names and values")
+    if len(given) > most:
+        raise InvalidValue(key, f"{len(given)} names", f"there may be at most {most}")
+    return {_name(key, name): value for name, value in given.items()}
+
+
+def _check_distinct(coordinates: Sequence[str], parameters: Collection[str]) -> None:
+    is_time = "t is the time; choose another name"
+    for name in coordinates:
+        if name == "t":
+            raise InvalidValue("coordinates", name, is_time)
+        if name in parameters:
+            other = "gravity" if name == "g" else "a parameter"
+            raise InvalidValue("coordinates", name, f"{name} is already the name of {other}")
+        if coordinates.count(name) > 1:
+            raise InvalidValue("coordinates", name, f"{name} is already the name of another")
+    if "t" in parameters:
+        raise InvalidValue("parameters", "t", is_time)
+
+
+def _name(key: str, given: object) -> str:
     text = _from_sympy(key, given)
-    if not is_name(text):
+    if not (isinstance(text, str) and is_name(text)):
         advice = f"start with a letter, and go on with letters, digits or _, to at most {LONGEST_NAME}"
         raise InvalidValue(key, text, f"is not a name; {advice}")
     return text
 
 
-def named(key: str, given: object, most: int) -> dict[str, Any]:
-    """A table whose keys are names or SymPy symbols."""
-    if not isinstance(given, Mapping | None):
-        raise InvalidValue(key, given, "must be a table of names and values")
-    if len(given or ()) > most:
-        raise InvalidValue(key, f"{len(given or ())} names", f"there may be at most {most}")
-    return {name(key, each): value for each, value in (given or {}).items()}
-
-
-def _from_sympy(key: str, given: object) -> Any:
+def _from_sympy(key: str, given: object) -> object:
     if not hasattr(given, "free_symbols"):
         return given
-    from physics.symbolic.expressions import as_formula  # the caller has SymPy loaded already
+    from physics.formulas.from_sympy import as_formula  # SymPy is slow to import, but this caller has it
 
     return as_formula(key, given)
 
@@ -124,9 +142,8 @@ def _list(key: str, given: object, most: int, least: int = 1) -> Sequence[Any]:
         raise InvalidValue(key, given, "must be a list")
     if not least <= len(given) <= most:
         wanted = most if least == most else f"from {least} to {most}"
-        raise InvalidValue(
-            key, given if len(given) < 5 else "...", f"needs {wanted} entries, not {len(given)}"
-        )
+        shown = given if len(given) < 5 else "..."
+        raise InvalidValue(key, shown, f"needs {wanted} entries, not {len(given)}")
     return list(given)
 
 
@@ -136,20 +153,26 @@ def _pair(key: str, given: object) -> tuple[Formula, Formula]:
 
 
 def _body(key: str, given: object) -> Body:
-    given = given.given if isinstance(given, Body) else given
+    if isinstance(given, Body):
+        given = given.given
     if not isinstance(given, Mapping):
         raise InvalidValue(key, given, "must be a physics.Body or a dict, with a mass, x and y")
-    given = {each: value for each, value in given.items() if value is not None}
-    for each in given.keys() - BODY_KEYS:
-        raise InvalidValue(f"{key}.{each}", given[each], f"a body has only {', '.join(BODY_KEYS)}")
-    for each in (each for each in ("mass", "x", "y") if each not in given):
-        raise InvalidValue(key, given, f"has no {each}; a body needs a mass, x and y")
+    given = {field: value for field, value in given.items() if value is not None}
+    for field, value in given.items():
+        if field not in BODY_KEYS:
+            raise InvalidValue(f"{key}.{field}", value, f"a body has only {', '.join(BODY_KEYS)}")
+    for field in ("mass", "x", "y"):
+        if field not in given:
+            raise InvalidValue(key, given, f"has no {field}; a body needs a mass, x and y")
     if "angle" not in given and "torque" in given:
         raise InvalidValue(key, given, "has no angle; a torque needs an angle to turn")
     if "angle" not in given and _formula(f"{key}.inertia", given.get("inertia", 0)) not in (0, "0"):
         raise InvalidValue(key, given, "has no angle; an inertia counts only where an angle turns it")
-    readers: dict[str, Callable[[str, object], Any]] = {"name": name, "force": _pair}
-    return Body(**{each: readers.get(each, _formula)(f"{key}.{each}", given[each]) for each in given})
+    checked: dict[str, Any] = {}
+    for field, value in given.items():
+        read = {"name": _name, "force": _pair}.get(field, _formula)
+        checked[field] = read(f"{key}.{field}", value)
+    return Body(**checked)
 
 
 def _paths(key: str, given: object) -> tuple[Path, ...]:
@@ -160,4 +183,6 @@ def _paths(key: str, given: object) -> tuple[Path, ...]:
 
 
 def _point(key: str, given: object) -> str | int:
-    return int(given) if isinstance(given, Integral) and not isinstance(given, bool) else name(key, given)
+    if isinstance(given, Integral) and not isinstance(given, bool):
+        return int(given)
+    return _name(key, given)

@@ -11,7 +11,7 @@ from physics.compiled.kernel import Callback
 from physics.custom.definition import Definition
 from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
-from physics.custom.source import Writer
+from physics.custom.source import KernelWriter
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.formulas.graph import TooLarge
@@ -30,24 +30,27 @@ class SystemEquations:
         self.parsed = ParsedSystem(definition)
         try:
             motion = Motion(self.parsed)
-            self._writer = Writer(motion)
+            self._writer = KernelWriter(motion)
             if self._writer.longest > MOST_OPERATIONS:
                 raise TooLarge
         except TooLarge:
             reason = f"the equations take over {MOST_OPERATIONS:,} operations; use fewer or simpler formulas"
             raise InvalidValue("bodies", "...", reason) from None
-        self.constants, self.terms = Program(self._writer.constants), Program(motion.terms)
-        self.written, self.weights = Program(motion.written), Program(motion.weights)
-        self.points, self.potential = Program(motion.points), Program([motion.potential])
-        self.jacobians = Program([each for column in motion.columns for each in column])
-        self.tempos = Program(motion.tempos)
+        self.constants = Program(self._writer.constants)
+        self.terms = Program(motion.terms)
+        self.written = Program(motion.written)
+        self.weights = Program(motion.weights)
+        self.points = Program(motion.points)
+        self.potential = Program([motion.potential])
+        self.jacobians = Program([each for column in motion.jacobian_columns for each in column])
+        self.drive_frequencies = Program(motion.drive_frequencies)
 
     @cached_property
     def source(self) -> Source:
         return _source_of(self._writer.text)
 
 
-workings_of = lru_cache(maxsize=64)(SystemEquations)
+equations_of = lru_cache(maxsize=64)(SystemEquations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +68,7 @@ class OwnForces(Force):
         return np.empty(0)
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
-        """A rehearsal watches q and v, and would miss a drive that shows only in the ledger."""
-        tempos = self.system_equations.tempos(self.values, coordinates(rows), rates(rows), t)
-        return Demand(frequency=float(np.abs(tempos[np.isfinite(tempos)]).max(initial=0)), rehearse=True)
+        """Trial steps watch q and v, and would miss a drive that shows only in the energy balance."""
+        frequencies = self.system_equations.drive_frequencies(self.values, coordinates(rows), rates(rows), t)
+        fastest = np.abs(frequencies[np.isfinite(frequencies)]).max(initial=0)
+        return Demand(frequency=float(fastest), rehearse=True)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from physics.custom.definition import MOST_TIES, Body, Definition, Formula
 from physics.errors import InvalidValue
 from physics.formulas.parser import parse
-from physics.formulas.tree import ZERO, Node
+from physics.formulas.tree import TRIG_FUNCTIONS, ZERO, Node
 
 LONGEST_IN_ALL = 20_000  # characters of all the formulas together
 
@@ -37,12 +37,27 @@ class BodyTrees(NamedTuple):
     torque: Node
 
 
+class WrittenFormula(NamedTuple):
+    key: str
+    formula: Formula
+    tree: Node
+
+
+class BareAngle(NamedTuple):
+    """A plain number that is an angle or is added to one, and the formula that holds it."""
+
+    key: str
+    formula: Formula
+    angle: float
+
+
 class ParsedSystem:
     def __init__(self, definition: Definition) -> None:
-        self.definition, self.size = definition, len(definition.coordinates)
+        self.definition = definition
+        self.size = len(definition.coordinates)
         self.names = {name: Node("q", value=k) for k, name in enumerate(definition.coordinates)}
         self.names |= {name: Node("p", value=k) for k, name in enumerate(definition.parameters)}
-        self.written: list[tuple[str, Formula, Node]] = []  # each formula, under its key
+        self.written: list[WrittenFormula] = []
 
         self.bodies = [self._body(f"bodies.{k}", body) for k, body in enumerate(definition.bodies, 1)]
         self.potential = self._tree("potential", definition.potential)
@@ -54,71 +69,89 @@ class ParsedSystem:
         self.first_body = 1 + len(self.anchors) + len(turning)
         self.ties = self._ties()
         self.units = [self._unit(Node("q", value=k)) for k in range(self.size)]
-        used = {node for _, _, tree in self.written for node in tree.walk()}
+        used = {node for each in self.written for node in each.tree.walk()}
         self.unused = [name for name in definition.parameters if name != "g" and self.names[name] not in used]
 
-    def bare_angles(self) -> Iterator[tuple[str, Formula, float]]:
-        """Each plain number that is an angle or is added to one, after its formula's key and text."""
+    def bare_angles(self) -> Iterator[BareAngle]:
         for key, formula, tree in self.written:
-            angles = [node.operands[0] for node in tree.walk() if node.kind in ("sin", "cos", "tan")]
-            angles += [tree] if key.startswith("bodies.") and key.endswith(".angle") else []
+            angles = _trig_arguments(tree)
+            if key.startswith("bodies.") and key.endswith(".angle"):
+                angles.append(tree)
             while angles:
                 angle = angles.pop()
                 if angle.kind == "number":
-                    yield key, formula, angle.value
+                    yield BareAngle(key, formula, angle.value)
                 elif angle.kind in ("sum", "minus"):
                     angles += angle.operands
 
     def _tree(self, key: str, formula: Formula, rates: bool = False, smooth: bool = False) -> Node:
         if formula is None:
             return ZERO
-        if sum(len(str(text)) for _, text, _ in self.written) > LONGEST_IN_ALL:
+        if sum(len(str(each.formula)) for each in self.written) > LONGEST_IN_ALL:
             raise InvalidValue(key, formula, f"the formulas have over {LONGEST_IN_ALL:,} characters in all")
-        text = isinstance(formula, str)
-        tree = parse(key, formula, self.names, rates, smooth) if text else Node("number", value=formula)
-        self.written.append((key, formula, tree))
+        if isinstance(formula, str):
+            tree = parse(key, formula, self.names, rates, smooth)
+        else:
+            tree = Node("number", value=formula)
+        self.written.append(WrittenFormula(key, formula, tree))
         return tree
 
     def _body(self, key: str, body: Body) -> BodyTrees:
-        fixed = [
-            self._tree(f"{key}.{each}", getattr(body, each), smooth=each in ("x", "y", "angle"))
-            for each in BodyTrees._fields[:5]
-        ]
-        fx, fy = body.force or (None, None)
-        acting = ("friction", body.friction), ("force", fx), ("force", fy), ("torque", body.torque)
-        return BodyTrees(*fixed, *(self._tree(f"{key}.{each}", text, rates=True) for each, text in acting))
+        force_x, force_y = body.force or (None, None)
+        return BodyTrees(
+            mass=self._tree(f"{key}.mass", body.mass),
+            inertia=self._tree(f"{key}.inertia", body.inertia),
+            x=self._tree(f"{key}.x", body.x, smooth=True),
+            y=self._tree(f"{key}.y", body.y, smooth=True),
+            angle=self._tree(f"{key}.angle", body.angle, smooth=True),
+            friction=self._tree(f"{key}.friction", body.friction, rates=True),
+            force_x=self._tree(f"{key}.force", force_x, rates=True),
+            force_y=self._tree(f"{key}.force", force_y, rates=True),
+            torque=self._tree(f"{key}.torque", body.torque, rates=True),
+        )
+
+    def _point_numbers(self) -> dict[str | int, int]:
+        """The point that each name, or body number, stands for."""
+        points: dict[str | int, int] = {"origin": 0}
+
+        def add(key: str, name: str, point: int) -> None:
+            if name in points:
+                raise InvalidValue(key, name, "is already the name of another point")
+            points[name] = point
+
+        for k, (name, _) in enumerate(self.definition.anchors, 1):
+            add("anchors", name, k)
+        for k, body in enumerate(self.definition.bodies):
+            if body.name:
+                add(f"bodies.{k + 1}.name", body.name, self.first_body + k)
+            points[k + 1] = self.first_body + k
+        return points
 
     def _ties(self) -> tuple[Tie, ...]:
-        definition = self.definition
-        points: dict[str | int, int] = {"origin": 0}
-        anchors = [("anchors", name, k) for k, (name, _) in enumerate(definition.anchors, 1)]
-        bodies = [
-            (f"bodies.{k + 1}.name", name, self.first_body + k)
-            for k, body in enumerate(definition.bodies)
-            for name in (body.name, k + 1)
-            if name
-        ]
-        for key, name, point in (*anchors, *bodies):
-            if points.setdefault(name, point) != point:
-                raise InvalidValue(key, name, "is already the name of another point")
+        points = self._point_numbers()
         ties: list[Tie] = []
-        for kind, paths in definition.ties:
+        for key, paths in self.definition.ties:
+            kind = key.removesuffix("s")
             for path in paths:
-                for each in (each for each in path if each not in points):
-                    raise InvalidValue(kind, each, f"is not a point; there are {', '.join(map(str, points))}")
-                ties += [Tie(kind[:-1], points[start], points[end]) for start, end in pairwise(path)]
+                for name in path:
+                    if name not in points:
+                        known = ", ".join(map(str, points))
+                        raise InvalidValue(key, name, f"is not a point; there are {known}")
+                ties += [Tie(kind, points[start], points[end]) for start, end in pairwise(path)]
             if len(ties) > MOST_TIES:
-                raise InvalidValue(kind, "...", f"at most {MOST_TIES} pairs of points may be joined")
+                raise InvalidValue(key, "...", f"at most {MOST_TIES} pairs of points may be joined")
         return tuple(ties)
 
     def _unit(self, coordinate: Node) -> Literal["rad", "m"]:
         """An angle is added into a body's angle, or into a sine's or the like, and is not itself x or y."""
-        places = [each for body in self.bodies for each in (body.x, body.y)]
-        nodes = (node for tree in (*places, self.potential) for node in tree.walk())
-        angles = [node.operands[0] for node in nodes if node.kind in ("sin", "cos", "tan")]
-        angles += [body.angle for body in self.bodies]
+        positions = [each for body in self.bodies for each in (body.x, body.y)]
+        angles = _trig_arguments(*positions, self.potential) + [body.angle for body in self.bodies]
         turns = any(coordinate in _addends(angle) for angle in angles)
-        return "rad" if turns and coordinate not in places else "m"
+        return "rad" if turns and coordinate not in positions else "m"
+
+
+def _trig_arguments(*trees: Node) -> list[Node]:
+    return [node.operands[0] for tree in trees for node in tree.walk() if node.kind in TRIG_FUNCTIONS]
 
 
 def _addends(node: Node) -> Iterator[Node]:

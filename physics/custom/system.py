@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
-from physics.custom.check import SystemCheck, singular_at
-from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, named
+from physics.custom.check import NOT_FINITE, SystemCheck, singular_at
+from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, name_table
 from physics.custom.dimensions import inferred_units
-from physics.custom.equations import OwnForces, workings_of
+from physics.custom.equations import OwnForces, equations_of
 from physics.custom.parsed import Tie
 from physics.errors import InvalidValue
 from physics.forces.force import Force
@@ -51,11 +51,11 @@ class Custom(Mechanism):
         units: Mapping[Any, str] | None = None, ranges: Mapping[Any, Sequence[float]] | None = None,
         home: ArrayLike | None = None, reach: float | None = None,
     ) -> None:  # fmt: skip
-        given = named("parameters", parameters, MOST_PARAMETERS)
+        given = name_table("parameters", parameters, MOST_PARAMETERS)
         names = [*(each for each in given if each != "g"), "g"]
         ties = {"rods": rods, "springs": springs, "strings": strings, "rails": rails}
         self.definition = define(coordinates, names, bodies, potential, dissipation, anchors, ties)
-        self.system_equations = workings_of(self.definition)
+        self.system_equations = equations_of(self.definition)
         self.parsed = self.system_equations.parsed
         self.point_count = self.parsed.first_body + len(self.definition.bodies)
         self._units = _checked_units(units, self.definition.coordinates, names)
@@ -72,9 +72,9 @@ class Custom(Mechanism):
         self._reach = None if reach is None else REACH.checked(reach)
         super().__init__(**given)
         self._numbers = np.array(list(self.values.values()))
-        angles = [each.is_angle for each in self.coordinates]
+        is_angle = [each.is_angle for each in self.coordinates]
         state = None if home is None else _checked_home(home, self.size)
-        self._survey = SystemCheck(self.system_equations, self._numbers, angles, state)
+        self._check = SystemCheck(self.system_equations, self._numbers, is_angle, state)
 
     if TYPE_CHECKING:
         # The user names the parameters, so no list of names can be declared.
@@ -83,7 +83,8 @@ class Custom(Mechanism):
     @property
     def arguments(self) -> dict[str, Any]:
         """What makes this system again, beside its parameters, as plain lists and dicts."""
-        definition, home = self.definition, self._survey.home
+        definition = self.definition
+        home = self._check.home
         spans = {each.name: each.usual for each in self.parameters if each is not GRAVITY}
         arguments = {
             "coordinates": definition.coordinates,
@@ -97,11 +98,12 @@ class Custom(Mechanism):
             "ranges": spans or None,
             "bodies": [body.given for body in definition.bodies],
         }
-        return {key: _plain(value) for key, value in arguments.items() if value is not None}
+        return {key: _with_lists(value) for key, value in arguments.items() if value is not None}
 
     def replace(self, /, **changes: float | None) -> Self:
-        for each in changes.keys() - self.values.keys():
-            raise InvalidValue(each, changes[each], f"the parameters are {', '.join(self.values)}")
+        for name, value in changes.items():
+            if name not in self.values:
+                raise InvalidValue(name, value, f"the parameters are {', '.join(self.values)}")
         return type(self)(parameters={**self.given, **changes}, **self.arguments)
 
     @cached_property
@@ -114,11 +116,9 @@ class Custom(Mechanism):
 
     @cached_property
     def own_forces(self) -> tuple[Force, ...]:
-        return (
-            (OwnForces(self.system_equations, self._numbers),)
-            if "exert" in self.system_equations.source.kernels
-            else ()
-        )
+        if "exert" not in self.system_equations.source.kernels:
+            return ()
+        return (OwnForces(self.system_equations, self._numbers),)
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -129,49 +129,51 @@ class Custom(Mechanism):
         """Unless any rods, springs or strings are listed, rods are drawn wherever there could be one."""
         if dict(self.definition.ties).keys() - {"rails"}:
             return self.parsed.ties
-        return self.parsed.ties + self._survey.rods
+        return self.parsed.ties + self._check.rods
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         """One for each body, from the point that it hangs from, if any."""
-        parts, ties = [], [tie for tie in self.ties if tie.kind != "rail"]
-        masses, _, inertias = self._survey.weights.T.tolist()
-        for k, mass in enumerate(masses if any(masses) else inertias):  # flywheels alone still have a size
-            end = self.parsed.first_body + k
-            start = next((min(tie[1:]) for tie in ties if max(tie[1:]) == end), end)
+        joined = [sorted([tie.start, tie.end]) for tie in self.ties if tie.kind != "rail"]
+        masses, _, inertias = self._check.weights.T.tolist()
+        if not any(masses):  # flywheels alone still have a size
+            masses = inertias
+        parts = []
+        for end, mass in enumerate(masses, self.parsed.first_body):
+            start = next((earlier for earlier, later in joined if later == end), end)
             parts.append(Part("rod", start, end, mass, 1.0))
         return tuple(parts)
 
     @property
     def gyrations(self) -> list[float]:
         """Each body's radius of gyration."""
-        return [
-            (inertia / mass) ** 0.5 if mass else 0.0 for mass, _, inertia in self._survey.weights.tolist()
-        ]
+        weights = self._check.weights.tolist()
+        return [(inertia / mass) ** 0.5 if mass else 0.0 for mass, _, inertia in weights]
 
     @property
     def reach(self) -> float:
-        return self._reach or self._survey.reach
+        return self._reach or self._check.reach
 
     @property
     def hanging(self) -> Array:
         """Its home: a potential that a user writes need have no lowest pose."""
-        return self._survey.home[0].copy()
+        return self._check.home[0, :].copy()
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        return (
-            self.system_equations.jacobians(self._numbers, q, (), t)
-            .reshape(self.size, -1, 3)
-            .transpose(1, 2, 0)
-        )
+        columns = self.system_equations.jacobians(self._numbers, q, (), t)
+        return columns.reshape(self.size, -1, 3).transpose(1, 2, 0)
 
     def check_poses(self, rows: Array, t: float = 0.0) -> None:
         """One pose needs no kernel, so a scene loads before anything is compiled."""
         if rows.shape[1] > 1:
             super().check_poses(rows, t)
-        elif (k := self._survey.fault(rows[: self.size, 0], np.zeros(self.size), t)) is not None:
-            reason = self.why_singular(k) if k >= 0 else "a formula or its slope is not finite in this pose"
-            raise InvalidValue("q", rows[: self.size, 0].tolist(), reason)
+            return
+        q = rows[: self.size, 0]
+        fault = self._check.fault(q, np.zeros(self.size), t)
+        if fault == NOT_FINITE:
+            raise InvalidValue("q", q.tolist(), "a formula or its slope is not finite in this pose")
+        if fault is not None:
+            raise InvalidValue("q", q.tolist(), self.why_singular(fault))
 
     def why_singular(self, k: int) -> str:
         return singular_at(self.coordinates[k].name)
@@ -180,17 +182,18 @@ class Custom(Mechanism):
         if name == "g":
             return GRAVITY if span is None else Parameter("g", "gravity", GRAVITY.unit, GRAVITY.default, span)
         number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
-        return Parameter(name, name, unit, number, span or _usual(number, unit), "any")
+        return Parameter(name, name, unit, number, span or _usual_range(number, unit), "any")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), parameters=dict(self.given), **self.arguments), ()
 
     def __repr__(self) -> str:
         listed = {"parameters": dict(self.given), **self.arguments}
-        return f"Custom({', '.join(f'{key}={value!r}' for key, value in listed.items())})"
+        arguments = ", ".join(f"{key}={value!r}" for key, value in listed.items())
+        return f"Custom({arguments})"
 
 
-def _usual(value: float, unit: str) -> tuple[float, float]:
+def _usual_range(value: float, unit: str) -> tuple[float, float]:
     """Around the value, and clear of 0, where a mass or a length would vanish."""
     if unit == "rad":
         return min(-pi, value), max(pi, value)
@@ -199,7 +202,7 @@ def _usual(value: float, unit: str) -> tuple[float, float]:
 
 
 def _checked_units(given: object, coordinates: Sequence[str], parameters: Sequence[str]) -> dict[str, Any]:
-    units = named("units", given, MOST_COORDINATES + MOST_PARAMETERS)
+    units = name_table("units", given, MOST_COORDINATES + MOST_PARAMETERS)
     for name, unit in units.items():
         if name not in (*coordinates, *parameters):
             raise InvalidValue(f"units.{name}", unit, f"{name} is neither a coordinate nor a parameter")
@@ -212,12 +215,13 @@ def _checked_units(given: object, coordinates: Sequence[str], parameters: Sequen
 
 def _checked_ranges(given: object, parameters: Sequence[str]) -> dict[str, tuple[float, float]]:
     ranges = {}
-    for name, span in named("ranges", given, MOST_PARAMETERS + 1).items():
+    for name, span in name_table("ranges", given, MOST_PARAMETERS + 1).items():
         if name not in parameters:
             raise InvalidValue(f"ranges.{name}", span, f"{name} is not a parameter")
-        ranges[name] = low, high = tuple(real_numbers(f"ranges.{name}", span, [(2,)]).tolist())
+        low, high = real_numbers(f"ranges.{name}", span, [(2,)]).tolist()
         if low >= high:
             raise InvalidValue(f"ranges.{name}", span, "must go from a lower value to a higher")
+        ranges[name] = low, high
     return ranges
 
 
@@ -226,7 +230,8 @@ def _checked_home(given: ArrayLike, size: int) -> Array:
     return home if home.ndim == 2 else np.array([home, np.zeros(size)])
 
 
-def _plain(value: Any) -> Any:
+def _with_lists(value: Any) -> Any:
+    """The same value, with every tuple in it made a list."""
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
+        return {key: _with_lists(each) for key, each in value.items()}
+    return [_with_lists(each) for each in value] if isinstance(value, list | tuple) else value

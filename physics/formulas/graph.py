@@ -32,15 +32,19 @@ class Value:
     """A leaf as in a syntax tree, or one of OPERATIONS. Operands always come earlier in `order`."""
 
     def __init__(self, graph: "Graph", kind: str, operands: tuple["Value", ...], number: float) -> None:
-        self.graph, self.kind, self.operands, self.number = graph, kind, operands, number
+        self.graph = graph
+        self.kind = kind
+        self.operands = operands
+        self.number = number
         self.order = len(graph.nodes)
         own = {kind} & {"q", "v", "t", "force"}
-        self.varies: frozenset[str] = frozenset(own).union(*(each.varies for each in operands))
+        self.varies_with: frozenset[str] = frozenset(own).union(*(each.varies_with for each in operands))
 
     def equals(self, number: float) -> bool:
         return self.kind == "number" and self.number == number
 
     def __bool__(self) -> bool:
+        """False only for the number 0."""
         return not self.equals(0)
 
     def __neg__(self) -> "Value":
@@ -48,10 +52,14 @@ class Value:
 
     def __add__(self, other: Operand) -> "Value":
         a, b = self._in_order(other)
-        if not (a and b):
-            return a or b
-        if b.kind == "minus" or a.kind == "minus":
-            return a - -b if b.kind == "minus" else b - -a
+        if not a:
+            return b
+        if not b:
+            return a
+        if b.kind == "minus":
+            return a - -b
+        if a.kind == "minus":
+            return b - -a
         return self.graph.apply("+", a, b)
 
     def __sub__(self, other: Operand) -> "Value":
@@ -77,7 +85,7 @@ class Value:
         other = self.graph.value(other)
         if not self:
             return self
-        if not other.varies and self.varies:
+        if not other.varies_with and self.varies_with:
             return self * self.graph.apply("/", 1, other)
         return self.graph.apply("/", self, other)
 
@@ -90,28 +98,33 @@ class Value:
             return self.graph.value(1) / self**-n
         if n % 1:  # as a product with a root, its slope at 0 would be 0 / 0
             return self.call("sqrt") if n == 0.5 else self.graph.apply("power", self, other)
-        return self.graph.value(1) if n == 0 else (self * self) ** (n // 2) * (self if n % 2 else 1)
+        if n == 0:
+            return self.graph.value(1)
+        even_power = (self * self) ** (n // 2)
+        return even_power * (self if n % 2 else 1)
 
     def call(self, function: str, *others: "Value") -> "Value":
         if function in ("sin", "cos"):
-            return self._rotation()[function == "cos"]
+            sine, cosine = self._sincos()
+            return sine if function == "sin" else cosine
         return self.graph.apply(function, self, *others)
 
-    def _rotation(self) -> tuple["Value", "Value"]:
-        """Sine and cosine. The stepper has those of each coordinate, so a sum of them is taken apart."""
+    def _sincos(self) -> tuple["Value", "Value"]:
+        """The stepper has the sine and cosine of each coordinate, so a sum of coordinates is taken apart."""
         if self.kind not in ("+", "-", "minus") or not self._is_sum_of_coordinates():
             return self.graph.apply("sin", self), self.graph.apply("cos", self)
-        sine, cosine = self.operands[-1]._rotation()
-        sine = sine if self.kind == "+" else -sine
+        sin_b, cos_b = self.operands[-1]._sincos()
+        if self.kind != "+":
+            sin_b = -sin_b
         if self.kind == "minus":
-            return sine, cosine
-        s, c = self.operands[0]._rotation()
-        return s * cosine + c * sine, c * cosine - s * sine
+            return sin_b, cos_b
+        sin_a, cos_a = self.operands[0]._sincos()
+        return sin_a * cos_b + cos_a * sin_b, cos_a * cos_b - sin_a * sin_b
 
     def _is_sum_of_coordinates(self) -> bool:
-        parts = needed([self], lambda each: bool(each.varies))
-        simple = all(each.kind in ("+", "-", "minus", "q") or not each.varies for each in parts)
-        return simple and bool(self.varies) and len(parts) < 40
+        parts = needed([self], into_constants=False)
+        simple = all(each.kind in ("+", "-", "minus", "q") or not each.varies_with for each in parts)
+        return simple and bool(self.varies_with) and len(parts) < 40
 
     def _in_order(self, other: Operand) -> list["Value"]:
         return sorted([self, self.graph.value(other)], key=lambda each: each.order)
@@ -126,7 +139,9 @@ class Graph:
         return self._node(kind, (), number)
 
     def value(self, operand: Operand) -> Value:
-        return operand if isinstance(operand, Value) else self.leaf("number", float(operand) + 0.0)
+        if isinstance(operand, Value):
+            return operand
+        return self.leaf("number", float(operand) + 0.0)  # adding 0 turns -0 into 0
 
     def apply(self, kind: str, *given: Operand) -> Value:
         operands = tuple(map(self.value, given))
@@ -142,18 +157,21 @@ class Graph:
         def leaf(node: Node) -> Value:
             return self.value(np.pi) if node.kind == "pi" else self.leaf(node.kind, node.value)
 
-        return fold(tree, leaf, {name: partial(call, name) for name in FUNCTIONS} | {"power": operator.pow})
+        functions = {name: partial(call, name) for name in FUNCTIONS} | {"power": operator.pow}
+        value: Value = fold(tree, leaf, functions)
+        return value
 
     def total(self, values: Iterable[Value]) -> Value:
         return sum(values, self.value(0))
 
-    def slopes(self, values: Sequence[Value], moves: Mapping[Value, Operand]) -> list[Value]:
-        """How fast each value changes while some leaves move at the given rates."""
-        zero, found = self.value(0), {leaf: self.value(rate) for leaf, rate in moves.items()}
+    def derivatives(self, values: Sequence[Value], rates: Mapping[Value, Operand]) -> list[Value]:
+        """How fast each value changes while some leaves change at the given rates."""
+        zero = self.value(0)
+        found = {leaf: self.value(rate) for leaf, rate in rates.items()}
         for each in needed(values):
             changes = [found.get(operand, zero) for operand in each.operands]
             if any(changes):
-                found[each] = _slope(each, *changes)
+                found[each] = _derivative(each, changes[0], changes[-1])
         return [found.get(each, zero) for each in values]
 
     def _node(self, kind: str, operands: tuple[Value, ...], number: float) -> Value:
@@ -165,18 +183,24 @@ class Graph:
         return self.nodes[key]
 
 
-def needed(values: Iterable[Value], opened: Callable[[Value], bool] = lambda _: True) -> list[Value]:
-    """The values and all that they are made from, in order. Only those `opened` are looked into."""
-    seen, waiting = set[Value](), list(values)
+def needed(values: Iterable[Value], into_constants: bool = True) -> list[Value]:
+    """The values and all that they are made from, in order. A constant may be left as a whole."""
+    seen: set[Value] = set()
+    waiting = list(values)
     while waiting:
-        if (each := waiting.pop()) not in seen:
-            seen.add(each)
-            waiting += each.operands if opened(each) else ()
+        value = waiting.pop()
+        if value in seen:
+            continue
+        seen.add(value)
+        if into_constants or value.varies_with:
+            waiting += value.operands
     return sorted(seen, key=lambda each: each.order)
 
 
-def _slope(f: Value, da: Value, db: Any = None) -> Value:
-    a, b, one = f.operands[0], f.operands[-1], f.graph.value(1)
+def _derivative(f: Value, da: Value, db: Value) -> Value:
+    """Of f(a) or f(a, b), from the derivatives of its operands."""
+    a, b = f.operands[0], f.operands[-1]
+    one = f.graph.value(1)
     rules: dict[str, Callable[[], Value]] = {
         "+": lambda: da + db,
         "-": lambda: da - db,

@@ -23,7 +23,7 @@ LARGEST_EXPONENT = 100  # where a power is raised again, their product counts
 
 OTHER_SPELLINGS = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2"}
 BUILT_IN = {"t": Node("t"), "pi": Node("pi"), "π": Node("pi")}
-A_DEGREE = Node("pi"), Node("over", (Node("number", value=180.0),))
+DEGREE_FACTORS = Node("pi"), Node("reciprocal", (Node("number", value=180.0),))
 
 
 def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False, smooth: bool = False) -> Node:
@@ -40,9 +40,13 @@ def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False, s
 
 class _Parser:
     def __init__(self, key: str, text: str, names: Mapping[str, Node], rates: bool, smooth: bool) -> None:
-        self._key, self._text, self._names, self._rates = key, text, names, rates
-        self._left = [*tokens_of(text), Token("end", "", len(text))][::-1]
-        self._depth, self._smooth = 0, smooth
+        self._key = key
+        self._text = text
+        self._names = names
+        self._rates = rates
+        self._smooth = smooth
+        self._remaining = [*tokens_of(text), Token("end", "", len(text))][::-1]  # the next is last
+        self._depth = 0
 
     def formula(self) -> Node:
         tree = self._sum()
@@ -52,19 +56,20 @@ class _Parser:
 
     @property
     def _next(self) -> Token:
-        return self._left[-1]
+        return self._remaining[-1]
 
     def _take(self, *signs: str) -> Token | None:
-        return self._left.pop() if self._next.text in signs else None
+        return self._remaining.pop() if self._next.text in signs else None
 
     def _sum(self) -> Node:
         return self._series("sum", "+", "-", "minus", self._product)
 
     def _product(self) -> Node:
-        return self._series("product", "*", "/", "over", self._signed)
+        return self._series("product", "*", "/", "reciprocal", self._signed)
 
     def _series(self, kind: str, sign: str, opposite: str, inverse: str, read: Callable[[], Node]) -> Node:
-        first, operands = self._next, [read()]
+        first = self._next
+        operands = [read()]
         while taken := self._take(sign, opposite):
             operand = read()
             if taken.text == "/" and constant(operand) == 0:
@@ -77,24 +82,26 @@ class _Parser:
             operand = self._nested(self._signed)
             return Node("minus", (operand,)) if sign.text == "-" else operand
         base = self._atom()
-        if not (sign := self._take("^")):
+        sign = self._take("^")
+        if not sign:
             return base
         power = Node("power", (base, self._nested(self._signed)))
-        if _degree(power) > LARGEST_EXPONENT:
+        if _total_exponent(power) > LARGEST_EXPONENT:
             self._refuse(sign, f"an exponent may be at most {LARGEST_EXPONENT}, powers of powers included")
         return self._applied(power, sign)
 
     def _atom(self) -> Node:
-        token = self._left.pop()
+        token = self._remaining.pop()
         if token.kind == "number":
             return self._number(token)
         if token.kind == "name":
             return self._call(token) if self._next.text == "(" else self._name(token)
         if token.text == "√":
             return self._applied(Node("sqrt", (self._nested(self._atom),)), token)
+        if token.kind == "end" or token.text in ("*", "/", "^", ")", ","):
+            self._refuse(token, "a number or a name is missing")
         if token.text != "(":
-            known = token.kind == "end" or token.text in tuple("*/^),")
-            self._refuse(token, "a number or a name is missing" if known else _stranger(token))
+            self._refuse(token, _meaningless(token))
         inside = self._nested(self._sum)
         self._close(token)
         return inside
@@ -103,13 +110,14 @@ class _Parser:
         number = self._finite(Node("number", value=float(token.text)), token)
         if number.value == 0 and re.match(r"[0.]*[1-9]", token.text):
             self._refuse(token, "this number is too small to tell from 0")
-        return Node("product", (number, *A_DEGREE)) if self._take("°", "deg") else number
+        return Node("product", (number, *DEGREE_FACTORS)) if self._take("°", "deg") else number
 
     def _name(self, token: Token) -> Node:
         leaf = self._known(token.text)
         if leaf is None:
             self._refuse(token, self._unknown(token.text))
-        if not (prime := self._take("'")):
+        prime = self._take("'")
+        if not prime:
             return leaf
         if leaf.kind != "q":
             self._refuse(prime, f"only a coordinate has a rate, and {token.text} is not one")
@@ -120,22 +128,26 @@ class _Parser:
     def _call(self, token: Token) -> Node:
         name = OTHER_SPELLINGS.get(token.text.lower(), token.text.lower())
         if name not in FUNCTIONS:
-            advice = f"write {token.text}*(...) to multiply, or {token.text} alone"
-            advice = advice if self._known(token.text) else f"there are {', '.join(FUNCTIONS)}"
+            if self._known(token.text):
+                advice = f"write {token.text}*(...) to multiply, or {token.text} alone"
+            else:
+                advice = f"there are {', '.join(FUNCTIONS)}"
             self._refuse(token, f"{token.text} is not a function", advice)
-        bracket, operands = self._left.pop(), [self._nested(self._sum)]
+        bracket = self._remaining.pop()
+        operands = [self._nested(self._sum)]
         while self._take(","):
             operands.append(self._nested(self._sum))
         self._close(bracket)
-        if len(operands) != (wanted := FUNCTIONS[name].nin):
-            self._refuse(token, f"{token.text} takes {('one value', 'two values')[wanted - 1]}")
+        if len(operands) != FUNCTIONS[name].nin:
+            wanted = "one value" if FUNCTIONS[name].nin == 1 else "two values"
+            self._refuse(token, f"{token.text} takes {wanted}")
         return self._applied(Node(name, tuple(operands)), token)
 
     def _known(self, name: str) -> Node | None:
         """µ and μ, or θ₁ and θ1, are the same name unless both are declared."""
         if name in self._names:
             return self._names[name]
-        alike = [leaf for each, leaf in self._names.items() if _folded(each) == _folded(name)]
+        alike = [leaf for each, leaf in self._names.items() if _normalised(each) == _normalised(name)]
         return alike[0] if len(alike) == 1 else None
 
     def _unknown(self, name: str) -> str:
@@ -143,8 +155,12 @@ class _Parser:
             return f"{name} needs brackets, as in {name}(x) or {name}(x)^2"
         spellings = {each.lower(): each for each in self._names}
         close = get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
-        guess = "exp(1)" if name == "e" and not close else close and spellings[close[0]]
-        return f"{name} is neither a coordinate nor a parameter" + (f" (is {guess} meant?)" if guess else "")
+        fault = f"{name} is neither a coordinate nor a parameter"
+        if close:
+            return f"{fault} (is {spellings[close[0]]} meant?)"
+        if name == "e":
+            return f"{fault} (is exp(1) meant?)"
+        return fault
 
     def _nested(self, read: Callable[[], Node]) -> Node:
         self._depth += 1
@@ -177,17 +193,20 @@ class _Parser:
             self._refuse(token, "a sign is missing", "write * to multiply, and leave units to the parameters")
         if token.text == ",":
             self._refuse(token, "a comma has no place here", "write decimals with a point")
-        self._refuse(token, "a bracket closes that was not opened" if token.text == ")" else _stranger(token))
+        if token.text == ")":
+            self._refuse(token, "a bracket closes that was not opened")
+        self._refuse(token, _meaningless(token))
 
     def _refuse(self, token: Token, fault: str, advice: str = "") -> NoReturn:
         rest = self._text[token.at :]
-        place = f"at character {token.at + 1}, {rest[:16] + '...' * (len(rest) > 16)!r}"
-        reason = f"{place if rest else 'at the end'}: {fault}"
+        excerpt = rest[:16] + "..." if len(rest) > 16 else rest
+        place = f"at character {token.at + 1}, {excerpt!r}" if rest else "at the end"
+        reason = f"{place}: {fault}"
         raise InvalidValue(self._key, self._text, f"{reason}; {advice}" if advice else reason)
 
 
 def _has_corner(node: Node) -> bool:
-    """Also in the usual disguises: sqrt(x^2), asin(sin(x)) and their like."""
+    """Also in the usual indirect forms: sqrt(x^2), asin(sin(x)) and their like."""
     inner = node.operands[0]
     if not node.uses("q", "t"):
         return False
@@ -195,18 +214,21 @@ def _has_corner(node: Node) -> bool:
         root = 0.5 if node.kind == "sqrt" else constant(node.operands[1])
         power = constant(inner.operands[1]) if inner.kind == "power" else None
         return bool(root and power and power % 2 == 0 and 0 < root * power <= 1)
-    folded = node.kind in ("asin", "acos") and inner.kind in ("sin", "cos")
-    return folded or (node.kind, inner.kind) == ("atan", "tan") or node.kind in ("abs", "sign", "min", "max")
+    if node.kind in ("asin", "acos"):
+        return inner.kind in ("sin", "cos")
+    if node.kind == "atan":
+        return inner.kind == "tan"
+    return node.kind in ("abs", "sign", "min", "max")
 
 
-def _degree(node: Node) -> float:
+def _total_exponent(node: Node) -> float:
     own = abs(constant(node.operands[1]) or 1) if node.kind == "power" else 1
-    return max(own, 1) * max(map(_degree, node.operands), default=1)
+    return max(own, 1) * max(map(_total_exponent, node.operands), default=1)
 
 
-def _folded(name: str) -> str:
+def _normalised(name: str) -> str:
     return unicodedata.normalize("NFKC", name)
 
 
-def _stranger(token: Token) -> str:
+def _meaningless(token: Token) -> str:
     return f"{token.text!r} has no meaning here"

@@ -1,7 +1,7 @@
 """Working out values of a graph with NumPy, for when there is no time to compile a kernel."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,26 +9,41 @@ from physics.arrays import Array
 from physics.formulas.graph import OPERATIONS, Value, needed
 
 
+class _Instruction(NamedTuple):
+    """An operation on one or two earlier results, which are given by index."""
+
+    operation: Callable[..., Any]
+    first: int
+    second: int | None = None
+
+
 class Program:
     def __init__(self, outputs: Sequence[Value]) -> None:
-        values = sorted(needed(outputs), key=lambda each: bool(each.operands))
-        place = {each: k for k, each in enumerate(values)}
-        self._leaves = [(each.kind, each.number) for each in values if not each.operands]
-        self._steps: list[Any] = [
-            (OPERATIONS[each.kind], *(place[operand] for operand in each.operands), None)[:3]
-            for each in values
-            if each.operands
+        values = needed(outputs)
+        leaves = [each for each in values if not each.operands]
+        derived = [each for each in values if each.operands]
+        index = {each: k for k, each in enumerate(leaves + derived)}
+        self._leaves = [(each.kind, each.number) for each in leaves]
+        self._instructions = [
+            _Instruction(OPERATIONS[each.kind], *(index[operand] for operand in each.operands))
+            for each in derived
         ]
-        self._outputs = [place[each] for each in outputs]
+        self._outputs = [index[each] for each in outputs]
 
     def __call__(self, p: Array, q: Any = (), v: Any = (), t: Any = 0.0) -> Array:
         """Shape (outputs,), or (outputs, members) where q and v have a column for each. NaN if undefined."""
-        given = {"p": p, "q": q, "v": v, "t": [np.float64(t)]}
-        found = [np.float64(at) if kind == "number" else given[kind][int(at)] for kind, at in self._leaves]
+        inputs = {"p": p, "q": q, "v": v, "t": [np.float64(t)]}
+        results = [
+            np.float64(number) if kind == "number" else inputs[kind][int(number)]
+            for kind, number in self._leaves
+        ]
         with np.errstate(all="ignore"):
-            for operation, a, b in self._steps:
-                found.append(operation(found[a]) if b is None else operation(found[a], found[b]))
+            for operation, first, second in self._instructions:
+                if second is None:
+                    results.append(operation(results[first]))
+                else:
+                    results.append(operation(results[first], results[second]))
         out = np.empty((len(self._outputs), *np.shape(q)[1:]))
-        for k, place in enumerate(self._outputs):
-            out[k] = found[place]
+        for row, index in enumerate(self._outputs):
+            out[row] = results[index]
         return out

@@ -10,7 +10,8 @@ from physics.formulas.signs import FRACTION, LOOKALIKES, SUPERSCRIPT
 LONGEST_NAME = 40
 
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+−]?\d+)?")
-_SUPERSCRIPT, _FRACTION = re.compile(SUPERSCRIPT), re.compile(FRACTION)
+_SUPERSCRIPT = re.compile(SUPERSCRIPT)
+_FRACTION = re.compile(FRACTION)
 
 
 class Token(NamedTuple):
@@ -33,11 +34,13 @@ def tokens_of(text: str) -> Iterator[Token]:
             end = found.end()
             yield Token("number", found[0].replace("−", "-"), at)
         elif found := _SUPERSCRIPT.match(text, at) or _FRACTION.match(text, at):
-            end, spelt = found.end(), f"({_plain(found[0])})"
-            spelt = "^" + spelt if found.re is _SUPERSCRIPT else spelt
+            end = found.end()
+            spelt = f"({_plain(found[0])})"
+            if found.re is _SUPERSCRIPT:
+                spelt = "^" + spelt
             yield from (each._replace(at=at) for each in tokens_of(spelt))
-        elif (name_end := _name_end(text, at)) > at:
-            end = name_end
+        elif _name_end(text, at) > at:
+            end = _name_end(text, at)
             yield Token("name", text[at:end], at)
         elif text.startswith("**", at):
             end = at + 2
@@ -54,13 +57,13 @@ def _plain(signs: str) -> str:
 def _name_end(text: str, start: int) -> int:
     for at in range(start, len(text)):
         each = text[at]
-        letter = each.isalpha() and ord(each) not in LOOKALIKES and not _is_raised(each)
+        letter = each.isalpha() and ord(each) not in LOOKALIKES and not _is_superscript(each)
         follows = each.isdecimal() or each in "_₀₁₂₃₄₅₆₇₈₉" or unicodedata.category(each) in ("Mn", "Mc")
         if not (letter or (follows and at > start)):
             return at
     return len(text)
 
 
-def _is_raised(letter: str) -> bool:
+def _is_superscript(letter: str) -> bool:
     """xⁿ looks like a power, so it must not pass for a name."""
     return unicodedata.decomposition(letter).startswith("<super>")

@@ -1,4 +1,4 @@
-"""The syntax tree of a formula. Names are resolved to numbered places, so no typed text is left in it."""
+"""The syntax tree of a formula. Names are resolved to indices, so no typed text is left in it."""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
@@ -12,7 +12,7 @@ class Node(NamedTuple):
     """A leaf, or an operation on its `operands`.
 
     Leaves: a `number`, `pi`, the time `t`, and by index a coordinate `q`, its rate `v` or a parameter `p`.
-    Operations: `sum` and `product` of any length, `minus`, `over` (a reciprocal), `power` and FUNCTIONS.
+    Operations: `sum` and `product` of any length, `minus`, `reciprocal`, `power` and FUNCTIONS.
     """
 
     kind: str
@@ -35,6 +35,7 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "atan2": np.arctan2, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "exp": np.exp, "log": np.log,
     "sqrt": np.sqrt, "abs": np.abs, "sign": np.sign, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
+TRIG_FUNCTIONS = ("sin", "cos", "tan")
 
 
 def fold(node: Node, leaf: Callable[[Node], Any], functions: Mapping[str, Callable[..., Any]]) -> Any:
@@ -44,7 +45,7 @@ def fold(node: Node, leaf: Callable[[Node], Any], functions: Mapping[str, Callab
     if node.kind == "product":
         total = fold(node.operands[0], leaf, functions)
         for each in node.operands[1:]:
-            if each.kind == "over":
+            if each.kind == "reciprocal":
                 total = total / fold(each.operands[0], leaf, functions)
             else:
                 total = total * fold(each, leaf, functions)
@@ -59,6 +60,9 @@ def constant(node: Node) -> float | None:
     """The value of a formula in numbers alone, which may not be finite. None if it has a name in it."""
     if node.uses("q", "v", "p", "t"):
         return None
+
+    def leaf(each: Node) -> np.float64:
+        return np.float64(np.pi if each.kind == "pi" else each.value)
+
     with np.errstate(all="ignore"):
-        numbers = FUNCTIONS | {"power": np.power}
-        return float(fold(node, lambda leaf: np.float64(np.pi if leaf.kind == "pi" else leaf.value), numbers))
+        return float(fold(node, leaf, FUNCTIONS | {"power": np.power}))

@@ -41,7 +41,8 @@ def derive(mechanism: Mechanism, form: str = "text", title: str = "") -> str:
     derivation = Derivation(mechanism)
     if form == "python":
         return as_python(derivation)
-    return "\n".join(FORMATS[form](title or mechanism.title, Explanation(derivation).steps())) + "\n"
+    lines = FORMATS[form](title or mechanism.title, Explanation(derivation).steps())
+    return "\n".join(lines) + "\n"
 
 
 def as_text(title: str, steps: Sequence[Step]) -> Iterator[str]:
@@ -49,56 +50,55 @@ def as_text(title: str, steps: Sequence[Step]) -> Iterator[str]:
     numbers = count(1)
     for step in steps:
         match step:
-            case Heading(words):
-                heading = f"{next(numbers)}. {words}"
+            case Heading(text):
+                heading = f"{next(numbers)}. {text}"
                 yield from ("", "", heading, "-" * len(heading))
             case Sentence(pieces):
                 # No line breaks inside a formula.
-                words = "".join(p if isinstance(p, str) else p.text.replace(" ", "\xa0") for p in pieces)
-                lines = textwrap.fill(words, COLUMNS, break_on_hyphens=False)
+                text = "".join(p if isinstance(p, str) else p.text.replace(" ", "\xa0") for p in pieces)
+                lines = textwrap.fill(text, COLUMNS, break_on_hyphens=False)
                 yield from ("", lines.replace("\xa0", " "))
             case Equation():
                 first, *rest = (line.text for line in _lines(step, COLUMNS - 8))
                 yield from ("", f"    {first}", *(f"        {line}" for line in rest))
             case Matrix():
-                yield from ("", *_grid(step))
+                yield from ("", *_text_matrix(step))
 
 
 def as_markdown(title: str, steps: Sequence[Step]) -> Iterator[str]:
-    def plain(words: str) -> str:
-        return re.sub(r"[\\`*_{}\[\]<>#$|~&!]", r"\\\g<0>", words)
-
-    yield f"# {plain(title)}"
+    yield f"# {_markdown_escaped(title)}"
     for step in steps:
         yield ""
         match step:
-            case Heading(words):
-                yield f"## {words}"
+            case Heading(text):
+                yield f"## {text}"
             case Sentence():
-                yield _sentence(step, plain)
+                yield _sentence(step, _markdown_escaped)
             case Equation():
                 lines = [line.latex for line in _lines(step, MARKDOWN_COLUMNS)]
-                broken = [r"\begin{aligned}", "& " + " \\\\\n& \\qquad {} ".join(lines), r"\end{aligned}"]
-                yield from ("$$", *(broken if len(lines) > 1 else lines), "$$")
+                if len(lines) > 1:
+                    body = "& " + " \\\\\n& \\qquad {} ".join(lines)
+                    lines = [r"\begin{aligned}", body, r"\end{aligned}"]
+                yield from ("$$", *lines, "$$")
             case Matrix():
-                yield from ("$$", _array(step), "$$")
+                yield from ("$$", _latex_matrix(step), "$$")
 
 
 def as_latex(title: str, steps: Sequence[Step]) -> Iterator[str]:
-    yield from (PREAMBLE, r"\begin{document}", rf"{{\LARGE\bfseries {_escaped(title)}\par}}")
+    yield from (PREAMBLE, r"\begin{document}", rf"{{\LARGE\bfseries {_latex_escaped(title)}\par}}")
     for step in steps:
         yield ""
         match step:
-            case Heading(words):
-                yield rf"\section{{{words}}}"
+            case Heading(text):
+                yield rf"\section{{{text}}}"
             case Sentence():
-                yield _sentence(step, _escaped)
+                yield _sentence(step, _latex_escaped)
             case Equation():
                 # TeX cannot break a line between \left and \right.
                 whole = "\n  ".join(line.latex for line in _lines(step, MARKDOWN_COLUMNS))
                 yield r"\eq{" + re.sub(r"\\(left|right)(?=[()])", "", whole) + "}"
             case Matrix():
-                yield rf"\eq{{{_array(step)}}}"
+                yield rf"\eq{{{_latex_matrix(step)}}}"
     yield from ("", r"\end{document}")
 
 
@@ -108,35 +108,50 @@ FORMATS = {"text": as_text, "latex": as_latex, "markdown": as_markdown}
 def _lines(equation: Equation, columns: int) -> list[Math]:
     lines: list[Math] = []
     for sign, piece in equation.pieces:
-        text, latex = f"{sign.replace('-', '−')} {piece.text}".lstrip(), f"{sign} {piece.latex}".lstrip()
+        text = f"{sign.replace('-', '−')} {piece.text}".lstrip()
+        latex = f"{sign} {piece.latex}".lstrip()
         if lines and _width(f"{lines[-1].text} {text}") <= columns:
-            last = lines.pop()
-            text, latex = f"{last.text} {text}", f"{last.latex} {latex}"
-        lines.append(Math(text, latex))
+            lines[-1] = Math(f"{lines[-1].text} {text}", f"{lines[-1].latex} {latex}")
+        else:
+            lines.append(Math(text, latex))
     return lines
 
 
-def _grid(matrix: Matrix) -> Iterator[str]:
+def _text_matrix(matrix: Matrix) -> Iterator[str]:
     widths = [max(_width(each.text) for each in column) for column in zip(*matrix.rows, strict=True)]
-    last, name = len(matrix.rows) - 1, f"{matrix.name.text} = "
+    height = len(matrix.rows)
+    name = f"{matrix.name.text} = "
     for i, row in enumerate(matrix.rows):
-        cells = (
-            each.text + " " * (width - _width(each.text)) for each, width in zip(row, widths, strict=True)
-        )
-        left, right = "[]" if not last else "⎡⎤" if i == 0 else "⎣⎦" if i == last else "⎢⎥"
-        yield f"    {name if i == last // 2 else ' ' * len(name)}{left} {'   '.join(cells)} {right}"
+        cells = "   ".join(_padded(each.text, width) for each, width in zip(row, widths, strict=True))
+        label = name if i == (height - 1) // 2 else " " * len(name)
+        left, right = _brackets(i, height)
+        yield f"    {label}{left} {cells} {right}"
 
 
-def _array(matrix: Matrix) -> str:
+def _brackets(row: int, height: int) -> tuple[str, str]:
+    if height == 1:
+        return "[", "]"
+    if row == 0:
+        return "⎡", "⎤"
+    if row == height - 1:
+        return "⎣", "⎦"
+    return "⎢", "⎥"
+
+
+def _latex_matrix(matrix: Matrix) -> str:
     rows = " \\\\\n".join(" & ".join(each.latex for each in row) for row in matrix.rows)
     return f"{matrix.name.latex} = \\begin{{bmatrix}}\n{rows}\n\\end{{bmatrix}}"
 
 
-def _sentence(sentence: Sentence, plain: Callable[[str], str]) -> str:
-    return "".join(plain(each) if isinstance(each, str) else f"${each.latex}$" for each in sentence.pieces)
+def _sentence(sentence: Sentence, escape: Callable[[str], str]) -> str:
+    return "".join(escape(each) if isinstance(each, str) else f"${each.latex}$" for each in sentence.pieces)
 
 
-def _escaped(words: str) -> str:
+def _markdown_escaped(text: str) -> str:
+    return re.sub(r"[\\`*_{}\[\]<>#$|~&!]", r"\\\g<0>", text)
+
+
+def _latex_escaped(text: str) -> str:
     """What plain LaTeX has no letter for is given by its code."""
 
     def letter(each: str) -> str:
@@ -146,10 +161,14 @@ def _escaped(words: str) -> str:
             return ESCAPES.get(each, each)
         return ESCAPES.get(each, f"[U+{ord(each):04X}]")
 
-    return "".join(map(letter, unicodedata.normalize("NFC", words)))
+    return "".join(map(letter, unicodedata.normalize("NFC", text)))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
 
 
 def _width(text: str) -> int:
-    return sum(
-        1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each)
-    )
+    """In a terminal's columns."""
+    letters = (each for each in text if not unicodedata.combining(each))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in letters)

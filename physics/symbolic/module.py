@@ -1,12 +1,16 @@
 """A derivation as a Python module that needs only NumPy. A user's names appear in comments alone."""
 
-from collections.abc import Iterator, Sequence
+# SymPy's printers have no types.
+# mypy: allow-subclassing-any
+
+from collections.abc import Callable, Iterator
 
 import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
 
-from physics.symbolic.derivation import Derivation
+from physics.symbolic.derivation import Derivation, WorkedSteps
 from physics.symbolic.expressions import Expr
+from physics.symbolic.sketch import Sketch
 
 TEMPLATE = '''\
 """Equations of motion, M dv/dt + h + g = Q, derived by Swinglab. SI units and radians.{remarks}
@@ -33,63 +37,82 @@ def acceleration(q, v, t=0.0, force=0.0):
     return np.linalg.solve(M, Q + force - h - g)
 '''
 
+Code = Callable[[Expr], str]
+
 
 def as_python(derivation: Derivation) -> str:
     sketch = derivation.sketch
     # In `terms`, g is the vector.
-    names = sketch.notation.in_python | {sketch.p["g"]: "gravity"}
-
-    class PythonPrinter(PythonCodePrinter):
-        def _print_Symbol(self, symbol: Expr) -> str:
-            return names.get(symbol, symbol.name)
-
-        def _print_Float(self, number: Expr) -> str:
-            return repr(float(number))
-
-        def _print_sign(self, each: Expr) -> str:
-            return f"np.sign({self._print(each.args[0])})"
-
-    code = PythonPrinter({"user_functions": {name: name for name in ("abs", "max", "min")}}).doprint
-
-    def constants() -> Iterator[str]:
-        for each in sketch.mechanism.parameters:
-            note = "m/s^2" if each.name == "g" else ascii(each.label)[1:-1]
-            yield f"{code(sketch.p[each.name])} = {sketch.mechanism.values[each.name]!r}  # {note}"
-        yield from (f"{code(short)} = {code(long)}" for short, long in sketch.abbreviations.items())
-
-    def terms() -> Iterator[str]:
-        listed = ascii(", ".join(each.name for each in sketch.mechanism.coordinates))[1:-1]
-        yield f"[{', '.join(map(code, sketch.q))}] = q" + f"  # {listed}" * (
-            sketch.mechanism.name == "custom"
-        )
-        yield f"[{', '.join(map(code, sketch.v))}] = v"
-        arrays, rest = _arrays(derivation)
-        if not derivation.worked:
-            shared, reduced = sp.cse(list(arrays.values()), sp.numbered_symbols("x"), order="none")
-            yield from (f"{symbol} = {code(value)}" for symbol, value in shared)
-            arrays = dict(zip(arrays, reduced, strict=True))
-        for name, array in arrays.items():
-            rows = [", ".join(map(code, row)) for row in array.tolist()]
-            yield f"{name} = np.array(["
-            yield from (f"    [{row}]," if name.isupper() and name != "Q" else f"    {row}," for row in rows)
-            yield "], float)"
-        yield from rest
-
+    code = _PythonPrinter(sketch.notation.in_python | {sketch.p["g"]: "gravity"}).doprint
     return TEMPLATE.format(
-        remarks="".join(f"\n{each}" for each in ["", *sketch.remarks]) if sketch.remarks else "",
+        remarks="\n\n" + "\n".join(sketch.remarks) if sketch.remarks else "",
         n=len(sketch.q),
-        constants="\n".join(constants()),
-        terms="\n    ".join(terms()),
+        constants="\n".join(_constant_lines(sketch, code)),
+        terms="\n    ".join(_term_lines(derivation, code)),
     )
 
 
-def _arrays(derivation: Derivation) -> tuple[dict[str, Expr], Sequence[str]]:
-    """The arrays to write out, and the lines that finish M and h from them."""
-    sketch, worked = derivation.sketch, derivation.worked
-    if worked:
-        vectors = {"h": worked.h, "g": worked.g, "Q": worked.forces}
-        mass = sp.Matrix([[sp.Add(*terms) for terms in row] for row in worked.mass])
-        return {"M": mass} | {key: sp.Matrix([sp.Add(*t) for t in each]) for key, each in vectors.items()}, ()
+class _PythonPrinter(PythonCodePrinter):
+    def __init__(self, names: dict[Expr, str]) -> None:
+        super().__init__({"user_functions": {name: name for name in ("abs", "max", "min")}})
+        self._names = names
+
+    def _print_Symbol(self, symbol: Expr) -> str:
+        return self._names.get(symbol, symbol.name)
+
+    def _print_Float(self, number: Expr) -> str:
+        return repr(float(number))
+
+    def _print_sign(self, sign: Expr) -> str:
+        return f"np.sign({self._print(sign.args[0])})"
+
+
+def _constant_lines(sketch: Sketch, code: Code) -> Iterator[str]:
+    for each in sketch.mechanism.parameters:
+        note = "m/s^2" if each.name == "g" else _in_ascii(each.label)
+        yield f"{code(sketch.p[each.name])} = {sketch.mechanism.values[each.name]!r}  # {note}"
+    for short, long in sketch.abbreviations.items():
+        yield f"{code(short)} = {code(long)}"
+
+
+def _term_lines(derivation: Derivation, code: Code) -> Iterator[str]:
+    sketch = derivation.sketch
+    unpack_q = f"[{', '.join(map(code, sketch.q))}] = q"
+    if sketch.mechanism.name == "custom":
+        unpack_q += "  # " + _in_ascii(", ".join(each.name for each in sketch.mechanism.coordinates))
+    yield unpack_q
+    yield f"[{', '.join(map(code, sketch.v))}] = v"
+    if derivation.worked:
+        yield from _array_lines(_worked_arrays(derivation.worked), code)
+        return
+    arrays = _jacobian_arrays(derivation)
+    shared, reduced = sp.cse(list(arrays.values()), sp.numbered_symbols("x"), order="none")
+    for symbol, value in shared:
+        yield f"{symbol} = {code(value)}"
+    yield from _array_lines(dict(zip(arrays, reduced, strict=True)), code)
+    yield "M = J.T @ (weights[:, None] * J)"
+    yield "h = J.T @ inertial - gained"
+
+
+def _array_lines(arrays: dict[str, Expr], code: Code) -> Iterator[str]:
+    for name, array in arrays.items():
+        yield f"{name} = np.array(["
+        for row in array.tolist():
+            entries = ", ".join(map(code, row))
+            yield f"    [{entries}]," if name in ("M", "J") else f"    {entries},"
+        yield "], float)"
+
+
+def _worked_arrays(worked: WorkedSteps) -> dict[str, Expr]:
+    arrays = {"M": sp.Matrix([[sp.Add(*terms) for terms in row] for row in worked.mass])}
+    for name, vector in {"h": worked.h, "g": worked.g, "Q": worked.forces}.items():
+        arrays[name] = sp.Matrix([sp.Add(*terms) for terms in vector])
+    return arrays
+
+
+def _jacobian_arrays(derivation: Derivation) -> dict[str, Expr]:
+    """g, Q, and what M and h are made from, for a system that is too long to multiply out."""
+    sketch = derivation.sketch
     unaccelerated = dict.fromkeys(sketch.a, sp.S.Zero)
     pairs = list(zip(derivation.weights, derivation.speeds, strict=True))
     arrays = {
@@ -97,8 +120,11 @@ def _arrays(derivation: Derivation) -> tuple[dict[str, Expr], Sequence[str]]:
         "weights": derivation.weights,
         "inertial": [derivation.rate(w * speed).xreplace(unaccelerated) for w, speed in pairs],
         "gained": [sum(w.diff(q) * speed**2 / 2 for w, speed in pairs if w.has(q)) for q in sketch.q],
-        "g": [(derivation.weight + sketch.potential).diff(q) for q in sketch.q],
+        "g": [(derivation.gravity_potential + sketch.potential).diff(q) for q in sketch.q],
         "Q": derivation.forces,
     }
-    finish = "M = J.T @ (weights[:, None] * J)", "h = J.T @ inertial - gained"
-    return {key: sp.Matrix(each) for key, each in arrays.items()}, finish
+    return {name: sp.Matrix(each) for name, each in arrays.items()}
+
+
+def _in_ascii(text: str) -> str:
+    return ascii(text)[1:-1]

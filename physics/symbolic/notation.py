@@ -3,6 +3,9 @@
 SymPy sees only made-up names, which sort as a textbook orders its factors. Users' names come in here.
 """
 
+# SymPy's printers have no types.
+# mypy: allow-subclassing-any
+
 import re
 import unicodedata
 from typing import NamedTuple
@@ -23,8 +26,8 @@ GREEK = dict(
 COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 COMMANDS |= {"φ": r"\varphi", "ϕ": r"\phi", "ϑ": r"\vartheta", "µ": r"\mu", "ℓ": r"\ell"}
 
-LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Math(NamedTuple):
@@ -34,16 +37,27 @@ class Math(NamedTuple):
 
 def spelt(name: str, dots: int = 0) -> Math:
     """theta_1 as θ₁. A rate has one dot, and an acceleration two."""
-    name = name.translate({low: digit for digit, low in LOWERED.items()})
+    name = name.translate({low: digit for digit, low in SUBSCRIPTS.items()})
     parts = re.fullmatch(r"(.+?)(?:_(.+)|(\d*))", name)
     assert parts
-    stem, below = (GREEK.get(each, each) for each in (parts[1], parts[2] or parts[3] or ""))
-    lowered = below.translate(LOWERED) if below.isdecimal() else below and f"_{below}"
-    text = stem + ("", "\u0307", "\u0308")[dots] if len(stem) == 1 else stem + "′" * dots
+    stem = GREEK.get(parts[1], parts[1])
+    index = parts[2] or parts[3] or ""
+    index = GREEK.get(index, index)
+    return Math(_text_name(stem, index, dots), _latex_name(stem, index, dots))
+
+
+def _text_name(stem: str, index: str, dots: int) -> str:
+    stem += ("", "\u0307", "\u0308")[dots] if len(stem) == 1 else "′" * dots
+    if index.isdecimal():
+        return stem + index.translate(SUBSCRIPTS)
+    return f"{stem}_{index}" if index else stem
+
+
+def _latex_name(stem: str, index: str, dots: int) -> str:
     if stem == "lg":
-        stem, below = "l", f"g{below}"
+        stem, index = "l", f"g{index}"
     latex = ("%s", r"\dot{%s}", r"\ddot{%s}")[dots] % _letters(stem)
-    return Math(text + lowered, f"{latex}_{{{_letters(below)}}}" if below else latex)
+    return f"{latex}_{{{_letters(index)}}}" if index else latex
 
 
 def _letters(word: str) -> str:
@@ -71,55 +85,61 @@ class Notation:
         self._rates: list[Expr] = []
 
     def symbol(self, rank: str, name: str, in_python: str, dots: int = 0) -> Expr:
-        symbol, spelling = sp.Symbol(f"s{RANKS.index(rank)}_{len(self.spellings):03}"), spelt(name, dots)
+        symbol = sp.Symbol(f"s{RANKS.index(rank)}_{len(self.spellings):03}")
+        spelling = spelt(name, dots)
         while spelling in self.spellings.values():  # as when both theta and θ are declared
             spelling = Math(f"{spelling.text}°", rf"{{{spelling.latex}^{{\circ}}}}")
-        self.spellings[symbol], self.in_python[symbol] = spelling, in_python
-        self._rates += [symbol] if dots else []
+        self.spellings[symbol] = spelling
+        self.in_python[symbol] = in_python
+        if dots:
+            self._rates.append(symbol)
         return symbol
 
     def math(self, expression: Expr) -> Math:
-        text = _Text(self.spellings).doprint(expression)
-        text = re.sub(r"\*\*(\d+)(?![\d.])", lambda power: power[1].translate(RAISED), text)
+        text = _TextPrinter(self.spellings).doprint(expression)
+        text = re.sub(r"\*\*(\d+)(?![\d.])", lambda power: power[1].translate(SUPERSCRIPTS), text)
+        text = text.replace("**", "^").replace("*", " ").replace("-", "−")
         names = {symbol: spelling.latex for symbol, spelling in self.spellings.items()}
-        latex = _Latex({"symbol_names": names, "inv_trig_style": "full", "ln_notation": True})
-        return Math(text.replace("**", "^").replace("*", " ").replace("-", "−"), latex.doprint(expression))
+        printer = _LatexPrinter({"symbol_names": names, "inv_trig_style": "full", "ln_notation": True})
+        return Math(text, printer.doprint(expression))
 
     def signed(self, term: Expr) -> tuple[str, Math]:
         """A term of a sum: its sign, then any fraction in front, and any bracket before the rates."""
         factor, rest = term.as_coeff_Mul()
-        sign, factor = "-" if factor < 0 else "+", abs(factor)
+        sign = "-" if factor < 0 else "+"
+        factor = abs(factor)
         if rest == 1 or (sp.denom(rest) != 1 and not rest.is_Add):
             return sign, self.math(factor * rest)
         coefficient, motion = rest.as_independent(*self._rates, as_Add=False)
         bracketed = any(each.is_Add for each in sp.Mul.make_args(coefficient))
-        pieces = [
-            self._factor(each) for each in ((coefficient, motion) if bracketed else (rest,)) if each != 1
-        ]
+        factors = [coefficient, motion] if bracketed else [rest]
+        pieces = [self._factor(each) for each in factors if each != 1]
         if factor.is_Rational and not factor.is_Integer:
             fraction = "½" if 2 * factor == 1 else f"({factor})"
             pieces.insert(0, Math(fraction, rf"\frac{{{factor.p}}}{{{factor.q}}}"))
         elif factor != 1:
             pieces.insert(0, self.math(factor))
-        return sign, Math(*map(" ".join, zip(*pieces, strict=True)))
+        text = " ".join(each.text for each in pieces)
+        latex = " ".join(each.latex for each in pieces)
+        return sign, Math(text, latex)
 
     def _factor(self, expression: Expr) -> Math:
-        text, latex = plain = self.math(expression)
-        return Math(f"({text})", rf"\left({latex}\right)") if expression.is_Add else plain
+        plain = self.math(expression)
+        return Math(f"({plain.text})", rf"\left({plain.latex}\right)") if expression.is_Add else plain
 
 
-class _InOrder:
+class _TextbookOrder:
     def _as_ordered_terms(self, total: Expr, order: object = None) -> list[Expr]:
         """Constants before sines and cosines, and a plus before a minus: r - r0, not -r0 + r."""
         terms = sorted(total.as_ordered_terms(), key=lambda term: term.has(sp.Function))
         return sorted(terms, key=lambda term: term.could_extract_minus_sign())
 
 
-class _Latex(_InOrder, LatexPrinter):
+class _LatexPrinter(_TextbookOrder, LatexPrinter):
     pass
 
 
-class _Text(_InOrder, StrPrinter):
+class _TextPrinter(_TextbookOrder, StrPrinter):
     def __init__(self, spellings: dict[Expr, Math]) -> None:
         super().__init__({"full_prec": False})
         self._spellings = spellings

@@ -7,7 +7,9 @@ import sympy as sp
 
 from physics.custom.system import Custom
 from physics.formulas.tree import Node
+from physics.mechanisms.description import Parameter
 from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.telescopic_arm import TelescopicArm
 from physics.symbolic.expressions import Expr, as_expression
 from physics.symbolic.notation import Notation
 
@@ -18,32 +20,29 @@ class BodyGeometry(NamedTuple):
     """Each triple is for x, y and the angle."""
 
     weights: tuple[Expr, Expr, Expr]  # mass, mass, inertia
-    place: tuple[Expr, Expr, Expr]
+    position: tuple[Expr, Expr, Expr]
     applied: tuple[Expr, Expr, Expr] = (ZERO, ZERO, ZERO)
     drag: Expr = ZERO
 
 
 class Sketch:
     def __init__(self, mechanism: Mechanism) -> None:
-        self.mechanism, self.notation = mechanism, Notation()
-        symbol, custom = self.notation.symbol, isinstance(mechanism, Custom)
-        self.t = symbol("time", "t", "t")
-        self.q, self.v, self.a = (
-            [symbol(rank, each.name, f"{letter}{j}", dots) for j, each in enumerate(mechanism.coordinates, 1)]
-            for dots, (rank, letter) in enumerate([("coordinate", "q"), ("rate", "v"), ("acceleration", "a")])
-        )
+        self.mechanism = mechanism
+        self.notation = Notation()
+        custom = isinstance(mechanism, Custom)
+        self.t = self.notation.symbol("time", "t", "t")
+        self.q = self._coordinate_symbols("coordinate", "q", dots=0)
+        self.v = self._coordinate_symbols("rate", "v", dots=1)
+        self.a = self._coordinate_symbols("acceleration", "a", dots=2)
         self.p = {
-            each.name: symbol(
-                "gravity" if each.name == "g" else "mass" if each.unit.startswith("kg") else "parameter",
-                each.name,
-                f"p{k}" if custom else each.name,
-            )
+            each.name: self.notation.symbol(_rank(each), each.name, f"p{k}" if custom else each.name)
             for k, each in enumerate(mechanism.parameters, 1)
         }
         # A custom system with g = 0 has no gravity at all, and must show its cyclic coordinates.
         self.gravity = ZERO if custom and not mechanism.values["g"] else self.p["g"]
         self.bodies: list[BodyGeometry] = []
-        self.potential = self.dissipation = ZERO  # beside gravity's; Rayleigh's
+        self.potential = ZERO  # beside gravity's
+        self.dissipation = ZERO  # Rayleigh's function
         self.joints: list[Expr] = self.q  # each one's own displacement, which its motor drives
         self.abbreviations: dict[Expr, Expr] = {}
         self.remarks: list[str] = []
@@ -59,9 +58,21 @@ class Sketch:
         return values | {short: float(long.xreplace(values)) for short, long in self.abbreviations.items()}
 
     def add_link(self, start: Expr, direction: Expr, distance: Expr, angle: Expr) -> None:
-        mass, inertia = (self.p[f"{key}{len(self.bodies) + 1}"] for key in "mi")
+        k = len(self.bodies) + 1
+        mass = self.p[f"m{k}"]
+        inertia = self.p[f"i{k}"]
         x, y = start + distance * direction
         self.bodies.append(BodyGeometry((mass, mass, inertia), (x, y, angle)))
+
+    def _coordinate_symbols(self, rank: str, letter: str, dots: int) -> list[Expr]:
+        coordinates = enumerate(self.mechanism.coordinates, 1)
+        return [self.notation.symbol(rank, each.name, f"{letter}{j}", dots) for j, each in coordinates]
+
+
+def _rank(parameter: Parameter) -> str:
+    if parameter.name == "g":
+        return "gravity"
+    return "mass" if parameter.unit.startswith("kg") else "parameter"
 
 
 def _towards(angle: Expr) -> Expr:
@@ -73,9 +84,8 @@ def _two_links(sketch: Sketch, first: Expr, second: Expr, zero: Expr) -> None:
     sketch.add_link(sp.zeros(2, 1), _towards(zero + first), lg1, first)
     sketch.add_link(l1 * _towards(zero + first), _towards(zero + second), lg2, second)
     meanings = {"A": i1 + m1 * lg1**2 + m2 * l1**2, "B": m2 * l1 * lg2, "D": i2 + m2 * lg2**2}
-    sketch.abbreviations = {
-        sketch.notation.symbol("abbreviation", k, k): long for k, long in meanings.items()
-    }
+    for letter, meaning in meanings.items():
+        sketch.abbreviations[sketch.notation.symbol("abbreviation", letter, letter)] = meaning
 
 
 def _double_pendulum(sketch: Sketch, _: Mechanism) -> None:
@@ -90,8 +100,9 @@ def _two_link_arm(sketch: Sketch, _: Mechanism) -> None:
     sketch.remarks.append("The shoulder's angle is measured from +x, and the elbow's from link 1.")
 
 
-def _telescopic_arm(sketch: Sketch, arm: Mechanism) -> None:
-    (angle, extension), p = sketch.q, sketch.p
+def _telescopic_arm(sketch: Sketch, arm: TelescopicArm) -> None:
+    angle, extension = sketch.q
+    p = sketch.p
     for distance in (p["lg1"], extension):
         sketch.add_link(sp.zeros(2, 1), _towards(angle), distance, angle)
     sketch.remarks.append("The angle is measured from +x, and the extension to link 2's centre of mass.")
@@ -102,7 +113,8 @@ def _telescopic_arm(sketch: Sketch, arm: Mechanism) -> None:
 
 
 def _chain(sketch: Sketch, chain: Mechanism) -> None:
-    start, heading = sp.zeros(2, 1), ZERO
+    start = sp.zeros(2, 1)
+    heading = ZERO
     for k, (q, coordinate) in enumerate(zip(sketch.q, chain.coordinates, strict=True), 1):
         if coordinate.is_angle:
             heading += q
@@ -116,17 +128,19 @@ def _chain(sketch: Sketch, chain: Mechanism) -> None:
 
 
 def _custom(sketch: Sketch, system: Custom) -> None:
-    def read(*trees: Node) -> Any:
-        parameters = list((sketch.p | {"g": sketch.gravity}).values())
-        leaves = {"q": sketch.q, "v": sketch.v, "p": parameters, "t": [sketch.t]}
-        return tuple(as_expression(tree, leaves) for tree in trees)
+    parameters = list((sketch.p | {"g": sketch.gravity}).values())
+    leaves = {"q": sketch.q, "v": sketch.v, "p": parameters, "t": [sketch.t]}
+
+    def read(tree: Node) -> Expr:
+        return as_expression(tree, leaves)
 
     for body in system.parsed.bodies:
-        weights, place = read(body.mass, body.mass, body.inertia), read(body.x, body.y, body.angle)
-        sketch.bodies.append(
-            BodyGeometry(weights, place, read(body.force_x, body.force_y, body.torque), *read(body.friction))
-        )
-    sketch.potential, sketch.dissipation = read(system.parsed.potential, system.parsed.dissipation)
+        weights = read(body.mass), read(body.mass), read(body.inertia)
+        position = read(body.x), read(body.y), read(body.angle)
+        applied = read(body.force_x), read(body.force_y), read(body.torque)
+        sketch.bodies.append(BodyGeometry(weights, position, applied, read(body.friction)))
+    sketch.potential = read(system.parsed.potential)
+    sketch.dissipation = read(system.parsed.dissipation)
 
 
 SKETCHES: dict[str, Callable[[Sketch, Any], None]] = {

@@ -1,4 +1,4 @@
-"""What a lecture is made of, and the general formulas that every one quotes."""
+"""What an explanation is made of, and the general formulas that every one quotes."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -31,7 +31,10 @@ class Matrix:
 
 Step: TypeAlias = Heading | Sentence | Equation | Matrix
 
-T, U, R, L = Math("T", "T"), Math("U", "U"), Math("ℛ", r"\mathcal{R}"), Math("ℒ", r"\mathcal{L}")
+T = Math("T", "T")
+U = Math("U", "U")
+R = Math("ℛ", r"\mathcal{R}")
+L = Math("ℒ", r"\mathcal{L}")
 LAGRANGE = Math(
     "d/dt (∂ℒ/∂q̇ⱼ) − ∂ℒ/∂qⱼ = Qⱼ",
     r"\frac{d}{dt}\frac{\partial\mathcal{L}}{\partial\dot{q}_j}"
@@ -43,7 +46,7 @@ SHORTENED = Math(
 )
 STANDARD = Math("M q̈ + h + g = Q", r"\mathbf{M}\ddot{q} + \mathbf{h} + \mathbf{g} = Q")
 KINETIC = Math("T = ½ Σₖ ṡₖᵀ Wₖ ṡₖ", r"T = \frac{1}{2}\sum_k \dot{s}_k^{\top} W_k \dot{s}_k")
-WEIGHT = Math("g Σₖ mₖ yₖ", r"g \sum_k m_k y_k")
+GRAVITY_POTENTIAL = Math("g Σₖ mₖ yₖ", r"g \sum_k m_k y_k")
 IN_JACOBIANS = (
     Math("M = Σₖ Jₖᵀ Wₖ Jₖ", r"\mathbf{M} = \sum_k J_k^{\top} W_k J_k"),
     Math(

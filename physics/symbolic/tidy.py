@@ -11,7 +11,7 @@ import sympy as sp
 from physics.symbolic.expressions import Expr
 
 MOST_TERMS = 250  # of a sum that is multiplied out
-MOST_WAVES = 4  # sines and cosines in a product that is turned into a sum
+MOST_SINUSOIDS = 4  # sines and cosines in a product that is turned into a sum
 LONGEST_TERM = 14  # operations in a coefficient, past which its terms are listed one by one
 
 Terms: TypeAlias = list[Expr]
@@ -64,16 +64,17 @@ def _grouped(terms: Iterable[Expr], symbols: Collection[Expr]) -> dict[Expr, Exp
     for term in terms:
         rest, factor = term.as_independent(*symbols, as_Add=False)
         groups[factor].append(rest)
-    return {factor: total for factor, each in groups.items() if (total := sp.Add(*each))}
+    totals = {factor: sp.Add(*each) for factor, each in groups.items()}
+    return {factor: total for factor, total in totals.items() if total}
 
 
 def _precedence(motion: Expr, rates: list[Expr]) -> tuple[list[int], str]:
-    places = sorted(rates.index(each) for each in motion.free_symbols if each in rates)
-    if not places:
+    indices = sorted(rates.index(each) for each in motion.free_symbols if each in rates)
+    if not indices:
         return [2], ""
     # Accelerations and products of two rates come before a rate alone.
-    alone = motion.is_Symbol and places[0] >= len(rates) // 2
-    return [int(alone), places[0], places[-1]], str(motion)
+    alone = motion.is_Symbol and indices[0] >= len(rates) // 2
+    return [int(alone), indices[0], indices[-1]], str(motion)
 
 
 def _with_identities(total: Expr) -> Expr:
@@ -88,18 +89,20 @@ def _with_identities(total: Expr) -> Expr:
 
 def _as_sum(term: Expr) -> Expr:
     powers = (factor.as_base_exp() for factor in sp.Mul.make_args(term))
-    waves = [
+    sinusoids = [
         base
         for base, times in powers
         if isinstance(base, sp.sin | sp.cos) and times.is_Integer
-        for _ in range(min(times, MOST_WAVES + 1))
+        for _ in range(min(times, MOST_SINUSOIDS + 1))
     ]
-    if not 2 <= len(waves) <= MOST_WAVES:
+    if not 2 <= len(sinusoids) <= MOST_SINUSOIDS:
         return term
-    first, second = sorted(waves[:2], key=lambda wave: isinstance(wave, sp.cos))
-    (a,), (b,) = first.args, second.args
+    first, second = sorted(sinusoids[:2], key=lambda each: isinstance(each, sp.cos))
+    a, b = first.args[0], second.args[0]
     if first.func is not second.func:
         halves = sp.sin(a + b), sp.sin(a - b)
+    elif first.func is sp.cos:
+        halves = sp.cos(a - b), sp.cos(a + b)
     else:
-        halves = sp.cos(a - b), sp.cos(a + b) if first.func is sp.cos else -sp.cos(a + b)
+        halves = sp.cos(a - b), -sp.cos(a + b)
     return sp.Add(*(_as_sum(term / first / second * half / 2) for half in halves))

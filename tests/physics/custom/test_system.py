@@ -1,4 +1,3 @@
-import os
 import pickle
 import re
 import subprocess
@@ -25,7 +24,7 @@ from tests.physics.custom.specimens import DRIVEN, PENDULUM
 Q, V = [0.6, -0.3], [1.0, 0.5]
 
 
-def ledger(mechanism, rows, t):
+def energy_balance(mechanism, rows, t):
     return mechanism.energies(rows, t).sum(axis=0) - rows[WORK_ROW] + rows[HEAT_ROW]
 
 
@@ -40,29 +39,31 @@ def driven():
     m2 = 1 + sp.sin(t) / 4
     kinetic = (1.3 * u1.dot(u1) + m2 * u2.dot(u2) + (0.1 + 0.05 * s**2) * (va + 1) ** 2) / 2
     lagrangian = sp.Matrix([kinetic - 7 * (1.3 * first[1] + m2 * second[1]) - 4 * (s - sp.sin(2 * t)) ** 2])
-    rub = sp.Matrix([0.1 * (va - vs) ** 2 + 0.01 * va**4]).jacobian(v).T
-    load = first.jacobian(q).T * (-0.2 * u1) + second.jacobian(q).T * sp.Matrix([0.7, -s]) - rub
+    damping = sp.Matrix([0.1 * (va - vs) ** 2 + 0.01 * va**4]).jacobian(v).T
+    load = first.jacobian(q).T * (-0.2 * u1) + second.jacobian(q).T * sp.Matrix([0.7, -s]) - damping
     load[0] += 0.7 * sp.cos(3 * t) - 0.1 * va
     p = lagrangian.jacobian(v).T
     load += lagrangian.jacobian(q).T - p.jacobian(q) * v - p.diff(t)
-    found = [p.jacobian(v).tolist(), list(load), kinetic, 0.2 * u1.dot(u1) + rub.dot(v)]
+    found = [p.jacobian(v).tolist(), list(load), kinetic, 0.2 * u1.dot(u1) + damping.dot(v)]
     return sp.lambdify([t, [a, s, va, vs]], found, "math", cse=True)
 
 
 def test_the_double_pendulum_written_out_is_the_built_in():
     values = {"m1": 2.0, "m2": 0.7, "l1": 0.8, "l2": 1.3, "g": 7.0}
     mine, theirs = PENDULUM.replace(**values), physics.DoublePendulum(**values)
-    assert mine.equations == PENDULUM.equations and mine.own_forces == ()
+    assert mine.equations == PENDULUM.equations
+    assert mine.own_forces == ()
     found, wanted = (physics.terms(each, Q, V).as_dict() for each in (mine, theirs))
     found["J"], wanted["J"] = (np.array(each["J"])[:, :2] for each in (found, wanted))  # bobs have no angle
     for key, value in wanted.items():
         assert_allclose(found[key], value, rtol=0, atol=1e-11, err_msg=key)
     runs = [physics.simulate(each, [2, 2], times=[3]).q for each in (mine, theirs)]
     assert_allclose(*runs, rtol=0, atol=1e-7)
-    assert mine.reach == pytest.approx(theirs.reach) and mine.parts == theirs.parts
+    assert mine.reach == pytest.approx(theirs.reach)
+    assert mine.parts == theirs.parts
 
 
-def test_a_driven_system_follows_lagranges_equation_and_books_its_energy(driven):
+def test_a_driven_system_follows_lagranges_equation_and_accounts_for_its_energy(driven):
     def slope(t, y):
         mass, load, _, heat = driven(t, y[:4])
         return [*y[2:4], *np.linalg.solve(mass, np.add(load, [0.5, -1])), heat]
@@ -72,7 +73,8 @@ def test_a_driven_system_follows_lagranges_equation_and_books_its_energy(driven)
     run = physics.simulate(DRIVEN, Q, V, times, control=physics.Controller("torque", torque=[0.5, -1]))
     assert_allclose(np.column_stack([run.q, run.v, run.heat]), wanted, rtol=0, atol=1e-8)
     assert_allclose(run.kinetic, [driven(t, y[:4])[2] for t, y in zip(times, wanted, strict=True)], atol=1e-7)
-    assert np.ptp(run.work) > 1 and np.ptp(run.energy - run.work + run.heat) < 1e-8
+    assert np.ptp(run.work) > 1
+    assert np.ptp(run.energy - run.work + run.heat) < 1e-8
 
 
 def test_terms_hold_at_any_time(driven):
@@ -85,20 +87,21 @@ def test_terms_hold_at_any_time(driven):
 
 def test_computed_torque_cancels_a_moving_support():
     # The controller's model knows nothing of applied forces, so all that it leaves is theirs.
-    control, t = physics.Controller("computed-torque", [0.1, 0.2]), 0.9
+    control = physics.Controller("computed-torque", [0.1, 0.2])
+    t = 0.9
     terms = physics.terms(DRIVEN, Q, V, t)
     found = terms.forward(control.torques(DRIVEN, Q, V, t) - terms.friction)
     assert_allclose(found, 100 * np.subtract([0.1, 0.2], Q) - 20 * np.array(V), rtol=0, atol=1e-10)
 
 
 @pytest.mark.parametrize("part", [0, 1])
-def test_the_ledger_closes_with_a_hand_on_a_moving_support(part):
+def test_the_energy_balance_closes_with_a_hand_on_a_moving_support(part):
     rows = ensemble_of(Q, V)
-    before = ledger(DRIVEN, rows, 0.3)
+    before = energy_balance(DRIVEN, rows, 0.3)
     stepper = Stepper(DRIVEN, RK4, [Hand.grabbing(DRIVEN, part, 1.0, (0.8, 0.4))])
     rows = Solver(stepper, rows, start=0.3).rows_at(0.6)
     assert abs(rows[WORK_ROW, 0]) > 1
-    assert_allclose(ledger(DRIVEN, rows, 0.6), before, rtol=0, atol=1e-7)
+    assert_allclose(energy_balance(DRIVEN, rows, 0.6), before, rtol=0, atol=1e-7)
 
 
 def test_posing_finds_the_point_at_that_time():
@@ -107,7 +110,7 @@ def test_posing_finds_the_point_at_that_time():
     assert_allclose([np.sin(a) + s * np.cos(a - 0.4), s * 2 / 5 - np.cos(a)], target, rtol=0, atol=1e-9)
 
 
-def test_a_drive_that_shows_only_in_the_ledger_shortens_the_step():
+def test_a_drive_that_shows_only_in_the_energy_balance_shortens_the_step():
     lifted = Custom(["s"], [Body(1, "s", "0.01*cos(700*t)")])
     run = physics.simulate(lifted, [0], times=np.linspace(0, 0.2, 23))
     assert_allclose(run.work, run.energy - run.energy[0], rtol=0, atol=1e-7)
@@ -122,22 +125,21 @@ def test_a_member_equals_its_solo_run():
 
 
 def test_every_function_compiles_to_numpys_value():
-    calls = {name: f"{name}(s{', 0.3' * (each.nin - 1)})" for name, each in FUNCTIONS.items()} | {
-        "pow": "s^s"
-    }
-    system = Custom(
-        ["s"], [Body(1, "s", 0)], anchors={name: [call, 0] for name, call in calls.items()}, home=[0.5]
-    )
+    calls = {name: f"{name}(s)" if each.nin == 1 else f"{name}(s, 0.3)" for name, each in FUNCTIONS.items()}
+    calls["pow"] = "s^s"
+    anchors = {name: [call, 0] for name, call in calls.items()}
+    system = Custom(["s"], [Body(1, "s", 0)], anchors=anchors, home=[0.5])
     s = np.linspace(-0.9, 0.9, 41).round(3)
     with np.errstate(all="ignore"):
         wanted = [each(*[s, 0.3][: each.nin]) for each in FUNCTIONS.values()] + [s**s]
     assert_allclose(system.points(ensemble_of(s[:, None]))[1:-1, 0], wanted, rtol=1e-14, atol=1e-16)
 
 
-def test_poses_where_a_formula_is_undefined_are_kept_out_of_the_hands_reckoning():
+def test_the_hand_ignores_poses_where_a_formula_is_undefined():
     bowl = Custom(["s"], [Body(1, "s", "-sqrt(0.04 - s^2)")], home=[0.1], reach=1)
     hand = Hand.grabbing(bowl, 0, 1.0, (0.05, -0.3))
-    assert hand.mass == pytest.approx(1) and 0 < bowl.rate_bounds.depth <= 0.2 * 9.81 + 1e-12
+    assert hand.mass == pytest.approx(1)
+    assert 0 < bowl.rate_bounds.depth <= 0.2 * 9.81 + 1e-12
     with pytest.raises(physics.InvalidValue, match="not finite in this pose"):
         physics.simulate(bowl, [0.3], times=[1])
 
@@ -147,10 +149,11 @@ def test_sympy_expressions_make_the_same_system():
     a, b = sp.Function("a")(t), sp.Symbol("b")
     first = l1 * sp.Matrix([sp.sin(a), -sp.cos(a)])
     second = first + l2 * sp.Matrix([sp.sin(b), -sp.cos(b)])
-    bodies, values = [Body(m1, *first), Body(m2, *second)], dict.fromkeys([m1, m2, l1, l2], 1)
+    bodies = [Body(m1, *first), Body(m2, *second)]
+    values = dict.fromkeys([m1, m2, l1, l2], 1)
     assert Custom([a, b], bodies, values) == PENDULUM
-    rubbing = Custom([a, b], bodies, values, dissipation=sp.E * sp.Abs(a.diff(t)) ** 3 / 3)
-    assert rubbing.definition.dissipation == "exp(1)*Abs(a')**3/3"
+    damped = Custom([a, b], bodies, values, dissipation=sp.E * sp.Abs(a.diff(t)) ** 3 / 3)
+    assert damped.definition.dissipation == "exp(1)*Abs(a')**3/3"
     for bad in (sp.I * b, sp.gamma(b), a.diff(t, 2), sp.oo, sp.Symbol("a + b"), sp.Function("f")(b)):
         with pytest.raises(physics.InvalidValue, match=r"^potential"):
             Custom([a, b], bodies, values, potential=bad)
@@ -158,7 +161,9 @@ def test_sympy_expressions_make_the_same_system():
 
 def test_it_is_an_immutable_value():
     changed = DRIVEN.replace(self=3.0)
-    assert changed != DRIVEN and changed.values["self"] == 3 and changed.parameters[0] == DRIVEN.parameters[0]
+    assert changed != DRIVEN
+    assert changed.values["self"] == 3
+    assert changed.parameters[0] == DRIVEN.parameters[0]
     assert len({changed.replace(self=0.7), DRIVEN, pickle.loads(pickle.dumps(DRIVEN))}) == 1
     assert eval(repr(DRIVEN)) == DRIVEN
     for name, value in [("I", -1), ("E", np.nan), ("E", None), ("E", "1"), ("e", 1), ("g", -1)]:
@@ -175,7 +180,8 @@ def test_it_is_an_immutable_value():
     ],
 )  # fmt: skip
 def test_units_are_inferred_and_can_be_set(x, y, angle, unit):
-    arguments, other = (["q"], [Body(1, x, y, angle=angle)], {"R": 2}), "m" if unit == "rad" else "rad"
+    arguments = ["q"], [Body(1, x, y, angle=angle)], {"R": 2}
+    other = "m" if unit == "rad" else "rad"
     assert Custom(*arguments).coordinates[0].unit == unit
     assert Custom(*arguments, units={"q": other}).coordinates[0].unit == other
 
@@ -183,14 +189,15 @@ def test_units_are_inferred_and_can_be_set(x, y, angle, unit):
 @pytest.mark.parametrize("size", [1e-6, 1.0, 1e9])
 def test_the_reach_frames_an_orbit_at_any_scale(size):
     # At 1.2 times a circular orbit's speed, the far point is 1.44 / 0.56 times as far as the near one.
-    planet, home = Body(1, "r*cos(a)", "r*sin(a)"), [[size, 0], [0, 1.2]]
+    planet = Body(1, "r*cos(a)", "r*sin(a)")
+    home = [[size, 0], [0, 1.2]]
     with never_compiling():
         orbit = Custom(["r", "a"], [planet], {"g": 0, "k": size**3}, potential="-k/r", home=home)
         assert 1 < orbit.reach / (size * 1.44 / 0.56) < 1.5
 
 
 @pytest.mark.parametrize(
-    ("changes", "words"),
+    ("changes", "message"),
     [
         ({"coordinates": ["a", "spare"]}, "spare moves no mass: no x, y or angle"),
         ({"coordinates": ["a", "b"], "bodies": [Body(1, "a + b", 0)]}, "b moves no mass: what it moves"),
@@ -214,16 +221,15 @@ def test_the_reach_frames_an_orbit_at_any_scale(size):
         ({"bodies": [Body(1, "*".join(f"sin({k}*a+{j})" for k in range(99)), 0) for j in range(9)]}, "4,000"),
     ],
 )  # fmt: skip
-def test_what_makes_no_sense_is_refused_without_compiling(changes, words):
-    with never_compiling(), pytest.raises(physics.InvalidValue, match=re.escape(words)):
+def test_what_makes_no_sense_is_refused_without_compiling(changes, message):
+    with never_compiling(), pytest.raises(physics.InvalidValue, match=re.escape(message)):
         Custom(**{"coordinates": ["a"], "bodies": [Body(1, "a", 0)], **changes})
 
 
 def test_no_name_or_number_of_the_users_is_in_the_source():
     def text(name, number):
-        return Custom(
-            [name], [Body(number, f"sin({name})", f"k_{name}*t")], {f"k_{name}": 1}
-        ).system_equations.source.text
+        system = Custom([name], [Body(number, f"sin({name})", f"k_{name}*t")], {f"k_{name}": 1})
+        return system.system_equations.source.text
 
     assert text("lambda", 3.25) == text("θ", 17.5)
 
@@ -243,9 +249,8 @@ print(system.equations.terms.compiled.cache_hits, "sympy" in sys.modules)
 @pytest.mark.parametrize("fault", ["unwritable", "damaged"])
 def test_kernels_work_with_a_faulty_cache(fault, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    monkeypatch.setitem(
-        os.environ, "NUMBA_CACHE_DIR", str(tmp_path / ("file" if fault == "unwritable" else ""))
-    )
+    folder = tmp_path / "file" if fault == "unwritable" else tmp_path
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder))
     text = PENDULUM.system_equations.source.text + f"# {fault}\n"
     if fault == "damaged":
         Source(text).kernels["place"].prepare()

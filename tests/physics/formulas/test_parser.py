@@ -1,5 +1,7 @@
 import math
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -8,25 +10,27 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from physics import InvalidValue
+from physics.formulas.from_sympy import as_formula
 from physics.formulas.graph import Graph
 from physics.formulas.parser import DEEPEST, LONGEST_FORMULA, parse
 from physics.formulas.program import Program
 from physics.formulas.tree import FUNCTIONS, Node
-from physics.symbolic.expressions import as_expression, as_formula
+from physics.symbolic.expressions import as_expression
 
-Q, P = {"a": 0.7, "θ₁": -0.4}, {"I": 2.0, "E": 0.3, "lambda": 1.5, "µ": 0.25, "sin": 4.0}
+Q = {"a": 0.7, "θ₁": -0.4}
+P = {"I": 2.0, "E": 0.3, "lambda": 1.5, "µ": 0.25, "sin": 4.0}
 NAMES = {name: Node(kind, value=k) for kind, names in (("q", Q), ("p", P)) for k, name in enumerate(names)}
 T = 1.1
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
 
-def values_of(text, slopes=0):
+def values_of(text, derivatives=0):
     """The formula's value, then that many derivatives along a."""
     graph = Graph(20_000)
     found = [graph.formula(parse("x", text, NAMES))]
-    for _ in range(slopes):
-        found += graph.slopes(found[-1:], {graph.leaf("q", 0): 1})
+    for _ in range(derivatives):
+        found += graph.derivatives(found[-1:], {graph.leaf("q", 0): 1})
     return Program(found)(np.array([*P.values()]), np.array([*Q.values()]), (), T)
 
 
@@ -46,7 +50,7 @@ def test_formulas_mean_what_they_do_on_paper(text, value):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("text", "message"),
     {
         "2*len": "character 3, 'len': len is neither", "lamda": "is lambda meant?", "A": "is a meant?",
         "a.__class__": "character 2, '.__class__'", "__import__('os')": "character 1", "a[0]": "'[' has no",
@@ -62,14 +66,18 @@ def test_formulas_mean_what_they_do_on_paper(text, value):
     }.items(),
     ids=lambda each: str(each)[:20],
 )  # fmt: skip
-def test_a_refusal_points_at_its_cause(text, words):
-    with pytest.raises(InvalidValue, match=re.escape(words)) as refusal:
+def test_a_refusal_points_at_its_cause(text, message):
+    with pytest.raises(InvalidValue, match=re.escape(message)) as refusal:
         parse("x", text, NAMES)
     assert refusal.value.key == "x"
 
 
-def _grown(inner):
-    """Pairs of a formula and a function of a that is worked out by Python's own arithmetic."""
+class Formula(NamedTuple):
+    text: str
+    of_a: Callable[[float], float]  # the same, in Python's own arithmetic
+
+
+def _combined(inner):
     signs = {
         "+": float.__add__,
         "-": float.__sub__,
@@ -80,23 +88,26 @@ def _grown(inner):
     plain = {"abs": abs, "min": min, "max": max, "sign": lambda x: float((x > 0) - (x < 0))}
 
     def joined(sign, x, y):
-        return f"({x[0]}) {sign} ({y[0]})", lambda a: signs[sign](x[1](a), y[1](a))
+        return Formula(f"({x.text}) {sign} ({y.text})", lambda a: signs[sign](x.of_a(a), y.of_a(a)))
 
-    def called(name, *pairs):
-        pairs, function = pairs[: FUNCTIONS[name].nin], plain.get(name) or getattr(math, name)
-        return f"{name}({', '.join(x[0] for x in pairs)})", lambda a: function(*(x[1](a) for x in pairs))
+    def called(name, *operands):
+        operands = operands[: FUNCTIONS[name].nin]
+        function = plain.get(name) or getattr(math, name)
+        text = f"{name}({', '.join(x.text for x in operands)})"
+        return Formula(text, lambda a: function(*(x.of_a(a) for x in operands)))
 
-    return st.builds(joined, st.sampled_from([*signs]), inner, inner) | st.builds(
-        called, st.sampled_from([*FUNCTIONS]), inner, inner
-    )
+    operations = st.builds(joined, st.sampled_from([*signs]), inner, inner)
+    calls = st.builds(called, st.sampled_from([*FUNCTIONS]), inner, inner)
+    return operations | calls
 
 
 _fixed = {"θ₁": Q["θ₁"], "t": T, "0.37": 0.37, "3": 3.0, "-2": -2.0, **P}
-_leaves = [("a", float)] * 6 + [(name, lambda _, value=value: value) for name, value in _fixed.items()]
-formulas = st.recursive(st.sampled_from(_leaves), _grown, max_leaves=6)
+_leaves = [Formula("a", float)] * 6
+_leaves += [Formula(name, lambda _, value=value: value) for name, value in _fixed.items()]
+formulas = st.recursive(st.sampled_from(_leaves), _combined, max_leaves=6)
 
 
-def tame_values(function):
+def smooth_values(function):
     """Around a, where the formula is defined and smooth."""
     try:
         around = np.array([function(Q["a"] + 1e-4 * k) for k in range(-2, 3)])
@@ -108,9 +119,9 @@ def tame_values(function):
 
 @seeded
 @given(formulas)
-def test_any_formula_has_pythons_value_and_its_slopes(formula):
-    around = tame_values(formula[1])
-    found = values_of(formula[0], 2)
+def test_any_formula_has_pythons_value_and_its_derivatives(formula):
+    around = smooth_values(formula.of_a)
+    found = values_of(formula.text, 2)
     assert found[0] == pytest.approx(around[2], abs=1e-11)
     # Such as sqrt(a - a), which is constant, though its slope is 0 / 0 to the chain rule.
     assume(np.isfinite(found).all() or np.ptp(around) > 0)
@@ -121,9 +132,9 @@ def test_any_formula_has_pythons_value_and_its_slopes(formula):
 @seeded
 @given(formulas)
 def test_any_formula_comes_back_from_sympy_with_its_value(formula):
-    value = tame_values(formula[1])[2]
+    value = smooth_values(formula.of_a)[2]
     leaves = {"q": sp.symbols([*Q]), "p": sp.symbols([*P]), "t": [sp.Symbol("t")]}
-    expression = as_expression(parse("x", formula[0], NAMES), leaves)
+    expression = as_expression(parse("x", formula.text, NAMES), leaves)
     assert values_of(as_formula("x", expression))[0] == pytest.approx(value, abs=1e-10)
 
 
@@ -139,5 +150,18 @@ def test_any_text_is_a_tree_of_known_kinds_or_is_refused(text):
     except InvalidValue as refusal:
         assert re.match(r"at (character \d+|the end)", refusal.reason)
     else:
-        kinds = {"number", "pi", "t", "q", "v", "p", "sum", "product", "minus", "over", "power", *FUNCTIONS}
+        kinds = {
+            "number",
+            "pi",
+            "t",
+            "q",
+            "v",
+            "p",
+            "sum",
+            "product",
+            "minus",
+            "reciprocal",
+            "power",
+            *FUNCTIONS,
+        }
         assert all(each.kind in kinds and math.isfinite(each.value) for each in tree.walk())

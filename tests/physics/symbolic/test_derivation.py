@@ -35,7 +35,8 @@ def module_of(mechanism):
 
 @pytest.mark.parametrize("mechanism", [DRIVEN, Chain(random_chain(0).links[:8])], ids=["driven", "8 links"])
 def test_the_python_module_agrees_with_the_kernels(mechanism):
-    ((q,), (v,)), module = starts(mechanism, 1), module_of(mechanism)
+    (q,), (v,) = starts(mechanism, 1)
+    module = module_of(mechanism)
     wanted = physics.terms(mechanism, q, v, 0.8)
     for found, key in zip(module["terms"](q, v, 0.8), ("M", "h", "g", "friction"), strict=True):
         assert_allclose(found, getattr(wanted, key), rtol=0, atol=1e-10, err_msg=key)
@@ -53,7 +54,8 @@ def test_the_python_module_agrees_with_a_custom_systems_own_arithmetic(system):
 
 def test_the_python_module_holds_no_title_and_names_only_in_comments():
     source = derive(DRIVEN, "python", TITLE)
-    assert source.isascii() and "input" not in source
+    assert source.isascii()
+    assert "input" not in source
     assert not re.search(r"\b(lambda|self|reach|I|E)\b", re.sub(r"#.*|With SciPy.*", "", source))
 
 
@@ -104,11 +106,12 @@ def test_an_exponent_that_grows_as_names_cancel_is_not_worked_out():
 def test_titles_stay_plain_text():
     assert derive(ODD, "text", TITLE).startswith(TITLE)
     heading = derive(ODD, "markdown", TITLE).splitlines()[0]
-    assert re.sub(r"\\(.)", r"\1", heading) == f"# {TITLE}" and not re.search(
-        r"[<*$_]", re.sub(r"\\.", "", heading)
-    )
+    assert re.sub(r"\\(.)", r"\1", heading) == f"# {TITLE}"
+    assert not re.search(r"[<*$_]", re.sub(r"\\.", "", heading))
     latex = derive(ODD, "latex", TITLE)
-    assert r"\input" not in latex and r"A\_b \& 100\%" in latex and latex.replace("é", "").isascii()
+    assert r"\input" not in latex
+    assert r"A\_b \& 100\%" in latex
+    assert latex.replace("é", "").isascii()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
