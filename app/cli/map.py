@@ -65,8 +65,9 @@ def map(  # the command takes the function's name
       swinglab map classic --size 800x800 --until 20 --q1 100deg:130deg --q2 100deg:130deg -o near.npz
       swinglab map arm --size 512x512 --until 5 --colour divergence -o arm.png
     """
-    from app.export.maps.tiles import QUANTITIES, MapJob, TileStore
+    from app.export.maps.tiles import MapJob, TileStore
     from app.export.maps.writing import FORMATS, save_map
+    from app.instruments.map import QUANTITIES
     from physics.chaos.instruments import LONGEST_SIDE, patch_between
 
     end = read_until(until)

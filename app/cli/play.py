@@ -45,13 +45,13 @@ def play(
       swinglab play --take throw.take
       swinglab play throw.take
     """
-    from app.window import loop
+    from app.window import play as window
     from app.window.watch import Watch
     from app.world.take.take import SUFFIX, is_take
 
     if take is not None and is_take(source):
         raise SceneError("--take", f"{source} is a take already, and a replay adds nothing to it", take)
-    options = loop.Options(
+    options = window.Options(
         size=None if size is None else read_size(size, "--size"),
         paused=paused,
         record=None if record is None else check_output(record, [".mp4"], force, "--record"),
@@ -60,5 +60,5 @@ def play(
         report=None if report is None else check_output(report, [], force, "--report"),
         watch=None if is_take(source) else Watch(source, overrides or ()),
     )
-    if not loop.play(cache(lambda: open_source(source, overrides)), options, say):
+    if not window.play(cache(lambda: open_source(source, overrides)), options, say):
         raise typer.Exit(FAILED)

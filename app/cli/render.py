@@ -84,8 +84,9 @@ def render(
     from app.film.gif import RATES
     from app.film.renderer import Plan, Renderer
     from app.film.writing import NUMBER
+    from app.instruments.angle_map import map_dynamics
+    from app.run.build import SceneDynamics
     from app.scene.scene import Scene
-    from app.view.stage.angle_map import map_dynamics
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
@@ -99,7 +100,7 @@ def render(
         source = bursting_at(source, burst_at)
     if isinstance(source, Scene) and source.view.draw == "map":
         with analysis_errors(source_name):
-            map_dynamics(source)  # refuses a scene that has no such map
+            map_dynamics(SceneDynamics.of(source))  # refuses a scene that has no such map
     take = source if isinstance(source, Take) else Take(source)
     plan = Plan(take, first, last, (width, height), rate, draft)
     is_still = suffix == ".png" and not NUMBER.search(path.name)

@@ -6,18 +6,19 @@ from functools import cache
 from app.film.instants import blurred_instants, sharp_instants
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
+from app.instruments.angle_map import AngleMap
 from app.run.build import SceneDynamics
 from app.scene.film import Film
 from app.scene.view import View
 from app.view.canvas import Canvas
+from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
-from app.view.overlay import Overlay
-from app.view.panels.chaos.notes import note
+from app.view.maps import angle_picture, patch_seen
 from app.view.rect import Rect
-from app.view.stage.angle_map import AngleMap, patch_seen
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import Exposure
 from app.view.stage.stage import Shutter, draw_stage
+from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
 from app.world.world import World
 from physics.chaos.dynamics import NotApplicable, finished
@@ -46,7 +47,9 @@ class Composer:
         `move` takes it, with every member, to a share of the way there. `view` aims the camera, and
         `speed` is for the readout.
         """
-        ui = Ui(self.canvas, world, Overlay())
+        if "equations" in self._film.panels:
+            load_page(world.mechanism)
+        ui = Ui(self.canvas, world)
         margins = Margins(ui, self._film, speed)
         for warning in margins.warnings:
             self._warn_once(warning)
@@ -73,11 +76,12 @@ class Composer:
         pixels = area.scaled(self.canvas.unit)
         patch = patch_seen(Camera.framing(scene.mechanism, view, pixels), pixels)
         self.canvas.clear(ui.theme.background)
-        if not self._map or (self._map.laws, self._map.patch) != (SceneDynamics.of(scene), patch):
+        dynamics = SceneDynamics.of(scene)
+        if not self._map or (self._map.dynamics, self._map.patch) != (dynamics, patch):
             try:
-                self._map = AngleMap(scene, patch)
+                self._map = AngleMap(dynamics, patch)
             except NotApplicable as refusal:  # as the performer of a take saw it
                 note(ui, area, str(refusal))
                 return
         finished(self._map.go(ui.world.time))
-        self.canvas.paste(self._map.packed_pixels, area)
+        self.canvas.paste(angle_picture(self._map.cells, patch.size), area)

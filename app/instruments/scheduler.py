@@ -1,119 +1,129 @@
-"""One thread that takes the instruments in turn, and only between frames."""
+"""One thread that runs the instruments in turn, and only between frames."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from threading import Event, Thread
+from collections.abc import Iterable
+from concurrent.futures import Future
+from threading import Event
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from app.view.readings import Reading
+from app.instruments.instrument import Instrument, Reading, Readings, Signal, Work
+from app.jobs import in_thread
 from physics.chaos.dynamics import NotApplicable
 from physics.errors import InvalidValue, Runaway
 
-TURN = 0.004  # seconds that one job keeps the thread, unless a single burst takes longer
-LEAST_LOAN = 0.002  # a frame lends this much even when it has nothing to spare
-MOST_DEBT = 0.05  # compiling overruns by seconds, and is forgiven
-DISMISSAL = 1.0  # seconds without a loan, after which the thread ends
-
-# Work yields a result, or None after a burst with nothing new, or RESTING when it is ahead of the run.
-RESTING = object()
-Work = Iterator[Any]
+# All in seconds.
+TURN = 0.004  # for which one instrument keeps the thread, unless a single piece of its work takes longer
+LEAST_TIME = 0.002  # a frame gives this much even when it has none to spare
+MOST_OVERRUN = 0.05  # that is taken from later frames; compiling overruns by far more
+LONGEST_IDLE = 1.0  # after which the thread ends
 
 
-class Request(NamedTuple):
-    """Work starts again when its `inputs` change. While its `subject` does not, the old result stands in."""
-
-    work: Callable[[], Work]
-    inputs: object
-    subject: object = None
-
-
-@dataclass
 class Task:
-    order: Request
-    reading: Reading[Any]
-    work: Work | None  # None once it has ended
-    resting: bool = False
-    answered: bool = False
-    burst: float = 0.0  # the seconds that its last one took
+    """An instrument at work."""
 
-    def take_turn(self, until: float) -> None:
-        while self.work and not self.resting and (began := perf_counter()) < until:
-            self._step(self.work)
-            self.burst = perf_counter() - began
+    def __init__(self, instrument: Instrument[Any], reading: Reading[Any]) -> None:
+        self.instrument = instrument
+        self.reading = reading
+        self.finished = False
+        self.waiting = False
+        self.piece_seconds = 0.0  # what its last piece of work took
+        self._work: Work[Any] = instrument.work()
+        self._latest: object = None  # its own result, unlike the reading that it began with
 
-    def _step(self, work: Work) -> None:
+    @property
+    def busy(self) -> bool:
+        return not (self.finished or self.waiting)
+
+    def run_until(self, deadline: float) -> None:
+        while self.busy and perf_counter() < deadline:
+            began = perf_counter()
+            self._do_a_piece()
+            self.piece_seconds = perf_counter() - began
+
+    def _do_a_piece(self) -> None:
         try:
-            result = next(work)
+            result = next(self._work)
         except StopIteration:
-            self.work = None
-        except Exception as error:  # an instrument is never worth the run
-            foreseen = isinstance(error, NotApplicable | Runaway | InvalidValue)
-            reason = str(error) if foreseen else f"the instrument failed: {error!r}"
-            self.reading, self.work = Reading(self.reading.value if self.answered else None, reason), None
+            self.finished = True
+        except (NotApplicable, Runaway, InvalidValue) as refusal:
+            self._give_up(str(refusal))
+        except Exception as error:  # a fault in an instrument must not end the run
+            self._give_up(f"the instrument failed: {error!r}")
         else:
-            self.resting = result is RESTING
-            if not (result is None or self.resting):
-                self.reading, self.answered = Reading(result), True
+            if result is Signal.WAITING:
+                self.waiting = True
+            elif result is not None:
+                self._latest = result
+                self.reading = Reading(result)
+
+    def _give_up(self, reason: str) -> None:
+        self.reading = Reading(self._latest, reason)
+        self.finished = True
 
 
 class Scheduler:
+    """It runs at most one instrument of each kind."""
+
     def __init__(self) -> None:
-        self._jobs: dict[str, Task] = {}
-        self._lent, self._until = Event(), 0.0
-        self._thread: Thread | None = None
+        self._tasks: dict[type, Task] = {}
+        self._time_given = Event()
+        self._deadline = 0.0
+        self._thread: Future[None] | None = None
 
     @property
     def idle(self) -> bool:
-        return all(job.resting or not job.work for job in self._jobs.values())
+        return not any(task.busy for task in self._tasks.values())
 
-    def keep(self, orders: Mapping[str, Request]) -> dict[str, Reading[Any]]:
+    def update(self, instruments: Iterable[Instrument[Any]]) -> Readings:
         """Carry on with these, drop the rest, and return what each has found."""
-        self._jobs = {name: self._job(order, self._jobs.get(name)) for name, order in orders.items()}
-        return {name: job.reading for name, job in self._jobs.items()}
+        self._tasks = {type(instrument): self._task_for(instrument) for instrument in instruments}
+        return Readings({kind: task.reading for kind, task in self._tasks.items()})
 
-    def lend(self, seconds: float) -> None:
+    def give_time(self, seconds: float) -> None:
         """The window will not need the processor for this long."""
-        if not any(job.work for job in self._jobs.values()):
+        if all(task.finished for task in self._tasks.values()):
             return
-        self._until = perf_counter() + max(seconds, LEAST_LOAN)
-        self._lent.set()
-        if not (self._thread and self._thread.is_alive()):
-            self._thread = Thread(target=self._serve, name="instruments", daemon=True)
-            self._thread.start()
+        self._deadline = perf_counter() + max(seconds, LEAST_TIME)
+        self._time_given.set()
+        if self._thread is None or self._thread.done():
+            self._thread = in_thread(self._serve)
 
-    @staticmethod
-    def _job(order: Request, old: Task | None) -> Task:
-        if old and old.order.subject == order.subject:
-            if old.order.inputs == order.inputs:
-                return old
-            return Task(order, old.reading, order.work())
-        return Task(order, Reading(), order.work())
+    def _task_for(self, instrument: Instrument[Any]) -> Task:
+        old = self._tasks.get(type(instrument))
+        if old is None or old.instrument.subject != instrument.subject:
+            return Task(instrument, Reading())
+        return old if old.instrument == instrument else Task(instrument, old.reading)
 
     def _serve(self) -> None:
-        """A burst that runs on into a frame is paid back out of the next loans."""
-        debt, served = 0.0, deque[str]()
-        while self._lent.wait(DISMISSAL):
-            self._lent.clear()
-            until, jobs = self._until - debt, self._jobs
-            served = deque([*(name for name in jobs if name not in served), *filter(jobs.get, served)])
-            for job in jobs.values():
-                job.resting = False
+        """Work that runs on into a frame is taken from the time given after it."""
+        overrun = 0.0
+        queue = deque[type]()
+        while self._time_given.wait(LONGEST_IDLE):
+            self._time_given.clear()
+            deadline = self._deadline - overrun
+            tasks = self._tasks
+            new = [kind for kind in tasks if kind not in queue]
+            queue = deque(new + [kind for kind in queue if kind in tasks])
+            for task in tasks.values():
+                task.waiting = False
             with np.errstate(all="ignore"):
-                self._work(jobs, served, until)
-            debt = min(max(perf_counter() - until, 0.0), MOST_DEBT)
+                _take_turns(tasks, queue, deadline)
+            overrun = min(max(perf_counter() - deadline, 0.0), MOST_OVERRUN)
 
-    @staticmethod
-    def _work(jobs: dict[str, Task], queue: deque[str], until: float) -> None:
-        first = True
-        while any(job.work and not job.resting for job in jobs.values()):
-            job, now = jobs[queue[0]], perf_counter()
-            if job.work and not job.resting:
-                if now + (0 if first else job.burst) >= until:
-                    return
-                job.take_turn(min(now + TURN, until))
-                first = False
-            queue.rotate(-1)
+
+def _take_turns(tasks: dict[type, Task], queue: deque[type], deadline: float) -> None:
+    """The first task always runs, however long its pieces are, so that none is starved."""
+    first = True
+    while any(task.busy for task in tasks.values()):
+        task = tasks[queue[0]]
+        if task.busy:
+            now = perf_counter()
+            needed = 0.0 if first else task.piece_seconds
+            if now + needed >= deadline:
+                return
+            task.run_until(min(now + TURN, deadline))
+            first = False
+        queue.rotate(-1)

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
+from typing import NamedTuple
 
 from app.run.playhead import Entry, Playhead, Position
 from physics.arrays import Array
 from physics.chaos.dynamics import Dynamics
+
+
+class SegmentStart(NamedTuple):
+    dynamics: Dynamics
+    sample: Array  # its rows at the start
+    until: float  # the time up to which these dynamics hold, if nothing is edited
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,27 +26,23 @@ class Segment:
     checkpoint: Playhead  # at or before the start
     origin: Playhead  # of the whole run
 
-    def at_start(self) -> tuple[Dynamics, Array, float]:
-        """What moves the scouts, their rows at the start, and until when that holds if nothing is edited."""
+    def at_start(self) -> SegmentStart:
         playhead = self.checkpoint.copy()
         playhead.go(self.script, Position(len(self.script), self.start))
         simulation = playhead.simulation
-        rows, delay = simulation.rows_at(self.start), simulation.scene.control.delay
-        return (
-            simulation.dynamics,
-            rows[:, simulation.solver.sample_columns],
-            delay if delay > self.start else inf,
-        )
+        sample = simulation.rows_at(self.start)[:, simulation.solver.sample_columns]
+        delay = simulation.scene.control.delay
+        return SegmentStart(simulation.dynamics, sample, delay if delay > self.start else inf)
 
     @cached_property
-    def born(self) -> int:
+    def edits_at_spawn(self) -> int:
         """How many edits there had been when the copies were last made."""
-        return next((done for done in range(len(self.script), 0, -1) if self.script[done - 1].birth), 0)
+        return max((done for done, entry in enumerate(self.script, 1) if entry.birth), default=0)
 
-    def birth(self) -> Playhead:
-        """The scouts at that moment."""
-        if not self.born:
+    def at_spawn(self) -> Playhead:
+        """The sample at that moment."""
+        if not self.edits_at_spawn:
             return self.origin.copy()
-        t, _, _, sample = self.script[self.born - 1]
-        assert sample
-        return Playhead(sample.copy(), Position(self.born, t))
+        entry = self.script[self.edits_at_spawn - 1]
+        assert entry.birth
+        return Playhead(entry.birth.copy(), Position(self.edits_at_spawn, entry.t))

@@ -3,8 +3,7 @@
 import tomli_w
 
 from app.scene.errors import Warn, ignore
-from app.scene.keys import SECTIONS, reading
-from app.scene.keys import TEXT_KEYS as TEXT_KEYS
+from app.scene.keys import SECTIONS, TEXT_KEYS, reading
 from app.scene.scene import Scene
 from app.scene.system import read_mechanism
 from app.scene.table import Document

@@ -4,12 +4,12 @@ from dataclasses import dataclass, fields
 
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
+from app.scene.panels import FILM_PANELS
 from app.scene.readers import quantity, some_of, switch
 from app.scene.table import Document, changed_settings, read_settings, setting
-from app.scene.view import INSTRUMENTS, PANELS, View
+from app.scene.view import View
 
 MOST_KEYFRAMES = 1000
-FILM_PANELS = tuple(name for name in PANELS if name not in ("controls", *INSTRUMENTS))
 
 _VIEW_READERS = {each.name: each.metadata["reader"] for each in fields(View)}
 

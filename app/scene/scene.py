@@ -19,7 +19,6 @@ from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, changed_settings, read_settings
 from app.scene.text.names import matching
 from app.scene.view import View
-from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism
 
 # What is read again, in this order, after an edit under these keys. Any other key affects only itself.
@@ -56,11 +55,6 @@ class Scene:
         torque = self.control.torque or zeros
         target = self.control.target or self.q
         object.__setattr__(self, "control", replace(self.control, torque=torque, target=target))
-
-    @property
-    def forces(self) -> tuple[Force, ...]:
-        """What the control law applies, from the start."""
-        return self.control.forces(0.0, self.q)
 
     def edited(self, key: str, value: object) -> Self:
         """With one dotted key set as `--set` would, or put back to its default by None."""

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
+from app.scene.panels import PANELS
 from app.scene.readers import bounded, one_of, quantity, several, some_of, switch
 from app.scene.table import setting
 
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
-INSTRUMENTS = ("divergence", "lyapunov", "section", "map")
-PANELS = (
-    "energy", "controls", "angles", "rates", "phase", "energy-plot", "terms", "torques", "tracking",
-    "equations", *INSTRUMENTS,
-)  # fmt: skip
 DRAWN = ("both", "rods", "tips")  # of an ensemble
 ARROWS = ("velocity", "force")
 

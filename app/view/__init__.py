@@ -1,1 +1,1 @@
-"""Drawing: a frame is a function of the world, under an overlay of things that are not replayed."""
+"""Drawing. A frame is a function of the world, the state of the interface and the instruments' readings."""

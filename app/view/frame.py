@@ -1,57 +1,85 @@
-"""A frame of the window: the stage and panels, then the chrome over them."""
+"""A frame of the window. It is laid out, asked for its instruments, and then drawn with their readings."""
 
+from collections.abc import Sequence
+
+from app.instruments.instrument import Readings
 from app.view import canvas as shapes
+from app.view.animated_map import AnimatedMap
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
-from app.view.chrome import notices, toolbar
-from app.view.chrome.dialogs import draw_gallery, draw_help
-from app.view.layout import lay_out
-from app.view.overlay import Overlay
-from app.view.panels.chaos.animated import draw_animated_map
+from app.view.chrome import notices, toolbar, trust
+from app.view.chrome.gallery import GalleryItem, draw_gallery
+from app.view.chrome.help import draw_help
+from app.view.chrome.notices import Status
+from app.view.layout import Layout, lay_out
+from app.view.panels.panel import Instruments
 from app.view.stage import exposure
 from app.view.stage.camera import Camera
 from app.view.stage.stage import draw_stage
+from app.view.ui_state import UiState
 from app.view.widgets.ui import Ui
 from app.world.world import World
-from physics.chaos.patch import Patch
 
 KERNELS = (*shapes.KERNELS, *exposure.KERNELS)
 
 DESIGN_SIDE = 720  # the window's shorter side, in design units
-UPRIGHT_SIDE = 840  # which holds three columns of panels
+UPRIGHT_SIDE = 840  # that of an upright window, which holds three columns of panels
 LEAST_SIDE = 400  # however large the text is set
 LEAST_UNIT = 0.85  # smaller text would be unreadable
 
 
 class Frame:
-    """Drawn on construction, as far as a video should show it."""
+    """Making one lays it out, and draws nothing."""
 
-    def __init__(self, canvas: Canvas, world: World, overlay: Overlay) -> None:
-        side = min(canvas.size)
-        upright = canvas.size[1] > canvas.size[0]
-        unit = min(
-            max(side / (UPRIGHT_SIDE if upright else DESIGN_SIDE), LEAST_UNIT) * world.view.ui_scale,
-            side / LEAST_SIDE,
-        )
-        self.ui = ui = Ui(canvas.in_units_of(unit), world, overlay)
-        self.view, window = world.view, ui.canvas.rect
-        self._toolbar, self._above = window.cut_bottom(0 if overlay.panels_hidden else toolbar.HEIGHT)
-        self._status, area = self._above.cut_bottom(notices.LINE_HEIGHT)
-        stage, columns = (window, []) if overlay.panels_hidden else lay_out(ui, area, world.view.panels)
-        self.patch: Patch | None = None  # the starts on the stage, while it is a map
-        if world.view.draw == "map":
-            self.camera, self.patch = draw_animated_map(ui, stage)
+    def __init__(self, canvas: Canvas, world: World, state: UiState, cache: DrawingCache) -> None:
+        self._canvas = canvas
+        self.view = world.view
+        unit = _design_unit(canvas.size, world.view.ui_scale)
+        self.ui = ui = Ui(canvas.in_units_of(unit), world, state, cache)
+        window = ui.canvas.rect
+        self._toolbar, self._above_toolbar = window.cut_bottom(0 if state.panels_hidden else toolbar.HEIGHT)
+        self._status_line, area = self._above_toolbar.cut_bottom(notices.LINE_HEIGHT)
+        self._layout = Layout(window, []) if state.panels_hidden else lay_out(ui, area)
+        self.animated_map = AnimatedMap(ui, self._layout.stage) if world.view.draw == "map" else None
+        if self.animated_map:
+            self.camera = self.animated_map.camera
         else:
-            self.camera = Camera.framing(world.mechanism, world.view, stage.scaled(unit))
-            draw_stage(canvas, self.camera, world, overlay.lit_part)
-        for k, column in enumerate(columns):
-            column.draw(ui, f"column.{k}")
-        overlay.on_show = frozenset(panel.title for column in columns for panel in column.panels)
+            self.camera = Camera.framing(world.mechanism, world.view, self._layout.stage.scaled(unit))
 
-    def add_chrome(self) -> None:
-        ui, overlay = self.ui, self.ui.overlay
-        if overlay.dialog:
-            (draw_help if overlay.dialog == "help" else draw_gallery)(ui, self._above)
-        if not overlay.panels_hidden:
-            toolbar.draw_toolbar(ui, self._toolbar)
-        notices.draw_status(ui, self._status, hints=not (overlay.panels_hidden or overlay.dialog))
+    def instruments(self) -> Instruments:
+        """Those whose readings it would show."""
+        if self.animated_map:
+            yield from self.animated_map.instruments()
+        elif not self.ui.state.panels_hidden:
+            yield from trust.instruments(self.ui.world, self.camera)
+        for column in self._layout.columns:
+            yield from column.instruments(self.ui)
+
+    def draw(self, readings: Readings, pointer: bool = False) -> None:
+        """The stage and the panels: all that a video shows. `pointer` shows the performer's, in a replay."""
+        ui = self.ui
+        ui.readings = readings
+        if self.animated_map:
+            self.animated_map.draw()
+        else:
+            draw_stage(self._canvas, self.camera, ui.world, ui.state.lit_part, pointer=pointer)
+        self._layout.draw(ui)
+
+    def draw_chrome(self, status: Status, gallery: Sequence[GalleryItem] = ()) -> None:
+        ui = self.ui
+        if ui.state.dialog == "help":
+            draw_help(ui, self._above_toolbar)
+        elif ui.state.dialog == "gallery":
+            draw_gallery(ui, self._above_toolbar, gallery)
+        if not ui.state.panels_hidden:
+            toolbar.draw_toolbar(ui, self._toolbar, recording=status.recorded is not None)
+        notices.draw_status(ui, self._status_line, status)
         notices.draw_tooltip(ui)
+
+
+def _design_unit(size: tuple[int, int], ui_scale: float) -> float:
+    """In pixels."""
+    width, height = size
+    side = min(size)
+    unit = max(side / (UPRIGHT_SIDE if height > width else DESIGN_SIDE), LEAST_UNIT)
+    return min(unit * ui_scale, side / LEAST_SIDE)

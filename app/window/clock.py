@@ -1,19 +1,23 @@
-"""Wall time: when to draw, and how many ticks each frame owes."""
+"""Wall time: when to draw, and how many ticks each frame must run."""
 
 from collections import deque
 from time import perf_counter, sleep
+from typing import NamedTuple
 
 from app.world.world import TICKS_PER_SECOND
 
 FRAME = 1 / 60
-
 # After a longer stall, such as moving the window on Windows, the lost time is not made up.
-LONGEST_OWED = 0.5
-
+LONGEST_STALL = 0.5
 # Physics may take this much of a frame. Past it, the run goes slow and the controls stay alive.
 PHYSICS_BUDGET = 0.014
+RECENT = 1.0  # seconds over which the speed is measured
 
-PACE_SPAN = 1.0  # seconds
+
+class FrameTicks(NamedTuple):
+    time: float
+    due: int
+    run: int
 
 
 class Clock:
@@ -21,7 +25,7 @@ class Clock:
         self._start = self._due = perf_counter()
         self._ticks = 0  # accounted for, whether run or dropped
         self._tick_cost = 0.0
-        self._recent: deque[tuple[float, int, int]] = deque()
+        self._recent = deque[FrameTicks]()
 
     @property
     def seconds(self) -> float:
@@ -38,34 +42,34 @@ class Clock:
         return self._due + FRAME - perf_counter()
 
     @property
-    def pace(self) -> float:
-        """Ticks run over ticks owed, lately."""
-        owed = sum(each[1] for each in self._recent)
-        return sum(each[2] for each in self._recent) / owed if owed else 1.0
+    def speed_share(self) -> float:
+        """Ticks run over ticks due, lately."""
+        due = sum(frame.due for frame in self._recent)
+        return sum(frame.run for frame in self._recent) / due if due else 1.0
 
     @property
-    def sure_ticks(self) -> int:
-        """The least that the next frame will run."""
-        return min(round(FRAME * TICKS_PER_SECOND), self._affordable)
+    def least_next_ticks(self) -> int:
+        return min(round(FRAME * TICKS_PER_SECOND), self._ticks_in_budget)
 
     @property
-    def _affordable(self) -> int:
+    def _ticks_in_budget(self) -> int:
         return max(1, int(PHYSICS_BUDGET / max(self._tick_cost, 1e-6)))
 
     def ticks_to_run(self, held_up: bool = False) -> int:
-        owed = round(self.frame_time * TICKS_PER_SECOND) - self._ticks
-        self._ticks += owed
-        owed = min(owed, round(LONGEST_OWED * TICKS_PER_SECOND))
-        ticks = 0 if held_up else min(owed, self._affordable)
-        self._recent.append((self._due, owed, ticks))
-        while self._recent[0][0] < self._due - PACE_SPAN:
+        due = round(self.frame_time * TICKS_PER_SECOND) - self._ticks
+        self._ticks += due
+        due = min(due, round(LONGEST_STALL * TICKS_PER_SECOND))
+        ticks = 0 if held_up else min(due, self._ticks_in_budget)
+        self._recent.append(FrameTicks(self._due, due, ticks))
+        while self._recent[0].time < self._due - RECENT:
             self._recent.popleft()
         return ticks
 
-    def charge(self, ticks: int, seconds: float) -> None:
-        """Note what running the ticks took. One slow frame, such as a spawn, counts for little."""
+    def note_cost(self, ticks: int, seconds: float) -> None:
+        """Of running these ticks. One slow frame, such as a spawn, counts for little."""
         if ticks:
-            self._tick_cost += 0.25 * (min(seconds / ticks, 4 * self._tick_cost + 0.002) - self._tick_cost)
+            cost = min(seconds / ticks, 4 * self._tick_cost + 0.002)
+            self._tick_cost += 0.25 * (cost - self._tick_cost)
 
     def wait(self) -> None:
         self._due += FRAME

@@ -56,18 +56,19 @@ class Display:
         self._window.get_surface().blit(self._canvas.surface)
         self._window.flip()
 
-    def show_words(self, theme: Theme, heading: str, detail: str, progress: float) -> None:
+    def show_progress(self, theme: Theme, heading: str, detail: str, progress: float) -> None:
         """Needs no kernel, so it works while they compile."""
         surface = self._window.get_surface()
-        (x, y), unit = surface.get_rect().center, max(0.85, min(surface.size) / 720)
+        x, y = surface.get_rect().center
+        unit = max(0.85, min(surface.size) / 720)
         surface.fill(theme.background)
-        for text, size, colour, rise in ((heading, 26, theme.text, 40), (detail, 13, theme.muted, -26)):
-            picture, _ = fonts.rendered(text, round(size * unit), colour, size > 20)
-            surface.blit(picture, picture.get_rect(center=(x, y - rise * unit)))
+        picture, _ = fonts.rendered(heading, round(26 * unit), theme.text, bold=True)
+        surface.blit(picture, picture.get_rect(center=(x, y - 40 * unit)))
+        picture, _ = fonts.rendered(detail, round(13 * unit), theme.muted, bold=False)
+        surface.blit(picture, picture.get_rect(center=(x, y + 26 * unit)))
         for share, colour in ((1.0, theme.raised), (progress, theme.accent)):
-            pygame.draw.rect(
-                surface, colour, (x - 120 * unit, y - 2 * unit, 240 * unit * share, 4 * unit), 0, 2
-            )
+            bar = x - 120 * unit, y - 2 * unit, 240 * unit * share, 4 * unit
+            pygame.draw.rect(surface, colour, bar, border_radius=2)
         self._window.flip()
 
     def toggle_full_screen(self) -> None:

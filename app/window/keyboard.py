@@ -2,7 +2,7 @@
 
 import pygame
 
-from app.view.overlay import FIRST
+from app.view.ui_state import FIRST
 from app.view.widgets.ui import Ui
 from app.window.session import Session
 from app.window.text_input import TextInput
@@ -16,6 +16,11 @@ NAMED = {
     **{getattr(pygame, f"K_F{k}"): f"F{k}" for k in range(1, 13)},
 }  # fmt: skip
 
+MODIFIERS = {
+    "Ctrl+": pygame.KMOD_CTRL | pygame.KMOD_GUI,
+    "Alt+": pygame.KMOD_ALT,
+    "Shift+": pygame.KMOD_SHIFT,
+}
 FOCUS_MOVES = {"Tab": 1, "Down": 1, "Shift+Tab": -1, "Up": -1}
 NUDGES = {"Left": -1, "Right": 1, "Shift+Left": -10, "Shift+Right": 10}
 
@@ -32,29 +37,33 @@ def key_name(event: pygame.Event) -> str:
         name = chr(ord("A") + event.scancode - pygame.KSCAN_A)
     else:
         return ""
-    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
-    held = {"Ctrl+": control, "Alt+": event.mod & pygame.KMOD_ALT, "Shift+": event.mod & pygame.KMOD_SHIFT}
-    return "".join(prefix for prefix, down in held.items() if down) + name
+    return "".join(prefix for prefix, mask in MODIFIERS.items() if event.mod & mask) + name
 
 
 class Keyboard:
     def __init__(self, session: Session, text_input: TextInput) -> None:
-        self._session, self._text_input, self._overlay = session, text_input, session.overlay
+        self._session = session
+        self._text_input = text_input
+        self._state = session.ui_state
         self._down: dict[int, Intent] = {}  # what each key that is down will do when it comes up
 
-    def release(self, event: pygame.Event | None = None) -> None:
-        """One key, or all of them."""
-        for key in [event.key] if event else list(self._down):
-            self._session.perform(self._down.pop(key, None))
+    def release(self, key: int) -> None:
+        self._session.perform(self._down.pop(key, None))
+
+    def release_all(self) -> None:
+        for key in list(self._down):
+            self.release(key)
 
     def press(self, event: pygame.Event, ui: Ui) -> None:
-        name, repeated, overlay = key_name(event), event.key in self._down, self._overlay
+        state = self._state
+        name = key_name(event)
+        repeated = event.key in self._down
         self._down.setdefault(event.key, None)
-        if overlay.editor and not self._text_input.press(name, ui):
+        if state.editor and self._text_input.take_key(name, ui):
             return
         if name == "Esc":
-            overlay.dialog = overlay.focus = overlay.tooltip = None
-        elif (overlay.focus or overlay.dialog) and self._steer(name, ui, repeated):
+            state.dialog = state.focus = state.tooltip = None
+        elif (state.focus or state.dialog) and self._offer_to_widgets(name, ui, repeated):
             return
         # A letter still works with Shift held, unless that is a binding of its own.
         binding = BY_KEY.get(name) or BY_KEY.get(name.removeprefix("Shift+"))
@@ -62,31 +71,34 @@ class Keyboard:
             self._down[event.key] = binding.on_release
             self._session.perform(binding.intent(self._session.world))
 
-    def settle_focus(self, ui: Ui) -> None:
+    def check_focus(self, ui: Ui) -> None:
         """After a frame, when it is known which widgets there are."""
-        if self._overlay.focus == FIRST:
+        if self._state.focus == FIRST:
             self._move_focus(ui, 1)
-        elif not ui.find(self._overlay.focus):
-            self._overlay.focus = None
+        elif not ui.find(self._state.focus):
+            self._state.focus = None
 
-    def _steer(self, name: str, ui: Ui, repeated: bool) -> bool:
-        """True if the key was for the widgets."""
-        widget = ui.find(self._overlay.focus)
-        if widget and widget.steer(self._overlay, name):
-            self._overlay.tooltip = None
+    def _offer_to_widgets(self, name: str, ui: Ui, repeated: bool) -> bool:
+        """True if they used the key."""
+        state = self._state
+        widget = ui.find(state.focus)
+        if widget and widget.take_key(state, name):
+            state.tooltip = None
         elif name in FOCUS_MOVES:
             self._move_focus(ui, FOCUS_MOVES[name])
-        elif name in NUDGES and widget and widget.slides:
-            self._session.perform(widget.nudge(self._overlay, NUDGES[name]))
+        elif name in NUDGES and widget and widget.adjustable:
+            self._session.perform(widget.nudge(state, NUDGES[name]))
         elif name in ("Left", "Right"):
             self._move_focus(ui, NUDGES[name])
         elif name == "Enter" and widget:
-            self._session.perform(None if repeated else widget.activate(self._overlay))
+            if not repeated:
+                self._session.perform(widget.activate(state))
         else:
             return False
         return True
 
-    def _move_focus(self, ui: Ui, way: int) -> None:
-        ids, overlay = [widget.id for widget in ui.widgets if widget.focusable], self._overlay
-        place = ids.index(overlay.focus) if overlay.focus in ids else min(0, -way)
-        overlay.focus = overlay.tooltip = ids[(place + way) % len(ids)] if ids else None
+    def _move_focus(self, ui: Ui, direction: int) -> None:
+        state = self._state
+        ids = [widget.id for widget in ui.widgets if widget.focusable]
+        place = ids.index(state.focus) if state.focus in ids else min(0, -direction)
+        state.focus = state.tooltip = ids[(place + direction) % len(ids)] if ids else None

@@ -1,30 +1,36 @@
-"""Stepping a copy of the crowd towards the next frame while this one is drawn.
+"""Stepping a copy of the ensemble towards the next frame while this one is drawn.
 
-It is only a guess at what comes next. An edit or a rewind makes it useless, and it is dropped.
+It is only a prediction. An edit or a rewind makes it useless, and it is dropped.
 """
 
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
+from app.jobs import in_kernel_pool
 from app.run.playhead import Playhead, Position
+from app.run.timeline import Timeline
 from app.world.world import World
 from physics.compiled import threads
 
 
-class Guess(NamedTuple):
-    ensemble: Playhead  # that it started from
+class Prediction(NamedTuple):
+    origin: Playhead  # the ensemble that it started from
     goal: Position
     stepped: Future[Playhead]
+
+    def holds_for(self, timeline: Timeline) -> bool:
+        same_run = self.origin is timeline.ensemble and self.goal.edits == timeline.edit_count
+        return same_run and self.goal.t <= timeline.time
 
 
 class Lookahead:
     def __init__(self) -> None:
-        self._guess: Guess | None = None
+        self._prediction: Prediction | None = None
 
     def start(self, world: World, ticks: int) -> None:
-        """The crowd must be at the present."""
+        """The ensemble must be at the present."""
         ensemble = world.timeline.ensemble
-        if not ensemble or world.paused or self._guess or threads.THREADS == 1:
+        if not ensemble or world.paused or self._prediction or threads.THREADS == 1:
             return
         goal = Position(ensemble.position.edits, world.time_after(ticks))
 
@@ -33,16 +39,15 @@ class Lookahead:
             ahead.go((), goal)
             return ahead
 
-        self._guess = Guess(ensemble, goal, threads.submit(step))
+        self._prediction = Prediction(ensemble, goal, in_kernel_pool(step))
 
-    def collect(self, world: World, patience: float) -> bool:
-        """Hand the timeline the guess if it was right. False if it is not ready in `patience` seconds."""
-        guess, timeline = self._guess, world.timeline
-        right = guess and guess.ensemble is timeline.ensemble and guess.goal.edits == timeline.edit_count
-        if guess and right and guess.goal.t <= timeline.time:
-            if wait([guess.stepped], patience).not_done:
+    def collect(self, world: World, timeout: float) -> bool:
+        """Give the timeline the prediction if it holds. False if it is not ready within the timeout."""
+        prediction = self._prediction
+        if prediction and prediction.holds_for(world.timeline):
+            if wait([prediction.stepped], timeout).not_done:
                 return False
-            if not guess.stepped.exception():  # a Runaway is met again, and told, by the crowd itself
-                timeline.ensemble = guess.stepped.result()
-        self._guess = None
+            if not prediction.stepped.exception():  # the ensemble itself meets the error again, and tells it
+                world.timeline.ensemble = prediction.stepped.result()
+        self._prediction = None
         return True

@@ -3,23 +3,32 @@
 from collections.abc import Callable
 from time import monotonic
 
-from app.view.overlay import Overlay
+from app.errors import Failure
+from app.view.chrome.notices import Message
+
+LETTERS_PER_SECOND = 20
 
 
 class Messages:
     """`echo` also gets those worth keeping, such as a saved file's name."""
 
-    def __init__(self, overlay: Overlay, echo: Callable[[str], None]) -> None:
-        self._overlay, self._echo, self._until = overlay, echo, 0.0
+    def __init__(self, echo: Callable[[str], None]) -> None:
+        self.current: Message | None = None
+        self._echo = echo
+        self._until = 0.0
 
     def say(self, text: str, alarming: bool = False) -> None:
-        self._overlay.message, self._overlay.alarming = text, alarming
-        self._until = monotonic() + 1.5 + len(text) / 20 + 3 * alarming
+        self.current = Message(text, alarming)
+        self._until = monotonic() + len(text) / LETTERS_PER_SECOND + (4.5 if alarming else 1.5)
 
     def announce(self, text: str, alarming: bool = False) -> None:
         self.say(text, alarming)
         self._echo(text)
 
+    def report(self, error: Exception) -> None:
+        text = str(error) if isinstance(error, Failure) else f"Work in the background failed: {error!r}"
+        self.announce(text, alarming=True)
+
     def expire(self) -> None:
         if monotonic() > self._until:
-            self._overlay.message = None
+            self.current = None

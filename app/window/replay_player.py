@@ -1,9 +1,11 @@
 """A take, replayed in the window."""
 
-from concurrent.futures import Future
+from collections.abc import Callable
+from functools import partial
 
 from app.errors import Failure
-from app.window.background import Background
+from app.jobs import Jobs
+from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
 from app.world.take.replay import Replay
@@ -12,14 +14,12 @@ from app.world.world import TICKS_PER_SECOND, Command, World
 from physics.compiled.kernel import NotCompiled
 
 # Commands are in metres, so the camera cannot change what a take does.
-CAMERA = (commands.Zoom, commands.Pan, commands.ResetCamera)
-OF_THE_HAND = (
-    commands.Move,
-    commands.Release,
-)  # any motion of the mouse asks for these while the take holds on
+CAMERA_COMMANDS = (commands.Zoom, commands.Pan, commands.ResetCamera)
+# They follow from a grab, which has already been refused.
+HAND_COMMANDS = (commands.Move, commands.Release)
 
 
-def wound(take: Take) -> Replay:
+def replay_from_start(take: Take) -> Replay:
     """At its beginning, with every member there."""
     replay = Replay(take)
     replay.go(0)
@@ -28,10 +28,14 @@ def wound(take: Take) -> Replay:
 
 
 class ReplayPlayer:
-    def __init__(self, replay: Replay, paused: bool, messages: Messages, background: Background) -> None:
-        self.replay, self.paused, self._messages, self._background = replay, paused, messages, background
+    def __init__(self, replay: Replay, paused: bool, messages: Messages, jobs: Jobs) -> None:
+        self.replay = replay
+        self.paused = paused
         self.failed = False
-        self._waiting = self._told = False
+        self._messages = messages
+        self._jobs = jobs
+        self._waiting = False  # for a job
+        self._told_of_corrections = False
 
     @property
     def world(self) -> World:
@@ -51,34 +55,36 @@ class ReplayPlayer:
         try:
             self.replay.go(self.replay.seconds + ticks / TICKS_PER_SECOND)
         except NotCompiled as missing:
-            self._waiting = True
-            self._background.start(missing.kernel.prepare, self._resume)
+            self._wait_for(partial(prepare_kernel, missing.kernel))
         except Failure as failure:
-            self.failed = True
-            self._messages.announce(f"The replay stopped: {failure}", alarming=True)
-        if not self._told and (words := self.replay.corrected):
-            self._told = True
-            self._messages.announce(words)
+            self._fail(failure)
+        if self.replay.corrected and not self._told_of_corrections:
+            self._told_of_corrections = True
+            self._messages.announce(self.replay.corrected)
 
     def apply(self, command: Command) -> str | None:
         """The viewer's command, as far as it leaves the performance alone."""
-        if isinstance(command, CAMERA) or (
-            isinstance(command, commands.Set) and command.key.startswith("view.")
-        ):
+        sets_view = isinstance(command, commands.Set) and command.key.startswith("view.")
+        if sets_view or isinstance(command, CAMERA_COMMANDS):
             return self.world.apply(command)
         if isinstance(command, commands.Pause):
             self.paused = not self.paused
         elif isinstance(command, commands.Restart):
             if not self._waiting:
-                self._waiting = True
-                self._background.start(lambda: wound(self.replay.take), self._start_again)
-        elif not isinstance(command, OF_THE_HAND):
+                self._wait_for(partial(replay_from_start, self.replay.take))
+        elif not isinstance(command, HAND_COMMANDS):
             return "This is a replay: only the camera and the view can be changed"
         return None
 
-    def _resume(self, compiled: Future[None]) -> None:
-        compiled.result()
+    def _wait_for(self, work: Callable[[], Replay | None]) -> None:
+        self._waiting = True
+        self._jobs.start(work, self._go_on, self._fail)
+
+    def _go_on(self, replay: Replay | None) -> None:
+        self.replay = replay or self.replay
         self._waiting = False
 
-    def _start_again(self, rewound: Future[Replay]) -> None:
-        self.replay, self._waiting = rewound.result(), False
+    def _fail(self, error: Exception) -> None:
+        self.failed = True
+        self._waiting = False
+        self._messages.announce(f"The replay stopped: {error}", alarming=True)

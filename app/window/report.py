@@ -29,15 +29,13 @@ class Timings:
     def milliseconds(self) -> dict[str, Any]:
         parts = 1000 * np.diff(self._recent or [[0] * (len(PARTS) + 1)])
         median, p99 = np.percentile(parts.sum(axis=1), [50, 99]).tolist()
-        return {
-            "median": median,
-            "p99": p99,
-            "parts": dict(zip(PARTS, np.median(parts, axis=0).tolist(), strict=True)),
-        }
+        by_part = dict(zip(PARTS, np.median(parts, axis=0).tolist(), strict=True))
+        return {"median": median, "p99": p99, "parts": by_part}
 
 
 def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> dict[str, Any]:
-    world, balance, density = session.world, EnergyBalance.of(session.world.timeline), session.display.density
+    world = session.world
+    balance = EnergyBalance.of(world.timeline)
     ends = world.mechanism.points(world.lead, world.time)[[part.end for part in world.mechanism.parts], :, 0]
     return {
         "frames": timings.frames,
@@ -55,5 +53,5 @@ def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> 
         "heat": balance.heat,
         "energy": balance.total,
         "energy_error": balance.error,
-        "points_px": (np.column_stack(frame.camera.pixels(*ends.T)) / density).tolist(),
+        "points_px": (np.column_stack(frame.camera.pixels(*ends.T)) / session.display.density).tolist(),
     }

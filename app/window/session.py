@@ -1,21 +1,20 @@
 """Carrying out intents: commands go to the world, and the rest to the window's own parts."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+from app.jobs import Jobs
 from app.scene.errors import SceneError
 from app.scene.presets import presets
 from app.scene.storage import load_scene
-from app.view.overlay import FIRST, Overlay
-from app.window.background import Background
+from app.view.equations.store import form_of, load_page
+from app.view.ui_state import FIRST, UiState
 from app.window.compiling import prepare_kernel
 from app.window.display import Display
 from app.window.gallery import Gallery, with_display_settings
-from app.window.instruments.rack import Rack
 from app.window.messages import Messages
 from app.window.outputs import Outputs
 from app.window.replay_player import ReplayPlayer
@@ -24,12 +23,11 @@ from app.world.bindings import Action, Intent, OpenNamed, Say
 from app.world.commands import Open, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
-from app.world.world import Command, World
+from app.world.world import TICKS_PER_SECOND, Command, World
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
 
 REFUSALS = (SceneError, InvalidValue, Runaway)
-
 FROM_CACHE = 0.3  # seconds in which a scene's kernels are loaded, if they need no compiling
 
 
@@ -37,23 +35,25 @@ class Session:
     """Of a fresh world, which is logged, or of a replay, which may start `paused`."""
 
     def __init__(
-        self, show: World | Replay, display: Display, echo: Callable[[str], None], paused: bool = False
+        self, source: World | Replay, display: Display, echo: Callable[[str], None], paused: bool = False
     ) -> None:
         self.display = display
-        self.overlay, self.background = Overlay(), Background()
-        self.messages = Messages(self.overlay, echo)
-        self.outputs = Outputs(self.messages, self.background, lambda: self.world)
-        self.shelf, self.rack = Gallery(self.background), Rack()
+        self.ui_state = UiState()
+        self.messages = Messages(echo)
+        self.jobs = Jobs(self.messages.report)
+        self.outputs = Outputs(self.messages, self.jobs)
+        self.gallery = Gallery(self.jobs)
         self.driver: Log | ReplayPlayer
-        if isinstance(show, Replay):
-            self.driver = ReplayPlayer(show, paused, self.messages, self.background)
+        if isinstance(source, Replay):
+            self.driver = ReplayPlayer(source, paused, self.messages, self.jobs)
         else:
-            self.driver = self.outputs.log = Log(show, self.outputs.fail)
+            self.driver = self.outputs.log = Log(source, self.outputs.fail)
         self.running = True
-        self._postponed: Intent = None
-        self._retried: Intent = None
-        self._postponed_at = 0.0
         self.watch: Watch | None = None  # over the open scene's file
+        self.postponed: Intent = None  # until its kernels are compiled
+        self._postponed_at = 0.0
+        self._retried: Intent = None
+        self._equations_asked_for: set[object] = set()
 
     @property
     def world(self) -> World:
@@ -62,7 +62,12 @@ class Session:
     @property
     def nearly_ready(self) -> bool:
         """Whether an intent is waiting for kernels that may yet turn out to be in the cache."""
-        return self._postponed is not None and perf_counter() < self._postponed_at + FROM_CACHE
+        return self.postponed is not None and perf_counter() < self._postponed_at + FROM_CACHE
+
+    @property
+    def failed(self) -> bool:
+        """Whether something could not be written or replayed."""
+        return self.outputs.failed or (isinstance(self.driver, ReplayPlayer) and self.driver.failed)
 
     def perform(self, intent: Intent) -> None:
         """A refusal becomes a message, and the run goes on."""
@@ -78,16 +83,22 @@ class Session:
         except NotCompiled as missing:
             if intent is not self._retried:
                 self._postponed_at = perf_counter()
-            self._postponed, self.overlay.waiting_for = intent, "Preparing the equations"
-            self.background.start(partial(prepare_kernel, missing.kernel), self._resume)
+            self.postponed = intent
+            self.jobs.start(partial(prepare_kernel, missing.kernel), self._retry, self._give_up)
 
-    def reload_if_saved(self) -> None:
+    def update(self) -> None:
+        """Once a frame: take in finished jobs and a saved scene file, and start what is newly needed."""
+        self.jobs.collect()
         if self.watch and self.watch.saved():
             self.perform(Action.RELOAD)
+        if "equations" in self.world.view.panels:
+            self._ask_for_equations()
+        self.messages.expire()
 
     def catch_up(self, budget: float) -> bool:
         """Give the copies up to this many seconds. True if they have reached the present."""
-        timeline, deadline = self.world.timeline, perf_counter() + budget
+        timeline = self.world.timeline
+        deadline = perf_counter() + budget
         reached = timeline.ensemble_time
         try:
             while not timeline.catch_up():
@@ -95,61 +106,78 @@ class Session:
                 if perf_counter() > deadline:
                     return False
         except Runaway as runaway:
-            self.perform(Seek(min(reached, timeline.time - 1 / 240), f"for one of the copies, {runaway}"))
+            before = min(reached, timeline.time - 1 / TICKS_PER_SECOND)
+            self.perform(Seek(before, f"for one of the copies, {runaway}"))
         return True
 
+    def _ask_for_equations(self) -> None:
+        mechanism = self.world.mechanism
+        form = form_of(mechanism)
+        if form not in self._equations_asked_for:
+            self._equations_asked_for.add(form)
+            self.jobs.start(partial(load_page, mechanism))
+
     def _carry_out(self, intent: Intent) -> None:
-        if isinstance(intent, OpenNamed):
-            self._open(Watch(intent.name))
-        elif isinstance(intent, Command) and (words := self.driver.apply(intent)):
-            self.messages.say(words)
-        elif isinstance(intent, Action):
-            self._act(intent)
-        elif isinstance(intent, Say):
-            self.messages.say(intent.text)
+        match intent:
+            case Command():
+                if message := self.driver.apply(intent):
+                    self.messages.say(message)
+            case Action():
+                self._act(intent)
+            case OpenNamed(name):
+                self._open(Watch(name))
+            case Say(text):
+                self.messages.say(text)
 
     def _open(self, watch: Watch) -> None:
         """On a reload, the view on screen stays unless the file's own has changed."""
-        warnings, shown = list[str](), self.world.view
-        loaded = load_scene(watch.name, watch.overrides, warnings.append)
-        scene = with_display_settings(loaded, shown) if watch.name in presets() else loaded
-        self._postponed = None  # it was meant for the scene before
-        self._carry_out(Open(replace(scene, view=shown) if loaded.view == watch.view else scene))
+        warnings: list[str] = []
+        scene = loaded = load_scene(watch.name, watch.overrides, warnings.append)
+        if loaded.view == watch.view:
+            scene = replace(loaded, view=self.world.view)
+        elif watch.name in presets():
+            scene = with_display_settings(loaded, self.world.view)
+        self.postponed = None  # it was meant for the scene before
+        self._carry_out(Open(scene))
         if watch is self.watch:
             self.messages.say(f"Reloaded {Path(watch.name).name}")
         for warning in warnings:
             self.messages.say(warning, alarming=True)
-        self.watch, watch.view = watch, loaded.view
+        self.watch = watch
+        watch.view = loaded.view
 
-    def _resume(self, compiled: Future[None]) -> None:
-        compiled.result()
-        intent, self._postponed, self.overlay.waiting_for = self._postponed, None, None
-        self._retried = intent
-        self.perform(intent)
+    def _retry(self, _: None) -> None:
+        self._retried = self.postponed
+        self.postponed = None
+        self.perform(self._retried)
         self._retried = None
 
+    def _give_up(self, error: Exception) -> None:
+        self.postponed = None
+        self.messages.report(error)
+
     def _act(self, action: Action) -> None:
-        overlay, scene = self.overlay, self.world.scene
+        state = self.ui_state
+        scene = self.world.scene
         match action:
             case Action.NEXT_MECHANISM:
-                self.attempt(OpenNamed(self.shelf.next_mechanism(scene)))
-            case Action.NEXT_SCENE | Action.PREVIOUS_SCENE:
-                self.attempt(OpenNamed(self.shelf.beside(scene, 1 if action is Action.NEXT_SCENE else -1)))
+                self.attempt(OpenNamed(self.gallery.next_mechanism(scene)))
+            case Action.NEXT_SCENE:
+                self.attempt(OpenNamed(self.gallery.neighbour(scene, 1)))
+            case Action.PREVIOUS_SCENE:
+                self.attempt(OpenNamed(self.gallery.neighbour(scene, -1)))
             case Action.RELOAD if self.watch:
                 self._open(self.watch)
             case Action.GALLERY:
-                overlay.dialog, overlay.exhibits = (
-                    None if overlay.dialog == "gallery" else "gallery",
-                    self.shelf.exhibits,
-                )
-                self.shelf.paint(scene.view)
+                state.dialog = None if state.dialog == "gallery" else "gallery"
+                self.gallery.start_thumbnails(scene.view)
             case Action.HELP:
-                overlay.dialog = None if overlay.dialog == "help" else "help"
+                state.dialog = None if state.dialog == "help" else "help"
             case Action.FOCUS:
-                overlay.focus = None if overlay.focus else FIRST
+                state.focus = None if state.focus else FIRST
             case Action.HIDE_PANELS:
-                overlay.panels_hidden = not overlay.panels_hidden
-                if overlay.panels_hidden:
+                state.panels_hidden = not state.panels_hidden
+                if state.panels_hidden:
                     self.messages.say("U or a middle click brings the panels back")
             case Action.RECORD:
                 self.outputs.toggle_video()

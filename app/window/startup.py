@@ -6,14 +6,14 @@ from time import monotonic
 
 import pygame
 
+from app.jobs import in_thread
 from app.scene.scene import Scene
 from app.view import frame
 from app.view.theme import Theme
-from app.window.background import in_thread
 from app.window.display import Display
 from app.window.events import CLOSING
 from app.window.keyboard import key_name
-from app.window.replay_player import wound
+from app.window.replay_player import replay_from_start
 from app.world.bindings import BY_KEY, Action
 from app.world.take.replay import Replay
 from app.world.take.take import Take
@@ -22,47 +22,61 @@ from physics.forces.hand import Hand
 from physics.forces.motors import Motors
 from physics.integrate.stepper import step_blocks
 
-KEPT = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
+KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 FROM_CACHE = 1.0  # seconds; what takes longer is being compiled
+PHYSICS_KERNELS = (step_blocks, Motors.kernel, Hand.kernel)
 
 
 def scene_of(source: Scene | Take) -> Scene:
     return source.scene if isinstance(source, Take) else source
 
 
+class Preparation:
+    """It runs on another thread, and `activity` says what it is doing."""
+
+    def __init__(self) -> None:
+        self.activity = "Compiling the physics for this computer. This happens only once"
+
+    @property
+    def progress(self) -> float:
+        kernels = (*PHYSICS_KERNELS, *frame.KERNELS)
+        return sum(kernel.ready for kernel in kernels) / len(kernels)
+
+    def run(self, load: Callable[[], Scene | Take], paused: bool) -> World | Replay:
+        source = load()
+        for kernel in (*scene_of(source).mechanism.kernels, *PHYSICS_KERNELS):
+            kernel.prepare()
+        self.activity = "Compiling the drawing for this computer. This happens only once"
+        for kernel in frame.KERNELS:
+            kernel.prepare()
+        if isinstance(source, Take):
+            self.activity = "Winding on to where the take begins"
+            return replay_from_start(source)
+        self.activity = "Spawning the members"
+        world = World(source, paused)
+        world.catch_up()
+        return world
+
+
 def prepare_world(
     display: Display, load: Callable[[], Scene | Take], theme: Theme, paused: bool
 ) -> World | Replay | None:
     """None if the user quits first. Keys wait their turn; clicks are dropped, as they had no aim."""
-    kernels = [step_blocks, Motors.kernel, Hand.kernel, *frame.KERNELS]
-    doing = "Compiling the physics for this computer. This happens only once"
-
-    def build() -> World | Replay:
-        nonlocal doing
-        source = load()
-        for kernel in (*scene_of(source).mechanism.kernels, *kernels):
-            kernel.prepare()
-            if kernel is Hand.kernel:
-                doing = doing.replace("physics", "drawing")
-        if isinstance(source, Take):
-            doing = "Winding on to where the take begins"
-            return wound(source)
-        doing, world = "Spawning the members", World(source, paused)
-        world.catch_up()
-        return world
-
-    building, began, waiting = in_thread(build), monotonic(), list[pygame.Event]()
-    while not building.done():
+    preparation = Preparation()
+    prepared = in_thread(lambda: preparation.run(load, paused))
+    began = monotonic()
+    kept: list[pygame.Event] = []
+    while not prepared.done():
         events = pygame.event.get()
-        waiting += [event for event in events if event.type in KEPT]
         if any(map(_quits, events)):
             return None
-        done = sum(kernel.ready for kernel in kernels) / len(kernels)
-        display.show_words(theme, "Swinglab", doing if monotonic() - began > FROM_CACHE else "Starting", done)
-        wait([building], timeout=1 / 30)
-    for event in waiting:
+        kept += [event for event in events if event.type in KEPT_EVENTS]
+        detail = preparation.activity if monotonic() - began > FROM_CACHE else "Starting"
+        display.show_progress(theme, "Swinglab", detail, preparation.progress)
+        wait([prepared], timeout=1 / 30)
+    for event in kept:
         pygame.event.post(event)
-    return building.result()
+    return prepared.result()
 
 
 def _quits(event: pygame.Event) -> bool:

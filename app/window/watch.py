@@ -16,22 +16,25 @@ class Watch:
     """Of the scene that was loaded under this name. A preset is never saved."""
 
     def __init__(self, name: str, overrides: Sequence[str] = ()) -> None:
-        self.name, self.overrides = name, overrides
+        self.name = name
+        self.overrides = overrides
         self.view: View | None = None  # as the file last gave it
-        self._loaded = self._seen = self._stamp()
+        self._loaded = self._seen = self._file_state()
         self._due = float("inf") if matching(name, presets()) else 0.0
 
     def saved(self) -> bool:
         """True once for each save, when the file has stood still from one look to the next."""
         if monotonic() < self._due:
             return False
-        self._due, before, self._seen = monotonic() + INTERVAL, self._seen, self._stamp()
+        self._due = monotonic() + INTERVAL
+        before = self._seen
+        self._seen = self._file_state()
         if self._seen is None or self._seen != before or self._seen == self._loaded:
             return False
         self._loaded = self._seen
         return True
 
-    def _stamp(self) -> tuple[int, ...] | None:
+    def _file_state(self) -> tuple[int, ...] | None:
         """None while it is missing, as it is for a moment when some editors save."""
         try:
             status = os.stat(os.path.expanduser(self.name))  # noqa: PTH111, PTH116 - as `load_scene` finds it

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
+from app.scene.panels import LARGE_PANELS
 from app.scene.view import PALETTES, THEMES
 from app.world import commands
 from app.world.commands import Set
@@ -17,7 +18,6 @@ MIN_GAP = 1e-16  # between members
 MAX_GAP = 1.0
 MOST_LIVE = 1_000_000  # members
 PLOTS = ("angles", "rates", "phase", "energy-plot")
-BOARDS = ("section", "map")  # large panels, which take each other's place
 
 
 class Action(Enum):
@@ -77,9 +77,11 @@ def toggled(key: str, *names: str) -> Callable[[World], Intent]:
 
     def toggle(world: World) -> Intent:
         present = getattr(world.view, key)
-        rivals = BOARDS if set(names) & set(BOARDS) - set(present) else ()
-        others = [name for name in present if name not in (*names, *rivals)]
-        return Set(f"view.{key}", others if set(names) <= set(present) else [*others, *names])
+        if set(names) <= set(present):
+            return Set(f"view.{key}", [name for name in present if name not in names])
+        displaced = LARGE_PANELS if set(names) & set(LARGE_PANELS) else ()
+        others = [name for name in present if name not in (*names, *displaced)]
+        return Set(f"view.{key}", [*others, *names])
 
     return toggle
 

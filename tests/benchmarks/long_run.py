@@ -9,10 +9,13 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+from app.instruments.instrument import Readings
 from app.scene.storage import load_scene
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
+from app.view.chrome.notices import Status
 from app.view.frame import Frame
-from app.view.overlay import Overlay
+from app.view.ui_state import UiState
 from app.world.world import World
 
 SETTINGS = "ensemble.count=10000", "view.panels=energy,controls,angles,rates,phase,energy-plot"
@@ -23,20 +26,22 @@ def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
-def frame_milliseconds(world, overlay):
+def frame_milliseconds(world, cache):
     began = perf_counter()
     for _ in range(4):
         world.advance()
     world.catch_up()
-    Frame(CANVAS, world, overlay).add_chrome()
+    frame = Frame(CANVAS, world, UiState(), cache)
+    frame.draw(Readings())
+    frame.draw_chrome(Status())
     return 1000 * (perf_counter() - began)
 
 
 def run_until(world, minutes):
-    overlay = Overlay()
+    cache = DrawingCache()
     while world.time < 60 * minutes:
         world.run(236)
-        frame_milliseconds(world, overlay)
+        frame_milliseconds(world, cache)
 
 
 def main():
@@ -46,11 +51,11 @@ def main():
         print(f"after {minutes} min: {megabytes():.1f} MB")
     young = World(load_scene("thousand", SETTINGS))
     run_until(young, 1)
-    young_overlay, old_overlay = Overlay(), Overlay()
+    young_cache, old_cache = DrawingCache(), DrawingCache()
     young_times, old_times = [], []
     for _ in range(600):
-        young_times.append(frame_milliseconds(young, young_overlay))
-        old_times.append(frame_milliseconds(old, old_overlay))
+        young_times.append(frame_milliseconds(young, young_cache))
+        old_times.append(frame_milliseconds(old, old_cache))
     print(f"median frame: {median(young_times):.2f} ms after 1 min, {median(old_times):.2f} ms after 20")
 
 

@@ -8,7 +8,8 @@ from matplotlib.image import imread
 
 import physics
 from app.export.maps import tiles, writing
-from app.view.maps import colour_scale, flip_colours
+from app.instruments.ranks import quantiles_of
+from app.view.maps import flip_colours
 from tests.cli.invoke import swinglab
 
 PENDULUM = physics.DoublePendulum()
@@ -76,7 +77,7 @@ def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatc
     swinglab(f"{MAP} -o b.png --boundary")
     found = physics.flip_map(PENDULUM, (40, 24), until=2)
     plain, lined = (np.rint(255 * imread(name))[::-1] for name in ("m.png", "b.png"))
-    assert np.array_equal(plain, flip_colours(found.values, colour_scale(found.values)))
+    assert np.array_equal(plain, flip_colours(found.values, quantiles_of(found.values)))
     level = np.abs(2 * np.cos(found.q1) + np.cos(found.q2)[:, None] - 1)
     changed = (plain != lined).any(axis=2)
     assert changed.any(axis=1).all()

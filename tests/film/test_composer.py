@@ -6,7 +6,6 @@ from app.film.motion_blur import MotionBlur
 from app.film.renderer import Plan, Renderer
 from app.scene.storage import load_scene
 from app.view.canvas import Canvas
-from app.view.overlay import Overlay
 from app.view.rect import Rect
 from app.view.widgets.ui import Ui
 from app.world.take.take import Take
@@ -79,7 +78,7 @@ def test_text_and_mechanism_never_meet(size, panels):
     settings = f"film.panels={panels}", "title=" + "Long words " * 40, "view.zoom=5", "view.exposure=100"
     renderer = renderer_of("thousand", *SCATTERED, *settings, size=size)
     picture = renderer.still(0.8)
-    ui = Ui(Canvas(size, min(size) / 720), renderer.replay.world, Overlay())
+    ui = Ui(Canvas(size, min(size) / 720), renderer.replay.world)
     ui.canvas.clear(ui.theme.background)
     background = ui.canvas.pixels[0, 0].copy()
     margins = Margins(ui, renderer.plan.take.scene.film, 1.0)

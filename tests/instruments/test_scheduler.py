@@ -1,39 +1,61 @@
 import threading
 import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from itertools import count
 
-from app.instruments.scheduler import RESTING, Request, Scheduler
+from app.instruments.instrument import Instrument, Signal
+from app.instruments.scheduler import Scheduler
 from physics import NotApplicable
 from tests.window.real_window import wait_for
 
 
-def worked(bench, orders, done):
+@dataclass(frozen=True)
+class First(Instrument):
+    results: Callable = field(compare=False)
+    inputs: int = 1
+    about: str = ""
+
+    @property
+    def subject(self):
+        return self.about
+
+    def work(self):
+        yield from self.results()
+
+
+class Second(First):
+    pass
+
+
+def run_until(scheduler, instruments, done):
     def look():
-        bench.keep(orders)
-        bench.lend(0.005)
-        return done(found := bench.keep(orders)) and found
+        scheduler.update(instruments)
+        scheduler.give_time(0.005)
+        readings = scheduler.update(instruments)
+        return readings if done(readings) else None
 
     return wait_for(look)
 
 
-def test_work_runs_off_the_main_thread_and_only_on_lent_time():
-    bench, threads = Scheduler(), []
+def test_work_runs_off_the_main_thread_and_only_in_the_time_given():
+    threads = []
 
     def work():
         for k in count(1):
             threads.append(threading.current_thread())
             yield k
 
-    orders = {"a": Request(work, 1)}
-    worked(bench, orders, lambda found: found["a"].value)
+    run_until(Scheduler(), [First(work)], lambda readings: readings.of(First).value)
     time.sleep(0.05)
     before = len(threads)
     time.sleep(0.05)
     assert len(threads) == before and threading.main_thread() not in threads
 
 
-def test_an_endless_job_starves_no_other_and_a_dropped_one_is_closed():
-    bench, closed = Scheduler(), []
+def test_endless_work_starves_no_other_and_dropped_work_is_closed():
+    scheduler = Scheduler()
+    closed = []
 
     def endless():
         try:
@@ -42,28 +64,28 @@ def test_an_endless_job_starves_no_other_and_a_dropped_one_is_closed():
         finally:
             closed.append(True)
 
-    orders = {"endless": Request(endless, 1), "short": Request(lambda: iter([None, RESTING, "done"]), 1)}
-    worked(bench, orders, lambda found: found["short"].value == "done")
+    instruments = [First(endless), Second(lambda: [None, Signal.WAITING, "done"])]
+    run_until(scheduler, instruments, lambda readings: readings.of(Second).value == "done")
     assert not closed
-    worked(bench, {"other": Request(count, 1)}, lambda found: closed)
+    run_until(scheduler, [Second(count, inputs=2)], lambda readings: closed)
 
 
-def test_an_old_result_stands_in_only_for_the_same_subject():
-    bench = Scheduler()
-    worked(bench, {"a": Request(lambda: iter(["old"]), 1, "this")}, lambda found: found["a"].value)
+def test_an_old_result_is_shown_only_for_the_same_subject():
+    scheduler = Scheduler()
+    run_until(scheduler, [First(lambda: ["old"], 1, "this")], lambda readings: readings.of(First).value)
     time.sleep(0.02)
-    assert bench.keep({"a": Request(lambda: iter([]), 2, "this")})["a"].value == "old"
-    assert bench.keep({"a": Request(lambda: iter([]), 2, "that")})["a"].value is None
+    assert scheduler.update([First(list, 2, "this")]).of(First).value == "old"
+    assert scheduler.update([First(list, 2, "that")]).of(First).value is None
 
 
-def test_a_refusal_or_a_fault_becomes_words():
+def test_a_refusal_or_a_fault_becomes_text():
     def raising(error):
         yield
         raise error
 
-    orders = {
-        "a": Request(lambda: raising(NotApplicable("no")), 1),
-        "b": Request(lambda: raising(KeyError(7)), 1),
-    }
-    found = worked(Scheduler(), orders, lambda found: all(each.refusal for each in found.values()))
-    assert (found["a"].refusal, found["b"].refusal) == ("no", "the instrument failed: KeyError(7)")
+    instruments = [First(lambda: raising(NotApplicable("no"))), Second(lambda: raising(KeyError(7)))]
+    readings = run_until(
+        Scheduler(), instruments, lambda found: found.of(First).refusal and found.of(Second).refusal
+    )
+    assert readings.of(First).refusal == "no"
+    assert readings.of(Second).refusal == "the instrument failed: KeyError(7)"

@@ -2,13 +2,16 @@ from itertools import combinations
 
 import pytest
 
+from app.instruments.instrument import Readings
+from app.scene.panels import FILM_PANELS, PANELS
 from app.scene.storage import load_scene
-from app.scene.view import PANELS
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
+from app.view.chrome.notices import Status
 from app.view.frame import Frame
-from app.view.overlay import Overlay
 from app.view.panels.catalogue import PANELS as DRAWN
 from app.view.rect import Rect
+from app.view.ui_state import UiState
 from app.world.bindings import BY_KEY
 from app.world.world import World
 
@@ -17,11 +20,13 @@ WORKBENCH = "controls,energy,angles,rates,phase,energy-plot"
 
 
 def drawn(size, *overrides, **state):
-    world, canvas, overlay = World(load_scene("classic", overrides)), Canvas(size), Overlay(**state)
+    world = World(load_scene("classic", overrides))
     world.run(60)
+    arguments = Canvas(size), world, UiState(**state), DrawingCache()
     for _ in range(2):
-        frame = Frame(canvas, world, overlay)
-        frame.add_chrome()
+        frame = Frame(*arguments)
+        frame.draw(Readings())
+        frame.draw_chrome(Status())
     return frame
 
 
@@ -56,15 +61,28 @@ def test_a_tiny_window_still_draws(size, dialog):
 
 def test_every_key_is_a_clickable_row_of_the_help():
     ui = drawn((1280, 720), dialog="help").ui
-    assert all(ui.find(f"help.{each.label}").intent == each.intent(ui.world) for each in BY_KEY.values())
+    assert all(ui.find(f"help.{each.keys[0]}").intent == each.intent(ui.world) for each in BY_KEY.values())
 
 
-@pytest.mark.parametrize("tab", ["Model", "Run", "Motors", "View"])
+@pytest.mark.parametrize("tab", ["model", "run", "motors", "view"])
 def test_every_widget_has_a_tooltip_and_an_id_of_its_own(tab):
     widgets = drawn((1280, 720), f"view.panels={WORKBENCH}", tabs={"controls": tab}).ui.widgets
     assert all(each.tip for each in widgets if each.focusable)
     assert len({each.id for each in widgets}) == len(widgets)
 
 
-def test_every_panel_that_a_scene_can_name_is_drawn():
-    assert set(DRAWN) == set(PANELS)
+def test_every_panel_has_a_button_in_the_view_tab():
+    ui = drawn((1280, 720), "view.panels=controls", tabs={"controls": "view"}).ui
+    assert [name for name in PANELS if not ui.find(f"view.panels.{name}")] == ["controls"]
+
+
+def test_no_panel_of_a_film_needs_an_instrument():
+    ui = drawn((1280, 720)).ui
+    assert not [name for name in FILM_PANELS if list(DRAWN[name].instruments(ui, ui.canvas.rect))]
+
+
+def test_laying_out_a_frame_and_asking_for_its_instruments_draws_nothing():
+    canvas = Canvas((1280, 720))
+    world = World(load_scene("classic", [f"view.panels={','.join(PANELS)}"]))
+    instruments = list(Frame(canvas, world, UiState(), DrawingCache()).instruments())
+    assert len(instruments) == 6 and not canvas.pixels.any()

@@ -1,14 +1,14 @@
 """The window's parts, driven by made-up events, a frame at a time."""
 
 import time
+from types import SimpleNamespace
 
 import pygame
 
 from app.scene.storage import load_scene
-from app.view.frame import Frame
 from app.window.display import Display
-from app.window.events import Events
 from app.window.keyboard import NAMED
+from app.window.loop import Loop
 from app.window.session import Session
 from app.world.world import World
 
@@ -18,20 +18,33 @@ MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
 
 class Desk:
     def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720)):
-        self.world, self.echoed = World(load_scene(scene, overrides), paused), []
+        self.world = World(load_scene(scene, overrides), paused)
+        self.echoed = []
         self.session = Session(self.world, Display(size), self.echoed.append)
-        self.overlay, self._events = self.session.overlay, Events(self.session)
+        self.state = self.session.ui_state
+        self.loop = Loop(self.session)
         self.run(0)
+
+    @property
+    def frame(self):
+        return self.loop.frame
+
+    @property
+    def message(self):
+        return self.session.messages.current.text
+
+    @property
+    def alarmed(self):
+        message = self.session.messages.current
+        return message is not None and message.alarming
 
     def run(self, ticks=4):
         self.session.driver.advance(ticks)
         self.session.catch_up(60)
-        self.session.background.collect()
-        canvas = self.session.display.canvas
-        self.frame = Frame(canvas, self.world, self.overlay)
-        self.session.outputs.offer(canvas, self.world.tick / 240)
-        self.frame.add_chrome()
-        self.session.rack.update(self.frame, 0.02)
+        self.session.update()
+        self.loop.clock = SimpleNamespace(frame_time=self.world.tick / 240, speed_share=1.0)
+        self.loop.draw()
+        self.loop.scheduler.give_time(0.02)
 
     def run_until(self, done):
         deadline = time.monotonic() + 120
@@ -42,16 +55,16 @@ class Desk:
 
     def settle(self):
         """Until the instruments have nothing left to do, and the frame shows what they found."""
-        for _ in range(2):  # a resting one may not yet have seen the present
+        for _ in range(2):  # a waiting one may not yet have seen the present
             self.run(0)
             time.sleep(0.01)
-            self.run_until(lambda: self.session.rack.bench.idle)
+            self.run_until(lambda: self.loop.scheduler.idle)
         self.run(0)
         self.run(0)
-        return self.overlay.readings
+        return self.frame.ui.readings
 
     def send(self, kind, **fields):
-        self._events.handle([pygame.Event(kind, fields)], self.frame)
+        self.loop.events.handle([pygame.Event(kind, fields)], self.frame)
         self.run(0)
 
     def key(self, *chords):
@@ -60,7 +73,7 @@ class Desk:
             key = KEYS.get(name) or ord(name.lower())
             scancode = pygame.KSCAN_1 + "1234567890".index(name) if name.isdigit() else 0
             self.send(pygame.KEYDOWN, key=key, scancode=scancode, mod=sum(MODIFIERS[each] for each in held))
-            self._events.handle([pygame.Event(pygame.KEYUP, key=key)], self.frame)
+            self.loop.events.handle([pygame.Event(pygame.KEYUP, key=key)], self.frame)
 
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)
@@ -91,5 +104,5 @@ class Desk:
 
     def close(self):
         self.session.outputs.stop_video()
-        self.session.background.finish()
+        self.session.jobs.finish()
         self.session.display.close()

@@ -3,20 +3,23 @@
 import numpy as np
 import pytest
 
+from app.instruments.instrument import Readings
 from app.run.simulation import Simulation
 from app.scene.presets import presets
 from app.scene.storage import load_scene
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
 from app.view.frame import Frame
-from app.view.overlay import Overlay
+from app.view.ui_state import UiState
 from app.world.world import World
 from tests.window.real_window import wait_for
 
 
-def place_of(widget, scene, across=0.5, **overlay):
+def place_of(widget, scene, across=0.5, **state):
     """Where the window shows a widget, found by drawing the same frame here."""
-    frame = Frame(Canvas((1280, 720)), World(scene), Overlay(**overlay))
-    frame.add_chrome()
+    frame = Frame(Canvas((1280, 720)), World(scene), UiState(**state), DrawingCache())
+    frame.draw(Readings())
+    frame.draw_chrome(Status())
     rect = frame.ui.find(widget).rect
     return rect.x + across * rect.width, rect.centre[1]
 
@@ -36,8 +39,8 @@ def test_a_class_on_chaos(window):
 
     # In a bright room, with the controls open, run the twins fast to exactly 11 s.
     w.key("space", "r", "l", "1")
-    w.drag(place_of("controls.Run", w.scene()))
-    fill("stop", "11 s", "Run")
+    w.drag(place_of("controls.run", w.scene()))
+    fill("stop", "11 s", "run")
     w.key("Right", "Right", "Right", "space")
     twins = load_scene("twins")
     at_11 = tuple(Simulation(twins).rows_at(11.0)[:2, 0])
@@ -49,8 +52,8 @@ def test_a_class_on_chaos(window):
     left, _ = place_of("timeline", stopped, across=0)
     w.drag((x, y), ((x + left + 8) / 2, y))
     assert w.scene().q == pytest.approx(Simulation(twins).rows_at(5.0)[:2, 0], abs=0.1)
-    w.drag(place_of("controls.Model", w.scene()))
-    fill("parameters.m2", "2500 g", "Model")
+    w.drag(place_of("controls.model", w.scene()))
+    fill("parameters.m2", "2500 g", "model")
     w.key("3", "n")
     assert w.scene().mechanism.m2 == 2.5
 

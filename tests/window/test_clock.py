@@ -11,12 +11,12 @@ def wall(monkeypatch):
     return now
 
 
-def run(wall, drawing, a_tick=0.0, seconds=10):
+def run(wall, drawing, tick_cost=0.0, seconds=10):
     clock, counts = timing.Clock(), []
     while wall[0] < seconds:
         counts.append(clock.ticks_to_run())
-        wall[0] += drawing(len(counts)) + counts[-1] * a_tick
-        clock.charge(counts[-1], counts[-1] * a_tick)
+        wall[0] += drawing(len(counts)) + counts[-1] * tick_cost
+        clock.note_cost(counts[-1], counts[-1] * tick_cost)
         clock.wait()
     return clock, counts
 
@@ -24,7 +24,7 @@ def run(wall, drawing, a_tick=0.0, seconds=10):
 @pytest.mark.parametrize("drawing", [0.001, 0.02, 0.05, 0.3])
 def test_time_is_real_at_any_frame_rate(wall, drawing):
     clock, counts = run(wall, lambda _: drawing)
-    assert sum(counts) / 240 == pytest.approx(wall[0], abs=drawing + 0.04) and clock.pace == 1
+    assert sum(counts) / 240 == pytest.approx(wall[0], abs=drawing + 0.04) and clock.speed_share == 1
 
 
 def test_frames_on_time_are_evenly_spaced(wall):
@@ -33,10 +33,10 @@ def test_frames_on_time_are_evenly_spaced(wall):
 
 
 def test_a_machine_that_cannot_keep_up_runs_slow_and_says_so(wall):
-    clock, counts = run(wall, lambda _: 0.005, a_tick=0.01)
-    assert 0.2 < clock.pace < 0.45 and max(counts[30:]) * 0.01 <= timing.PHYSICS_BUDGET
+    clock, counts = run(wall, lambda _: 0.005, tick_cost=0.01)
+    assert 0.2 < clock.speed_share < 0.45 and max(counts[30:]) * 0.01 <= timing.PHYSICS_BUDGET
 
 
 def test_a_long_stall_is_not_made_up(wall):
     _, counts = run(wall, lambda k: 5.0 if k == 30 else 0.001)
-    assert max(counts) == 240 * timing.LONGEST_OWED
+    assert max(counts) == 240 * timing.LONGEST_STALL

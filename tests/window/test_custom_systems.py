@@ -6,7 +6,7 @@ import pytest
 
 from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
-from app.view.equations import page
+from app.view.equations import store
 from app.view.panels import equations
 from app.view.stage.angles import angles_of
 from app.view.stage.solids import bodies_of
@@ -55,7 +55,7 @@ def test_a_slider_changes_a_parameter_and_books_the_work(desk):
     balance = EnergyBalance.of(d.world.timeline)
     assert d.world.mechanism.k > 100 and balance.work > 1 and abs(balance.error) < 1e-8
     d.session.perform(Set("custom.potential", "log(r - 1.29)"))  # defined at the start, but not by now
-    assert "not finite" in d.overlay.message and d.world.mechanism.definition.potential.startswith("k/2")
+    assert "not finite" in d.message and d.world.mechanism.definition.potential.startswith("k/2")
 
 
 def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(desk, tmp_path, monkeypatch):
@@ -69,7 +69,7 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
         time.sleep(0.01)
         file.write_text(content, "utf-8")
         for _ in range(2):
-            d.session.reload_if_saved()
+            d.session.update()
 
     file.write_text('system = "two-link-arm"')
     d.send(pygame.DROPFILE, file=str(file))
@@ -78,12 +78,12 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
     assert d.world.mechanism.m2 == 3 and d.world.view.theme == "light"
     d.run(40)
     save(text.replace("(r - r0)", "(r - rO)"))
-    assert "rO is neither" in d.overlay.message and d.overlay.alarming and d.world.time > 0
+    assert "rO is neither" in d.message and d.alarmed and d.world.time > 0
     file.unlink()
-    d.session.reload_if_saved()
+    d.session.update()
     with never_compiling():
         save(text.replace("(r - r0)^2", "(r - r0)^4"))
-        assert d.overlay.waiting_for and d.world.mechanism.name == "two-link-arm"
+        assert d.loop.status.waiting_for and d.world.mechanism.name == "two-link-arm"
     d.run_until(lambda: d.world.mechanism.name == "custom")
     assert len(calls) == 1 and d.world.mechanism.equations.place.compiled.cache_hits == 1
     assert d.world.view.zoom == 1.6
@@ -91,22 +91,25 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
 
 def test_the_equations_come_from_another_process_and_then_from_the_cache(desk, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(page, "_pages", {})
+    monkeypatch.setattr(store, "_pages", {})
     d = desk("arm")
     with never_compiling():
         d.key("9")
-        assert "equations" in d.world.view.panels and page.page_of(d.world.mechanism) is page.WAITING
-        d.run_until(lambda: any(tmp_path.glob("swinglab/equations-*/page.pickle")))
-        rows = page.page_of(d.world.mechanism.replace(m2=3)).rows
+        assert "equations" in d.world.view.panels and store.page_of(d.world.mechanism) is store.WAITING
+        d.run_until(lambda: store.page_of(d.world.mechanism) is not store.WAITING)
+        rows = store.page_of(d.world.mechanism.replace(m2=3)).rows
         assert [each if isinstance(each, str) else len(each) for each in rows[:3]] == ["Energies", 4, 3]
-        monkeypatch.setattr(page, "_pages", {})
-        monkeypatch.delattr(page, "in_subprocess")
-        d.run_until(lambda: page.page_of(d.world.mechanism).rows == rows)
+        monkeypatch.setattr(store, "_pages", {})
+        monkeypatch.delattr(store, "in_subprocess")
+        store.load_page(d.world.mechanism)
+        assert store.page_of(d.world.mechanism).rows == rows
 
 
 @pytest.mark.parametrize("width", [90, 238, 500])
 def test_no_term_is_clipped_or_overlaps_another(desk, width):
-    pieces, _, height = equations._laid_out(desk("triple", paused=True).frame.ui, width)
+    d = desk("triple", paused=True)
+    store.load_page(d.world.mechanism)
+    pieces, _, height = equations._layout(d.frame.ui, width)
     boxes = np.array([(x, y, x + scale * p.width, y + scale * p.height) for p, x, y, scale in pieces])
     assert len(boxes) > 60 and boxes.min() >= 0 and (boxes[:, 2:] <= (width + 1e-9, height)).all()
     apart = (boxes[:, None, :2] >= boxes[None, :, 2:]).any(axis=2)

@@ -5,6 +5,9 @@ from pathlib import Path
 import pygame
 import pytest
 
+from app.world.commands import Grab
+from physics.compiled.kernel import never_compiling
+from physics.forces.hand import Hand
 from tests.faults import disk_full_after
 
 
@@ -16,7 +19,7 @@ def test_a_failed_output_is_told_and_the_run_goes_on(desk, monkeypatch, key, fau
         monkeypatch.chdir("/proc" if Path("/proc").is_dir() else pytest.skip("needs /proc"))
     with disk_full_after(100 if fault == "full disk" else -1):
         d.key(key)
-        d.run_until(lambda: d.run(8) or d.overlay.alarming)
+        d.run_until(lambda: d.run(8) or d.alarmed)
     assert d.session.outputs.failed and d.echoed and d.session.running and not d.world.paused
 
 
@@ -24,9 +27,9 @@ def test_losing_the_focus_lets_go(desk):
     d = desk()
     d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
     d.send(pygame.KEYDOWN, key=pygame.K_x, scancode=0, mod=0)
-    assert d.world.held and d.world.twist[1]
+    assert d.world.held and d.world.twist.way
     d.send(pygame.WINDOWFOCUSLOST)
-    assert not d.world.simulation.hand and not d.world.simulation.motor_state.twist[1]
+    assert not d.world.simulation.hand and not d.world.simulation.motor_state.twist.way
 
 
 def test_a_stall_a_tiny_window_and_a_hidden_one(window):
@@ -41,3 +44,35 @@ def test_a_stall_a_tiny_window_and_a_hidden_one(window):
     w.xdotool("windowsize", "--sync", w.id, 640, 480, "windowfocus", "--sync", w.id)
     report = w.quit()
     assert report["time"] < report["seconds"] - 4 and video.stat().st_size > 10_000
+
+
+def broken(*arguments):
+    raise KeyError("unforeseen")
+
+
+@pytest.mark.parametrize(
+    ("key", "work"),
+    [
+        ("G", "app.window.gallery.thumbnail"),
+        ("9", "app.window.session.load_page"),
+        ("S", "app.window.outputs.save_picture"),
+        ("Ctrl+S", "app.window.outputs.save_scene"),
+    ],
+)
+def test_any_failure_in_the_background_becomes_a_message(desk, monkeypatch, key, work):
+    d = desk(size=(320, 240))
+    monkeypatch.setattr(work, broken)
+    d.key(key)
+    d.run_until(lambda: d.alarmed)
+    assert "unforeseen" in d.message and d.session.running
+
+
+def test_a_failed_compile_becomes_a_message_and_the_run_goes_on(desk, monkeypatch):
+    d = desk(size=(320, 240))
+    monkeypatch.setattr(Hand.kernel, "_compiled", None)
+    monkeypatch.setattr("app.window.session.prepare_kernel", broken)
+    with never_compiling():
+        d.session.perform(Grab(1, 1.0))
+        d.run_until(lambda: d.alarmed)
+        d.run(4)
+    assert "unforeseen" in d.message and not d.loop.status.waiting_for and d.world.time > 0

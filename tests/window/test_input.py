@@ -39,7 +39,7 @@ def test_the_bob_lights_up_under_the_pointer(desk):
     d = desk(paused=True)
     dark = d.session.display.canvas.pixels.sum()
     d.send(pygame.MOUSEMOTION, pos=d.tip)
-    assert d.overlay.lit_part == 1 and d.session.display.canvas.pixels.sum() > dark
+    assert d.state.lit_part == 1 and d.session.display.canvas.pixels.sum() > dark
 
 
 def test_zoom_and_pan_follow_the_pointer(desk):
@@ -72,17 +72,17 @@ def test_a_bad_value_marks_its_field_and_changes_nothing(desk, text, reason):
     d = desk("classic", "view.panels=controls")
     before = d.world.scene
     d.fill("parameters.m2", text)
-    assert d.overlay.editor.complaint and reason in d.overlay.editor.complaint
+    assert d.state.editor.refusal and reason in d.state.editor.refusal
     d.key("Q", "Esc")
-    assert d.world.scene == before and d.session.running and not d.overlay.editor
+    assert d.world.scene == before and d.session.running and not d.state.editor
 
 
 def test_a_bare_angle_that_looks_like_degrees_is_queried_first(desk):
     d = desk("classic", "view.panels=controls")
     d.fill("start.q1", "90")
-    assert "90deg" in d.overlay.editor.complaint and d.world.scene.q == load_scene("classic").q
+    assert "90deg" in d.state.editor.refusal and d.world.scene.q == load_scene("classic").q
     d.key("PageDown")
-    assert not d.overlay.editor and d.world.scene.title != load_scene("classic").title
+    assert not d.state.editor and d.world.scene.title != load_scene("classic").title
 
 
 def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, monkeypatch):
@@ -130,7 +130,7 @@ def test_the_keyboard_reaches_every_widget_and_scrolls_to_it(desk):
     for _ in wanted:
         d.key("Tab")
         d.run(0)
-        widget = d.frame.ui.find(d.overlay.focus)
+        widget = d.frame.ui.find(d.state.focus)
         assert widget.reachable == pytest.approx(widget.rect)
         reached.add(widget.id)
     assert reached == wanted
@@ -141,7 +141,7 @@ def test_a_dropped_file_opens_and_a_bad_one_only_complains(desk, tmp_path):
     (tmp_path / "bad.toml").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
     d.run(40)
     d.send(pygame.DROPFILE, file=str(tmp_path / "bad.toml"))
-    assert "bad.toml" in d.overlay.message and d.world.time > 0 and not d.world.paused
+    assert "bad.toml" in d.message and d.world.time > 0 and not d.world.paused
     d.send(pygame.DROPFILE, file=str(presets()["arm"]))
     assert d.world.scene == load_scene("arm")
 
@@ -190,7 +190,7 @@ def test_the_target_is_dragged_by_its_cross(desk):
 def test_a_panel_that_opens_below_the_fold_is_scrolled_to(desk):
     d = desk(size=(800, 600))
     d.key("1", "3", "4")
-    assert d.frame.ui.find("terms.Numbers").reachable.height > 10
+    assert d.frame.ui.find("terms.numbers").reachable.height > 10
 
 
 def test_a_torque_key_acts_only_while_it_is_down(desk):

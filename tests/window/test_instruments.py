@@ -7,9 +7,16 @@ import pygame
 import pytest
 
 import physics
+from app.instruments import lyapunov, section
+from app.instruments.angle_map import MovingMapInstrument, StillMapInstrument, angle_cells
+from app.instruments.divergence import DivergenceInstrument
+from app.instruments.lyapunov import LyapunovInstrument
+from app.instruments.map import MapInstrument
+from app.instruments.section import LeadOrbitInstrument, SectionInstrument
+from app.instruments.trust import TrustInstrument
 from app.run.energy_balance import EnergyBalance
 from app.view.maps import angle_colours, packed
-from app.window.instruments import course, planes
+from app.view.panels.map import MapZoom
 from app.world.commands import Seek, Set
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
@@ -21,9 +28,8 @@ SIZE = 640, 400
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
-    monkeypatch.setattr(course, "LYAPUNOV_SECONDS", 300.0)
-    for module in (course, planes):
-        monkeypatch.setattr(module, "SECTION_SECONDS", 30.0)
+    monkeypatch.setattr(lyapunov, "SECONDS", 300.0)
+    monkeypatch.setattr(section, "SECONDS", 30.0)
 
 
 def on_chart(d, name, across, up):
@@ -37,7 +43,7 @@ def test_the_trust_mark_is_where_the_run_parts_from_a_finer_one_by_a_pixel(desk)
     miss = np.abs(np.subtract(*(np.exp(1j * q).cumsum(axis=1) for q in runs))).max(axis=1)
     for zoom in (1, 50):
         d.session.perform(Set("view.zoom", zoom))
-        start, trust = d.settle().trust.value
+        start, trust = d.settle().of(TrustInstrument).value
         assert (start, trust.limit) == (0, "step")
         assert trust.horizon == pytest.approx(times[(miss > 1 / d.frame.camera.scale).argmax()], abs=0.05)
         assert f"true motion until {trust.horizon:.1f} s" in d.frame.ui.find("timeline").tip
@@ -46,35 +52,35 @@ def test_the_trust_mark_is_where_the_run_parts_from_a_finer_one_by_a_pixel(desk)
 
     d.run(480)
     d.key("K")
-    assert d.settle().trust.value.start == 2
+    assert d.settle().of(TrustInstrument).value.start == 2
     d.session.perform(Seek(1.0))
-    assert d.settle().trust.value == (0, trust)
+    assert d.settle().of(TrustInstrument).value == (0, trust)
     d.key("0")
-    assert d.settle().trust.value is None
+    assert d.settle().of(TrustInstrument).value is None
 
 
 def test_delayed_motors_start_the_trust_again(desk):
     d = desk("reach", "control.delay=1", "solver.dt=1/480", size=SIZE)
-    assert d.settle().trust.value.trust.horizon == 1
+    assert d.settle().of(TrustInstrument).value.trust.horizon == 1
     d.run(300)
-    assert d.settle().trust.value.start == 1
+    assert d.settle().of(TrustInstrument).value.start == 1
 
 
 def test_divergence_follows_spawns_kicks_and_rewinds_past_the_history(desk):
     d = desk("classic", *QUICK, "view.panels=divergence", size=SIZE)
 
     def agrees(born):
-        parting, q = d.settle().divergence.value, d.world.timeline.ensemble_rows[:2]
+        parting, q = d.settle().of(DivergenceInstrument).value, d.world.timeline.ensemble_rows[:2]
         shown = np.interp(d.world.time, parting.t, parting.farthest)
         return (parting.t[0], shown) == pytest.approx((born, np.abs(q - q[:, :1]).max()), rel=0.1)
 
     d.run(240)
-    alone = d.settle().divergence.value
+    alone = d.settle().of(DivergenceInstrument).value
     pair = physics.simulate(PENDULUM, [START, START + 1e-9], times=alone.t, dt=1 / 240).q
     assert alone.unseen and alone.farthest == pytest.approx(np.ptp(pair, axis=1).max(axis=1), rel=1e-3)
     d.key("P")
     d.run(240)
-    assert d.settle().divergence.value.t[0] == pytest.approx(1, abs=0.03)
+    assert d.settle().of(DivergenceInstrument).value.t[0] == pytest.approx(1, abs=0.03)
     d.key("E", "Down", "Down")
     d.run(240)
     d.key("K")
@@ -83,34 +89,34 @@ def test_divergence_follows_spawns_kicks_and_rewinds_past_the_history(desk):
     d.session.perform(Seek(2.5))
     assert agrees(2)
     d.session.perform(Seek(0.5))
-    assert d.settle().divergence.value.unseen
+    assert d.settle().of(DivergenceInstrument).value.unseen
 
 
 @pytest.mark.parametrize(("start", "low", "high"), [("120deg", 1.1, 1.7), (0.1, -0.01, 0.02)])
 def test_the_exponent_tells_chaos_from_order(desk, start, low, high):
     d = desk("classic", *QUICK, f"start.q={start};{start}", "view.panels=lyapunov", size=SIZE)
-    spectrum = d.settle().lyapunov.value
+    spectrum = d.settle().of(LyapunovInstrument).value
     assert low < spectrum.exponents[0] < high and spectrum.chaotic == (low > 0)
 
 
 def test_a_click_on_the_section_launches_at_the_sliders_energy_and_is_booked(desk):
     d = desk("poincare", *QUICK, paused=True, size=(800, 600))
     first = EnergyBalance.of(d.world.timeline).total
-    assert d.settle().section.value.shell.energy == pytest.approx(first)
+    assert d.settle().of(SectionInstrument).value.shell.energy == pytest.approx(first)
     d.click("section.energy", 0.3)
-    shell = d.settle().section.value.shell
+    shell = d.settle().of(SectionInstrument).value.shell
     assert shell.energy > first + 1 and d.world.timeline.edit_count == 0
 
     d.drag(on_chart(d, "section", 0.5, 0.995))
-    assert "outside the region" in d.overlay.message and d.world.paused
+    assert "outside the region" in d.message and d.world.paused
     d.drag(on_chart(d, "section", 0.75, 0.5))
     balance, (q1, q2, v1, v2) = EnergyBalance.of(d.world.timeline), d.world.lead[:4, 0]
     assert (q1, q2, v2 + v1 * np.cos(q2)) == pytest.approx((0, pi / 2, 0), abs=1e-6) and v1 > 0
     assert (balance.total, balance.work) == pytest.approx((shell.energy, shell.energy - first))
     readings = d.settle()
-    assert readings.section.value.shell is shell and not d.world.paused
+    assert readings.of(SectionInstrument).value.shell is shell and not d.world.paused
 
-    crossing = readings.own_orbit.value
+    crossing = readings.of(LeadOrbitInstrument).value
     d.world.stop_at = crossing.t[3]
     d.run(240 * 30)
     assert np.exp(1j * d.world.lead[:2, 0]) == pytest.approx(np.exp(1j * crossing.q[3]), abs=1e-6)
@@ -118,14 +124,14 @@ def test_a_click_on_the_section_launches_at_the_sliders_energy_and_is_booked(des
 
 def test_the_map_zooms_at_the_pointer_pans_and_launches_the_start_that_it_shows(desk):
     d = desk("flip-map", *QUICK, size=SIZE)
-    whole, at = d.settle().map.value.patch, on_chart(d, "map", 0.93, 0.6)
+    whole, at = d.settle().of(MapInstrument).value.patch, on_chart(d, "map", 0.93, 0.6)
     d.send(pygame.MOUSEMOTION, pos=at)
     d.send(pygame.MOUSEWHEEL, precise_y=6)
-    near = d.overlay.aim.patch
+    near = d.state.own(MapZoom).patch(whole.size[0])
     assert near.at(0.93, 0.6) == pytest.approx(whole.at(0.93, 0.6)) and near.span[0] < 1
     d.drag(on_chart(d, "map", 0.5, 0.5), on_chart(d, "map", 0.75, 0.25), button=3)
-    picture = d.settle().map.value
-    assert picture.patch.centre == pytest.approx(near.at(0.25, 0.75)) and picture.share == 1
+    picture = d.settle().of(MapInstrument).value
+    assert picture.patch.centre == pytest.approx(near.at(0.25, 0.75)) and picture.known_share == 1
     assert d.world.view.zoom == 1 and d.world.timeline.edit_count == 0
 
     d.click("map.ensemble")
@@ -144,7 +150,7 @@ def test_the_map_zooms_at_the_pointer_pans_and_launches_the_start_that_it_shows(
 
     for _ in range(6):
         d.send(pygame.MOUSEWHEEL, precise_y=20)
-    deepest = d.settle().map.value.patch
+    deepest = d.settle().of(MapInstrument).value.patch
     assert deepest.span[0] < 1e-12 and (np.diff(deepest.q1) > 0).all()
 
 
@@ -152,13 +158,14 @@ def test_the_map_works_by_keyboard(desk):
     d = desk("flip-map", *QUICK, size=SIZE)
     d.key("F6", "Right", "Right", "Down", "Down", "Down", "Down", "PageUp", "Enter")
     assert d.world.scene.q == pytest.approx((0.1 * pi, -0.2 * pi), abs=0.02)
-    assert d.overlay.aim.patch.span[0] < pi and (d.world.speed, d.world.scene.title) == (
+    assert d.state.own(MapZoom).span[0] < pi and (d.world.speed, d.world.scene.title) == (
         1,
         "Which starts flip?",
     )
     d.key("Home", "Tab", "Tab", "Enter")
     assert (
-        d.overlay.aim.patch.span[0] == pytest.approx(2 * pi) and d.settle().map.value.colour == "divergence"
+        d.state.own(MapZoom).span[0] == pytest.approx(2 * pi)
+        and d.settle().of(MapInstrument).value.quantity == "divergence"
     )
 
 
@@ -177,16 +184,17 @@ def test_a_launch_replays_in_a_take(desk, tmp_path):
 def test_a_paused_animated_map_shows_each_pixels_own_angles_after_a_rewind(desk):
     d = desk("animated-map", *QUICK, size=(320, 240))
     d.run(240)
-    assert d.settle().angles.value.t == 1
+    assert d.settle().of(MovingMapInstrument).value.t == 1
     d.session.perform(Seek(0.5))
-    patch, words, _ = d.settle().angles.value
+    grid = d.settle().of(StillMapInstrument).value
+    patch = grid.patch
     q = physics.simulate(PENDULUM, [[x, patch.q2[-21]] for x in patch.q1], times=[0.5], dt=1 / 240).q[0]
-    assert (words[20] == packed(angle_colours(*q.T))).all()
-    assert words[20].tobytes() in d.frame.ui.canvas.packed_pixels.tobytes()
+    assert (grid.cells[20] == angle_cells(*q.T)).all()
+    assert packed(angle_colours(grid.cells[20])).tobytes() in d.frame.ui.canvas.packed_pixels.tobytes()
 
 
 @pytest.mark.parametrize(
-    ("scene", "section", "flips"),
+    ("scene", "of_section", "of_flips"),
     [
         (["friction"], "friction", None),
         (["triple"], "two coordinates", "two angles"),
@@ -195,11 +203,15 @@ def test_a_paused_animated_map_shows_each_pixels_own_angles_after_a_rewind(desk)
         (["reach", "control.delay=1"], "control.delay", "control.delay"),
     ],
 )
-def test_an_instrument_that_does_not_apply_says_why(desk, scene, section, flips):
+def test_an_instrument_that_does_not_apply_says_why(desk, scene, of_section, of_flips):
     d = desk(*scene, *QUICK, "view.map_seconds=0.05", "view.panels=section,map", size=SIZE)
     readings = d.settle()
-    assert section in (readings.section.refusal or "")
-    assert flips in readings.map.refusal if flips else readings.map.value.share == 1
+    assert of_section in (readings.of(SectionInstrument).refusal or "")
+    assert (
+        of_flips in readings.of(MapInstrument).refusal
+        if of_flips
+        else readings.of(MapInstrument).value.known_share == 1
+    )
 
 
 def test_instruments_leave_the_run_alone_and_stop_when_closed(desk):
@@ -216,12 +228,12 @@ def test_instruments_leave_the_run_alone_and_stop_when_closed(desk):
     watched.key("8")
     assert watched.world.view.panels == ("divergence", "lyapunov", "map")
     watched.key("6", "8")
-    assert watched.session.rack.bench.idle and watched.overlay.readings == plain.overlay.readings
+    assert watched.loop.scheduler.idle and watched.frame.ui.readings == plain.frame.ui.readings
 
 
 def test_a_section_cut_at_q2_launches_from_there(desk):
     d = desk("elastic", *QUICK, "view.panels=section", paused=True, size=SIZE)
-    shell = d.settle().section.value.shell
+    shell = d.settle().of(SectionInstrument).value.shell
     d.drag(on_chart(d, "section", 0.5, 0.5))
     r, angle, _, turning = d.world.lead[:4, 0]
     assert (r, angle) == pytest.approx((shell.q2.mean(), 0), abs=0.01) and turning > 0

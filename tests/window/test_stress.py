@@ -29,7 +29,7 @@ def act(d, dice):
     match dice.randrange(8):
         case 0 | 1 | 2:
             d.key("Esc", dice.choice(KEYS))
-        case 3 if not d.overlay.dialog:
+        case 3 if not d.state.dialog:
             d.drag(d.tip, somewhere(), somewhere(), ticks=dice.randrange(12))
         case 4 if widgets:
             d.drag(d.where(dice.choice(widgets), dice.random()), somewhere())
@@ -59,7 +59,7 @@ def test_a_random_user_breaks_nothing_and_the_take_replays_exactly(desk, seed):
         )
         timeline = d.world.timeline
         assert np.isfinite(timeline.ensemble_rows).all()
-        assert not [each for each in vars(d.overlay.readings).values() if "failed" in (each.refusal or "")]
+        assert not [each for each in d.frame.ui.readings.by_kind.values() if "failed" in (each.refusal or "")]
         if accurate:
             checked += 1
             assert EnergyBalance.of(timeline).relative_error < 1e-6

@@ -9,8 +9,9 @@ from PIL import Image
 
 from app.scene.storage import load_scene
 from app.window.display import Display
-from app.window.loop import Loop, Options, play
-from app.window.replay_player import wound
+from app.window.loop import Loop
+from app.window.play import Options, play
+from app.window.replay_player import replay_from_start
 from app.window.session import Session
 from app.world import commands
 from app.world.bindings import Action
@@ -30,7 +31,7 @@ def opened():
     display = Display((320, 240))
 
     def loop_of(show):
-        loop = Loop(Session(show, display, lambda words: None))
+        loop = Loop(Session(show, display, lambda text: None))
         loop.clock.ticks_to_run = lambda held_up: 4
         return loop, loop.session
 
@@ -50,15 +51,15 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
         pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(250, 110)))
         turn(loop, 3)
     session.perform(Action.RECORD)
-    session.background.finish()
+    session.jobs.finish()
     performed, (video,), (screenshot,) = session.world, Path().glob("*.mp4"), Path().glob("*.png")
     assert "count = 1000" in Image.open(screenshot).info["Comment"]
     assert performed.pointer == loop.frame.camera.metres(250, 110)
 
-    loop, session = opened(wound(load_take(video.with_suffix(".take"))))
+    loop, session = opened(replay_from_start(load_take(video.with_suffix(".take"))))
     assert session.world.time == 7 / 60
     turn(loop, 1)
-    assert session.overlay.message.startswith("Replay")
+    assert loop.status.message.text.startswith("Replay")
     session.perform(commands.Pause(True))
     turn(loop, 3)
     assert session.world.time == 8 / 60
@@ -76,7 +77,7 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
     session.perform(commands.Restart())
     while session.driver.replay.finished:
         time.sleep(0.01)
-        session.background.collect()
+        session.jobs.collect()
     assert session.world.time == 7 / 60
 
 

@@ -16,20 +16,18 @@ import numpy as np
 
 from app.errors import Failure
 from app.files import write_atomically
+from app.instruments.map import QUANTITIES
 from app.run.build import dynamics_of
 from app.scene.document import from_document, to_document
 from app.scene.scene import Scene
 from app.scene.table import Document
 from physics.arrays import Array
-from physics.chaos.divergence_rates import DivergenceRates
-from physics.chaos.flips import FlipTimes
 from physics.chaos.instruments import checked_quantity
 from physics.chaos.maps import MapQuantity, refine
 from physics.chaos.patch import Patch
 from physics.compiled.cache import source_digest
 
 TILE_SIDE = 256
-QUANTITIES: dict[str, type[MapQuantity]] = {"flip-time": FlipTimes, "divergence": DivergenceRates}
 
 # The parts of a scene that no pixel's value depends on.
 IGNORED_KEYS = ("title", "description", "start", "ensemble", "view")

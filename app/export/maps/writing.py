@@ -12,8 +12,10 @@ import numpy as np
 
 from app.export.maps.tiles import TileStore
 from app.files import Draft
+from app.instruments.map import boundary_distances
+from app.instruments.ranks import quantiles_of
 from app.scene.view import View
-from app.view.maps import Pixels, colour_scale, divergence_colours, flip_colours, with_boundary
+from app.view.maps import Pixels, divergence_colours, flip_colours, with_boundary
 from physics.arrays import Array
 from physics.chaos.flips import FlipTimes
 
@@ -50,19 +52,19 @@ def _coloured_strips(store: TileStore, view: View, boundary: bool) -> Iterator[P
     """Strips from the top of the picture, where q2 is highest."""
     patch = store.job.patch
     quantity = store.job.map_quantity()
-    scale = colour_scale(_even_sample(store))
-    q1, q2 = _widened(patch.q1), _widened(patch.q2)
+    quantiles = quantiles_of(_even_sample(store))
     strip_height = max(1, PIXELS_PER_STRIP // patch.size[0])
     for band_row, band in store.bands(downwards=True):
         for first in reversed(range(0, len(band), strip_height)):
             values = band[first : first + strip_height]
             if isinstance(quantity, FlipTimes):
-                pixels = flip_colours(values, scale, view.palette)
+                pixels = flip_colours(values, quantiles, view.palette)
                 if boundary:
                     row = band_row + first
-                    pixels = with_boundary(pixels, quantity.surplus(q1, q2[row : row + len(values) + 2]))
+                    distances = boundary_distances(quantity, patch, slice(row, row + len(values)))
+                    pixels = with_boundary(pixels, distances)
             else:
-                pixels = divergence_colours(values, scale, view.palette)
+                pixels = divergence_colours(values, quantiles, view.palette)
             yield pixels[::-1]
 
 
@@ -70,11 +72,6 @@ def _even_sample(store: TileStore) -> Array:
     column_step, row_step = (ceil(side / SAMPLE_SIDE) for side in store.job.patch.size)
     # Each is copied, so that its band can be freed.
     return np.vstack([band[::row_step, ::column_step].copy() for _, band in store.bands()])
-
-
-def _widened(axis: Array) -> Array:
-    """With one more pixel at each end, which the boundary's slope needs."""
-    return np.pad(axis, 1, "reflect", reflect_type="odd")
 
 
 def _write_png(file: IO[bytes], size: tuple[int, int], strips: Iterable[Pixels]) -> None:

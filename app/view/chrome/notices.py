@@ -1,4 +1,6 @@
-"""PackedPixels for the user: hints, messages, the state of the run, and tooltips."""
+"""Text for the user: hints, messages, the state of the run, and tooltips."""
+
+from typing import NamedTuple
 
 from app.view.rect import Rect
 from app.view.theme import BODY, MARGIN, SMALL, Colour
@@ -6,82 +8,112 @@ from app.view.widgets.ui import Ui
 from app.world.bindings import GROUPS, HINTS
 
 LINE_HEIGHT = 26.0
-RUNNING_SLOW = 0.92
+RUNNING_SLOW = 0.92  # of the speed asked for
 
-_HINTS = [each for key in HINTS for group in GROUPS.values() for each in group if each.keys[0] == key]
+_BINDINGS = {binding.keys[0]: binding for group in GROUPS.values() for binding in group}
+STAGE_HINTS = {key: _BINDINGS[key].text.lower() for key in HINTS}
+MAP_HINTS = {"Shift+8": "back to the mechanism", "Wheel": "zoom", **dict(list(STAGE_HINTS.items())[2:])}
 
 
-def draw_status(ui: Ui, line: Rect, hints: bool) -> None:
+class Message(NamedTuple):
+    text: str
+    alarming: bool = False  # whether it tells of a failure
+
+
+class Status(NamedTuple):
+    """What the window has to say about itself."""
+
+    message: Message | None = None
+    waiting_for: str | None = None
+    recorded: float | None = None  # seconds of video
+    speed_share: float = 1.0  # simulated time over what was asked for
+
+
+def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     """The line above the toolbar says the one thing that matters most just now."""
-    overlay, world, theme = ui.overlay, ui.world, ui.theme
-    if overlay.recorded is not None:
-        minutes, seconds = divmod(int(overlay.recorded), 60)
-        ui.canvas.disc((line.right - 62, line.centre[1]), 4.5, theme.warning)
-        ui.canvas.text(f"{minutes}:{seconds:02}", line.right - 52, line.centre[1], theme.warning)
-    line = line.inset(72 if overlay.recorded is not None else MARGIN, 0)
-    if overlay.message:
-        _banner(ui, line, overlay.message, theme.warning if overlay.alarming else theme.text)
+    world = ui.world
+    theme = ui.theme
+    if status.recorded is None:
+        line = line.inset(MARGIN, 0)
+    else:
+        _recording_time(ui, line, status.recorded)
+        line = line.inset(72, 0)
+    if status.message:
+        _banner(ui, line, status.message.text, theme.warning if status.message.alarming else theme.text)
     elif world.fault:
         _banner(ui, line, f"Paused: {world.fault}", theme.warning)
-    elif overlay.waiting_for:
-        _banner(ui, line, f"{overlay.waiting_for}…", theme.accent)
+    elif status.waiting_for:
+        _banner(ui, line, f"{status.waiting_for}…", theme.accent)
     elif world.timeline.ensemble_rows is None:
-        _banner(
-            ui,
-            line,
-            f"The copies are catching up: {world.timeline.ensemble_time:.1f} of {world.time:.1f} s",
-            theme.accent,
-        )
-    elif overlay.pace < RUNNING_SLOW and not world.paused and hints:
-        _banner(
-            ui,
-            line,
-            f"Running at {overlay.pace:.0%} of the speed asked for: this computer cannot keep up",
-            theme.muted,
-        )
-    elif hints:
-        _hints(ui, line)
-
-
-def _banner(ui: Ui, line: Rect, text: str, colour: Colour) -> None:
-    lines = ui.canvas.wrap(text, min(line.width, 900) - 24)[:6]
-    width, height = max(map(ui.canvas.text_width, lines)) + 24, 18 * len(lines) + 4
-    plate = Rect(line.centre[0] - width / 2, line.bottom - 2 - height, width, height)
-    ui.canvas.box(plate, ui.theme.raised, 11)
-    for k, each in enumerate(lines):
-        ui.canvas.text(each, plate.centre[0], plate.y + 11 + 18 * k, colour, align="centre")
-
-
-def _hints(ui: Ui, line: Rect) -> None:
-    canvas, size = ui.canvas, BODY - 1
-    pairs = [(each.keys[0], each.text.lower()) for each in _HINTS]
-    if ui.world.view.draw == "map":
-        pairs[:2] = [("Shift+8", "back to the mechanism"), ("Wheel", "zoom")]
-    widths = [canvas.text_width(key, size, True) + canvas.text_width(text, size) + 30 for key, text in pairs]
-    while sum(widths) - 24 > line.width and pairs:
-        del pairs[-1], widths[-1]
-    x, y = line.centre[0] - (sum(widths) - 24) / 2, line.centre[1]
-    for (key, text), width in zip(pairs, widths, strict=True):
-        canvas.text(
-            text, x + canvas.text(key, x, y, ui.theme.accent, size, bold=True) + 6, y, ui.theme.muted, size
-        )
-        x += width
+        text = f"The copies are catching up: {world.timeline.ensemble_time:.1f} of {world.time:.1f} s"
+        _banner(ui, line, text, theme.accent)
+    elif ui.state.panels_hidden or ui.state.dialog:
+        return
+    elif status.speed_share < RUNNING_SLOW and not world.paused:
+        text = f"Running at {status.speed_share:.0%} of the speed asked for: this computer cannot keep up"
+        _banner(ui, line, text, theme.muted)
+    else:
+        _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
 
 
 def draw_tooltip(ui: Ui) -> None:
-    """A refused field's reason, or else the tip of the widget that was lingered on."""
-    editor = ui.overlay.editor
-    complaint = editor and editor.complaint
-    widget = ui.find(editor.field if editor and complaint else ui.overlay.tooltip)
-    if not widget or not (text := complaint or widget.tip):
+    """Why a field was refused, or else the tip of the widget that the pointer rests on."""
+    editor = ui.state.editor
+    if editor and editor.refusal:
+        if field := ui.find(editor.field):
+            _tooltip(ui, field.rect, editor.refusal, ui.theme.warning, ui.theme.warning)
         return
-    canvas, theme, window = ui.canvas, ui.theme, ui.canvas.rect.inset(6)
-    lines = canvas.wrap(text, min(280, window.width - 16), SMALL + 1)[:8]
-    width, height = max(canvas.text_width(line, SMALL + 1) for line in lines) + 16, 16 * len(lines) + 10
-    x = max(window.x, min(widget.rect.centre[0] - width / 2, window.right - width))
-    below = widget.rect.bottom + 5
-    plate = Rect(x, below if below + height < window.bottom else widget.rect.y - 8 - height, width, height)
-    canvas.box(plate, theme.raised, 6)
-    canvas.box(plate, theme.warning if complaint else theme.faint, 6, stroke=1)
-    for k, line in enumerate(lines):
-        canvas.text(line, x + 8, plate.y + 13 + 16 * k, theme.warning if complaint else theme.text, SMALL + 1)
+    widget = ui.find(ui.state.tooltip)
+    if widget and widget.tip:
+        _tooltip(ui, widget.rect, widget.tip, ui.theme.text, ui.theme.faint)
+
+
+def _recording_time(ui: Ui, line: Rect, recorded: float) -> None:
+    minutes, seconds = divmod(int(recorded), 60)
+    ui.canvas.disc((line.right - 62, line.centre[1]), 4.5, ui.theme.warning)
+    ui.canvas.text(f"{minutes}:{seconds:02}", line.right - 52, line.centre[1], ui.theme.warning)
+
+
+def _banner(ui: Ui, line: Rect, text: str, colour: Colour) -> None:
+    rows = ui.canvas.wrap(text, min(line.width, 900) - 24)[:6]
+    width = max(map(ui.canvas.text_width, rows)) + 24
+    height = 18 * len(rows) + 4
+    box = Rect(line.centre[0] - width / 2, line.bottom - 2 - height, width, height)
+    ui.canvas.box(box, ui.theme.raised, 11)
+    for k, row in enumerate(rows):
+        ui.canvas.text(row, box.centre[0], box.y + 11 + 18 * k, colour, align="centre")
+
+
+def _hints(ui: Ui, line: Rect, hints: dict[str, str]) -> None:
+    """As many as fit."""
+    canvas = ui.canvas
+    size = BODY - 1
+    gap = 24
+    widths = {
+        key: canvas.text_width(key, size, bold=True) + 6 + canvas.text_width(text, size) + gap
+        for key, text in hints.items()
+    }
+    while widths and sum(widths.values()) - gap > line.width:
+        widths.popitem()
+    x = line.centre[0] - (sum(widths.values()) - gap) / 2
+    y = line.centre[1]
+    for key, width in widths.items():
+        key_width = canvas.text(key, x, y, ui.theme.accent, size, bold=True)
+        canvas.text(hints[key], x + key_width + 6, y, ui.theme.muted, size)
+        x += width
+
+
+def _tooltip(ui: Ui, owner: Rect, text: str, colour: Colour, border: Colour) -> None:
+    canvas = ui.canvas
+    window = canvas.rect.inset(6)
+    size = SMALL + 1
+    rows = canvas.wrap(text, min(280, window.width - 16), size)[:8]
+    width = max(canvas.text_width(row, size) for row in rows) + 16
+    height = 16 * len(rows) + 10
+    x = max(window.x, min(owner.centre[0] - width / 2, window.right - width))
+    below = owner.bottom + 5
+    box = Rect(x, below if below + height < window.bottom else owner.y - 8 - height, width, height)
+    canvas.box(box, ui.theme.raised, 6)
+    canvas.box(box, border, 6, stroke=1)
+    for k, row in enumerate(rows):
+        canvas.text(row, x + 8, box.y + 13 + 16 * k, colour, size)

@@ -1,94 +1,118 @@
-"""The bar along the bottom: transport, the timeline, and ways into everything else."""
+"""The bar along the bottom: play and pause, the timeline, and ways into everything else."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from app.view.chrome.trust import draw_trust, trust_words
+from app.instruments.trust import TrustInstrument
+from app.view.chrome.track import TimelineTrack, span_of
+from app.view.chrome.trust import draw_trust, trust_text
 from app.view.numbers import fixed, short
-from app.view.overlay import Overlay
 from app.view.rect import Rect
 from app.view.theme import SMALL
+from app.view.ui_state import UiState
+from app.view.widgets import icons
 from app.view.widgets.button import key_button
 from app.view.widgets.ui import Backdrop, Ui, Widget
 from app.world.bindings import PLOTS, Intent
 from app.world.commands import Seek
 
 HEIGHT = 40.0
-SHORTEST_SPAN = 20.0  # seconds
+ICON_WIDTH = 30.0
+NARROW = 640.0  # a toolbar no wider than this keeps only the help among its buttons on the right
+
+
+class ToolbarButton(NamedTuple):
+    key: str
+    label: str | icons.Icon
+    on: bool = False
+
+    def width(self, ui: Ui) -> float:
+        return ui.canvas.text_width(self.label) + 14 if isinstance(self.label, str) else ICON_WIDTH
+
+    def add(self, ui: Ui, cell: Rect) -> None:
+        key_button(ui, cell, self.key, self.label, self.on, flat=True, group="bar")
 
 
 @dataclass
 class Scrubber(Widget):
+    track: TimelineTrack
     time: float
-    end: float
-    span: float
-    slides = True
 
-    @property
-    def track(self) -> Rect:
-        return Rect(self.rect.x + 8, self.rect.centre[1] - 2, self.rect.width - 16, 4)
-
-    def x_of(self, t: float) -> float:
-        return self.track.x + self.track.width * t / self.span
+    adjustable = True
 
     def draw(self, ui: Ui) -> None:
-        canvas, theme, track = ui.canvas, ui.theme, self.track
-        canvas.box(track, theme.raised, 2)
-        canvas.box(track._replace(width=self.x_of(self.end) - track.x), theme.line, 2)
-        canvas.box(track._replace(width=self.x_of(self.time) - track.x), theme.faint, 2)
-        draw_trust(ui, track, self.x_of)
-        for t in ui.world.timeline.edited_near(self.span / 200):
-            canvas.box(Rect(self.x_of(t), track.bottom + 3, track.width / 200, 2), theme.nth(3))
-        if (stop := ui.world.stop_at) and stop <= self.span:
-            canvas.box(Rect(self.x_of(stop) - 1, track.y - 5, 2, 14), theme.text)
-        canvas.disc((self.x_of(self.time), track.centre[1]), 5.5 + ui.hovering(self), theme.accent)
+        canvas = ui.canvas
+        theme = ui.theme
+        track = self.track
+        rect = track.rect
+        canvas.box(rect, theme.raised, 2)
+        canvas.box(track.up_to(ui.world.timeline.end), theme.line, 2)
+        canvas.box(track.up_to(self.time), theme.faint, 2)
+        if horizon := ui.readings.of(TrustInstrument).value:
+            draw_trust(ui, track, horizon)
+        for t in ui.world.timeline.edited_near(track.span / 200):
+            canvas.box(Rect(track.x_of(t), rect.bottom + 3, rect.width / 200, 2), theme.nth(3))
+        stop = ui.world.stop_at
+        if stop and stop <= track.span:
+            canvas.box(Rect(track.x_of(stop) - 1, rect.y - 5, 2, 14), theme.text)
+        canvas.disc((track.x_of(self.time), rect.centre[1]), 6.5 if ui.hovering(self) else 5.5, theme.accent)
 
-    def drag(self, overlay: Overlay, x: float, y: float) -> Intent:
-        return Seek(round((x - self.track.x) / self.track.width * self.span * 60) / 60)
+    def drag(self, state: UiState, x: float, y: float) -> Intent:
+        return Seek(round(self.track.time_at(x) * 60) / 60)
 
-    def nudge(self, overlay: Overlay, steps: float) -> Intent:
+    def nudge(self, state: UiState, steps: float) -> Intent:
         return Seek(self.time + steps / 4)
 
 
-def span_of(end: float) -> float:
-    """The seconds that the timeline shows."""
-    span = SHORTEST_SPAN
-    while span < end:
-        span *= 2
-    return span
-
-
-def draw_toolbar(ui: Ui, rect: Rect) -> None:
-    world, overlay, canvas = ui.world, ui.overlay, ui.canvas
+def draw_toolbar(ui: Ui, rect: Rect, recording: bool) -> None:
     ui.add(Backdrop("toolbar", rect))
-    canvas.box(rect, ui.theme.card)
-    room = rect.inset(8, 6)
-    for key, icon in (("R", ":restart"), ("Space", ":play" if world.paused else ":pause"), ("N", ":frame")):
-        cell, room = room.cut_left(30, 2)
-        key_button(ui, cell, key, icon, quiet=True)
-
-    panels = set(world.view.panels)
-    buttons = [
-        ("1", "Controls", "controls" in panels), ("3", "Plots", set(PLOTS) <= panels),
-        ("G", "Scenes", overlay.dialog == "gallery"), ("V", ":record", overlay.recorded is not None),
-        ("H", "Help", overlay.dialog == "help"),
-    ][0 if rect.width > 640 else -1 :]  # fmt: skip
-    widths = [30 if label[0] == ":" else canvas.text_width(label) + 14 for _, label, _ in buttons]
-    right, room = room.cut_right(sum(widths) + 2 * len(widths), 10)
+    ui.canvas.box(rect, ui.theme.card)
+    play_or_pause = icons.play if ui.world.paused else icons.pause
+    on_left = [
+        ToolbarButton("R", icons.restart),
+        ToolbarButton("Space", play_or_pause),
+        ToolbarButton("N", icons.next_frame),
+    ]
+    panels = set(ui.world.view.panels)
+    on_right = [
+        ToolbarButton("1", "Controls", "controls" in panels),
+        ToolbarButton("3", "Plots", set(PLOTS) <= panels),
+        ToolbarButton("G", "Scenes", ui.state.dialog == "gallery"),
+        ToolbarButton("V", icons.record, recording),
+        ToolbarButton("H", "Help", ui.state.dialog == "help"),
+    ]
+    if rect.width <= NARROW:
+        on_right = on_right[-1:]
+    room = _buttons(ui, rect.inset(8, 6), on_left)
+    right, room = room.cut_right(sum(button.width(ui) + 2 for button in on_right), 10)
     speed, room = room.cut_right(98, 2)
-    length, room = room.cut_right(40)
+    _timeline(ui, room)
+    _speed(ui, speed)
+    _buttons(ui, right, on_right)
 
-    end, trust = world.timeline.end, trust_words(overlay.readings.trust.value)
-    span, tip = span_of(end), "Drag to rewind, then press Space to go on from there"
-    ui.add(Scrubber("timeline", room, world.time, end, span, tip=f"{trust}. {tip}" if trust else tip))
-    canvas.text(f"{fixed(span, 0)} s", length.x, length.centre[1], ui.theme.muted, SMALL)
-    key_button(ui, speed.cut_left(24)[0], "Left", "−", quiet=True)
-    canvas.text(
-        f"{short(world.speed, 3)}×",
-        *speed.centre,
-        ui.theme.text if world.speed == 1 else ui.theme.accent,
-        align="centre",
-    )
-    key_button(ui, speed.cut_right(24)[0], "Right", "+", quiet=True)
-    for (key, label, on), width in zip(buttons, widths, strict=True):
-        cell, right = right.cut_left(width, 2)
-        key_button(ui, cell, key, label, on, quiet=True)
+
+def _buttons(ui: Ui, room: Rect, buttons: list[ToolbarButton]) -> Rect:
+    """Returns the room that is left."""
+    for button in buttons:
+        cell, room = room.cut_left(button.width(ui), 2)
+        button.add(ui, cell)
+    return room
+
+
+def _timeline(ui: Ui, room: Rect) -> None:
+    label, room = room.cut_right(40)
+    span = span_of(ui.world.timeline.end)
+    track = TimelineTrack(Rect(room.x + 8, room.centre[1] - 2, room.width - 16, 4), span)
+    tip = "Drag to rewind, then press Space to go on from there"
+    if horizon := ui.readings.of(TrustInstrument).value:
+        tip = f"{trust_text(horizon)}. {tip}"
+    ui.add(Scrubber("timeline", room, track, ui.world.time, tip=tip))
+    ui.canvas.text(f"{fixed(span, 0)} s", label.x, label.centre[1], ui.theme.muted, SMALL)
+
+
+def _speed(ui: Ui, room: Rect) -> None:
+    speed = ui.world.speed
+    ToolbarButton("Left", "−").add(ui, room.cut_left(24)[0])
+    colour = ui.theme.text if speed == 1 else ui.theme.accent
+    ui.canvas.text(f"{short(speed, 3)}×", *room.centre, colour, align="centre")
+    ToolbarButton("Right", "+").add(ui, room.cut_right(24)[0])

@@ -1,1 +1,1 @@
-"""Panels, one file each. A panel draws one part of the world and changes nothing."""
+"""Panels, one file each, listed in app/scene/panels.py. A panel never changes the world."""

@@ -1,29 +1,10 @@
-"""The panels, by the names that scene files use, in the order that they are laid out."""
+"""Each panel that scenes can name, from the file of that name."""
 
-from app.view.panels import plots
-from app.view.panels.chaos.divergence import DIVERGENCE
-from app.view.panels.chaos.lyapunov import LYAPUNOV
-from app.view.panels.chaos.map import MAP
-from app.view.panels.chaos.section import SECTION
-from app.view.panels.controls.panel import CONTROLS
-from app.view.panels.energy import ENERGY
-from app.view.panels.equations import EQUATIONS
-from app.view.panels.terms import TERMS, TORQUES
-from app.view.panels.tracking import TRACKING
+from importlib import import_module
 
-PANELS = {
-    "energy": ENERGY,
-    "energy-plot": plots.ENERGY_PLOT,
-    "angles": plots.ANGLES,
-    "rates": plots.RATES,
-    "phase": plots.PHASE,
-    "equations": EQUATIONS,
-    "terms": TERMS,
-    "torques": TORQUES,
-    "tracking": TRACKING,
-    "divergence": DIVERGENCE,
-    "lyapunov": LYAPUNOV,
-    "section": SECTION,
-    "map": MAP,
-    "controls": CONTROLS,
+from app.scene import panels
+from app.view.panels.panel import Panel
+
+PANELS: dict[str, Panel] = {
+    name: import_module(f"app.view.panels.{name.replace('-', '_')}").PANEL for name in panels.PANELS
 }

@@ -1,68 +1,79 @@
-"""The lead's energy ledger, as numbers and bars."""
+"""The lead's energy balance, as numbers and bars."""
 
 from math import log10
+from typing import NamedTuple
 
 from app.run.energy_balance import EnergyBalance
 from app.view.numbers import fixed, in_units, scientific
-from app.view.panels.panel import Panel, card
+from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import BODY, Colour
+from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.ui import Backdrop, Ui
 
-ROW = 21.0
+ROW_HEIGHT = 21.0
 WORRYING = 1e-4  # of the energy scale
 DECADES = 16  # that the error's bar spans
 
-TIPS = {
-    "Kinetic": "Energy of motion",
-    "Potential": "Energy of position; zero at the pivot's height",
-    "Total": "Kinetic plus potential",
-    "Work": "Put in by the hand, kicks, motors and edits",
-    "Heat": "Taken out by friction",
-    "Rel. error": "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
+
+class EnergyRow(NamedTuple):
+    label: str
+    tip: str
+
+
+ROWS = {
+    "kinetic": EnergyRow("Kinetic", "Energy of motion"),
+    "potential": EnergyRow("Potential", "Energy of position; zero at the pivot's height"),
+    "total": EnergyRow("Total", "Kinetic plus potential"),
+    "work": EnergyRow("Work", "Put in by the hand, kicks, motors and edits"),
+    "heat": EnergyRow("Heat", "Taken out by friction"),
+    "error": EnergyRow(
+        "Rel. error",
+        "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
+    ),
 }
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
-    theme, balance = ui.theme, EnergyBalance.of(ui.world.timeline)
+    theme = ui.theme
+    balance = EnergyBalance.of(ui.world.timeline)
     divisor, unit, decimals = in_units(balance.size, "J")
-    room = card(
-        ui, rect, "Energy" if ui.world.simulation.count == 1 else "Energy of the lead", [(unit, theme.muted)]
-    )
-    amounts = {
-        "Kinetic": (balance.kinetic, theme.nth(0)),
-        "Potential": (balance.potential, theme.nth(1)),
-        "Total": (balance.total, theme.metal),
-        "Work": (balance.work, theme.nth(3)),
-        "Heat": (balance.heat, theme.nth(2)),
-    }
-    for name, (amount, colour) in amounts.items():
-        row, room = room.cut_top(ROW)
-        _row(ui, row, name, fixed(amount / divisor, decimals), colour, 0.5, 0.5 + amount / balance.size / 2)
+    title = "Energy" if ui.world.simulation.count == 1 else "Energy of the lead"
+    room = card(ui, rect, title, [LegendEntry(unit, theme.muted)])
+    for name, amount, colour in (
+        ("kinetic", balance.kinetic, theme.nth(0)),
+        ("potential", balance.potential, theme.nth(1)),
+        ("total", balance.total, theme.metal),
+        ("work", balance.work, theme.nth(3)),
+        ("heat", balance.heat, theme.nth(2)),
+    ):
+        row, room = room.cut_top(ROW_HEIGHT)
+        track = _row(ui, row, name, fixed(amount / divisor, decimals))
+        _bar(ui, track, 0.5, 0.5 + amount / balance.size / 2, colour)
+        ui.canvas.box(Rect(track.centre[0] - 0.5, row.centre[1] - 5, 1, 10), theme.faint)
+
     error = balance.relative_error
+    track = _row(ui, room.cut_top(ROW_HEIGHT)[0], "error", scientific(error))
     length = min(1.0, 1 + log10(max(error, 10.0**-DECADES)) / DECADES)
-    _row(
-        ui,
-        room.cut_top(ROW)[0],
-        "Rel. error",
-        scientific(error),
-        theme.warning if error > WORRYING else theme.faint,
-        0,
-        length,
-    )
+    _bar(ui, track, 0, length, theme.warning if error > WORRYING else theme.faint)
 
 
-def _row(ui: Ui, row: Rect, name: str, number: str, colour: Colour, start: float, end: float) -> None:
-    canvas, theme, y = ui.canvas, ui.theme, row.centre[1]
-    ui.add(Backdrop(f"energy.{name}", row, tip=TIPS[name]))
-    canvas.text(name, row.x, y, theme.muted, BODY - 1)
-    canvas.text(number, row.right, y, theme.text, BODY - 1, "right")
+def _row(ui: Ui, row: Rect, name: str, number: str) -> Rect:
+    """Returns the track for its bar."""
+    y = row.centre[1]
+    ui.add(Backdrop(f"energy.{name}", row, tip=ROWS[name].tip))
+    ui.canvas.text(ROWS[name].label, row.x, y, ui.theme.muted, BODY - 1)
+    ui.canvas.text(number, row.right, y, ui.theme.text, BODY - 1, "right")
     track = Rect(row.x + 64, y - 3, row.width - 128, 6)
-    canvas.box(track, theme.raised, 3)
-    if (length := abs(end - start) * track.width) > 0.3:
-        canvas.box(Rect(track.x + min(start, end) * track.width, track.y, length, track.height), colour, 2)
-    if start:
-        canvas.box(Rect(track.centre[0] - 0.5, y - 5, 1, 10), theme.faint)
+    ui.canvas.box(track, ui.theme.raised, 3)
+    return track
 
 
-ENERGY = Panel("Energy", _draw, 6 * ROW + 38)
+def _bar(ui: Ui, track: Rect, start: float, end: float, colour: Colour) -> None:
+    """Between two shares of the track."""
+    length = abs(end - start) * track.width
+    if length > 0.3:
+        ui.canvas.box(Rect(track.x + min(start, end) * track.width, track.y, length, track.height), colour, 2)
+
+
+PANEL = Panel(_draw, least_height=len(ROWS) * ROW_HEIGHT + 38)

@@ -7,31 +7,51 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from app.view.equations.page import EM, Page, Piece, page_of
-from app.view.panels.panel import Panel, card
+from app.view.equations.page import EM, Piece, SignedPieces
+from app.view.equations.store import page_of
+from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import PADDING, SMALL, Colour
+from app.view.widgets.card import card
 from app.view.widgets.ui import Ui
 
-SIZE = 17.0  # of the type, in design units, as are these:
-SPACE, INDENT, LEADING, GAP, WORDS = 5.0, 14.0, 4.0, 7.0, 16.0
-ROUND_THE_ROOM = 2 * PADDING + 12  # the card's title and margins
+# In design units.
+TYPE_SIZE = 17.0
+TERM_GAP = 5.0
+INDENT = 14.0
+LINE_GAP = 4.0
+EQUATION_GAP = 7.0
+TEXT_HEIGHT = 16.0
+CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
 
 
-class Placed(NamedTuple):
+class PlacedPiece(NamedTuple):
     piece: Piece
     x: float
     y: float  # of its top
-    scale: float  # design units a pixel
+    scale: float  # design units for each of its pixels
+
+
+class PlacedText(NamedTuple):
+    text: str
+    y: float
+
+
+class PageLayout(NamedTuple):
+    pieces: list[PlacedPiece]
+    texts: list[PlacedText]
+    height: float
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
-    room, canvas = card(ui, rect, "Equations"), ui.canvas
-    pieces, words, _ = _laid_out(ui, room.width)
-    for text, y in words:
-        canvas.text(text, room.x, room.y + y + WORDS / 2, ui.theme.muted, SMALL)
-    top, bottom = canvas.visible.y - room.y, canvas.visible.bottom - room.y
-    for piece, x, y, scale in pieces:
+    canvas = ui.canvas
+    room = card(ui, rect, "Equations")
+    layout = _layout(ui, room.width)
+    for text, y in layout.texts:
+        canvas.text(text, room.x, room.y + y + TEXT_HEIGHT / 2, ui.theme.muted, SMALL)
+    top = canvas.visible.y - room.y
+    bottom = canvas.visible.bottom - room.y
+    for piece, x, y, scale in layout.pieces:
         if top - scale * piece.height < y < bottom:
             # Pictures go at whole pixels, so the rest of the way is drawn into each, to keep the baseline.
             row, shift = divmod((room.y + y) * canvas.unit, 1)
@@ -39,41 +59,50 @@ def _draw(ui: Ui, rect: Rect) -> None:
             canvas.picture(picture, room.x + x, row / canvas.unit)
 
 
-def _laid_out(ui: Ui, width: float) -> tuple[list[Placed], list[tuple[str, float]], float]:
-    """The pieces, the lines of words, and the height of it all."""
-    pieces, words, y = list[Placed](), list[tuple[str, float]](), 0.0
-    page: Page = page_of(ui.world.mechanism)
-    for row in page.rows:
+def _layout(ui: Ui, width: float) -> PageLayout:
+    pieces: list[PlacedPiece] = []
+    texts: list[PlacedText] = []
+    y = 0.0
+    for row in page_of(ui.world.mechanism).rows:
         if isinstance(row, str):
             for line in ui.canvas.wrap(row, width, SMALL):
-                words.append((line, y))
-                y += WORDS + LEADING
+                texts.append(PlacedText(line, y))
+                y += TEXT_HEIGHT + LINE_GAP
         else:
-            placed, height = _broken(row, width)
-            pieces += [each._replace(y=each.y + y) for each in placed]
-            y += height + GAP
-    return pieces, words, y
+            equation = _equation_layout(row, width)
+            pieces += [placed._replace(y=placed.y + y) for placed in equation.pieces]
+            y += equation.height + EQUATION_GAP
+    return PageLayout(pieces, texts, y)
 
 
 @lru_cache(maxsize=128)
-def _broken(terms: tuple[tuple[Piece | None, Piece], ...], width: float) -> tuple[list[Placed], float]:
-    """One equation in lines, and their height. A term too wide for a line of its own is made smaller."""
-    lines, x, usual = [list[Placed]()], 0.0, SIZE / EM
+def _equation_layout(terms: SignedPieces, width: float) -> PageLayout:
+    pieces = []
+    y = 0.0
+    for line in _lines(terms, width):
+        rises = [placed.scale * (placed.piece.height - placed.piece.depth) for placed in line]
+        y += max(0.75 * TYPE_SIZE, *rises)
+        pieces += [placed._replace(y=y - rise) for placed, rise in zip(line, rises, strict=True)]
+        y += max(0.25 * TYPE_SIZE, *(placed.scale * placed.piece.depth for placed in line)) + LINE_GAP
+    return PageLayout(pieces, [], y)
+
+
+def _lines(terms: SignedPieces, width: float) -> list[list[PlacedPiece]]:
+    """A term that is too wide for a line of its own is made smaller."""
+    usual = TYPE_SIZE / EM
+    lines: list[list[PlacedPiece]] = [[]]
+    x = 0.0
     for sign, term in terms:
-        before = usual * sign.width + SPACE if sign else 0.0
-        if lines[-1] and x + before + usual * term.width > width:
-            lines, x = [*lines, []], INDENT
-        scale = min(usual, max(width - x - before, 1.0) / term.width)
-        lines[-1] += [Placed(sign, x, 0, usual)] if sign else []
-        lines[-1].append(Placed(term, x + before, 0, scale))
-        x += before + scale * term.width + SPACE
-    placed, y = [], 0.0
-    for line in lines:
-        rises = [each.scale * (each.piece.height - each.piece.depth) for each in line]
-        y += max(0.75 * SIZE, *rises)
-        placed += [each._replace(y=y - rise) for each, rise in zip(line, rises, strict=True)]
-        y += max(0.25 * SIZE, *(each.scale * each.piece.depth for each in line)) + LEADING
-    return placed, y
+        sign_width = usual * sign.width + TERM_GAP if sign else 0.0
+        if lines[-1] and x + sign_width + usual * term.width > width:
+            lines.append([])
+            x = INDENT
+        if sign:
+            lines[-1].append(PlacedPiece(sign, x, 0, usual))
+        scale = min(usual, max(width - x - sign_width, 1.0) / term.width)
+        lines[-1].append(PlacedPiece(term, x + sign_width, 0, scale))
+        x += sign_width + scale * term.width + TERM_GAP
+    return lines
 
 
 @lru_cache(maxsize=512)
@@ -88,7 +117,9 @@ def _picture(piece: Piece, scale: float, shift: float, colour: Colour) -> pygame
     return pygame.transform.smoothscale(large, size)
 
 
+def _height(ui: Ui, width: float) -> float:
+    return _layout(ui, width - 2 * PADDING).height + CARD_HEIGHT
+
+
 # A panel that may stretch is also given a wider column.
-EQUATIONS = Panel(
-    "Equations", _draw, lambda ui, width: _laid_out(ui, width - 2 * PADDING)[2] + ROUND_THE_ROOM, stretch=1.01
-)
+PANEL = Panel(_draw, least_height=_height, stretch=1.01)

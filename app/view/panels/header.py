@@ -1,4 +1,6 @@
-"""The scene's title, the clock, and how the run is being computed."""
+"""The scene's title, the clock, and how the run is being computed. It is always shown."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,50 +12,68 @@ from app.view.rect import Rect
 from app.view.stage.members import FEW, rods_drawn
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.widgets.ui import Ui
-
-Line = tuple[str, float, Colour, bool, float]  # text, size, colour, bold, height
-
-
-def _lines(ui: Ui, width: float) -> list[Line]:
-    canvas, theme, simulation = ui.canvas, ui.theme, ui.world.simulation
-    scene, count, rods = simulation.scene, simulation.count, rods_drawn(ui.world)
-    members = f"{count:,} member{'s' * (count > 1)}" + (f" · rods of {rods:,} shown" if rods < count else "")
-    step = f"step {step_text(simulation.dt)} s{' (auto)' * (scene.solver.dt is None)}"
-    solver = f"{simulation.solver.stepper.method.title} · {step}"
-    if ui.world.view.draw == "map":
-        members, solver = "Each pixel is released from rest at its own", "q₁ (to the right) and q₂ (upwards)"
-    title, about = (
-        canvas.wrap(scene.title, width, LARGE, True),
-        canvas.wrap(scene.description, width, BODY - 1),
-    )
-    return [
-        *((text, LARGE, theme.text, True, 23) for text in _first(title, 3)),
-        *((text, BODY - 1, theme.muted, False, 17) for text in _first(about, 5) if text),
-        (f"{fixed(ui.world.time, 2)} s", TITLE, theme.text, False, 40),
-        (members, SMALL, theme.muted, False, 16),
-        *_legend(ui),
-        (solver, SMALL, theme.muted, False, 16),
-    ]
+from app.world.world import World
 
 
-def _legend(ui: Ui) -> list[Line]:
+class HeaderLine(NamedTuple):
+    text: str
+    size: float
+    colour: Colour
+    height: float
+    bold: bool = False
+
+
+def _lines(ui: Ui, width: float) -> list[HeaderLine]:
+    theme = ui.theme
+    world = ui.world
+    scene = world.simulation.scene
+    title = _at_most(3, ui.canvas.wrap(scene.title, width, LARGE, bold=True))
+    description = _at_most(5, ui.canvas.wrap(scene.description, width, BODY - 1))
+    lines = [HeaderLine(text, LARGE, theme.text, 23, bold=True) for text in title]
+    lines += [HeaderLine(text, BODY - 1, theme.muted, 17) for text in description if text]
+    lines.append(HeaderLine(f"{fixed(world.time, 2)} s", TITLE, theme.text, 40))
+
+    def small(text: str) -> HeaderLine:
+        return HeaderLine(text, SMALL, theme.muted, 16)
+
+    if world.view.draw == "map":
+        lines.append(small("Each pixel is released from rest at its own"))
+        return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
+    return [*lines, small(_members_text(world)), *_legend(ui), small(_solver_text(world))]
+
+
+def _members_text(world: World) -> str:
+    count = world.simulation.count
+    text = "1 member" if count == 1 else f"{count:,} members"
+    rods = rods_drawn(world)
+    return f"{text} · rods of {rods:,} shown" if rods < count else text
+
+
+def _solver_text(world: World) -> str:
+    simulation = world.simulation
+    text = f"{simulation.solver.stepper.method.title} · step {step_text(simulation.dt)} s"
+    return f"{text} (auto)" if simulation.scene.solver.dt is None else text
+
+
+def _legend(ui: Ui) -> list[HeaderLine]:
     """Which colour is which, while the copies are few enough to tell apart."""
-    world, count = ui.world, ui.world.simulation.count
-    if not 1 < count <= FEW or world.view.draw == "map":
+    world = ui.world
+    count = world.simulation.count
+    if not 1 < count <= FEW:
         return []
-    ensemble, palette = world.simulation.scene.ensemble, palette_named(world.view.palette, ui.theme.ink)
-    offsets = (
-        np.abs(ensemble.displacements(world.mechanism, np.arange(1, ensemble.count))).max(axis=0).tolist()
-    )
+    ensemble = world.simulation.scene.ensemble
+    displacements = ensemble.displacements(world.mechanism, np.arange(1, ensemble.count))
+    offsets = np.abs(displacements).max(axis=0).tolist()
     offsets += [TWIN_GAP * k for k in range(1, world.simulation.twins + 1)]
-    names = ["the lead", *(f"started {scientific(each).replace('.0e', 'e')} away" for each in offsets)]
+    names = ["the lead", *(f"started {scientific(offset).replace('.0e', 'e')} away" for offset in offsets)]
+    palette = palette_named(world.view.palette, ui.theme.ink)
     return [
-        (f"● {name}", SMALL, mix(shade(palette, 1 - k / (count - 1)), ui.theme.text, 0.2), False, 15)
+        HeaderLine(f"● {name}", SMALL, mix(shade(palette, 1 - k / (count - 1)), ui.theme.text, 0.2), 15)
         for k, name in enumerate(names)
     ]
 
 
-def _first(lines: tuple[str, ...], most: int) -> tuple[str, ...]:
+def _at_most(most: int, lines: tuple[str, ...]) -> tuple[str, ...]:
     """The last one takes what is left over, so that it ends in an ellipsis."""
     return lines if len(lines) <= most else (*lines[: most - 1], " ".join(lines[most - 1 : most + 1]))
 
@@ -61,9 +81,14 @@ def _first(lines: tuple[str, ...], most: int) -> tuple[str, ...]:
 def _draw(ui: Ui, rect: Rect) -> None:
     inner = rect.inset(4, 2)
     y = inner.y
-    for text, size, colour, bold, height in _lines(ui, inner.width):
-        ui.canvas.text(text, inner.x, y + height / 2, colour, size, bold=bold, fit=inner.width)
-        y += height
+    for line in _lines(ui, inner.width):
+        middle = y + line.height / 2
+        ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
+        y += line.height
 
 
-HEADER = Panel("Header", _draw, lambda ui, width: 6 + sum(line[-1] for line in _lines(ui, width - 8)))
+def _height(ui: Ui, width: float) -> float:
+    return 6 + sum(line.height for line in _lines(ui, width - 8))
+
+
+PANEL = Panel(_draw, least_height=_height)

@@ -1,179 +1,146 @@
 """The terms of the lead's equation of motion, as numbers and as formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from app.run.force_balance import ForceBalance
-from app.scene.control import torque_units
-from app.view.numbers import fixed, in_units, scientific, subscripted
-from app.view.panels.panel import Panel, card, taking_turns
+from app.view.numbers import fixed, scientific, subscripted
+from app.view.panels.panel import Panel, every_few_frames
 from app.view.rect import Rect
-from app.view.theme import BODY, SMALL
-from app.view.widgets.button import key_button, tabs
-from app.view.widgets.ui import Backdrop, Ui
+from app.view.theme import SMALL, Colour
+from app.view.widgets.button import joint_button, tabs
+from app.view.widgets.card import card
+from app.view.widgets.ui import Ui
 from physics.arrays import Array
 
-ROW, LABEL, UNIT = 16.0, 44.0, 50.0
+ROW_HEIGHT = 16.0
+LABEL_WIDTH = 36.0
+UNIT_WIDTH = 50.0
 MOST_COLUMNS = 3
 
-PART_TIPS = {
-    "inertial": "M dv/dt. The three rows above the line add up to the three below it",
-    "Coriolis": "h: the centrifugal and Coriolis terms",
-    "gravity": "g: what it takes to hold against gravity and springs",
-    "friction": "What the joint's friction and stops give",
-    "hand": "Jᵀ F, from the force of the mouse",
-    "motor": "What the control law and the Z and X keys give",
-}
+
+def _number(value: float) -> str:
+    """About four digits."""
+    for limit, decimals in ((10, 3), (100, 2), (1e4, 1)):
+        if abs(value) < limit:
+            return fixed(value, decimals)
+    return fixed(value, 0)
+
+
+def _eigenvalue(value: float) -> str:
+    return scientific(value) if value < 0.01 else _number(value)
 
 
 class NumberTable:
     """Rows of numbers. Of many coordinates it shows those around the chosen joint."""
 
     def __init__(self, ui: Ui, room: Rect) -> None:
-        self.ui, self.room, size = ui, room, ui.world.mechanism.size
-        first = max(0, min(ui.world.joint - 1, size - MOST_COLUMNS))
+        self.ui = ui
+        self.room = room
+        mechanism = ui.world.mechanism
+        first = max(0, min(ui.world.joint - 1, mechanism.size - MOST_COLUMNS))
         self.shown = slice(first, first + MOST_COLUMNS)
-        self.turning = [each.is_angle for each in ui.world.mechanism.coordinates[self.shown]]
-        names = [subscripted(each.name) for each in ui.world.mechanism.coordinates[self.shown]]
-        self._row("", names, "", muted=True)
+        coordinates = mechanism.coordinates[self.shown]
+        self._has_angles = any(coordinate.is_angle for coordinate in coordinates)
+        self._row("", [subscripted(coordinate.name) for coordinate in coordinates], "", ui.theme.muted)
 
-    def unit(self, turning: str, sliding: str) -> str:
-        return turning if any(self.turning) else sliding
+    def unit(self, of_angles: str, of_lengths: str) -> str:
+        return of_angles if self._has_angles else of_lengths
 
-    def add(self, label: str | Sequence[str], values: Array, unit: str, tiny: bool = False) -> None:
-        """A vector, or a matrix with a label for the whole or for each row."""
-        rows = np.atleast_2d(values)[:, self.shown]
-        labels = [label, *[""] * len(rows)] if isinstance(label, str) else label
+    def add(
+        self, labels: Sequence[str], values: Array, unit: str, write: Callable[[float], str] = _number
+    ) -> None:
+        """A vector or a matrix, with labels for its first rows."""
         self.ui.canvas.box(self.room.cut_top(1)[0], self.ui.theme.raised)
         self.room = self.room.cut_top(2)[1]
-        for k, row in enumerate(rows.tolist()):
-            self._row(
-                labels[k],
-                [scientific(each) if tiny and each < 0.01 else _number(each) for each in row],
-                unit if k == 0 else "",
-            )
+        for k, row in enumerate(np.atleast_2d(values)[:, self.shown].tolist()):
+            label = labels[k] if k < len(labels) else ""
+            self._row(label, list(map(write, row)), unit if k == 0 else "", self.ui.theme.text)
 
-    def _row(self, label: str, cells: list[str], unit: str, muted: bool = False) -> None:
-        canvas, theme = self.ui.canvas, self.ui.theme
-        row, self.room = self.room.cut_top(ROW)
-        y, numbers = row.centre[1], Rect(row.x + LABEL - 8, 0, row.width - LABEL - UNIT + 8, 0)
-        canvas.text(label, row.x, y, theme.accent, SMALL)
+    def _row(self, label: str, cells: list[str], unit: str, colour: Colour) -> None:
+        canvas = self.ui.canvas
+        row, self.room = self.room.cut_top(ROW_HEIGHT)
+        y = row.centre[1]
+        numbers = Rect(row.x + LABEL_WIDTH, 0, row.width - LABEL_WIDTH - UNIT_WIDTH, 0)
+        canvas.text(label, row.x, y, self.ui.theme.accent, SMALL)
         for text, cell in zip(cells, numbers.columns(len(cells)), strict=True):
-            canvas.text(text, cell.right, y, theme.muted if muted else theme.text, SMALL, "right")
-        canvas.text(unit, numbers.right + 6, y, theme.muted, SMALL - 1)
+            canvas.text(text, cell.right, y, colour, SMALL, "right")
+        canvas.text(unit, numbers.right + 6, y, self.ui.theme.muted, SMALL - 1)
 
 
-def _number(value: float) -> str:
-    return fixed(value, 3 if abs(value) < 10 else 2 if abs(value) < 100 else 1 if abs(value) < 1e4 else 0)
+def _numbers_tab(ui: Ui, room: Rect) -> None:
+    balance = ForceBalance.of(ui.world.timeline)
+    terms = balance.terms
+    table = NumberTable(ui, room)
+    inertia = table.unit("kg·m²", "kg")
+    torque = table.unit("N·m", "N")
+    table.add(["M"], terms.M[table.shown], inertia)
+    table.add(["eig M"], terms.eigenvalues, inertia, _eigenvalue)
+    table.add(["C"], terms.C[table.shown], table.unit("kg·m²/s", "kg/s"))
+    table.add(["h"], terms.h, torque)
+    table.add(["g"], terms.g, torque)
+    table.add(["Q"], balance.applied, torque)
+    table.add(["dv/dt"], balance.acceleration, table.unit("rad/s²", "m/s²"))
+    _paragraphs(ui, table.room.cut_top(3)[1], _footnotes(ui), ui.theme.muted)
 
 
-def _equation(ui: Ui, room: Rect, balance: ForceBalance) -> None:
-    sheet, terms = NumberTable(ui, room), balance.terms
-    inertia, torque = sheet.unit("kg·m²", "kg"), sheet.unit("N·m", "N")
-    sheet.add("M", terms.M[sheet.shown], inertia)
-    sheet.add("eig M", terms.eigenvalues, inertia, tiny=True)
-    sheet.add("C", terms.C[sheet.shown], sheet.unit("kg·m²/s", "kg/s"))
-    sheet.add("h", terms.h, torque)
-    sheet.add("g", terms.g, torque)
-    sheet.add("Q", balance.applied, torque)
-    sheet.add("dv/dt", balance.acceleration, sheet.unit("rad/s²", "m/s²"))
-    _lines(ui, sheet.room.cut_top(3)[1], _footnotes(ui))
+def _jacobians_tab(ui: Ui, room: Rect) -> None:
+    terms = ForceBalance.of(ui.world.timeline).terms
+    table = NumberTable(ui, room)
+    link = min(ui.world.joint, len(terms.J) - 1)
+    index = subscripted(str(link + 1))
+    length = table.unit("m/rad", "m/m")
+    table.add([f"x{index}", f"y{index}"], terms.J[link, :2], length)
+    table.add([f"θ{index}"], terms.J[link, 2], table.unit("rad/rad", "rad/m"))
+    table.add(["tip x", "tip y"], terms.tip_jacobian, length)
+    meaning = f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate."
+    _paragraphs(ui, table.room.cut_top(6)[1], [meaning, *_footnotes(ui)], ui.theme.muted)
+
+
+def _formulas_tab(ui: Ui, room: Rect) -> None:
+    formulas = ui.world.mechanism.formulas
+    terms = [f"M = {formulas.M}", f"h = {formulas.h}", f"g = {formulas.g}"]
+    room = _paragraphs(ui, room, terms, ui.theme.text, indent=12)
+    _paragraphs(ui, room, formulas.where, ui.theme.muted, indent=12)
 
 
 def _footnotes(ui: Ui) -> list[str]:
-    coordinates, notes = ui.world.mechanism.coordinates, []
+    coordinates = ui.world.mechanism.coordinates
+    notes = []
     if len(coordinates) > MOST_COLUMNS:
         notes.append(f"{MOST_COLUMNS} of {len(coordinates)} columns. J moves on; swinglab terms prints all.")
-    if len({each.unit for each in coordinates}) > 1:
+    if len({coordinate.unit for coordinate in coordinates}) > 1:
         notes.append("Along a length, read N for N·m, kg for kg·m², and m for rad.")
     return notes
 
 
-def _jacobians(ui: Ui, room: Rect, balance: ForceBalance) -> None:
-    sheet, link = NumberTable(ui, room), min(ui.world.joint, len(balance.terms.J) - 1)
-    length, name = sheet.unit("m/rad", "m/m"), subscripted(str(link + 1))
-    sheet.add([f"x{name}", f"y{name}"], balance.terms.J[link, :2], length)
-    sheet.add(f"θ{name}", balance.terms.J[link, 2], sheet.unit("rad/rad", "rad/m"))
-    sheet.add(["tip x", "tip y"], balance.terms.tip_jacobian, length)
-    _lines(
-        ui,
-        sheet.room.cut_top(6)[1],
-        [
-            f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate.",
-            *_footnotes(ui),
-        ],
-    )
-
-
-def _formulas(ui: Ui, room: Rect, balance: ForceBalance) -> None:
-    formulas = ui.world.mechanism.formulas
-    _lines(ui, room, [f"M = {formulas.M}", f"h = {formulas.h}", f"g = {formulas.g}", *formulas.where], 3)
-
-
-def _lines(ui: Ui, room: Rect, texts: list[str], bright: int = 0) -> None:
-    for k, text in enumerate(texts):
-        for indent, line in enumerate(ui.canvas.wrap(text, room.width - 12, SMALL)):
-            row, room = room.cut_top(ROW - 1)
-            colour = ui.theme.text if k < bright else ui.theme.muted
-            ui.canvas.text(line, row.x + 12 * bool(indent and bright), row.centre[1], colour, SMALL)
+def _paragraphs(ui: Ui, room: Rect, texts: Sequence[str], colour: Colour, indent: float = 0) -> Rect:
+    """Every line but a paragraph's first is indented. Returns the room that is left."""
+    for text in texts:
+        for k, line in enumerate(ui.canvas.wrap(text, room.width - 12, SMALL)):
+            row, room = room.cut_top(ROW_HEIGHT - 1)
+            ui.canvas.text(line, row.x + indent if k else row.x, row.centre[1], colour, SMALL)
         room = room.cut_top(3)[1]
+    return room
 
 
-PAGES = {"Numbers": _equation, "Jacobians": _jacobians, "Formulas": _formulas}
+TABS = {"numbers": _numbers_tab, "jacobians": _jacobians_tab, "formulas": _formulas_tab}
+LABELS = {"numbers": "Numbers", "jacobians": "Jacobians", "formulas": "Formulas"}
 
 
-def _terms(ui: Ui, rect: Rect) -> None:
+def _draw(ui: Ui, rect: Rect) -> None:
     room = card(ui, rect, "M dv/dt + h + g = Q")
-    _joint_button(ui, rect, "terms")
+    joint_button(ui, rect, "terms")
     strip, room = room.cut_top(22, 4)
+    tab = tabs(ui, "terms", strip, LABELS)
     with ui.canvas.clipped(room.inset(-4)):
-        page = PAGES[ui.overlay.tabs.get("terms", "Numbers")]
-        page(ui, room, ForceBalance.of(ui.world.timeline))
-    tabs(ui, "terms", strip, list(PAGES))
+        TABS[tab](ui, room)
 
 
-def _joint_button(ui: Ui, rect: Rect, owner: str) -> None:
-    key_button(ui, Rect(rect.right - 74, rect.y + 7, 64, 19), "J", f"Joint {ui.world.joint + 1}", owner=owner)
+def _height(ui: Ui, width: float) -> float:
+    matrix_rows = min(max(ui.world.mechanism.size, 2), MOST_COLUMNS)
+    return 78 + ROW_HEIGHT * (6 + 2 * matrix_rows + 2 * len(_footnotes(ui)))
 
 
-def _joints_shown(ui: Ui) -> list[int]:
-    size = ui.world.mechanism.size
-    return list(range(size)) if size <= 2 else [ui.world.joint]
-
-
-def _torques(ui: Ui, rect: Rect) -> None:
-    """What the motion takes, above the line, is what friction, the hand and the motors give, below it."""
-    canvas, theme, balance = ui.canvas, ui.theme, ForceBalance.of(ui.world.timeline)
-    joints, units = _joints_shown(ui), torque_units(ui.world.mechanism)
-    room = card(ui, rect, "Torque at each joint")
-    if len(joints) < ui.world.mechanism.size:
-        _joint_button(ui, rect, "torques")
-    full = max(balance.usual, *(np.abs(part[joints]).max() for part in balance.parts.values()))
-    divisor, _, decimals = in_units(full, "")
-    heading, room = room.cut_top(ROW)
-    for joint, cell in zip(joints, heading.cut_left(62)[1].columns(len(joints), 8), strict=True):
-        name = f"{subscripted(f'τ{joint + 1}')} ({in_units(full, units[joint])[1]})"
-        canvas.text(name, cell.right, cell.centre[1], theme.muted, SMALL, "right")
-    for k, (name, part) in enumerate(balance.parts.items()):
-        if k == 3:
-            canvas.box(room.cut_top(1)[0], theme.faint)
-        row, room = room.cut_top(ROW + 2)
-        y = row.centre[1]
-        ui.add(Backdrop(f"torques.{name}", row, tip=PART_TIPS[name]))
-        canvas.text(name, row.x, y, theme.muted, BODY - 2)
-        for joint, cell in zip(joints, row.cut_left(62)[1].columns(len(joints), 8), strict=True):
-            half = (cell.width - 42) / 2
-            length = half * part[joint] / full
-            canvas.box(Rect(cell.x + half - 0.5, y - 6, 1, 12), theme.line)
-            canvas.box(Rect(cell.x + half + min(0, length), y - 3, abs(length), 6), theme.nth(k), 1.5)
-            canvas.text(fixed(part[joint] / divisor, decimals - 1), cell.right, y, theme.text, SMALL, "right")
-
-
-def _terms_height(ui: Ui, width: float) -> float:
-    rows = 6 + 2 * min(max(ui.world.mechanism.size, 2), MOST_COLUMNS) + 2 * len(_footnotes(ui))
-    return 78 + ROW * rows
-
-
-TERMS = Panel("Terms", _terms, _terms_height, stamp=taking_turns(0))
-TORQUES = Panel("Torques", _torques, 52 + 6 * (ROW + 2), stamp=taking_turns(1))
+PANEL = Panel(_draw, least_height=_height, redraw_key=every_few_frames(phase=0))

@@ -1,40 +1,52 @@
 """How well the motors follow: each joint's error and torque, beside the ideal curves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from app.run.tracking import ideal_curves
 from app.scene.control import torque_units
 from app.view.numbers import subscripted
-from app.view.panels.panel import Panel, card, taking_turns
-from app.view.panels.plots import MOST_SERIES, Past
+from app.view.panels.panel import Panel, every_few_frames
+from app.view.recent_plots import MOST_SERIES, RecentPast
 from app.view.rect import Rect
 from app.view.theme import SMALL
-from app.view.widgets.plot import Axis, Plot, lifted
+from app.view.widgets.card import LegendEntry, card, stacked
+from app.view.widgets.plot import Axis, Plot, with_gaps
 from app.view.widgets.ui import Ui
-from physics.arrays import even_sample
+from physics.arrays import Array, even_sample
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
-    past, theme, mechanism = Past(ui, copies=0), ui.theme, ui.world.mechanism
+    theme = ui.theme
+    simulation = ui.world.simulation
+    mechanism = ui.world.mechanism
+    past = RecentPast(ui, copies=0)
     joints = even_sample(mechanism.size, MOST_SERIES // 2).tolist()
-    times = np.linspace(max(past.axis.low, ui.world.simulation.motor_state.engaged.t), past.axis.high, 150)
-    ideal = ideal_curves(ui.world.simulation, times)
-    units = [each.unit for each in mechanism.coordinates], torque_units(mechanism)
-    for k, (title, symbol) in enumerate((("Error", "e"), ("Torque", "τ"))):
-        cell, rect = rect.cut_top((rect.height + 8) / (2 - k) - 8, 8)
-        legend = [(subscripted(f"{symbol}{j + 1}"), theme.nth(j)) for j in joints]
-        unit = ", ".join(dict.fromkeys(units[k][j] for j in joints))
-        room = card(ui, cell, f"{title} ({unit})", legend + [("┄ ideal", theme.muted)] * (ideal is not None))
-        measured = past.motors[:, k][:, joints]
-        plot = Plot(ui, room, past.axis, Axis.around(np.append(measured, 0)))
-        if not np.isfinite(measured).any():
+    times = np.linspace(max(past.axis.low, simulation.motor_state.engaged.t), past.axis.high, 150)
+    curves = ideal_curves(simulation, times)
+    ideal_errors, ideal_torques = (None, None) if curves is None else curves
+
+    def plot_of(
+        cell: Rect, title: str, symbol: str, units: Sequence[str], real: Array, ideal: Array | None
+    ) -> None:
+        legend = [LegendEntry(subscripted(f"{symbol}{j + 1}"), theme.nth(j)) for j in joints]
+        if ideal is not None:
+            legend.append(LegendEntry("┄ ideal", theme.muted))
+        unit = ", ".join(dict.fromkeys(units[j] for j in joints))
+        room = card(ui, cell, f"{title} ({unit})", legend)
+        plot = Plot(ui, room, past.axis, Axis.around(np.append(real[:, joints], 0)))
+        if not np.isfinite(real[:, joints]).any():
             ui.canvas.text("No target: M starts the motors", *plot.area.centre, theme.muted, SMALL, "centre")
-        for column, j in enumerate(joints):
-            plot.line(*lifted(past.t, measured[:, [column]], past.jumps[:, :1]), theme.nth(j))
+        for j in joints:
+            plot.line(*with_gaps(past.t, real[:, [j]], past.jumps), theme.nth(j))
             if ideal is not None:
-                plot.line(
-                    times, np.where(np.arange(len(times)) % 3 == 2, np.nan, ideal[k, :, j]), theme.text, 1.0
-                )
+                plot.dashed(times, ideal[:, j], theme.text)
+
+    upper, lower = stacked(rect, 2)
+    units = [coordinate.unit for coordinate in mechanism.coordinates]
+    plot_of(upper, "Error", "e", units, past.motors[:, 0], ideal_errors)
+    plot_of(lower, "Torque", "τ", torque_units(mechanism), past.motors[:, 1], ideal_torques)
 
 
-TRACKING = Panel("Tracking", _draw, 268, 1.7, taking_turns(0))
+PANEL = Panel(_draw, least_height=268, stretch=1.7, redraw_key=every_few_frames(phase=0))

@@ -1,1 +1,1 @@
-"""Widgets are made afresh each frame from the world. They change nothing in it; they return intents."""
+"""Widgets are made afresh each frame. They return intents and may change the UiState, but never the world."""

@@ -1,80 +1,93 @@
 """Buttons, and rows of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from app.view.overlay import Overlay
 from app.view.rect import Rect
-from app.view.theme import BODY, mix
-from app.view.widgets.icons import ICONS
+from app.view.theme import BODY, Colour, mix
+from app.view.ui_state import UiState
+from app.view.widgets.icons import Icon
 from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import BY_KEY, Intent
 
 
 @dataclass
 class Button(Widget):
-    label: str  # words, or the name of an icon
+    label: str | Icon
     intent: Intent
     on: bool = False
-    quiet: bool = False  # no plate until the pointer comes
+    flat: bool = False  # no background until the pointer comes
 
     def draw(self, ui: Ui) -> None:
-        theme, (x, y) = ui.theme, self.rect.centre
-        plate = mix(theme.card, theme.accent, 0.2) if self.on else theme.raised
+        theme = ui.theme
+        background = mix(theme.card, theme.accent, 0.2) if self.on else theme.raised
         if ui.hovering(self):
-            ui.canvas.box(self.rect, mix(plate, theme.text, 0.12), 6)
-        elif self.on or not self.quiet:
-            ui.canvas.box(self.rect, plate, 6)
-        colour = (
-            theme.accent if self.on else theme.muted if self.quiet and not ui.hovering(self) else theme.text
-        )
-        if self.label in ICONS:
-            ICONS[self.label](ui.canvas, x, y, colour)
+            ui.canvas.box(self.rect, mix(background, theme.text, 0.12), 6)
+        elif self.on or not self.flat:
+            ui.canvas.box(self.rect, background, 6)
+        x, y = self.rect.centre
+        if isinstance(self.label, str):
+            ui.canvas.text(self.label, x, y, self._colour(ui), BODY - 1, "centre", fit=self.rect.width - 4)
         else:
-            ui.canvas.text(self.label, x, y, colour, BODY - 1, "centre", fit=self.rect.width - 4)
+            self.label(ui.canvas, x, y, self._colour(ui))
 
-    def press(self, overlay: Overlay, x: float, y: float) -> Intent:
-        return self.activate(overlay)
+    def press(self, state: UiState, x: float, y: float) -> Intent:
+        return self.activate(state)
 
-    def activate(self, overlay: Overlay) -> Intent:
+    def activate(self, state: UiState) -> Intent:
         return self.intent
 
+    def _colour(self, ui: Ui) -> Colour:
+        if self.on:
+            return ui.theme.accent
+        return ui.theme.muted if self.flat and not ui.hovering(self) else ui.theme.text
 
-@dataclass
+
+@dataclass(kw_only=True)
 class Tab(Button):
-    """Its id is its group's, a dot, then its label."""
+    group: str
+    name: str
 
-    def activate(self, overlay: Overlay) -> Intent:
-        overlay.tabs[self.id.rpartition(".")[0]] = self.label
+    def activate(self, state: UiState) -> Intent:
+        state.tabs[self.group] = self.name
         return None
 
 
 def key_button(
-    ui: Ui, rect: Rect, key: str, label: str, on: bool = False, quiet: bool = False, owner: str = "key"
+    ui: Ui, rect: Rect, key: str, label: str | Icon, on: bool = False, flat: bool = False, group: str = "key"
 ) -> None:
-    """A button that does what a key does, and teaches that key in its tooltip."""
+    """A button that does what a key does, and names that key in its tooltip."""
     binding = BY_KEY[key]
-    name = f"{'bar' if quiet else owner}.{key}"
-    ui.add(
-        Button(
-            name, rect, label, binding.intent(ui.world), on, quiet, tip=f"{binding.text}  ({binding.label})"
-        )
-    )
+    tip = f"{binding.text}  ({binding.label})"
+    ui.add(Button(f"{group}.{key}", rect, label, binding.intent(ui.world), on, flat, tip=tip))
 
 
 def choices(
-    ui: Ui, name: str, rect: Rect, labels: Mapping[str, str], chosen: Callable[[str], bool],
-    intent: Callable[[str], Intent], tip: str,
-) -> None:  # fmt: skip
+    ui: Ui,
+    group: str,
+    rect: Rect,
+    labels: Mapping[str, str],
+    chosen: Collection[str],
+    intent: Callable[[str], Intent],
+    tip: str,
+) -> None:
     """A button for each option, side by side."""
     for (option, label), cell in zip(labels.items(), rect.columns(len(labels), 4), strict=True):
-        ui.add(Button(f"{name}.{option}", cell, label, intent(option), chosen(option), tip=tip))
+        ui.add(Button(f"{group}.{option}", cell, label, intent(option), option in chosen, tip=tip))
 
 
-def tabs(ui: Ui, name: str, rect: Rect, labels: list[str]) -> str:
-    """Returns the one that is open."""
-    chosen = ui.overlay.tabs.get(name, labels[0])
-    chosen = chosen if chosen in labels else labels[0]
-    for label, cell in zip(labels, rect.columns(len(labels), 2), strict=True):
-        ui.add(Tab(f"{name}.{label}", cell, label, None, label == chosen, True, tip=f"Show {label.lower()}"))
+def tabs(ui: Ui, group: str, rect: Rect, labels: Mapping[str, str]) -> str:
+    """Returns the name of the one that is open."""
+    chosen = ui.state.tabs.get(group, next(iter(labels)))
+    for (name, label), cell in zip(labels.items(), rect.columns(len(labels), 2), strict=True):
+        tip = f"Show {label.lower()}"
+        ui.add(
+            Tab(f"{group}.{name}", cell, label, None, name == chosen, True, tip=tip, group=group, name=name)
+        )
     return chosen
+
+
+def joint_button(ui: Ui, card: Rect, group: str) -> None:
+    """In the corner of a card that shows one joint at a time."""
+    rect = Rect(card.right - 74, card.y + 7, 64, 19)
+    key_button(ui, rect, "J", f"Joint {ui.world.joint + 1}", group=group)

@@ -1,7 +1,9 @@
 """Rows of widgets, one under another."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import degrees, pi, radians
+from typing import NamedTuple
 
 from app.view.numbers import short, subscripted
 from app.view.rect import Rect
@@ -14,19 +16,36 @@ from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.commands import Set
 
-ROW, GAP = 22.0, 4.0
-LABEL, FIELD, UNIT = 50.0, 66.0, 40.0
-
+ROW_HEIGHT = 22.0
+GAP = 4.0
+LABEL_WIDTH = 50.0
+FIELD_WIDTH = 66.0
+UNIT_WIDTH = 40.0
 ANGLES = Scale(-180, 180, notches=360)
+
+
+class KeyLabel(NamedTuple):
+    key: str
+    label: str
+    on: bool = False
+
+
+class QuantityRow(NamedTuple):
+    slider: Rect
+    field: Rect
+    unit: Rect
 
 
 class Form:
     def __init__(self, ui: Ui, rect: Rect) -> None:
-        self.ui, self.rect, self.height = ui, rect, 0.0
+        self.ui = ui
+        self.rect = rect
+        self.height = 0.0
 
-    def row(self, height: float = ROW) -> Rect:
+    def row(self, height: float = ROW_HEIGHT) -> Rect:
+        top = self.rect.y + self.height
         self.height += height + GAP
-        return Rect(self.rect.x, self.rect.y + self.height - height - GAP, self.rect.width, height)
+        return Rect(self.rect.x, top, self.rect.width, height)
 
     def heading(self, text: str) -> None:
         row = self.row(24 if self.height else 16)
@@ -34,51 +53,67 @@ class Form:
 
     def labelled(self, label: str) -> Rect:
         """What is left of a new row."""
-        name, rest = self.row().cut_left(LABEL)
-        self.ui.canvas.text(label, name.x, name.centre[1], self.ui.theme.text, BODY - 1, fit=LABEL)
+        cell, rest = self.row().cut_left(LABEL_WIDTH)
+        self.ui.canvas.text(label, cell.x, cell.centre[1], self.ui.theme.text, BODY - 1, fit=LABEL_WIDTH)
         return rest
 
     def quantity(
-        self, key: str, label: str, value: float, unit: str, scale: Scale, tip: str,
-        text: str | None = None, following: bool = False, change: Callable[[object], Intent] | None = None,
-    ) -> None:  # fmt: skip
+        self,
+        key: str,
+        label: str,
+        value: float,
+        unit: str,
+        scale: Scale,
+        tip: str,
+        text: str | None = None,
+        is_default: bool = False,
+        change: Callable[[object], Intent] | None = None,
+    ) -> None:
         """A slider and a typed field for one key of the scene. An emptied field gives the default."""
-        change = change or (lambda given: Set(key, given))
-        unit_cell, rest = self.labelled(subscripted(label)).cut_right(UNIT, 4)
-        field, track = rest.cut_right(FIELD, 2)
-        self.ui.add(Slider(f"{key}:slider", track, value, scale, change, tip=tip))
+        ui = self.ui
+        row = self._quantity_row(label)
+        change = change or partial(Set, key)
         shown = short(value) if text is None else text
-        self.ui.add(Field(key, field, shown, lambda typed: change(typed.strip() or None), following, tip=tip))
-        self.ui.canvas.text(unit, unit_cell.x, unit_cell.centre[1], self.ui.theme.muted, SMALL, fit=UNIT + 8)
+        ui.add(Slider(f"{key}:slider", row.slider, value, scale, change, tip=tip))
+        ui.add(Field(key, row.field, shown, lambda typed: change(typed.strip() or None), is_default, tip=tip))
+        ui.canvas.text(unit, row.unit.x, row.unit.centre[1], ui.theme.muted, SMALL, fit=UNIT_WIDTH + 8)
 
     def angle(self, key: str, label: str, value: float, tip: str) -> None:
         """Shown in degrees; typed as in a scene file."""
-        _, rest = self.labelled(subscripted(label)).cut_right(UNIT, 4)
-        field, track = rest.cut_right(FIELD, 2)
-        wrapped = round(degrees(value if abs(value) <= pi else (value + pi) % (2 * pi) - pi), 9)
-        self.ui.add(
-            Slider(f"{key}:slider", track, wrapped, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
+        ui = self.ui
+        row = self._quantity_row(label)
+        wrapped = value if abs(value) <= pi else (value + pi) % (2 * pi) - pi
+        position = round(degrees(wrapped), 9)
+        ui.add(
+            Slider(f"{key}:slider", row.slider, position, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
         )
-        hint, text = f"{tip}. Type 90deg or pi/2", short(round(degrees(value), 3)) + "°"
-        self.ui.add(
-            Field(key, field, text, lambda typed: Set(key, typed.strip() or None), angle=True, tip=hint)
+        text = short(round(degrees(value), 3)) + "°"
+        tip = f"{tip}. Type 90deg or pi/2"
+        ui.add(
+            Field(key, row.field, text, lambda typed: Set(key, typed.strip() or None), angle=True, tip=tip)
         )
 
     def pose(self, stem: str, values: Sequence[float], adjective: str) -> None:
         """A row for each coordinate, whose keys are the stem and its number."""
         mechanism = self.ui.world.mechanism
-        lengths = Scale(-round_step(mechanism.reach), round_step(mechanism.reach), notches=200)
-        for k, (each, value) in enumerate(zip(mechanism.coordinates, values, strict=True), start=1):
-            if each.is_angle:
-                self.angle(f"{stem}{k}", each.name, value, f"{adjective} {each.label}")
+        longest = round_step(mechanism.reach)
+        lengths = Scale(-longest, longest, notches=200)
+        for k, (coordinate, value) in enumerate(zip(mechanism.coordinates, values, strict=True), start=1):
+            tip = f"{adjective} {coordinate.label}"
+            if coordinate.is_angle:
+                self.angle(f"{stem}{k}", coordinate.name, value, tip)
             else:
-                self.quantity(f"{stem}{k}", each.name, value, each.unit, lengths, f"{adjective} {each.label}")
+                self.quantity(f"{stem}{k}", coordinate.name, value, coordinate.unit, lengths, tip)
 
     def choice(self, key: str, label: str, options: Mapping[str, str], chosen: str, tip: str) -> None:
         row = self.labelled(label) if label else self.row()
-        choices(self.ui, key, row, options, chosen.__eq__, lambda option: Set(key, option), tip)
+        choices(self.ui, key, row, options, [chosen], partial(Set, key), tip)
 
-    def keys(self, *buttons: tuple[str, str, bool]) -> None:
-        """A button for each key, label and whether it is on."""
-        for (key, label, on), cell in zip(buttons, self.row().columns(len(buttons), 4), strict=True):
-            key_button(self.ui, cell, key, label, on)
+    def keys(self, *buttons: KeyLabel) -> None:
+        for button, cell in zip(buttons, self.row().columns(len(buttons), 4), strict=True):
+            key_button(self.ui, cell, button.key, button.label, button.on)
+
+    def _quantity_row(self, label: str) -> QuantityRow:
+        unit, rest = self.labelled(subscripted(label)).cut_right(UNIT_WIDTH, 4)
+        field, slider = rest.cut_right(FIELD_WIDTH, 2)
+        return QuantityRow(slider, field, unit)

@@ -37,11 +37,13 @@ class Axis:
 
     def ticks(self, most: float) -> list[float]:
         step = self.step or round_step((self.high - self.low) / max(most, 2))
-        step = max(step, 1) if self.powers else step
+        if self.powers:
+            step = max(step, 1)
         return [k * step for k in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
 
     def tick_text(self, value: float) -> str:
-        return (f"1e{value:.0f}" if self.powers else short(value, 6)).replace("-", "−")
+        text = f"1e{value:.0f}" if self.powers else short(value, 6)
+        return text.replace("-", "−")
 
 
 def round_step(least: float) -> float:
@@ -53,34 +55,26 @@ def round_step(least: float) -> float:
 
 
 class Plot:
-    """Draws its axes at once. `area` is what lies inside them; the y axis's label stands above it."""
+    """Draws its axes at once. `area` is what lies inside them, and `gutter` the room to its left."""
 
     def __init__(self, ui: Ui, rect: Rect, x: Axis, y: Axis, gutter: float = 0.0) -> None:
-        self.ui, self.x, self.y = ui, x, y
-        canvas, theme = ui.canvas, ui.theme
-        rows = [(tick, y.tick_text(tick)) for tick in y.ticks((rect.height - 24) / 17)]
-        gutter = gutter or max([28.0, *(canvas.text_width(text, TICK_SIZE) + 5 for _, text in rows)])
+        self.ui = ui
+        self.x = x
+        self.y = y
+        y_ticks = {tick: y.tick_text(tick) for tick in y.ticks((rect.height - 24) / 17)}
+        if not gutter:
+            gutter = max([28.0, *(ui.canvas.text_width(text, TICK_SIZE) + 5 for text in y_ticks.values())])
         self.area = area = Rect(rect.x + gutter, rect.y + 5, rect.width - gutter, rect.height - 20)
-        for tick, text in rows:
-            level = float(self.place(0, tick)[1])
-            canvas.box(Rect(area.x, level - 0.5, area.width, 1), theme.line if tick == 0 else theme.raised)
-            canvas.text(text, area.x - 5, level, theme.muted, TICK_SIZE, "right")
-        base = area.bottom + 11
-        free = area.right - canvas.text(x.label, area.right, base, theme.muted, TICK_SIZE, "right") - 4
-        for tick in x.ticks(area.width / 34):
-            across, text = float(self.place(tick, 0)[0]), x.tick_text(tick)
-            canvas.box(Rect(across - 0.5, area.y, 1, area.height + 3), theme.raised)
-            if across + canvas.text_width(text, TICK_SIZE) / 2 < free:
-                canvas.text(text, across, base, theme.muted, TICK_SIZE, "centre")
-        canvas.box(Rect(area.x - 0.5, area.y, 1, area.height), theme.faint)
-        canvas.box(Rect(area.x, area.bottom - 0.5, area.width, 1), theme.faint)
+        self._draw_y_ticks(y_ticks)
+        self._draw_x_ticks()
+        ui.canvas.box(Rect(area.x - 0.5, area.y, 1, area.height), ui.theme.faint)
+        ui.canvas.box(Rect(area.x, area.bottom - 0.5, area.width, 1), ui.theme.faint)
 
     def place(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         area = self.area
-        return (
-            area.x + np.subtract(x, self.x.low) * (area.width / (self.x.high - self.x.low)),
-            area.bottom - np.subtract(y, self.y.low) * (area.height / (self.y.high - self.y.low)),
-        )
+        across = area.x + np.subtract(x, self.x.low) * (area.width / (self.x.high - self.x.low))
+        down = area.bottom - np.subtract(y, self.y.low) * (area.height / (self.y.high - self.y.low))
+        return across, down
 
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: Colour, width: float = 1.5, opacity: ArrayLike = 1.0
@@ -88,17 +82,43 @@ class Plot:
         with self.ui.canvas.clipped(self.area.inset(-1)):
             self.ui.canvas.polyline(*self.place(x, y), width, colour, opacity)
 
+    def dashed(self, x: Array, y: Array, colour: Colour) -> None:
+        self.line(x, np.where(np.arange(len(x)) % 3 == 2, np.nan, y), colour, width=1.0)
+
     def dot(self, x: float, y: float, colour: Colour) -> None:
         across, down = map(float, self.place(x, y))
         if self.area.inset(-1).holds(across, down):
             self.ui.canvas.disc((across, down), 3, colour)
 
+    def _draw_y_ticks(self, ticks: dict[float, str]) -> None:
+        canvas = self.ui.canvas
+        theme = self.ui.theme
+        area = self.area
+        for tick, text in ticks.items():
+            level = float(self.place(0, tick)[1])
+            canvas.box(Rect(area.x, level - 0.5, area.width, 1), theme.line if tick == 0 else theme.raised)
+            canvas.text(text, area.x - 5, level, theme.muted, TICK_SIZE, "right")
 
-def lifted(x: Array, y: Array, lifts: ArrayLike) -> tuple[Array, Array]:
-    """One line for each column, end to end, with the pen lifted before each sample marked in `lifts`."""
-    marks = np.array(np.transpose(lifts))
+    def _draw_x_ticks(self) -> None:
+        canvas = self.ui.canvas
+        theme = self.ui.theme
+        area = self.area
+        y = area.bottom + 11
+        label_width = canvas.text(self.x.label, area.right, y, theme.muted, TICK_SIZE, "right")
+        for tick in self.x.ticks(area.width / 34):
+            across = float(self.place(tick, 0)[0])
+            canvas.box(Rect(across - 0.5, area.y, 1, area.height + 3), theme.raised)
+            text = self.x.tick_text(tick)
+            if across + canvas.text_width(text, TICK_SIZE) / 2 < area.right - label_width - 4:
+                canvas.text(text, across, y, theme.muted, TICK_SIZE, "centre")
+
+
+def with_gaps(x: Array, y: Array, gaps: ArrayLike) -> tuple[Array, Array]:
+    """One line for each column, end to end, with NaN before each sample that is marked in `gaps`."""
+    marks = np.array(np.transpose(gaps))
     marks[:, :1] = True
     places = np.arange(marks.size).reshape(marks.shape) + marks.cumsum().reshape(marks.shape)
     line = np.full((2, marks.size + marks.sum()), np.nan)
-    line[0, places], line[1, places] = x.T, y.T
+    line[0, places] = x.T
+    line[1, places] = y.T
     return line[0], line[1]

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log, nan
 
-from app.view.overlay import Overlay
 from app.view.rect import Rect
+from app.view.ui_state import UiState
 from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import Intent
 
@@ -29,7 +29,8 @@ class Scale:
         share = min(max(share, 0.0), 1.0)
         if self.logarithmic:
             return float(f"{self.low * (self.high / self.low) ** share:.2g}")
-        return float(f"{self.low + (self.high - self.low) * round(share * self.notches) / self.notches:.12g}")
+        value = self.low + (self.high - self.low) * round(share * self.notches) / self.notches
+        return float(f"{value:.12g}")
 
 
 @dataclass
@@ -37,32 +38,43 @@ class Slider(Widget):
     value: float
     scale: Scale
     change: Callable[[float], Intent]
-    slides = True
-    _sent = nan  # the last value of the drag under way
+
+    adjustable = True
+    _last_sent = nan  # in the drag under way
 
     @property
     def track(self) -> Rect:
         return Rect(self.rect.x + KNOB + 2, self.rect.centre[1] - 1.5, self.rect.width - 2 * KNOB - 4, 3)
 
     def draw(self, ui: Ui) -> None:
-        theme, track, hovering = ui.theme, self.track, ui.hovering(self)
-        filled = track.width * self.scale.share(self.value)
+        theme = ui.theme
+        track = self.track
+        filled = track._replace(width=track.width * self.scale.share(self.value))
+        knob = filled.right, track.centre[1]
         ui.canvas.box(track, theme.line, 1.5)
-        ui.canvas.box(track._replace(width=filled), theme.accent if hovering else theme.faint, 1.5)
-        ui.canvas.disc(
-            (track.x + filled, track.centre[1]), KNOB + hovering, theme.accent if hovering else theme.metal
-        )
+        if ui.hovering(self):
+            ui.canvas.box(filled, theme.accent, 1.5)
+            ui.canvas.disc(knob, KNOB + 1, theme.accent)
+        else:
+            ui.canvas.box(filled, theme.faint, 1.5)
+            ui.canvas.disc(knob, KNOB, theme.metal)
 
-    def press(self, overlay: Overlay, x: float, y: float) -> Intent:
-        self._sent = self.value
-        return self.drag(overlay, x, y)
+    def press(self, state: UiState, x: float, y: float) -> Intent:
+        self._last_sent = self.value
+        return self.drag(state, x, y)
 
-    def drag(self, overlay: Overlay, x: float, y: float) -> Intent:
-        before, self._sent = self._sent, self.scale.value((x - self.track.x) / self.track.width)
-        return None if self._sent == before else self.change(self._sent)
+    def drag(self, state: UiState, x: float, y: float) -> Intent:
+        value = self.scale.value((x - self.track.x) / self.track.width)
+        if value == self._last_sent:
+            return None
+        self._last_sent = value
+        return self.change(value)
 
-    def nudge(self, overlay: Overlay, steps: float) -> Intent:
+    def nudge(self, state: UiState, steps: float) -> Intent:
         """To the next value that differs after rounding."""
         share = self.scale.share(self.value)
-        values = (self.scale.value(share + k * steps / self.scale.notches) for k in range(1, 20))
-        return next((self.change(value) for value in values if (value - self.value) * steps > 0), None)
+        for k in range(1, 20):
+            value = self.scale.value(share + k * steps / self.scale.notches)
+            if (value - self.value) * steps > 0:
+                return self.change(value)
+        return None

@@ -2,50 +2,53 @@
 
 from dataclasses import dataclass, field
 
+from app.instruments.instrument import Readings
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
-from app.view.overlay import Overlay
 from app.view.rect import Rect
 from app.view.theme import Theme, theme_named
+from app.view.ui_state import UiState
 from app.world.bindings import Intent
 from app.world.world import World
 
 
 @dataclass
 class Widget:
-    """Positions are in design units. A handler may change the overlay, never the world."""
+    """Positions are in design units. The id is the same in every frame, and is never shown."""
 
     id: str
     rect: Rect
     tip: str = field(default="", kw_only=True)
     reachable: Rect = field(init=False)  # the part that is not scrolled out of sight
+
     focusable = True
-    slides = False  # whether Left and Right nudge it
+    adjustable = False  # whether Left and Right nudge it
 
     def draw(self, ui: "Ui") -> None:
         pass
 
-    def press(self, overlay: Overlay, x: float, y: float) -> Intent:
-        return self.drag(overlay, x, y)
+    def press(self, state: UiState, x: float, y: float) -> Intent:
+        return self.drag(state, x, y)
 
-    def drag(self, overlay: Overlay, x: float, y: float) -> Intent:
+    def drag(self, state: UiState, x: float, y: float) -> Intent:
         return None
 
-    def activate(self, overlay: Overlay) -> Intent:
+    def activate(self, state: UiState) -> Intent:
         """Enter."""
         return None
 
-    def nudge(self, overlay: Overlay, steps: float) -> Intent:
+    def nudge(self, state: UiState, steps: float) -> Intent:
         """Left and Right."""
         return None
 
-    def wheel(self, overlay: Overlay, notches: float, x: float, y: float) -> Intent:
-        return self.nudge(overlay, notches)
+    def wheel(self, state: UiState, notches: float, x: float, y: float) -> Intent:
+        return self.nudge(state, notches)
 
-    def slide(self, overlay: Overlay, across: float, down: float) -> None:
+    def pan(self, state: UiState, across: float, down: float) -> None:
         """A drag with the right button."""
 
-    def steer(self, overlay: Overlay, key: str) -> bool:
-        """Any key, while it has the focus. True if it took the key."""
+    def take_key(self, state: UiState, key: str) -> bool:
+        """Any key, while it has the focus. True if it used the key."""
         return False
 
 
@@ -55,24 +58,31 @@ class Backdrop(Widget):
     focusable = False
 
 
+@dataclass(eq=False)
 class Ui:
     """One frame's drawing. It collects the widgets, back to front, for the window to aim events at."""
 
-    def __init__(self, canvas: Canvas, world: World, overlay: Overlay) -> None:
-        self.canvas, self.world, self.overlay = canvas, world, overlay
-        self.theme: Theme = theme_named(world.view.theme)
-        self.widgets: list[Widget] = []
+    canvas: Canvas
+    world: World
+    state: UiState = field(default_factory=UiState)
+    cache: DrawingCache = field(default_factory=DrawingCache)
+    readings: Readings = field(default_factory=Readings)
+    widgets: list[Widget] = field(default_factory=list)
+
+    @property
+    def theme(self) -> Theme:
+        return theme_named(self.world.view.theme)
 
     def add(self, widget: Widget) -> None:
         widget.reachable = widget.rect.within(self.canvas.visible)
         self.widgets.append(widget)
         if widget.reachable.height > 0:
             widget.draw(self)
-            if self.overlay.focus == widget.id and not self.overlay.editor:
+            if self.state.focus == widget.id and not self.state.editor:
                 self.canvas.box(widget.rect.inset(-1.5), self.theme.accent, 7, stroke=1.5)
 
     def hovering(self, widget: Widget) -> bool:
-        return self.overlay.hover == widget.id
+        return self.state.hover == widget.id
 
     def find(self, widget_id: str | None) -> Widget | None:
         return next((widget for widget in self.widgets if widget.id == widget_id), None)

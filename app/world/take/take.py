@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.scene.document import TEXT_KEYS, from_document
+from app.scene.document import from_document
 from app.scene.edits import read_override
 from app.scene.errors import SceneError
+from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LONGEST_DURATION
 from app.scene.scene import Scene
 from app.scene.text.encoding import decode

@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from app.errors import Failure
+from app.instruments.instrument import Readings
 from app.scene.errors import SceneError
+from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
 from app.view.frame import Frame
-from app.view.overlay import Overlay
+from app.view.ui_state import UiState
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from physics import Runaway
@@ -45,7 +47,7 @@ def test_a_damaged_take_is_refused_in_a_line_or_plays_and_draws(tmp_path):
             replay = Replay(load_take(path, warn=lambda _: outcomes.add("warned")))
             for seconds in (0.2, 0.6, 0.9, 1.4):
                 replay.go(seconds)
-                Frame(canvas, replay.world, Overlay())
+                Frame(canvas, replay.world, UiState(), DrawingCache()).draw(Readings())
                 assert np.isfinite(replay.world.lead).all(), seed
             outcomes.add("played")
         except (SceneError, Failure, Runaway) as refusal:

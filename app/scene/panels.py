@@ -1,0 +1,32 @@
+"""The one list of panels, in the order that they are laid out.
+
+A name stands in scene files, and its panel is `PANEL` in the file of that name under app/view/panels.
+"""
+
+from typing import NamedTuple
+
+
+class PanelInfo(NamedTuple):
+    label: str  # of its button in the View tab
+    in_films: bool = False  # films run no instruments and take no clicks
+    large: bool = False  # it has a column to itself, and takes the place of any other large panel
+
+
+PANELS = {
+    "energy": PanelInfo("Energy", in_films=True),
+    "energy-plot": PanelInfo("Energy plot", in_films=True),
+    "angles": PanelInfo("Angles", in_films=True),
+    "rates": PanelInfo("Rates", in_films=True),
+    "phase": PanelInfo("Phase", in_films=True),
+    "equations": PanelInfo("Equations", in_films=True),
+    "terms": PanelInfo("Terms", in_films=True),
+    "torques": PanelInfo("Torques", in_films=True),
+    "tracking": PanelInfo("Tracking", in_films=True),
+    "divergence": PanelInfo("Divergence"),
+    "lyapunov": PanelInfo("Lyapunov"),
+    "section": PanelInfo("Poincaré section", large=True),
+    "map": PanelInfo("Flip-time map", large=True),
+    "controls": PanelInfo("Controls"),
+}
+FILM_PANELS = tuple(name for name, panel in PANELS.items() if panel.in_films)
+LARGE_PANELS = tuple(name for name, panel in PANELS.items() if panel.large)

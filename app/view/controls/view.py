@@ -1,0 +1,74 @@
+"""What is shown, and how."""
+
+from app.scene.panels import LARGE_PANELS, PANELS
+from app.scene.view import DRAWN, PALETTES, THEMES
+from app.view.widgets.button import choices
+from app.view.widgets.form import Form, KeyLabel
+from app.view.widgets.slider import Scale
+from app.world.bindings import Intent, toggled
+
+PANELS_PER_ROW = 3
+SPANS = Scale(0.5, 20, logarithmic=True)
+TRAILS = Scale(0.1, 20, logarithmic=True)
+ZOOMS = Scale(0.2, 20, logarithmic=True)
+LIGHTS = Scale(0.1, 10, logarithmic=True)
+BLOOMS = Scale(0, 5)
+SIZES = {str(scale): f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.5, 2.0)}
+
+
+def view_tab(form: Form) -> None:
+    _panels(form)
+    _stage(form)
+    _look(form)
+    form.heading("Save")
+    form.keys(KeyLabel("Ctrl+S", "Scene"), KeyLabel("S", "Picture"), KeyLabel("Ctrl+E", "Figures"))
+
+
+def _panels(form: Form) -> None:
+    world = form.ui.world
+
+    def toggle(name: str) -> Intent:
+        return toggled("panels", name)(world)
+
+    form.heading("Panels")
+    small = [name for name in PANELS if name not in (*LARGE_PANELS, "controls")]
+    rows = [small[first : first + PANELS_PER_ROW] for first in range(0, len(small), PANELS_PER_ROW)]
+    for names in (*rows, LARGE_PANELS):
+        labels = {name: PANELS[name].label for name in names}
+        choices(form.ui, "view.panels", form.row(), labels, world.view.panels, toggle, "Show or hide")
+    tip = "How far back the plots reach"
+    form.quantity("view.plot_seconds", "span", world.view.plot_seconds, "s", SPANS, tip)
+
+
+def _stage(form: Form) -> None:
+    view = form.ui.world.view
+    form.heading("Stage")
+    form.keys(
+        KeyLabel("T", "Trails", view.trails),
+        KeyLabel("A", "Angle arcs", view.arcs),
+        KeyLabel("I", "Inertia", view.ellipse),
+    )
+    form.keys(
+        KeyLabel("W", "Velocities", "velocity" in view.arrows),
+        KeyLabel("F", "Forces", "force" in view.arrows),
+    )
+    form.keys(
+        KeyLabel("0", "Trust horizon", view.trust), KeyLabel("Shift+8", "Animated map", view.draw == "map")
+    )
+    form.quantity("view.trail_seconds", "trail", view.trail_seconds, "s", TRAILS, "The length of trails")
+    form.quantity("view.zoom", "zoom", view.zoom, "×", ZOOMS, "Magnification")
+
+
+def _look(form: Form) -> None:
+    view = form.ui.world.view
+    form.heading("Look")
+    form.choice("view.theme", "", _titled(THEMES), view.theme, "Light suits a bright room")
+    form.choice("view.palette", "", _titled(PALETTES), view.palette, "Colours members by index")
+    form.choice("view.draw", "copies", _titled(DRAWN), view.draw, "What is drawn of an ensemble")
+    form.quantity("view.exposure", "light", view.exposure, "×", LIGHTS, "The brightness of an ensemble")
+    form.quantity("view.bloom", "bloom", view.bloom, "×", BLOOMS, "The glow round its tips")
+    form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), "The size of text and panels")
+
+
+def _titled(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: name.title() for name in names}

@@ -1,0 +1,56 @@
+"""Each mechanism's page of equations, kept in memory and on disk, since typesetting takes seconds."""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+from app.errors import Failure
+from app.jobs import in_subprocess
+from app.view.equations.page import Page
+from physics.compiled.cache import cache_root, keep, source_digest
+from physics.custom.system import Custom
+from physics.mechanisms.mechanism import Mechanism
+
+WAITING = Page(("Deriving…",))
+
+_pages: dict[object, Page] = {}
+_one_at_a_time = Lock()
+
+
+def page_of(mechanism: Mechanism) -> Page:
+    """WAITING, until `load_page` has done its work."""
+    return _pages.get(form_of(mechanism), WAITING)
+
+
+def load_page(mechanism: Mechanism) -> None:
+    """This may take seconds, so the window calls it as a job."""
+    form = form_of(mechanism)
+    if form not in _pages:
+        with _one_at_a_time:
+            _pages[form] = _fetched(mechanism)
+
+
+def form_of(mechanism: Mechanism) -> object:
+    """What the equations depend on. Of the values, only whether there is a spring, or gravity, counts."""
+    if isinstance(mechanism, Custom):
+        return mechanism.definition, bool(mechanism.values["g"])
+    return mechanism.name, mechanism.coordinates, bool(mechanism.values.get("k"))
+
+
+def _fetched(mechanism: Mechanism) -> Page:
+    code = source_digest(Path(__file__).with_name("typeset.py"))
+    digest = hashlib.sha256(ascii((form_of(mechanism), code)).encode()).hexdigest()[:24]
+    file = cache_root() / f"equations-{digest}" / "page.pickle"
+    with suppress(Exception):  # a damaged file fails to unpickle in many ways
+        cached = pickle.loads(file.read_bytes())
+        if isinstance(cached, Page):
+            return cached
+    try:
+        page: Page = in_subprocess("app.view.equations.typeset:typeset", mechanism)
+    except (Failure, OSError) as error:
+        return Page((f"They could not be derived: {error}",))
+    with suppress(OSError):
+        keep(file, pickle.dumps(page))
+    return page

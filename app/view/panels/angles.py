@@ -1,0 +1,13 @@
+"""The coordinates against time."""
+
+from functools import partial
+
+from app.view.panels.panel import Panel, every_few_frames
+from app.view.recent_plots import draw_against_time, height_for_each_unit
+
+PANEL = Panel(
+    partial(draw_against_time, rates=False),
+    least_height=height_for_each_unit,
+    stretch=2.4,
+    redraw_key=every_few_frames(phase=0),
+)

@@ -1,1 +1,0 @@
-"""The chaos instruments' panels. They draw the overlay's readings, and compute nothing long."""

@@ -1,0 +1,50 @@
+"""The panel of controls. Its tabs are in app/view/controls."""
+
+from dataclasses import dataclass, field
+
+from app.view.controls.model import model_tab
+from app.view.controls.motors import motors_tab
+from app.view.controls.run import run_tab
+from app.view.controls.view import view_tab
+from app.view.panels.panel import Panel
+from app.view.rect import Rect
+from app.view.theme import PADDING
+from app.view.widgets.button import tabs
+from app.view.widgets.card import blank_card
+from app.view.widgets.form import Form
+from app.view.widgets.scroller import scrolling
+from app.view.widgets.ui import Ui
+
+TABS = {"model": model_tab, "run": run_tab, "motors": motors_tab, "view": view_tab}
+LABELS = {"model": "Model", "run": "Run", "motors": "Motors", "view": "View"}
+
+
+@dataclass
+class FormHeights:
+    """A form's height is known only once it is laid out, so the last frame's serves."""
+
+    by_tab: dict[str, float] = field(default_factory=dict)
+
+
+def _draw(ui: Ui, rect: Rect) -> None:
+    blank_card(ui, rect)
+    strip, room = rect.inset(PADDING, PADDING - 2).cut_top(26, 10)
+    tab = tabs(ui, "controls", strip, LABELS)
+    heights = ui.state.own(FormHeights).by_tab
+    with scrolling(ui, f"controls.{tab}.scroll", room, heights.get(tab, 2 * room.height)) as content:
+        form = Form(ui, content)
+        TABS[tab](form)
+    heights[tab] = form.height
+
+
+def _redraw_key(ui: Ui) -> object:
+    world = ui.world
+    state = ui.state
+    run = world.simulation.scene, world.simulation.dt, world.next_ensemble, world.speed, world.stop_at
+    motors = world.joint, world.twist
+    typing = repr(state.editor), state.tooltip
+    place = dict(state.tabs), dict(state.scroll), dict(state.own(FormHeights).by_tab)
+    return run, motors, typing, place
+
+
+PANEL = Panel(_draw, least_height=200, stretch=99, redraw_key=_redraw_key)

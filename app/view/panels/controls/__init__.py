@@ -1,1 +1,0 @@
-"""The side panel of controls, a file for each tab."""

@@ -1,0 +1,33 @@
+"""The lead's phase portrait: each rate against its coordinate."""
+
+import numpy as np
+
+from app.view.numbers import subscripted
+from app.view.panels.panel import Panel, every_few_frames
+from app.view.recent_plots import MOST_SERIES, POINTS, RecentPast, degrees_axis
+from app.view.rect import Rect
+from app.view.widgets.card import LegendEntry, card
+from app.view.widgets.plot import Axis, Plot, with_gaps
+from app.view.widgets.ui import Ui
+
+
+def _draw(ui: Ui, rect: Rect) -> None:
+    past = RecentPast(ui, 3 * POINTS, copies=0)
+    unit = past.coordinates[0].unit
+    shown = [j for j, coordinate in enumerate(past.coordinates) if coordinate.unit == unit][:MOST_SERIES]
+    legend = [LegendEntry(subscripted(past.coordinates[j].name), ui.theme.nth(j)) for j in shown]
+    room = card(ui, rect, f"Phase ({unit}/s)", legend)
+
+    positions = [past.coordinate(j) for j in shown]
+    rates = [past.rate(j).values for j in shown]
+    across = np.array([q.values for q in positions])
+    x_axis = degrees_axis(across, "angle (°)") if unit == "rad" else Axis.around(across, unit)
+    plot = Plot(ui, room, x_axis, Axis.around(rates, symmetric=True))
+    for j, q, v in zip(shown, positions, rates, strict=True):
+        x, y = with_gaps(q.values, v, q.gaps)
+        plot.line(x, y, ui.theme.nth(j), 1.3, opacity=np.linspace(0.25, 1, len(x)))
+        if len(v):
+            plot.dot(q.values[-1, 0], v[-1, 0], ui.theme.nth(j))
+
+
+PANEL = Panel(_draw, least_height=160, stretch=2.6, redraw_key=every_few_frames(phase=0, frames=2))

@@ -1,0 +1,45 @@
+"""What the user has done to the interface. It is not part of the world, so it is not replayed."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+T = TypeVar("T")
+
+# As the focus: whichever widget turns out to be the first.
+FIRST = "first"
+
+
+@dataclass
+class Editor:
+    """A field being typed in."""
+
+    field: str
+    text: str
+    cursor: int
+    all_selected: bool = True
+    touched: bool = False
+    refusal: str | None = None  # why the text was not taken
+
+
+@dataclass
+class UiState:
+    # Widgets, by their ids.
+    hover: str | None = None
+    focus: str | None = None
+    tooltip: str | None = None
+    editor: Editor | None = None
+    scroll: dict[str, float] = field(default_factory=dict)
+    tabs: dict[str, str] = field(default_factory=dict)  # the open tab of each group
+
+    pointer: tuple[float, float] | None = None  # in design units
+    lit_part: int | None = None  # the part of the mechanism that is under the pointer
+    dialog: Literal["help", "gallery"] | None = None
+    panels_hidden: bool = False
+    _own: dict[type, Any] = field(default_factory=dict)
+
+    def own(self, kind: type[T]) -> T:
+        """State that one panel keeps for itself, such as a map's zoom. It starts as `kind()`."""
+        if kind not in self._own:
+            self._own[kind] = kind()
+        state: T = self._own[kind]
+        return state

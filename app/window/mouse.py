@@ -1,0 +1,154 @@
+"""The mouse: over widgets first, and otherwise over the stage."""
+
+from math import dist
+from time import monotonic
+
+import numpy as np
+import pygame
+
+from app.view.frame import Frame
+from app.view.stage.grip import grip_at
+from app.view.stage.robot_marks import CROSS, target_handle
+from app.view.widgets.scroller import Scroller
+from app.view.widgets.ui import Widget
+from app.window.drags import (
+    BodyDrag,
+    Drag,
+    Metres,
+    Pixel,
+    StagePan,
+    TargetDrag,
+    WidgetDrag,
+    WidgetPan,
+    in_design_units,
+    offset_to,
+)
+from app.window.session import Session
+from app.window.text_input import TextInput
+from app.world.bindings import Action
+from app.world.commands import Grab, Release, Zoom
+from physics.arrays import coordinates
+
+TOOLTIP_DELAY = 0.5  # seconds
+ZOOM_PER_NOTCH = 1.2
+
+
+class Mouse:
+    """Its motion is acted on once a frame, and before any click."""
+
+    def __init__(self, session: Session, text_input: TextInput) -> None:
+        self.at: Pixel | None = None  # None when it has left the window
+        self._session = session
+        self._text_input = text_input
+        self._state = session.ui_state
+        self._moved = False
+        self._still_since = 0.0
+        self._drags: dict[int, Drag] = {}  # by button
+
+    def move(self, at: Pixel | None) -> None:
+        if at is None and self._drags:
+            return
+        self.at = at
+        self._moved = True
+        self._still_since = monotonic()
+        self._state.tooltip = None
+
+    def press(self, button: int, at: Pixel, frame: Frame) -> None:
+        self.move(at)
+        self._moved = False
+        widgets = self._widgets_under(frame)
+        if button == pygame.BUTTON_MIDDLE:
+            self._session.perform(Action.HIDE_PANELS)
+        elif button == pygame.BUTTON_RIGHT:
+            self._drags[button] = WidgetPan(widgets[0], at) if widgets else StagePan(frame.camera.metres(*at))
+        elif button == pygame.BUTTON_LEFT:
+            self._click(at, frame, widgets[0] if widgets else None)
+
+    def release(self, button: int, frame: Frame) -> None:
+        self._follow(frame)
+        self._drags.pop(button, None)
+        if button == pygame.BUTTON_LEFT and self._session.world.held:
+            self._session.perform(Release())
+
+    def wheel(self, notches: float, frame: Frame) -> None:
+        """Scrolls where there is something to scroll, turns a slider, or zooms the stage."""
+        if not self.at:
+            return
+        widgets = self._widgets_under(frame)
+        preferred = [each for each in widgets if isinstance(each, Scroller) or each.id == self._state.focus]
+        if widgets:
+            widget = preferred[0] if preferred else widgets[0]
+            self._session.perform(widget.wheel(self._state, notches, *in_design_units(frame, self.at)))
+        else:
+            factor = ZOOM_PER_NOTCH ** min(max(notches, -20), 20)
+            self._session.perform(Zoom(factor, *frame.camera.metres(*self.at)))
+
+    def update(self, frame: Frame) -> None:
+        """Once a frame: carry on any drag, and light up what lies under the pointer."""
+        self._follow(frame)
+        state = self._state
+        hovered = self._hovered(frame)
+        state.hover = hovered.id if hovered else None
+        state.pointer = in_design_units(frame, self.at) if self.at else None
+        state.lit_part = None if hovered else self._part_under(frame)
+        resting = monotonic() - self._still_since > TOOLTIP_DELAY
+        if hovered and resting and not (self._drags or state.tooltip):
+            state.tooltip = hovered.id
+
+    def _click(self, at: Pixel, frame: Frame, widget: Widget | None) -> None:
+        session = self._session
+        state = self._state
+        if editor := state.editor:
+            if widget and widget.id == editor.field:
+                editor.all_selected = False
+                return
+            if not self._text_input.submit(editor, frame.ui):
+                session.messages.say(f"Not changed. {editor.refusal}", alarming=True)
+                state.editor = None
+        state.focus = None
+        world = session.world
+        if widget:
+            self._drags[pygame.BUTTON_LEFT] = WidgetDrag(widget)
+            session.perform(widget.press(state, *in_design_units(frame, at)))
+        elif target := self._target_under(frame):
+            self._drags[pygame.BUTTON_LEFT] = TargetDrag(offset_to(target, frame, at))
+        elif grip := grip_at(frame.camera, world, *at):
+            held = world.mechanism.point_on(grip.part, grip.fraction, coordinates(world.lead).T, world.time)
+            x, y = held[0].tolist()
+            self._drags[pygame.BUTTON_LEFT] = BodyDrag(offset_to((x, y), frame, at))
+            session.perform(Grab(grip.part, grip.fraction))
+
+    def _follow(self, frame: Frame) -> None:
+        drag = self._drags.get(pygame.BUTTON_LEFT) or self._drags.get(pygame.BUTTON_RIGHT)
+        if drag and self._moved and self.at:
+            self._session.perform(drag.to(frame, self.at))
+        self._moved = False
+
+    def _hovered(self, frame: Frame) -> Widget | None:
+        drag = self._drags.get(pygame.BUTTON_LEFT)
+        if isinstance(drag, WidgetDrag):
+            return drag.widget
+        widgets = self._widgets_under(frame)
+        return widgets[0] if widgets and not self._drags else None
+
+    def _part_under(self, frame: Frame) -> int | None:
+        """Or the part that is held, wherever the pointer is."""
+        world = self._session.world
+        if world.held and world.simulation.hand:
+            return world.simulation.hand.part
+        aiming = isinstance(self._drags.get(pygame.BUTTON_LEFT), TargetDrag)
+        if not self.at or aiming or self._target_under(frame):
+            return None
+        grip = grip_at(frame.camera, world, *self.at)
+        return grip.part if grip else None
+
+    def _target_under(self, frame: Frame) -> Metres | None:
+        """The motors' target, if the pointer is on it."""
+        target = target_handle(self._session.world)
+        if not (target and self.at) or frame.animated_map:
+            return None
+        distance = dist(np.array(frame.camera.pixels(*target)), self.at)
+        return target if distance < 1.8 * CROSS * frame.camera.unit else None
+
+    def _widgets_under(self, frame: Frame) -> list[Widget]:
+        return frame.ui.under(*in_design_units(frame, self.at)) if self.at else []

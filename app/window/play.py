@@ -1,0 +1,99 @@
+"""The window's life: open it, turn the loop until the user quits, and finish what is being written."""
+
+import gc
+import json
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from app.files import write_atomically
+from app.jobs import in_thread
+from app.scene.scene import Scene
+from app.scene.view import View
+from app.view.theme import theme_named
+from app.window.clock import FRAME
+from app.window.display import Display
+from app.window.loop import Loop
+from app.window.report import report
+from app.window.session import Session
+from app.window.startup import prepare_world, scene_of
+from app.window.watch import Watch
+from app.world.take.take import Take
+from physics.compiled.kernel import NotCompiled, never_compiling
+
+
+@dataclass(frozen=True)
+class Options:
+    size: tuple[int, int] | None = None
+    paused: bool = False
+    record: Path | None = None
+    take: Path | None = None
+    quit_after: float | None = None
+    report: Path | None = None
+    watch: Watch | None = None
+
+
+def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
+    """Open the window and run until it is closed. False if something could not be written or replayed."""
+    # Other threads hold the interpreter's lock only briefly, so no frame waits long for it.
+    sys.setswitchinterval(0.0002)
+    # A bad scene is refused before any window opens, unless reading it has to wait for a compiler.
+    theme = View.theme
+    with suppress(NotCompiled), never_compiling():
+        theme = scene_of(load()).view.theme
+    with closing(Display(options.size)) as display:
+        if options.record:
+            in_thread(_load_encoder)
+        source = prepare_world(display, load, theme_named(theme), options.paused)
+        if source is None:
+            return True
+        session = Session(source, display, echo, options.paused)
+        _begin(session, options)
+        gc.freeze()  # or each full collection walks the libraries' objects, for several frames
+        with never_compiling():
+            _run(Loop(session), options)
+        return not session.failed
+
+
+def _begin(session: Session, options: Options) -> None:
+    if options.take:
+        session.outputs.start_take(options.take)
+    if options.record:
+        _load_encoder()
+        session.outputs.toggle_video(options.record)
+    else:
+        session.jobs.start(_load_encoder)
+    if options.watch:
+        session.watch = options.watch
+        session.watch.view = session.world.view
+
+
+def _run(loop: Loop, options: Options) -> None:
+    try:
+        while loop.session.running:
+            loop.turn()
+            if options.quit_after is not None and loop.clock.frame_time + FRAME / 2 >= options.quit_after:
+                break
+            loop.clock.wait()
+    finally:
+        _finish(loop, options)
+
+
+def _finish(loop: Loop, options: Options) -> None:
+    session = loop.session
+    seconds = loop.clock.seconds
+    session.outputs.stop_video()
+    if options.take:
+        session.outputs.stop_take(options.take)
+    session.jobs.finish()
+    if options.report:
+        figures = report(session, loop.frame, loop.timings, seconds)
+        write_atomically(options.report, json.dumps(figures, indent=2).encode())
+
+
+def _load_encoder() -> None:
+    """Too slow to import at the launch, or at the key press."""
+    import_module("app.export.recorder")
