@@ -62,6 +62,6 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     return path
 
 
-def fresh_name(suffix: str) -> Path:
+def timestamped_path(suffix: str) -> Path:
     """Such as swinglab-20300131-142500.png, in the current folder and not yet taken."""
     return unused_path(Path(), f"swinglab-{datetime.now():%Y%m%d-%H%M%S}", suffix)

@@ -16,7 +16,7 @@ from app.cli.status import say, warn
 from app.scene.errors import SceneError
 
 if TYPE_CHECKING:
-    from app.film.renderer import Plan, Renderer
+    from app.film.renderer import FilmPlan, Renderer
 
 SUFFIXES = (".mp4", ".webm", ".gif", ".png")
 DEFAULT_SECONDS = 20.0
@@ -82,7 +82,7 @@ def render(
 
     from app.cli.burst import bursting_at, report_burst
     from app.film.gif import RATES
-    from app.film.renderer import Plan, Renderer
+    from app.film.renderer import FilmPlan, Renderer
     from app.film.writing import NUMBER
     from app.instruments.angle_map import map_dynamics
     from app.run.build import SceneDynamics
@@ -102,7 +102,7 @@ def render(
         with analysis_errors(source_name):
             map_dynamics(SceneDynamics.of(source))  # refuses a scene that has no such map
     take = source if isinstance(source, Take) else Take(source)
-    plan = Plan(take, first, last, (width, height), rate, draft)
+    plan = FilmPlan(take, first, last, (width, height), rate, draft)
     is_still = suffix == ".png" and not NUMBER.search(path.name)
     if not is_still:
         _check_frame_count(plan)
@@ -119,17 +119,17 @@ def render(
         _write_sequence(renderer, path)
     else:
         _write_film(renderer, path, quality_level)
-    if renderer.replay.corrected:
-        say(renderer.replay.corrected)
+    if renderer.replay.correction_message:
+        say(renderer.replay.correction_message)
 
 
-def _check_frame_count(plan: "Plan") -> None:
+def _check_frame_count(plan: "FilmPlan") -> None:
     if not 1 <= plan.frames <= MOST_FRAMES:
         made = f"from {plan.start:g} s at {plan.fps} frames a second makes {plan.frames:,} frames"
         raise SceneError("--until", f"{made}, and a film has from 1 to {MOST_FRAMES:,}", plan.until)
 
 
-def _check_numbered_files(plan: "Plan", pattern: Path, force: bool) -> None:
+def _check_numbered_files(plan: "FilmPlan", pattern: Path, force: bool) -> None:
     """Check each existing file that a picture of the sequence would replace."""
     from app.film.writing import NUMBER, numbered
 
@@ -148,7 +148,7 @@ def _reach_start(renderer: "Renderer", moment: float) -> None:
     before_take = renderer.plan.take.first_tick / TICKS_PER_SECOND
     total = before_take + moment
     with progress("Reaching the start", total, show=total > 1) as reached:
-        renderer.wind_to(moment, lambda seconds: reached(before_take + seconds))
+        renderer.advance_to(moment, lambda seconds: reached(before_take + seconds))
 
 
 def _write_still(renderer: "Renderer", path: Path) -> None:

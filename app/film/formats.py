@@ -8,7 +8,7 @@ import numpy as np
 
 from app.export.video import Encoder, Pixels, film_mp4, film_webm
 from app.film.gif import GifEncoder, palette_of
-from app.film.renderer import Plan, Renderer
+from app.film.renderer import FilmPlan, Renderer
 from app.scene.view import View
 from app.view.palette import palette_named
 from app.view.theme import theme_named
@@ -39,7 +39,7 @@ def open_encoder(
     return GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
 
 
-def _palette_pictures(plan: Plan, progress: FrameProgress) -> Iterator[Pixels]:
+def _palette_pictures(plan: FilmPlan, progress: FrameProgress) -> Iterator[Pixels]:
     """A scene keeps its theme and palette, so swatches can stand for its later part. A take may not."""
     count = plan.frames
     if not plan.take.records:

@@ -14,7 +14,7 @@ from physics.errors import Runaway
 
 
 @dataclass(frozen=True)
-class Plan:
+class FilmPlan:
     """`start` and `until` are seconds of the take."""
 
     take: Take
@@ -41,7 +41,7 @@ class Plan:
 class Renderer:
     """One pass through a plan. Each picture is overwritten by the next."""
 
-    def __init__(self, plan: Plan, warn: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(self, plan: FilmPlan, warn: Callable[[str], None] = lambda _: None) -> None:
         self.plan = plan
         self.replay = Replay(plan.take)
         self._performed = bool(plan.take.records)  # rather than a bare scene
@@ -54,7 +54,7 @@ class Renderer:
         """The scene now on the stage, as a file that renders again."""
         return scene_text(replace(self.replay.world.scene, film=self.plan.take.scene.film))
 
-    def wind_to(self, moment: float, reached: Callable[[float], None]) -> None:
+    def advance_to(self, moment: float, reached: Callable[[float], None]) -> None:
         """Run up to a late start a second at a time, and tell `reached` of the progress."""
         self.replay.go(0, reached)
         for second in range(int(moment)):

@@ -20,7 +20,7 @@ class ForceBalance:
     applied: Array  # Q, friction included
     acceleration: Array
     parts: dict[str, Array]  # of each joint's torque. The first three add up to the last three.
-    usual: float  # the size of a large torque
+    torque_scale: float  # the size of a large torque
 
     @staticmethod
     def of(timeline: Timeline) -> "ForceBalance":
@@ -52,4 +52,4 @@ def _balance(simulation: Simulation, t: float) -> ForceBalance:
     at_joints = {name: lead_terms.at_joints(part) for name, part in parts.items()}
     acceleration = np.linalg.solve(lead_terms.M, inertial).astype(float)
     energy = mechanism.rate_bounds.depth + abs(lead_terms.kinetic + lead_terms.potential)
-    return ForceBalance(lead_terms, applied, acceleration, at_joints, usual=energy or 1.0)
+    return ForceBalance(lead_terms, applied, acceleration, at_joints, torque_scale=energy or 1.0)

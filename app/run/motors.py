@@ -41,7 +41,7 @@ NO_TWIST = JointTwist(0, 0)
 class MotorState:
     departure: TimedState  # where the path started
     engaged: TimedState  # when the control last changed: the ideal curve starts here
-    wish: Point | None = None  # a dragged target that is out of reach
+    unreachable_target: Point | None = None  # a dragged target that is out of reach
     twist: JointTwist = NO_TWIST
 
     @classmethod
@@ -55,7 +55,12 @@ class MotorState:
             return self
         departure = self.departure if _same_path(old, new) else now
         same_target = old.target == new.target and old.path == new.path
-        return replace(self, departure=departure, engaged=now, wish=self.wish if same_target else None)
+        return replace(
+            self,
+            departure=departure,
+            engaged=now,
+            unreachable_target=self.unreachable_target if same_target else None,
+        )
 
     def motors(self, control: Control, t: float) -> tuple[Force, ...]:
         return control.forces(self.departure.t, self.departure.q) if t >= control.delay else ()
@@ -67,7 +72,7 @@ class MotorState:
             return ()
         motion = np.linalg.inv(mechanism.joints)[:, joint]  # v when only this joint turns
         inertia = motion @ mechanism.mass_matrices(ensemble_of(mechanism.hanging))[0] @ motion
-        acceleration = max(abs(mechanism.values["g"]) / mechanism.reach, 2.0) * mechanism.scales[joint]
+        acceleration = max(abs(mechanism.g) / mechanism.reach, 2.0) * mechanism.scales[joint]
         torques = way * inertia * acceleration * np.eye(mechanism.size)[joint]
         return (Motors(tuple(torques.tolist())),)
 

@@ -14,7 +14,7 @@ class Entry(NamedTuple):
     t: float
     edit: Callable[..., None]  # one of Simulation's methods under "Edits"
     arguments: tuple[object, ...]
-    birth: Simulation | None  # the sample just after the edit, if that spawned the copies
+    spawned_sample: Simulation | None  # the sample just after the edit, if that spawned the copies
 
 
 class Position(NamedTuple):

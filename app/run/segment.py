@@ -37,12 +37,12 @@ class Segment:
     @cached_property
     def edits_at_spawn(self) -> int:
         """How many edits there had been when the copies were last made."""
-        return max((done for done, entry in enumerate(self.script, 1) if entry.birth), default=0)
+        return max((done for done, entry in enumerate(self.script, 1) if entry.spawned_sample), default=0)
 
     def at_spawn(self) -> Playhead:
         """The sample at that moment."""
         if not self.edits_at_spawn:
             return self.origin.copy()
         entry = self.script[self.edits_at_spawn - 1]
-        assert entry.birth
-        return Playhead(entry.birth.copy(), Position(self.edits_at_spawn, entry.t))
+        assert entry.spawned_sample
+        return Playhead(entry.spawned_sample.copy(), Position(self.edits_at_spawn, entry.t))

@@ -151,7 +151,7 @@ class Simulation:
 
     def kick(self, sign: int) -> None:
         mechanism = self.scene.mechanism
-        frequency = sqrt(abs(mechanism.values["g"]) / mechanism.reach)
+        frequency = sqrt(abs(mechanism.g) / mechanism.reach)
         push = sign * (max(frequency, 0.3) if frequency else 2.0)
         before = self._energy()
         for rate, coordinate in zip(rates(self._rows), mechanism.coordinates, strict=True):
@@ -171,7 +171,7 @@ class Simulation:
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters counts as work."""
         previous = self.scene.control
-        wish = self.motor_state.wish
+        unreachable_target = self.motor_state.unreachable_target
         if scene.mechanism != self.scene.mechanism:
             scene.mechanism.check_poses(self._rows[:, :1], self._now)
             before = self._energy()
@@ -182,12 +182,12 @@ class Simulation:
         self.scene = scene
         self.motor_state = self.motor_state.after(previous, scene.control, self._lead_state)
         if scene.control.elbow != previous.elbow:
-            self.aim(wish or handle_of(scene.control, scene.mechanism, self._now))
+            self.aim(unreachable_target or handle_of(scene.control, scene.mechanism, self._now))
 
     def aim(self, point: Point) -> None:
         control, out_of_reach = aimed(self.scene.control, self.scene.mechanism, point, self._now)
         self.adopt(replace(self.scene, control=control))
-        self.motor_state = replace(self.motor_state, wish=out_of_reach)
+        self.motor_state = replace(self.motor_state, unreachable_target=out_of_reach)
 
     def twist(self, twist: JointTwist) -> None:
         self.motor_state = replace(self.motor_state, twist=twist)

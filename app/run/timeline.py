@@ -55,7 +55,7 @@ class Timeline:
     def edit_count(self) -> int:
         return self._sample.position.edits
 
-    def edited_near(self, spacing: float) -> Iterator[float]:
+    def edit_times(self, spacing: float) -> Iterator[float]:
         """The times of the edits, no two closer than `spacing`."""
         done = 0
         while done < len(self._script):
@@ -222,9 +222,9 @@ class Timeline:
         furthest = max((each.position for each in (current, checkpoint) if each), default=Position(0, -1.0))
         for done in range(goal.edits, furthest.edits, -1):
             entry = self._script[done - 1]
-            if entry.birth:
+            if entry.spawned_sample:
                 self.ensemble = current = None  # its memory is free for the new one
-                return Playhead(entry.birth.with_all_members(), Position(done, entry.t))
+                return Playhead(entry.spawned_sample.with_all_members(), Position(done, entry.t))
         if current and current.position == furthest:
             return current
         if checkpoint:

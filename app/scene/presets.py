@@ -18,7 +18,7 @@ TEACHING_ORDER = (
 )  # fmt: skip
 
 
-class Label(NamedTuple):
+class PresetLabel(NamedTuple):
     """What a preset says of itself."""
 
     name: str
@@ -27,12 +27,12 @@ class Label(NamedTuple):
     description: str
 
 
-def labels() -> list[Label]:
+def labels() -> list[PresetLabel]:
     """Quick, since no mechanism is built."""
     found = []
     for name, path in presets().items():
         table = tomllib.loads(path.read_text("utf-8"))
-        found.append(Label(name, table["system"], table["title"], table["description"]))
+        found.append(PresetLabel(name, table["system"], table["title"], table["description"]))
     return found
 
 

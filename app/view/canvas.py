@@ -63,7 +63,7 @@ class Canvas:
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
         before = self._clip
-        inner = rect.within(self.visible).scaled(self.unit)
+        inner = rect.intersection(self.visible).scaled(self.unit)
         width, height = self.size
         left, right = min(round(inner.x), width), min(round(inner.right), width)
         top, bottom = min(round(inner.y), height), min(round(inner.bottom), height)
@@ -73,9 +73,9 @@ class Canvas:
         finally:
             self._clip = before
 
-    def patch(self, rect: Rect) -> NDArray[np.uint32]:
+    def pixels_in(self, rect: Rect) -> NDArray[np.uint32]:
         """The visible pixels of a rectangle, to read or to write."""
-        inner = rect.within(self.visible).scaled(self.unit)
+        inner = rect.intersection(self.visible).scaled(self.unit)
         return self.packed_pixels[round(inner.y) : round(inner.bottom), round(inner.x) : round(inner.right)]
 
     def clear(self, colour: Colour) -> None:

@@ -28,7 +28,7 @@ class Column:
         with scrolling(ui, name, self.rect, _total(heights)) as room:
             for panel, height in zip(self.panels, heights, strict=True):
                 cell, room = room.cut_top(height, CARD_GAP)
-                if cell.within(self.rect).height > 0:
+                if cell.intersection(self.rect).height > 0:
                     panel.show(ui, cell)
 
 

@@ -21,7 +21,7 @@ class Rect(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
-    def holds(self, x: float, y: float) -> bool:
+    def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
     def nearest(self, x: float, y: float) -> tuple[float, float]:
@@ -31,7 +31,7 @@ class Rect(NamedTuple):
         down = across if down is None else down
         return Rect(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
 
-    def within(self, other: "Rect") -> "Rect":
+    def intersection(self, other: "Rect") -> "Rect":
         x, y = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))

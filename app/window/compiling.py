@@ -5,8 +5,8 @@ from threading import Lock
 
 from app.errors import Failure
 from app.jobs import in_subprocess
-from physics.compiled.generated import Generated
 from physics.compiled.kernel import Kernel
+from physics.custom.generated import Generated
 
 _one_at_a_time = Lock()
 
@@ -17,5 +17,5 @@ def prepare_kernel(kernel: Kernel) -> None:
         # Should that fail, or the cache be unwritable, they are compiled here after all.
         with _one_at_a_time, suppress(Failure, OSError):
             if kernel.source.store() and not kernel.source.is_cached:
-                in_subprocess("physics.compiled.generated:fill_cache", kernel.source.text)
+                in_subprocess("physics.custom.generated:fill_cache", kernel.source.text)
     kernel.prepare()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from app.errors import Failure
 from app.export.pictures import save_picture
 from app.export.run_folder import exporter_of
-from app.files import fresh_name, unused_path
+from app.files import timestamped_path, unused_path
 from app.jobs import Jobs
 from app.scene.document import scene_text
 from app.scene.storage import save_scene
@@ -40,7 +40,7 @@ class Outputs:
         if self.recorder or self._wanted_video:
             self.stop_video()
             return
-        self._wanted_video = path or fresh_name(".mp4")
+        self._wanted_video = path or timestamped_path(".mp4")
         if self.log and not path:
             self._video_take = unused_path(self._wanted_video.parent, self._wanted_video.stem, SUFFIX)
 
@@ -117,7 +117,7 @@ class Outputs:
             self.start_take(self._video_take)
 
     def _write_fresh(self, suffix: str, write: Callable[[Path], None]) -> None:
-        path = fresh_name(suffix)
+        path = timestamped_path(suffix)
 
         def save() -> str:
             write(path)

@@ -58,9 +58,9 @@ class ReplayPlayer:
             self._wait_for(partial(prepare_kernel, missing.kernel))
         except Failure as failure:
             self._fail(failure)
-        if self.replay.corrected and not self._told_of_corrections:
+        if self.replay.correction_message and not self._told_of_corrections:
             self._told_of_corrections = True
-            self._messages.announce(self.replay.corrected)
+            self._messages.announce(self.replay.correction_message)
 
     def apply(self, command: Command) -> str | None:
         """The viewer's command, as far as it leaves the performance alone."""

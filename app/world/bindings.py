@@ -16,7 +16,7 @@ SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 UI_SCALES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 MIN_GAP = 1e-16  # between members
 MAX_GAP = 1.0
-MOST_LIVE = 1_000_000  # members
+MOST_LIVE_MEMBERS = 1_000_000  # members
 PLOTS = ("angles", "rates", "phase", "energy-plot")
 
 
@@ -119,10 +119,10 @@ def _ui_scale(way: int) -> Callable[[World], Intent]:
 def _members(factor: float) -> Callable[[World], Intent]:
     def change(world: World) -> Intent:
         present = world.next_ensemble.count
-        count = min(max(round(present * factor), 1), MOST_LIVE)
+        count = min(max(round(present * factor), 1), MOST_LIVE_MEMBERS)
         at_limit = count <= present if factor > 1 else count >= present
         if at_limit:
-            return Say(f"These keys go from 1 to {MOST_LIVE:,} members")
+            return Say(f"These keys go from 1 to {MOST_LIVE_MEMBERS:,} members")
         return Set("ensemble.count", count)
 
     return change

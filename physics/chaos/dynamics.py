@@ -59,7 +59,7 @@ class Dynamics:
     def scales(self) -> Array:
         """The size of each of q and v that counts as 1, so that angles, lengths and rates can be added."""
         mechanism = self.mechanism
-        frequency = (abs(mechanism.values["g"]) / mechanism.reach) ** 0.5 or 1.0
+        frequency = (abs(mechanism.g) / mechanism.reach) ** 0.5 or 1.0
         return np.concatenate([mechanism.scales, mechanism.scales * frequency])
 
     @property

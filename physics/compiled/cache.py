@@ -85,7 +85,7 @@ def _caching_in(folder: Path) -> Iterator[None]:
 def _checksum_file(folder: Path) -> Path:
     """An empty file, named by the digest of the compiled ones."""
     contents = b"".join(file.read_bytes() for file in sorted(folder.glob("*/*.nb[ci]")))
-    return folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.seal"
+    return folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.checksum"
 
 
 def _remove_unused(root: Path) -> None:

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from physics.arrays import Array, coordinates, rates
-from physics.compiled.generated import Source
 from physics.compiled.kernel import Callback
 from physics.custom.definition import Definition
+from physics.custom.generated import GeneratedSource
 from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
 from physics.custom.source import KernelWriter
@@ -20,7 +20,7 @@ from physics.formulas.program import Program
 MOST_OPERATIONS = 4000  # in one kernel
 
 # Never forgotten, since a stepper holds only the addresses of its kernels.
-_source_of = lru_cache(maxsize=None)(Source)
+_source_of = lru_cache(maxsize=None)(GeneratedSource)
 
 
 class SystemEquations:
@@ -46,7 +46,7 @@ class SystemEquations:
         self.drive_frequencies = Program(motion.drive_frequencies)
 
     @cached_property
-    def source(self) -> Source:
+    def source(self) -> GeneratedSource:
         return _source_of(self._writer.text)
 
 
@@ -71,4 +71,4 @@ class OwnForces(Force):
         """Trial steps watch q and v, and would miss a drive that shows only in the energy balance."""
         frequencies = self.system_equations.drive_frequencies(self.values, coordinates(rows), rates(rows), t)
         fastest = np.abs(frequencies[np.isfinite(frequencies)]).max(initial=0)
-        return Demand(frequency=float(fastest), rehearse=True)
+        return Demand(frequency=float(fastest), needs_trial_steps=True)

@@ -10,7 +10,7 @@ from physics.custom.motion import Motion
 from physics.formulas.graph import ARITHMETIC, Value, needed
 
 HEADER = """\
-from physics.compiled.calling import HEAT, WORK
+from physics.calling import HEAT, WORK
 from physics.compiled.functions import acos, asin, atan, atan2, cosh, exp, log, power, sign, sinh, tan, tanh
 from physics.compiled.lanes import maximum, minimum, splat, sqrt
 from physics.compiled.trig import sincos

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array, ensemble_of
+from physics.calling import Model, Stage, call_equation, force
 from physics.checks import real_numbers, store_numbers
-from physics.compiled.calling import Model, Stage, call_equation, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
 from physics.compiled.memory import scratch, skip
@@ -165,7 +165,7 @@ class Controller(Force):
         else:
             couplings = [mechanism.joints.T @ gain for gain in self._gains(mechanism)]
             kp, kd = (mechanism.rate_bounds.response(each, rows, t) for each in couplings)
-        return Demand(frequency=sqrt(kp), decay=kd, rehearse=self.law != "none")
+        return Demand(frequency=sqrt(kp), decay=kd, needs_trial_steps=self.law != "none")
 
     def _gains(self, mechanism: MechanismLike) -> list[Array]:
         """From the errors in q and in v to each joint's feedback."""

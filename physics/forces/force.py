@@ -38,7 +38,9 @@ class Demand(NamedTuple):
     gain: float = 0.0  # the most energy it can put in before the step is chosen again, in joules
     frequency: float = 0.0  # of the fastest oscillation it causes, per second
     decay: float = 0.0  # the rate of the fastest decay it causes, per second
-    rehearse: bool = False  # whether these fall short, so that trial steps must find the fastest rate
+    needs_trial_steps: bool = (
+        False  # whether these fall short, so that trial steps must find the fastest rate
+    )
     shortest: float = 0.0  # for a force that is slow to evaluate, the step below which accuracy gives way
 
 

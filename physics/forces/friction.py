@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import HEAT, Model, Stage, force
+from physics.calling import HEAT, Model, Stage, force
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.forces.force import Demand, Force, MechanismLike
 

@@ -11,9 +11,9 @@ from numba import types
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array
+from physics.calling import Model, Stage, force
 from physics.checks import real_numbers
 from physics.compiled.addresses import callback_caller
-from physics.compiled.calling import Model, Stage, force
 from physics.compiled.lanes import WIDTH, Numbers, Rows
 from physics.compiled.memory import as_numbers, numbers_at, scratch, skip
 from physics.errors import InvalidValue
@@ -76,7 +76,7 @@ class FunctionForce(Force):
         return np.array([function, self._buffer.ctypes.data, *mechanism.joints.ravel()], float)
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
-        return Demand(rehearse=True, shortest=SHORTEST_STEP)
+        return Demand(needs_trial_steps=True, shortest=SHORTEST_STEP)
 
     def _answers(self, function: ControlFunction, size: int, until: float) -> Iterator[None]:
         """A generator resumes inside its `try`, so even a Ctrl-C that came during the kernel is caught."""

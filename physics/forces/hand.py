@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array, coordinates
+from physics.calling import WORK, Model, Stage, call_equation, force
 from physics.compiled import lanes
-from physics.compiled.calling import WORK, Model, Stage, call_equation, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, splat
 from physics.compiled.memory import scratch

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import WORK, Model, Stage, force
+from physics.calling import WORK, Model, Stage, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows
 from physics.forces.force import Demand, Force, MechanismLike

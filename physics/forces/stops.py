@@ -9,7 +9,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import HEAT, Model, Stage, force
+from physics.calling import HEAT, Model, Stage, force
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, where_below
 from physics.forces.force import Demand, Force, MechanismLike

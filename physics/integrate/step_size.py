@@ -43,7 +43,9 @@ def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fract
     rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
     rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))
     max_rate = method.loose / SHORTEST
-    if rate <= max_rate and (not rate_bounds.follows_energy or any(demand.rehearse for demand in demands)):
+    if rate <= max_rate and (
+        not rate_bounds.follows_energy or any(demand.needs_trial_steps for demand in demands)
+    ):
         rate, rows, t = take_trial_steps(stepper, rows, t, float(REVIEW), rate, max_rate)
     if not rate <= max_rate:
         raise _too_fast(mechanism, rows, t)

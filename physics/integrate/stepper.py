@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 
 from physics.arrays import Array
-from physics.compiled.calling import STAGE_ROWS, Model, call_equation, call_force, stage_in
+from physics.calling import STAGE_ROWS, Model, call_equation, call_force, stage_in
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import WIDTH, Lanes, Numbers, Rows, all_below, splat
 from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block

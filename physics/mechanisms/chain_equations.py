@@ -8,7 +8,7 @@ A joint's column is the same rigid motion in the Jacobian of every link beyond i
 or a slide along it. So the sums are gathered once, from the tip inwards, as the moments of those links.
 """
 
-from physics.compiled.calling import Stage, equation
+from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, splat
 from physics.compiled.memory import scratch, skip

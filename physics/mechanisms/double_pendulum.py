@@ -16,7 +16,7 @@ from math import pi
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import Stage, equation
+from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.mechanisms.description import Coordinate, Formulas, Part

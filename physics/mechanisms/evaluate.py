@@ -4,7 +4,7 @@ import numpy as np
 from numba import types
 
 from physics.arrays import Array
-from physics.compiled.calling import (
+from physics.calling import (
     STAGE_ROWS,
     Model,
     Stage,

@@ -28,7 +28,7 @@ POSES_PER_CHECK = 4096
 
 
 class Equations(NamedTuple):
-    """Each fills `out` for a block of members; see `physics.compiled.calling`."""
+    """Each fills `out` for a block of members; see `physics.calling`."""
 
     accelerate: Callback  # dv/dt under the generalised force `at.force`
     terms: Callback  # T, U, then h, g and M (row by row) of M dv/dt + h + g = Q

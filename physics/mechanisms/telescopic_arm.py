@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import Stage, equation
+from physics.calling import Stage, equation
 from physics.compiled.kernel import Kernel, inline
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.compiled.memory import skip

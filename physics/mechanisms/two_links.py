@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.calling import Stage
+from physics.calling import Stage
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Rows, splat
 from physics.errors import InvalidValue

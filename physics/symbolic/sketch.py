@@ -39,7 +39,7 @@ class Sketch:
             for k, each in enumerate(mechanism.parameters, 1)
         }
         # A custom system with g = 0 has no gravity at all, and must show its cyclic coordinates.
-        self.gravity = ZERO if custom and not mechanism.values["g"] else self.p["g"]
+        self.gravity = ZERO if custom and not mechanism.g else self.p["g"]
         self.bodies: list[BodyGeometry] = []
         self.potential = ZERO  # beside gravity's
         self.dissipation = ZERO  # Rayleigh's function

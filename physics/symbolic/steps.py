@@ -8,7 +8,7 @@ from physics.symbolic.notation import Math
 
 @dataclass(frozen=True)
 class Heading:
-    words: str
+    text: str
 
 
 @dataclass(frozen=True)

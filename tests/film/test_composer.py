@@ -3,7 +3,7 @@ import pytest
 
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
-from app.film.renderer import Plan, Renderer
+from app.film.renderer import FilmPlan, Renderer
 from app.scene.storage import load_scene
 from app.view.canvas import Canvas
 from app.view.rect import Rect
@@ -15,7 +15,7 @@ SCATTERED = "ensemble.spread=3", "view.trails=off"
 
 
 def renderer_of(name, *overrides, size=(320, 180), fps=30):
-    return Renderer(Plan(Take(load_scene(name, overrides)), 0.8, 1, size, fps))
+    return Renderer(FilmPlan(Take(load_scene(name, overrides)), 0.8, 1, size, fps))
 
 
 def still(*arguments, **options):

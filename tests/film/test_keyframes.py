@@ -3,7 +3,7 @@ import pytest
 from scipy.integrate import quad
 
 from app.film.keyframes import KeyframeCurves
-from app.film.renderer import Plan, Renderer
+from app.film.renderer import FilmPlan, Renderer
 from app.run.simulation import Simulation
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
@@ -43,7 +43,7 @@ def test_a_deep_zoom_keeps_its_target_in_the_picture():
 
 def test_speed_and_blur_never_change_the_trajectory():
     scene = scene_with(SLOW, "ensemble.count=200", "ensemble.step=1e-3")
-    renderer = Renderer(Plan(Take(scene), 0, 4, (32, 32), 7))
+    renderer = Renderer(FilmPlan(Take(scene), 0, 4, (32, 32), 7))
     list(renderer.pictures(range(renderer.plan.frames)))
     renderer.still(4)
     assert np.array_equal(renderer.replay.world.timeline.ensemble_rows, Simulation(scene).rows_at(4))

@@ -4,6 +4,7 @@ import pytest
 
 from app.scene.errors import SceneError
 from app.scene.text.encoding import decode
+from app.scene.text.syntax import parse
 
 HEAD = 'system = "double-pendulum"\n'
 TITLES = ["x", "°", "二重振り子", "🎉🎉🎉🚀", "Ã©Ã¨ â€œ Â°", "═" * 60, "→←±×÷§¶" * 9, "coding: cp1252 é"]
@@ -40,4 +41,4 @@ def test_zeros_left_at_the_end_by_a_crash_do_not_hide_the_text():
 
 def test_binary_data_is_refused():
     with pytest.raises(SceneError, match="is not a text file"):
-        decode(random.Random(1).randbytes(5000), pytest.fail)
+        parse(random.Random(1).randbytes(5000), lambda warning: None)

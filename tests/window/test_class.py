@@ -9,6 +9,7 @@ from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
+from app.view.chrome.notices import Status
 from app.view.frame import Frame
 from app.view.ui_state import UiState
 from app.world.world import World

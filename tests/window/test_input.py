@@ -184,7 +184,9 @@ def test_the_target_is_dragged_by_its_cross(desk):
     d.run(240 * 5)
     assert d.tip == pytest.approx((x - 100, y + 150), abs=0.01) and not d.world.simulation.hand
     d.drag(d.tip, (5000, -900))
-    assert d.frame.camera.area.holds(*d.frame.camera.pixels(*d.world.simulation.motor_state.wish))
+    assert d.frame.camera.area.contains(
+        *d.frame.camera.pixels(*d.world.simulation.motor_state.unreachable_target)
+    )
 
 
 def test_a_panel_that_opens_below_the_fold_is_scrolled_to(desk):

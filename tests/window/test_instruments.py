@@ -69,10 +69,10 @@ def test_delayed_motors_start_the_trust_again(desk):
 def test_divergence_follows_spawns_kicks_and_rewinds_past_the_history(desk):
     d = desk("classic", *QUICK, "view.panels=divergence", size=SIZE)
 
-    def agrees(born):
-        parting, q = d.settle().of(DivergenceInstrument).value, d.world.timeline.ensemble_rows[:2]
-        shown = np.interp(d.world.time, parting.t, parting.farthest)
-        return (parting.t[0], shown) == pytest.approx((born, np.abs(q - q[:, :1]).max()), rel=0.1)
+    def agrees(spawned_at):
+        separations, q = d.settle().of(DivergenceInstrument).value, d.world.timeline.ensemble_rows[:2]
+        shown = np.interp(d.world.time, separations.t, separations.farthest)
+        return (separations.t[0], shown) == pytest.approx((spawned_at, np.abs(q - q[:, :1]).max()), rel=0.1)
 
     d.run(240)
     alone = d.settle().of(DivergenceInstrument).value

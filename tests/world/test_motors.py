@@ -39,10 +39,10 @@ def test_an_unreachable_target_is_marked_and_approached(name, reach):
     world = world_of(name, "control.law=computed-torque")
     world.apply(Aim(-6, 8))
     world.run(240 * 4)
-    assert world.simulation.motor_state.wish == (-6, 8)
+    assert world.simulation.motor_state.unreachable_target == (-6, 8)
     assert tip(world) == pytest.approx([-0.6 * reach, 0.8 * reach], abs=0.01)
     world.apply(Aim(1, 0.5))
-    assert world.simulation.motor_state.wish is None
+    assert world.simulation.motor_state.unreachable_target is None
 
 
 @pytest.mark.parametrize("name", ["reach", "classic"])

@@ -48,7 +48,9 @@ class TimeGrid(NamedTuple):
 
 
 def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -> Traces:
-    ensembles = [entry.birth.scene.ensemble for entry in run.script if entry.birth] + [run.scene.ensemble]
+    ensembles = [entry.spawned_sample.scene.ensemble for entry in run.script if entry.spawned_sample] + [
+        run.scene.ensemble
+    ]
     grid = _time_grid(run, ensembles)
     # Each edit is sampled just before and just after, which shows what it changed.
     edit_times = {entry.t for entry in run.script if entry.t > 0 and entry.edit is not Simulation.pull}

@@ -13,8 +13,8 @@ def decode(content: bytes, warn: Warn) -> str:
     """The text, without a byte order mark. Raises SceneError if the bytes are not text."""
     from charset_normalizer import from_bytes  # here, so that --help does not wait for it
 
-    # Almost any bytes are valid UTF-16 and valid Windows-1252, but only the first has zero bytes in its text.
-    wide = 0 in content
+    # Almost any bytes are valid UTF-16, and left to choose the library takes UTF-8 with many symbols for it.
+    wide = 0 in content[:4]
     match = from_bytes(
         content,
         cp_isolation=UNICODE + (UNMARKED_UTF_16 if wide else WINDOWS),
@@ -24,7 +24,7 @@ def decode(content: bytes, warn: Warn) -> str:
         preemptive_behaviour=False,  # a comment does not name the encoding
     ).best()
     if match is None:
-        raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8")
+        raise SceneError("", "is not a text file; save it as UTF-8")
     if match.encoding in WINDOWS:
         warn(SceneError("", "is not UTF-8, so it is read as Windows-1252; save it as UTF-8"))
         return content.decode("cp1252", "replace")

@@ -31,6 +31,8 @@ def parse(content: bytes, warn: Warn) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=_float)
     except tomllib.TOMLDecodeError as error:
+        if "\0" in text:
+            raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8") from None
         raise _advice(text, str(error)) from None
     except (RecursionError, ValueError):
         raise SceneError("", "holds a list too deep, or a number too long, to be a scene") from None

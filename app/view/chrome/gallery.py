@@ -7,7 +7,7 @@ from math import ceil
 
 import pygame
 
-from app.scene.presets import Label
+from app.scene.presets import PresetLabel
 from app.view.chrome.dialog import DialogButton, dialog
 from app.view.rect import Rect
 from app.view.theme import SMALL, mix
@@ -24,7 +24,7 @@ GAP = 8.0
 class GalleryItem:
     """A preset. Its picture arrives later."""
 
-    label: Label
+    label: PresetLabel
     picture: pygame.Surface | None = None
 
 

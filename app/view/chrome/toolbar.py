@@ -50,7 +50,7 @@ class Scrubber(Widget):
         canvas.box(track.up_to(self.time), theme.faint, 2)
         if horizon := ui.readings.of(TrustInstrument).value:
             draw_trust(ui, track, horizon)
-        for t in ui.world.timeline.edited_near(track.span / 200):
+        for t in ui.world.timeline.edit_times(track.span / 200):
             canvas.box(Rect(track.x_of(t), rect.bottom + 3, rect.width / 200, 2), theme.nth(3))
         stop = ui.world.stop_at
         if stop and stop <= track.span:

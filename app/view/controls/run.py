@@ -6,11 +6,11 @@ from app.view.numbers import short, step_text, subscripted
 from app.view.widgets.button import choices
 from app.view.widgets.form import Form, KeyLabel
 from app.view.widgets.slider import Scale
-from app.world.bindings import MOST_LIVE, SPEEDS, Intent
+from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS, Intent
 from app.world.commands import Set, SetSpeed, StopAt
 from physics.integrate.methods import METHODS
 
-COUNTS = Scale(1, MOST_LIVE, logarithmic=True)
+COUNTS = Scale(1, MOST_LIVE_MEMBERS, logarithmic=True)
 GAPS = Scale(1e-16, 1, logarithmic=True)
 SPREADS = Scale(1e-12, 10, logarithmic=True)
 STEPS = Scale(1e-5, 0.1, logarithmic=True)

@@ -35,7 +35,7 @@ def load_page(mechanism: Mechanism) -> None:
 def form_of(mechanism: Mechanism) -> object:
     """What the equations depend on. Of the values, only whether there is a spring, or gravity, counts."""
     if isinstance(mechanism, Custom):
-        return mechanism.definition, bool(mechanism.values["g"])
+        return mechanism.definition, bool(mechanism.g)
     return mechanism.name, mechanism.coordinates, bool(mechanism.values.get("k"))
 
 

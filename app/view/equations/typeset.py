@@ -25,7 +25,7 @@ def typeset(mechanism: Mechanism) -> Page:
         steps = Explanation(Derivation(mechanism)).summary(MOST_TERMS)
     except InvalidValue as error:
         return Page((f"Too long to show: {error.reason}",))
-    return Page(tuple(step.words if isinstance(step, Heading) else _equation(step) for step in steps))
+    return Page(tuple(step.text if isinstance(step, Heading) else _equation(step) for step in steps))
 
 
 def _equation(step: Equation) -> tuple[tuple[Piece | None, Piece], ...]:

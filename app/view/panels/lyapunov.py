@@ -75,7 +75,7 @@ def _plot_estimates(ui: Ui, room: Rect, spectrum: Spectrum) -> None:
         y_axis = replace(y_axis, low=0)
     plot = Plot(ui, room, x_axis, y_axis)
     top, bottom = plot.place(0, [largest + error, largest - error])[1].tolist()
-    band = Rect(plot.area.x, top, plot.area.width, bottom - top).within(plot.area)
+    band = Rect(plot.area.x, top, plot.area.width, bottom - top).intersection(plot.area)
     ui.canvas.box(band, ui.theme.nth(3), opacity=0.25)
     plot.line(decades, estimates, ui.theme.nth(3))
 

@@ -40,11 +40,11 @@ class Panel:
 
         def draw_afresh() -> DrawnPanel:
             self.draw(ui, rect)
-            return DrawnPanel(canvas.patch(rect).copy(), ui.widgets[first:])
+            return DrawnPanel(canvas.pixels_in(rect).copy(), ui.widgets[first:])
 
         surroundings = rect, canvas.visible, canvas.unit, ui.world.view, ui.state.hover, ui.state.focus
         drawn = ui.cache.get(self, (surroundings, self.redraw_key(ui)), draw_afresh)
-        canvas.patch(rect)[:] = drawn.picture
+        canvas.pixels_in(rect)[:] = drawn.picture
         ui.widgets[first:] = drawn.widgets
 
 

@@ -38,7 +38,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     def cells(row: Rect) -> list[tuple[int, Rect]]:
         return list(zip(joints, row.cut_left(LABEL_WIDTH)[1].columns(len(joints), 8), strict=True))
 
-    full_scale = max(balance.usual, *(np.abs(part[joints]).max() for part in balance.parts.values()))
+    full_scale = max(balance.torque_scale, *(np.abs(part[joints]).max() for part in balance.parts.values()))
     heading, room = room.cut_top(16)
     for joint, cell in cells(heading):
         _, unit, _ = in_units(full_scale, torque_units(mechanism)[joint])

@@ -14,7 +14,7 @@ def draw_label(
 ) -> None:
     """Centred on a box that keeps it legible over anything, and held clear of the panels."""
     room = camera.area.scaled(1 / canvas.unit).inset(4)
-    if not room.inset(-200).holds(x, y):
+    if not room.inset(-200).contains(x, y):
         return
     lines = text.splitlines()
     size = max(SIZE, LEAST_PIXELS / canvas.unit)

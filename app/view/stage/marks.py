@@ -75,7 +75,7 @@ def _draw_arc(canvas: Canvas, camera: Camera, theme: Theme, world: World, angle:
 def _draw_arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
     """The velocity of each centre of mass, and the net force on it."""
     mechanism = world.mechanism
-    gravity = abs(mechanism.values["g"]) or mechanism.reach * 4
+    gravity = abs(mechanism.g) or mechanism.reach * 4
     weight = gravity * sum(part.mass for part in mechanism.parts) / len(bodies)
     for body, velocity, acceleration in zip(bodies, *centre_motion(world.timeline), strict=True):
         if "velocity" in world.view.arrows:

@@ -26,7 +26,9 @@ def target_handle(world: World) -> tuple[float, float] | None:
     simulation = world.simulation
     if not (simulation.motors and simulation.scene.control.follows):
         return None
-    return simulation.motor_state.wish or handle_of(simulation.scene.control, world.mechanism, world.time)
+    return simulation.motor_state.unreachable_target or handle_of(
+        simulation.scene.control, world.mechanism, world.time
+    )
 
 
 def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> None:
@@ -39,7 +41,7 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
     _draw_reference_pose(canvas, camera, world, colour)
     if control.path == "circle":
         _draw_dashed(canvas, at + control.radius * camera.scale / camera.unit * UNIT_CIRCLE, colour)
-    if world.simulation.motor_state.wish:
+    if world.simulation.motor_state.unreachable_target:
         colour = theme.warning
         reachable = camera.units(*handle_of(control, world.mechanism, world.time))
         _draw_dashed(canvas, np.linspace(reachable, at, 24), colour)

@@ -38,7 +38,7 @@ class Chart(Widget):
     def cursor(self, state: UiState) -> Pair | None:
         if state.focus == self.id:
             return state.own(KeyboardCursor).place
-        if state.hover == self.id and state.pointer and self.rect.holds(*state.pointer):
+        if state.hover == self.id and state.pointer and self.rect.contains(*state.pointer):
             return self.place(*state.pointer)
         return None
 
@@ -100,7 +100,7 @@ def caption(ui: Ui, plot: Plot, text: str) -> None:
 
 def ring(plot: Plot, x: float, y: float, colour: Colour) -> None:
     at = tuple(map(float, plot.place(x, y)))
-    if plot.area.holds(*at):
+    if plot.area.contains(*at):
         plot.ui.canvas.disc(at, 6, plot.ui.theme.background, stroke=4)
         plot.ui.canvas.disc(at, 6, colour, stroke=2)
 

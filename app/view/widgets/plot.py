@@ -87,7 +87,7 @@ class Plot:
 
     def dot(self, x: float, y: float, colour: Colour) -> None:
         across, down = map(float, self.place(x, y))
-        if self.area.inset(-1).holds(across, down):
+        if self.area.inset(-1).contains(across, down):
             self.ui.canvas.disc((across, down), 3, colour)
 
     def _draw_y_ticks(self, ticks: dict[float, str]) -> None:

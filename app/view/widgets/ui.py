@@ -74,7 +74,7 @@ class Ui:
         return theme_named(self.world.view.theme)
 
     def add(self, widget: Widget) -> None:
-        widget.reachable = widget.rect.within(self.canvas.visible)
+        widget.reachable = widget.rect.intersection(self.canvas.visible)
         self.widgets.append(widget)
         if widget.reachable.height > 0:
             widget.draw(self)
@@ -89,4 +89,4 @@ class Ui:
 
     def under(self, x: float, y: float) -> list[Widget]:
         """Front to back."""
-        return [widget for widget in reversed(self.widgets) if widget.reachable.holds(x, y)]
+        return [widget for widget in reversed(self.widgets) if widget.reachable.contains(x, y)]

@@ -15,7 +15,7 @@ from app.world import commands, motor_commands
 from app.world.world import Command
 
 FORMAT = 1
-HEADER_START = b'{"swinglab":"take",'
+HEADER_START = '{"swinglab":"take",'
 
 
 @dataclass(frozen=True)

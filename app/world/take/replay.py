@@ -50,7 +50,7 @@ class Replay:
         return self._done == len(self.take.records)
 
     @property
-    def corrected(self) -> str | None:
+    def correction_message(self) -> str | None:
         """What to tell the user, if the replay has not been exact."""
         if not self.corrections:
             return None

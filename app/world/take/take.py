@@ -2,8 +2,8 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from app.world.world import TICKS_PER_SECOND
 
 SUFFIX = ".take"
 LARGEST_TAKE = 200_000_000  # bytes: some six hours of unbroken dragging
+LAST_TICK = LONGEST_DURATION * TICKS_PER_SECOND
 
 
 class Record(NamedTuple):
@@ -86,7 +87,8 @@ def _content(path: Path) -> bytes:
 
 
 def _read(content: bytes, warn: Callable[[str], None]) -> Take:
-    first, *rest = _as_utf8(content).splitlines() or [b""]
+    text = decode(content, lambda warning: warn(warning.reason))
+    first, *rest = re.split(r"\r\n|\r|\n", text.rstrip())
     header = _header(first)
     scene = from_document(header.get("scene"))
     # A take has its own speed and camera, which keyframes meant for the bare scene would override.
@@ -94,19 +96,7 @@ def _read(content: bytes, warn: Callable[[str], None]) -> Take:
     return Take(scene, header.get("paused") is True, tuple(_records(rest, warn)))
 
 
-def _as_utf8(content: bytes) -> bytes:
-    """Only UTF-16 and UTF-32, which start with a zero among their first four bytes, are decoded whole.
-
-    JSON decodes UTF-8 a line at a time, so that damaged bytes cannot change how earlier lines are read.
-    """
-    if 0 in content[:4]:
-        even = content[: len(content) // 2 * 2]  # it may be cut short inside a character
-        with suppress(SceneError):  # what is not text is then refused for its header
-            return decode(even, warn=lambda _: None).encode()
-    return content
-
-
-def _header(line: bytes) -> dict[str, object]:
+def _header(line: str) -> dict[str, object]:
     header = _parsed(line)
     if header is None and line.startswith(HEADER_START):
         raise SceneError("", "is cut short or damaged before its scene is complete")
@@ -118,12 +108,12 @@ def _header(line: bytes) -> dict[str, object]:
     return header
 
 
-def _records(lines: list[bytes], warn: Callable[[str], None]) -> Iterator[Record]:
+def _records(lines: list[str], warn: Callable[[str], None]) -> Iterator[Record]:
     """From the lines after the header."""
     latest = 0
     for number, line in enumerate(lines, 2):
         match _parsed(line):
-            case [int(tick), str(name), values] if latest <= tick <= LONGEST_DURATION * TICKS_PER_SECOND:
+            case [int(tick), str(name), values] if name.isascii() and latest <= tick <= LAST_TICK:
                 latest = tick
             case _:
                 warn(f"cut short or damaged at line {number}; the take ends at the record before it")
@@ -135,7 +125,7 @@ def _records(lines: list[bytes], warn: Callable[[str], None]) -> Iterator[Record
             raise
 
 
-def _parsed(line: bytes) -> object:
+def _parsed(line: str) -> object:
     try:
         return json.loads(line)
     except (ValueError, RecursionError):

@@ -5,13 +5,13 @@ import pytest
 
 import physics
 from physics.arrays import ensemble_of
+from physics.calling import WORK, force
 from physics.chaos import KERNELS, crossings
 from physics.chaos.divergence_rates import DivergenceRates
 from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.flips import FlipTimes
 from physics.chaos.maps import refine
 from physics.chaos.patch import Patch, grid_rows
-from physics.compiled.calling import WORK, force
 from physics.compiled.kernel import Kernel
 from physics.forces.motors import Motors
 from physics.integrate.methods import RK4

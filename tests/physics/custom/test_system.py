@@ -12,8 +12,8 @@ from scipy.integrate import solve_ivp
 import physics
 from physics import Body, Custom
 from physics.arrays import HEAT_ROW, WORK_ROW, ensemble_of
-from physics.compiled.generated import Source
 from physics.compiled.kernel import never_compiling
+from physics.custom.generated import GeneratedSource
 from physics.forces.hand import Hand
 from physics.formulas.tree import FUNCTIONS
 from physics.integrate.methods import RK4
@@ -253,11 +253,11 @@ def test_kernels_work_with_a_faulty_cache(fault, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder))
     text = PENDULUM.system_equations.source.text + f"# {fault}\n"
     if fault == "damaged":
-        Source(text).kernels["place"].prepare()
+        GeneratedSource(text).kernels["place"].prepare()
         files = [each for each in (tmp_path / "swinglab").rglob("*") if each.is_file()]
-        assert {each.suffix for each in files} == {".py", ".nbi", ".nbc", ".seal"}
+        assert {each.suffix for each in files} == {".py", ".nbi", ".nbc", ".checksum"}
         for each in files:
             each.write_text("raise SystemExit")
     system = PENDULUM.replace()
-    system.equations = system.equations._replace(place=Source(text).kernels["place"])
+    system.equations = system.equations._replace(place=GeneratedSource(text).kernels["place"])
     assert_allclose(system.points(ensemble_of([np.pi / 2, 0]))[-1, :, 0], [1, -1])

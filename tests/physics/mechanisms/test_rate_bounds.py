@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.integrate import solve_ivp
 
 from physics import Chain, TelescopicArm, simulate
-from physics.compiled.calling import equation
+from physics.calling import equation
 from physics.compiled.lanes import splat
 from physics.mechanisms.description import Coordinate, Parameter, Part
 from physics.mechanisms.links import GRAVITY

@@ -12,13 +12,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from physics.calling import EQUATION, FORCE
 from physics.compiled.cache import cache_root, compile_cached, folder_for, keep
-from physics.compiled.calling import EQUATION, FORCE
 from physics.compiled.kernel import Callback
 
 
 class Generated(Callback):
-    def __init__(self, function: Callable[..., Any], source: "Source") -> None:
+    def __init__(self, function: Callable[..., Any], source: "GeneratedSource") -> None:
         is_force = function.__code__.co_argcount == len(FORCE.args)
         super().__init__(function, FORCE if is_force else EQUATION)
         self.source = source
@@ -27,7 +27,7 @@ class Generated(Callback):
         return compile_cached(self.function, self._build) if self.source.store() else self._build(False)
 
 
-class Source:
+class GeneratedSource:
     """A module of equations and forces. Each function that it defines is one of the `kernels`."""
 
     def __init__(self, text: str) -> None:
@@ -60,7 +60,7 @@ class Source:
 
 
 def fill_cache(text: str) -> None:
-    for kernel in Source(text).kernels.values():
+    for kernel in GeneratedSource(text).kernels.values():
         kernel.prepare()
 
 
