@@ -17,7 +17,7 @@ from physics.chaos.dynamics import WORK_PER_YIELD, NotApplicable
 
 UNSEEN_TWIN = Ensemble(offsets=(1e-9,))
 MOST_CURVES = 7  # of single copies
-LOOKAHEAD = 0.5  # simulated seconds, so that a curve never lags behind the run
+LEAD_TIME = 0.5  # simulated seconds, so that a curve never lags behind the run
 EVEN_SAMPLES = 4000  # after this many they thin out, so that no run is too long to hold
 
 
@@ -46,7 +46,7 @@ class DivergenceInstrument(Instrument[Separations]):
         if self.alone:
             simulation.edit(t, Simulation.spawn, UNSEEN_TWIN)
         time_scale = simulation.dynamics.time_scale(simulation.rows_at(t), t)
-        interval = min(time_scale / SAMPLES_PER_TIME_SCALE, LOOKAHEAD)
+        interval = min(time_scale / SAMPLES_PER_TIME_SCALE, LEAD_TIME)
         table = SeparationTable()
         while True:
             while not playhead.step_towards(script, Position.at(script, t), WORK_PER_YIELD):
@@ -58,7 +58,7 @@ class DivergenceInstrument(Instrument[Separations]):
                 raise NotApplicable("every copy is the lead, to the last bit: give them a wider spread")
             caught_up = table.length and t >= self.timeline.time
             yield table.result(unseen=self.alone) if caught_up else None
-            while table.length and t >= self.timeline.time + LOOKAHEAD:
+            while table.length and t >= self.timeline.time + LEAD_TIME:
                 yield Signal.WAITING
             t += max(interval, (t - start) / EVEN_SAMPLES)
 

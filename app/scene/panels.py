@@ -1,6 +1,6 @@
 """The one list of panels, in the order that they are laid out.
 
-A name stands in scene files, and its panel is `PANEL` in the file of that name under app/view/panels.
+A name stands in scene files. Its panel is `PANEL` in app/view/panels/NAME.py, with _ in place of any -.
 """
 
 from typing import NamedTuple

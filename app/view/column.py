@@ -29,7 +29,7 @@ class Column:
             for panel, height in zip(self.panels, heights, strict=True):
                 cell, room = room.cut_top(height, CARD_GAP)
                 if cell.intersection(self.rect).height > 0:
-                    panel.show(ui, cell)
+                    panel.draw_cached(ui, cell)
 
 
 def _heights(ui: Ui, rect: Rect, panels: list[Panel]) -> list[float]:

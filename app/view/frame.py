@@ -15,6 +15,7 @@ from app.view.layout import Layout, lay_out
 from app.view.panels.panel import Instruments
 from app.view.stage import exposure
 from app.view.stage.camera import Camera
+from app.view.stage.pointer import draw_pointer
 from app.view.stage.stage import draw_stage
 from app.view.ui_state import UiState
 from app.view.widgets.ui import Ui
@@ -61,6 +62,8 @@ class Frame:
         ui.readings = readings
         if self.animated_map:
             self.animated_map.draw()
+            if pointer:
+                draw_pointer(self._canvas.in_units_of(self.camera.unit), self.camera, ui.world)
         else:
             draw_stage(self._canvas, self.camera, ui.world, ui.state.lit_part, pointer=pointer)
         self._layout.draw(ui)

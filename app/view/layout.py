@@ -65,7 +65,7 @@ def lay_out(ui: Ui, area: Rect) -> Layout:
 
 
 def _within_margins(area: Rect, bottom: float = 4) -> Rect:
-    return area.inset(MARGIN, 0).cut_top(0, MARGIN)[1].cut_bottom(0, bottom)[1]
+    return area.inset(MARGIN, 0).trimmed(MARGIN, bottom)
 
 
 def _large(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> Layout:

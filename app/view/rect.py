@@ -36,6 +36,9 @@ class Rect(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
+    def trimmed(self, top: float = 0, bottom: float = 0) -> "Rect":
+        return Rect(self.x, self.y + top, self.width, self.height - top - bottom)
+
     def scaled(self, factor: float) -> "Rect":
         return Rect(self.x * factor, self.y * factor, self.width * factor, self.height * factor)
 

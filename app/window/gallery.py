@@ -11,6 +11,7 @@ from app.scene.view import View
 from app.view.chrome.gallery import GalleryItem
 from app.view.thumbnail import thumbnail
 from app.window.compiling import prepare_kernel
+from app.window.cycling import next_index
 
 
 class Gallery:
@@ -25,8 +26,7 @@ class Gallery:
     def neighbour(self, scene: Scene, direction: int) -> str:
         """The next preset or the one before. A scene that is not one stands just before the first."""
         titles = [item.label.title for item in self.items]
-        place = titles.index(scene.title) if scene.title in titles else min(0, -direction)
-        return self.items[(place + direction) % len(titles)].label.name
+        return self.items[next_index(titles, scene.title, direction)].label.name
 
     def next_mechanism(self, scene: Scene) -> str:
         """The first preset of the next kind of mechanism."""
@@ -34,8 +34,7 @@ class Gallery:
         for item in self.items:
             firsts.setdefault(item.label.system, item.label.name)
         kinds = list(firsts)
-        place = kinds.index(scene.mechanism.name) if scene.mechanism.name in kinds else -1
-        return firsts[kinds[(place + 1) % len(kinds)]]
+        return firsts[kinds[next_index(kinds, scene.mechanism.name, 1)]]
 
     def start_thumbnails(self, view: View) -> None:
         """Unless they are already in this theme."""

@@ -4,6 +4,7 @@ import pygame
 
 from app.view.ui_state import FIRST
 from app.view.widgets.ui import Ui
+from app.window.cycling import next_index
 from app.window.session import Session
 from app.window.text_input import TextInput
 from app.world.bindings import BY_KEY, Intent
@@ -100,5 +101,4 @@ class Keyboard:
     def _move_focus(self, ui: Ui, direction: int) -> None:
         state = self._state
         ids = [widget.id for widget in ui.widgets if widget.focusable]
-        place = ids.index(state.focus) if state.focus in ids else min(0, -direction)
-        state.focus = state.tooltip = ids[(place + direction) % len(ids)] if ids else None
+        state.focus = state.tooltip = ids[next_index(ids, state.focus, direction)] if ids else None

@@ -52,7 +52,7 @@ class Loop:
         session = self.session
         self.frame = frame = self._new_frame()
         readings = self.scheduler.update(frame.instruments())
-        frame.draw(readings, pointer=isinstance(session.driver, ReplayPlayer))
+        frame.draw(readings, pointer=isinstance(session.performance, ReplayPlayer))
         if session.outputs.log and session.outputs.log.writing:
             self._log_pointer()
         session.outputs.capture(session.display.canvas, session.world, self.clock.frame_time)
@@ -63,8 +63,8 @@ class Loop:
     def status(self) -> Status:
         session = self.session
         message = session.messages.current
-        if not message and isinstance(session.driver, ReplayPlayer):
-            message = Message(session.driver.status)
+        if not message and isinstance(session.performance, ReplayPlayer):
+            message = Message(session.performance.status)
         recorder = session.outputs.recorder
         return Status(
             message=message,
@@ -82,7 +82,7 @@ class Loop:
         world = self.session.world
         # The lead waits for copies that are behind, such as after a rewind.
         ticks = self.clock.ticks_to_run(held_up=not self._caught_up and not world.paused)
-        self.session.driver.advance(ticks)
+        self.session.performance.advance(ticks)
         timeout = FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET
         self._caught_up = self._lookahead.collect(world, timeout) and self.session.catch_up(timeout)
         self.clock.note_cost(0 if world.paused else ticks, perf_counter() - began)

@@ -10,7 +10,7 @@ from app.jobs import Jobs
 from app.scene.errors import SceneError
 from app.scene.presets import presets
 from app.scene.storage import load_scene
-from app.view.equations.store import form_of, load_page
+from app.view.equations.store import load_page, page_key
 from app.view.ui_state import FIRST, UiState
 from app.window.compiling import prepare_kernel
 from app.window.display import Display
@@ -28,7 +28,7 @@ from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
 
 REFUSALS = (SceneError, InvalidValue, Runaway)
-FROM_CACHE = 0.3  # seconds in which a scene's kernels are loaded, if they need no compiling
+CACHE_LOAD_SECONDS = 0.3  # seconds in which a scene's kernels are loaded, if they need no compiling
 
 
 class Session:
@@ -43,11 +43,11 @@ class Session:
         self.jobs = Jobs(self.messages.report)
         self.outputs = Outputs(self.messages, self.jobs)
         self.gallery = Gallery(self.jobs)
-        self.driver: Log | ReplayPlayer
+        self.performance: Log | ReplayPlayer
         if isinstance(source, Replay):
-            self.driver = ReplayPlayer(source, paused, self.messages, self.jobs)
+            self.performance = ReplayPlayer(source, paused, self.messages, self.jobs)
         else:
-            self.driver = self.outputs.log = Log(source, self.outputs.fail)
+            self.performance = self.outputs.log = Log(source, self.outputs.fail)
         self.running = True
         self.watch: Watch | None = None  # over the open scene's file
         self.postponed: Intent = None  # until its kernels are compiled
@@ -57,17 +57,17 @@ class Session:
 
     @property
     def world(self) -> World:
-        return self.driver.world
+        return self.performance.world
 
     @property
     def nearly_ready(self) -> bool:
         """Whether an intent is waiting for kernels that may yet turn out to be in the cache."""
-        return self.postponed is not None and perf_counter() < self._postponed_at + FROM_CACHE
+        return self.postponed is not None and perf_counter() < self._postponed_at + CACHE_LOAD_SECONDS
 
     @property
     def failed(self) -> bool:
         """Whether something could not be written or replayed."""
-        return self.outputs.failed or (isinstance(self.driver, ReplayPlayer) and self.driver.failed)
+        return self.outputs.failed or (isinstance(self.performance, ReplayPlayer) and self.performance.failed)
 
     def perform(self, intent: Intent) -> None:
         """A refusal becomes a message, and the run goes on."""
@@ -112,15 +112,15 @@ class Session:
 
     def _ask_for_equations(self) -> None:
         mechanism = self.world.mechanism
-        form = form_of(mechanism)
-        if form not in self._equations_asked_for:
-            self._equations_asked_for.add(form)
+        key = page_key(mechanism)
+        if key not in self._equations_asked_for:
+            self._equations_asked_for.add(key)
             self.jobs.start(partial(load_page, mechanism))
 
     def _carry_out(self, intent: Intent) -> None:
         match intent:
             case Command():
-                if message := self.driver.apply(intent):
+                if message := self.performance.apply(intent):
                     self.messages.say(message)
             case Action():
                 self._act(intent)

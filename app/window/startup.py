@@ -23,7 +23,7 @@ from physics.forces.motors import Motors
 from physics.integrate.stepper import step_blocks
 
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
-FROM_CACHE = 1.0  # seconds; what takes longer is being compiled
+CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled
 PHYSICS_KERNELS = (step_blocks, Motors.kernel, Hand.kernel)
 
 
@@ -71,7 +71,7 @@ def prepare_world(
         if any(map(_quits, events)):
             return None
         kept += [event for event in events if event.type in KEPT_EVENTS]
-        detail = preparation.activity if monotonic() - began > FROM_CACHE else "Starting"
+        detail = preparation.activity if monotonic() - began > CACHE_LOAD_SECONDS else "Starting"
         display.show_progress(theme, "Swinglab", detail, preparation.progress)
         wait([prepared], timeout=1 / 30)
     for event in kept:

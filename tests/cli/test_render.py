@@ -14,6 +14,7 @@ from PIL import Image
 
 import physics
 from app.film.renderer import Renderer
+from app.instruments.angle_map import angle_cells
 from app.scene.storage import load_scene
 from app.view.maps import angle_colours
 from app.world import commands
@@ -210,7 +211,7 @@ def test_the_animated_map_fills_a_bare_picture_with_each_starts_angles():
     q2 = 1 - (np.arange(32) - 15.5) * np.pi / 64
     starts = np.stack(np.meshgrid(q1, q2), axis=-1).reshape(-1, 2)
     q = physics.simulate(physics.DoublePendulum(), starts, times=[1], dt=1 / 240).q[0]
-    assert np.array_equal(picture("map.png")[..., :3], angle_colours(*q.T).reshape(32, 48, 3))
+    assert np.array_equal(picture("map.png")[..., :3], angle_colours(angle_cells(*q.T)).reshape(32, 48, 3))
     assert "two angles" in render("triple --set view.draw=map -o no.mp4", status=2)
 
 

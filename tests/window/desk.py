@@ -39,7 +39,7 @@ class Desk:
         return message is not None and message.alarming
 
     def run(self, ticks=4):
-        self.session.driver.advance(ticks)
+        self.session.performance.advance(ticks)
         self.session.catch_up(60)
         self.session.update()
         self.loop.clock = SimpleNamespace(frame_time=self.world.tick / 240, speed_share=1.0)

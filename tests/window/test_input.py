@@ -97,7 +97,7 @@ def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, m
 def test_a_key_straight_after_a_change_of_scene_acts_on_the_new_one(desk, monkeypatch):
     d = desk()
     unloaded(TwoLinkArm.equations.terms, monkeypatch)
-    monkeypatch.setattr(session, "FROM_CACHE", 600)
+    monkeypatch.setattr(session, "CACHE_LOAD_SECONDS", 600)
     with never_compiling():
         d.key("Tab", "P")
         d.run_until(lambda: d.send(pygame.NOEVENT) or d.world.mechanism.name == "two-link-arm")

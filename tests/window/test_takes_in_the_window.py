@@ -75,7 +75,7 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
     assert np.array_equal(session.world.timeline.ensemble_rows, performed.timeline.ensemble_rows)
 
     session.perform(commands.Restart())
-    while session.driver.replay.finished:
+    while session.performance.replay.finished:
         time.sleep(0.01)
         session.jobs.collect()
     assert session.world.time == 7 / 60

@@ -12,7 +12,8 @@ RUNNING_SLOW = 0.92  # of the speed asked for
 
 _BINDINGS = {binding.keys[0]: binding for group in GROUPS.values() for binding in group}
 STAGE_HINTS = {key: _BINDINGS[key].text.lower() for key in HINTS}
-MAP_HINTS = {"Shift+8": "back to the mechanism", "Wheel": "zoom", **dict(list(STAGE_HINTS.items())[2:])}
+MAP_HINTS = {"Shift+8": "back to the mechanism", "Wheel": "zoom"}
+MAP_HINTS |= {key: text for key, text in STAGE_HINTS.items() if key not in ("Drag", "E")}
 
 
 class Message(NamedTuple):

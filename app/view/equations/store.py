@@ -21,18 +21,18 @@ _one_at_a_time = Lock()
 
 def page_of(mechanism: Mechanism) -> Page:
     """WAITING, until `load_page` has done its work."""
-    return _pages.get(form_of(mechanism), WAITING)
+    return _pages.get(page_key(mechanism), WAITING)
 
 
 def load_page(mechanism: Mechanism) -> None:
     """This may take seconds, so the window calls it as a job."""
-    form = form_of(mechanism)
-    if form not in _pages:
+    key = page_key(mechanism)
+    if key not in _pages:
         with _one_at_a_time:
-            _pages[form] = _fetched(mechanism)
+            _pages[key] = _fetched(mechanism)
 
 
-def form_of(mechanism: Mechanism) -> object:
+def page_key(mechanism: Mechanism) -> object:
     """What the equations depend on. Of the values, only whether there is a spring, or gravity, counts."""
     if isinstance(mechanism, Custom):
         return mechanism.definition, bool(mechanism.g)
@@ -41,7 +41,7 @@ def form_of(mechanism: Mechanism) -> object:
 
 def _fetched(mechanism: Mechanism) -> Page:
     code = source_digest(Path(__file__).with_name("typeset.py"))
-    digest = hashlib.sha256(ascii((form_of(mechanism), code)).encode()).hexdigest()[:24]
+    digest = hashlib.sha256(ascii((page_key(mechanism), code)).encode()).hexdigest()[:24]
     file = cache_root() / f"equations-{digest}" / "page.pickle"
     with suppress(Exception):  # a damaged file fails to unpickle in many ways
         cached = pickle.loads(file.read_bytes())

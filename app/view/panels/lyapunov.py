@@ -25,7 +25,7 @@ TIP = (
 
 
 def _instruments(ui: Ui, rect: Rect) -> Instruments:
-    if not ui.world.simulation.hand:
+    if not ui.world.simulation.hand:  # each move of the hand is an edit, which would start it again
         yield LyapunovInstrument(ui.world.timeline.segment)
 
 

@@ -37,6 +37,8 @@ SECONDS = Scale(1, 100, logarithmic=True)
 ZOOM_PER_NOTCH = 1.5
 ZOOM_KEYS = {"PageUp": 2, "PageDown": -2, "Home": -200}  # in notches
 NARROW = 0.01  # radians: across less, the axes count from the middle
+CONTROLS_HEIGHT = 22.0
+COLOUR_BAR_HEIGHT = 30.0
 TIP = "The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
 
 
@@ -51,15 +53,15 @@ class MapZoom:
     def patch(self, side: int) -> Patch:
         return Patch((side, side), self.centre, self.span)
 
-    def show(self, patch: Patch) -> None:
+    def move_to(self, patch: Patch) -> None:
         """Kept within one turn of each angle."""
         farthest = max(0.0, pi - patch.span[0] / 2)
         q1, q2 = (min(max(q, -farthest), farthest) for q in patch.centre)
         self.centre = q1, q2
         self.span = patch.span
 
-    def show_all(self) -> None:
-        self.show(Patch((1, 1)))
+    def reset(self) -> None:
+        self.move_to(Patch((1, 1)))
 
 
 @dataclass
@@ -74,7 +76,7 @@ class MapChart(Chart):
         zoom = state.own(MapZoom)
         patch = zoom.patch(self.side)
         centre = patch.at(0.5 - across / self.rect.width, 0.5 + down / self.rect.height)
-        zoom.show(replace(patch, centre=centre))
+        zoom.move_to(replace(patch, centre=centre))
 
     def take_key(self, state: UiState, key: str) -> bool:
         if key not in ZOOM_KEYS:
@@ -85,13 +87,13 @@ class MapChart(Chart):
     def _zoom(self, state: UiState, notches: float, place: Pair) -> None:
         zoom = state.own(MapZoom)
         factor = ZOOM_PER_NOTCH ** min(max(notches, -200), 200)
-        zoom.show(zoom.patch(self.side).zoomed(factor, *place))
+        zoom.move_to(zoom.patch(self.side).zoomed(factor, *place))
 
 
 @dataclass
 class WholeButton(Button):
     def activate(self, state: UiState) -> Intent:
-        state.own(MapZoom).show_all()
+        state.own(MapZoom).reset()
         return None
 
 
@@ -100,7 +102,7 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
     zoom = ui.state.own(MapZoom)
     if zoom.mechanism != scene.mechanism.name:
         zoom.mechanism = scene.mechanism.name
-        zoom.show_all()
+        zoom.reset()
     yield MapInstrument(
         SceneDynamics.of(scene), _patch(ui, rect), scene.view.map_colour, scene.view.map_seconds
     )
@@ -108,7 +110,7 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
 
 def _plot_room(rect: Rect) -> Rect:
     """What the colour bar and the controls leave of the card."""
-    return room_on_card(rect).cut_top(0, 2)[1].cut_bottom(58)[1]
+    return room_on_card(rect).trimmed(top=2, bottom=CONTROLS_HEIGHT + 6 + COLOUR_BAR_HEIGHT)
 
 
 def _patch(ui: Ui, rect: Rect) -> Patch:
@@ -120,7 +122,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     patch = _patch(ui, rect)
     title = "Time to flip" if ui.world.view.map_colour == "flip-time" else "Rate of divergence"
     legend = [] if reading.refusal else [LegendEntry(_status(patch, reading.value), ui.theme.muted)]
-    footer, room = card(ui, rect, title, legend).cut_bottom(22, 6)
+    footer, room = card(ui, rect, title, legend).cut_bottom(CONTROLS_HEIGHT, 6)
     if reading.refusal:
         note(ui, room, reading.refusal)
     else:

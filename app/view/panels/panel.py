@@ -31,7 +31,7 @@ class Panel:
     def height(self, ui: Ui, width: float) -> float:
         return self.least_height(ui, width) if callable(self.least_height) else self.least_height
 
-    def show(self, ui: Ui, rect: Rect) -> None:
+    def draw_cached(self, ui: Ui, rect: Rect) -> None:
         if not self.redraw_key:
             self.draw(ui, rect)
             return

@@ -32,7 +32,7 @@ from physics.chaos.patch import Pair
 from physics.chaos.poincare import Section, Shell, crossing_rule
 
 DOTS_PER_FRAME = 10_000
-DEPTHS = 3  # of the potential, that the slider spans
+SLIDER_SPAN = 3  # times the depth of the potential
 SAME_ENERGY = 1e-6  # of the energy scale
 TIP = "The arrows aim, finely with Shift. Enter launches, and Tab moves on"
 
@@ -126,22 +126,23 @@ class SectionPlot:
         try:
             rows = self.shell.states(*self._point(place))
         except NotApplicable as refusal:
-            return Say(str(refusal).replace("that", "That", 1))
+            reason = str(refusal)
+            return Say(reason[0].upper() + reason[1:])
         return Launch(tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
 
     def _point(self, place: Pair) -> Pair:
         across, up = place
         x_axis = self.plot.x
-        return (x_axis.low + across * (x_axis.high - x_axis.low)) / self.factor, (
-            2 * up - 1
-        ) * self.plot.y.high
+        shown = x_axis.low + across * (x_axis.high - x_axis.low)
+        return shown / self.factor, (2 * up - 1) * self.plot.y.high
 
     def _allowed_region(self, side: int) -> PackedPixels:
         plot = self.plot
         centres = (np.arange(side) + 0.5) / side
         q = (plot.x.low + centres * (plot.x.high - plot.x.low)) / self.factor
         heights = np.interp(q, self.shell.q2, self.shell.p2, 0, 0) / plot.y.high * side / 2
-        cover = (heights - np.abs(centres[:, None] - 0.5) * side + 0.5 * (heights > 0)).astype(np.float32)
+        from_middle = np.abs(centres[:, None] - 0.5) * side
+        cover = (heights - from_middle + np.where(heights > 0, 0.5, 0.0)).astype(np.float32)
         blends = packed(np.linspace(self.ui.theme.raised, self.ui.theme.background, 16))
         return blends[np.asarray(15 * cover.clip(0, 1), np.uint8)]
 
@@ -177,7 +178,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
         return
     footer, room = room.cut_bottom(22, 6)
     if orbits.shell and not reading.refusal:
-        _chart(ui, room.cut_top(0, 2)[1], orbits.shell, orbits.section)
+        _chart(ui, room.trimmed(top=2), orbits.shell, orbits.section)
     else:
         note(ui, room, reading.refusal or "Preparing…")
     _controls(ui, footer, orbits.least_energy)
@@ -207,7 +208,7 @@ def _controls(ui: Ui, row: Rect, least: float) -> None:
     lead, row = row.cut_right(52, 6)
     figure, row = row.cut_right(62)
     label, track = row.cut_left(46)
-    span = max(DEPTHS * ui.world.mechanism.rate_bounds.depth, 1.25 * (energy.of_lead - least)) or 10.0
+    span = max(SLIDER_SPAN * ui.world.mechanism.rate_bounds.depth, 1.25 * (energy.of_lead - least)) or 10.0
     scale = Scale(least + span / 200, least + span, notches=199)
     divisor, unit, decimals = in_units(span, "J")
 

@@ -53,7 +53,7 @@ class NumberTable:
     ) -> None:
         """A vector or a matrix, with labels for its first rows."""
         self.ui.canvas.box(self.room.cut_top(1)[0], self.ui.theme.raised)
-        self.room = self.room.cut_top(2)[1]
+        self.room = self.room.trimmed(top=2)
         for k, row in enumerate(np.atleast_2d(values)[:, self.shown].tolist()):
             label = labels[k] if k < len(labels) else ""
             self._row(label, list(map(write, row)), unit if k == 0 else "", self.ui.theme.text)
@@ -82,7 +82,7 @@ def _numbers_tab(ui: Ui, room: Rect) -> None:
     table.add(["g"], terms.g, torque)
     table.add(["Q"], balance.applied, torque)
     table.add(["dv/dt"], balance.acceleration, table.unit("rad/s²", "m/s²"))
-    _paragraphs(ui, table.room.cut_top(3)[1], _footnotes(ui), ui.theme.muted)
+    _paragraphs(ui, table.room.trimmed(top=3), _footnotes(ui), ui.theme.muted)
 
 
 def _jacobians_tab(ui: Ui, room: Rect) -> None:
@@ -95,7 +95,7 @@ def _jacobians_tab(ui: Ui, room: Rect) -> None:
     table.add([f"θ{index}"], terms.J[link, 2], table.unit("rad/rad", "rad/m"))
     table.add(["tip x", "tip y"], terms.tip_jacobian, length)
     meaning = f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate."
-    _paragraphs(ui, table.room.cut_top(6)[1], [meaning, *_footnotes(ui)], ui.theme.muted)
+    _paragraphs(ui, table.room.trimmed(top=6), [meaning, *_footnotes(ui)], ui.theme.muted)
 
 
 def _formulas_tab(ui: Ui, room: Rect) -> None:
@@ -121,7 +121,7 @@ def _paragraphs(ui: Ui, room: Rect, texts: Sequence[str], colour: Colour, indent
         for k, line in enumerate(ui.canvas.wrap(text, room.width - 12, SMALL)):
             row, room = room.cut_top(ROW_HEIGHT - 1)
             ui.canvas.text(line, row.x + indent if k else row.x, row.centre[1], colour, SMALL)
-        room = room.cut_top(3)[1]
+        room = room.trimmed(top=3)
     return room
 
 

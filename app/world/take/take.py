@@ -87,9 +87,12 @@ def _content(path: Path) -> bytes:
 
 
 def _read(content: bytes, warn: Callable[[str], None]) -> Take:
-    text = decode(content, lambda warning: warn(warning.reason))
+    warnings: list[SceneError] = []
+    text = decode(content, warnings.append)
     first, *rest = re.split(r"\r\n|\r|\n", text.rstrip())
     header = _header(first)
+    for warning in warnings:  # only now, since another kind of file is simply refused
+        warn(warning.reason)
     scene = from_document(header.get("scene"))
     # A take has its own speed and camera, which keyframes meant for the bare scene would override.
     scene = replace(scene, film=replace(scene.film, keyframes=()))

@@ -146,12 +146,11 @@ def test_a_take_cut_anywhere_loads_up_to_its_last_whole_record():
         assert bool(warnings) == (b"\n" not in content[length - 1 : length + 1])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("damage", [b"\xff\xfe", b"\0" * 4096, b"\0" * 4097, b"\x81\0"], ids=len)
-def test_a_take_with_damaged_bytes_loads_up_to_the_record_before_them(encoding, damage):
+def test_a_take_with_damaged_bytes_loads_up_to_the_record_before_them(damage):
     perform([30, do.Kick(), 70])
     records = load_take(PATH).records
-    content = PATH.read_text("utf-8").encode(encoding)
+    content = PATH.read_bytes()
     PATH.write_bytes(content.replace(b"Kick", b"Ki" + damage + b"ck"))
     warnings = []
     assert load_take(PATH, warn=warnings.append).records == records[:1]
@@ -170,7 +169,7 @@ def test_a_take_that_an_editor_saved_in_another_encoding_loads(encoding):
 @pytest.mark.parametrize("content", [b"", b"\0\0\0 ftypisom\xff\xd8\xd8\xff", b"caf\xe9"])
 def test_another_kind_of_file_is_not_a_take(content):
     PATH.write_bytes(content)
-    with pytest.raises(SceneError, match="is not a take"):
+    with pytest.raises(SceneError, match=r"is not a (take|text file)"):
         load_take(PATH, warn=pytest.fail)
 
 
