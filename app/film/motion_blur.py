@@ -1,6 +1,6 @@
 """Motion blur for solid bodies: the mean, in linear light, of several drawings over one backdrop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from app.view.canvas import Canvas
 from app.view.raster.shapes import Pixels, pixels_type
-from app.view.stage.stage import Drawing
 from physics.compiled.kernel import kernel
 from physics.compiled.threads import share
 
@@ -30,7 +29,7 @@ class MotionBlur:
         self._changes = np.zeros((height, width, 3), np.int32)
         self._touched = np.zeros((height, ceil(width / BLOCK)), bool)
 
-    def draw(self, canvas: Canvas, drawings: Sequence[Drawing]) -> None:
+    def draw(self, canvas: Canvas, drawings: Sequence[Callable[[], None]]) -> None:
         if len(drawings) == 1:
             drawings[0]()
             return
