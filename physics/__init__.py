@@ -21,7 +21,7 @@ from physics.chaos.instruments import (
 from physics.custom.definition import Body
 from physics.custom.system import Custom
 from physics.dynamics import Terms, terms
-from physics.errors import InvalidValue, Runaway
+from physics.errors import InvalidValue, PhysicsWarning, Runaway
 from physics.forces.controller import Controller
 from physics.forces.paths import Circle, Quintic
 from physics.kinematics import inverse_kinematics
@@ -41,6 +41,7 @@ __all__ = [
     "InvalidValue",
     "Link",
     "NotApplicable",
+    "PhysicsWarning",
     "Quintic",
     "Run",
     "Runaway",

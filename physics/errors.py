@@ -1,4 +1,7 @@
-"""What the physics raises."""
+"""What the physics raises, and what it warns of."""
+
+import inspect
+import warnings
 
 
 class InvalidValue(ValueError):
@@ -20,3 +23,17 @@ class Runaway(ArithmeticError):
 
 def energy_runaway(t: float) -> Runaway:
     return Runaway(f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"')
+
+
+class PhysicsWarning(UserWarning):
+    """The result is what was asked for, but it is probably not what was meant, or cannot be trusted."""
+
+
+def warn(message: str) -> None:
+    """Give a `PhysicsWarning` that points at the nearest caller outside this package."""
+    frame = inspect.currentframe()
+    level = 1
+    while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "physics":
+        frame = frame.f_back
+        level += 1
+    warnings.warn(message, PhysicsWarning, stacklevel=level)
