@@ -5,6 +5,7 @@ grid, and a state between two steps is computed on a copy.
 """
 
 from copy import copy
+from fractions import Fraction
 from math import floor, ulp
 from typing import Self
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from physics.arrays import Array, even_sample
 from physics.compiled.lanes import WIDTH
 from physics.errors import Runaway
-from physics.integrate.step_size import REVIEW, automatic_step
+from physics.integrate.step_size import REVIEW, REVIEW_OVERHEAD, Review
 from physics.integrate.stepper import Stepper
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
@@ -54,6 +55,7 @@ class Solver:
         self._automatic = dt is None
         self._dt = dt or 0.0
         self._review_at: int | None = 0 if self._automatic else None
+        self._review: Review | None = None  # in progress
 
     @property
     def time(self) -> float:
@@ -62,19 +64,31 @@ class Solver:
 
     @property
     def dt(self) -> float:
-        """The step now in use."""
-        if self._review_at == self._done:
-            self._review()
+        """The step now in use. Choosing it can take long."""
+        while self._review_at == self._done:
+            self._continue_review(WORK_PER_CALL)
         return self._dt
 
+    @property
+    def latest_dt(self) -> float | None:
+        """The step last chosen, if any. It takes no work."""
+        return self._dt or None
+
     def step_towards(self, t: float, work: int = WORK_PER_CALL) -> bool:
-        """Spend about `work` member-stages going towards t. True once at the last grid point up to t."""
-        dt = self.dt
+        """Spend about `work` member-stages going towards t, the choice of the step included.
+
+        True once at the last grid point up to t, with the next step chosen.
+        """
+        if self._review_at == self._done:
+            work = self._continue_review(work)
+            if self._review:
+                return False
+        dt = self._dt
         due = floor((t - self._origin + _rounding(t)) / dt) - self._done
         if due <= 0:
             return True
-        members = min(max(WIDTH, self.rows.shape[1]), CACHED_MEMBERS)
-        steps = min(due, max(1, work // (self.stepper.cost * members)))
+        members = min(self.rows.shape[1], CACHED_MEMBERS)
+        steps = min(due, max(1, work // self.stepper.work_per_step(members)))
         if self._review_at is not None:
             steps = min(steps, self._review_at - self._done)
         if not self.stepper.step(self.rows, dt, steps, self._origin, self._done):
@@ -83,7 +97,8 @@ class Solver:
         return steps == due and self._done != self._review_at
 
     def advance(self, t: float) -> None:
-        while not self.step_towards(t):
+        """Go to the last grid point up to t. If that is t itself, the next step is not yet chosen."""
+        while t - self.time > _rounding(t) and not self.step_towards(t):
             pass
 
     def rows_at(self, t: float) -> Array:
@@ -102,8 +117,20 @@ class Solver:
         copied.rows = self.rows.copy()
         return copied
 
-    def _review(self) -> None:
-        step = automatic_step(self.stepper, self.rows[:, self.sample_columns], self.time, self.count)
+    def _continue_review(self, work: int) -> int:
+        """Returns the work that is left."""
+        if self._review is None:
+            self._review = Review.begin(
+                self.stepper, self.rows[:, self.sample_columns], self.time, self.count
+            )
+            work -= REVIEW_OVERHEAD
+        self._review, work = self._review.continued(work)
+        if self._review.finished:
+            self._adopt(self._review.step())
+            self._review = None
+        return work
+
+    def _adopt(self, step: Fraction) -> None:
         if float(step) != self._dt:
             self._origin = self.time
             self._done = 0

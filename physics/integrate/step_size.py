@@ -1,14 +1,17 @@
 """The automatic step: chosen from the mechanism, its energy and the member count, never from a clock."""
 
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, hypot, log2
+from typing import Self
 
 import numpy as np
 
 from physics.arrays import Array
 from physics.errors import Runaway
+from physics.forces.force import Demand
 from physics.integrate.stepper import Stepper
-from physics.integrate.trial_steps import take_trial_steps
+from physics.integrate.trial_steps import Trial, segment_work
 from physics.mechanisms.mechanism import Mechanism
 
 TICK = Fraction(1, 240)
@@ -32,32 +35,79 @@ DECAY_WEIGHT = 0.1
 # A motion that cannot be followed is blamed on a joint left with this share of its inertia.
 NEARLY_SINGULAR = 1e-4
 
+# The Python that starts a review takes about as long as this many member-stages.
+REVIEW_OVERHEAD = 50_000
 
-def automatic_step(stepper: Stepper, rows: Array, t: float, count: int) -> Fraction:
-    """The step for `count` members, of which `rows` are a sample, over the REVIEW seconds from t."""
-    mechanism = stepper.mechanism
-    method = stepper.method
-    rate_bounds = mechanism.rate_bounds
-    demands = [force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces]
-    gain = sum(demand.gain for demand in demands)
-    rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
-    rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))
-    max_rate = method.loose / SHORTEST
-    if rate <= max_rate and (
-        not rate_bounds.follows_energy or any(demand.needs_trial_steps for demand in demands)
-    ):
-        rate, rows, t = take_trial_steps(stepper, rows, t, float(REVIEW), rate, max_rate)
-    if not rate <= max_rate:
-        raise _too_fast(mechanism, rows, t)
-    # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
-    load = 1 + max(0, count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
-    shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in demands)])
-    wanted = max(method.tight * load**LOOSENING, rate * shortest)
-    steps = rate / min(wanted, method.loose)
-    if count > rows.shape[1] and not rate_bounds.follows_energy:
-        # A member outside the sample may be doing the worst that the energy allows.
-        steps = max(steps, min(rate_bounds.fastest_rate(rows, t, gain), max_rate) / method.loose)
-    return _standard_step(steps * TICK)
+
+@dataclass(frozen=True)
+class Review:
+    """The choice of a step for the REVIEW seconds from t, as far as it has got."""
+
+    stepper: Stepper
+    count: int  # of the members, of which `rows` are a sample
+    rows: Array
+    t: float
+    demands: tuple[Demand, ...]
+    rate: float  # the fastest that is known without trial steps
+    trial: Trial | None
+
+    @classmethod
+    def begin(cls, stepper: Stepper, rows: Array, t: float, count: int) -> Self:
+        mechanism = stepper.mechanism
+        rate_bounds = mechanism.rate_bounds
+        demands = tuple(force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces)
+        gain = sum(demand.gain for demand in demands)
+        rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
+        rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))
+        needs_trial = not rate_bounds.follows_energy or any(demand.needs_trial_steps for demand in demands)
+        trial = None
+        if needs_trial and rate <= _max_rate(stepper):
+            trial = Trial.over(float(REVIEW), rows, t, rate)
+        return cls(stepper, count, rows, t, demands, rate, trial)
+
+    @property
+    def finished(self) -> bool:
+        return self.trial is None or self.trial.finished
+
+    def continued(self, work: int) -> tuple[Self, int]:
+        """After about `work` member-stages more, but at least one segment. Also the work that is left."""
+        trial = self.trial
+        if trial is None:
+            return self, work
+        stepper = self.stepper.with_rk4
+        cost = segment_work(stepper, self.rows.shape[1])
+        while not trial.finished:
+            trial = trial.after_segment(stepper, _max_rate(self.stepper))
+            work -= cost
+            if work < cost:
+                break
+        return replace(self, trial=trial), work
+
+    def step(self) -> Fraction:
+        """The choice, once it is finished."""
+        mechanism = self.stepper.mechanism
+        method = self.stepper.method
+        rate_bounds = mechanism.rate_bounds
+        max_rate = _max_rate(self.stepper)
+        rate = self.trial.greatest if self.trial else self.rate
+        reached = self.trial or self
+        if not rate <= max_rate:
+            raise _too_fast(mechanism, reached.rows, reached.t)
+        # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
+        load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
+        shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in self.demands)])
+        wanted = max(method.tight * load**LOOSENING, rate * shortest)
+        steps = rate / min(wanted, method.loose)
+        if self.count > self.rows.shape[1] and not rate_bounds.follows_energy:
+            # A member outside the sample may be doing the worst that the energy allows.
+            gain = sum(demand.gain for demand in self.demands)
+            worst = rate_bounds.fastest_rate(reached.rows, reached.t, gain)
+            steps = max(steps, min(worst, max_rate) / method.loose)
+        return _standard_step(steps * TICK)
+
+
+def _max_rate(stepper: Stepper) -> float:
+    return stepper.method.loose / SHORTEST
 
 
 def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:

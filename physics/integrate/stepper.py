@@ -4,6 +4,8 @@ A block of members is loaded once, taken through all its steps in the first-leve
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from math import ceil
 
 import numpy as np
 from numba import types
@@ -16,7 +18,7 @@ from physics.compiled.memory import address_of, as_numbers, load_block, scratch,
 from physics.compiled.threads import share
 from physics.compiled.trig import sincos, turned
 from physics.forces.force import Force
-from physics.integrate.methods import Method
+from physics.integrate.methods import RK4, Method
 from physics.mechanisms.mechanism import Mechanism
 
 # Past this a float no longer tells where in its turn an angle is: the state has blown up.
@@ -136,7 +138,19 @@ class Stepper:
             *method.sparse,
         )
         # Of one step of one member, in stages of a two-link mechanism.
-        self.cost = len(method.weights) * mechanism.size**2 // 4 + 1
+        stages = len(method.weights)
+        self.cost = (
+            stages * mechanism.size**2 // 4 + 1 + len(self.forces) * stages * (mechanism.size + 2) // 2
+        )
+
+    @cached_property
+    def with_rk4(self) -> "Stepper":
+        """The same system, for trial steps."""
+        return self if self.method is RK4 else type(self)(self.mechanism, RK4, self.applied)
+
+    def work_per_step(self, members: int) -> int:
+        """In member-stages. A block costs the same however few members it holds."""
+        return self.cost * WIDTH * ceil(members / WIDTH)
 
     def step(
         self,

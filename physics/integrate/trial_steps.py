@@ -5,12 +5,11 @@ The rate is that of the oscillator for which the two would differ by as much.
 """
 
 from math import ceil, inf
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from physics.arrays import Array, coordinates, rates
-from physics.integrate.methods import RK4
 from physics.integrate.stepper import Stepper
 
 # Steps in a segment. They share no factor, so no fast forcing can fall in time with both.
@@ -25,41 +24,56 @@ GAP_FACTOR = COARSE * (1 - (COARSE / FINE) ** 4) / 120
 WANTED_PHASE = 0.2
 MOST_PHASE = 0.35
 
+# The Python around one segment takes about as long as this many member-stages.
+SEGMENT_OVERHEAD = 50_000
 
-class TrialResult(NamedTuple):
-    rate: float
-    rows: Array  # where the trial ended
+
+class Trial(NamedTuple):
+    """A search for the greatest rate within some time ahead, as far as it has got. It never changes."""
+
+    rows: Array
     t: float
+    remaining: float  # seconds
+    known: float  # a rate that was known beforehand
+    rate: float  # which the next segment is cut to suit
+    greatest: float
 
+    @classmethod
+    def over(cls, horizon: float, rows: Array, t: float, known: float) -> Self:
+        known = max(known, 1e-3 / horizon)
+        return cls(np.ascontiguousarray(rows), t, horizon, known, known, known)
 
-def take_trial_steps(
-    stepper: Stepper, rows: Array, t: float, horizon: float, known: float, max_rate: float
-) -> TrialResult:
-    """Find the greatest rate within the horizon, at least the `known` one. Stop if it passes `max_rate`."""
-    mechanism = stepper.mechanism
-    if stepper.method is not RK4:
-        stepper = type(stepper)(mechanism, RK4, stepper.applied)
-    rows = np.ascontiguousarray(rows)
-    scales = mechanism.scales[:, None]
-    greatest = rate = known = max(known, 1e-3 / horizon)
-    remaining = horizon
-    while remaining > 0:
+    @property
+    def finished(self) -> bool:
+        return not self.remaining > 0
+
+    def after_segment(self, stepper: Stepper, max_rate: float) -> Self:
+        """One more segment, with an RK4 stepper. The trial ends early if the rate passes `max_rate`."""
+        rows, t = self.rows, self.t
+        mechanism = stepper.mechanism
         determinant_rate = mechanism.rate_bounds.determinant_rate(rows, t)
-        if max(rate, determinant_rate) > max_rate:
-            return TrialResult(max(rate, determinant_rate), rows, t)
+        if max(self.rate, determinant_rate) > max_rate:
+            return self._replace(remaining=0.0, greatest=max(self.rate, determinant_rate))
         # Equal segments, so that the last is never tiny. None is long enough to skip a singular pose.
-        span = remaining / ceil(remaining * max(rate / (COARSE * WANTED_PHASE), determinant_rate))
+        segments = ceil(self.remaining * max(self.rate / (COARSE * WANTED_PHASE), determinant_rate))
+        span = self.remaining / segments
         coarse, fine = np.empty_like(rows), np.empty_like(rows)
         finite = stepper.step(rows, span / COARSE, COARSE, t, out=coarse)
         finite = finite and stepper.step(rows, span / FINE, FINE, t, out=fine)
-        phase = (_gap(coarse, fine, scales, known) / GAP_FACTOR) ** (1 / 5) if finite else inf
-        if phase <= MOST_PHASE:
-            rows = fine
-            t += span
-            remaining -= span
-            greatest = max(greatest, determinant_rate, phase * COARSE / span)
-        rate = max(known, min(max(phase, WANTED_PHASE / 4), 4 * WANTED_PHASE) * COARSE / span)
-    return TrialResult(greatest, rows, t)
+        gap = _gap(coarse, fine, mechanism.scales[:, None], self.known) if finite else inf
+        phase = (gap / GAP_FACTOR) ** (1 / 5)
+        rate = max(self.known, min(max(phase, WANTED_PHASE / 4), 4 * WANTED_PHASE) * COARSE / span)
+        if not phase <= MOST_PHASE:
+            return self._replace(rate=rate)
+        greatest = max(self.greatest, determinant_rate, phase * COARSE / span)
+        return self._replace(
+            rows=fine, t=t + span, remaining=self.remaining - span, rate=rate, greatest=greatest
+        )
+
+
+def segment_work(stepper: Stepper, members: int) -> int:
+    """What one segment costs, in member-stages."""
+    return (COARSE + FINE) * stepper.work_per_step(members) + SEGMENT_OVERHEAD
 
 
 def _gap(coarse: Array, fine: Array, scales: Array, known: float) -> float:
