@@ -47,7 +47,7 @@ class Renderer:
         self._performed = bool(plan.take.records)  # rather than a bare scene
         self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
         if not self._performed:
-            self.replay.world.timeline.ensemble_checkpoints.budget = 0  # nothing will rewind
+            self.replay.world.timeline.ensemble.checkpoints.budget = 0  # nothing will rewind
 
     @property
     def comment(self) -> str:

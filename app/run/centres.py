@@ -6,6 +6,7 @@ import numpy as np
 
 from app.run.timeline import Timeline
 from physics.arrays import Array
+from physics.integrate.step_size import SHORTEST
 
 
 class CentreMotion(NamedTuple):
@@ -17,7 +18,7 @@ class CentreMotion(NamedTuple):
 
 def centre_motion(timeline: Timeline) -> CentreMotion:
     """From a short step to either side of the present."""
-    dt = min(timeline.simulation.dt, 1e-4)
+    dt = min(timeline.simulation.solver.latest_dt or SHORTEST, 1e-4)
     before, now, after = (_centres_after(timeline, step) for step in (-dt, 0.0, dt))
     return CentreMotion((after - before) / (2 * dt), (after - 2 * now + before) / dt**2)
 

@@ -1,6 +1,8 @@
 """The recent past of the sample, in metres and seconds, for trails and plots."""
 
+from collections.abc import Iterable
 from enum import IntEnum
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,23 @@ class Jump(IntEnum):
     NOBODY = 0
     COPIES = 1
     EVERYONE = 2
+
+
+class HistoryRecord(NamedTuple):
+    t: float
+    jump: Jump
+    energies: LeadEnergies
+    motors: MotorReadings
+    tips: Array
+    rows: Array
+
+    @classmethod
+    def of(cls, t: float, simulation: Simulation, jump: Jump = Jump.NOBODY) -> Self:
+        mechanism = simulation.scene.mechanism
+        rows = _one_block(simulation.rows_at(t))
+        tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
+        energies = LeadEnergies.of(mechanism, rows, t)
+        return cls(t, jump, energies, simulation.motor_readings(rows, t), tips, rows)
 
 
 class History:
@@ -52,8 +71,14 @@ class History:
         times = self._times[: self._length]
         return self._records[times.searchsorted(start) : times.searchsorted(stop, "right")]
 
-    def record(self, t: float, simulation: Simulation, jump: Jump = Jump.NOBODY) -> None:
+    def add(self, records: Iterable[HistoryRecord]) -> None:
+        for record in records:
+            self._add(record)
+
+    def _add(self, record: HistoryRecord) -> None:
         """A jump at the newest instant replaces an earlier jump there, but not the state before both."""
+        t = record.t
+        jump = record.jump
         newest = self.newest
         if t < newest or (t == newest and not jump):
             return
@@ -64,12 +89,7 @@ class History:
                 self._length -= 1
         if self._length == CAPACITY:
             self._drop_oldest(CAPACITY // 8)
-        mechanism = simulation.scene.mechanism
-        rows = _one_block(simulation.rows_at(t))
-        tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
-        energies = LeadEnergies.of(mechanism, rows, t)
-        motors = simulation.motor_readings(rows, t)
-        self._records[self._length] = t, jump, energies, motors, tips, rows
+        self._records[self._length] = record._replace(jump=jump)
         self._times[self._length] = t
         self._length += 1
 
@@ -83,9 +103,7 @@ class History:
 
 
 def _one_block(rows: Array) -> Array:
-    """Cut, or padded with NaN, to WIDTH members."""
-    if rows.shape[1] == WIDTH:
-        return rows
+    """A copy that is cut, or padded with NaN, to WIDTH members."""
     block = np.full((len(rows), WIDTH), np.nan)
     block[:, : rows.shape[1]] = rows[:, :WIDTH]
     return block

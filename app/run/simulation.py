@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from app.run.build import build_dynamics
 from app.run.motors import JointTwist, MotorState, Point, TimedState, aimed, handle_of
 from app.run.readings import LeadEnergies, motor_reader
+from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
@@ -54,6 +55,8 @@ class Simulation:
 
     def step_towards(self, t: float, work: int | None = None) -> bool:
         """Spend about `work` member-stages, or the solver's usual amount, towards t. True once there."""
+        if t <= self._now:
+            return True
         delay = self.scene.control.delay
         if self._now < delay <= t:
             if not self._step_solver(delay, work):
@@ -63,6 +66,10 @@ class Simulation:
             self._restart_path()
             self._restart_solver()
         return self._step_solver(t, work)
+
+    def start_choosing_step(self) -> None:
+        """Raises Runaway if a short piece of work shows that the motion is too fast to follow."""
+        self.solver.step_towards(self._now, WORK_PER_PIECE)
 
     def _step_solver(self, t: float, work: int | None) -> bool:
         return self.solver.step_towards(t) if work is None else self.solver.step_towards(t, work)

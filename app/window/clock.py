@@ -1,6 +1,7 @@
 """Wall time: when to draw, and how many ticks each frame must run."""
 
 from collections import deque
+from collections.abc import Callable
 from time import perf_counter, sleep
 from typing import NamedTuple
 
@@ -11,7 +12,15 @@ FRAME = 1 / 60
 LONGEST_STALL = 0.5
 # Physics may take this much of a frame. Past it, the run goes slow and the controls stay alive.
 PHYSICS_BUDGET = 0.014
+# However slow the physics is, a frame's commands stop after this long, and so do its ticks.
+LONGEST_WORK = 0.03
 RECENT = 1.0  # seconds over which the speed is measured
+
+
+def deadline(seconds: float) -> Callable[[], bool]:
+    """It gives True once that long has passed."""
+    end = perf_counter() + seconds
+    return lambda: perf_counter() > end
 
 
 class FrameTicks(NamedTuple):
@@ -64,6 +73,10 @@ class Clock:
         while self._recent[0].time < self._due - RECENT:
             self._recent.popleft()
         return ticks
+
+    def note_stopped(self, ticks: int) -> None:
+        """This frame ran out of time after so many ticks."""
+        self._recent[-1] = self._recent[-1]._replace(run=ticks)
 
     def note_cost(self, ticks: int, seconds: float) -> None:
         """Of running these ticks. One slow frame, such as a spawn, counts for little."""

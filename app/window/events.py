@@ -27,7 +27,7 @@ class Events:
         self._keyboard.check_focus(frame.ui)
         self._queue += events
         # What follows a change of scene is meant for the new one, and waits if that is only a moment away.
-        while self._queue and not self._session.nearly_ready:
+        while self._queue and not self._session.queue.just_began_waiting:
             self._route(self._queue.popleft(), frame)
         self.mouse.update(frame)
         self._text_input.listen(frame.ui)

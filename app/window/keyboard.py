@@ -64,6 +64,7 @@ class Keyboard:
             return
         if name == "Esc":
             state.dialog = state.focus = state.tooltip = None
+            self._session.queue.cancel_stepping()
         elif (state.focus or state.dialog) and self._offer_to_widgets(name, ui, repeated):
             return
         # A letter still works with Shift held, unless that is a binding of its own.

@@ -1,32 +1,36 @@
 """One turn of the window: events, ticks, instruments, a frame."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from time import perf_counter
 
 import pygame
 
 from app.instruments.instrument import Readings
 from app.instruments.scheduler import Scheduler
+from app.run.resumable import Unfinished, stopping_when
 from app.view.cache import DrawingCache
-from app.view.chrome.notices import Message, Status
+from app.view.chrome.notices import RUNNING_SLOW, Message, Status, slow_text
 from app.view.frame import Frame
-from app.window.clock import FRAME, PHYSICS_BUDGET, Clock
+from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
 from app.window.events import Events
-from app.window.lookahead import Lookahead
 from app.window.replay_player import ReplayPlayer
 from app.window.report import Timings
 from app.window.session import Session
 from app.world.commands import PointAt
 
+WorkLimit = Callable[[], Callable[[], bool]]
+
 
 class Loop:
-    def __init__(self, session: Session) -> None:
+    """`work_limit` is called as each kind of work begins, and gives a function that says when to stop it."""
+
+    def __init__(self, session: Session, work_limit: WorkLimit = lambda: deadline(LONGEST_WORK)) -> None:
+        self._work_limit = work_limit
         self.session = session
         self.events = Events(session)
         self.scheduler = Scheduler()
         self.timings = Timings()
         self._cache = DrawingCache()
-        self._lookahead = Lookahead()
         self._caught_up = True
         self.frame = self._new_frame()  # the latest, which events are aimed at
         self.frame.draw(Readings())
@@ -36,7 +40,7 @@ class Loop:
         began = perf_counter()
         self.handle(pygame.event.get())
         handled = perf_counter()
-        self._advance()
+        self.advance()
         advanced = perf_counter()
         self.draw()
         drawn = perf_counter()
@@ -45,8 +49,25 @@ class Loop:
         self.scheduler.give_time(self.clock.spare)
 
     def handle(self, events: Iterable[pygame.Event]) -> None:
-        self.events.handle(events, self.frame)
-        self.session.update()
+        with stopping_when(self._work_limit()):
+            self.events.handle(events, self.frame)
+            self.session.update()
+
+    def advance(self) -> None:
+        began = perf_counter()
+        session = self.session
+        world = session.world
+        # The lead waits for a rewind, and for copies that are behind.
+        held_up = not world.paused and (session.queue.stepping or not self._caught_up)
+        ticks = self._run_ticks(self.clock.ticks_to_run(held_up))
+        self._caught_up = session.catch_up(FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET)
+        if world.paused:
+            return
+        self.clock.note_cost(ticks, perf_counter() - began)
+        if self._caught_up and not session.within_tick:
+            session.ensemble_worker.look_ahead(
+                world.timeline.ensemble, world.time_after(self.clock.least_next_ticks)
+            )
 
     def draw(self) -> None:
         session = self.session
@@ -64,11 +85,12 @@ class Loop:
         session = self.session
         message = session.messages.current
         if not message and isinstance(session.performance, ReplayPlayer):
-            message = Message(session.performance.status)
+            slow = session.within_tick and self.clock.speed_share < RUNNING_SLOW
+            message = Message(slow_text(self.clock.speed_share) if slow else session.performance.status)
         recorder = session.outputs.recorder
         return Status(
             message=message,
-            waiting_for="Preparing the equations" if session.postponed else None,
+            waiting_for=session.queue.waiting_for,
             recorded=recorder.seconds if recorder else None,
             speed_share=self.clock.speed_share,
         )
@@ -77,17 +99,19 @@ class Loop:
         session = self.session
         return Frame(session.display.canvas, session.world, session.ui_state, self._cache)
 
-    def _advance(self) -> None:
-        began = perf_counter()
-        world = self.session.world
-        # The lead waits for copies that are behind, such as after a rewind.
-        ticks = self.clock.ticks_to_run(held_up=not self._caught_up and not world.paused)
-        self.session.performance.advance(ticks)
-        timeout = FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET
-        self._caught_up = self._lookahead.collect(world, timeout) and self.session.catch_up(timeout)
-        self.clock.note_cost(0 if world.paused else ticks, perf_counter() - began)
-        if self._caught_up:
-            self._lookahead.start(world, self.clock.least_next_ticks)
+    def _run_ticks(self, ticks: int) -> int:
+        """Returns how many there was time for."""
+        session = self.session
+        first = session.world.tick
+        session.within_tick = False
+        try:
+            with stopping_when(self._work_limit()):
+                session.performance.advance(ticks)
+        except Unfinished:
+            session.within_tick = True
+            ticks = session.world.tick - first
+            self.clock.note_stopped(ticks)
+        return ticks
 
     def _log_pointer(self) -> None:
         """Through the newest camera, so that it stays put in a pan. Over a widget it is off the stage."""

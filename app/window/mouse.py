@@ -66,8 +66,7 @@ class Mouse:
 
     def release(self, button: int, frame: Frame) -> None:
         self._follow(frame)
-        self._drags.pop(button, None)
-        if button == pygame.BUTTON_LEFT and self._session.world.held:
+        if isinstance(self._drags.pop(button, None), BodyDrag):
             self._session.perform(Release())
 
     def wheel(self, notches: float, frame: Frame) -> None:
@@ -85,7 +84,9 @@ class Mouse:
 
     def update(self, frame: Frame) -> None:
         """Once a frame: carry on any drag, and light up what lies under the pointer."""
-        self._follow(frame)
+        # Each pull starts a slow tick again, so one that is under way may finish first.
+        if not (self._session.within_tick and isinstance(self._drags.get(pygame.BUTTON_LEFT), BodyDrag)):
+            self._follow(frame)
         state = self._state
         hovered = self._hovered(frame)
         state.hover = hovered.id if hovered else None

@@ -13,8 +13,6 @@ from app.world.take.take import Take
 from app.world.world import TICKS_PER_SECOND, Command, World
 from physics.compiled.kernel import NotCompiled
 
-# Commands are in metres, so the camera cannot change what a take does.
-CAMERA_COMMANDS = (commands.Zoom, commands.Pan, commands.ResetCamera)
 # They follow from a grab, which has already been refused.
 HAND_COMMANDS = (commands.Move, commands.Release)
 
@@ -64,8 +62,7 @@ class ReplayPlayer:
 
     def apply(self, command: Command) -> str | None:
         """The viewer's command, as far as it leaves the performance alone."""
-        sets_view = isinstance(command, commands.Set) and command.key.startswith("view.")
-        if sets_view or isinstance(command, CAMERA_COMMANDS):
+        if commands.changes_only_the_view(command):
             return self.world.apply(command)
         if isinstance(command, commands.Pause):
             self.paused = not self.paused

@@ -45,7 +45,7 @@ def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> 
         "system": world.mechanism.name,
         "time": world.time,
         "paused": world.paused,
-        "dt": world.simulation.dt,
+        "dt": world.simulation.solver.latest_dt,
         "members": world.simulation.count,
         "q": coordinates(world.lead)[:, 0].tolist(),
         "v": rates(world.lead)[:, 0].tolist(),

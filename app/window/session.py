@@ -4,31 +4,26 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 
 from app.jobs import Jobs
-from app.scene.errors import SceneError
 from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.equations.store import load_page, page_key
 from app.view.ui_state import FIRST, UiState
-from app.window.compiling import prepare_kernel
 from app.window.display import Display
+from app.window.ensemble_worker import EnsembleWorker
 from app.window.gallery import Gallery, with_display_settings
+from app.window.intent_queue import REFUSALS, IntentQueue
 from app.window.messages import Messages
 from app.window.outputs import Outputs
 from app.window.replay_player import ReplayPlayer
 from app.window.watch import Watch
 from app.world.bindings import Action, Intent, OpenNamed, Say
-from app.world.commands import Open, Seek
+from app.world.commands import ClearCopies, Open, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Command, World
-from physics.compiled.kernel import NotCompiled
-from physics.errors import InvalidValue, Runaway
-
-REFUSALS = (SceneError, InvalidValue, Runaway)
-CACHE_LOAD_SECONDS = 0.3  # seconds in which a scene's kernels are loaded, if they need no compiling
+from physics.errors import Runaway
 
 
 class Session:
@@ -49,20 +44,15 @@ class Session:
         else:
             self.performance = self.outputs.log = Log(source, self.outputs.fail)
         self.running = True
+        self.within_tick = False  # whether the last frame ran out of time
         self.watch: Watch | None = None  # over the open scene's file
-        self.postponed: Intent = None  # until its kernels are compiled
-        self._postponed_at = 0.0
-        self._retried: Intent = None
+        self.queue = IntentQueue(self._carry_out, self.jobs, self.messages)
+        self.ensemble_worker = EnsembleWorker()
         self._equations_asked_for: set[object] = set()
 
     @property
     def world(self) -> World:
         return self.performance.world
-
-    @property
-    def nearly_ready(self) -> bool:
-        """Whether an intent is waiting for kernels that may yet turn out to be in the cache."""
-        return self.postponed is not None and perf_counter() < self._postponed_at + CACHE_LOAD_SECONDS
 
     @property
     def failed(self) -> bool:
@@ -72,43 +62,32 @@ class Session:
     def perform(self, intent: Intent) -> None:
         """A refusal becomes a message, and the run goes on."""
         try:
-            self.attempt(intent)
+            self.queue.submit(intent)
         except REFUSALS as refusal:
             self.messages.say(str(refusal), alarming=True)
-
-    def attempt(self, intent: Intent) -> None:
-        """Raises one of REFUSALS, having changed nothing."""
-        try:
-            self._carry_out(intent)
-        except NotCompiled as missing:
-            if intent is not self._retried:
-                self._postponed_at = perf_counter()
-            self.postponed = intent
-            self.jobs.start(partial(prepare_kernel, missing.kernel), self._retry, self._give_up)
 
     def update(self) -> None:
         """Once a frame: take in finished jobs and a saved scene file, and start what is newly needed."""
         self.jobs.collect()
+        self.queue.resume()
         if self.watch and self.watch.saved():
             self.perform(Action.RELOAD)
         if "equations" in self.world.view.panels:
             self._ask_for_equations()
         self.messages.expire()
 
-    def catch_up(self, budget: float) -> bool:
-        """Give the copies up to this many seconds. True if they have reached the present."""
-        timeline = self.world.timeline
-        deadline = perf_counter() + budget
-        reached = timeline.ensemble_time
+    def catch_up(self, timeout: float) -> bool:
+        """Wait up to this many seconds for the copies. True if they have reached the present."""
+        ensemble = self.world.timeline.ensemble
         try:
-            while not timeline.catch_up():
-                reached = timeline.ensemble_time
-                if perf_counter() > deadline:
-                    return False
+            return self.ensemble_worker.catch_up(ensemble, timeout)
         except Runaway as runaway:
-            before = min(reached, timeline.time - 1 / TICKS_PER_SECOND)
+            before = min(ensemble.time, self.world.time - 1 / TICKS_PER_SECOND)
             self.perform(Seek(before, f"for one of the copies, {runaway}"))
-        return True
+        except MemoryError:
+            self.messages.say("There is not enough memory for the copies, so they are cleared", alarming=True)
+            self.perform(ClearCopies())
+        return False
 
     def _ask_for_equations(self) -> None:
         mechanism = self.world.mechanism
@@ -137,7 +116,6 @@ class Session:
             scene = replace(loaded, view=self.world.view)
         elif watch.name in presets():
             scene = with_display_settings(loaded, self.world.view)
-        self.postponed = None  # it was meant for the scene before
         self._carry_out(Open(scene))
         if watch is self.watch:
             self.messages.say(f"Reloaded {Path(watch.name).name}")
@@ -146,26 +124,16 @@ class Session:
         self.watch = watch
         watch.view = loaded.view
 
-    def _retry(self, _: None) -> None:
-        self._retried = self.postponed
-        self.postponed = None
-        self.perform(self._retried)
-        self._retried = None
-
-    def _give_up(self, error: Exception) -> None:
-        self.postponed = None
-        self.messages.report(error)
-
     def _act(self, action: Action) -> None:
         state = self.ui_state
         scene = self.world.scene
         match action:
             case Action.NEXT_MECHANISM:
-                self.attempt(OpenNamed(self.gallery.next_mechanism(scene)))
+                self._open(Watch(self.gallery.next_mechanism(scene)))
             case Action.NEXT_SCENE:
-                self.attempt(OpenNamed(self.gallery.neighbour(scene, 1)))
+                self._open(Watch(self.gallery.neighbour(scene, 1)))
             case Action.PREVIOUS_SCENE:
-                self.attempt(OpenNamed(self.gallery.neighbour(scene, -1)))
+                self._open(Watch(self.gallery.neighbour(scene, -1)))
             case Action.RELOAD if self.watch:
                 self._open(self.watch)
             case Action.GALLERY:

@@ -8,7 +8,8 @@ from app.scene.text.quantities import looks_like_degrees
 from app.view.ui_state import Editor
 from app.view.widgets.field import Field
 from app.view.widgets.ui import Ui
-from app.window.session import REFUSALS, Session
+from app.window.intent_queue import REFUSALS
+from app.window.session import Session
 from physics.errors import InvalidValue
 
 
@@ -59,7 +60,7 @@ class TextInput:
             if isinstance(field, Field) and editor.touched:
                 if field.angle and editor.text.strip() and looks_like_degrees(editor.text):
                     raise SceneError("", f"that would be radians; type {editor.text}deg or {editor.text}rad")
-                self._session.attempt(field.submit(editor.text))
+                self._session.queue.submit(field.submit(editor.text))
         except REFUSALS as refusal:
             reason = refusal.reason if isinstance(refusal, SceneError | InvalidValue) else str(refusal)
             editor.refusal = reason[:1].upper() + reason[1:]

@@ -31,8 +31,8 @@ class Pause(Command):
 @dataclass(frozen=True)
 class NextFrame(Command):
     def apply(self, world: World) -> None:
-        world.paused = True
         world.run(FRAME_TICKS)
+        world.paused = True
 
 
 @dataclass(frozen=True)
@@ -255,6 +255,13 @@ def _describe(ensemble: Ensemble) -> str:
     if ensemble.count == 1:
         return "One member"
     return f"{ensemble.count:,} members, {ensemble.gap:.2g} apart".replace("e-0", "e-")
+
+
+def changes_only_the_view(command: object) -> bool:
+    """Other commands are in metres, so the view cannot change what they do."""
+    if isinstance(command, Set):
+        return command.key.startswith("view.")
+    return isinstance(command, Zoom | Pan | ResetCamera | PointAt)
 
 
 def _within_bounds(world: World, x: float, y: float) -> tuple[float, float]:

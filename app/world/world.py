@@ -1,7 +1,9 @@
 """The world: changed only by `apply` and `advance`, and holding no device, file or clock."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from app.run.motors import NO_TWIST, Point
 from app.run.simulation import Simulation
@@ -81,10 +83,10 @@ class World:
         return command.apply(self)
 
     def advance(self) -> None:
-        """One tick of the performance."""
-        self.tick += 1
+        """One tick of the performance. If it raises Unfinished, the tick has not happened yet."""
         if not self.paused:
             self.run(1)
+        self.tick += 1
 
     def time_after(self, ticks: int) -> float:
         """At the present speed."""
@@ -94,16 +96,18 @@ class World:
     def run(self, ticks: int) -> None:
         """Move simulated time on by this many ticks at the present speed."""
         t = self.time_after(ticks)
-        if self.stop_at is not None and self.time < self.stop_at <= t:
+        if self.stop_at is not None and self.time < self.stop_at < t:
             t = self.stop_at
-            self.paused = True
+        # What was being held at a time found by rewinding is held no longer.
+        edits: list[Callable[[Simulation], None]] = []
+        if self.simulation.hand and not self.held:
+            edits.append(Simulation.release)
+        if self.simulation.motor_state.twist != self.twist:
+            edits.append(partial(Simulation.twist, twist=self.twist))
+        reaches_stop = self.time < t == self.stop_at
         try:
-            # What was being held at a time found by rewinding is held no longer.
-            if self.simulation.hand and not self.held:
-                self.timeline.edit(Simulation.release)
-            if self.simulation.motor_state.twist != self.twist:
-                self.timeline.edit(Simulation.twist, self.twist)
-            self.timeline.advance(t)
+            self.timeline.advance(t, edits=edits)
+            self.paused |= reaches_stop
             self.fault = None
         except Runaway as runaway:
             self.paused = True
@@ -111,5 +115,4 @@ class World:
 
     def catch_up(self) -> None:
         """Bring every member to the present, however long that takes."""
-        while not self.timeline.catch_up():
-            pass
+        self.timeline.ensemble.catch_up()

@@ -36,7 +36,7 @@ def exported_traces(world, folder, monkeypatch):
 
 def test_an_export_holds_the_performance_and_breaks_the_lines_at_jumps(tmp_path, monkeypatch):
     world = performance()
-    members = world.timeline.ensemble_rows.copy()
+    members = world.timeline.ensemble.rows.copy()
     traces = exported_traces(world, tmp_path / "run", monkeypatch)
     table = np.genfromtxt(tmp_path / "run" / "run.csv", delimiter=",", names=True)
     last = table[table["t"] == 0.9]

@@ -46,7 +46,7 @@ def test_speed_and_blur_never_change_the_trajectory():
     renderer = Renderer(FilmPlan(Take(scene), 0, 4, (32, 32), 7))
     list(renderer.pictures(range(renderer.plan.frames)))
     renderer.still(4)
-    assert np.array_equal(renderer.replay.world.timeline.ensemble_rows, Simulation(scene).rows_at(4))
+    assert np.array_equal(renderer.replay.world.timeline.ensemble.rows, Simulation(scene).rows_at(4))
 
 
 def test_keyframes_are_saved_with_the_scene():

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from app.run import timeline
 from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.world import World
@@ -25,7 +24,7 @@ def performed(ticks=1100, count=100):
         if tick in SCRIPT:
             world.apply(SCRIPT[tick])
         world.catch_up()
-        seen[tick] = world.timeline.ensemble_rows.copy()
+        seen[tick] = world.timeline.ensemble.rows.copy()
         world.advance()
     return world, seen
 
@@ -36,7 +35,7 @@ def test_rewinding_in_any_order_gives_every_member_back_to_the_bit():
         world.apply(do.Seek(tick / 240))
         assert np.array_equal(world.lead, seen[tick][:, :1])
         world.catch_up()
-        assert np.array_equal(world.timeline.ensemble_rows, seen[tick])
+        assert np.array_equal(world.timeline.ensemble.rows, seen[tick])
 
 
 def test_going_on_from_inside_a_drag_lets_go_and_drops_the_old_future():
@@ -48,8 +47,8 @@ def test_going_on_from_inside_a_drag_lets_go_and_drops_the_old_future():
         world.advance()
     world.catch_up()
     assert not world.simulation.hand and world.mechanism.m2 == 1
-    assert world.timeline.end == world.time and world.timeline.ensemble_rows.shape[1] == 100
-    assert np.array_equal(world.timeline.ensemble_rows[:, :1], world.lead)
+    assert world.timeline.end == world.time and world.timeline.ensemble.rows.shape[1] == 100
+    assert np.array_equal(world.timeline.ensemble.rows[:, :1], world.lead)
 
 
 def test_a_far_rewind_rebuilds_the_trail():
@@ -64,12 +63,12 @@ def test_a_far_rewind_rebuilds_the_trail():
 
 @pytest.mark.parametrize("count", [1000, 20_000])
 def test_checkpoints_keep_to_their_budget(monkeypatch, count):
-    monkeypatch.setattr(timeline, "ENSEMBLE_CHECKPOINT_BYTES", 500_000)
+    monkeypatch.setattr("app.run.ensemble.CHECKPOINT_BYTES", 500_000)
     world = World(load_scene("thousand", [f"ensemble.count={count}", "solver.dt=1/120"]))
     most = 0
     for _ in range(16):
         world.run(240)
         world.catch_up()
-        most = max(most, world.timeline.ensemble_checkpoints.nbytes)
+        most = max(most, world.timeline.ensemble.checkpoints.nbytes)
     size = 6 * 8 * count  # of one checkpoint: six rows of float64
     assert most == 500_000 // size * size

@@ -1,11 +1,11 @@
 """The window's parts, driven by made-up events, a frame at a time."""
 
 import time
-from types import SimpleNamespace
 
 import pygame
 
 from app.scene.storage import load_scene
+from app.window.clock import Clock
 from app.window.display import Display
 from app.window.keyboard import NAMED
 from app.window.loop import Loop
@@ -16,13 +16,37 @@ KEYS = {name: key for key, name in NAMED.items()}
 MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
 
 
+class ManualClock(Clock):
+    """Each frame runs the ticks that the test asks for."""
+
+    def __init__(self, session):
+        super().__init__()
+        self.ticks = 0
+        self._session = session
+
+    @property
+    def frame_time(self):
+        return self._session.world.tick / 240
+
+    def ticks_to_run(self, held_up):
+        return 0 if self._session.queue.stepping else self.ticks
+
+    def note_stopped(self, ticks):
+        pass
+
+
+def no_limit():
+    return lambda: False
+
+
 class Desk:
-    def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720)):
+    def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720), work_limit=no_limit):
         self.world = World(load_scene(scene, overrides), paused)
         self.echoed = []
         self.session = Session(self.world, Display(size), self.echoed.append)
         self.state = self.session.ui_state
-        self.loop = Loop(self.session)
+        self.loop = Loop(self.session, work_limit)
+        self.loop.clock = ManualClock(self.session)
         self.run(0)
 
     @property
@@ -39,10 +63,10 @@ class Desk:
         return message is not None and message.alarming
 
     def run(self, ticks=4):
-        self.session.performance.advance(ticks)
+        self.loop.handle([])
+        self.loop.clock.ticks = ticks
+        self.loop.advance()
         self.session.catch_up(60)
-        self.session.update()
-        self.loop.clock = SimpleNamespace(frame_time=self.world.tick / 240, speed_share=1.0)
         self.loop.draw()
         self.loop.scheduler.give_time(0.02)
 
@@ -64,7 +88,7 @@ class Desk:
         return self.frame.ui.readings
 
     def send(self, kind, **fields):
-        self.loop.events.handle([pygame.Event(kind, fields)], self.frame)
+        self.loop.handle([pygame.Event(kind, fields)])
         self.run(0)
 
     def key(self, *chords):
@@ -73,7 +97,7 @@ class Desk:
             key = KEYS.get(name) or ord(name.lower())
             scancode = pygame.KSCAN_1 + "1234567890".index(name) if name.isdigit() else 0
             self.send(pygame.KEYDOWN, key=key, scancode=scancode, mod=sum(MODIFIERS[each] for each in held))
-            self.loop.events.handle([pygame.Event(pygame.KEYUP, key=key)], self.frame)
+            self.loop.handle([pygame.Event(pygame.KEYUP, key=key)])
 
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)

@@ -83,7 +83,7 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
     d.session.update()
     with never_compiling():
         save(text.replace("(r - r0)^2", "(r - r0)^4"))
-        assert d.loop.status.waiting_for and d.world.mechanism.name == "two-link-arm"
+        assert d.session.queue.compiling and d.world.mechanism.name == "two-link-arm"
     d.run_until(lambda: d.world.mechanism.name == "custom")
     assert len(calls) == 1 and d.world.mechanism.equations.place.compiled.cache_hits == 1
     assert d.world.view.zoom == 1.6

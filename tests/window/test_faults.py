@@ -75,4 +75,4 @@ def test_a_failed_compile_becomes_a_message_and_the_run_goes_on(desk, monkeypatc
         d.session.perform(Grab(1, 1.0))
         d.run_until(lambda: d.alarmed)
         d.run(4)
-    assert "unforeseen" in d.message and not d.loop.status.waiting_for and d.world.time > 0
+    assert "unforeseen" in d.message and not d.session.queue.compiling and d.world.time > 0

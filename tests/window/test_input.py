@@ -32,7 +32,7 @@ def test_a_click_on_empty_space_changes_nothing(desk):
     d, untouched = desk("thousand"), desk("thousand")
     d.drag((1100, 500), (1000, 400), ticks=4)
     untouched.run(4)
-    assert np.array_equal(d.world.timeline.ensemble_rows, untouched.world.timeline.ensemble_rows)
+    assert np.array_equal(d.world.timeline.ensemble.rows, untouched.world.timeline.ensemble.rows)
 
 
 def test_the_bob_lights_up_under_the_pointer(desk):
@@ -173,7 +173,7 @@ def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
         d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
         d.key(key)
         d.drag((-900, 40), (5000, 9000), ticks=4)
-        assert np.isfinite(d.world.timeline.ensemble_rows).all() and not d.world.held
+        assert np.isfinite(d.world.timeline.ensemble.rows).all() and not d.world.held
 
 
 def test_the_target_is_dragged_by_its_cross(desk):

@@ -70,7 +70,7 @@ def test_divergence_follows_spawns_kicks_and_rewinds_past_the_history(desk):
     d = desk("classic", *QUICK, "view.panels=divergence", size=SIZE)
 
     def agrees(spawned_at):
-        separations, q = d.settle().of(DivergenceInstrument).value, d.world.timeline.ensemble_rows[:2]
+        separations, q = d.settle().of(DivergenceInstrument).value, d.world.timeline.ensemble.rows[:2]
         shown = np.interp(d.world.time, separations.t, separations.farthest)
         return (separations.t[0], shown) == pytest.approx((spawned_at, np.abs(q - q[:, :1]).max()), rel=0.1)
 
@@ -224,7 +224,7 @@ def test_instruments_leave_the_run_alone_and_stop_when_closed(desk):
         d.settle()
         d.key("K")
         d.run(120)
-    assert np.array_equal(watched.world.timeline.ensemble_rows, plain.world.timeline.ensemble_rows)
+    assert np.array_equal(watched.world.timeline.ensemble.rows, plain.world.timeline.ensemble.rows)
     watched.key("8")
     assert watched.world.view.panels == ("divergence", "lyapunov", "map")
     watched.key("6", "8")

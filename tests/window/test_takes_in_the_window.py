@@ -72,7 +72,7 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
         session.perform(command)
     turn(loop, 12)
     assert (session.world.view.zoom, session.world.pointer) == (2, performed.pointer)
-    assert np.array_equal(session.world.timeline.ensemble_rows, performed.timeline.ensemble_rows)
+    assert np.array_equal(session.world.timeline.ensemble.rows, performed.timeline.ensemble.rows)
 
     session.perform(commands.Restart())
     while session.performance.replay.finished:

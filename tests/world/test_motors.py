@@ -66,9 +66,9 @@ def test_the_ensemble_fans_out_then_closes_up_and_the_window_agrees_with_simulat
     for seconds in (7.9, 8):
         world.run(round(240 * seconds))
         world.catch_up()
-        widths.append(np.ptp(world.timeline.ensemble_rows[0]))
+        widths.append(np.ptp(world.timeline.ensemble.rows[0]))
     assert widths[0] > 3 and widths[1] < 1e-3
-    assert np.array_equal(world.timeline.ensemble_rows, Simulation(world.scene).rows_at(world.time))
+    assert np.array_equal(world.timeline.ensemble.rows, Simulation(world.scene).rows_at(world.time))
     assert EnergyBalance.of(world.timeline).relative_error < 1e-9
 
 

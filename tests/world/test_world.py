@@ -48,7 +48,7 @@ def test_an_untouched_window_has_the_states_of_simulate(name, friction, speed):
     world.apply(do.Pause(False))
     play(world, 20)
     assert world.time == pytest.approx(61 * speed / 240, abs=1e-12)
-    assert np.array_equal(world.timeline.ensemble_rows, Simulation(world.scene).rows_at(world.time))
+    assert np.array_equal(world.timeline.ensemble.rows, Simulation(world.scene).rows_at(world.time))
 
 
 @pytest.mark.parametrize("name", ["classic", "arm", "arm-horizontal"])
@@ -85,7 +85,7 @@ def test_grabbing_moves_nothing_and_gathers_the_copies():
     assert np.array_equal(world.lead, before) and world.simulation.count == 1
     world.apply(do.Release())
     world.catch_up()
-    assert world.timeline.ensemble_rows[0] - before[0] == pytest.approx(1e-8 * np.arange(1000), abs=1e-14)
+    assert world.timeline.ensemble.rows[0] - before[0] == pytest.approx(1e-8 * np.arange(1000), abs=1e-14)
 
 
 @pytest.mark.parametrize("name", ["classic", "arm"])
@@ -105,12 +105,12 @@ def test_posing_reaches_the_pointer_at_rest_and_counts_as_work(name):
 def test_edits_count_as_work_for_every_member():
     world = world_of("thousand", "ensemble.step=1e-3")
     world.catch_up()
-    start = world.mechanism.energies(world.timeline.ensemble_rows).sum(axis=0)
+    start = world.mechanism.energies(world.timeline.ensemble.rows).sum(axis=0)
     for command in (do.Kick(), do.Set("parameters.m2", 3), do.Set("parameters.l1", "40 cm"), do.Kick(-1)):
         play(world, 30)
         world.apply(command)
     world.catch_up()
-    rows = world.timeline.ensemble_rows
+    rows = world.timeline.ensemble.rows
     assert np.ptp(rows[WORK_ROW]) > 1
     assert world.mechanism.energies(rows).sum(axis=0) - rows[WORK_ROW] == pytest.approx(start, abs=1e-8)
 
@@ -123,11 +123,11 @@ def test_spawning_uses_the_present_state_and_leaves_the_lead():
     world.apply(do.Spawn())
     world.apply(do.Perturb())
     world.catch_up()
-    members = world.timeline.ensemble_rows
+    members = world.timeline.ensemble.rows
     assert members.shape == (6, 1001) and np.array_equal(members[:, :1], lead)
     assert members[:2, 999] - lead[:2, 0] == pytest.approx([999e-8] * 2, abs=1e-14)
     world.apply(do.ClearCopies())
-    assert np.array_equal(world.timeline.ensemble_rows, lead)
+    assert np.array_equal(world.timeline.ensemble.rows, lead)
 
 
 def test_the_keys_for_members_and_spread_stop_at_their_limits():

@@ -44,17 +44,21 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     elif world.fault:
         _banner(ui, line, f"Paused: {world.fault}", theme.warning)
     elif status.waiting_for:
-        _banner(ui, line, f"{status.waiting_for}…", theme.accent)
-    elif world.timeline.ensemble_rows is None:
-        text = f"The copies are catching up: {world.timeline.ensemble_time:.1f} of {world.time:.1f} s"
+        _banner(ui, line, status.waiting_for, theme.accent)
+    elif world.timeline.ensemble.rows is None:
+        text = f"The copies are catching up: {world.timeline.ensemble.time:.1f} of {world.time:.1f} s"
         _banner(ui, line, text, theme.accent)
     elif ui.state.panels_hidden or ui.state.dialog:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:
-        text = f"Running at {status.speed_share:.0%} of the speed asked for: this computer cannot keep up"
-        _banner(ui, line, text, theme.muted)
+        _banner(ui, line, slow_text(status.speed_share), theme.muted)
     else:
         _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
+
+
+def slow_text(speed_share: float) -> str:
+    speed = f"{speed_share:.0%}" if speed_share >= 0.01 else "under 1%"
+    return f"Running at {speed} of the speed asked for: this computer cannot keep up"
 
 
 def draw_tooltip(ui: Ui) -> None:

@@ -67,8 +67,9 @@ def _solver(form: Form) -> None:
     titles = {name: method.title for name, method in METHODS.items()}
     form.choice("solver.method", "", titles, settings.method, "How each step is taken")
     tip = 'The step. Type "auto" to have it chosen for you'
-    text = "auto" if settings.dt is None else step_text(simulation.dt)
-    form.quantity("solver.dt", "dt", simulation.dt, "s", STEPS, tip, text)
+    text = "auto" if settings.dt is None else step_text(settings.dt)
+    dt = simulation.solver.latest_dt or STEPS.low
+    form.quantity("solver.dt", "dt", dt, "s", STEPS, tip, text)
 
 
 def _time(form: Form) -> None:

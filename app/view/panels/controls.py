@@ -40,7 +40,13 @@ def _draw(ui: Ui, rect: Rect) -> None:
 def _redraw_key(ui: Ui) -> object:
     world = ui.world
     state = ui.state
-    run = world.simulation.scene, world.simulation.dt, world.next_ensemble, world.speed, world.stop_at
+    run = (
+        world.simulation.scene,
+        world.simulation.solver.latest_dt,
+        world.next_ensemble,
+        world.speed,
+        world.stop_at,
+    )
     motors = world.joint, world.twist
     typing = repr(state.editor), state.tooltip
     place = dict(state.tabs), dict(state.scroll), dict(state.own(FormHeights).by_tab)

@@ -51,7 +51,11 @@ def _members_text(world: World) -> str:
 
 def _solver_text(world: World) -> str:
     simulation = world.simulation
-    text = f"{simulation.solver.stepper.method.title} · step {step_text(simulation.dt)} s"
+    method = simulation.solver.stepper.method.title
+    dt = simulation.solver.latest_dt
+    if dt is None:
+        return f"{method} · choosing the step"
+    text = f"{method} · step {step_text(dt)} s"
     return f"{text} (auto)" if simulation.scene.solver.dt is None else text
 
 

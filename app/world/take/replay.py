@@ -25,7 +25,7 @@ class TakeTime(NamedTuple):
 
 
 class Replay:
-    """Seconds count from where the take begins. After NotCompiled, any call may be made again."""
+    """Seconds count from where the take begins. A call that is NotCompiled or Unfinished can be repeated."""
 
     def __init__(self, take: Take) -> None:
         self.take = take

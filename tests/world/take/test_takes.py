@@ -54,7 +54,7 @@ def state(world):
         world.speed,
         world.scene,
         world.pointer,
-        world.timeline.ensemble_rows.tobytes(),
+        world.timeline.ensemble.rows.tobytes(),
     )
 
 

@@ -1,0 +1,115 @@
+"""Intents that cannot be carried out at once. They wait for a compiler, or take several frames."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+
+from app.jobs import Jobs
+from app.run.resumable import Unfinished
+from app.scene.errors import SceneError
+from app.window.compiling import prepare_kernel
+from app.window.messages import Messages
+from app.world import commands
+from app.world.bindings import Action, Intent, OpenNamed, Say
+from app.world.motor_commands import Aim
+from physics.compiled.kernel import NotCompiled
+from physics.errors import InvalidValue, Runaway
+
+REFUSALS = (SceneError, InvalidValue, Runaway)
+SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and most rewinds are done
+
+OPENING_ACTIONS = (Action.NEXT_MECHANISM, Action.NEXT_SCENE, Action.PREVIOUS_SCENE, Action.RELOAD)
+# These are meant for the run as the waiting intents will leave it.
+ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT)
+# Of several in a row, only the last one matters.
+REPLACEABLE = (commands.Move, Aim, commands.Seek, commands.NextFrame)
+
+
+class IntentQueue:
+    """Those that depend on a waiting one stay behind it, in order. All others are carried out at once."""
+
+    def __init__(self, carry_out: Callable[[Intent], None], jobs: Jobs, messages: Messages) -> None:
+        self._carry_out = carry_out
+        self._jobs = jobs
+        self._messages = messages
+        self._waiting = deque[Intent]()
+        self._waiting_since = 0.0
+        self.compiling = False
+
+    @property
+    def stepping(self) -> bool:
+        """Whether the first one needs more frames. The run must stand still for it."""
+        return bool(self._waiting) and not self.compiling
+
+    @property
+    def just_began_waiting(self) -> bool:
+        return bool(self._waiting) and perf_counter() < self._waiting_since + SHORT_WAIT
+
+    @property
+    def waiting_for(self) -> str | None:
+        if not self._waiting or self.just_began_waiting:
+            return None
+        if self.compiling:
+            return "Preparing the equations…"
+        if isinstance(first := self._waiting[0], commands.Seek):
+            return f"Computing the run up to {max(first.t, 0):.2f} s… Esc cancels"
+        return "Computing the next frame… Esc cancels"
+
+    def submit(self, intent: Intent) -> None:
+        """Raises one of REFUSALS if it is refused at once. A later refusal becomes a message."""
+        if _starts_afresh(intent):
+            self.cancel_stepping()
+        if self._waiting and self._must_wait(intent):
+            if isinstance(intent, REPLACEABLE) and type(self._waiting[-1]) is type(intent):
+                self._waiting.pop()
+            self._waiting.append(intent)
+        elif not self._try(intent):
+            self._waiting.append(intent)
+            self._waiting_since = perf_counter()
+
+    def resume(self) -> None:
+        """Once a frame."""
+        while self.stepping:
+            intent = self._waiting.popleft()
+            try:
+                if not self._try(intent):
+                    self._waiting.appendleft(intent)
+                    return
+            except REFUSALS as refusal:
+                self._messages.say(str(refusal), alarming=True)
+
+    def cancel_stepping(self) -> None:
+        """Give up a slow rewind or step. One that waits for a compiler is never dropped."""
+        if self.stepping and isinstance(self._waiting[0], commands.Seek | commands.NextFrame):
+            self._waiting.popleft()
+
+    def _try(self, intent: Intent) -> bool:
+        try:
+            self._carry_out(intent)
+        except Unfinished:
+            return False
+        except NotCompiled as missing:
+            self.compiling = True
+            self._jobs.start(partial(prepare_kernel, missing.kernel), self._compiled, self._not_compiled)
+            return False
+        return True
+
+    def _compiled(self, _: None) -> None:
+        self.compiling = False
+
+    def _not_compiled(self, error: Exception) -> None:
+        self.compiling = False
+        self._waiting.popleft()
+        self._messages.report(error)
+
+    def _must_wait(self, intent: Intent) -> bool:
+        if isinstance(intent, Action):
+            return intent in ORDERED_ACTIONS
+        if isinstance(intent, commands.Pause | commands.SetSpeed):
+            return not self.compiling  # a rewind ends by pausing
+        return not (intent is None or isinstance(intent, Say) or commands.changes_only_the_view(intent))
+
+
+def _starts_afresh(intent: Intent) -> bool:
+    return isinstance(intent, commands.Restart | commands.Open | OpenNamed) or intent in OPENING_ACTIONS
