@@ -23,6 +23,9 @@ from physics.mechanisms.mechanism import Mechanism, check_mechanism
 MOST_STEPS = 10**12
 MOST_NUMBERS = 2**32
 
+# Seconds from 0. Beyond it, neighbouring floats lie further apart than a short step.
+LATEST_START = 1e7
+
 
 @dataclass(frozen=True)
 class Run:
@@ -50,30 +53,32 @@ def simulate(
     v: ArrayLike | None = None,
     times: ArrayLike | None = None,
     *,
+    t0: float = 0.0,
     method: str = "rk4",
     dt: float | Literal["auto"] = "auto",
     control: Controller | ControlFunction | None = None,
 ) -> Run:
-    """Follow the mechanism from the state (q, v) at t = 0, and return it at `times`.
+    """Follow the mechanism from the state (q, v) at the time `t0`, and return it at `times`.
 
-    `q` and `v` have shape (coordinates,) or (members, coordinates); `v` defaults to rest. `times` must
-    not decrease. `dt` is the step in seconds. `control` drives the joints' motors: a Controller, or a
-    function (t, q, v) -> a torque for each joint. That is called for each member at every stage, trial
-    stages included, so it must keep no state. What it raises is passed on.
+    `q` and `v` have shape (coordinates,) or (members, coordinates); `v` defaults to rest. `times` are on
+    the same clock as `t0`, and must not decrease. `dt` is the step in seconds. `control` drives the joints'
+    motors: a Controller, or a function (t, q, v) -> a torque for each joint. That is called for each member
+    at every stage, trial stages included, so it must keep no state. What it raises is passed on.
 
     Raises InvalidValue for a bad argument, and Runaway if the state stops being finite.
     """
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
-    rows, single = starting_rows(mechanism, q, v)
-    t = _times(times)
+    t0 = _start_time(t0)
+    rows, single = starting_rows(mechanism, q, v, t0)
+    t = _times(times, t0)
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
-    sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows).sum(axis=0).argmax())
-    solver = Solver(stepper, rows, _step(dt), sample_columns=sample)
-    if reason := out_of_reach(t[-1], solver.dt):
+    sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows, t0).sum(axis=0).argmax())
+    solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample)
+    if reason := out_of_reach(t[-1] - t0, solver.dt):
         raise InvalidValue("times", float(t[-1]), reason)
 
     states = np.empty((len(rows), len(t), rows.shape[1]))
@@ -89,11 +94,13 @@ def simulate(
 
 
 def out_of_reach(t: float, dt: float) -> str | None:
-    """Why a run to `t` in steps of `dt` would never return, or None if it would."""
+    """Why a run of `t` seconds in steps of `dt` would never return, or None if it would."""
     return f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s" if t > MOST_STEPS * dt else None
 
 
-def starting_rows(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> tuple[Array, bool]:
+def starting_rows(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float = 0.0
+) -> tuple[Array, bool]:
     """A caller's starts as an ensemble, and whether they gave a single one."""
     check_mechanism(mechanism)
     shapes = [(mechanism.size,), (None, mechanism.size)]
@@ -102,7 +109,7 @@ def starting_rows(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> tu
     if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
         raise InvalidValue("v", f"{len(v)} members", f"must match the {len(q)} members of q")
     rows = ensemble_of(q, v)
-    mechanism.check_poses(rows)
+    mechanism.check_poses(rows, t)
     return rows, q.ndim == v.ndim == 1
 
 
@@ -116,13 +123,21 @@ def _stepper(mechanism: Mechanism, method: Method, control: object, until: float
     raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
 
 
-def _times(times: ArrayLike | None) -> Array:
+def _start_time(given: float) -> float:
+    t0 = float(real_numbers("t0", given, [()]))
+    if abs(t0) > LATEST_START:
+        raise InvalidValue("t0", given, f"must be within {LATEST_START:g} s of 0")
+    return t0
+
+
+def _times(times: ArrayLike | None, t0: float) -> Array:
     if times is None:
         raise InvalidValue("times", None, "give the times to sample, such as numpy.linspace(0, 15, 1000)")
     t = real_numbers("times", times, [(None,)])
-    backwards = np.diff(t, prepend=0.0) < 0
+    backwards = np.diff(t, prepend=t0) < 0
     if backwards.any():
-        raise InvalidValue("times", float(t[backwards][0]), "must start at 0 or later and never decrease")
+        reason = f"must start at {t0:.15g} or later and never decrease"
+        raise InvalidValue("times", float(t[backwards][0]), reason)
     return t
 
 

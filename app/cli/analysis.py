@@ -10,7 +10,7 @@ from app.cli.options import read_seconds
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
 
-Until = Annotated[str, typer.Option(metavar="T", help='Simulated time to follow: 10, 2.5s, "2 min".')]
+Until = Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 10, 2.5s, "2 min".')]
 
 
 def read_until(text: str) -> float:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.analysis import Until, analysis_errors, read_until
-from app.cli.options import Overrides, SceneArgument, open_scene
+from app.cli.options import Overrides, SceneArgument, open_scene, seconds_after
 from app.cli.progress import progress
+from app.scene.limits import SHORTEST_STEP
 
 if TYPE_CHECKING:
     from physics.chaos.lyapunov import Spectrum
@@ -37,27 +38,29 @@ def lyapunov(
 
     end = read_until(until)
     scene = open_scene(scene_name, overrides)
-    with analysis_errors(scene_name, until=until), progress("Following", end) as reached:
+    seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
+    with analysis_errors(scene_name, until=until), progress("Following", seconds) as reached:
         dynamics = dynamics_of(scene)
         lead = ensemble_of(scene.q, scene.v)
-        for spectrum in follow_spectrum(dynamics, lead, reachable(dynamics, lead, end)):
+        end = reachable(dynamics, lead, end, start=scene.t)
+        for spectrum in follow_spectrum(dynamics, lead, end, scene.t):
             reached(spectrum.t[-1])
-    print(_as_json(spectrum, end) if as_json else _as_text(spectrum, end))
+    print(_as_json(spectrum, seconds) if as_json else _as_text(spectrum, seconds))
 
 
-def _as_json(spectrum: "Spectrum", end: float) -> str:
+def _as_json(spectrum: "Spectrum", seconds: float) -> str:
     numbers = {
         "exponents": spectrum.exponents.tolist(),
         "uncertainty": spectrum.uncertainty.tolist(),
         "sum": float(spectrum.exponents.sum()),
-        "time": end,
+        "time": seconds,
     }
     return json.dumps(numbers)
 
 
-def _as_text(spectrum: "Spectrum", end: float) -> str:
+def _as_text(spectrum: "Spectrum", seconds: float) -> str:
     exponents = spectrum.exponents
-    lines = [f"Lyapunov exponents over {end:g} s, per second"]
+    lines = [f"Lyapunov exponents over {seconds:g} s, per second"]
     for exponent, error in zip(exponents, spectrum.uncertainty, strict=True):
         lines.append(f"{exponent:+12.5f} +- {error:.5f}")
     lines.append(f"{exponents.sum():+12.5f} in all")

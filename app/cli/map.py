@@ -19,11 +19,13 @@ from app.cli.options import (
     read_choice,
     read_size,
     reading_option,
+    seconds_after,
 )
 from app.cli.progress import progress
 from app.cli.status import say, warn
 from app.errors import Failure
 from app.scene.errors import SceneError, one_line
+from app.scene.limits import SHORTEST_STEP
 
 if TYPE_CHECKING:
     from app.export.maps.tiles import Tile, TileStore
@@ -81,7 +83,8 @@ def map(  # the command takes the function's name
         sides = read_size(size, "--size", least=(1, 1), most=(LONGEST_SIDE, LONGEST_SIDE))
         patch = patch_between(sides, _read_edges(q1, "--q1"), _read_edges(q2, "--q2"))
         scene = open_scene(scene_name, overrides)
-        store = TileStore(MapJob.of(scene, kind, patch, end), path)
+        seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
+        store = TileStore(MapJob.of(scene, kind, patch, seconds), path)
 
     for folder in store.other_folders:
         warn(one_line(f"{folder} is from another scene or other options; it is left as it is."))

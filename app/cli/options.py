@@ -86,6 +86,14 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
         raise SceneError(key, error.reason, text) from None
 
 
+def seconds_after(start: float, t: float, key: str, text: str | None, least: float = 0.0) -> float:
+    """How long after the scene's start an option's time is. It must be `least` or more."""
+    if t - start < least:
+        advice = f"for {t:g} s after that, write {start + t!r}" if t else "write a later time"
+        raise SceneError(key, f"the scene starts at start.t = {start:g} s; {advice}", text)
+    return t - start
+
+
 def read_size(text: str, key: str, least: Size = SMALLEST_PICTURE, most: Size = LARGEST_PICTURE) -> Size:
     from app.scene.text.numerals import in_plain_signs
 

@@ -8,7 +8,15 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds
+from app.cli.options import (
+    Force,
+    Overrides,
+    SceneArgument,
+    check_output,
+    open_scene,
+    read_seconds,
+    seconds_after,
+)
 from app.cli.progress import progress
 from app.scene.errors import SceneError
 
@@ -48,12 +56,13 @@ def plot(
         raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", form)
     suffix = f".{extension}"
     scene = open_scene(scene_name, overrides)
+    seconds = seconds_after(scene.t, end, "--until", until)
     names = figure_names(scene.mechanism.size)
     with _output_folder(output) as folder:
         for name in names:
             check_output(folder / f"{name}{suffix}", [], force, "-o")
-        with progress("Simulating", end) as reached:
-            if reason := out_of_reach(end, Simulation(scene, sample_of).dt):
+        with progress("Simulating", end, start=scene.t) as reached:
+            if reason := out_of_reach(seconds, Simulation(scene, sample_of).dt):
                 raise SceneError("--until", reason, until)
             traces = trace(ScriptedRun(scene, end), reached)
         with progress("Drawing", len(names)) as reached:

@@ -5,11 +5,20 @@ from typing import Annotated
 import typer
 
 from app.cli.analysis import Until, analysis_errors, read_until
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_whole
+from app.cli.options import (
+    Force,
+    Overrides,
+    SceneArgument,
+    check_output,
+    open_scene,
+    read_whole,
+    seconds_after,
+)
 from app.cli.progress import progress
 from app.cli.status import say, warn
 from app.files import write_atomically
 from app.scene.errors import SceneError
+from app.scene.limits import SHORTEST_STEP
 
 MOST_CROSSINGS = 10_000_000
 
@@ -46,13 +55,15 @@ def poincare(
     path = check_output(output, (".png", ".csv"), force, "-o")
     count = read_whole(orbits, "--orbits", 1, MOST_ORBITS)
     scene = open_scene(scene_name, overrides)
-    with analysis_errors(scene_name, until=until), progress("Following", end) as reached:
+    seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
+    with analysis_errors(scene_name, until=until), progress("Following", end, start=scene.t) as reached:
         dynamics = dynamics_of(scene)
         rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
-        for section in follow_section(dynamics, rows, reachable(dynamics, rows, end)):
+        end = reachable(dynamics, rows, end, start=scene.t)
+        for section in follow_section(dynamics, rows, end, scene.t):
             reached(section.reached)
             # The total is judged early, from the rate so far.
-            most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * section.reached / end)
+            most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * (section.reached - scene.t) / seconds)
             if len(section.t) > most_so_far:
                 raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", until)
         if path.suffix.lower() == ".csv":
@@ -64,6 +75,6 @@ def poincare(
     write_atomically(path, content)
     rule = crossing_rule(scene.mechanism)
     if not len(section.t):
-        warn(f"nothing crossed {rule} in {end:g} s, so the section is empty.")
+        warn(f"nothing crossed {rule} in {seconds:g} s, so the section is empty.")
     elif section.drawn == 0:
         say(f"This system cannot be at q1 = 0, so the section is taken at {rule}.")

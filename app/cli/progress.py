@@ -6,8 +6,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(label: str, total: float, show: bool = True) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with how much of `total` is done. The bar is wiped at the end."""
+def progress(
+    label: str, total: float, show: bool = True, start: float = 0.0
+) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with how far it is, from `start` to `total`. The bar is wiped at the end."""
     if not (show and sys.stderr.isatty()):
         yield lambda done: None
         return
@@ -25,5 +27,5 @@ def progress(label: str, total: float, show: bool = True) -> Iterator[Callable[[
         transient=True,
         redirect_stdout=False,
     ) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        task = bar.add_task(label, total=total - start)
+        yield lambda done: bar.update(task, completed=done - start)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.analysis import analysis_errors
-from app.cli.options import Force, Overrides, check_output, read_seconds, read_size, read_whole
+from app.cli.options import Force, Overrides, check_output, read_seconds, read_size, read_whole, seconds_after
 from app.cli.progress import progress
 from app.cli.source import SourceArgument, open_source
 from app.cli.status import say, warn
@@ -34,9 +34,11 @@ def render(
         ),
     ],
     until: Annotated[
-        str | None, typer.Option(metavar="T", help="Where to end. [default: 20 s, or a take's end]")
+        str | None, typer.Option(metavar="T", help="Where to end. [default: after 20 s, or a take's end]")
     ] = None,
-    start: Annotated[str, typer.Option("--from", metavar="T", help="Where to begin.")] = "0",
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="T", help="Where to begin. [default: the start]")
+    ] = None,
     size: Annotated[
         str | None,
         typer.Option(metavar="WxH", help="Or 720p to 8k. [default: 1920x1080; 640x360 for a GIF or draft]"),
@@ -77,7 +79,7 @@ def render(
     default_fps = "25" if small else "60"
     rate = read_whole(default_fps if fps is None else fps, "--fps", 1, MOST_FPS)
     quality_level = read_whole(quality, "--quality", 0, 100)
-    first = read_seconds(start, "--from")
+    first = None if start is None else read_seconds(start, "--from")
     last = None if until is None else read_seconds(until, "--until")
 
     from app.cli.burst import bursting_at, report_burst
@@ -92,8 +94,13 @@ def render(
     if suffix == ".gif" and rate not in RATES:
         raise SceneError("--fps", "a GIF's rate must divide 100 and be at most 50; use 25 or 50", fps)
     source = open_source(source_name, overrides)
+    origin = source.start if isinstance(source, Take) else source.t
+    if first is None:
+        first = origin
     if last is None:
-        last = source.seconds if isinstance(source, Take) else DEFAULT_SECONDS
+        last = origin + (source.seconds if isinstance(source, Take) else DEFAULT_SECONDS)
+    seconds_after(origin, first, "--from", start)
+    seconds_after(origin, last, "--until", until)
     if first > last:
         raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
     if burst_at is not None:
@@ -145,10 +152,10 @@ def _check_numbered_files(plan: "FilmPlan", pattern: Path, force: bool) -> None:
 def _reach_start(renderer: "Renderer", moment: float) -> None:
     from app.world.world import TICKS_PER_SECOND
 
-    before_take = renderer.plan.take.first_tick / TICKS_PER_SECOND
-    total = before_take + moment
-    with progress("Reaching the start", total, show=total > 1) as reached:
-        renderer.advance_to(moment, lambda seconds: reached(before_take + seconds))
+    take = renderer.plan.take
+    first = take.start - take.first_tick / TICKS_PER_SECOND  # what leads up to a take is run through too
+    with progress("Reaching the start", moment, show=moment - first > 1, start=first) as reached:
+        renderer.advance_to(moment, reached)
 
 
 def _write_still(renderer: "Renderer", path: Path) -> None:

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import Force, Overrides, SceneArgument, check_output, open_scene, read_seconds
+from app.cli.options import (
+    Force,
+    Overrides,
+    SceneArgument,
+    check_output,
+    open_scene,
+    read_seconds,
+    seconds_after,
+)
 from app.cli.progress import progress
 from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
@@ -31,8 +39,8 @@ def simulate(
 ) -> None:
     """Write a scene's motion as a table, with no window.
 
-    Samples are taken at 0, DT, 2 DT ... and at exactly T; DT never changes the motion. Each has a row
-    for every member, in SI units and radians:
+    Samples are taken every DT from the scene's start.t, and at exactly T; DT never changes the motion.
+    Each has a row for every member, in SI units and radians:
 
     \b
       t,member,q1,q2,v1,v2,kinetic,potential,energy,work,heat
@@ -49,9 +57,11 @@ def simulate(
     from physics.simulation import out_of_reach
 
     end = read_seconds(until, "--until")
-    times = SampleTimes(end, read_seconds(every, "--every", SHORTEST_STEP))
+    interval = read_seconds(every, "--every", SHORTEST_STEP)
     path = None if output is None else check_output(output, TABLES, force, "-o")
     scene = open_scene(scene_name, overrides)
+    seconds = seconds_after(scene.t, end, "--until", until)
+    times = SampleTimes(end, interval, scene.t)
     rows = times.count * scene.ensemble.count
     if times.count > MOST_SAMPLES or rows > MOST_ROWS:
         asked = f"makes {times.count:,} samples and {rows:,} rows"
@@ -59,9 +69,9 @@ def simulate(
         raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
 
     prints_to_terminal = path is None and sys.stdout.isatty()
-    with progress("Simulating", end, show=not prints_to_terminal) as reached:
+    with progress("Simulating", end, show=not prints_to_terminal, start=scene.t) as reached:
         simulation = Simulation(scene)
-        if reason := out_of_reach(end, simulation.dt):
+        if reason := out_of_reach(seconds, simulation.dt):
             raise SceneError("--until", reason, until)
         samples = _samples(simulation, times, reached)
         if path is None:

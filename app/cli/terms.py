@@ -42,7 +42,7 @@ def terms(
         raise SceneError("--acceleration", "follows from --torque; give one of the two", acceleration)
     scene = open_scene(scene_name, overrides)
     mechanism = scene.mechanism
-    at_start = physics.terms(mechanism, scene.q, scene.v)
+    at_start = physics.terms(mechanism, scene.q, scene.v, scene.t)
     if acceleration is not None:
         units = [f"{coordinate.unit}/s²" for coordinate in mechanism.coordinates]
         torques = at_start.inverse(_read_list(acceleration, "--acceleration", units)).tolist()
@@ -50,7 +50,7 @@ def terms(
         torques = _read_list(torque, "--torque", torque_units(mechanism))
     else:
         motors = SceneDynamics.of(scene).at_start.forces
-        forces = (generalised_force(motor, mechanism, scene.q, scene.v) for motor in motors)
+        forces = (generalised_force(motor, mechanism, scene.q, scene.v, scene.t) for motor in motors)
         torques = at_start.at_joints(sum(forces, 0 * at_start.h)).tolist()
     results = {"q": list(scene.q), "v": list(scene.v), **at_start.as_dict(), "torque": torques}
     results["acceleration"] = (at_start.forward(torques) + 0.0).tolist()  # adding 0 turns -0 into 0

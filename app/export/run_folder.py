@@ -45,7 +45,7 @@ def write_figures_in_subprocess(traces: Traces, folder: Path, suffix: str) -> No
 def _write_table(run: ScriptedRun, folder: Path) -> None:
     from app.export.tables import TableSample, save_table
 
-    times = SampleTimes(run.until, SAMPLE_INTERVAL)
+    times = SampleTimes(run.until, SAMPLE_INTERVAL, run.scene.t)
     most = min(MOST_MEMBERS, max(1, MOST_ROWS // times.count))
     samples = (
         TableSample(t, simulation.scene.mechanism, simulation.chosen(t)[:, :most])
@@ -54,7 +54,7 @@ def _write_table(run: ScriptedRun, folder: Path) -> None:
     save_table(folder / "run.csv", samples)
     note = (
         f"{run.scene.title}\n\n"
-        f"run.csv holds the run from 0 to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
+        f"run.csv holds the run from {run.scene.t:g} to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
         "in SI units and radians.\n"
         f"It has at most the first {most} of the members; member 0 is the lead.\n"
         "Each figure says which members it shows.\n"

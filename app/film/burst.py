@@ -14,19 +14,20 @@ from physics.arrays import ensemble_of
 from physics.chaos.divergence import follow_divergence, seek_burst
 from physics.chaos.dynamics import Dynamics, NotApplicable, finished
 
-LATEST_BURST = 600.0  # seconds
+LATEST_BURST = 600.0  # seconds after the start
 
 
 def latest_burst(scene: Scene) -> float:
     """No burst is looked for after this time, which is when any delayed motors come on."""
-    return min(scene.control.delay or inf, LATEST_BURST)
+    delay = scene.control.delay
+    return min(delay if delay > scene.t else inf, scene.t + LATEST_BURST)
 
 
 def burst_time(scene: Scene, until: float) -> float:
     """Judged from the sample. Infinite if there is no burst by then."""
     sample = Timeline(scene).sample_rows
     try:
-        for divergence in follow_divergence(_dynamics(scene), sample, until):
+        for divergence in follow_divergence(_dynamics(scene), sample, until, scene.t):
             if divergence.burst < inf:
                 return divergence.burst
     except NotApplicable:
@@ -44,7 +45,7 @@ def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
         settings["ensemble.shape"] = "line"
     varied = scene.ensemble.vary
     direction = np.array([name in varied for name in variables(scene.mechanism)], float) if varied else None
-    search = seek_burst(_dynamics(scene), ensemble_of(scene.q, scene.v), at, direction)
+    search = seek_burst(_dynamics(scene), ensemble_of(scene.q, scene.v), at, direction, scene.t)
     found = finished(result for result in search if result)
     return settings | {"ensemble.spread": float(f"{found.spread:.3g}")}
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
 from app.export.video import Pixels
 from app.film.composer import Composer
@@ -57,7 +58,7 @@ class Renderer:
     def advance_to(self, moment: float, reached: Callable[[float], None]) -> None:
         """Run up to a late start a second at a time, and tell `reached` of the progress."""
         self.replay.go(0, reached)
-        for second in range(int(moment)):
+        for second in range(ceil(self.plan.take.start), int(moment)):
             self._go(second, catch_up=not self._performed)
             reached(second)
 

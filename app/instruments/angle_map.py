@@ -40,7 +40,7 @@ class AngleMap:
     def __init__(self, dynamics: SceneDynamics, patch: Patch) -> None:
         self.dynamics = dynamics
         self.patch = patch
-        self.t = 0.0
+        self.t = dynamics.start
         width, height = patch.size
         self.cells: AngleCells = np.zeros((height, width), np.uint16)
         self._stepping = map_dynamics(dynamics)
@@ -56,7 +56,8 @@ class AngleMap:
         rows = max(1, BAND_PIXELS // len(q1))
         for top in range(0, len(q2), rows):
             if top not in self._bands:
-                self._bands[top] = self._stepping.solver(grid_rows(q1, q2[top : top + rows]))
+                starts = grid_rows(q1, q2[top : top + rows])
+                self._bands[top] = self._stepping.solver(starts, self.dynamics.start)
             solver = self._bands[top]
             while not solver.step_towards(t, 2 * WORK_PER_YIELD):
                 yield
@@ -66,7 +67,7 @@ class AngleMap:
 
 def map_dynamics(dynamics: SceneDynamics) -> Dynamics:
     """With the checks and the step of the other maps, so that a pixel moves as it does in them."""
-    return DivergenceRates(dynamics.throughout(), PILOT_SECONDS).dynamics
+    return DivergenceRates(dynamics.throughout(), PILOT_SECONDS, start=dynamics.start).dynamics
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ class MovingMapInstrument(Instrument[AngleGrid]):
         while True:
             while (now := self.world.time) == shown:
                 yield Signal.WAITING
-            reached = angles.t if now >= angles.t else 0.0
+            reached = angles.t if now >= angles.t else self.dynamics.start
             shown = min(now, reached + LONGEST_JUMP)
             yield from angles.go(shown)
             yield AngleGrid(self.patch, angles.cells.copy(), shown)

@@ -13,7 +13,6 @@ from app.instruments.ranks import Ranks, quantiles_of, ranks_of
 from app.run.build import SceneDynamics
 from physics.arrays import Array
 from physics.chaos.divergence_rates import DivergenceRates
-from physics.chaos.dynamics import Dynamics
 from physics.chaos.flips import FlipTimes
 from physics.chaos.instruments import checked_quantity
 from physics.chaos.maps import Map, MapQuantity, refine
@@ -51,7 +50,7 @@ class MapInstrument(Instrument[RankedMap]):
         return self.dynamics.at_start.mechanism.name
 
     def work(self) -> Work[RankedMap]:
-        quantity = _quantity(self.quantity, self.dynamics.throughout(), self.seconds)
+        quantity = _quantity(self.quantity, self.dynamics, self.seconds)
         due = -inf
         known = 0
         for found in refine(quantity, self.patch.q1, self.patch.q2):
@@ -102,5 +101,5 @@ def boundary_distances(flips: FlipTimes, patch: Patch, rows: slice) -> Array:
 
 
 @lru_cache(maxsize=2)  # so that a zoom does not wait for its step to be chosen again
-def _quantity(name: str, dynamics: Dynamics, until: float) -> MapQuantity:
-    return checked_quantity(QUANTITIES[name], dynamics, until)
+def _quantity(name: str, dynamics: SceneDynamics, until: float) -> MapQuantity:
+    return checked_quantity(QUANTITIES[name], dynamics.throughout(), until, start=dynamics.start)

@@ -26,12 +26,15 @@ class SceneDynamics:
     at_start: Dynamics
     with_motors: Dynamics
     delay: float  # of the motors
+    start: float  # the time
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
         motor_state = MotorState.at_start(scene)
         delay = scene.control.delay
-        return cls(build_dynamics(scene, motor_state, 0.0), build_dynamics(scene, motor_state, delay), delay)
+        at_start = build_dynamics(scene, motor_state, scene.t)
+        with_motors = build_dynamics(scene, motor_state, max(scene.t, delay))
+        return cls(at_start, with_motors, delay, scene.t)
 
     def throughout(self) -> Dynamics:
         """Raises NotApplicable if the forces change on the way."""

@@ -7,24 +7,14 @@ import numpy as np
 
 from app.scene.control import Control
 from app.scene.scene import Scene
-from physics.arrays import Array, coordinates, ensemble_of, rates
+from app.scene.start import TimedState
+from physics.arrays import ensemble_of
 from physics.forces.force import Force
 from physics.forces.motors import Motors
 from physics.kinematics import inverse_kinematics
 from physics.mechanisms.mechanism import Mechanism
 
 Point = tuple[float, float]
-
-
-class TimedState(NamedTuple):
-    t: float
-    q: tuple[float, ...]
-    v: tuple[float, ...]
-
-    @classmethod
-    def of(cls, rows: Array, t: float) -> Self:
-        """The lead's."""
-        return cls(t, tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
 
 
 class JointTwist(NamedTuple):
@@ -46,14 +36,20 @@ class MotorState:
 
     @classmethod
     def at_start(cls, scene: Scene) -> Self:
-        start = TimedState(0.0, scene.q, scene.v)
-        return cls(start, start)
+        """A path may be under way already, since it sets out when the motors come on."""
+        control = scene.control
+        start = scene.start
+        # A quintic that does not say where it came from can only set out from the start.
+        under_way = control.delay <= start.t and (control.departure or control.path == "circle")
+        if not under_way:
+            return cls(start, start)
+        return cls(TimedState(control.delay, control.departure or start.q, start.v), start)
 
     def after(self, old: Control, new: Control, now: TimedState) -> Self:
         """After a change of the control's settings."""
         if old == new:
             return self
-        departure = self.departure if _same_path(old, new) else now
+        departure = self.departure if same_path(old, new) else now
         same_target = old.target == new.target and old.path == new.path
         return replace(
             self,
@@ -77,7 +73,7 @@ class MotorState:
         return (Motors(tuple(torques.tolist())),)
 
 
-def _same_path(old: Control, new: Control) -> bool:
+def same_path(old: Control, new: Control) -> bool:
     """A circle keeps its phase through other changes, but a quintic starts again for a new end."""
     if new.path == "quintic" and (old.target != new.target or old.duration != new.duration):
         return False

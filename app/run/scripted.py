@@ -16,11 +16,15 @@ class ScriptedRun:
     until: float
     script: Sequence[Entry] = ()
 
+    @property
+    def seconds(self) -> float:
+        return self.until - self.scene.t
+
     def follow(
         self, choose: Choice, times: Iterable[float], reached: Callable[[float], None] = lambda t: None
     ) -> Iterator[tuple[float, Simulation]]:
         """The simulation at each time, after any edits made then."""
-        playhead = Playhead(Simulation(self.scene, choose), Position(0, 0.0))
+        playhead = Playhead(Simulation(self.scene, choose), Position(0, self.scene.t))
         for t in times:
             while not playhead.step_towards(self.script, Position.at(self.script, t)):
                 reached(playhead.position.t)

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.run.build import build_dynamics
-from app.run.motors import JointTwist, MotorState, Point, TimedState, aimed, handle_of
+from app.run.motors import JointTwist, MotorState, Point, aimed, handle_of, same_path
 from app.run.readings import LeadEnergies, motor_reader
 from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
+from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
 from physics.integrate.solver import Solver, sample_of
@@ -38,8 +39,8 @@ class Simulation:
         self.motor_state = MotorState.at_start(scene)
         self._choose = choose
         self._rows = ensemble_of(scene.q, scene.v)
-        self._now = 0.0  # when the solver's grid last started
-        self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, 0.0)
+        self._now = scene.t  # when the solver's grid last started
+        self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, scene.t)
         # The initial kinetic energy plus the most that the work has been at any edit.
         self.most_energy_given = self.initial_energies.kinetic
         self._spawn_copies()
@@ -188,6 +189,8 @@ class Simulation:
                 self.hand = Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)
         self.scene = scene
         self.motor_state = self.motor_state.after(previous, scene.control, self._lead_state)
+        if not same_path(previous, scene.control):
+            self._forget_departure()
         if scene.control.elbow != previous.elbow:
             self.aim(unreachable_target or handle_of(scene.control, scene.mechanism, self._now))
 
@@ -202,6 +205,7 @@ class Simulation:
     def start_from(self, scene: Scene) -> None:
         """Adopt a new start, and put the mechanism there."""
         self.adopt(scene)
+        self._forget_departure()
         self.place(np.array(scene.q), np.array(scene.v))
 
     # What edits are made of
@@ -218,6 +222,10 @@ class Simulation:
     def _restart_path(self) -> None:
         state = self._lead_state
         self.motor_state = replace(self.motor_state, departure=state, engaged=state)
+
+    def _forget_departure(self) -> None:
+        """So that a restart of the run sets out on the new path from its beginning."""
+        self.scene = replace(self.scene, control=replace(self.scene.control, departure=()))
 
     def _energy(self) -> Array:
         total: Array = self.scene.mechanism.energies(self._rows, self._now).sum(axis=0)

@@ -30,7 +30,7 @@ class Timeline:
 
     def __init__(self, scene: Scene) -> None:
         self._script: list[Entry] = []
-        self._start = Playhead(Simulation(scene, sample_of), Position(0, 0.0))
+        self._start = Playhead(Simulation(scene, sample_of), Position(0, scene.t))
         self._checkpoints = Checkpoints(256, CHECKPOINT_BYTES)
         self._segment: Segment | None = None
         self._work = Resumable()
@@ -41,6 +41,10 @@ class Timeline:
         self._move_to(sample)
         self.history = History(scene.mechanism)
         self.history.add([HistoryRecord.of(self.time, self.simulation)])
+
+    @property
+    def start_time(self) -> float:
+        return self._start.position.t
 
     @property
     def time(self) -> float:
@@ -91,7 +95,7 @@ class Timeline:
 
     def seek(self, t: float) -> None:
         """Visit any time the run has reached. What follows it is kept until the run goes on from there."""
-        goal = self._position_at(min(max(t, self._start.position.t), self.end))
+        goal = self._position_at(min(max(t, self.start_time), self.end))
         recording = self._work.result((self.simulation, goal), self._seeking(goal))
         self._move_to(recording.playhead)
         if recording.records:
@@ -107,7 +111,7 @@ class Timeline:
         """The same object for as long as the present follows from the same edit."""
         edits = self.edit_count
         latest = self._script[edits - 1] if edits else None
-        start = latest.t if latest else 0.0
+        start = latest.t if latest else self.start_time
         delay = self.simulation.scene.control.delay
         if start < delay <= self.time:
             start = delay
@@ -140,7 +144,7 @@ class Timeline:
 
     def _seeking(self, goal: Position) -> Pieces[Recording]:
         """By way of a checkpoint. There are records only if the history has to be made again."""
-        past = max(self._start.position.t, goal.t - history.SPAN)
+        past = max(self.start_time, goal.t - history.SPAN)
         covered = self.history.covers(past, goal.t)
         first = goal if covered else self._position_at(past)
         recording = Recording(self._restored(first), self._script)

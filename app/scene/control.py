@@ -36,6 +36,7 @@ class Control:
     model_mass: float = 1.0
     elbow: Elbow = None
     path: str = "step"
+    departure: tuple[float, ...] = ()  # the pose from which the path set out, at the time `delay`
     duration: float = 1.5  # of a quintic
     centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, as are the radius and the period
     radius: float = 0.4
@@ -44,6 +45,10 @@ class Control:
     @property
     def follows(self) -> bool:
         return self.law in FOLLOWING
+
+    @property
+    def moves_target(self) -> bool:
+        return self.follows and self.path != "step"
 
     def forces(self, since: float, pose: Sequence[float]) -> tuple[Force, ...]:
         """What the law applies, for a path that sets out from this pose at this time."""
@@ -69,11 +74,12 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) ->
     entry_keys = [*numbered("torque", size), *numbered("target", size)]
     table = Table("control", given, [*(each.name for each in fields(Control)), *entry_keys])
     torque = table.vector("torque", [bounded(unit) for unit in units], [0.0] * size)
+    pose = [bounded(each.unit) for each in mechanism.coordinates]
     gain = _per_joint([""] * size)
     control = Control(
         law=table.read("law", one_of(LAWS), _implied_law(table, torque)),
         torque=torque,
-        target=table.vector("target", [bounded(each.unit) for each in mechanism.coordinates], start),
+        target=table.vector("target", pose, start),
         delay=table.read("delay", quantity("s", 0, LONGEST_DURATION), Control.delay),
         kp=table.read("kp", gain, Control.kp),
         kd=table.read("kd", gain, Control.kd),
@@ -81,13 +87,14 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) ->
         model_mass=table.read("model_mass", quantity("", 0, 1000), Control.model_mass),
         elbow=cast(Elbow, table.read("elbow", one_of(ELBOWS), Control.elbow)),
         path=table.read("path", one_of(PATHS), Control.path),
+        departure=table.vector("departure", pose, start) if "departure" in table else (),
         duration=table.read("duration", quantity("s", 1e-3, LONGEST_DURATION), Control.duration),
         centre=table.read("centre", several(bounded("m"), 2), Control.centre),
         radius=table.read("radius", quantity("m", 0, LARGEST), Control.radius),
         period=table.read("period", quantity("s", -LONGEST_DURATION, LONGEST_DURATION), Control.period),
     )
     try:
-        for force in control.forces(0.0, start):
+        for force in control.forces(0.0, control.departure or start):
             force.settings(mechanism)
     except InvalidValue as error:
         value = table.given.get(error.key, error.value)

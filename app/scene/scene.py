@@ -14,7 +14,7 @@ from app.scene.film import Film, write_film
 from app.scene.keys import FORMAT, KEYS, reading
 from app.scene.readers import line_of_text
 from app.scene.solver import SolverSettings
-from app.scene.start import read_start
+from app.scene.start import TimedState, read_start, write_start
 from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, changed_settings, read_settings
 from app.scene.text.names import matching
@@ -40,6 +40,7 @@ class Scene:
     description: str = ""
     q: tuple[float, ...] = ()
     v: tuple[float, ...] = ()
+    t: float = 0.0
     ensemble: Ensemble = field(default_factory=Ensemble)
     solver: SolverSettings = field(default_factory=SolverSettings)
     control: Control = field(default_factory=Control)
@@ -56,6 +57,10 @@ class Scene:
         target = self.control.target or self.q
         object.__setattr__(self, "control", replace(self.control, torque=torque, target=target))
 
+    @property
+    def start(self) -> TimedState:
+        return TimedState(self.t, self.q, self.v)
+
     def edited(self, key: str, value: object) -> Self:
         """With one dotted key set as `--set` would, or put back to its default by None."""
         name = matching(key.partition(".")[0].strip(), KEYS) or ""
@@ -67,7 +72,7 @@ class Scene:
             return scene.read(top, affected)
 
     def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:
-        return self.edited("start", {"q": q, "v": v})
+        return self.edited("start", write_start(self.start, self.mechanism) | {"q": q, "v": v})
 
     def write(self, names: Iterable[str]) -> Document:
         """A document with these top-level keys, unless they are empty. `system` brings its own tables."""
@@ -96,7 +101,7 @@ class Scene:
             case "description":
                 return self.description
             case "start":
-                return {"q": list(self.q), "v": list(self.v)}
+                return write_start(self.start, self.mechanism)
             case "ensemble" | "solver" | "view":
                 return changed_settings(getattr(self, name))
             case "control":
@@ -113,8 +118,8 @@ class Scene:
             case "description":
                 return replace(self, description=top.read(name, line_of_text, ""))
             case "start":
-                q, v = read_start(given, self.mechanism, warn)
-                return replace(self, q=q, v=v)
+                t, q, v = read_start(given, self.mechanism, warn)
+                return replace(self, t=t, q=q, v=v)
             case "ensemble":
                 return replace(self, ensemble=read_ensemble(given, self.mechanism))
             case "solver":

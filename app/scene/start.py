@@ -1,17 +1,29 @@
-"""The [start] table: the lead's coordinates and rates."""
+"""The [start] table: the time, and the lead's coordinates and rates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 
 from app.scene.errors import SceneError, Warn
-from app.scene.readers import Reader, bounded
-from app.scene.table import Table, numbered
+from app.scene.limits import LONGEST_DURATION
+from app.scene.readers import Reader, bounded, quantity
+from app.scene.table import Document, Table, numbered
+from app.scene.text.names import matching
 from app.scene.text.quantities import looks_like_degrees, radians_advice, rate_of
-from physics.arrays import ensemble_of
+from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 
-Values = tuple[float, ...]
+
+class TimedState(NamedTuple):
+    t: float
+    q: tuple[float, ...]
+    v: tuple[float, ...]
+
+    @classmethod
+    def of(cls, rows: Array, t: float) -> Self:
+        """The lead's."""
+        return cls(t, tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
 
 
 def variables(mechanism: Mechanism) -> dict[str, str]:
@@ -21,9 +33,14 @@ def variables(mechanism: Mechanism) -> dict[str, str]:
     return dict(zip(names, [*units, *map(rate_of, units)], strict=True))
 
 
+def time_key(names: Sequence[object]) -> str:
+    """Keys ignore case, so t may mean a custom coordinate such as T. No coordinate can be called `t (s)`."""
+    return "t (s)" if matching("t", list(map(str, names))) else "t"
+
+
 def start_keys(size: int, names: Sequence[object]) -> dict[str, str]:
     """Each key, and the key it stands for. A custom coordinate x is also set as x, and its rate as x'."""
-    keys = {key: key for key in ("q", "v", *numbered("q", size), *numbered("v", size))}
+    keys = {key: key for key in ("q", "v", *numbered("q", size), *numbered("v", size), time_key(names))}
     for k, name in enumerate(names, 1):
         keys.setdefault(str(name), f"q{k}")
         keys.setdefault(f"{name}'", f"v{k}")
@@ -42,11 +59,15 @@ def start_table(given: object, size: int, names: Sequence[object]) -> Table:
     return table
 
 
-def read_start(given: object, mechanism: Mechanism, warn: Warn) -> tuple[Values, Values]:
+def read_start(given: object, mechanism: Mechanism, warn: Warn) -> TimedState:
     size = mechanism.size
     units = variables(mechanism)
-    custom_names = mechanism.definition.coordinates if isinstance(mechanism, Custom) else ()
-    table = start_table(given, size, custom_names)
+    names = _custom_names(mechanism)
+    table = start_table(given, size, names)
+    t = table.read(time_key(names), quantity("s", 0, LONGEST_DURATION), 0.0) + 0.0  # which turns -0 into 0
+    if isinstance(given, Mapping) and "t" in given and (name := matching("t", names)):
+        reason = f'sets the coordinate {name}; in this system the time is "{time_key(names)}"'
+        warn(SceneError("start.t", reason, given["t"]))
 
     def reader(name: str) -> Reader[float]:
         def read(entry: object) -> float:
@@ -60,7 +81,16 @@ def read_start(given: object, mechanism: Mechanism, warn: Warn) -> tuple[Values,
     readers = [reader(name) for name in units]
     q = table.vector("q", readers[:size], mechanism.hanging.tolist())
     try:
-        mechanism.check_poses(ensemble_of(q))
+        mechanism.check_poses(ensemble_of(q), t)
     except InvalidValue as error:
         raise SceneError("start.q", error.reason, list(q)) from None
-    return q, table.vector("v", readers[size:], [0.0] * size)
+    return TimedState(t, q, table.vector("v", readers[size:], [0.0] * size))
+
+
+def write_start(start: TimedState, mechanism: Mechanism) -> Document:
+    time = {time_key(_custom_names(mechanism)): start.t} if start.t else {}
+    return {**time, "q": list(start.q), "v": list(start.v)}
+
+
+def _custom_names(mechanism: Mechanism) -> Sequence[str]:
+    return mechanism.definition.coordinates if isinstance(mechanism, Custom) else ()

@@ -33,7 +33,8 @@ class RecentPast:
     def __init__(self, ui: Ui, points: int = POINTS, copies: int = COPIES) -> None:
         world = ui.world
         span = world.view.plot_seconds
-        self.axis = Axis(max(0.0, world.time - span), max(span, world.time), "t (s)")
+        start = world.timeline.start_time
+        self.axis = Axis(max(start, world.time - span), max(start + span, world.time), "t (s)")
         history = world.timeline.history.between(self.axis.low, world.time)
         kept = _thinned(history["t"], history["jump"] > 0, min(RATE, points / span))
         recorded = min(len(world.simulation.sample_members), history["rows"].shape[-1])

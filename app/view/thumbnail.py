@@ -33,7 +33,7 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         scene = replace(scene, ensemble=fewer, solver=SolverSettings("rk8"))
     unmarked = replace(scene.view, arcs=False, arrows=(), ellipse=False)
     world = World(replace(scene, view=unmarked))
-    world.timeline.advance(SECONDS, every=6)
+    world.timeline.advance(scene.t + SECONDS, every=6)
     world.catch_up()
     canvas = Canvas(SIZE)
     camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
@@ -43,7 +43,7 @@ def thumbnail(scene: Scene) -> pygame.Surface:
 
 def _map(scene: Scene) -> pygame.Surface:
     angles = AngleMap(SceneDynamics.of(scene), Patch(MAP_SIZE))
-    finished(angles.go(MAP_SECONDS))
+    finished(angles.go(scene.t + MAP_SECONDS))
     canvas = Canvas(MAP_SIZE)
     canvas.paste(angle_picture(angles.cells, MAP_SIZE), canvas.rect)
     return canvas.surface.copy()

@@ -74,12 +74,7 @@ class Restart(Command):
     """Back to the start, with the present settings."""
 
     def apply(self, world: World) -> None:
-        twins = world.simulation.twins
-        world.timeline = Timeline(world.scene)
-        world.fault = None
-        world.let_go()
-        for _ in range(twins):
-            world.timeline.edit(Simulation.perturb)
+        _restart(world, world.scene)
 
 
 @dataclass(frozen=True)
@@ -188,6 +183,8 @@ class Set(Command):
         scene = world.scene.edited(self.key, self.value)
         if section == "view":
             world.view = scene.view
+        elif scene.t != world.scene.t:  # the run so far was on another clock
+            _restart(world, scene)
         elif section == "start":
             world.timeline.edit(Simulation.start_from, scene)
         else:
@@ -249,6 +246,15 @@ class PointAt(Command):
 
     def apply(self, world: World) -> None:
         world.pointer = None if self.at is None else _within_bounds(world, *self.at)
+
+
+def _restart(world: World, scene: Scene) -> None:
+    twins = world.simulation.twins
+    world.timeline = Timeline(scene)
+    world.fault = None
+    world.let_go()
+    for _ in range(twins):
+        world.timeline.edit(Simulation.perturb)
 
 
 def _describe(ensemble: Ensemble) -> str:

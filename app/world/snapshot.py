@@ -2,19 +2,28 @@
 
 from dataclasses import replace
 
-from app.run.motors import TimedState
 from app.run.simulation import TWIN_GAP
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
+from app.scene.start import TimedState
 from app.world.world import World
 
 
 def present_scene(world: World) -> Scene:
-    """Starts from the lead's state, to the bit, with the present parameters, ensemble settings and view."""
+    """Starts from the lead's state, to the bit, with the present parameters, ensemble settings and view.
+
+    Its clock starts again from 0, unless the motion depends on the time.
+    """
     scene = world.scene
-    lead = TimedState.of(world.lead, world.time)
-    control = replace(scene.control, delay=max(0.0, scene.control.delay - world.time))
-    return replace(scene, q=lead.q, v=lead.v, ensemble=_present_ensemble(world), control=control)
+    t, q, v = TimedState.of(world.lead, world.time)
+    control = replace(scene.control, departure=())
+    if control.moves_target and control.delay <= t:
+        departure = world.simulation.motor_state.departure
+        control = replace(control, delay=departure.t, departure=departure.q if departure.t < t else ())
+    elif not scene.mechanism.depends_on_time:
+        control = replace(control, delay=max(0.0, control.delay - t))
+        t = 0.0
+    return replace(scene, t=t, q=q, v=v, ensemble=_present_ensemble(world), control=control)
 
 
 def _present_ensemble(world: World) -> Ensemble:

@@ -33,7 +33,7 @@ class DivergenceRates(MapQuantity):
         while done < whole_steps:
             to_rescale = STEPS_PER_RESCALE - done % STEPS_PER_RESCALE
             steps = min(whole_steps - done, self._steps_per_yield(pairs), to_rescale)
-            if not stepper.step(pairs, self.dt, steps, 0.0, done):
+            if not stepper.step(pairs, self.dt, steps, self.start, done):
                 raise self._runaway()
             done += steps
             if done % STEPS_PER_RESCALE == 0:
@@ -42,7 +42,7 @@ class DivergenceRates(MapQuantity):
                 doublings += powers
             yield
         reached = whole_steps * self.dt
-        if not stepper.step(pairs, self.until - reached, origin=reached):
+        if not stepper.step(pairs, self.until - reached, origin=self.start + reached):
             raise self._runaway()
         rates: Array = (doublings + np.log2(self._growth(twins - leads))) * (log(2) / self.until)
         return rates

@@ -30,8 +30,10 @@ class FlipTimes(MapQuantity):
 
     quantity = "flip_time"
 
-    def __init__(self, dynamics: Dynamics, until: float, patch: Patch | None = None) -> None:
-        super().__init__(dynamics, until, patch)
+    def __init__(
+        self, dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0
+    ) -> None:
+        super().__init__(dynamics, until, patch, start)
         mechanism = dynamics.mechanism
         bottom = _lowest_pose(mechanism)
         tops = [Gate(row, -pi - row @ bottom, 2 * pi) for row in _headings(mechanism)]
@@ -53,9 +55,10 @@ class FlipTimes(MapQuantity):
         done = 0
         while len(running) and done < all_steps:
             steps = min(all_steps - done, self._steps_per_yield(rows), MOST_STEPS_PER_YIELD)
-            finite = self._stepper.step(rows, self.dt, steps, 0.0, done)
+            finite = self._stepper.step(rows, self.dt, steps, self.start, done)
             done += steps
             member, t, _ = self._stepper.crossings
+            t = t - self.start
             passed = t > AT_ONCE * self.dt
             np.minimum.at(times, running[member[passed]], t[passed])
             # Dropping the members that have flipped keeps the lanes full.

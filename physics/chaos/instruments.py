@@ -127,15 +127,17 @@ def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[floa
     return patch
 
 
-def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until") -> float:
+def reachable(dynamics: Dynamics, rows: Array, until: float, key: str = "until", start: float = 0.0) -> float:
     """A time to run to, refused if no machine would ever get there."""
-    return _within_reach(key, _positive(key, until), dynamics.solver(rows).dt)
+    until = _positive(key, until)
+    _within_reach(key, until - start, dynamics.solver(rows, start).dt)
+    return until
 
 
 def checked_quantity(
-    kind: type[MapQuantity], dynamics: Dynamics, until: float, patch: Patch | None = None
+    kind: type[MapQuantity], dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0
 ) -> MapQuantity:
-    quantity = kind(dynamics, _positive("until", until), patch)
+    quantity = kind(dynamics, _positive("until", until), patch, start)
     _within_reach("until", until, quantity.dt)
     return quantity
 
@@ -162,10 +164,9 @@ def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array
     return rows
 
 
-def _within_reach(key: str, t: float, dt: float) -> float:
+def _within_reach(key: str, t: float, dt: float) -> None:
     if reason := out_of_reach(t, dt):
         raise InvalidValue(key, t, reason)
-    return t
 
 
 def _is_real(value: object) -> bool:

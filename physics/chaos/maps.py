@@ -24,11 +24,16 @@ PIXELS_PER_BAND = 16384  # a band's pixels are stepped together
 
 
 class MapQuantity(ABC):
-    """What a map measures. Every pixel takes the same step, so its bits depend on its own start alone."""
+    """What a map measures. Every pixel takes the same step, so its bits depend on its own start alone.
+
+    The starts are released at the time `start`. `until`, and any time that is measured, count from there.
+    """
 
     quantity: ClassVar[str]
 
-    def __init__(self, dynamics: Dynamics, until: float, patch: Patch | None = None) -> None:
+    def __init__(
+        self, dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0
+    ) -> None:
         mechanism = dynamics.mechanism
         needs = "a map needs a mechanism of two angles"
         if mechanism.size != 2:
@@ -36,11 +41,12 @@ class MapQuantity(ABC):
         for each in mechanism.coordinates:
             if not each.is_angle:
                 raise NotApplicable(f"{needs}, and {each.name} slides: it has no top to pass over")
-        if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane())[1]):
+        if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane(), start)[1]):
             raise NotApplicable("a map releases each start from rest, and without gravity none of them moves")
-        self.dt = dynamics.dt or map_step(dynamics, until, patch)
+        self.dt = dynamics.dt or map_step(dynamics, until, patch, start)
         self.dynamics = replace(dynamics, dt=self.dt)
         self.until = until
+        self.start = start
 
     @abstractmethod
     def measure(self, rows: Array) -> Generator[None, None, Array]:
@@ -53,27 +59,29 @@ class MapQuantity(ABC):
         return Runaway(f"a start stopped being finite at a step of {self.dt:.3g} s: use a shorter step")
 
 
-def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None) -> float:
+def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0) -> float:
     """The step for the whole plane, whatever part is mapped. If that cannot be followed, the patch's own."""
     with suppress(Runaway):
-        return _shortest_step(dynamics, _whole_plane(), until)
+        return _shortest_step(dynamics, _whole_plane(), until, start)
     patch = patch or Patch((8, 8))
     coarse = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8)))
     try:
-        return _shortest_step(dynamics, grid_rows(coarse.q1, coarse.q2), until)
+        return _shortest_step(dynamics, grid_rows(coarse.q1, coarse.q2), until, start)
     except Runaway as error:
         fault = f"a start within the map, released from rest, cannot be followed: {error}"
         advice = "Or end the map sooner, or set solver.dt to step across that moment unchecked"
         raise Runaway(f"{fault}. {advice}") from None
 
 
-def _shortest_step(dynamics: Dynamics, rows: Array, until: float) -> float:
+def _shortest_step(dynamics: Dynamics, rows: Array, until: float, start: float) -> float:
     """The shortest automatic step that these starts come to need."""
-    solver = Solver(dynamics.stepper, rows, sample_columns=np.arange(rows.shape[1]), count=MAP_COUNT)
+    solver = Solver(
+        dynamics.stepper, rows, start=start, sample_columns=np.arange(rows.shape[1]), count=MAP_COUNT
+    )
     shortest = solver.dt
     # Left alone, no start gains energy, so none gets any faster.
     if dynamics.driven or not dynamics.mechanism.rate_bounds.follows_energy:
-        while not solver.step_towards(min(until, PILOT_SECONDS), WORK_PER_YIELD):
+        while not solver.step_towards(start + min(until, PILOT_SECONDS), WORK_PER_YIELD):
             shortest = min(shortest, solver.dt)
     return shortest
 

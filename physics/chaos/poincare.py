@@ -84,8 +84,8 @@ def check_section(dynamics: Dynamics) -> None:
         )
 
 
-def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Section]:
-    """An orbit for each member. `until` may be infinite."""
+def follow_section(dynamics: Dynamics, rows: Array, until: float, start: float = 0.0) -> Iterator[Section]:
+    """An orbit for each member, from the time `start` on. `until` may be infinite."""
     check_section(dynamics)
     mechanism = dynamics.mechanism
     is_angle = np.array([each.is_angle for each in mechanism.coordinates])
@@ -94,7 +94,7 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float) -> Iterator[Se
     gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if is_angle[cut] else 0.0)
     stepper = CrossingStepper(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
     every_member = np.arange(rows.shape[1])
-    solver = Solver(stepper, rows.copy(), dynamics.dt, sample_columns=every_member, count=dynamics.count)
+    solver = Solver(stepper, rows.copy(), dynamics.dt, start, every_member, dynamics.count)
     table = _CrossingTable()
     while solver.time < until:
         end = min(until, solver.time + WORK_PER_YIELD * solver.dt) + 1.5 * solver.dt

@@ -121,6 +121,10 @@ class Custom(Mechanism):
         return (OwnForces(self.system_equations, self._numbers),)
 
     @property
+    def depends_on_time(self) -> bool:
+        return any(each.tree.uses("t") for each in self.parsed.written)
+
+    @property
     def kernels(self) -> tuple[Kernel, ...]:
         return (*super().kernels, *(force.kernel for force in self.own_forces))
 

@@ -117,6 +117,10 @@ class Mechanism(ABC):
         """Whether there could be a pose with a singular mass matrix, which runs must then watch for."""
         return True
 
+    @property
+    def depends_on_time(self) -> bool:
+        return False
+
     @cached_property
     def scales(self) -> Array:
         """A large change in each coordinate: a radian, or the reach."""

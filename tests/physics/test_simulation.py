@@ -75,3 +75,19 @@ def test_importing_physics_loads_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).split()
     assert "physics.simulation" in loaded
     assert not {"pygame", "matplotlib", "sympy", "app"} & set(loaded)
+
+
+@pytest.mark.parametrize("t0", [-3.5, 2.0, 1e5 + 0.1])
+def test_a_run_from_t0_keeps_to_the_clock(t0):
+    cart = physics.Chain([physics.Link("prismatic", l=0)], g=0)
+    times = t0 + np.array([0, 0.5, 1])
+    run = simulate(cart, [0], times=times, t0=t0, control=lambda t, q, v: [np.cos(t)])
+    assert run.v[:, 0] == pytest.approx(np.sin(times) - np.sin(t0), abs=1e-6)
+    with pytest.raises(InvalidValue, match=f"times.*must start at {t0:.15g} or later"):
+        simulate(cart, [0], times=[t0 - 0.1], t0=t0)
+
+
+@pytest.mark.parametrize("t0", [NAN, 1e9, "1", None, [1, 2]])
+def test_a_bad_t0_is_named(t0):
+    with pytest.raises(InvalidValue, match=r"^t0"):
+        simulate(DoublePendulum(), [1, 2], times=[2e9], t0=t0)

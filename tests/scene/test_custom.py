@@ -203,3 +203,13 @@ def test_a_coordinate_is_started_by_its_name_and_the_last_word_wins(load):
     assert (scene.q, scene.v) == ((2, np.pi / 2), (0, 3))
     assert load("start.q1=3", "start.r=2").q[0] == load("start.r=3", "start.q1=2").q[0] == 2
     assert load("start.r=3", "start.q=[2, 1]").q == (2, 1)
+
+
+def test_a_coordinate_called_T_keeps_the_key_t_and_the_time_has_another():
+    custom = {"coordinates": ["T"], "bodies": [{"mass": 1, "x": "T", "y": "t"}]}
+    warnings = []
+    scene = from_document({"system": "custom", "custom": custom, "start": {"t": 2}}, warnings.append)
+    assert (scene.t, scene.q) == (0, (2,))
+    assert "sets the coordinate T" in str(warnings[0])
+    later = scene.edited("start.t (s)", 5).edited("start.T", 3)
+    assert from_document(to_document(later), pytest.fail).start == (5, (3,), (0,))

@@ -88,7 +88,13 @@ def energy(traces: Traces) -> Figure:
     blue, orange, purple, green, *_ = np.array(theme_named("light").series) / 255
     style: dict[str, object] = {"linewidth": 1.1}
     if not traces.joined:
-        style = {"linestyle": "", "marker": "o", "mew": 0, "ms": 1 if traces.until else 5, "rasterized": True}
+        style = {
+            "linestyle": "",
+            "marker": "o",
+            "mew": 0,
+            "ms": 1 if traces.seconds else 5,
+            "rasterized": True,
+        }
 
     above.plot(t, kinetic, color=blue, label="kinetic", **style)
     above.plot(t, potential, color=orange, label="potential", **style)
@@ -116,7 +122,8 @@ def _add_legend(axes: Axes) -> None:
 
 
 def _time_range(traces: Traces) -> tuple[float, float]:
-    return (0, traces.until) if traces.until else (-1, 1)
+    margin = 0 if traces.seconds else 1
+    return traces.start - margin, traces.until + margin
 
 
 def _label(traces: Traces, row: int) -> str:

@@ -107,7 +107,7 @@ class FigurePage:
             _draw_lines(axes, x, y, colours, max(0.3, width * thinning), alpha)
         else:
             self._has_dots = True
-            area = max(0.8, width) ** 2 if self._traces.until else 25
+            area = max(0.8, width) ** 2 if self._traces.seconds else 25
             _draw_dots(axes, x, y, colours, area, max(alpha, 0.5))
         axes.autoscale_view()
 
@@ -115,7 +115,7 @@ class FigurePage:
         notes = []
         if self._count > 1:
             notes.append(self._members_note())
-        if self._traces.until and (self._has_dots or not self._traces.joined):
+        if self._traces.seconds and (self._has_dots or not self._traces.joined):
             notes.append("dots: too long a run for lines")
         return notes
 

@@ -32,7 +32,7 @@ def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
 
 
 def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure:
-    energy = float(scene.mechanism.energies(ensemble_of(scene.q, scene.v)).sum())
+    energy = float(scene.mechanism.energies(ensemble_of(scene.q, scene.v), scene.t).sum())
     figure = Figure(SIZE_IN_INCHES)
     axes = figure.add_axes((LEFT, 0.09, 0.875, 0.775))
     with suppress(NotApplicable):  # an energy that never reaches the section has no region
@@ -45,7 +45,7 @@ def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure
     rule = f"Poincaré section: crossings of {crossing_rule(scene.mechanism)}, at an energy of {energy:.5g} J"
     figure.text(LEFT, 0.945, title, size=18)
     figure.text(LEFT, 0.912, rule, size=11, color=_rgb(theme.muted))
-    figure.text(LEFT, 0.885, _summary(section, orbits, theme), size=11, color=_rgb(theme.muted))
+    figure.text(LEFT, 0.885, _summary(section, scene, orbits, theme), size=11, color=_rgb(theme.muted))
     return figure
 
 
@@ -70,10 +70,10 @@ def _draw_crossings(axes: Axes, section: Section, scene: Scene, orbits: int, the
     axes.set_ylabel(f"p{k + 1}, its momentum ({momentum_unit})")
 
 
-def _summary(section: Section, orbits: int, theme: Theme) -> str:
+def _summary(section: Section, scene: Scene, orbits: int, theme: Theme) -> str:
     own_colour = "black" if theme.ink else "white"
     whose = "the scene's orbit" if orbits == 1 else f"{orbits:,} orbits, the scene's own in {own_colour},"
-    crossings = f"{len(section.t):,} crossings of {whose} over {section.reached:g} s"
+    crossings = f"{len(section.t):,} crossings of {whose} over {section.reached - scene.t:g} s"
     return f"{crossings}. The outline bounds that energy."
 
 

@@ -36,6 +36,14 @@ class Traces:
     segments: list[TraceSegment]
 
     @property
+    def start(self) -> float:
+        return float(self.segments[0].t[0])
+
+    @property
+    def seconds(self) -> float:
+        return self.until - self.start
+
+    @property
     def until(self) -> float:
         return float(self.segments[-1].t[-1])
 

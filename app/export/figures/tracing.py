@@ -53,7 +53,7 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
     ]
     grid = _time_grid(run, ensembles)
     # Each edit is sampled just before and just after, which shows what it changed.
-    edit_times = {entry.t for entry in run.script if entry.t > 0 and entry.edit is not Simulation.pull}
+    edit_times = {entry.t for entry in run.script if entry.edit is not Simulation.pull} - {run.scene.t}
     times = sorted({*grid.times.tolist(), *edit_times, *(nextafter(t, 0) for t in edit_times)})
     samples: list[TraceSample] = []
     for t, simulation in run.follow(partial(even_sample, most=MOST_DRAWN), times, reached):
@@ -72,35 +72,37 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
         pose=points[[[part.start, part.end] for part in mechanism.parts]],
-        joined=run.until > 0 and _can_join(segments, mechanism.coordinates, grid),
+        joined=run.seconds > 0 and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
     )
 
 
 def _time_grid(run: ScriptedRun, ensembles: list[Ensemble]) -> TimeGrid:
-    if not run.until:
-        return TimeGrid(np.zeros(1), 0.0, resolved=False)
+    if not run.seconds:
+        return TimeGrid(np.array([run.until]), 0.0, resolved=False)
     fastest_rate = _fastest_rate(run.scene)
     drawn = min(MOST_DRAWN, max(ensemble.count for ensemble in ensembles))
     numbers_per_sample = drawn * (2 * run.scene.mechanism.size + 2)
     most = min(MOST_SAMPLES, MOST_NUMBERS // numbers_per_sample)
-    wanted = run.until * max(1 / LONGEST_INTERVAL, fastest_rate / SMOOTH_TURN)
+    wanted = run.seconds * max(1 / LONGEST_INTERVAL, fastest_rate / SMOOTH_TURN)
     if drawn <= 10:
         wanted *= 4  # a few members cost little, so they get finer curves
     steps = ceil(min(max(wanted, FEWEST_SAMPLES), most))
-    interval = run.until / steps
+    interval = run.seconds / steps
     resolved = fastest_rate * interval <= 2 * COARSE_TURN  # the fastest rate is a generous bound
     places = np.arange(steps + 1.0)
     if not resolved:  # evenly spaced dots would alias a periodic motion, and show a slow one
         places[1:-1] += np.random.default_rng(0).uniform(-0.5, 0.5, steps - 1)
-    return TimeGrid(places / steps * run.until, interval, resolved)
+    times = run.scene.t + places / steps * run.seconds
+    times[-1] = run.until
+    return TimeGrid(times, interval, resolved)
 
 
 def _fastest_rate(scene: Scene) -> float:
     """At the start, of the first member and the last."""
     rows = ensemble_of(scene.q, scene.v).repeat(2, axis=1)
     rows[:WORK_ROW] += scene.ensemble.displacements(scene.mechanism, [0, scene.ensemble.count - 1])
-    return scene.mechanism.rate_bounds.fastest_rate(rows, 0.0)
+    return scene.mechanism.rate_bounds.fastest_rate(rows, scene.t)
 
 
 def _can_join(segments: list[TraceSegment], coordinates: Sequence[Coordinate], grid: TimeGrid) -> bool:

@@ -30,7 +30,7 @@ from physics.compiled.cache import source_digest
 TILE_SIDE = 256
 
 # The parts of a scene that no pixel's value depends on.
-IGNORED_KEYS = ("title", "description", "start", "ensemble", "view")
+IGNORED_KEYS = ("title", "description", "ensemble", "view")
 
 
 class Tile(NamedTuple):
@@ -51,15 +51,17 @@ class MapJob:
     scene: Document
     kind: str  # in QUANTITIES
     patch: Patch
-    until: float
+    until: float  # seconds after the scene's start
     dt: float
     tile_side: int
     code_version: str
 
     @classmethod
     def of(cls, scene: Scene, kind: str, patch: Patch, until: float) -> Self:
-        quantity = checked_quantity(QUANTITIES[kind], dynamics_of(scene), until, patch)
+        quantity = checked_quantity(QUANTITIES[kind], dynamics_of(scene), until, patch, scene.t)
         document = {key: value for key, value in to_document(scene).items() if key not in IGNORED_KEYS}
+        if not (scene.t or scene.control.moves_target):  # only the time and a path depend on the start
+            del document["start"]
         return cls(document, kind, patch, until, quantity.dt, TILE_SIDE, _code_version(quantity))
 
     @property
@@ -79,8 +81,9 @@ class MapJob:
         return [[tile_at(row, column) for column in range(0, width, side)] for row in range(0, height, side)]
 
     def map_quantity(self) -> MapQuantity:
-        dynamics = replace(dynamics_of(from_document(self.scene)), dt=self.dt)
-        return QUANTITIES[self.kind](dynamics, self.until)
+        scene = from_document(self.scene)
+        dynamics = replace(dynamics_of(scene), dt=self.dt)
+        return QUANTITIES[self.kind](dynamics, self.until, start=scene.t)
 
 
 def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambda pixels: None) -> Array:

@@ -53,7 +53,7 @@ class Scrubber(Widget):
         for t in ui.world.timeline.edit_times(track.span / 200):
             canvas.box(Rect(track.x_of(t), rect.bottom + 3, rect.width / 200, 2), theme.nth(3))
         stop = ui.world.stop_at
-        if stop and stop <= track.span:
+        if stop and track.start <= stop <= track.end:
             canvas.box(Rect(track.x_of(stop) - 1, rect.y - 5, 2, 14), theme.text)
         canvas.disc((track.x_of(self.time), rect.centre[1]), 6.5 if ui.hovering(self) else 5.5, theme.accent)
 
@@ -101,13 +101,14 @@ def _buttons(ui: Ui, room: Rect, buttons: list[ToolbarButton]) -> Rect:
 
 def _timeline(ui: Ui, room: Rect) -> None:
     label, room = room.cut_right(40)
-    span = span_of(ui.world.timeline.end)
-    track = TimelineTrack(Rect(room.x + 8, room.centre[1] - 2, room.width - 16, 4), span)
+    timeline = ui.world.timeline
+    rect = Rect(room.x + 8, room.centre[1] - 2, room.width - 16, 4)
+    track = TimelineTrack(rect, timeline.start_time, span_of(timeline))
     tip = "Drag to rewind, then press Space to go on from there"
     if horizon := ui.readings.of(TrustInstrument).value:
-        tip = f"{trust_text(horizon)}. {tip}"
+        tip = f"{trust_text(horizon, track)}. {tip}"
     ui.add(Scrubber("timeline", room, track, ui.world.time, tip=tip))
-    ui.canvas.text(f"{fixed(span, 0)} s", label.x, label.centre[1], ui.theme.muted, SMALL)
+    ui.canvas.text(f"{fixed(track.end, 0)} s", label.x, label.centre[1], ui.theme.muted, SMALL)
 
 
 def _speed(ui: Ui, room: Rect) -> None:

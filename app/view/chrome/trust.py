@@ -19,12 +19,14 @@ CAUSES = {
 def instruments(world: World, camera: Camera) -> Instruments:
     timeline = world.timeline
     if world.view.trust and not world.simulation.hand:
-        yield TrustInstrument(timeline.segment, 1 / camera.scale, lambda: span_of(timeline.end))
+        yield TrustInstrument(
+            timeline.segment, 1 / camera.scale, lambda: timeline.start_time + span_of(timeline)
+        )
 
 
-def trust_text(horizon: Horizon) -> str:
+def trust_text(horizon: Horizon, track: TimelineTrack) -> str:
     start, trust = horizon
-    since = f"From the edit at {fixed(start, 1)} s" if start else "From the start"
+    since = f"From the edit at {fixed(start, 1)} s" if start > track.start else "From the start"
     promise = f"{since}, the lead is within a pixel of the true motion until"
     if not trust.limit:
         return f"{promise} at least {fixed(trust.horizon, 1)} s"
@@ -41,7 +43,7 @@ def draw_trust(ui: Ui, track: TimelineTrack, horizon: Horizon) -> None:
     canvas.box(Rect(left, rect.y, max(0.0, right - left), rect.height), colour, 2, 0.4)
     if trust.limit and right < rect.right:
         canvas.box(Rect(right - 1, rect.y - 5, 2, 14), colour)
-    for text in _labels(horizon, reaches_end=right == rect.right):
+    for text in _labels(horizon, track, reaches_end=right == rect.right):
         width = canvas.text_width(text, SMALL - 1)
         if width <= rect.width:
             x = max(rect.x, min(right - width / 2, rect.right - width))
@@ -49,10 +51,10 @@ def draw_trust(ui: Ui, track: TimelineTrack, horizon: Horizon) -> None:
             return
 
 
-def _labels(horizon: Horizon, reaches_end: bool) -> list[str]:
+def _labels(horizon: Horizon, track: TimelineTrack, reaches_end: bool) -> list[str]:
     """The longest first."""
     start, trust = horizon
-    since = f"from {fixed(start, 1)} s, " if start else ""
+    since = f"from {fixed(start, 1)} s, " if start > track.start else ""
     if trust.limit:
         until = f"until {fixed(trust.horizon, 1)} s"
         return [f"{since}true to a pixel {until}", f"{since}true {until}"]

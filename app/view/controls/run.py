@@ -15,7 +15,7 @@ GAPS = Scale(1e-16, 1, logarithmic=True)
 SPREADS = Scale(1e-12, 10, logarithmic=True)
 STEPS = Scale(1e-5, 0.1, logarithmic=True)
 SPEED_SCALE = Scale(SPEEDS[0], SPEEDS[-1], logarithmic=True)
-STOPS = Scale(0, 60, notches=120)
+STOP_SECONDS = 60.0  # after the start, that the slider spans
 SHAPES = {"line": "Line", "cloud": "Cloud"}
 
 
@@ -81,7 +81,9 @@ def _time(form: Form) -> None:
     stop = world.stop_at
     tip = "Pause on reaching this time. Empty the field for never"
     text = short(stop, 7) if stop else "never"
-    form.quantity("stop", "stop at", stop or 0, "s", STOPS, tip, text, not stop, _stop)
+    start = world.timeline.start_time
+    stops = Scale(start, start + STOP_SECONDS, notches=120)
+    form.quantity("stop", "stop at", stop or start, "s", stops, tip, text, not stop, _stop)
 
 
 def _count(given: object) -> Intent:

@@ -25,7 +25,7 @@ class TakeTime(NamedTuple):
 
 
 class Replay:
-    """Seconds count from where the take begins. A call that is NotCompiled or Unfinished can be repeated."""
+    """Seconds are the take's own. A call that is NotCompiled or Unfinished can be repeated."""
 
     def __init__(self, take: Take) -> None:
         self.take = take
@@ -43,7 +43,7 @@ class Replay:
 
     @property
     def seconds(self) -> float:
-        return (self.world.tick - self._first_tick) / TICKS_PER_SECOND
+        return self.take.start + (self.world.tick - self._first_tick) / TICKS_PER_SECOND
 
     @property
     def finished(self) -> bool:
@@ -63,7 +63,7 @@ class Replay:
         """When, up to then, a command last changed the picture all at once."""
         cuts = bisect_right(self._cuts, self._time_at(seconds).tick)
         if not cuts:
-            return 0.0
+            return self.take.start
         return max(0, self._cuts[cuts - 1] - self._first_tick) / TICKS_PER_SECOND
 
     def go(self, seconds: float, reached: Callable[[float], None] = lambda seconds: None) -> None:
@@ -84,7 +84,9 @@ class Replay:
             self._run_within_tick(goal.subticks)
 
     def _time_at(self, seconds: float) -> TakeTime:
-        subticks = self._first_tick * SUBTICKS_PER_TICK + round(seconds * SUBTICKS_PER_SECOND)
+        subticks = self._first_tick * SUBTICKS_PER_TICK + round(
+            (seconds - self.take.start) * SUBTICKS_PER_SECOND
+        )
         return TakeTime(*divmod(subticks, SUBTICKS_PER_TICK))
 
     def _run_within_tick(self, subticks: int) -> None:

@@ -49,6 +49,11 @@ class Take:
         return self.records[-1].tick if self.records else 0
 
     @property
+    def start(self) -> float:
+        """The second at which it begins."""
+        return 0.0 if self.records else self.scene.t
+
+    @property
     def seconds(self) -> float:
         return (self.last_tick - self.first_tick) / TICKS_PER_SECOND
 
