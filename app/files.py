@@ -1,67 +1,237 @@
-"""Writing files so that a failure half way never damages what was already there."""
+"""Writing files so that neither a failure nor another writer destroys any work.
+
+An output is written as NAME-partial, and takes its name when it is complete. Every name is taken in one
+step that fails if the name is in use, so two writers never get the same one.
+"""
 
 import os
-import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from io import FileIO
+from itertools import count
 from pathlib import Path
-from typing import Self
-from weakref import finalize
+from typing import NamedTuple, Self
+
+PARTIAL = "-partial"
+LONGEST_NAME = 255  # bytes
+TAKEN = "was written by something else in the meantime"
+
+
+class FileVersion(NamedTuple):
+    """A file as it was at one moment."""
+
+    inode: int
+    size: int
+    modified: int
+
+
+# The files that --force allows to be replaced: those that were there when the command began.
+Replaceable = Collection[FileVersion]
+
+
+class Saved(NamedTuple):
+    path: Path
+    wanted: Path
+    obstacle: str = ""  # why it could not have the name that was wanted
+    subject: str = "this output is in"
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.wanted} {self.obstacle}, so {self.subject} {self.path}"
 
 
 class Draft:
-    """A hidden file beside `path`. It takes its name on `publish`, and is otherwise deleted on exit."""
+    """An output under its partial name. On exit it is deleted, unless it was published or kept.
 
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(os.path.realpath(path))  # a link keeps pointing at the new file
-        self._hidden = self.path.with_name(f".swinglab-{secrets.token_hex(6)}.tmp")
-        # Set up first, since Ctrl-C can land between making the file and entering the `with`.
-        self._remove = finalize(self, _remove, self._hidden)
-        try:
-            self.file = self._hidden.open("xb")
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
+    A `live` one, such as a recording, is of use all along. It has its name from the start, unless it
+    is to replace a file.
+    """
 
-    def publish(self, instead: Path | None = None) -> None:
-        target = instead or self.path
-        self.file.flush()
-        os.fsync(self.file.fileno())
-        self.file.close()
-        with suppress(OSError):
-            shutil.copymode(target, self._hidden)
-        self._hidden.replace(target)
+    def __init__(self, path: Path, replaceable: Replaceable = (), live: bool = False) -> None:
+        self.wanted = path
+        self._target = _linked_file(path)
+        self._replaceable = replaceable
+        self._has_name = live and not self._may_replace()
+        self._kept = False
+        with errors_naming(path):
+            first_choice = self._target if self._has_name else tagged(self._target, PARTIAL)
+            self.path = take_name(first_choice, _create_file)
+            self.file = self.path.open("r+b")
+
+    def keep(self) -> None:
+        """Leave the file under the name that it has now."""
+        self._kept = True
+
+    def publish(self) -> Saved:
+        """Give the complete file its name, or else the first free one of NAME-2, NAME-3 ..."""
+        with errors_naming(self.wanted):
+            self.file.flush()
+            os.fsync(self.file.fileno())
+            self.file.close()
+            self.keep()
+            obstacle = self._rename()
+        return Saved(self.path if obstacle else self.wanted, self.wanted, obstacle)
+
+    def close(self) -> None:
+        with suppress(OSError):  # closing flushes, which fails again on a full disk
+            self.file.close()
+        if not self._kept:
+            with suppress(OSError):
+                self.path.unlink()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        with suppress(OSError):  # closing flushes, which fails again on a full disk
-            self.file.close()
-        self._remove()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.close()
+        if isinstance(error, OSError) and error.filename in (None, str(self.path)):
+            error.filename = str(self.wanted)
+
+    def _rename(self) -> str:
+        """Returns what kept the file from its own name, if anything did."""
+        if self._has_name:
+            return "" if self.path == self._target else TAKEN
+        try:
+            if self._may_replace():
+                self._replace()
+            else:
+                self._move_to(self._target)
+            return ""
+        except FileExistsError:
+            obstacle = TAKEN
+        except OSError as error:
+            obstacle = f"could not be written ({error.strerror})"
+        try:
+            take_name(self._target, self._move_to, first_number=2)
+        except OSError:
+            self.path.stat()  # it stays under its partial name, unless that is gone too
+        return obstacle
+
+    def _replace(self) -> None:
+        # Only one writer at a time can have this name, so no other comes between the check and the replacing.
+        self._move_to(tagged(self._target, f"{PARTIAL}-replacing"))
+        if not self._may_replace():
+            raise FileExistsError
+        with suppress(OSError):
+            shutil.copymode(self._target, self.path)
+        self.path = self.path.replace(self._target)
+
+    def _may_replace(self) -> bool:
+        return any(version in self._replaceable for version in versions_of(self._target))
+
+    def _move_to(self, path: Path) -> None:
+        _rename_if_free(self.path, path)
+        self.path = path
 
 
-def _remove(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
-
-
-def write_atomically(path: Path | str, content: bytes) -> None:
-    with Draft(path) as draft:
+def write_atomically(path: Path, content: bytes, replaceable: Replaceable = ()) -> Saved:
+    with Draft(path, replaceable) as draft:
         draft.file.write(content)
-        draft.publish()
+        return draft.publish()
 
 
-def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    """The first of stem, stem-2, stem-3 ... that nothing in the folder has."""
-    path = folder / f"{stem}{suffix}"
-    number = 1
-    while os.path.lexists(path):
-        number += 1
-        path = folder / f"{stem}-{number}{suffix}"
-    return path
+def write_all(file: FileIO, content: bytes) -> None:
+    """An unbuffered file may take only a part at a time."""
+    while content:
+        content = content[file.write(content) :]
+
+
+def versions_of(*paths: Path | None) -> set[FileVersion]:
+    """Of those that exist."""
+    versions = set()
+    for path in filter(None, paths):
+        with suppress(OSError):
+            status = path.stat()
+            versions.add(FileVersion(status.st_ino, status.st_size, status.st_mtime_ns))
+    return versions
+
+
+def take_name(path: Path, create: Callable[[Path], object], first_number: int = 1) -> Path:
+    """The first of NAME, NAME-2, NAME-3 ... that `create` can make. It must fail on a name that is in use."""
+    for number in count(first_number):
+        candidate = path if number == 1 else tagged(path, f"-{number}")
+        try:
+            create(candidate)
+        except OSError as error:
+            # Windows reports a folder in the way as a matter of permission.
+            if not isinstance(error, FileExistsError) and not os.path.lexists(candidate):
+                raise
+        else:
+            break
+    return candidate
+
+
+def tagged(path: Path, tag: str) -> Path:
+    """With `tag` before the extension. A name that would become too long loses its beginning."""
+    name = f"{path.stem}{tag}{path.suffix}"
+    while len(os.fsencode(name)) > LONGEST_NAME:
+        name = name[1:].lstrip(".")
+    return path.with_name(name)
+
+
+def partial_folder(path: Path) -> Path:
+    """A new folder NAME-partial, for the parts of the output at `path`."""
+    with errors_naming(path):
+        name = tagged(_linked_file(path), PARTIAL)
+        return take_name(name.with_name(name.stem), Path.mkdir)
 
 
 def timestamped_path(suffix: str) -> Path:
-    """Such as swinglab-20300131-142500.png, in the current folder and not yet taken."""
-    return unused_path(Path(), f"swinglab-{datetime.now():%Y%m%d-%H%M%S}", suffix)
+    """Such as swinglab-20300131-142500.png, in the current folder. It may be in use."""
+    return Path(f"swinglab-{datetime.now():%Y%m%d-%H%M%S}{suffix}")
+
+
+def is_same_output(first: Path, second: Path) -> bool:
+    """In any spelling. Only trying tells whether a disk ignores the case of letters."""
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    with Draft(first) as trial:
+        tag = trial.path.name[trial.path.name.rfind(PARTIAL) :].removesuffix(_linked_file(first).suffix)
+        twin = tagged(_linked_file(second), tag)
+        return twin.exists() and twin.samefile(trial.path)
+
+
+def kept_note(kept: str, path: Path) -> str:
+    """Tells what is left of an output that stopped early. `kept` is empty if nothing is."""
+    return (
+        f"{kept or 'Nothing was kept'}; {path} was not {'changed' if os.path.lexists(path) else 'written'}."
+    )
+
+
+@contextmanager
+def errors_naming(path: Path) -> Iterator[None]:
+    """An OSError names the user's file, whichever file it came from."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
+def _linked_file(path: Path) -> Path:
+    """A symbolic link stays, and points at the new file."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def _create_file(path: Path) -> None:
+    path.touch(exist_ok=False)
+
+
+def _rename_if_free(source: Path, target: Path) -> None:
+    """Raises FileExistsError, where a plain rename would replace the target."""
+    try:
+        target.hardlink_to(source)
+    except FileExistsError:
+        raise
+    except (OSError, NotImplementedError):  # there are no hard links, as on most USB sticks
+        _create_file(target)
+        try:
+            source.replace(target)
+        except OSError:
+            target.unlink()
+            raise
+    else:
+        with suppress(OSError):
+            source.unlink()

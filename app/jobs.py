@@ -1,19 +1,28 @@
 """The one place where background work starts, in a thread or in a process."""
 
+import atexit
 import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import redirect_stdout, suppress
 from pkgutil import resolve_name
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, NamedTuple, TypeVar
 
 from app.errors import Failure
 
 T = TypeVar("T")
+
+WINDOWS_PROCESS_FLAGS = sum(
+    getattr(subprocess, name, 0) for name in ("BELOW_NORMAL_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
+)
+POLL_SECONDS = 1 / 30
+
+_subprocesses: set["subprocess.Popen[bytes]"] = set()
 
 
 def in_thread(work: Callable[[], T]) -> Future[T]:
@@ -38,34 +47,62 @@ def in_kernel_pool(work: Callable[[], T]) -> Future[T]:
 
 
 def in_subprocess(function: str, *arguments: object) -> Any:
-    """Call `package.module:function` at a low priority, and wait for its result. Raises Failure.
+    """Call `package.module:function` at a low priority, and wait for its result.
+
+    Raises Failure, or the function's own OSError.
 
     Compiling, SymPy and Matplotlib hold the interpreter's lock for a long time, so a thread would not do.
     The function is given by name so that this process need not import it.
     """
-    result = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],  # -P: never import from the user's folder
-        input=pickle.dumps((function, arguments)),
-        capture_output=True,
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-    )
-    if result.returncode:
-        lines = result.stderr.decode(errors="replace").strip().splitlines()
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, str(os.getpid())],  # -P: never import from the user's folder
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        process_group=0 if os.name == "posix" else None,  # Ctrl-C in the terminal must not reach it
+        creationflags=WINDOWS_PROCESS_FLAGS,
+    ) as process:
+        _subprocesses.add(process)
+        try:
+            output, errors = process.communicate(pickle.dumps((function, arguments)))
+        finally:
+            _subprocesses.discard(process)
+            process.kill()
+    if process.returncode:
+        lines = errors.decode(errors="replace").strip().splitlines()
         raise Failure(lines[-1] if lines else "it was stopped")
-    return pickle.loads(result.stdout)
+    result = pickle.loads(output)
+    if isinstance(result, OSError):
+        raise result
+    return result
+
+
+@atexit.register
+def _kill_subprocesses() -> None:
+    for process in _subprocesses.copy():
+        process.kill()
+        process.wait()
+
+
+class AwaitedOutput(NamedTuple):
+    """What a job writes, for which quitting waits."""
+
+    name: str
+    progress: Callable[[], float] = lambda: 0.0  # from 0 to 1
 
 
 class Job(NamedTuple):
     future: Future[Any]
     then: Callable[[Any], None] | None
     failed: Callable[[Exception], None]
-    must_finish: bool
+    output: AwaitedOutput | None
 
 
 class Jobs:
     """A window's background work. A failure is handed to `report`, and never ends the window."""
 
     def __init__(self, report: Callable[[Exception], None]) -> None:
+        self.cut_short = Event()  # a long job looks at this, and stops with what it has
         self._report = report
         self._running: list[Job] = []
 
@@ -74,10 +111,10 @@ class Jobs:
         work: Callable[[], T],
         then: Callable[[T], None] | None = None,
         failed: Callable[[Exception], None] | None = None,
-        must_finish: bool = False,
+        output: AwaitedOutput | None = None,
     ) -> None:
         """`collect` gives the result to `then`, or the error to `failed`, which replaces the usual report."""
-        self._running.append(Job(in_thread(work), then, failed or self._report, must_finish))
+        self._running.append(Job(in_thread(work), then, failed or self._report, output))
 
     def collect(self) -> None:
         """Call this on the window's thread, once a frame."""
@@ -91,21 +128,36 @@ class Jobs:
             except Exception as error:
                 job.failed(error)
 
-    def finish(self) -> None:
-        """Wait for the work that must finish, and drop the rest."""
-        self._running = [job for job in self._running if job.must_finish]
-        wait([job.future for job in self._running])
-        self.collect()
+    def finish(self, while_waiting: Callable[[list[AwaitedOutput]], None] = lambda outputs: None) -> None:
+        """Wait for the jobs that write outputs, and drop the rest. `while_waiting` may set `cut_short`."""
+        self._running = [job for job in self._running if job.output]
+        while self._running:
+            while_waiting([job.output for job in self._running if job.output])
+            if self.cut_short.is_set():
+                _kill_subprocesses()
+            wait([job.future for job in self._running], POLL_SECONDS)
+            self.collect()
 
 
 def _serve() -> None:
     """The other end of `in_subprocess`."""
     with suppress(AttributeError, OSError):
         os.nice(10)
+    in_thread(lambda: _end_with_parent(int(sys.argv[1])))
     function, arguments = pickle.load(sys.stdin.buffer)
     with redirect_stdout(sys.stderr):
-        result = resolve_name(function)(*arguments)
+        try:
+            result = resolve_name(function)(*arguments)
+        except OSError as error:
+            result = error
     pickle.dump(result, sys.stdout.buffer)
+
+
+def _end_with_parent(parent: int) -> None:
+    """A parent that is killed cannot end this process. Windows gives no such sign, so there it finishes."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(POLL_SECONDS)
+    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,11 @@
+import signal
+import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
+
+from app.interruptions import SIGNALS, forget_interruptions, handle_interruptions
 
 
 @contextmanager
@@ -13,3 +18,18 @@ def disk_full_after(size):
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@contextmanager
+def handling_signals():
+    """As the program does. Gives a function that sends this process a real signal, at once."""
+    handlers = {each: signal.getsignal(each) for each in SIGNALS}
+    hook = sys.unraisablehook
+    handle_interruptions()
+    try:
+        yield lambda number=signal.SIGINT: signal.pthread_kill(threading.main_thread().ident, number)
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+        sys.unraisablehook = hook
+        forget_interruptions()

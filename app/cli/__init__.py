@@ -4,18 +4,18 @@ import gc
 import io
 import sys
 
-from app.cli.status import INTERRUPTED, handle_interruptions
+from app.interruptions import handle_interruptions, ignore_interruptions
 
 
 def main() -> None:
+    handle_interruptions()
     gc.set_threshold(50_000)  # otherwise garbage collection takes a tenth of the imports' time
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack ° or π
+
+    from app.cli.program import program
+
     try:
-        handle_interruptions()
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack ° or π
-
-        from app.cli.program import program
-
         program(sys.argv[1:] or ["play", "classic"], prog_name="swinglab")
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+    finally:
+        ignore_interruptions()

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,11 +20,14 @@ from app.cli.options import (
     read_choice,
     read_size,
     reading_option,
+    replaceable_files,
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import say, warn
+from app.cli.status import report_saved, say, warn
 from app.errors import Failure
+from app.files import Saved
+from app.interruptions import each_interruptibly, hold_interruptions, interruptibly
 from app.scene.errors import SceneError, one_line
 from app.scene.limits import SHORTEST_STEP
 
@@ -74,6 +78,7 @@ def map(  # the command takes the function's name
 
     end = read_until(until)
     path = check_output(output, FORMATS, force, "-o")
+    replaceable = replaceable_files(force, path)
     kind = read_choice(colour, "--colour", QUANTITIES)
     if boundary and kind != "flip-time":
         raise SceneError("--boundary", f"outlines a flip-time map, not one of {kind}")
@@ -88,17 +93,26 @@ def map(  # the command takes the function's name
 
     for folder in store.other_folders:
         warn(one_line(f"{folder} is from another scene or other options; it is left as it is."))
-    try:
+
+    def compute_and_save() -> Saved:
         _compute_missing(store, path, scheduler)
-        check_output(output, FORMATS, force, "-o")  # again, for hours may have passed
-        save_map(store, path, scene.view, boundary)
+        return save_map(store, path, scene.view, boundary, replaceable)
+
+    hold_interruptions()
+    try:
+        try:
+            saved = compute_and_save()
+        except FileNotFoundError:  # the same command, running beside this one, has removed the tiles
+            saved = compute_and_save()
     except BaseException as error:
+        store.remove_if_empty()
         if store.folder.exists():
             error.add_note(
                 f"The finished tiles are in {store.folder}; the same command carries on from them."
             )
         raise
     store.remove()
+    report_saved([saved])
 
 
 def _compute_missing(store: "TileStore", path: Path, scheduler: str | None) -> None:
@@ -124,7 +138,7 @@ def _check_disk_space(path: Path, all_pixels: int, missing_pixels: int) -> None:
     free = shutil.disk_usage(path.parent).free
     if needed > free:
         raise Failure(
-            f"the map and its tiles need {needed / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB"
+            f"{path} and its tiles need {needed / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB"
         )
 
 
@@ -137,7 +151,7 @@ def _compute_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[fl
         reached(done + pixels)
 
     for tile in tiles:
-        store.put(tile, compute_tile(store.job, tile, reached_in_tile))
+        store.put(tile, interruptibly(partial(compute_tile, store.job, tile, reached_in_tile)))
         done += tile.pixels
 
 
@@ -148,7 +162,7 @@ def _compute_on_cluster(
 
     done = 0
     with closing(tiles_from_cluster(address, store.job, tiles, say)) as results:
-        for tile, values in results:
+        for tile, values in each_interruptibly(results):
             store.put(tile, values)
             done += tile.pixels
             reached(done)

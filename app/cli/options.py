@@ -2,15 +2,18 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli.status import warn
-from app.files import Draft
+from app.files import Draft, Replaceable, is_same_output, versions_of
+from app.interruptions import uninterrupted
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
 
@@ -125,6 +128,20 @@ def check_output(path: Path | str, extensions: Collection[str], force: bool, key
     return target
 
 
+def check_distinct(outputs: Mapping[str, Path | None]) -> None:
+    """Refuse two options that name one file. Each has passed `check_output`."""
+    given = [(key, path) for key, path in outputs.items() if path]
+    for (first_key, first), (key, path) in combinations(given, 2):
+        if uninterrupted(partial(is_same_output, first, path)):
+            reason = f"is the same file as {first_key} {first}; give each its own name"
+            raise SceneError("", reason, source=f"{key} {path}")
+
+
+def replaceable_files(force: bool, *paths: Path | None) -> Replaceable:
+    """Call this before the work. What is written under these names later is somebody's new work."""
+    return versions_of(*paths) if force else ()
+
+
 def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str | None:
     if path.exists() and not path.is_file():
         return "is a folder or a device; give a file's name"
@@ -134,5 +151,5 @@ def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str |
         return "already exists; add --force to replace it"
     if not path.parent.is_dir():
         return f"there is no folder {path.parent}; create it first"
-    with Draft(path):  # only trying tells whether a folder takes a new file
-        return None
+    uninterrupted(lambda: Draft(path).close())  # only trying tells whether a folder takes a new file
+    return None

@@ -5,9 +5,18 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Force, Overrides, check_output, read_seconds, read_size
+from app.cli.options import (
+    Force,
+    Overrides,
+    check_distinct,
+    check_output,
+    read_seconds,
+    read_size,
+    replaceable_files,
+)
 from app.cli.source import SourceArgument, open_source
 from app.cli.status import FAILED, say
+from app.interruptions import stop_if_interrupted
 from app.scene.errors import SceneError
 
 
@@ -51,14 +60,21 @@ def play(
 
     if take is not None and is_take(source):
         raise SceneError("--take", f"{source} is a take already, and a replay adds nothing to it", take)
+    video_path = None if record is None else check_output(record, [".mp4"], force, "--record")
+    take_path = None if take is None else check_output(take, [SUFFIX], force, "--take")
+    report_path = None if report is None else check_output(report, [], force, "--report")
+    check_distinct({"--record": video_path, "--take": take_path, "--report": report_path})
     options = window.Options(
         size=None if size is None else read_size(size, "--size"),
         paused=paused,
-        record=None if record is None else check_output(record, [".mp4"], force, "--record"),
-        take=None if take is None else check_output(take, [SUFFIX], force, "--take"),
+        record=video_path,
+        take=take_path,
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
-        report=None if report is None else check_output(report, [], force, "--report"),
+        report=report_path,
         watch=None if is_take(source) else Watch(source, overrides or ()),
+        replaceable=replaceable_files(force, video_path, take_path, report_path),
     )
-    if not window.play(cache(lambda: open_source(source, overrides)), options, say):
+    succeeded = window.play(cache(lambda: open_source(source, overrides)), options, say)
+    stop_if_interrupted()
+    if not succeeded:
         raise typer.Exit(FAILED)

@@ -15,9 +15,12 @@ from app.cli.options import (
     check_output,
     open_scene,
     read_seconds,
+    replaceable_files,
     seconds_after,
 )
 from app.cli.progress import progress
+from app.cli.status import report_saved
+from app.interruptions import hold_interruptions, interruptibly
 from app.scene.errors import SceneError
 
 FORMATS = ("png", "svg", "pdf")
@@ -58,17 +61,19 @@ def plot(
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until)
     names = figure_names(scene.mechanism.size)
+    hold_interruptions()
     with _output_folder(output) as folder:
-        for name in names:
-            check_output(folder / f"{name}{suffix}", [], force, "-o")
+        paths = [check_output(folder / f"{name}{suffix}", [], force, "-o") for name in names]
+        replaceable = replaceable_files(force, *paths)
         with progress("Simulating", end, start=scene.t) as reached:
-            if reason := out_of_reach(seconds, Simulation(scene, sample_of).dt):
+            if reason := out_of_reach(seconds, interruptibly(lambda: Simulation(scene, sample_of).dt)):
                 raise SceneError("--until", reason, until)
-            traces = trace(ScriptedRun(scene, end), reached)
+            traces = interruptibly(lambda: trace(ScriptedRun(scene, end), reached))
         with progress("Drawing", len(names)) as reached:
             from app.export.figures.drawing import write_figures
 
-            write_figures(traces, folder, suffix, reached)
+            saved = write_figures(traces, folder, suffix, reached, replaceable)
+    report_saved(saved)
 
 
 @contextmanager

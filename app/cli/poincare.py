@@ -1,6 +1,7 @@
 """`swinglab poincare`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,13 +13,19 @@ from app.cli.options import (
     check_output,
     open_scene,
     read_whole,
+    replaceable_files,
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import say, warn
-from app.files import write_atomically
+from app.cli.status import report_saved, say, warn
+from app.files import Draft, kept_note, write_atomically
+from app.interruptions import each_interruptibly, hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
+
+if TYPE_CHECKING:
+    from app.scene.scene import Scene
+    from physics.chaos.poincare import Section
 
 MOST_CROSSINGS = 10_000_000
 
@@ -45,14 +52,15 @@ def poincare(
       swinglab poincare classic --until 1000 -o section.csv
       swinglab poincare classic --set start.q=[0.9,1.2] --until 1000 --orbits 60 -o section.png
     """
-    from app.export.section_table import section_csv
     from app.run.build import dynamics_of
+    from physics import Runaway
     from physics.arrays import ensemble_of
     from physics.chaos.instruments import MOST_ORBITS, reachable
     from physics.chaos.poincare import crossing_rule, follow_section, with_companions
 
     end = read_until(until)
     path = check_output(output, (".png", ".csv"), force, "-o")
+    replaceable = replaceable_files(force, path)
     count = read_whole(orbits, "--orbits", 1, MOST_ORBITS)
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
@@ -60,21 +68,51 @@ def poincare(
         dynamics = dynamics_of(scene)
         rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
         end = reachable(dynamics, rows, end, start=scene.t)
-        for section in follow_section(dynamics, rows, end, scene.t):
-            reached(section.reached)
-            # The total is judged early, from the rate so far.
-            most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * (section.reached - scene.t) / seconds)
-            if len(section.t) > most_so_far:
-                raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", until)
-        if path.suffix.lower() == ".csv":
-            content = section_csv(section)
-        else:
-            from app.export.figures.section import section_png
-
-            content = section_png(section, scene, count)
-    write_atomically(path, content)
+        sections = follow_section(dynamics, rows, end, scene.t)
+        hold_interruptions()
+        section = None
+        try:
+            for section in each_interruptibly(sections):
+                reached(section.reached)
+                _check_crossings(section, (section.reached - scene.t) / seconds, until)
+        except (KeyboardInterrupt, Runaway) as error:
+            error.add_note(kept_note(_keep(section, scene, count, path) if section else "", path))
+            raise
+        assert section is not None
+        saved = write_atomically(path, _content(section, scene, count, path), replaceable)
     rule = crossing_rule(scene.mechanism)
     if not len(section.t):
         warn(f"nothing crossed {rule} in {seconds:g} s, so the section is empty.")
     elif section.drawn == 0:
         say(f"This system cannot be at q1 = 0, so the section is taken at {rule}.")
+    report_saved([saved])
+
+
+def _check_crossings(section: "Section", share_done: float, typed_end: str) -> None:
+    """The total is judged early, from the rate so far."""
+    most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * share_done)
+    if len(section.t) > most_so_far:
+        raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", typed_end)
+
+
+def _content(section: "Section", scene: "Scene", orbits: int, path: Path) -> bytes:
+    if path.suffix.lower() == ".csv":
+        from app.export.section_table import section_csv
+
+        return section_csv(section)
+
+    from app.export.figures.section import section_png
+
+    return section_png(section, scene, orbits)
+
+
+def _keep(section: "Section", scene: "Scene", orbits: int, path: Path) -> str:
+    """Write an unfinished section under the partial name, and say what was kept."""
+    if not len(section.t):
+        return ""
+    content = _content(section, scene, orbits, path)
+    with Draft(path) as draft:
+        draft.file.write(content)
+        draft.file.close()
+        draft.keep()
+    return f"The crossings up to t = {section.reached:g} s are in {draft.path}"

@@ -1,18 +1,29 @@
 """`swinglab render`."""
 
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from app.cli.analysis import analysis_errors
-from app.cli.options import Force, Overrides, check_output, read_seconds, read_size, read_whole, seconds_after
+from app.cli.options import (
+    Force,
+    Overrides,
+    check_output,
+    read_seconds,
+    read_size,
+    read_whole,
+    replaceable_files,
+    seconds_after,
+)
 from app.cli.progress import progress
 from app.cli.source import SourceArgument, open_source
-from app.cli.status import say, warn
+from app.cli.status import report_saved, say, warn
+from app.files import Draft, Replaceable, Saved
+from app.interruptions import hold_interruptions, interruptibly
 from app.scene.errors import SceneError
 
 if TYPE_CHECKING:
@@ -22,6 +33,11 @@ SUFFIXES = (".mp4", ".webm", ".gif", ".png")
 DEFAULT_SECONDS = 20.0
 MOST_FPS = 240
 MOST_FRAMES = 10_000_000
+
+
+class Rendered(NamedTuple):
+    outputs: list[Saved]
+    message: str
 
 
 def render(
@@ -70,6 +86,7 @@ def render(
       swinglab render throw.take -o throw.gif --set view.palette=ember
     """
     path = check_output(output, SUFFIXES, force, "-o")
+    replaceable = replaceable_files(force, path)
     suffix = path.suffix.lower()
     small = draft or suffix == ".gif"
     default_size = "640x360" if small else "1920x1080"
@@ -113,21 +130,24 @@ def render(
     is_still = suffix == ".png" and not NUMBER.search(path.name)
     if not is_still:
         _check_frame_count(plan)
-    if suffix == ".png":
-        _check_numbered_files(plan, path, force)
+    if suffix == ".png" and not is_still:
+        existing = [check_output(each, (), force, "-o") for each in _existing_pictures(path, plan.frames)]
+        replaceable = replaceable_files(force, *existing)
     if isinstance(source, Scene) and source.ensemble.count > 1:
         report_burst(source, last, mention_option=burst_at is None)
 
     renderer = Renderer(plan, lambda message: warn(f"{message}."))
     _reach_start(renderer, last if is_still else first)
+    hold_interruptions()
     if is_still:
-        _write_still(renderer, path)
+        written = _write_still(renderer, path, replaceable)
     elif suffix == ".png":
-        _write_sequence(renderer, path)
+        written = _write_sequence(renderer, path, replaceable)
     else:
-        _write_film(renderer, path, quality_level)
+        written = _write_film(renderer, path, quality_level, replaceable)
     if renderer.replay.correction_message:
         say(renderer.replay.correction_message)
+    report_saved(written.outputs, written.message)
 
 
 def _check_frame_count(plan: "FilmPlan") -> None:
@@ -136,17 +156,15 @@ def _check_frame_count(plan: "FilmPlan") -> None:
         raise SceneError("--until", f"{made}, and a film has from 1 to {MOST_FRAMES:,}", plan.until)
 
 
-def _check_numbered_files(plan: "FilmPlan", pattern: Path, force: bool) -> None:
-    """Check each existing file that a picture of the sequence would replace."""
+def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
+    """The files that the pictures of a sequence would replace."""
     from app.film.writing import NUMBER, numbered
 
-    placeholder = NUMBER.search(pattern.name)
-    if not placeholder:
-        return
+    prefix = NUMBER.split(pattern.name)[0]
     for path in sorted(pattern.parent.iterdir()):
-        digits = re.match(r"\d{1,9}", path.name[placeholder.start() :])
-        if digits and int(digits[0]) < plan.frames and path == numbered(pattern, int(digits[0])):
-            check_output(path, (), force, "-o")
+        digits = re.match(r"\d{1,9}", path.name[len(prefix) :])
+        if digits and int(digits[0]) < count and path == numbered(pattern, int(digits[0])):
+            yield path
 
 
 def _reach_start(renderer: "Renderer", moment: float) -> None:
@@ -158,36 +176,39 @@ def _reach_start(renderer: "Renderer", moment: float) -> None:
         renderer.advance_to(moment, reached)
 
 
-def _write_still(renderer: "Renderer", path: Path) -> None:
+def _write_still(renderer: "Renderer", path: Path, replaceable: Replaceable) -> Rendered:
     from app.export.pictures import save_picture
 
-    save_picture(renderer.still(renderer.plan.until), path, renderer.comment)
-    say(f"Saved {path}")
+    pixels = interruptibly(lambda: renderer.still(renderer.plan.until))
+    saved = save_picture(pixels, path, renderer.comment, replaceable=replaceable)
+    return Rendered([saved], f"Saved {path}")
 
 
-def _write_sequence(renderer: "Renderer", pattern: Path) -> None:
+def _write_sequence(renderer: "Renderer", pattern: Path, replaceable: Replaceable) -> Rendered:
     from app.film.writing import numbered, save_sequence
 
     count = renderer.plan.frames
     with closing(_with_progress("Rendering", range(count), count)) as frames:
-        save_sequence(renderer.pictures(frames), pattern, renderer.comment)
-    say(f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
+        displaced = save_sequence(renderer.pictures(frames), pattern, renderer.comment, replaceable)
+    return Rendered(displaced, f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
 
 
-def _write_film(renderer: "Renderer", path: Path, quality: int) -> None:
-    from app.film.formats import open_encoder
-    from app.film.writing import partial_path, save_film
+def _write_film(renderer: "Renderer", path: Path, quality: int, replaceable: Replaceable) -> Rendered:
+    from app.film.formats import prepare_encoder
+    from app.film.writing import save_film
 
     count = renderer.plan.frames
     suffix = path.suffix.lower()
-    partial = partial_path(path)
     if suffix == ".gif":
         say("Choosing the GIF's colours. Nothing is written until that is done.")
-    encoder = open_encoder(renderer, partial, suffix, quality, _with_progress)
-    say(f"Rendering {count:,} frames. Until it is complete, the film is in {partial}")
-    with closing(_with_progress("Rendering", range(count), count)) as frames:
-        save_film(renderer.pictures(frames), encoder, path)
-    say(f"Saved {path} ({count / renderer.plan.fps:.1f} s, {path.stat().st_size / 1e6:.1f} MB)")
+    open_encoder = prepare_encoder(renderer, suffix, quality, _with_progress)
+    with Draft(path, replaceable) as draft:
+        encoder = open_encoder(draft.path)
+        say(f"Rendering {count:,} frames. Until it is complete, the film is in {draft.path}")
+        with closing(_with_progress("Rendering", range(count), count)) as frames:
+            saved = save_film(renderer.pictures(frames), encoder, draft)
+    megabytes = saved.path.stat().st_size / 1e6
+    return Rendered([saved], f"Saved {path} ({count / renderer.plan.fps:.1f} s, {megabytes:.1f} MB)")
 
 
 def _with_progress(label: str, frames: Iterable[int], count: int) -> Generator[int, None, None]:

@@ -13,9 +13,12 @@ from app.cli.options import (
     check_output,
     open_scene,
     read_seconds,
+    replaceable_files,
     seconds_after,
 )
 from app.cli.progress import progress
+from app.cli.status import report_saved
+from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
 
@@ -59,6 +62,7 @@ def simulate(
     end = read_seconds(until, "--until")
     interval = read_seconds(every, "--every", SHORTEST_STEP)
     path = None if output is None else check_output(output, TABLES, force, "-o")
+    replaceable = replaceable_files(force, path)
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until)
     times = SampleTimes(end, interval, scene.t)
@@ -76,8 +80,10 @@ def simulate(
         samples = _samples(simulation, times, reached)
         if path is None:
             write_csv(sys.stdout.buffer, samples)
-        else:
-            save_table(path, samples)
+            return
+        hold_interruptions()
+        saved = save_table(path, samples, replaceable)
+    report_saved([saved])
 
 
 def _samples(

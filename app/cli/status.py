@@ -1,14 +1,14 @@
 """The one place where errors become messages and exit statuses."""
 
 import os
-import signal
 import sys
-import time
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from typing import NamedTuple, NoReturn, TextIO
 
 from app.errors import Failure
+from app.files import Saved
+from app.interruptions import forget_interruptions, interruptibly, interruption_count
 from app.scene.errors import SceneError, one_line
 
 DONE = 0
@@ -34,24 +34,23 @@ def warn(message: str) -> None:
     say(f"Warning: {message}")
 
 
-def handle_interruptions() -> None:
-    """Make SIGTERM clean up as Ctrl-C does, and see that neither is lost."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def report_saved(outputs: Sequence[Saved], message: str = "") -> None:
+    """The last step of a command that writes files. `message` is said if each has the name that was wanted.
 
-    from app.jobs import in_thread  # only now, so that a signal during the import is handled too
-
-    def interrupt_soon() -> None:
-        time.sleep(0.02)
-        signal.raise_signal(signal.SIGTERM)
-
-    def on_dropped_exception(dropped: "sys.UnraisableHookArgs") -> None:
-        # Python drops an exception raised in a destructor or in one of the compiler's callbacks.
-        if issubclass(dropped.exc_type, KeyboardInterrupt):
-            in_thread(interrupt_soon)
-        else:
-            sys.__unraisablehook__(dropped)
-
-    sys.unraisablehook = on_dropped_exception
+    Otherwise the command fails, since a script would go on to read another file under that name.
+    """
+    displaced = [each for each in outputs if each.obstacle]
+    if displaced:
+        failure = Failure(one_line(displaced[0].explanation))
+        for each in displaced[1:]:
+            failure.add_note(each.explanation)
+        raise failure
+    if interruption_count():
+        interruption = KeyboardInterrupt()
+        interruption.add_note(message or f"Saved {', '.join(str(each.path) for each in outputs)}")
+        raise interruption
+    if message:
+        say(message)
 
 
 def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,7 +59,7 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: object) -> None:
         try:
-            command(**arguments)
+            interruptibly(partial(command, **arguments))
             sys.stdout.flush()
         except BrokenPipeError:
             _exit(DONE)  # the reader, such as head, has all that it wants
@@ -70,6 +69,8 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
             for note in getattr(error, "__notes__", ()):
                 say(one_line(note))
             _exit(report.status)
+        finally:
+            forget_interruptions()
 
     return run
 
@@ -94,6 +95,8 @@ def _explain(error: BaseException) -> ErrorReport:
         return ErrorReport(BAD_INPUT, f"Error: {error}")
     if isinstance(error, Runaway):
         return ErrorReport(FAILED, f"Error: {error}")
+    if interruption_count():  # a library may raise an error of its own that keeps no trace of the cause
+        return ErrorReport(INTERRUPTED, "Interrupted.")
     raise error
 
 
@@ -105,9 +108,10 @@ def _is_interruption(error: BaseException | None) -> bool:
 
 
 def _exit(status: int) -> NoReturn:
+    forget_interruptions()
     try:
-        sys.stdout.flush()
-    except OSError:
+        interruptibly(sys.stdout.flush)  # a pipe whose reader has stalled would hold it for ever
+    except (OSError, KeyboardInterrupt):
         _discard(sys.stdout)
     sys.exit(status)
 

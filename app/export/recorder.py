@@ -52,9 +52,7 @@ class Recorder:
     def error(self) -> str | None:
         """Why the recording stopped by itself, if it did."""
         error = self._encoding.exception() if self._encoding.done() else None
-        if error is None:
-            return None
-        return f"Recording stopped: {_reason(error)}. What came before is in {self.path}"
+        return None if error is None else _reason(error)
 
     def add(self, pixels: Pixels, seconds: float) -> None:
         """Offer the picture shown `seconds` after the recording began. It is copied."""

@@ -1,18 +1,20 @@
 """Samples as CSV or NPZ. They are written as they come, so memory does not grow with the run."""
 
+import os
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
-from math import prod
+from contextlib import closing, suppress
 from pathlib import Path
+from time import monotonic
 from typing import IO, NamedTuple
 
 import numpy as np
 import orjson
 
-from app.files import Draft, unused_path
+from app.export.growing_array import GrowingArray
+from app.files import Draft, Replaceable, Saved, errors_naming, kept_note, partial_folder
+from app.interruptions import each_interruptibly
 from app.scene.start import variables
 from physics.arrays import WORK_ROW, Array
 from physics.errors import energy_runaway
@@ -20,6 +22,7 @@ from physics.mechanisms.mechanism import Mechanism
 
 ENERGY_COLUMNS = ("kinetic", "potential", "energy", "work", "heat")
 MEMBERS_PER_BLOCK = 8192
+CHECKPOINT_SECONDS = 1.0  # a kill loses at most this much work on an .npz
 
 
 class TableSample(NamedTuple):
@@ -28,140 +31,148 @@ class TableSample(NamedTuple):
     rows: Array  # the ensemble's, at that time
 
 
-class Completed(NamedTuple):
-    """How far a table is complete. It is one value, so that Ctrl-C cannot leave it half updated."""
-
-    samples: int = 0
-    t: float = 0.0
-    length: int = 0  # of a CSV file, in bytes
-
-
 class CsvTable:
-    def __init__(self, file: IO[bytes], folder: Path | None = None) -> None:
-        self._file = file
-        self._length = 0
-        self.completed = Completed()
+    def __init__(self, path: Path, replaceable: Replaceable) -> None:
+        self._draft = Draft(path, replaceable)
+        self._length = 0  # in bytes, to the end of the last whole sample
 
     def add(self, sample: TableSample) -> None:
-        if not self._length:
-            columns = ["t", "member", *variables(sample.mechanism), *ENERGY_COLUMNS]
-            self._write(",".join(columns).encode() + b"\n")
-        line_start = repr(float(sample.t)).encode() + b",%d,"
-        for members, block in _blocks(sample):
-            # orjson prints the shortest digits that read back exactly, many times faster than repr.
-            numbers = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
-            lines = line_start + numbers.replace(b"],[", b"\n" + line_start) + b"\n"
-            self._write(lines % tuple(members))
-        self.completed = Completed(self.completed.samples + 1, sample.t, self._length)
+        file = self._draft.file
+        with errors_naming(self._draft.wanted):
+            file.writelines(_csv_text(sample, with_header=not self._length))
+            file.flush()  # so that a full disk shows now, and the samples before are whole
+        self._length = file.tell()
 
-    def finish(self) -> None:
-        self._file.truncate(self.completed.length)
+    def publish(self) -> Saved:
+        return self._draft.publish()
+
+    def keep(self) -> Path:
+        self._draft.keep()
+        self._draft.close()
+        os.truncate(self._draft.path, self._length)
+        return self._draft.path
 
     def close(self) -> None:
-        """It holds nothing of its own."""
-
-    def _write(self, text: bytes) -> None:
-        self._length += len(text)
-        self._file.write(text)
+        self._draft.close()
 
 
 class NpzTable:
     """`t` over samples, `q` and `v` over (samples, members, coordinates), the rest over (samples, members).
 
-    A zip archive takes one array at a time, so each waits in a nameless file in `folder`.
+    A zip archive takes one array at a time, so until the end each is an .npy file in a partial folder.
     """
 
-    def __init__(self, file: IO[bytes], folder: Path | None = None) -> None:
-        self._file = file
-        self._open_files = ExitStack()
-        self._arrays = {
-            name: self._open_files.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
-            for name in ("t", "q", "v", *ENERGY_COLUMNS)
-        }
-        self._members = 0
-        self._coordinates = 0
-        self.completed = Completed()
+    def __init__(self, path: Path, replaceable: Replaceable) -> None:
+        self._path = path
+        self._replaceable = replaceable
+        self._folder = partial_folder(path)
+        self._folder_is_kept = False
+        self._arrays: dict[str, GrowingArray] = {}
+        self._samples = 0
+        self._checkpoint_due = 0.0
 
     def add(self, sample: TableSample) -> None:
-        members = sample.rows.shape[1]
         n = sample.mechanism.size
-        if self.completed.samples and (members != self._members or n != self._coordinates):
-            raise ValueError("an .npz table needs the same members and coordinates in every sample")
-        self._members = members
-        self._coordinates = n
-        self._arrays["t"].write(np.float64(sample.t).tobytes())
-        for _, block in _blocks(sample):
-            self._arrays["q"].write(block[:, :n].tobytes())
-            self._arrays["v"].write(block[:, n : 2 * n].tobytes())
-            for name, column in zip(ENERGY_COLUMNS, block[:, 2 * n :].T, strict=True):
-                self._arrays[name].write(column.tobytes())
-        self.completed = Completed(self.completed.samples + 1, sample.t)
+        with errors_naming(self._path):
+            if not self._arrays:
+                self._create_arrays(sample.rows.shape[1], n)
+            if self._arrays["q"].item_shape != (sample.rows.shape[1], n):
+                raise ValueError("an .npz table needs the same members and coordinates in every sample")
+            self._arrays["t"].write(np.array(sample.t, float))
+            for _, block in _blocks(sample):
+                self._arrays["q"].write(block[:, :n])
+                self._arrays["v"].write(block[:, n : 2 * n])
+                for name, column in zip(ENERGY_COLUMNS, block[:, 2 * n :].T, strict=True):
+                    self._arrays[name].write(column)
+            self._samples += 1
+            if monotonic() > self._checkpoint_due:
+                self._checkpoint()
 
-    def finish(self) -> None:
-        with zipfile.ZipFile(self._file, "w") as archive:
-            for name, array in self._arrays.items():
-                shape = self._shape(name)
-                with array, archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
-                    header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": shape}
-                    np.lib.format.write_array_header_1_0(entry, header)
-                    array.truncate(8 * prod(shape))
-                    array.seek(0)
-                    shutil.copyfileobj(array, entry, 1 << 20)
+    def publish(self) -> Saved:
+        with Draft(self._path, self._replaceable) as draft:
+            self._pack(draft.file)
+            return draft.publish()
+
+    def keep(self) -> Path:
+        """The arrays stay in their folder if the disk has no room for the archive."""
+        try:
+            with Draft(self._path) as draft:
+                self._pack(draft.file)
+                draft.file.close()
+                draft.keep()
+        except OSError:
+            self._folder_is_kept = True
+            self._checkpoint()
+            return self._folder
+        return draft.path
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._open_files.close()
+        for array in self._arrays.values():
+            with suppress(OSError):
+                array.file.close()
+        if not self._folder_is_kept:
+            shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _shape(self, name: str) -> tuple[int, ...]:
-        if name == "t":
-            return (self.completed.samples,)
-        if name in ("q", "v"):
-            return self.completed.samples, self._members, self._coordinates
-        return self.completed.samples, self._members
+    def _create_arrays(self, members: int, n: int) -> None:
+        shapes = {"t": (), "q": (members, n), "v": (members, n), **dict.fromkeys(ENERGY_COLUMNS, (members,))}
+        for name, shape in shapes.items():
+            self._arrays[name] = GrowingArray(self._folder / f"{name}.npy", shape)
+
+    def _checkpoint(self) -> None:
+        for array in self._arrays.values():
+            array.set_length(self._samples)
+        self._checkpoint_due = monotonic() + CHECKPOINT_SECONDS
+
+    def _pack(self, file: IO[bytes]) -> None:
+        self._checkpoint()
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, array in self._arrays.items():
+                with (
+                    array.path.open("rb") as source,
+                    archive.open(f"{name}.npy", "w", force_zip64=True) as entry,
+                ):
+                    shutil.copyfileobj(source, entry, 1 << 20)
 
 
 TABLES: dict[str, type[CsvTable | NpzTable]] = {".csv": CsvTable, ".npz": NpzTable}
 
 
 def write_csv(stream: IO[bytes], samples: Iterable[TableSample]) -> None:
-    table = CsvTable(stream)
-    for sample in samples:
-        table.add(sample)
+    for number, sample in enumerate(samples):
+        stream.writelines(_csv_text(sample, with_header=number == 0))
 
 
-def save_table(path: Path, samples: Iterable[TableSample]) -> None:
+def save_table(path: Path, samples: Iterable[TableSample], replaceable: Replaceable = ()) -> Saved:
     """Write the format that the suffix names. Only a complete table ever takes the name `path`.
 
-    If the work stops early, the complete samples so far go to NAME-partial, and a note on the error says so.
+    If the work stops early, the whole samples so far stay in NAME-partial, and a note on the error says so.
     """
-    table_class = TABLES[path.suffix.lower()]
-    with Draft(path) as draft, closing(table_class(draft.file, draft.path.parent)) as table:
-        finishing = False
+    with closing(TABLES[path.suffix.lower()](path, replaceable)) as table:
+        reached = None
         try:
-            for sample in samples:
+            for sample in each_interruptibly(samples):
                 table.add(sample)
-            finishing = True
-            table.finish()
-            draft.publish()
+                reached = sample.t
+            return table.publish()
         except BaseException as error:
-            partial = None if finishing else _save_partial(table, draft, path)
-            kept = "Nothing was kept"
-            if partial:
-                kept = f"The samples up to t = {table.completed.t:g} s are in {partial}"
-            error.add_note(f"{kept}; {path} was not {'changed' if path.exists() else 'written'}.")
+            kept = ""
+            if reached is not None:
+                with suppress(OSError):
+                    kept = f"The samples up to t = {reached:g} s are in {table.keep()}"
+            error.add_note(kept_note(kept, path))
             raise
 
 
-def _save_partial(table: CsvTable | NpzTable, draft: Draft, path: Path) -> Path | None:
-    if not table.completed.samples:
-        return None
-    try:
-        partial = unused_path(draft.path.parent, f"{path.stem}-partial", path.suffix)
-        table.finish()
-        draft.publish(instead=partial)
-    except OSError:
-        return None
-    return partial
+def _csv_text(sample: TableSample, with_header: bool) -> Iterator[bytes]:
+    if with_header:
+        columns = ["t", "member", *variables(sample.mechanism), *ENERGY_COLUMNS]
+        yield ",".join(columns).encode() + b"\n"
+    line_start = repr(float(sample.t)).encode() + b",%d,"
+    for members, block in _blocks(sample):
+        # orjson prints the shortest digits that read back exactly, many times faster than repr.
+        numbers = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+        lines = line_start + numbers.replace(b"],[", b"\n" + line_start) + b"\n"
+        yield lines % tuple(members)
 
 
 def _blocks(sample: TableSample) -> Iterator[tuple[range, Array]]:

@@ -11,8 +11,6 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 from numpy.typing import NDArray
 
-from app.errors import Failure
-
 Pixels: TypeAlias = NDArray[np.uint8]  # (height, width, 4): blue, green, red, unused
 
 BT709 = 1  # its number among primaries, transfer curves and matrices alike
@@ -61,7 +59,7 @@ def film_webm(quality: int, quickly: bool) -> VideoFormat:
 
 
 class Encoder:
-    """Raises OSError or Failure, from the start if the path is bad. An odd width or height loses a pixel."""
+    """Raises OSError, from the start if the path is bad. An odd width or height loses a pixel."""
 
     def __init__(
         self,
@@ -93,7 +91,7 @@ class Encoder:
             self._container.start_encoding()
         except av.FFmpegError as error:
             self.abandon()
-            raise Failure(f"cannot write {path}: {error.strerror}") from None
+            raise OSError(error.errno, error.strerror, str(path)) from None
 
     def prepare(self, pixels: Pixels) -> av.VideoFrame:
         """Fitted and converted, so that it is cheap to write more than once."""
@@ -124,6 +122,16 @@ class Encoder:
         if self.frames and self._format.container == "mp4":
             with suppress(OSError):
                 _cut_incomplete_fragment(self.path)
+
+
+def playable_frames(path: Path) -> int:
+    """Counted by reading the file back."""
+    frames = 0
+    with suppress(av.FFmpegError, OSError, IndexError), av.open(str(path.absolute())) as film:
+        for packet in film.demux(video=0):
+            if packet.size > 0:
+                frames += 1
+    return frames
 
 
 def _cut_incomplete_fragment(path: Path) -> None:

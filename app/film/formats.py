@@ -9,6 +9,7 @@ import numpy as np
 from app.export.video import Encoder, Pixels, film_mp4, film_webm
 from app.film.gif import GifEncoder, palette_of
 from app.film.renderer import FilmPlan, Renderer
+from app.interruptions import each_interruptibly
 from app.scene.view import View
 from app.view.palette import palette_named
 from app.view.theme import theme_named
@@ -22,21 +23,21 @@ PALETTE_SECONDS = 20.0  # of a scene that are sampled, so that a long film is so
 FrameProgress = Callable[[str, Iterable[int], int], Iterable[int]]
 
 
-def open_encoder(
-    renderer: Renderer, path: Path, suffix: str, quality: int, progress: FrameProgress
-) -> Encoder | GifEncoder:
-    """Quality runs from 0 to 100."""
+def prepare_encoder(
+    renderer: Renderer, suffix: str, quality: int, progress: FrameProgress
+) -> Callable[[Path], Encoder | GifEncoder]:
+    """Does what comes before the file, and returns a function that opens it. Quality runs from 0 to 100."""
     plan = renderer.plan
     if suffix != ".gif":
         kind = film_mp4(quality, plan.draft) if suffix == ".mp4" else film_webm(quality, plan.draft)
-        return Encoder(path, plan.size, plan.fps, renderer.comment, kind)
+        return lambda path: Encoder(path, plan.size, plan.fps, renderer.comment, kind)
     colours = min(256, round(16 * 2 ** (quality / 20)))
     try:
-        palette = palette_of(_palette_pictures(plan, progress), colours)
+        palette = palette_of(each_interruptibly(_palette_pictures(plan, progress)), colours)
     except BaseException as error:
         error.add_note("Nothing was kept: the GIF's colours were still being chosen.")
         raise
-    return GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
+    return lambda path: GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
 
 
 def _palette_pictures(plan: FilmPlan, progress: FrameProgress) -> Iterator[Pixels]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from app.files import write_atomically
+from app.files import Replaceable, Saved, write_atomically
 from app.scene.document import from_document, scene_text
 from app.scene.edits import edit, read_override
 from app.scene.errors import SceneError, ignore
@@ -54,8 +54,8 @@ def load_scene(
         raise located(error) from None
 
 
-def save_scene(scene: Scene, path: str | Path) -> None:
-    write_atomically(path, scene_text(scene).encode())
+def save_scene(scene: Scene, path: Path, replaceable: Replaceable = ()) -> Saved:
+    return write_atomically(path, scene_text(scene).encode(), replaceable)
 
 
 def _content(name: str) -> bytes:

@@ -64,8 +64,9 @@ class Display:
         surface.fill(theme.background)
         picture, _ = fonts.rendered(heading, round(26 * unit), theme.text, bold=True)
         surface.blit(picture, picture.get_rect(center=(x, y - 40 * unit)))
-        picture, _ = fonts.rendered(detail, round(13 * unit), theme.muted, bold=False)
-        surface.blit(picture, picture.get_rect(center=(x, y + 26 * unit)))
+        for number, line in enumerate(detail.splitlines()):
+            picture, _ = fonts.rendered(line, round(13 * unit), theme.muted, bold=False)
+            surface.blit(picture, picture.get_rect(center=(x, y + (26 + 22 * number) * unit)))
         for share, colour in ((1.0, theme.raised), (progress, theme.accent)):
             bar = x - 120 * unit, y - 2 * unit, 240 * unit * share, 4 * unit
             pygame.draw.rect(surface, colour, bar, border_radius=2)

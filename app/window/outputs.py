@@ -1,14 +1,15 @@
 """What the window writes: videos, takes, screenshots and scenes."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.errors import Failure
 from app.export.pictures import save_picture
-from app.export.run_folder import exporter_of
-from app.files import timestamped_path, unused_path
-from app.jobs import Jobs
+from app.export.run_folder import Export
+from app.files import Draft, Replaceable, Saved, timestamped_path
+from app.jobs import AwaitedOutput, Jobs
 from app.scene.document import scene_text
 from app.scene.storage import save_scene
 from app.view.canvas import Canvas
@@ -26,14 +27,18 @@ class Outputs:
     def __init__(self, messages: Messages, jobs: Jobs) -> None:
         self.recorder: Recorder | None = None
         self.log: Log | None = None  # a replay has none
+        self.replaceable: Replaceable = ()
         self.dropped = 0  # frames, by every video so far
         self.failed = False
         self._messages = messages
         self._jobs = jobs
         self._wanted_video: Path | None = None
+        self._video_is_named = False  # by the user
+        self._video: Draft | None = None
         self._video_take: Path | None = None
         self._video_start = 0.0  # in wall time
-        self._wanted_screenshot = False
+        self._takes: dict[Path, Draft] = {}  # by the name that was wanted
+        self._wanted_screenshots = 0
 
     def toggle_video(self, path: Path | None = None) -> None:
         """It starts with the next frame, which gives it its size. One with no name gets a take too."""
@@ -41,37 +46,72 @@ class Outputs:
             self.stop_video()
             return
         self._wanted_video = path or timestamped_path(".mp4")
-        if self.log and not path:
-            self._video_take = unused_path(self._wanted_video.parent, self._wanted_video.stem, SUFFIX)
+        self._video_is_named = path is not None
 
     def stop_video(self) -> None:
         recorder = self.recorder
-        take = self._video_take
-        self.recorder = self._wanted_video = self._video_take = None
-        take_saved = take is not None and self.log is not None and self.log.stop(take)
-        if not recorder:
+        video = self._video
+        is_named = self._video_is_named
+        take = self._end_take(self._video_take) if self._video_take else None
+        if take:
+            take.close()  # it has had its name all along
+        self.recorder = self._wanted_video = self._video = self._video_take = None
+        if not recorder or not video:
             return
 
         def finish() -> str:
-            recorder.close()
-            self.dropped += recorder.dropped
-            if recorder.error:
-                raise Failure(recorder.error)
-            saved = f"Saved {recorder.path} ({recorder.seconds:.1f} s)"
-            return f"{saved} and {take}" if take_saved else saved
+            with video:
+                recorder.close()
+                self.dropped += recorder.dropped
+                if recorder.error:
+                    raise Failure(_keep_video(video, recorder.error, take))
+                video.keep()
+                saved = video.publish()
+            if is_named and saved.obstacle:
+                raise Failure(saved.explanation)
+            message = f"Saved {saved.path} ({recorder.seconds:.1f} s)"
+            return f"{message} and {take.path}" if take else message
 
-        self._write(finish)
+        self._write(finish, AwaitedOutput(f"the recording {video.path}"))
 
     def start_take(self, path: Path) -> None:
-        if self.log:
-            self.log.start(path)
+        if not self.log:
+            return
+        try:
+            draft = self._takes[path] = Draft(path, self.replaceable, live=True)
+        except OSError as error:
+            self.fail(error)
+        else:
+            self.log.start(draft.path)
 
     def stop_take(self, path: Path) -> None:
-        if self.log and self.log.stop(path):
+        draft = self._end_take(path)
+        if not draft:
+            return
+        try:
+            with draft:
+                saved = draft.publish()
+        except OSError as error:
+            self.fail(error)
+            return
+        if saved.obstacle:
+            self.fail(Failure(saved.explanation))
+        else:
             self._messages.announce(f"Saved {path}")
 
+    def take_failed(self, error: OSError) -> None:
+        """The log has given up the file that the error names."""
+        draft = next(each for each in self._takes.values() if str(each.path) == error.filename)
+        del self._takes[draft.wanted]
+        kept = "Nothing was kept"
+        with draft, suppress(OSError):
+            if draft.path.stat().st_size:
+                draft.keep()
+                kept = f"What came before is in {draft.path}"
+        self.fail(Failure(f"Could not write {draft.wanted}: {error.strerror}. {kept}"))
+
     def screenshot(self) -> None:
-        self._wanted_screenshot = True
+        self._wanted_screenshots += 1
 
     def save_scene(self, world: World) -> None:
         scene = present_scene(world)
@@ -79,12 +119,14 @@ class Outputs:
 
     def export(self, world: World) -> None:
         self._messages.say("Exporting the run so far")
-        self._write_fresh("", exporter_of(world.timeline))
+        path = timestamped_path("")
+        export = Export(world.timeline, path, self._jobs.cut_short)
+        self._write(export.write, AwaitedOutput(f"the export to {path}", lambda: export.progress))
 
     def capture(self, canvas: Canvas, world: World, seconds: float) -> None:
         """The frame due at this wall time, before the chrome is drawn over it."""
-        if self._wanted_screenshot:
-            self._wanted_screenshot = False
+        if self._wanted_screenshots:
+            self._wanted_screenshots -= 1
             pixels = canvas.pixels.copy()
             comment = scene_text(world.scene)
             self._write_fresh(".png", lambda path: save_picture(pixels, path, comment))
@@ -107,23 +149,42 @@ class Outputs:
 
         self._wanted_video = None
         try:
-            self.recorder = Recorder(path, size, comment=comment)
-        except (OSError, Failure) as error:
-            self._video_take = None
+            with ExitStack() as on_failure:
+                video = on_failure.enter_context(Draft(path, self.replaceable, live=True))
+                self.recorder = Recorder(video.path, size, comment=comment)
+                on_failure.pop_all()
+        except OSError as error:
             self.fail(error)
             return
-        self._messages.say(f"Recording {path}. V stops it")
-        if self._video_take:
+        self._video = video
+        self._messages.say(f"Recording {video.path}. V stops it")
+        if not self._video_is_named:
+            self._video_take = video.path.with_suffix(SUFFIX)
             self.start_take(self._video_take)
 
-    def _write_fresh(self, suffix: str, write: Callable[[Path], None]) -> None:
+    def _end_take(self, path: Path) -> Draft | None:
+        """None if it has failed, or never began."""
+        if not self.log or path not in self._takes or not self.log.stop(self._takes[path].path):
+            return None
+        draft = self._takes.pop(path)
+        draft.keep()
+        return draft
+
+    def _write_fresh(self, suffix: str, write: Callable[[Path], Saved]) -> None:
         path = timestamped_path(suffix)
+        self._write(lambda: f"Saved {write(path).path}", AwaitedOutput(str(path)))
 
-        def save() -> str:
-            write(path)
-            return f"Saved {path}"
+    def _write(self, work: Callable[[], str], output: AwaitedOutput) -> None:
+        self._jobs.start(work, self._messages.announce, self.fail, output)
 
-        self._write(save)
 
-    def _write(self, work: Callable[[], str]) -> None:
-        self._jobs.start(work, self._messages.announce, self.fail, must_finish=True)
+def _keep_video(video: Draft, reason: str, take: Draft | None) -> str:
+    """Keep a failed recording if any of it plays. Returns the message for the user."""
+    from app.export.video import playable_frames
+
+    kept = "No frame was kept"
+    if playable_frames(video.path):
+        video.keep()
+        kept = f"What came before is in {video.path}"
+    message = f"Could not write {video.wanted}: {reason}. {kept}"
+    return f"{message}. Its take is in {take.path}" if take else message

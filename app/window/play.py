@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from app.files import write_atomically
+from app.errors import Failure
+from app.files import Replaceable, write_atomically
+from app.interruptions import hold_interruptions, interruption_count
 from app.jobs import in_thread
 from app.scene.scene import Scene
 from app.scene.view import View
@@ -17,6 +19,7 @@ from app.view.theme import theme_named
 from app.window.clock import FRAME
 from app.window.display import Display
 from app.window.loop import Loop
+from app.window.quitting import WaitingScreen
 from app.window.report import report
 from app.window.session import Session
 from app.window.startup import prepare_world, scene_of
@@ -34,6 +37,7 @@ class Options:
     quit_after: float | None = None
     report: Path | None = None
     watch: Watch | None = None
+    replaceable: Replaceable = ()
 
 
 def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
@@ -51,6 +55,7 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         if source is None:
             return True
         session = Session(source, display, echo, options.paused)
+        hold_interruptions()  # the loop looks for them between frames
         _begin(session, options)
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
         with never_compiling():
@@ -59,6 +64,7 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
 
 
 def _begin(session: Session, options: Options) -> None:
+    session.outputs.replaceable = options.replaceable
     if options.take:
         session.outputs.start_take(options.take)
     if options.record:
@@ -73,7 +79,7 @@ def _begin(session: Session, options: Options) -> None:
 
 def _run(loop: Loop, options: Options) -> None:
     try:
-        while loop.session.running:
+        while loop.session.running and not interruption_count():
             loop.turn()
             if options.quit_after is not None and loop.clock.frame_time + FRAME / 2 >= options.quit_after:
                 break
@@ -88,10 +94,14 @@ def _finish(loop: Loop, options: Options) -> None:
     session.outputs.stop_video()
     if options.take:
         session.outputs.stop_take(options.take)
-    session.jobs.finish()
+    session.jobs.finish(WaitingScreen(session).update)
     if options.report:
         figures = report(session, loop.frame, loop.timings, seconds)
-        write_atomically(options.report, json.dumps(figures, indent=2).encode())
+        saved = write_atomically(options.report, json.dumps(figures, indent=2).encode(), options.replaceable)
+        if saved.obstacle:
+            session.outputs.fail(Failure(saved.explanation))
+        elif interruption_count():
+            session.messages.announce(f"Saved {saved.path}")
 
 
 def _load_encoder() -> None:

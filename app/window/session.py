@@ -42,7 +42,7 @@ class Session:
         if isinstance(source, Replay):
             self.performance = ReplayPlayer(source, paused, self.messages, self.jobs)
         else:
-            self.performance = self.outputs.log = Log(source, self.outputs.fail)
+            self.performance = self.outputs.log = Log(source, self.outputs.take_failed)
         self.running = True
         self.within_tick = False  # whether the last frame ran out of time
         self.watch: Watch | None = None  # over the open scene's file

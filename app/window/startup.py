@@ -68,7 +68,7 @@ def prepare_world(
     kept: list[pygame.Event] = []
     while not prepared.done():
         events = pygame.event.get()
-        if any(map(_quits, events)):
+        if any(map(quits, events)):
             return None
         kept += [event for event in events if event.type in KEPT_EVENTS]
         detail = preparation.activity if monotonic() - began > CACHE_LOAD_SECONDS else "Starting"
@@ -79,6 +79,6 @@ def prepare_world(
     return prepared.result()
 
 
-def _quits(event: pygame.Event) -> bool:
+def quits(event: pygame.Event) -> bool:
     binding = BY_KEY.get(key_name(event)) if event.type == pygame.KEYDOWN else None
     return event.type in CLOSING or (binding is not None and binding.does is Action.QUIT)

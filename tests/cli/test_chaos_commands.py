@@ -97,14 +97,15 @@ def interrupt_after(count, monkeypatch, compute=tiles.compute_tile):
     return computed
 
 
-def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeypatch):
+@pytest.mark.parametrize("released_name", [False, True])
+def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(released_name, monkeypatch):
     Path("m.npz").write_bytes(b"precious")
     interrupt_after(4, monkeypatch)
     result = swinglab(f"{MAP} -o m.npz --force")
     assert result.exit_code == 130
     assert "carries on" in result.stderr
     assert Path("m.npz").read_bytes() == b"precious"
-    (folder,) = Path().glob("*.tiles")
+    (folder,) = Path().glob("m-partial.npz.*.tiles")
 
     for change in (
         "--set parameters.m2=2",
@@ -118,6 +119,8 @@ def test_an_interrupted_map_harms_no_file_and_resumes_only_the_same_work(monkeyp
         assert len(computed) == 6
 
     next(folder.iterdir()).write_bytes(b"cut short")
+    if released_name:
+        folder.rename(folder.name.replace("-partial", ""))
     computed = interrupt_after(None, monkeypatch)
     assert "Resuming" in swinglab(f"{MAP} -o m.npz --force --set title=Renamed").stderr
     assert len(computed) == 3

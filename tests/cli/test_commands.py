@@ -131,7 +131,8 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
 def test_an_interruption_that_lands_in_a_callback_is_not_lost():
     script = """
 import ctypes, signal, time
-from app.cli.status import reporting_errors, handle_interruptions
+from app.cli.status import reporting_errors
+from app.interruptions import handle_interruptions
 def compiling():
     ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()
     for _ in range(500): time.sleep(0.01)

@@ -1,17 +1,17 @@
 """Every command, under every fault: nothing already saved is lost, and no traceback shows."""
 
-import gc
-import os
 import signal
 import sys
 import threading
 from pathlib import Path
+from random import Random
 
 import pytest
+from matplotlib.figure import Figure
 
-from app.cli.status import handle_interruptions
+from app import files
 from tests.cli.invoke import swinglab
-from tests.faults import disk_full_after
+from tests.faults import disk_full_after, handling_signals
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, size limits and /proc")
 
@@ -29,6 +29,7 @@ OUTPUTS = {
     "map.npz": "map classic --size 32x32 --until {}",
     "figures/q1.png": "plot classic --until {}",
 }
+QUICK_OUTPUTS = ("run.csv", "run.npz", "film.mp4", "film.gif", "still.png", "section.csv", "map.npz")
 ODD = "-é: 振り子 $x^2$ %s 'q' [b]"
 
 
@@ -47,7 +48,9 @@ def test_a_full_disk(name):
     with disk_full_after(200):
         result = write(name, 2, ".", "--force")
     assert result.exit_code == 1
-    assert "too large" in result.stderr
+    assert f"{name}: File too large" in result.stderr
+    assert all(each.stat().st_size if each.is_file() else any(each.iterdir()) for each in Path().rglob("*"))
+    assert all(each.name in result.stderr for each in Path().iterdir())
     assert Path(name).read_text() == "earlier"
     assert not list(Path().rglob(".*"))
 
@@ -69,23 +72,102 @@ def test_odd_characters_in_the_path_and_the_title(name):
 
 @pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM"])
 @pytest.mark.parametrize("name", [*OUTPUTS, None])
-def test_an_interruption(name, sent, monkeypatch):
-    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
-    handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    handle_interruptions()
+def test_any_number_of_interruptions(name, sent):
     make_earlier_file(name or "other")
-    timer = threading.Timer(0.25, os.kill, [os.getpid(), getattr(signal, sent)])
-    timer.start()
-    try:
-        result = write(name, 9999, ".", "--force") if name else swinglab("lyapunov classic --until 9999")
-    finally:
-        timer.cancel()
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
+    ended = threading.Event()
+    random = Random(f"{name}{sent}")
+
+    def keep_interrupting():
+        pause = random.uniform(0.1, 0.3)
+        while not ended.wait(pause):
+            send(getattr(signal, sent))
+            pause = random.uniform(0, 0.002)
+
+    with handling_signals() as send:
+        sender = threading.Thread(target=keep_interrupting)
+        sender.start()
+        try:
+            result = write(name, 9999, ".", "--force") if name else swinglab("lyapunov classic --until 9999")
+        finally:
+            ended.set()
+            sender.join()
     assert result.exit_code == 130
     assert "Interrupted" in result.stderr
-    del result
-    gc.collect()  # as leaving the process would
     assert Path(name or "other").read_text() == "earlier"
     assert not list(Path().rglob(".*"))
+    for kept in Path().rglob("*partial*"):
+        assert kept.name in result.stderr.splitlines()[-1]
+        assert kept.stat().st_size
+
+
+def before_publishing(monkeypatch, name, action):
+    publish = files.Draft.publish
+
+    def publish_after_action(draft):
+        if draft.wanted == Path(name):
+            action()
+        return publish(draft)
+
+    monkeypatch.setattr(files.Draft, "publish", publish_after_action)
+
+
+@pytest.mark.parametrize("name", QUICK_OUTPUTS)
+def test_interruptions_at_the_very_end_lose_nothing(name, monkeypatch):
+    with handling_signals() as send:
+        before_publishing(monkeypatch, name, lambda: (send(), send(signal.SIGTERM)))
+        result = write(name, 0.2)
+    assert result.exit_code == 130
+    assert f"Interrupted.\nSaved {name}" in result.stderr
+    assert list(Path().iterdir()) == [Path(name)]
+
+
+@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize("name", QUICK_OUTPUTS)
+def test_a_name_that_is_taken_meanwhile_costs_nobody_their_work(name, force, monkeypatch):
+    if force:
+        make_earlier_file(name)
+    before_publishing(monkeypatch, name, lambda: Path(name).write_text("the other's work"))
+    result = write(name, 0.2, ".", *(["--force"] if force else []))
+    other_name = name.replace(".", "-2.")
+    assert result.exit_code == 1
+    assert result.stderr.endswith(f"is in {other_name}\n") and "Saved" not in result.stderr
+    assert Path(name).read_text() == "the other's work"
+    assert sorted(map(str, Path().iterdir())) == [other_name, name]
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+def test_an_interrupted_plot_keeps_its_finished_figures(replacing, monkeypatch):
+    if replacing:
+        make_earlier_file("q2.svg")
+    with handling_signals() as send:
+        monkeypatch.setattr(
+            "app.export.figures.drawing.against_time", lambda traces, row: send() if row else Figure()
+        )
+        result = swinglab("plot classic --until 0.1 -o . --format svg --force")
+    kept = "q1-partial.svg" if replacing else "q1.svg"
+    assert result.exit_code == 130
+    assert f"are complete: {kept}." in result.stderr
+    assert "</svg>" in Path(kept).read_text()
+    assert len(list(Path().iterdir())) == 1 + replacing
+
+
+def test_an_interrupted_section_keeps_the_crossings_so_far(monkeypatch):
+    swinglab("poincare classic --until 100 -o whole.csv")
+    with handling_signals() as send:
+        monkeypatch.setattr(
+            "app.cli.poincare._check_crossings", lambda section, *_: section.reached > 100 and send()
+        )
+        result = swinglab("poincare classic --until 9999 -o s.csv")
+    assert "are in s-partial.csv; s.csv was not written" in result.stderr
+    assert Path("s-partial.csv").read_text().startswith(Path("whole.csv").read_text())
+
+
+@pytest.mark.parametrize("spelling", ["x.mp4", "./sub/../x.mp4", "here/x.mp4", "link.json", "{}/x.mp4"])
+def test_two_options_may_not_name_one_file(spelling):
+    Path("sub").mkdir()
+    Path("here").symlink_to(".")
+    Path("link.json").symlink_to("x.mp4")
+    result = swinglab("play --record x.mp4 --quit-after 0 --force --report", spelling.format(Path.cwd()))
+    assert result.exit_code == 2
+    assert "is the same file as --record x.mp4" in result.stderr
+    assert len(list(Path().iterdir())) == 3

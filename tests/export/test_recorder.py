@@ -7,7 +7,6 @@ import av
 import numpy as np
 import pytest
 
-from app.errors import Failure
 from app.export import recorder as recording
 from app.export.recorder import Recorder
 from app.export.video import Encoder
@@ -122,7 +121,7 @@ def test_another_size_is_letterboxed(tmp_path):
 
 
 def test_a_bad_path_fails_at_once(tmp_path):
-    with pytest.raises(Failure, match="missing"):
+    with pytest.raises(OSError, match="missing"):
         Recorder(tmp_path / "missing" / "a.mp4", SIZE)
 
 
@@ -147,7 +146,7 @@ def test_any_failure_of_the_encoder_becomes_the_error_message(tmp_path, monkeypa
     for k in range(5):
         recorder.add(grey(4 * k), k / 60)
     recorder.close()
-    assert recorder.error == f"Recording stopped: {reason}. What came before is in {recorder.path}"
+    assert recorder.error == reason
     assert numbers(recorder.path) == [0, 1]
 
 
@@ -186,5 +185,5 @@ def test_all_but_the_last_second_survives(tmp_path, fault):
     command = [sys.executable, "-c", CHILD, tmp_path / "a.mp4", fault]
     child = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (child.returncode, child.stderr) == (-9 if fault == "killed" else 0, "")
-    assert fault == "killed" or "Recording stopped: File too large" in child.stdout
+    assert fault == "killed" or "File too large" in child.stdout
     assert len(decoded(tmp_path / "a.mp4")) > max(130, int(child.stdout.split()[0])) - 60

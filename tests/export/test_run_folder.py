@@ -1,9 +1,9 @@
 import sys
+from threading import Event
 
 import numpy as np
 import pytest
 
-from app.errors import Failure
 from app.export import run_folder
 from app.export.figures import drawing
 from app.export.figures.tracing import trace
@@ -28,9 +28,9 @@ def performance():
 def exported_traces(world, folder, monkeypatch):
     kept = []
     monkeypatch.setattr(run_folder, "write_figures_in_subprocess", lambda traces, *_: kept.append(traces))
-    exporter = run_folder.exporter_of(world.timeline)
+    export = run_folder.Export(world.timeline, folder, Event())
     world.apply(Kick())  # too late to be in it
-    exporter(folder)
+    assert export.write() == f"Saved {folder}"
     return kept[0]
 
 
@@ -68,7 +68,7 @@ def test_an_export_after_rewinding_ends_there_and_keeps_to_its_rows(tmp_path, mo
 def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
     world = World(load_scene("twins"), paused=True)
     world.apply(Kick())
-    run_folder.exporter_of(world.timeline)(tmp_path / "run")
+    run_folder.Export(world.timeline, tmp_path / "run", Event()).write()
     names = {each.stem for each in (tmp_path / "run").iterdir()}
     assert names == {"run", "about", "q1", "q2", "v1", "v2", "tip", "phase", "energy"}
 
@@ -76,5 +76,5 @@ def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="the reason is worded differently")
 def test_a_failure_in_the_other_process_is_explained(tmp_path):
     traces = trace(ScriptedRun(load_scene("classic"), 0))
-    with pytest.raises(Failure, match="No such file"):
-        run_folder.write_figures_in_subprocess(traces, tmp_path, "/missing.png")
+    with pytest.raises(OSError, match=r"No such file.*missing/q1\.png"):
+        run_folder.write_figures_in_subprocess(traces, tmp_path / "missing")

@@ -1,11 +1,15 @@
 import csv
+import shutil
+import sys
 import tracemalloc
 
 import numpy as np
 import pytest
 
 from app.export.tables import ENERGY_COLUMNS, MEMBERS_PER_BLOCK, TableSample, save_table
+from app.interruptions import interruption_count
 from physics import DoublePendulum, Runaway
+from tests.faults import disk_full_after, handling_signals
 
 PENDULUM = DoublePendulum()
 FORMATS = pytest.mark.parametrize("suffix", [".csv", ".npz"])
@@ -64,3 +68,42 @@ def test_a_failure_within_a_sample_keeps_the_complete_ones_beside_the_old_file(t
     assert read(tmp_path / f"run-partial{suffix}").shape == (members, 11)
     assert "up to t = 0 s" in caught.value.__notes__[0]
     assert len(list(tmp_path.iterdir())) == 2
+
+
+@FORMATS
+def test_a_full_disk_keeps_every_whole_sample(tmp_path, suffix):
+    save_table(tmp_path / f"whole{suffix}", samples(300, 3))
+    whole = read(tmp_path / f"whole{suffix}")
+    with disk_full_after(10_000), pytest.raises(OSError) as caught:
+        save_table(tmp_path / f"run{suffix}", samples(300, 3))
+    assert caught.value.filename == str(tmp_path / f"run{suffix}")
+    (kept,) = tmp_path.glob("run*")
+    assert f"are in {kept};" in caught.value.__notes__[0]
+    if suffix == ".csv":
+        assert kept.stat().st_size > 9000
+        assert np.array_equal(read(kept), whole[: len(read(kept)) // 3 * 3])
+    else:
+        count = (10_000 - 128) // 48  # q fills first: a header, then 48 bytes a sample
+        assert np.array_equal(np.load(kept / "v.npy").reshape(-1, 2), whole[: 3 * count, 4:6])
+
+
+def test_the_arrays_of_an_npz_can_be_read_as_a_kill_would_leave_them(tmp_path, monkeypatch):
+    def watched():
+        yield from samples(3, 2)
+        (folder,) = tmp_path.iterdir()
+        assert folder.name == "run-partial"
+        assert np.load(folder / "t.npy").tolist() == [0, 1 / 3, 2 / 3]
+        assert np.load(folder / "q.npy").shape == (3, 2, 2)
+
+    monkeypatch.setattr("app.export.tables.CHECKPOINT_SECONDS", -1)
+    save_table(tmp_path / "run.npz", watched())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_interruptions_during_the_packing_wait_for_it(tmp_path, monkeypatch):
+    copy = shutil.copyfileobj
+    with handling_signals() as send:
+        monkeypatch.setattr(shutil, "copyfileobj", lambda *files: (send(), copy(*files)))
+        save_table(tmp_path / "run.npz", samples(5, 2))
+        assert interruption_count() == 8
+    assert read(tmp_path / "run.npz").shape == (10, 11)

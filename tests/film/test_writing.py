@@ -1,31 +1,43 @@
 import signal
-import threading
 import time
 
 import numpy as np
 import pytest
 
+from app.export.pictures import save_picture
 from app.film.writing import save_sequence
+from tests.faults import handling_signals
 
 PICTURE = np.zeros((2, 2, 4), np.uint8)
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
 @pytest.mark.parametrize("presses", [1, 3])
-@pytest.mark.parametrize("count", [1, 5])
-def test_ctrl_c_waits_for_the_write_under_way(count, presses, tmp_path, monkeypatch):
-    def save_slowly(pixels, path, comment, quickly):
+def test_ctrl_c_waits_for_the_write_under_way(presses, tmp_path, monkeypatch):
+    def save_slowly(pixels, path, *arguments, **options):
         for _ in range(presses):
-            time.sleep(0.1)
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        time.sleep(0.1)
-        path.touch()
+            send()
+            time.sleep(0.02)
+        return save_picture(pixels, path, "")
+
+    def pictures():
+        yield PICTURE
+        for _ in range(1000):
+            time.sleep(0.01)
 
     monkeypatch.setattr("app.film.writing.save_picture", save_slowly)
-    with pytest.raises(KeyboardInterrupt) as caught:
-        save_sequence([PICTURE] * count, tmp_path / "%d.png", "")
+    with handling_signals() as send, pytest.raises(KeyboardInterrupt) as caught:
+        save_sequence(pictures(), tmp_path / "%d.png", "")
     assert list(tmp_path.iterdir()) == [tmp_path / "0.png"]
     assert caught.value.__notes__ == [f"The pictures up to {tmp_path / '0.png'} are complete."]
+
+
+def test_a_sequence_that_meets_another_moves_aside_for_good(tmp_path):
+    (tmp_path / "f1.png").write_text("other")
+    (displaced,) = save_sequence([PICTURE] * 3, tmp_path / "f%d.png", "")
+    assert displaced.explanation.endswith(f"from there on are named like {tmp_path / 'f1-2.png'}")
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["f0.png", "f1-2.png", "f1.png", "f2-2.png"]
+    assert (tmp_path / "f1.png").read_text() == "other"
 
 
 @pytest.mark.parametrize("count", [1, 100])

@@ -71,9 +71,13 @@ class RealWindow:
 
     def new_file(self, key, suffix):
         """Press a key that writes a file. Once that is there, everything sent before it has been handled."""
-        before = set(self.folder.glob(f"swinglab-*{suffix}"))
+
+        def complete():
+            return {each for each in self.folder.glob(f"swinglab-*{suffix}") if "partial" not in each.name}
+
+        before = complete()
         self.key(key)
-        return wait_for(lambda: set(self.folder.glob(f"swinglab-*{suffix}")) - before).pop()
+        return wait_for(lambda: complete() - before).pop()
 
     def scene(self):
         """The present state and settings."""

@@ -13,6 +13,7 @@ from app.export.figures.page import FigurePage
 from app.export.figures.style import INK, MUTED, save_figures, styled
 from app.export.figures.ticks import tick_in_pi
 from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment, figure_names
+from app.files import Replaceable, Saved
 from app.scene.text.quantities import rate_of
 from app.view.numbers import subscripted
 from app.view.theme import theme_named
@@ -20,8 +21,12 @@ from physics.arrays import Array
 
 
 def write_figures(
-    traces: Traces, folder: Path, suffix: str, reached: Callable[[float], None] = lambda count: None
-) -> None:
+    traces: Traces,
+    folder: Path,
+    suffix: str,
+    reached: Callable[[float], None] = lambda count: None,
+    replaceable: Replaceable = (),
+) -> list[Saved]:
     size = len(traces.coordinates)
     makers: list[Callable[[Traces], Figure]] = [partial(against_time, row=row) for row in range(2 * size)]
     makers += [tip_path, phase_portrait, energy]
@@ -33,7 +38,7 @@ def write_figures(
 
     labels = "".join(coordinate.name + coordinate.label for coordinate in traces.coordinates)
     with styled(traces.title + labels):
-        save_figures(figures())
+        return save_figures(figures(), replaceable)
 
 
 def against_time(traces: Traces, row: int) -> Figure:

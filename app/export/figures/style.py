@@ -1,5 +1,6 @@
 """What all Matplotlib figures share: fonts, plain text, and saving that damages nothing."""
 
+import io
 import logging
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,7 +12,8 @@ import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from app.files import Draft
+from app.files import Draft, Replaceable, Saved
+from app.interruptions import each_interruptibly
 from app.view.fonts import FALLBACKS
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each weight a font lacks
@@ -55,18 +57,46 @@ def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None
         yield
 
 
-def save_figures(figures: Iterable[tuple[Path, Figure]]) -> None:
-    """In the formats that the suffixes name. None takes its name until all are complete."""
+def save_figures(figures: Iterable[tuple[Path, Figure]], replaceable: Replaceable = ()) -> list[Saved]:
+    """In the formats that the suffixes name. A note on an error says which are kept.
+
+    Each takes its name when it is complete. If they replace earlier figures, they wait until all are
+    complete, so that the old and the new are never mixed.
+    """
+    saved: list[Saved] = []
+    waiting: list[Draft] = []
     with ExitStack() as stack:
-        drafts = []
-        for path, figure in figures:
-            draft = stack.enter_context(Draft(path))
-            drafts.append(draft)
-            figure.savefig(draft.file, format=path.suffix[1:].lower(), dpi=DOTS_PER_INCH)
-            draft.file.flush()
-            figure.clear()  # its reference cycles would hold the curves until the next collection
-        for draft in drafts:
-            draft.publish()
+        try:
+            for path, content in each_interruptibly(map(_drawn, figures)):
+                draft = stack.enter_context(Draft(path, replaceable))
+                draft.file.write(content)
+                draft.file.flush()
+                if replaceable:
+                    waiting.append(draft)
+                else:
+                    saved.append(draft.publish())
+            while waiting:
+                saved.append(waiting.pop(0).publish())
+        except BaseException as error:
+            kept = [each.path for each in saved]
+            if not isinstance(error, OSError):  # on a full disk, the complete earlier set is enough
+                for draft in waiting:
+                    draft.keep()
+                    kept.append(draft.path)
+            names = ", ".join(each.name for each in kept)
+            error.add_note(
+                f"These figures in {kept[0].parent} are complete: {names}." if kept else "Nothing was kept."
+            )
+            raise
+    return saved
+
+
+def _drawn(named_figure: tuple[Path, Figure]) -> tuple[Path, bytes]:
+    path, figure = named_figure
+    content = io.BytesIO()
+    figure.savefig(content, format=path.suffix[1:].lower(), dpi=DOTS_PER_INCH)
+    figure.clear()  # its reference cycles would hold the curves until the next collection
+    return path, content.getvalue()
 
 
 def _fonts_for(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.errors import Failure
-from app.files import write_atomically
+from app.files import PARTIAL, errors_naming, versions_of, write_atomically
 from app.instruments.map import QUANTITIES
 from app.run.build import dynamics_of
 from app.scene.document import from_document, to_document
@@ -110,10 +110,15 @@ class TileStore:
 
     def __init__(self, job: MapJob, output: Path) -> None:
         self.job = job
-        stem = output.name[:40]  # which leaves room in the longest name
+        self._output = output
         tag = hashlib.sha256(output.name.encode(errors="replace")).hexdigest()[:4]
-        self.folder = output.with_name(f"{stem}.{tag}{job.fingerprint}.tiles")
-        self._pattern = f"{glob.escape(stem)}.{tag}*.tiles"
+        ending = f".{tag}{job.fingerprint}.tiles"
+        # Names are cut to leave room in the longest one.
+        self.folder = output.with_name(f"{output.stem[:40]}{PARTIAL}{output.suffix}{ending}")
+        released_name = output.with_name(f"{output.name[:40]}{ending}")  # as the first release wrote it
+        if released_name.is_dir():
+            self.folder = released_name
+        self._pattern = f"{glob.escape(output.stem[:40])}*.{tag}{'?' * len(job.fingerprint)}.tiles"
 
     @property
     def other_folders(self) -> list[Path]:
@@ -125,8 +130,10 @@ class TileStore:
         return [tile for band in self.job.bands for tile in band if not self._has(tile)]
 
     def put(self, tile: Tile, values: Array) -> None:
-        self.folder.mkdir(exist_ok=True)
-        write_atomically(self._path(tile), values.astype("<f8").tobytes())
+        path = self._path(tile)
+        with errors_naming(self._output):
+            self.folder.mkdir(exist_ok=True)
+            write_atomically(path, values.astype("<f8").tobytes(), versions_of(path))
 
     def bands(self, downwards: bool = False) -> Iterator[tuple[int, Array]]:
         """Each row of tiles as one array, with the index of its first row."""
@@ -136,6 +143,10 @@ class TileStore:
         for band in bands:
             parts = [np.fromfile(self._path(tile), "<f8").reshape(tile.height, tile.width) for tile in band]
             yield band[0].row, np.hstack(parts)
+
+    def remove_if_empty(self) -> None:
+        with suppress(OSError):
+            self.folder.rmdir()
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

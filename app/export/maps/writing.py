@@ -11,9 +11,10 @@ from typing import IO
 import numpy as np
 
 from app.export.maps.tiles import TileStore
-from app.files import Draft
+from app.files import Draft, Replaceable, Saved
 from app.instruments.map import boundary_distances
 from app.instruments.ranks import quantiles_of
+from app.interruptions import interruptibly
 from app.scene.view import View
 from app.view.maps import Pixels, divergence_colours, flip_colours, with_boundary
 from physics.arrays import Array
@@ -25,13 +26,15 @@ PIXELS_PER_STRIP = 500_000
 SAMPLE_SIDE = 1024  # the colours' range is set by at most this many pixels each way
 
 
-def save_map(store: TileStore, path: Path, view: View, boundary: bool) -> None:
-    with Draft(path) as draft:
+def save_map(store: TileStore, path: Path, view: View, boundary: bool, replaceable: Replaceable) -> Saved:
+    """The writing can be interrupted, since the tiles hold all the work."""
+    with Draft(path, replaceable) as draft:
         if path.suffix.lower() == ".npz":
-            _write_npz(draft.file, store)
+            interruptibly(lambda: _write_npz(draft.file, store))
         else:
-            _write_png(draft.file, store.job.patch.size, _coloured_strips(store, view, boundary))
-        draft.publish()
+            strips = _coloured_strips(store, view, boundary)
+            interruptibly(lambda: _write_png(draft.file, store.job.patch.size, strips))
+        return draft.publish()
 
 
 def _write_npz(file: IO[bytes], store: TileStore) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 
+from app.files import write_all
 from app.world.take.records import Begin, Checkpoint, Event, header_line, record_line
 from app.world.world import TICKS_PER_SECOND, Command, World
 
@@ -15,7 +16,7 @@ class Log:
     """Stands between the performer and a world that has not yet moved.
 
     It remembers everything, so a take begun at any moment still replays exactly. A file that
-    cannot be written is given up, and `failed` is told why.
+    cannot be written ends at its last whole record, and `failed` is told why.
     """
 
     def __init__(self, world: World, failed: Callable[[OSError], None]) -> None:
@@ -67,10 +68,12 @@ class Log:
             self._write(path, line)
 
     def _write(self, path: Path, content: bytes) -> None:
+        file = self._files[path]
+        length = file.tell()
         try:
-            while content:
-                content = content[self._files[path].write(content) :]
+            write_all(file, content)
         except OSError as error:
-            with suppress(OSError):
-                self._files.pop(path).close()
+            del self._files[path]
+            with suppress(OSError), file:
+                file.truncate(length)
             self._failed(OSError(error.errno, error.strerror, str(path)))

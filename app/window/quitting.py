@@ -1,0 +1,63 @@
+"""The window after the user has quit, while outputs are still being written."""
+
+from time import monotonic
+
+import pygame
+
+from app.interruptions import interruption_count
+from app.jobs import AwaitedOutput
+from app.view.theme import theme_named
+from app.window.session import Session
+from app.window.startup import quits
+
+QUIET_SECONDS = 0.25  # a shorter wait is not worth a message
+
+
+class WaitingScreen:
+    """Shows what quitting waits for, and cuts that short when the user quits again."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._began = monotonic()
+        self._announced = False
+        # A key that is still down repeats, and that is no second press.
+        self._keys_down = pygame.key.get_pressed()
+        self._keys_released: set[int] = set()
+        self._quitting_interruptions = min(1, interruption_count()) if session.running else 0
+
+    def update(self, outputs: list[AwaitedOutput]) -> None:
+        session = self._session
+        if self._asked_again():
+            session.jobs.cut_short.set()
+        if monotonic() < self._began + QUIET_SECONDS:
+            return
+        names = " and ".join(dict.fromkeys(output.name for output in outputs))
+        if session.jobs.cut_short.is_set():
+            advice = "Stopping, and keeping what is finished"
+        else:
+            advice = "Press Q or Esc to stop now and keep what is finished"
+            if not self._announced:
+                self._announced = True
+                session.messages.announce(
+                    f"Waiting for {names}. Press Ctrl-C, or Q in the window, to stop now."
+                )
+        others = f" and {len(outputs) - 1} more" if len(outputs) > 1 else ""
+        progress = min(output.progress() for output in outputs)
+        theme = theme_named(session.world.view.theme)
+        session.display.show_progress(
+            theme, "Finishing", f"Waiting for {outputs[0].name}{others}\n{advice}", progress
+        )
+
+    def _asked_again(self) -> bool:
+        asked = interruption_count() > self._quitting_interruptions
+        for event in pygame.event.get():
+            if event.type == pygame.KEYUP:
+                self._keys_released.add(event.key)
+            elif event.type == pygame.KEYDOWN and self._is_repeat(event.key):
+                continue
+            elif quits(event) or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
+                asked = True
+        return asked
+
+    def _is_repeat(self, key: int) -> bool:
+        return self._keys_down[key] and key not in self._keys_released
