@@ -31,8 +31,9 @@ def derive(
     form = read_choice(form, "--format", FORMATS)
     scene = open_scene(scene_name, overrides)
 
+    from app.scene.caption import caption_of
     from physics.symbolic import formats
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a local code page has no dotted letters
-    print(formats.derive(scene.mechanism, form, scene.title), end="")
+    print(formats.derive(scene.mechanism, form, caption_of(scene).title), end="")

@@ -106,6 +106,7 @@ def render(
     from app.instruments.angle_map import map_dynamics
     from app.run.build import SceneDynamics
     from app.scene.scene import Scene
+    from app.scene.storage import texts_set_by
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
@@ -122,6 +123,7 @@ def render(
         raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
     if burst_at is not None:
         source = bursting_at(source, burst_at)
+        source = source.written_for(source.setting_values, texts_set_by(overrides or ()))
     if isinstance(source, Scene) and source.view.draw == "map":
         with analysis_errors(source_name):
             map_dynamics(SceneDynamics.of(source))  # refuses a scene that has no such map

@@ -1,5 +1,6 @@
 """Exporting a window's run so far: a table, a note on what it holds, and the figures."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
@@ -13,6 +14,8 @@ from app.export.sampling import SampleTimes
 from app.files import PARTIAL, partial_folder, take_name, write_atomically
 from app.jobs import in_subprocess
 from app.run.timeline import Timeline
+from app.scene.caption import title_throughout
+from app.scene.scene import Scene
 from physics.errors import Runaway
 
 SAMPLE_INTERVAL = 0.01  # seconds between the table's samples
@@ -74,13 +77,16 @@ class Export:
         times = SampleTimes(run.until, SAMPLE_INTERVAL, run.scene.t)
         most = min(MOST_MEMBERS, max(1, MOST_ROWS // times.count))
         states = run.follow(lambda count: np.arange(min(count, most)), times, self._note_progress)
-        samples = (
-            TableSample(t, simulation.scene.mechanism, simulation.chosen(t)[:, :most])
-            for t, simulation in states
-        )
-        save_table(folder / "run.csv", samples)
+        scenes: list[Scene] = []
+
+        def samples() -> Iterator[TableSample]:
+            for t, simulation in states:
+                scenes.append(simulation.scene)
+                yield TableSample(t, simulation.scene.mechanism, simulation.chosen(t)[:, :most])
+
+        save_table(folder / "run.csv", samples())
         note = (
-            f"{run.scene.title}\n\n"
+            f"{title_throughout(scenes)}\n\n"
             f"run.csv holds the run from {run.scene.t:g} to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
             "in SI units and radians.\n"
             f"It has at most the first {most} of the members; member 0 is the lead.\n"

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from app.run.energy_balance import EnergyBalance
+from app.scene.caption import caption_of
 from app.scene.scene import Scene
 from app.view import fonts
 from app.view.canvas import Align, Canvas
@@ -53,8 +54,9 @@ def wrap_caption(
     canvas: Canvas, theme: Theme, scene: Scene, width: float, scale: float, most_lines: int
 ) -> WrappedText:
     """The title has up to `most_lines`, and the description one more."""
-    whole_title = TextLine(scene.title, 28 * scale, theme.text, bold=True)
-    whole_description = TextLine(scene.description, 16 * scale, theme.muted)
+    caption = caption_of(scene)
+    whole_title = TextLine(caption.title, 28 * scale, theme.text, bold=True)
+    whole_description = TextLine(caption.description, 16 * scale, theme.muted)
     title = _wrap(canvas, "title", whole_title, width, most_lines)
     description = _wrap(canvas, "description", whole_description, width, most_lines + 1)
     gap = TextLine("", 2, theme.text)

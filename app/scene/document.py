@@ -2,6 +2,7 @@
 
 import tomli_w
 
+from app.scene.caption import captioned
 from app.scene.errors import Warn, ignore
 from app.scene.keys import SECTIONS, TEXT_KEYS, reading
 from app.scene.scene import Scene
@@ -10,8 +11,8 @@ from app.scene.table import Document
 
 
 def to_document(scene: Scene) -> Document:
-    """Defaults are left out, apart from the start."""
-    return scene.write(("format", *TEXT_KEYS, "system", "start", *SECTIONS))
+    """Defaults are left out, apart from the start. Its title and description are true of it."""
+    return captioned(scene).write(("format", *TEXT_KEYS, "system", "start", *SECTIONS))
 
 
 def scene_text(scene: Scene) -> str:
@@ -22,4 +23,5 @@ def scene_text(scene: Scene) -> str:
 def from_document(document: object, warn: Warn = ignore) -> Scene:
     """Raises SceneError for what is wrong, and tells `warn` what is allowed but probably not meant."""
     with reading(document) as top:
-        return Scene(read_mechanism(top, warn)).read(top, ("start", *TEXT_KEYS, *SECTIONS), warn)
+        scene = Scene(read_mechanism(top, warn)).read(top, ("start", *TEXT_KEYS, *SECTIONS), warn)
+    return scene.written_for(scene.setting_values)

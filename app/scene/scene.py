@@ -1,7 +1,8 @@
 """A scene: everything about how a run starts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import Warn, ignore
 from app.scene.film import Film, write_film
-from app.scene.keys import FORMAT, KEYS, reading
+from app.scene.keys import FORMAT, KEYS, TEXT_KEYS, reading
 from app.scene.readers import line_of_text
 from app.scene.solver import SolverSettings
 from app.scene.start import TimedState, read_start, write_start
@@ -19,7 +20,10 @@ from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, changed_settings, read_settings
 from app.scene.text.names import matching
 from app.scene.view import View
+from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
+
+SettingValues = dict[str, object]  # by dotted key
 
 # What is read again, in this order, after an edit under these keys. Any other key affects only itself.
 # A start may be singular under a new parameter, and a path may be out of reach. A target that was not given
@@ -33,7 +37,10 @@ AFFECTED = {
 
 @dataclass(frozen=True)
 class Scene:
-    """What is left empty is filled in from the mechanism: its title, hanging at rest, with no torque."""
+    """What is left empty is filled in from the mechanism: its title, hanging at rest, with no torque.
+
+    `title` and `description` stay as they were written, and edits can make them false. Show `caption_of`.
+    """
 
     mechanism: Mechanism
     title: str = ""
@@ -46,6 +53,9 @@ class Scene:
     control: Control = field(default_factory=Control)
     view: View = field(default_factory=View)
     film: Film = field(default_factory=Film)
+    # The settings that each text was written for. With none, it holds whatever they are.
+    title_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
+    description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         zeros = (0.0,) * self.mechanism.size
@@ -61,6 +71,31 @@ class Scene:
     def start(self) -> TimedState:
         return TimedState(self.t, self.q, self.v)
 
+    @cached_property
+    def setting_values(self) -> SettingValues:
+        """The settings that decide the motion. Those of motors that are off, or of no copies, do not."""
+        mechanism = self.mechanism
+        tables = {
+            "parameters": mechanism.values,
+            "start": self.start._asdict(),
+            "control": vars(self.control) if self.control.law != "none" else {"law": "none"},
+            "solver": vars(self.solver),
+            "ensemble": vars(self.ensemble) if self.ensemble.count > 1 else {"count": 1},
+        }
+        system = (
+            mechanism.definition if isinstance(mechanism, Custom) else (mechanism.name, mechanism.coordinates)
+        )
+        values = {f"{name}.{key}": value for name, table in tables.items() for key, value in table.items()}
+        return {"system": system, **values}
+
+    def written_for(self, basis: SettingValues, texts: Collection[str] = TEXT_KEYS) -> Self:
+        """With its title, its description or both taken to have been written for those settings."""
+        return replace(
+            self,
+            title_basis=basis if "title" in texts else self.title_basis,
+            description_basis=basis if "description" in texts else self.description_basis,
+        )
+
     def edited(self, key: str, value: object) -> Self:
         """With one dotted key set as `--set` would, or put back to its default by None."""
         name = matching(key.partition(".")[0].strip(), KEYS) or ""
@@ -69,7 +104,8 @@ class Scene:
         needed = ("system", *affected) if name in AFFECTED else affected
         with reading(edit(self.write(needed), key, value)) as top:
             scene = self._with_mechanism(read_mechanism(top, ignore)) if name in SYSTEM_KEYS else self
-            return scene.read(top, affected)
+            scene = scene.read(top, affected)
+        return scene.written_for(scene.setting_values, [name]) if name in TEXT_KEYS else scene
 
     def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:
         return self.edited("start", write_start(self.start, self.mechanism) | {"q": q, "v": v})

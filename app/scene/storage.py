@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from app.files import Replaceable, Saved, write_atomically
 from app.scene.document import from_document, scene_text
 from app.scene.edits import edit, read_override
 from app.scene.errors import SceneError, ignore
+from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LARGEST_FILE
 from app.scene.presets import presets
 from app.scene.scene import Scene
@@ -42,16 +44,26 @@ def load_scene(
         warn(str(located(error)))
 
     try:
-        document = parse(_content(name), warn_located)
+        document = original = parse(_content(name), warn_located)
         for key, value in map(read_override, overrides):
             overridden.add(folded(key))
             table_key = folded(key).partition(".")[0]
             if table_key not in map(folded, document):
                 overridden.add(table_key)
             document = edit(document, key, value)
-        return from_document(document, warn_located)
+        scene = from_document(document, warn_located)
     except SceneError as error:
         raise located(error) from None
+    if overrides:
+        with suppress(SceneError):  # a file that is only valid with them was written for them
+            scene = scene.written_for(from_document(original).setting_values)
+    return scene.written_for(scene.setting_values, texts_set_by(overrides))
+
+
+def texts_set_by(overrides: Sequence[str]) -> list[str]:
+    """Which of the title and the description they give."""
+    keys = [key for key, _ in map(read_override, overrides)]
+    return [name for name in TEXT_KEYS if matching(name, keys)]
 
 
 def save_scene(scene: Scene, path: Path, replaceable: Replaceable = ()) -> Saved:

@@ -70,7 +70,7 @@ def test_a_motion_that_ignores_the_time_is_only_moved_along_the_clock():
     assert burst_time(late, 130) == pytest.approx(100 + burst_time(early, 30))
     early_trace, late_trace = (trace(ScriptedRun(scene, scene.t + 0.1)) for scene in (early, late))
     assert (late_trace.start, late_trace.until) == (100, 100.1)
-    assert late_trace.segments[0].values == pytest.approx(early_trace.segments[0].values, abs=1e-9)
+    assert np.abs(late_trace.segments[0].values - early_trace.segments[0].values).max() < 1e-9
 
 
 def test_maps_and_exponents_of_a_circle_repeat_after_a_lap_and_not_before():

@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import pytest
 
+from app.scene.caption import captioned
 from app.scene.custom import KEYS as CUSTOM_KEYS
 from app.scene.document import from_document, to_document
 from app.scene.edits import edit
@@ -67,7 +68,7 @@ def test_edits_in_a_row_equal_reading_the_whole_document(name):
         result = outcome(type(scene).edited, scene, key, value)
         assert result == outcome(through_the_whole_document, scene, key, value), (key, value)
         if not isinstance(result, str):
-            scene = result
+            scene = captioned(result)
             accepted += 1
     assert 20 < accepted < 280
 

@@ -1,6 +1,7 @@
 import pytest
 
 import physics
+from app.scene.caption import captioned
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
@@ -17,7 +18,7 @@ def test_a_chain_is_read_with_units_and_written_back_without_its_defaults():
     links = [physics.Link(l=0.5, i=0.1), physics.Link("prismatic", m=0.9, b=2.0)]
     assert scene.mechanism == physics.Chain(links, g=0.0)
     assert to_document(scene)["links"][0] == {"joint": "revolute", "l": 0.5, "i": 0.1}
-    assert from_document(to_document(scene)) == scene
+    assert from_document(to_document(scene)) == captioned(scene)
 
 
 def test_a_links_value_is_edited_and_reset_as_a_parameter():
@@ -29,7 +30,7 @@ def test_every_control_setting_survives_saving():
     settings = ["control.kp=[10, 20]", "control.limit=5 Nm", "control.model_mass=0.8", "control.delay=2"]
     scene = load_scene("circle", [*settings, "control.law=none", "control.torque2=1"])
     assert (scene.control.kp, scene.control.limit) == ((10, 20), 5)
-    assert from_document(to_document(scene)) == scene
+    assert from_document(to_document(scene)) == captioned(scene)
 
 
 @pytest.mark.parametrize(

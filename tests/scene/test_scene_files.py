@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from app.scene.caption import captioned
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
 from app.scene.keys import SECTIONS
@@ -66,7 +67,7 @@ def test_unlikely_input_is_read_with_a_warning(load):
 
 def test_a_saved_scene_comes_back_to_the_bit(load, tmp_path):
     scene = load(EXAMPLE, 'title=a "b" \\ $x$ 振り子', "parameters.l2=1/3", "ensemble.shape=cloud")
-    scene = scene.starting_at([0.1 + 0.2, -0.0], [5e-324, 1.234])
+    scene = captioned(scene.starting_at([0.1 + 0.2, -0.0], [5e-324, 1.234]))
     save_scene(scene, tmp_path / "saved.toml")
     assert repr(load_scene(tmp_path / "saved.toml")) == repr(scene)
     assert from_document(json.loads(json.dumps(to_document(scene)))) == scene

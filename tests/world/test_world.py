@@ -5,6 +5,7 @@ import pytest
 
 from app.run.energy_balance import EnergyBalance
 from app.run.simulation import Simulation
+from app.scene.caption import captioned
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene, save_scene
 from app.world import commands as do
@@ -180,4 +181,4 @@ def test_a_saved_scene_starts_from_the_present_to_the_bit(tmp_path):
     save_scene(present_scene(world), tmp_path / "now.toml")
     again = World(load_scene(tmp_path / "now.toml"))
     assert np.array_equal(again.lead[:4], world.lead[:4])
-    assert replace(again.scene, q=world.scene.q, v=world.scene.v) == world.scene
+    assert replace(again.scene, q=world.scene.q, v=world.scene.v) == captioned(world.scene)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from app.export.figures.style import styled
 from app.run.build import dynamics_of
+from app.scene.caption import caption_of
 from app.scene.scene import Scene
 from app.view.palette import distant_shades, palette_named
 from app.view.theme import Colour, Theme, theme_named
@@ -26,7 +27,7 @@ LONGEST_TITLE = 60
 def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
     theme = theme_named(scene.view.theme)
     file = io.BytesIO()
-    with styled(scene.title, _style(theme)):
+    with styled(caption_of(scene).title, _style(theme)):
         _figure(section, scene, orbits, theme).savefig(file, format="png", dpi=DOTS_PER_INCH)
     return file.getvalue()
 
@@ -39,7 +40,7 @@ def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure
         _draw_region(axes, Shell(dynamics_of(scene), energy), theme)
     _draw_crossings(axes, section, scene, orbits, theme)
 
-    title = scene.title
+    title = caption_of(scene).title
     if len(title) > LONGEST_TITLE:
         title = title[: LONGEST_TITLE - 1] + "…"
     rule = f"Poincaré section: crossings of {crossing_rule(scene.mechanism)}, at an energy of {energy:.5g} J"

@@ -11,6 +11,7 @@ import numpy as np
 from app.export.figures.traces import Traces, TraceSegment
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Members, Simulation
+from app.scene.caption import title_throughout
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
@@ -35,6 +36,7 @@ class MemberCounts(NamedTuple):
 
 class TraceSample(NamedTuple):
     t: float
+    scene: Scene
     counts: MemberCounts
     members: Members
     values: Array
@@ -66,7 +68,7 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
     points = mechanism.points(simulation.chosen(run.until), run.until)[..., 0]
     segments = [_segment(list(group)) for _, group in groupby(samples, lambda sample: sample.counts)]
     return Traces(
-        title=simulation.scene.title,
+        title=title_throughout([sample.scene for sample in samples]),
         palette=run.scene.view.palette,
         coordinates=mechanism.coordinates,
         hanging=tuple(mechanism.hanging.tolist()),
@@ -130,7 +132,9 @@ def _sample(t: float, simulation: Simulation) -> TraceSample:
     if not np.abs(energies).max() < 1e300:
         raise energy_runaway(t)
     counts = MemberCounts(simulation.count, rows.shape[1])
-    return TraceSample(t, counts, simulation.members, np.vstack([rows[:WORK_ROW], tips]), energies)
+    return TraceSample(
+        t, simulation.scene, counts, simulation.members, np.vstack([rows[:WORK_ROW], tips]), energies
+    )
 
 
 def _gap(before: TraceSample, after: TraceSample) -> TraceSample:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.run.simulation import TWIN_GAP
+from app.scene.caption import caption_of
 from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
@@ -26,9 +27,9 @@ class HeaderLine(NamedTuple):
 def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     theme = ui.theme
     world = ui.world
-    scene = world.simulation.scene
-    title = _at_most(3, ui.canvas.wrap(scene.title, width, LARGE, bold=True))
-    description = _at_most(5, ui.canvas.wrap(scene.description, width, BODY - 1))
+    caption = caption_of(world.simulation.scene)
+    title = _at_most(3, ui.canvas.wrap(caption.title, width, LARGE, bold=True))
+    description = _at_most(5, ui.canvas.wrap(caption.description, width, BODY - 1))
     lines = [HeaderLine(text, LARGE, theme.text, 23, bold=True) for text in title]
     lines += [HeaderLine(text, BODY - 1, theme.muted, 17) for text in description if text]
     lines.append(HeaderLine(f"{fixed(world.time, 2)} s", TITLE, theme.text, 40))

@@ -14,6 +14,7 @@ from app.scene.errors import SceneError
 from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LONGEST_DURATION
 from app.scene.scene import Scene
+from app.scene.storage import texts_set_by
 from app.scene.text.encoding import decode
 from app.scene.text.names import folded, matching
 from app.scene.view import View
@@ -73,7 +74,7 @@ def load_take(
         error.source = f"{path}{error.source}"
         raise
     try:
-        return _overridden(take, [read_override(each) for each in overrides])
+        return _overridden(take, overrides)
     except SceneError as error:
         error.source = "--set"
         raise
@@ -140,12 +141,14 @@ def _parsed(line: str) -> object:
         return None
 
 
-def _overridden(take: Take, edits: list[tuple[str, object]]) -> Take:
+def _overridden(take: Take, overrides: Sequence[str]) -> Take:
     def edited(scene: Scene) -> Scene:
         for key, value in edits:
             scene = scene.edited(key, value)
-        return scene
+        return scene.written_for({}, texts)
 
+    edits = [read_override(each) for each in overrides]
+    texts = texts_set_by(overrides)
     pinned = [name for key, value in edits for name in _pinned_by(key, value)]
     scene = edited(take.scene)
     records = tuple(

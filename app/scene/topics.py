@@ -1,0 +1,61 @@
+"""Which settings a title or a description may speak of. A topic is the beginning of some dotted keys."""
+
+from functools import cache
+from typing import NamedTuple
+
+from app.scene.presets import labels
+
+Topics = tuple[str, ...]
+
+MOTION = ("parameters", "start", "control", "solver")
+EVERYTHING = (*MOTION, "ensemble")
+
+# Where a preset's words speak of less than the whole motion. All words speak of the system itself.
+TITLE_TOPICS: dict[str, Topics] = {
+    "twins": ("ensemble.count",),
+    "thousand": ("ensemble.count",),
+    "hundred-thousand": ("ensemble.count",),
+    "poincare": ("parameters", "control"),
+    "flip-map": (),
+    "animated-map": (),
+    "rods": ("parameters",),
+    "friction": ("parameters.b",),
+    "euler": ("solver.method", "parameters.b", "parameters.g", "control"),
+    "arm-horizontal": ("parameters.g",),
+    "reach": ("control.law",),
+    "circle": ("control.law", "parameters.g"),
+    "gather": ("control.law", "control.k", "control.limit", "control.model_mass", "parameters"),
+    **dict.fromkeys(["triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"], ()),
+}
+DESCRIPTION_TOPICS: dict[str, Topics] = {
+    "classic": ("parameters.m", "parameters.l", "parameters.i", "start.q", "start.v"),
+    "poincare": ("parameters", "control"),
+    "flip-map": (),
+    "animated-map": ("parameters", "control"),
+    "arm": ("control.law", "parameters.g"),
+    "reach": ("control.law", "control.limit", "parameters.b"),
+    "circle": ("control.law", "control.path", "parameters.g"),
+    "kapitza": ("parameters.l", "parameters.A", "parameters.g", "start", "control", "solver"),
+}
+
+
+class PresetTopics(NamedTuple):
+    """By the words themselves, which is all that a take or a saved scene keeps of its preset."""
+
+    of_title: dict[str, Topics]
+    of_description: dict[str, Topics]
+    captions: set[tuple[str, str]]  # each preset's title and description
+
+
+@cache
+def preset_topics() -> PresetTopics:
+    presets = labels()
+    return PresetTopics(
+        {each.title: TITLE_TOPICS[each.name] for each in presets if each.name in TITLE_TOPICS},
+        {
+            each.description: DESCRIPTION_TOPICS[each.name]
+            for each in presets
+            if each.name in DESCRIPTION_TOPICS
+        },
+        {(each.title, each.description) for each in presets},
+    )
