@@ -19,11 +19,12 @@ CAPACITY = int(RATE * SPAN * 1.5)
 
 
 class Jump(IntEnum):
-    """Which members an edit moved just before a record. Their curves have a gap there."""
+    """What an edit changed just before a record. The curves of members that it moved have a gap there."""
 
     NOBODY = 0
-    COPIES = 1
-    EVERYONE = 2
+    READINGS = 1  # such as the torque, after a change of law
+    COPIES = 2
+    EVERYONE = 3
 
 
 class HistoryRecord(NamedTuple):
@@ -76,15 +77,17 @@ class History:
             self._add(record)
 
     def _add(self, record: HistoryRecord) -> None:
-        """A jump at the newest instant replaces an earlier jump there, but not the state before both."""
+        """An instant has at most two records: the one that ends the past, and the one after every edit."""
         t = record.t
         jump = record.jump
         newest = self.newest
         if t < newest or (t == newest and not jump):
             return
+        if t > newest and jump is Jump.READINGS:
+            return  # no record is outdated, and the next will show the change
         if t == newest:
             earlier = Jump(int(self._records["jump"][self._length - 1]))
-            if earlier:
+            if earlier or self._length == 1:  # the first record has no past to end
                 jump = max(jump, earlier)
                 self._length -= 1
         if self._length == CAPACITY:

@@ -51,12 +51,14 @@ class Recording:
 
 
 def records_of_edit(entry: Entry, before: Array, simulation: Simulation) -> list[HistoryRecord]:
-    """One, if the edit made anything jump from the rows `before` it."""
+    """The record just after it, with what jumped from the rows `before`. None if no curve can show it."""
     if entry.edit is Simulation.shift:
         return []  # a take's correction, which is not part of the performance
+    if entry.edit is Simulation.pull:
+        return []
     after = simulation.rows_at(entry.t)
     if not np.array_equal(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0]):
         return [HistoryRecord.of(entry.t, simulation, Jump.EVERYONE)]
     if simulation.just_spawned:
         return [HistoryRecord.of(entry.t, simulation, Jump.COPIES)]
-    return []
+    return [HistoryRecord.of(entry.t, simulation, Jump.READINGS)]

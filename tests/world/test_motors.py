@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import physics
 from app.run.energy_balance import EnergyBalance
 from app.run.force_balance import ForceBalance
 from app.run.simulation import Simulation
@@ -102,3 +103,30 @@ def test_the_split_torques_give_the_acceleration_that_really_follows(name):
     parts = np.array(list(balance.parts.values()))
     assert parts[:3].sum(axis=0) == pytest.approx(parts[3:].sum(axis=0))
     assert parts.any(axis=1).all()
+
+
+def test_the_history_shows_each_law_only_for_the_time_that_it_acted():
+    def torques(t):
+        return world.timeline.history.between(t, t)["motors"][:, 1]
+
+    def torque_of(law):
+        control = physics.Controller(law, world.scene.control.target, kp=16, kd=8)
+        return control.torques(world.mechanism, world.lead[:2, 0], world.lead[2:4, 0])
+
+    world = World(load_scene("reach"))
+    world.apply(do.Set("control.law", "pd"))
+    assert torques(0) == pytest.approx(np.array([torque_of("pd")]))
+    world.apply(do.Launch((0.1, 0.2), (0, 0)))
+    assert torques(0) == pytest.approx(np.array([torque_of("pd")]))
+
+    world.run(12)
+    for law in "gravity", "computed-torque":  # the first never acts
+        world.apply(do.Set("control.law", law))
+    before_and_after = np.array([torque_of("pd"), torque_of("computed-torque")])
+    assert torques(0.05) == pytest.approx(before_and_after)
+
+    world.run(12)
+    world.timeline.history.forget_after(-1)  # as after a long run, so that a rewind makes it again
+    world.apply(do.Seek(0.1))
+    assert torques(0.05) == pytest.approx(before_and_after)
+    assert len(torques(0)) == 1

@@ -39,11 +39,10 @@ def _trail(camera: Camera, world: World, member: int) -> Array:
     jumps = np.flatnonzero(past["jump"] >= (Jump.COPIES if member else Jump.EVERYONE))
     if len(jumps):
         past = past[jumps[-1] :]
-    if len(past) and past["t"][-1] == now:
-        past = past[:-1]
+    distinct = (past["t"] < now) & (past["jump"] != Jump.READINGS)  # a repeated point would bend the curve
     tip = member_bodies(camera, world, member)[-1].end
-    path = np.vstack([camera.units(*past["tips"][:, :, member].T), tip])
-    return np.column_stack([path, 1 - (now - np.append(past["t"], now)) / seconds])
+    path = np.vstack([camera.units(*past["tips"][distinct, :, member].T), tip])
+    return np.column_stack([path, 1 - (now - np.append(past["t"][distinct], now)) / seconds])
 
 
 def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, opacity: float = 1.0) -> None:
