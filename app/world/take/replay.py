@@ -117,7 +117,8 @@ class Replay:
                 elif isinstance(event, Checkpoint):
                     self._correct_to(np.reshape(event.lead, world.lead.shape))
             except (ValueError, LookupError, ArithmeticError) as error:
-                raise Failure(f"line {self._done + 2} of the take cannot be replayed: {error}") from None
+                line = self.take.line_numbers[self._done]
+                raise Failure(f"line {line} of the take cannot be replayed: {error}") from None
             self._done += 1
 
     def _correct_to(self, lead: Array) -> None:

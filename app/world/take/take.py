@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,6 +32,11 @@ class Record(NamedTuple):
     event: Event
 
 
+class NumberedLine(NamedTuple):
+    number: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Take:
     """With no records it is the scene left alone, and its seconds are simulated ones."""
@@ -40,6 +45,7 @@ class Take:
     paused: bool = False
     records: tuple[Record, ...] = ()
     pinned: dict[str, Any] = field(default_factory=dict)  # keys of the view that no command may change
+    line_numbers: tuple[int, ...] = field(default=(), compare=False)  # of the records, in the file
 
     @property
     def first_tick(self) -> int:
@@ -95,14 +101,21 @@ def _content(path: Path) -> bytes:
 def _read(content: bytes, warn: Callable[[str], None]) -> Take:
     warnings: list[SceneError] = []
     text = decode(content, warnings.append)
-    first, *rest = re.split(r"\r\n|\r|\n", text.rstrip())
-    header = _header(first)
+    lines = _filled_lines(text)
+    header = _header(lines[0].text if lines else "")
     for warning in warnings:  # only now, since another kind of file is simply refused
         warn(warning.reason)
     scene = from_document(header.get("scene"))
     # A take has its own speed and camera, which keyframes meant for the bare scene would override.
     scene = replace(scene, film=replace(scene.film, keyframes=()))
-    return Take(scene, header.get("paused") is True, tuple(_records(rest, warn)))
+    records = _records(lines[1:], warn)
+    numbers = tuple(line.number for line in lines[1 : 1 + len(records)])
+    return Take(scene, header.get("paused") is True, records, line_numbers=numbers)
+
+
+def _filled_lines(text: str) -> list[NumberedLine]:
+    stripped = map(str.strip, re.split(r"\r\n|\r|\n", text))
+    return [NumberedLine(number, line) for number, line in enumerate(stripped, 1) if line]
 
 
 def _header(line: str) -> dict[str, object]:
@@ -117,21 +130,37 @@ def _header(line: str) -> dict[str, object]:
     return header
 
 
-def _records(lines: list[str], warn: Callable[[str], None]) -> Iterator[Record]:
+def _records(lines: list[NumberedLine], warn: Callable[[str], None]) -> tuple[Record, ...]:
     """From the lines after the header."""
+    records: list[Record] = []
     latest = 0
-    for number, line in enumerate(lines, 2):
+    for number, line in lines:
         match _parsed(line):
             case [int(tick), str(name), values] if name.isascii() and latest <= tick <= LAST_TICK:
                 latest = tick
             case _:
-                warn(f"cut short or damaged at line {number}; the take ends at the record before it")
-                return
+                loss = _loss(lines[len(records) + 1 :], latest)
+                warn(f"cut short or damaged at line {number}; the take ends at the record before it, {loss}")
+                break
         try:
-            yield Record(tick, read_event(name, values))
+            records.append(Record(tick, read_event(name, values)))
         except SceneError as error:
             error.source = f", line {number}"
             raise
+    return tuple(records)
+
+
+def _loss(later: list[NumberedLine], last_kept_tick: int) -> str:
+    """What goes with a damaged line, given the lines after it."""
+    if not later:
+        return "and only that line is lost"
+    loss = f"and {1 + len(later):,} lines are lost"
+    for _, line in reversed(later):
+        match _parsed(line):
+            case [int(tick), str(), _] if last_kept_tick <= tick <= LAST_TICK:
+                seconds = (tick - last_kept_tick) / TICKS_PER_SECOND
+                return f"{loss}, with the last {seconds:.2f} s of the performance"
+    return loss
 
 
 def _parsed(line: str) -> object:
@@ -155,7 +184,8 @@ def _overridden(take: Take, overrides: Sequence[str]) -> Take:
         Record(tick, Open(edited(event.scene)) if isinstance(event, Open) else event)
         for tick, event in take.records
     )
-    return Take(scene, take.paused, records, {name: getattr(scene.view, name) for name in pinned})
+    view = {name: getattr(scene.view, name) for name in pinned}
+    return replace(take, scene=scene, records=records, pinned=view)
 
 
 def _pinned_by(key: str, value: object) -> list[str]:

@@ -154,7 +154,30 @@ def test_a_take_with_damaged_bytes_loads_up_to_the_record_before_them(damage):
     PATH.write_bytes(content.replace(b"Kick", b"Ki" + damage + b"ck"))
     warnings = []
     assert load_take(PATH, warn=warnings.append).records == records[:1]
-    assert warnings[-1] == "a.take: cut short or damaged at line 3; the take ends at the record before it"
+    assert warnings[-1] == (
+        "a.take: cut short or damaged at line 3; the take ends at the record before it, "
+        "and 3 lines are lost, with the last 0.42 s of the performance"
+    )
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"], ids=repr)
+@pytest.mark.parametrize("blank", ["", " \t", "\u00a0\u3000\f"], ids=repr)
+def test_blank_lines_anywhere_lose_nothing(blank, end):
+    perform([30, do.Kick(), 70])
+    take = load_take(PATH)
+    lines = PATH.read_text().splitlines()
+    PATH.write_bytes("".join(f"{blank}{end}{blank}{line}{blank}{end}" for line in [*lines, ""]).encode())
+    assert load_take(PATH, warn=pytest.fail) == take
+
+
+def test_a_fault_after_blank_lines_names_its_own_line():
+    perform([30])
+    PATH.write_text("\n" + PATH.read_text() + '\n\n[31,"SetSpeed",{"speed":-1}]\n[32,')
+    warnings = []
+    replay = Replay(load_take(PATH, warn=warnings.append))
+    assert "at line 8;" in warnings[0] and warnings[0].endswith("only that line is lost")
+    with pytest.raises(Failure, match="line 7 of the take"):
+        replay.go(1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
