@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import TypeVar
@@ -22,7 +21,6 @@ SIGNALS = (signal.SIGINT, signal.SIGTERM)
 QUIET_SECONDS = 1.0
 
 
-@dataclass
 class _SignalState(threading.local):
     """Each thread has its own. Signals reach only the main thread, so work on another is never stopped."""
 
