@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pygame
 
+from app.view.letters import drawable
 from app.view.theme import Colour
 
 FALLBACKS = (
@@ -17,6 +18,7 @@ FALLBACKS = (
     "microsoftyahei", "malgungothic", "wenquanyimicrohei", "droidsansfallback", "arialunicodems",
 )  # fmt: skip
 NONCHARACTER = "\ufdd0"
+WHITE = (255, 255, 255)
 
 
 class RenderedText(NamedTuple):
@@ -26,13 +28,15 @@ class RenderedText(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def rendered(text: str, pixels: int, colour: Colour, bold: bool) -> RenderedText:
+    text = drawable(text)
     font = _font_for(text, pixels, bold)
-    return RenderedText(font.render(_printable(text), True, colour), font.get_ascent() - 0.365 * pixels)
+    return RenderedText(_picture(font, text, colour), font.get_ascent() - 0.365 * pixels)
 
 
 @lru_cache(maxsize=4096)
 def measured(text: str, pixels: int, bold: bool) -> int:
-    return _font_for(text, pixels, bold).size(_printable(text))[0]
+    text = drawable(text)
+    return _font_for(text, pixels, bold).size(text)[0]
 
 
 @lru_cache(maxsize=256)
@@ -50,30 +54,39 @@ def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> t
 
 @lru_cache(maxsize=64)
 def has_font_for(text: str) -> bool:
-    return _covers(_bundled(bold=False), text) or any(_covers(each, text) for each in _system_fonts())
+    text = drawable(text)
+    return not _count_missing(_best_font(text, bold=False), text)
 
 
-def _printable(text: str) -> str:
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+def _picture(font: pygame.font.Font, text: str, colour: Colour) -> pygame.Surface:
+    width, height = font.size(text)
+    if width == 0:  # pygame refuses to render it
+        return pygame.Surface((0, height), pygame.SRCALPHA)
+    return font.render(text, True, colour)
 
 
 def _font_for(text: str, pixels: int, bold: bool) -> pygame.font.Font:
-    path = _bundled(bold)
-    if not text.isascii() and not _covers(path, text):
-        path = next((each for each in _system_fonts() if _covers(each, text)), path)
-    return _font(path, max(1, pixels))
+    return _font(_best_font(text, bold), max(1, pixels))
 
 
-def _covers(path: str, text: str) -> bool:
-    return all(_has_glyph(path, each) for each in text if not each.isascii())
+def _best_font(text: str, bold: bool) -> str:
+    """The first of those that lack the fewest characters, so that one emoji does not spoil a whole line."""
+    bundled = _bundled(bold)
+    if text.isascii() or not _count_missing(bundled, text):
+        return bundled
+    return min([bundled, *_system_fonts()], key=lambda path: _count_missing(path, text))
+
+
+def _count_missing(path: str, text: str) -> int:
+    return sum(not _has_glyph(path, each) for each in text if not each.isascii())
 
 
 @cache
 def _has_glyph(path: str, character: str) -> bool:
     """A font draws whatever it lacks as it draws a code that is no character at all."""
     font = _font(path, 16)
-    drawn = font.render(_printable(character), True, "white")
-    missing = font.render(NONCHARACTER, True, "white")
+    drawn = _picture(font, character, WHITE)
+    missing = _picture(font, NONCHARACTER, WHITE)
     return pygame.image.tobytes(drawn, "RGBA") != pygame.image.tobytes(missing, "RGBA")
 
 

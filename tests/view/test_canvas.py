@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pytest
 
@@ -76,3 +78,37 @@ def test_japanese_uses_a_system_font():
 def test_palettes_rise_in_luminance(name):
     luminance = (palette_named(name)[::16, :3] / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]
     assert (np.diff(luminance) > 0).all()
+
+
+@pytest.mark.parametrize("bold", [False, True])
+@pytest.mark.parametrize(
+    ("text", "like"),
+    [
+        ("Chaos ⚠\ufe0f", "Chaos ⚠"),
+        ("e\u0301", "é"),
+        ("a\u200bb\u200d\u00adc", "abc"),
+        ("☝\U0001f3fd", "☝"),
+        ("\ufe0f\u200b", ""),
+        ("a\udcffb", "a b"),
+    ],
+)
+def test_characters_with_no_shape_leave_no_mark(text, like, bold):
+    given, plain = blank(), blank()
+    assert given.text(text, 10, 50, WHITE, 20, bold=bold) == plain.text(like, 10, 50, WHITE, 20, bold=bold)
+    assert np.array_equal(given.pixels, plain.pixels)
+    assert fonts.has_font_for(text)
+
+
+def test_every_mark_and_separator_can_be_drawn_by_itself():
+    canvas = blank()
+    characters = map(chr, [*range(0x3200), *range(0xFE00, 0x10000), 0x1F3A2, 0xE0067])
+    for each in characters:
+        if unicodedata.category(each)[0] in "MZ" or unicodedata.category(each) == "Cf" or each > "\ufe00":
+            assert canvas.text(each, 10, 50, WHITE, fit=100) < 100
+
+
+def test_an_accent_with_no_joined_form_is_still_drawn():
+    accented, plain = blank(), blank()
+    accented.text("q\u0307", 10, 50, WHITE, 20)
+    plain.text("q", 10, 50, WHITE, 20)
+    assert ink(accented).sum() > ink(plain).sum() + 1

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from app.export.figures.style import INK, MUTED
 from app.export.figures.traces import Traces, TraceSegment
+from app.view.letters import drawable
 from app.view.numbers import short
 from app.view.palette import SHADES, palette_named, shade
 from physics.arrays import Array
@@ -135,6 +136,7 @@ class FigurePage:
     ) -> None:
         """A line that shrinks to fit, and is cut short once that would make it too small."""
         figure = self.figure
+        text = drawable(text)
         heading = figure.text(MARGIN / WIDTH, 1 - from_top / figure.get_figheight(), text, size=size)
         heading.set(color=colour, weight=weight)
 

@@ -12,6 +12,7 @@ from app.export.figures.style import styled
 from app.run.build import dynamics_of
 from app.scene.caption import caption_of
 from app.scene.scene import Scene
+from app.view.letters import drawable
 from app.view.palette import distant_shades, palette_named
 from app.view.theme import Colour, Theme, theme_named
 from physics import NotApplicable
@@ -40,7 +41,7 @@ def _figure(section: Section, scene: Scene, orbits: int, theme: Theme) -> Figure
         _draw_region(axes, Shell(dynamics_of(scene), energy), theme)
     _draw_crossings(axes, section, scene, orbits, theme)
 
-    title = caption_of(scene).title
+    title = drawable(caption_of(scene).title)
     if len(title) > LONGEST_TITLE:
         title = title[: LONGEST_TITLE - 1] + "…"
     rule = f"Poincaré section: crossings of {crossing_rule(scene.mechanism)}, at an energy of {energy:.5g} J"

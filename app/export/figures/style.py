@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from app.files import Draft, Replaceable, Saved
 from app.interruptions import each_interruptibly
 from app.view.fonts import FALLBACKS
+from app.view.letters import drawable
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each weight a font lacks
 
@@ -45,7 +46,7 @@ PRINT_STYLE = {
 @contextmanager
 def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None]:
     """Make and save figures inside this. `text` is all that the user wrote, so that it gets a font."""
-    fallbacks = _fonts_for(text)
+    fallbacks = _fonts_for(drawable(text))
     plain = {
         "text.parse_math": False,  # a title with two dollar signs is still a title
         "font.family": [FONT, *fallbacks],
