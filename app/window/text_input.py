@@ -4,7 +4,6 @@ import pygame
 
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_QUANTITY
-from app.scene.text.quantities import looks_like_degrees
 from app.view.ui_state import Editor
 from app.view.widgets.field import Field
 from app.view.widgets.ui import Ui
@@ -58,8 +57,6 @@ class TextInput:
         try:
             # An untouched field shows a rounded value, which must not replace the true one.
             if isinstance(field, Field) and editor.touched:
-                if field.angle and editor.text.strip() and looks_like_degrees(editor.text):
-                    raise SceneError("", f"that would be radians; type {editor.text}deg or {editor.text}rad")
                 self._session.queue.submit(field.submit(editor.text))
         except REFUSALS as refusal:
             reason = refusal.reason if isinstance(refusal, SceneError | InvalidValue) else str(refusal)

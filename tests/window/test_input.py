@@ -7,6 +7,7 @@ from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.window import session
 from app.world.bindings import BY_KEY
+from app.world.commands import Set
 from physics import Chain, TwoLinkArm
 from physics.compiled.kernel import never_compiling
 from physics.forces.friction import Friction
@@ -58,7 +59,19 @@ def test_letters_work_on_a_non_latin_layout(desk):
     assert d.world.simulation.count == 1000
 
 
-@pytest.mark.parametrize("text, wanted", [("90deg", np.pi / 2), ("pi/3", np.pi / 3), ("−45°", -np.pi / 4)])
+@pytest.mark.parametrize(
+    "text, wanted",
+    [
+        ("90deg", np.pi / 2),
+        ("pi/3", np.pi / 3),
+        ("−45°", -np.pi / 4),
+        ("1rad", 1),
+        ("5", np.pi / 36),
+        ("−22,5", -np.pi / 8),
+        ("360/3", 2 * np.pi / 3),
+        ("", 0),
+    ],
+)
 def test_a_typed_angle_moves_the_start(desk, text, wanted):
     d = desk("classic", "view.panels=controls", paused=True)
     d.fill("start.q2", text)
@@ -77,10 +90,16 @@ def test_a_bad_value_marks_its_field_and_changes_nothing(desk, text, reason):
     assert d.world.scene == before and d.session.running and not d.state.editor
 
 
-def test_a_bare_angle_that_looks_like_degrees_is_queried_first(desk):
+def test_the_command_of_a_released_take_still_holds_a_bare_angle_in_radians(desk):
+    d = desk("classic", paused=True)
+    d.world.apply(Set("start.q1", "5"))
+    assert d.world.scene.q[0] == 5
+
+
+def test_a_clicker_closes_a_field_whose_angle_was_refused(desk):
     d = desk("classic", "view.panels=controls")
-    d.fill("start.q1", "90")
-    assert "90deg" in d.state.editor.refusal and d.world.scene.q == load_scene("classic").q
+    d.fill("start.q1", "90/0")
+    assert "zero" in d.state.editor.refusal and d.world.scene.q == load_scene("classic").q
     d.key("PageDown")
     assert not d.state.editor and d.world.scene.title != load_scene("classic").title
 

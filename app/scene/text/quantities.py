@@ -53,6 +53,19 @@ def looks_like_degrees(given: object) -> bool:
     return abs(angle) > 2 * pi and round(angle, 2) == angle
 
 
+def in_degrees_if_bare(text: str) -> str:
+    """The text of an angle, with `deg` added if it is a number that has neither a unit nor pi."""
+    plain = in_plain_signs(text)
+    if len(text) > LONGEST_QUANTITY or PI.search(plain):
+        return text
+    reader = Arithmetic(plain, angle=True)
+    try:
+        reader.product()
+    except (ValueError, ArithmeticError):
+        return text  # for `read_quantity` to refuse
+    return text if reader.rest else f"{text} deg"
+
+
 def radians_advice(angle: float) -> str:
     return f'is read as radians; for degrees write "{angle:g}deg"'
 

@@ -17,7 +17,6 @@ class Field(Widget):
     text: str
     submit: Callable[[str], Intent]  # given what was typed; it or its command may refuse that
     is_default: bool = False
-    angle: bool = False
 
     def draw(self, ui: Ui) -> None:
         editor = ui.state.editor

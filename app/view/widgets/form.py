@@ -5,6 +5,7 @@ from functools import partial
 from math import degrees, pi, radians
 from typing import NamedTuple
 
+from app.scene.text.quantities import in_degrees_if_bare
 from app.view.numbers import short, subscripted
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
@@ -79,7 +80,7 @@ class Form:
         ui.canvas.text(unit, row.unit.x, row.unit.centre[1], ui.theme.muted, SMALL, fit=UNIT_WIDTH + 8)
 
     def angle(self, key: str, label: str, value: float, tip: str) -> None:
-        """Shown in degrees; typed as in a scene file."""
+        """Shown in degrees, so a bare number is typed in degrees too. The command spells out its unit."""
         ui = self.ui
         row = self._quantity_row(label)
         wrapped = value if abs(value) <= pi else (value + pi) % (2 * pi) - pi
@@ -88,9 +89,15 @@ class Form:
             Slider(f"{key}:slider", row.slider, position, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
         )
         text = short(round(degrees(value), 3)) + "°"
-        tip = f"{tip}. Type 90deg or pi/2"
+        tip = f"{tip}. Type 90 for degrees, or pi/2 or 1.5rad"
         ui.add(
-            Field(key, row.field, text, lambda typed: Set(key, typed.strip() or None), angle=True, tip=tip)
+            Field(
+                key,
+                row.field,
+                text,
+                lambda typed: Set(key, in_degrees_if_bare(typed.strip()) or None),
+                tip=tip,
+            )
         )
 
     def pose(self, stem: str, values: Sequence[float], adjective: str) -> None:
