@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array, ensemble_of, rates
 from physics.checks import real_numbers
+from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
@@ -78,6 +79,7 @@ def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: flo
     mechanism.check_poses(state, t)
     n = mechanism.size
     pose, speeds = state[:n, 0], rates(state)[:, 0]
+    warn_of_degrees_in_pose("q", pose, mechanism)
     # h is quadratic in v, so these differences give C exactly, at any size of nudge.
     nudges = mechanism.scales * (np.abs(speeds / mechanism.scales).max() or 1.0)
     more, less = speeds + np.diag(nudges), speeds - np.diag(nudges)

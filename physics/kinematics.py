@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.checks import real_numbers
+from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
 from physics.geometry import Geometry
+from physics.reaching import WORTHWHILE, Reaching
 
 # Up bends the elbow clockwise, which puts it above the line to a target on the right. The bend keeps
 # its sense on the left, or the arm would jump as the target crossed over.
@@ -18,10 +20,7 @@ ELBOWS = ("up", "down")
 
 # As shares of the reach.
 REACHED = 1e-7  # a miss that counts as a hit
-EXACT = 1e-12  # a miss not worth improving
 FARTHEST = 1e6  # a target farther away is brought in to this distance
-
-MOST_ITERATIONS = 60
 
 
 class Solution(NamedTuple):
@@ -46,7 +45,26 @@ def inverse_kinematics(
     if not isinstance(part, int | np.integer) or not -count <= part < count:
         raise InvalidValue("part", part, f"must be a whole number from 0 to {count - 1}")
     along = float(real_numbers("fraction", fraction, [()]))
-    (q,), (miss,) = poses_for(mechanism, point[None], start[None], elbow, part % count, along, t)
+    warn_of_degrees_in_pose("near", start, mechanism)
+    part %= count
+    aim = _within_range(mechanism, point)
+    found = dragged(mechanism, point, start, elbow, part, along, t)
+    if found.reached or _closed_form(mechanism, aim[None], start[None], part, along) is not None:
+        return found
+    reaching = Reaching(mechanism, part, along, t)
+    q = reaching.nearest_of_all(aim, found.q)
+    miss = float(reaching.misses(q[None], point)[0])
+    return Solution(q, miss <= REACHED * mechanism.reach, miss)
+
+
+def dragged(
+    mechanism: Geometry, target: ArrayLike, near: ArrayLike,
+    elbow: Elbow = None, part: int = -1, fraction: float = 1.0, t: float = 0.0,
+) -> Solution:  # fmt: skip
+    """For a drag: it never leaves for a better pose that lies beyond worse ones, so it does not jump."""
+    part %= len(mechanism.parts)
+    targets = np.array([target], float)
+    (q,), (miss,) = poses_for(mechanism, targets, np.array([near], float), elbow, part, fraction, t)
     return Solution(q, bool(miss <= REACHED * mechanism.reach), float(miss))
 
 
@@ -55,15 +73,11 @@ def poses_for(
 ) -> tuple[Array, Array]:
     """`inverse_kinematics` for many targets, each with its own `near`: the poses and their misses."""
     check_elbow(elbow)
-
-    def misses(q: Array, aims: Array) -> Array:
-        gaps = mechanism.point_on(part, fraction, q, t) - aims
-        return np.asarray(np.hypot(*gaps.T))
-
+    reaching = Reaching(mechanism, part, fraction, t)
+    misses = reaching.misses
     reach = mechanism.reach
-    aims = targets / np.maximum(1, np.abs(targets).max(axis=1, keepdims=True) / (FARTHEST * reach))
-    at_tip = (part, fraction) == (len(mechanism.parts) - 1, 1.0)
-    both = mechanism.tip_poses(aims, near) if at_tip else None
+    aims = _within_range(mechanism, targets)
+    both = _closed_form(mechanism, aims, near, part, fraction)
     if both is not None:
         angles = [each.is_angle for each in mechanism.coordinates]
         both = both - 2 * pi * np.round((both - near) / (2 * pi)) * angles
@@ -74,16 +88,31 @@ def poses_for(
         gain = misses(first, aims) - misses(second, aims)
         better = np.where(abs(gain) > REACHED * reach, gain > 0, moves[1] < moves[0])
     else:
-        first = second = _least_squares(mechanism, aims, near, part, fraction, t)
+        first = second = reaching.least_squares(aims, near)
         remaining = misses(first, aims)
         if ((remaining > REACHED * reach) & (np.linalg.norm(aims, axis=1) < reach)).any():
             # A straight arm has no gradient towards a target along itself, until it is bent a little.
             moving = np.abs(mechanism.jacobian_of(part, fraction, first, t)).any(axis=1)
             bent = first + 0.1 * moving * mechanism.scales
-            second = _least_squares(mechanism, aims, bent, part, fraction, t)
+            second = reaching.least_squares(aims, bent)
         better = misses(second, aims) < 0.99 * remaining
     q = np.where(better[:, None], second, first)
+    if both is None:
+        for k in np.flatnonzero(misses(q, aims) > WORTHWHILE * reach):
+            q[k] = reaching.nearest_around(aims[k], q[k])
     return q, misses(q, targets)
+
+
+def _within_range(mechanism: Geometry, targets: Array) -> Array:
+    excess = np.abs(targets).max(axis=-1, keepdims=True) / (FARTHEST * mechanism.reach)
+    return np.asarray(targets / np.maximum(1, excess))
+
+
+def _closed_form(
+    mechanism: Geometry, targets: Array, near: Array, part: int, fraction: float
+) -> Array | None:
+    at_tip = (part, fraction) == (len(mechanism.parts) - 1, 1.0)
+    return mechanism.tip_poses(targets, near) if at_tip else None
 
 
 def check_elbow(elbow: object) -> None:
@@ -105,39 +134,3 @@ def elbow_poses(l1: float, l2: float, targets: Array, shoulder: Array) -> Array:
     bend = np.outer([-2, 2], np.arctan2(np.sqrt(np.abs(from_straight)), np.sqrt(np.abs(from_folded))))
     offset = np.arctan2(l2 * np.sin(bend), l1 + l2 * np.cos(bend))
     return np.stack([bearings(targets, shoulder + offset) - offset, bend], axis=-1)
-
-
-def _least_squares(
-    mechanism: Geometry, targets: Array, q: Array, part: int, fraction: float, t: float
-) -> Array:
-    """Damped least squares. The damping shrinks with the miss, and grows while steps fail to lessen it."""
-    reach = mechanism.reach
-    scales = mechanism.scales
-    limits = mechanism.limits
-    starts, ends = np.transpose([(each.start, each.end) for each in mechanism.parts])
-    own_weights = np.diag([0.01 if each.is_angle else 1.0 for each in mechanism.coordinates])
-    q = np.clip(q, *limits)
-    gaps = (targets - mechanism.point_on(part, fraction, q, t)) / reach
-    damping = np.ones(len(q))
-    for _ in range(MOST_ITERATIONS):
-        miss = np.linalg.norm(gaps, axis=1)
-        points = mechanism.point_jacobians(q, t) * scales / reach
-        jacobians = (1 - fraction) * points[starts[part]] + fraction * points[ends[part]]
-        downhill = np.einsum("pij,pi->pj", jacobians, gaps)
-        blocked = (q <= limits[0]) & (downhill < 0) | (q >= limits[1]) & (downhill > 0)
-        free = jacobians.any(axis=1) & ~blocked
-        # Moves are weighed by how far they swing the links, which straightens a long chain in a few steps.
-        swings = (points[ends] - points[starts]) * free[:, None]
-        weights = len(ends) * np.einsum("kpai,kpaj->pij", swings, swings) + own_weights
-        directions = np.linalg.solve(weights, (jacobians * free[:, None]).transpose(0, 2, 1))
-        damped = jacobians @ directions + (damping * miss + EXACT)[:, None, None] * np.eye(2)
-        step = (directions @ np.linalg.solve(damped, gaps[..., None]))[..., 0]
-        if (np.abs(step).max(axis=1) <= EXACT + 1e-5 * np.minimum(miss, 1)).all():
-            break
-        trial = np.clip(q + np.clip(step, -1, 1) * scales, *limits)
-        remaining = (targets - mechanism.point_on(part, fraction, trial, t)) / reach
-        better = np.linalg.norm(remaining, axis=1) < miss
-        q = np.where(better[:, None], trial, q)
-        gaps = np.where(better[:, None], remaining, gaps)
-        damping *= np.where(better, 0.6, 4.0)
-    return q

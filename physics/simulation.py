@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.checks import real_numbers
+from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
 from physics.forces.controller import Controller
 from physics.forces.function import ControlFunction, FunctionForce
+from physics.forces.stateful import StateWatch
 from physics.integrate.function_stepper import FunctionStepper
 from physics.integrate.methods import METHODS, Method
 from physics.integrate.solver import Solver, sample_of
@@ -74,6 +76,8 @@ def simulate(
     t = _times(times, t0)
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
+    if callable(control):
+        control = StateWatch(control, fixed_step=_step(dt) is not None)
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows, t0).sum(axis=0).argmax())
@@ -86,6 +90,8 @@ def simulate(
     for k, time in enumerate(t.tolist()):
         states[:, k] = present = solver.rows_at(time)
         energies[:, k] = mechanism.energies(present, time)
+    if isinstance(control, StateWatch):
+        control.warn_of_state()
     if single:
         states = states[..., 0]
         energies = energies[..., 0]
@@ -108,6 +114,7 @@ def starting_rows(
     v = np.zeros(mechanism.size) if v is None else real_numbers("v", v, shapes)
     if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
         raise InvalidValue("v", f"{len(v)} members", f"must match the {len(q)} members of q")
+    warn_of_degrees_in_pose("q", q, mechanism)
     rows = ensemble_of(q, v)
     mechanism.check_poses(rows, t)
     return rows, q.ndim == v.ndim == 1
@@ -117,6 +124,7 @@ def _stepper(mechanism: Mechanism, method: Method, control: object, until: float
     if control is None:
         return Stepper(mechanism, method)
     if isinstance(control, Controller):
+        control.warn_of_degrees(mechanism)
         return Stepper(mechanism, method, [control])
     if callable(control):
         return FunctionStepper(mechanism, method, [FunctionForce(control, mechanism.size, until)])

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+import warnings
 
 from app.interruptions import handle_interruptions, ignore_interruptions
 
@@ -15,6 +16,8 @@ def main() -> None:
 
     from app.cli.program import program
 
+    # A scene gives its own warning, which knows whether a unit was written.
+    warnings.filterwarnings("ignore", ".* is read as radians", module=r"app\.")
     try:
         program(sys.argv[1:] or ["play", "classic"], prog_name="swinglab")
     finally:

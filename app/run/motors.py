@@ -11,7 +11,7 @@ from app.scene.start import TimedState
 from physics.arrays import ensemble_of
 from physics.forces.force import Force
 from physics.forces.motors import Motors
-from physics.kinematics import inverse_kinematics
+from physics.kinematics import dragged
 from physics.mechanisms.mechanism import Mechanism
 
 Point = tuple[float, float]
@@ -89,7 +89,7 @@ def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> Aim
     """With the tip's target, or the circle's centre, at the point."""
     if control.path == "circle":
         return AimedControl(replace(control, centre=point), None)
-    pose = inverse_kinematics(mechanism, point, control.target, elbow=control.elbow, t=t)
+    pose = dragged(mechanism, point, control.target, elbow=control.elbow, t=t)
     return AimedControl(replace(control, target=tuple(pose.q.tolist())), None if pose.reached else point)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from math import radians, sqrt
+from math import sqrt
 from typing import Self, TypeVarTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from app.run.build import build_dynamics
 from app.run.motors import JointTwist, MotorState, Point, aimed, handle_of, same_path
+from app.run.posing import posed
 from app.run.readings import LeadEnergies, motor_reader
 from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
@@ -19,10 +20,8 @@ from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
 from physics.integrate.solver import Solver, sample_of
-from physics.kinematics import inverse_kinematics
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
-SNAP_ANGLE = radians(5)
 
 Members = NDArray[np.intp]
 Choice = Callable[[int], Members]  # which to hold, of so many members; the lead comes first
@@ -36,6 +35,7 @@ class Simulation:
         self.scene = scene
         self.hand: Hand | None = None
         self.twins = 0
+        self.met_wall = False  # whether any pose so far has stopped at a wall
         self.motor_state = MotorState.at_start(scene)
         self._choose = choose
         self._rows = ensemble_of(scene.q, scene.v)
@@ -127,17 +127,13 @@ class Simulation:
             self.hand = self.hand.moved(target)
 
     def pose(self, target: Point, snap: bool) -> None:
-        hand = self.hand
-        if not hand:
-            return
-        mechanism = self.scene.mechanism
-        near = self._lead_state.q
-        q = inverse_kinematics(mechanism, target, near, part=hand.part, fraction=hand.fraction, t=self._now).q
-        if snap:
-            is_angle = [each.is_angle for each in mechanism.coordinates]
-            q = np.where(is_angle, np.round(q / SNAP_ANGLE) * SNAP_ANGLE, q)
         self.pull(target)
-        self.place(q, np.zeros_like(q))
+        if self.hand:
+            q, met_wall = posed(
+                self.scene.mechanism, self.hand, np.array(self._lead_state.q), snap, self._now
+            )
+            self.met_wall |= met_wall
+            self.place(q, np.zeros_like(q))
 
     def release(self) -> None:
         self.hand = None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from app.scene.errors import SceneError, Warn
+from app.scene.errors import SceneError, Warn, ignore
 from app.scene.readers import Reader, bounded, entries, quantity, several
 from app.scene.start import start_table
 from app.scene.table import Document, Table
@@ -13,6 +13,7 @@ from app.scene.text.names import matching
 from app.scene.text.numerals import in_plain_signs
 from app.scene.text.quantities import looks_like_degrees, radians_advice, read_quantity
 from app.scene.text.units import ANY_UNIT, is_si
+from physics.custom import gravity
 from physics.custom.definition import BODY_KEYS, MOST_BODIES, MOST_COORDINATES, MOST_PARAMETERS, TIES
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
@@ -48,7 +49,7 @@ def read_custom(top: Table, warn: Warn) -> Custom:
         "reach": table.read("reach", quantity("m"), None),
     }
     try:
-        system = Custom(**arguments)
+        system = Custom(**arguments, quiet=True)  # the warnings below say where in the scene
     except InvalidValue as error:
         raise _refusal(error, table, parameters, arguments["parameters"]) from None
     for each in system.parameters:
@@ -60,6 +61,8 @@ def read_custom(top: Table, warn: Warn) -> Custom:
     for key, formula, angle in system.parsed.bare_angles():
         if looks_like_degrees(angle):
             warn(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
+    if warn is not ignore and system.repeats_gravity:  # a slider has nobody to tell, and no time to spare
+        warn(table.refusal("potential", gravity.ADVICE))
     for name in system.parsed.unused:
         warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
     return system

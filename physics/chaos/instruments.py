@@ -22,6 +22,7 @@ from physics.chaos.maps import Map, MapQuantity, refine
 from physics.chaos.patch import Patch
 from physics.chaos.poincare import Section, follow_section, with_companions
 from physics.chaos.trust import Trust, follow_trust
+from physics.degrees import warn_of_degrees
 from physics.errors import InvalidValue
 from physics.forces.controller import Controller
 from physics.integrate.methods import METHODS
@@ -99,7 +100,7 @@ def flip_map(
     method: str = "rk4", dt: Step = "auto",
 ) -> Map:  # fmt: skip
     """For `size` = (width, height) starts from rest, the seconds until a link passes over the top, or inf."""
-    return _whole_map(FlipTimes, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+    return _whole_map(FlipTimes, _dynamics(mechanism, method, dt), size, q1, q2, until)
 
 
 def divergence_map(
@@ -108,7 +109,7 @@ def divergence_map(
     method: str = "rk4", dt: Step = "auto",
 ) -> Map:  # fmt: skip
     """For `size` = (width, height) starts from rest, the mean rate per second at which a twin diverges."""
-    return _whole_map(DivergenceRates, _dynamics(mechanism, method, dt), patch_between(size, q1, q2), until)
+    return _whole_map(DivergenceRates, _dynamics(mechanism, method, dt), size, q1, q2, until)
 
 
 def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[float, float]) -> Patch:
@@ -142,7 +143,13 @@ def checked_quantity(
     return quantity
 
 
-def _whole_map(kind: type[MapQuantity], dynamics: Dynamics, patch: Patch, until: float) -> Map:
+def _whole_map(
+    kind: type[MapQuantity], dynamics: Dynamics, size: tuple[int, int],
+    q1: tuple[float, float], q2: tuple[float, float], until: float,
+) -> Map:  # fmt: skip
+    patch = patch_between(size, q1, q2)
+    warn_of_degrees("q1", np.array(q1, float))
+    warn_of_degrees("q2", np.array(q2, float))
     return finished(refine(checked_quantity(kind, dynamics, until, patch), patch.q1, patch.q2))
 
 
@@ -152,6 +159,8 @@ def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller |
         raise InvalidValue("control", control, "must be a physics.Controller")
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
+    if control:
+        control.warn_of_degrees(mechanism)
     forces = (control,) if control else ()
     automatic = isinstance(dt, str) and dt == "auto"
     return Dynamics(mechanism, forces, method, None if automatic else _positive("dt", dt))

@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
+from physics.custom import gravity
 from physics.custom.check import NOT_FINITE, SystemCheck, singular_at
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, name_table
 from physics.custom.dimensions import inferred_units
 from physics.custom.equations import OwnForces, equations_of
 from physics.custom.parsed import Tie
-from physics.errors import InvalidValue
+from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
+from physics.errors import InvalidValue, warn
 from physics.forces.force import Force
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.links import GRAVITY
@@ -35,7 +37,8 @@ class Custom(Mechanism):
     The rest leaves the equations alone. `anchors` names further points, and `rods`, `springs`, `strings`
     and `rails` list paths through points, for drawing. `units` says whether a coordinate is in rad or m,
     and labels parameters whose unit the formulas leave open; `ranges` are those of their sliders. `home`
-    is a typical q, or (q, v), from which the `reach` is estimated.
+    is a typical q, or (q, v), from which the `reach` is estimated. With `quiet`, there is no
+    PhysicsWarning about what was probably not meant.
     """
 
     name = "custom"
@@ -49,7 +52,7 @@ class Custom(Mechanism):
         anchors: Mapping[str, Sequence[Formula]] | None = None,
         rods: Paths = None, springs: Paths = None, strings: Paths = None, rails: Paths = None,
         units: Mapping[Any, str] | None = None, ranges: Mapping[Any, Sequence[float]] | None = None,
-        home: ArrayLike | None = None, reach: float | None = None,
+        home: ArrayLike | None = None, reach: float | None = None, quiet: bool = False,
     ) -> None:  # fmt: skip
         given = name_table("parameters", parameters, MOST_PARAMETERS)
         names = [*(each for each in given if each != "g"), "g"]
@@ -75,6 +78,9 @@ class Custom(Mechanism):
         is_angle = [each.is_angle for each in self.coordinates]
         state = None if home is None else _checked_home(home, self.size)
         self._check = SystemCheck(self.system_equations, self._numbers, is_angle, state)
+        self._quiet = quiet
+        if not quiet:
+            self._warn()
 
     if TYPE_CHECKING:
         # The user names the parameters, so no list of names can be declared.
@@ -104,7 +110,7 @@ class Custom(Mechanism):
         for name, value in changes.items():
             if name not in self.values:
                 raise InvalidValue(name, value, f"the parameters are {', '.join(self.values)}")
-        return type(self)(parameters={**self.given, **changes}, **self.arguments)
+        return type(self)(parameters={**self.given, **changes}, quiet=self._quiet, **self.arguments)
 
     @cached_property
     def equations(self) -> Equations:  # type: ignore[override]
@@ -163,6 +169,13 @@ class Custom(Mechanism):
         """Its home: a potential that a user writes need have no lowest pose."""
         return self._check.home[0, :].copy()
 
+    @property
+    def repeats_gravity(self) -> bool:
+        """Whether the potential seems to hold the gravity that is built in."""
+        if self.definition.potential is None:
+            return False
+        return gravity.repeats_gravity(self.parsed, self._numbers, self.hanging, self.scales)
+
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         columns = self.system_equations.jacobians(self._numbers, q, (), t)
         return columns.reshape(self.size, -1, 3).transpose(1, 2, 0)
@@ -182,6 +195,16 @@ class Custom(Mechanism):
     def why_singular(self, k: int) -> str:
         return singular_at(self.coordinates[k].name)
 
+    def _warn(self) -> None:
+        if self.repeats_gravity:
+            warn(f"potential = {self.definition.potential!r}: {gravity.ADVICE}")
+        warn_of_degrees_in_pose("home", self.hanging, self)
+        for each in self.parameters:
+            if each.unit == "rad":
+                warn_of_degrees(each.name, self.values[each.name])
+        for key, _, angle in self.parsed.bare_angles():
+            warn_of_degrees(key, angle)
+
     def _parameter(self, name: str, unit: str, value: object, span: tuple[float, float] | None) -> Parameter:
         if name == "g":
             return GRAVITY if span is None else Parameter("g", "gravity", GRAVITY.unit, GRAVITY.default, span)
@@ -189,7 +212,7 @@ class Custom(Mechanism):
         return Parameter(name, name, unit, number, span or _usual_range(number, unit), "any")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), parameters=dict(self.given), **self.arguments), ()
+        return partial(type(self), parameters=dict(self.given), quiet=True, **self.arguments), ()
 
     def __repr__(self) -> str:
         listed = {"parameters": dict(self.given), **self.arguments}

@@ -21,6 +21,7 @@ from physics.checks import real_numbers, store_numbers
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
 from physics.compiled.memory import scratch, skip
+from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.motors import drive_joints
@@ -119,6 +120,7 @@ class Controller(Force):
 
     def reference(self, mechanism: MechanismLike, times: ArrayLike) -> Array:
         """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""
+        self.warn_of_degrees(mechanism)
         return self._spline(mechanism).at(real_numbers("times", times, [(None,)]))
 
     def ideal_error(
@@ -130,6 +132,7 @@ class Controller(Force):
         Shape (times, coordinates).
         """
         state = [real_numbers(key, each, [(mechanism.size,)]) for key, each in (("q", q), ("v", v))]
+        warn_of_degrees_in_pose("q", state[0], mechanism)
         error, rate = (self.reference(mechanism, [start])[:2, 0] - state) @ mechanism.joints.T
         t = np.maximum(real_numbers("times", times, [(None,)]) - start, 0)[:, None]
         decay = self._each("kd", mechanism) / 2
@@ -142,8 +145,21 @@ class Controller(Force):
 
     def torques(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
         """What each joint's motor gives at one state, or at states of shape (members, coordinates)."""
+        self.warn_of_degrees(mechanism)
+        warn_of_degrees_in_pose("q", q, mechanism)
         generalised = mechanism.generalised(self, ensemble_of(q, v), t)
         return np.linalg.solve(mechanism.joints.T, generalised).T.reshape(np.shape(q)).astype(float)
+
+    def warn_of_degrees(self, mechanism: MechanismLike) -> None:
+        """Only with a mechanism is it known which entries of the target are angles."""
+        match self.target:
+            case Quintic(start, end):
+                warn_of_degrees_in_pose("start", start, mechanism)
+                warn_of_degrees_in_pose("end", end, mechanism)
+            case Circle(near=near) if near is not None:
+                warn_of_degrees_in_pose("near", near, mechanism)
+            case tuple(pose):
+                warn_of_degrees_in_pose("target", pose, mechanism)
 
     def settings(self, mechanism: MechanismLike) -> Array:
         joints = mechanism.joints

@@ -16,6 +16,8 @@ from app.world.take.take import Take
 from app.world.world import SUBTICKS_PER_SECOND, SUBTICKS_PER_TICK, TICKS_PER_SECOND, Command, World
 from physics.arrays import Array
 
+CLOSE = 0.02  # relative or absolute: more than another computer's rounding makes between two checkpoints
+
 
 class TakeTime(NamedTuple):
     """An instant of the performance, which may lie between two ticks."""
@@ -32,6 +34,7 @@ class Replay:
         self.world = World(take.scene, take.paused)
         self.corrections = 0
         self.largest_correction = 0.0
+        self.passed_wall = False  # whether the take has a pose that a wall now prevents
         self._first_tick = take.first_tick
         self._done = 0  # records
         self._subticks = 0  # how far into the next tick it has gone
@@ -52,6 +55,10 @@ class Replay:
     @property
     def correction_message(self) -> str | None:
         """What to tell the user, if the replay has not been exact."""
+        if self.passed_wall:
+            return (
+                "This take posed the mechanism beyond a wall. A pose now stops there, so the replay differs"
+            )
         if not self.corrections:
             return None
         return (
@@ -123,6 +130,10 @@ class Replay:
 
     def _correct_to(self, lead: Array) -> None:
         timeline = self.world.timeline
+        # Poses once went through walls. Following such a checkpoint would bring its huge energy back.
+        if self.world.simulation.met_wall and not np.allclose(lead, self.world.lead, CLOSE, CLOSE):
+            self.passed_wall = True
+            return
         error = float(np.abs(lead - self.world.lead).max())
         # An edit during a visit to the past would drop the future that the take may return to.
         if error and timeline.time == timeline.end:

@@ -1,0 +1,95 @@
+"""Noticing that a control function keeps state, without calling it more often than the run does.
+
+A function with no state answers the same question in the same way. Trial steps repeat questions by
+themselves. A fixed step may never do so, so there an unused copy of the function is asked the last one.
+"""
+
+from contextlib import suppress
+from copy import deepcopy
+from types import CellType, FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.errors import warn
+from physics.forces.function import ControlFunction
+
+MOST_REMEMBERED = 8192  # calls; the trial steps of a whole sample repeat one within fewer
+
+# Answers may differ by this share, as those of an iterative solver with a warm start do.
+TOLERANCE = 1e-6
+
+ADVICE = (
+    "the control function gave different torques for the same t, q and v, so it keeps state or is random. "
+    "It is called several times in each step, for each member, and not in order of time, so this run may "
+    "be wrong. Work out the torque from t, q and v alone. For a sampled controller, call simulate once "
+    "for each sample, with Controller('torque', torque=...)"
+)
+
+
+class _Call(NamedTuple):
+    t: float
+    q: bytes
+    v: bytes
+
+
+class StateWatch:
+    """Stands in for a control function during one run."""
+
+    def __init__(self, function: ControlFunction, fixed_step: bool) -> None:
+        self._function = function
+        self._unused = _copied(function, {}) if fixed_step else function
+        self._answers: dict[_Call, Array] = {}
+        self._differed = False
+
+    def __call__(self, t: float, q: Array, v: Array) -> ArrayLike:
+        call = _Call(t, q.tobytes(), v.tobytes())
+        answer = self._function(t, q, v)
+        self._compare(call, answer)
+        return answer
+
+    def warn_of_state(self) -> None:
+        """Call this once the run is over."""
+        if self._answers and not self._differed and self._unused is not self._function:
+            call = next(reversed(self._answers))
+            with suppress(Exception):  # the run has its result, whatever the copy does
+                answer = self._unused(call.t, np.frombuffer(call.q).copy(), np.frombuffer(call.v).copy())
+                self._compare(call, answer)
+        if self._differed:
+            warn(ADVICE)
+
+    def _compare(self, call: _Call, answer: ArrayLike) -> None:
+        if len(self._answers) == MOST_REMEMBERED:
+            self._answers.clear()
+        try:
+            torque = np.array(answer)
+            earlier = self._answers.setdefault(call, torque)
+            if earlier is not torque and np.abs(torque - earlier).max() > TOLERANCE * max(1, *abs(earlier)):
+                self._differed = True
+        except (TypeError, ValueError):
+            return  # the force refuses such an answer, and says why
+
+
+def _copied(value: Any, copies: dict[int, Any]) -> Any:
+    """A deep copy, with the variables that a function uses. What cannot be copied is shared."""
+    if id(value) in copies:
+        return copies[id(value)]
+    with suppress(Exception):
+        return _copied_function(value, copies) if isinstance(value, FunctionType) else deepcopy(value, copies)
+    return value
+
+
+def _copied_function(function: FunctionType, copies: dict[int, Any]) -> FunctionType:
+    variables = dict(function.__globals__)
+    cells = tuple(CellType() for _ in function.__closure__ or ())
+    copy = FunctionType(function.__code__, variables, closure=cells)
+    copies[id(function)] = copy  # before its variables, one of which may be itself
+    for name in variables.keys() & function.__code__.co_names:
+        variables[name] = _copied(variables[name], copies)
+    for cell, original in zip(cells, function.__closure__ or (), strict=True):
+        cell.cell_contents = _copied(original.cell_contents, copies)
+    for name in ("__defaults__", "__kwdefaults__", "__dict__"):
+        setattr(copy, name, _copied(getattr(function, name), copies))
+    return copy
