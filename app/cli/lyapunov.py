@@ -23,7 +23,7 @@ def lyapunov(
 ) -> None:
     """Estimate the Lyapunov exponents of a scene's lead.
 
-    They are per second, largest first, each with its standard error. A positive one means chaos.
+    They are per second, largest first, each with its standard error. One that stays positive means chaos.
     The estimates settle slowly: allow some hundreds of swings.
 
     \b
@@ -54,6 +54,7 @@ def _as_json(spectrum: "Spectrum", seconds: float) -> str:
         "uncertainty": spectrum.uncertainty.tolist(),
         "sum": float(spectrum.exponents.sum()),
         "time": seconds,
+        "verdict": spectrum.verdict,
     }
     return json.dumps(numbers)
 
@@ -66,6 +67,8 @@ def _as_text(spectrum: "Spectrum", seconds: float) -> str:
     lines.append(f"{exponents.sum():+12.5f} in all")
     if spectrum.chaotic:
         lines.append(f"Over this run a small error doubles every {log(2) / exponents[0]:.3g} s.")
+    elif spectrum.verdict == "regular":
+        lines.append("A small error grows no faster than a power of t: this run shows no chaos.")
     else:
-        lines.append("No exponent is clearly above 0: this run shows no chaos.")
+        lines.append("This run is too short to tell whether the motion is chaotic. Try a longer --until.")
     return "\n".join(lines)

@@ -12,6 +12,10 @@ from physics.chaos.trust import Trust, follow_trust
 class Horizon(NamedTuple):
     start: float
     trust: Trust
+    until: float  # where the work will end, if it finds no limit
+
+    def unfinished(self, needed: float) -> bool:
+        return not self.trust.limit and self.trust.horizon < min(self.until, needed)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,6 @@ class TrustInstrument(Instrument[Horizon]):
     def work(self) -> Work[Horizon]:
         dynamics, sample, until = self.segment.at_start()
         for trust in follow_trust(dynamics, sample, self.metres, until, self.segment.start):
-            yield Horizon(self.segment.start, trust)
+            yield Horizon(self.segment.start, trust, until)
             while trust.horizon >= self.needed_until() and not trust.limit:
                 yield Signal.WAITING

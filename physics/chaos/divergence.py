@@ -10,10 +10,15 @@ import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
+from physics.chaos.growth import Growth
 from physics.mechanisms.mechanism import Mechanism
 
 # An ensemble has burst once a copy is this many radians from the lead: the spread is then plain to see.
 BURST_SEPARATION = 0.1
+
+# Growth is plainly exponential once it has reached e to these powers. The burst leaves room for few.
+LEAST_GROWTH = 4
+LEAST_GROWTH_IN_LAST_HALF = 2
 
 SAMPLES_PER_TIME_SCALE = 4
 MOST_SAMPLES = 20_000
@@ -60,19 +65,37 @@ class Divergence:
 
     @property
     def doubling_time(self) -> float:
-        return log(2) / self.slope if self.slope > 0 else inf
+        """Infinite if the separation grows no faster than a power of t, as it does in regular motion."""
+        return log(2) / self.slope if self.slope > 0 and not self._growth.like_a_power else inf
+
+    @property
+    def exponential(self) -> bool:
+        """Whether the growth up to the burst is plainly so."""
+        if self.doubling_time == inf:
+            return False
+        return self._growth.total > LEAST_GROWTH and self._growth.in_last_half > LEAST_GROWTH_IN_LAST_HALF
 
     def fitted(self, t: Array) -> Array:
         """The separation on the fitted line."""
         return np.exp(self._fit.slope * t + self._fit.intercept)
 
     @cached_property
-    def _fit(self) -> _Line:
+    def _before_burst(self) -> tuple[Array, Array]:
+        """The times, and the logarithm of the separation."""
         growing = (self.t <= self.burst) & (self.separation > 0)
-        t = self.t[growing]
+        return self.t[growing], np.log(self.separation[growing])
+
+    @cached_property
+    def _growth(self) -> Growth:
+        t, logs = self._before_burst
+        return Growth(t - t[0], logs - logs[0])
+
+    @cached_property
+    def _fit(self) -> _Line:
+        t, logs = self._before_burst
         if len(t) < 2 or not np.ptp(t):
             return _Line(nan, nan)
-        slope, intercept = np.polyfit(t - t[0], np.log(self.separation[growing]), 1).tolist()
+        slope, intercept = np.polyfit(t - t[0], logs, 1).tolist()
         return _Line(slope, intercept - slope * t[0])
 
 

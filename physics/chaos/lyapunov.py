@@ -8,11 +8,13 @@ side of the lead, so no Jacobian is needed and any mechanism and force will do.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
+from typing import Literal
 
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, wrapped
+from physics.chaos.growth import Growth
 
 OFFSET = 1e-6  # in `Dynamics.scales`; a central difference then errs by about 1e-10
 FAR_ANGLE = 1e4  # beyond it, whole turns are dropped to leave the offsets their digits
@@ -25,6 +27,13 @@ BATCHES = 10
 SIGNIFICANCE = 3  # an exponent this many standard errors above 0 is taken to be positive
 MOST_RECORDS = 2048
 
+# Chaos needs an error to have grown by e to these powers. Regular motion that passes close to an unstable
+# pose, such as a pendulum let go near the top, gains several for a while.
+LEAST_GROWTH = 12
+LEAST_GROWTH_IN_LAST_HALF = 4
+
+LEAST_TIME_SCALES = 200  # before a run with no such growth is called regular
+
 
 @dataclass(frozen=True)
 class Spectrum:
@@ -32,6 +41,7 @@ class Spectrum:
 
     t: Array
     history: Array
+    time_scale: float = 0.0  # of the motion, as `Dynamics.time_scale` gives it
 
     @property
     def exponents(self) -> Array:
@@ -48,8 +58,19 @@ class Spectrum:
         return deviations / sqrt(BATCHES)
 
     @property
+    def verdict(self) -> Literal["chaotic", "regular", "undecided"]:
+        """An exponent above 0 is not enough, since that of regular motion only falls like ln(t) / t."""
+        growth = Growth(self.t, self.history[:, 0] * self.t)
+        sustained = growth.total > LEAST_GROWTH and growth.in_last_half > LEAST_GROWTH_IN_LAST_HALF
+        if sustained and self.exponents[0] > SIGNIFICANCE * self.uncertainty[0]:
+            return "chaotic"
+        if growth.like_a_power and self.t[-1] > LEAST_TIME_SCALES * self.time_scale:
+            return "regular"
+        return "undecided"
+
+    @property
     def chaotic(self) -> bool:
-        return bool(self.exponents[0] > SIGNIFICANCE * self.uncertainty[0])
+        return self.verdict == "chaotic"
 
 
 def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float = 0.0) -> Iterator[Spectrum]:
@@ -60,9 +81,10 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
     # A frame along the variables could start with an axis that never grows, and be slow to sort itself.
     frame, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(axes, axes)))
     solver = dynamics.solver(np.repeat(lead[:, :1], 1 + 2 * axes, axis=1), start)
-    longest_round = MOST_TIME_SCALES_PER_ROUND * dynamics.time_scale(lead[:, :1], start)
+    time_scale = dynamics.time_scale(lead[:, :1], start)
+    longest_round = MOST_TIME_SCALES_PER_ROUND * time_scale
     round_length = solver.dt
-    history = _History(axes)
+    history = _History(axes, time_scale)
     log_growth = np.zeros(axes)
     now = start
     while now < until:
@@ -102,16 +124,17 @@ def _place_pairs(rows: Array, frame: Array, scales: Array) -> float:
 class _History:
     """The latest estimate, after an even sample of the earlier ones that never outgrows its table."""
 
-    def __init__(self, axes: int) -> None:
+    def __init__(self, axes: int, time_scale: float) -> None:
         self.count = 0
         self._table = np.empty((MOST_RECORDS, 1 + axes))
+        self._time_scale = time_scale
         self._keep_every = 1
         self._seen = 0
 
     def add(self, t: float, exponents: Array) -> None:
         self._table[self.count] = t, *exponents
         kept = self._table[: self.count + 1].copy()
-        self.spectrum = Spectrum(kept[:, 0], kept[:, 1:])
+        self.spectrum = Spectrum(kept[:, 0], kept[:, 1:], self._time_scale)
         if self._seen % self._keep_every == 0:
             self.count += 1
         self._seen += 1

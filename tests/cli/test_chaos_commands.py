@@ -33,7 +33,8 @@ def test_lyapunov_prints_what_the_library_computes():
     assert printed["uncertainty"] == found.uncertainty.tolist()
     text = swinglab("lyapunov classic --until 30").stdout
     assert f"{found.exponents[0]:+.5f}" in text
-    assert "doubles" in text
+    assert "doubles" in text and printed["verdict"] == "chaotic"
+    assert "too short" in swinglab("lyapunov classic --until 1").stdout
     assert "no chaos" in swinglab("lyapunov classic --until 30 --set start.q=[0.1,0.1]").stdout
 
 

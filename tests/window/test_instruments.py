@@ -13,13 +13,17 @@ from app.instruments.divergence import DivergenceInstrument
 from app.instruments.lyapunov import LyapunovInstrument
 from app.instruments.map import MapInstrument
 from app.instruments.section import LeadOrbitInstrument, SectionInstrument
-from app.instruments.trust import TrustInstrument
+from app.instruments.trust import Horizon, TrustInstrument
 from app.run.energy_balance import EnergyBalance
+from app.view.chrome.track import TimelineTrack
+from app.view.chrome.trust import draw_trust, trust_text
 from app.view.maps import angle_colours, packed
 from app.view.panels.map import MapZoom
+from app.view.rect import Rect
 from app.world.commands import Seek, Set
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
+from physics.chaos.trust import Trust
 
 PENDULUM, START = physics.DoublePendulum(), np.full(2, 2 * pi / 3)
 QUICK = "solver.dt=1/240", "view.trust=false", "view.map_seconds=1"
@@ -43,7 +47,7 @@ def test_the_trust_mark_is_where_the_run_parts_from_a_finer_one_by_a_pixel(desk)
     miss = np.abs(np.subtract(*(np.exp(1j * q).cumsum(axis=1) for q in runs))).max(axis=1)
     for zoom in (1, 50):
         d.session.perform(Set("view.zoom", zoom))
-        start, trust = d.settle().of(TrustInstrument).value
+        start, trust, _ = d.settle().of(TrustInstrument).value
         assert (start, trust.limit) == (0, "step")
         assert trust.horizon == pytest.approx(times[(miss > 1 / d.frame.camera.scale).argmax()], abs=0.05)
         assert f"true motion until {trust.horizon:.1f} s" in d.frame.ui.find("timeline").tip
@@ -237,3 +241,18 @@ def test_a_section_cut_at_q2_launches_from_there(desk):
     d.drag(on_chart(d, "section", 0.5, 0.5))
     r, angle, _, turning = d.world.lead[:4, 0]
     assert (r, angle) == pytest.approx((shell.q2.mean(), 0), abs=0.01) and turning > 0
+
+
+def test_a_trust_band_that_is_still_being_computed_looks_unfinished(desk):
+    ui = desk("classic", paused=True).frame.ui
+    track = TimelineTrack(Rect(100, 100, 400, 4), start=0, span=20)
+
+    def marks_the_rest(horizon):
+        ui.canvas.clear((0, 0, 0))
+        draw_trust(ui, track, horizon)
+        return len(np.unique(ui.canvas.pixels_in(Rect(300, 100, 200, 4)))) > 1
+
+    so_far = Horizon(0.0, Trust(5.0, None), until=np.inf)
+    assert marks_the_rest(so_far) and "still being checked" in trust_text(so_far, track)
+    for done in (so_far._replace(until=5.0), so_far._replace(trust=Trust(5.0, "step"))):
+        assert not marks_the_rest(done) and "still" not in trust_text(done, track)

@@ -18,7 +18,6 @@ from physics.arrays import Array
 from physics.chaos.divergence import BURST_SEPARATION, Divergence
 
 POINTS = 500  # across the plot
-LEAST_DOUBLINGS = 3  # along the fitted line, before it is worth a figure
 TIP = (
     "The largest difference in angle between a copy and the lead, since the copies were made. Chaos makes it "
     f"a rising line. The dashed line is fitted up to the burst, at {BURST_SEPARATION:g} rad"
@@ -93,8 +92,8 @@ def _fit(plot: Plot, divergence: Divergence) -> str:
         decades = np.log10(divergence.fitted(t))
     plot.dashed(t, decades, plot.ui.theme.text)
     slope = f"Slope {fixed(divergence.slope, 2)} /s"
-    if end - start < LEAST_DOUBLINGS * divergence.doubling_time:
-        return f"{slope} · no clear growth"
+    if not divergence.exponential:
+        return f"{slope} · not clearly exponential"
     return f"{slope} · doubles every {short(divergence.doubling_time, 2)} s"
 
 

@@ -20,7 +20,7 @@ DECADES = 3  # of time, in the plot
 LEAST_ESTIMATES = 50  # before the standard error means anything
 TIP = (
     "The mean rate at which a tiny error grows, from a copy of the lead that runs far ahead of the stage. "
-    "Above 0 is chaos. The curve is the estimate so far, and ± its standard error"
+    "In chaos it settles above 0. The curve is the estimate so far, and ± its standard error"
 )
 
 
@@ -55,11 +55,11 @@ def _figure(spectrum: Spectrum) -> str:
 
 
 def _verdict(spectrum: Spectrum) -> str:
-    if len(spectrum.t) < LEAST_ESTIMATES:
+    if spectrum.verdict == "undecided":
         return "Too soon to tell"
     if spectrum.chaotic:
         return f"Chaos: errors double every {short(log(2) / spectrum.exponents[0], 2)} s"
-    return "Not clearly above 0: no sign of chaos"
+    return "Errors grow slowly, if at all: no chaos"
 
 
 def _plot_estimates(ui: Ui, room: Rect, spectrum: Spectrum) -> None:

@@ -17,6 +17,7 @@ def test_twins_burst_at_the_known_times(gap, known):
     found = physics.divergence(PENDULUM, [CLASSIC, CLASSIC + np.array([gap, 0])], until=16)
     assert found.burst == pytest.approx(known, abs=0.1)
     assert found.separation[0] == pytest.approx(gap, rel=1e-6)
+    assert found.exponential
 
 
 def test_the_fit_ignores_what_follows_the_burst():
@@ -59,3 +60,10 @@ def test_what_cannot_diverge_or_cannot_wait_says_why():
         physics.spread_for_burst(PENDULUM, [0.01, 0.01], at=2)
     with pytest.raises(physics.NotApplicable, match="rounding alone"):
         physics.spread_for_burst(PENDULUM, CLASSIC, at=60, dt=1 / 480)
+
+
+@pytest.mark.parametrize("until", [5, 100, 1000])
+def test_copies_that_only_drift_out_of_phase_have_no_doubling_time(until):
+    found = physics.divergence(physics.Chain([physics.Link()]), [[0], [1e-9]], until=until, dt=0.02)
+    assert found.slope > 0
+    assert (found.doubling_time, found.exponential) == (inf, False)

@@ -7,7 +7,7 @@ import pytest
 import physics
 from physics.arrays import ensemble_of
 from physics.chaos.dynamics import Dynamics, finished
-from physics.chaos.lyapunov import MOST_RECORDS, follow_spectrum
+from physics.chaos.lyapunov import MOST_RECORDS, Spectrum, follow_spectrum
 
 PENDULUM = physics.DoublePendulum()
 CLASSIC = [2 * pi / 3] * 2
@@ -63,3 +63,41 @@ def test_an_endless_estimate_keeps_a_bounded_even_history():
     gaps = np.diff(found.t)[2:-1]
     assert MOST_RECORDS / 2 <= len(found.t) <= MOST_RECORDS
     assert 0 < gaps.max() < 2 * gaps.min()
+
+
+SINGLE = physics.Chain([physics.Link()])
+
+
+def verdicts(mechanism, q, v, until):
+    """At every length of run up to `until`."""
+    estimates = follow_spectrum(Dynamics(mechanism, dt=1 / 120), ensemble_of(q, v), until)
+    return [each.verdict for each in estimates]
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "q", "v"),
+    [
+        *((SINGLE, np.radians([swing - 90]), [0]) for swing in (10, 90, 179)),
+        (SINGLE, [-pi / 2], [6.3]),  # it only just goes over the top
+        (PENDULUM, [0.3, 0.4], [0, 0]),
+        (PENDULUM.replace(g=0), [0, 1], [1, -2]),
+    ],
+)
+def test_regular_motion_is_never_called_chaotic(mechanism, q, v):
+    found = verdicts(mechanism, q, v, until=150)
+    assert (found[0], found[-1]) == ("undecided", "regular")
+    assert "chaotic" not in found
+
+
+def test_the_classic_start_is_undecided_and_then_chaotic():
+    found = verdicts(PENDULUM, CLASSIC, [0, 0], until=60)
+    assert (found[0], found[-1]) == ("undecided", "chaotic")
+    assert "regular" not in found
+
+
+@pytest.mark.parametrize("until", [1, 30, 1e3, 1e5])
+def test_a_power_of_t_is_told_from_an_exponential_at_any_length(until):
+    t = np.linspace(0, until, 1001)[1:]
+    for power in (1, 2):
+        assert not Spectrum(t, (power * np.log1p(100 * t) / t)[:, None]).chaotic
+    assert Spectrum(t, np.full((1000, 1), 20 / until)).chaotic
