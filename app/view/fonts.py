@@ -74,7 +74,7 @@ def _best_font(text: str, bold: bool) -> str:
     bundled = _bundled(bold)
     if text.isascii() or not _count_missing(bundled, text):
         return bundled
-    return min([bundled, *_system_fonts()], key=lambda path: _count_missing(path, text))
+    return min([bundled, _bundled(bold=False), *_system_fonts()], key=lambda path: _count_missing(path, text))
 
 
 def _count_missing(path: str, text: str) -> int:

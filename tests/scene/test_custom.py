@@ -213,3 +213,12 @@ def test_a_coordinate_called_T_keeps_the_key_t_and_the_time_has_another():
     assert "sets the coordinate T" in str(warnings[0])
     later = scene.edited("start.t (s)", 5).edited("start.T", 3)
     assert from_document(to_document(later), pytest.fail).start == (5, (3,), (0,))
+
+
+def test_gravity_in_the_potential_is_pointed_out_unless_g_is_0():
+    doubled = "custom.potential=k/2*(r - r0)^2 - m*9.81*r*cos(θ)"
+    said = []
+    load_scene("elastic", [doubled, "parameters.g=0"], said.append)
+    assert not said
+    load_scene("elastic", [doubled], said.append)
+    assert len(said) == 1 and "custom.potential" in said[0] and "gravity" in said[0]

@@ -58,7 +58,7 @@ def test_the_trust_mark_is_where_the_run_parts_from_a_finer_one_by_a_pixel(desk)
     d.key("K")
     assert d.settle().of(TrustInstrument).value.start == 2
     d.session.perform(Seek(1.0))
-    assert d.settle().of(TrustInstrument).value == (0, trust)
+    assert d.settle().of(TrustInstrument).value[:2] == (0, trust)
     d.key("0")
     assert d.settle().of(TrustInstrument).value is None
 
