@@ -7,7 +7,7 @@ themselves. A fixed step may never do so, so there an unused copy of the functio
 from contextlib import suppress
 from copy import deepcopy
 from types import CellType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,10 +29,8 @@ ADVICE = (
 )
 
 
-class _Call(NamedTuple):
-    t: float
-    q: bytes
-    v: bytes
+# t, q and v. A plain tuple, since one is made at every stage.
+_Call: TypeAlias = tuple[float, bytes, bytes]
 
 
 class StateWatch:
@@ -45,7 +43,7 @@ class StateWatch:
         self._differed = False
 
     def __call__(self, t: float, q: Array, v: Array) -> ArrayLike:
-        call = _Call(t, q.tobytes(), v.tobytes())
+        call = t, q.tobytes(), v.tobytes()
         answer = self._function(t, q, v)
         self._compare(call, answer)
         return answer
@@ -53,9 +51,9 @@ class StateWatch:
     def warn_of_state(self) -> None:
         """Call this once the run is over."""
         if self._answers and not self._differed and self._unused is not self._function:
-            call = next(reversed(self._answers))
+            t, q, v = call = next(reversed(self._answers))
             with suppress(Exception):  # the run has its result, whatever the copy does
-                answer = self._unused(call.t, np.frombuffer(call.q).copy(), np.frombuffer(call.v).copy())
+                answer = self._unused(t, np.frombuffer(q).copy(), np.frombuffer(v).copy())
                 self._compare(call, answer)
         if self._differed:
             warn(ADVICE)
