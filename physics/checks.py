@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array
+from physics.capacity import FLOAT_BYTES, check_fits
 from physics.errors import InvalidValue
 
 
 def real_numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, ...]]) -> Array:
     """Finite floats in one of the shapes, where None stands for any length above 0."""
+    if isinstance(given, np.ndarray):  # a broadcast view can be far larger than the memory behind it
+        check_fits(FLOAT_BYTES * given.size, key, f"{given.size:,} numbers", "give fewer")
     try:
         if np.asarray(given).dtype.kind in "bcSU":
             raise TypeError

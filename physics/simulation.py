@@ -1,13 +1,15 @@
 """`simulate`: states at chosen times, for one start or many."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
@@ -67,13 +69,14 @@ def simulate(
     motors: a Controller, or a function (t, q, v) -> a torque for each joint. That is called for each member
     at every stage, trial stages included, so it must keep no state. What it raises is passed on.
 
-    Raises InvalidValue for a bad argument, and Runaway if the state stops being finite.
+    Raises InvalidValue for a bad argument or a run too large for memory, and Runaway if the state stops
+    being finite.
     """
     if not isinstance(method, str) or method not in METHODS:
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
     t0 = _start_time(t0)
-    rows, single = starting_rows(mechanism, q, v, t0)
     t = _times(times, t0)
+    rows, single = starting_rows(mechanism, q, v, t0, len(t))
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     if callable(control):
@@ -90,6 +93,7 @@ def simulate(
     for k, time in enumerate(t.tolist()):
         states[:, k] = present = solver.rows_at(time)
         energies[:, k] = mechanism.energies(present, time)
+        del present  # it may be a copy, whose memory the next one needs
     if isinstance(control, StateWatch):
         control.warn_of_state()
     if single:
@@ -105,10 +109,20 @@ def out_of_reach(t: float, dt: float) -> str | None:
 
 
 def starting_rows(
-    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float = 0.0
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float = 0.0, samples: int = 1
 ) -> tuple[Array, bool]:
-    """A caller's starts as an ensemble, and whether they gave a single one."""
+    """A caller's starts as an ensemble, and whether they gave a single one.
+
+    They are refused unless there is memory for so many `samples` of them as well, each with its energies.
+    """
     check_mechanism(mechanism)
+    members = max(_member_count(q), _member_count(v))
+    row_count = 2 * mechanism.size + 2
+    needed = FLOAT_BYTES * members * (row_count + samples * (row_count + 2))
+    if samples == 1:
+        check_fits(needed, "q", f"{members:,} members", "use fewer members")
+    else:
+        check_fits(needed, "times", f"{samples:,} times of {members:,} members", "use fewer of either")
     shapes = [(mechanism.size,), (None, mechanism.size)]
     q = real_numbers("q", q, shapes)
     v = np.zeros(mechanism.size) if v is None else real_numbers("v", v, shapes)
@@ -118,6 +132,14 @@ def starting_rows(
     rows = ensemble_of(q, v)
     mechanism.check_poses(rows, t)
     return rows, q.ndim == v.ndim == 1
+
+
+def _member_count(given: Any) -> int:
+    """Of starts that are not yet checked, without making an array of them."""
+    with suppress(TypeError, ValueError, LookupError):
+        if np.ndim(given[0]) == 1:
+            return len(given)
+    return 1
 
 
 def _stepper(mechanism: Mechanism, method: Method, control: object, until: float) -> Stepper:

@@ -34,6 +34,8 @@ DEFAULT_SECONDS = 20.0
 MOST_FPS = 240
 MOST_FRAMES = 10_000_000
 
+PIXEL_BYTES = 8  # the least memory that each pixel takes, in any format
+
 
 class Rendered(NamedTuple):
     outputs: list[Saved]
@@ -132,6 +134,7 @@ def render(
     is_still = suffix == ".png" and not NUMBER.search(path.name)
     if not is_still:
         _check_frame_count(plan)
+    _check_memory(plan, is_still)
     if suffix == ".png" and not is_still:
         existing = [check_output(each, (), force, "-o") for each in _existing_pictures(path, plan.frames)]
         replaceable = replaceable_files(force, *existing)
@@ -167,6 +170,19 @@ def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
         digits = re.match(r"\d{1,9}", path.name[len(prefix) :])
         if digits and int(digits[0]) < count and path == numbered(pattern, int(digits[0])):
             yield path
+
+
+def _check_memory(plan: "FilmPlan", is_still: bool) -> None:
+    from app.run.footprint import Footprint
+    from physics.capacity import check_fits
+
+    scene = plan.take.scene
+    # A film's frames fall between the solver's steps, and are found on a copy.
+    footprint = Footprint(copies=1 if is_still else 2)
+    footprint.check(scene.mechanism, scene.ensemble)
+    width, height = plan.size
+    needed = width * height * PIXEL_BYTES + footprint.peak_bytes(scene.mechanism, scene.ensemble)
+    check_fits(needed, "--size", f"{width}x{height}", "use a smaller picture")
 
 
 def _reach_start(renderer: "Renderer", moment: float) -> None:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from math import isclose
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -23,6 +25,7 @@ from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
 
 if TYPE_CHECKING:
+    from app.export.sampling import SampleTimes
     from app.export.tables import TableSample
     from app.run.simulation import Simulation
 
@@ -56,7 +59,9 @@ def simulate(
     """
     from app.export.sampling import SampleTimes
     from app.export.tables import TABLES, save_table, write_csv
+    from app.run.footprint import Footprint
     from app.run.simulation import Simulation
+    from physics.integrate.solver import sample_of
     from physics.simulation import out_of_reach
 
     end = read_seconds(until, "--until")
@@ -74,16 +79,23 @@ def simulate(
 
     prints_to_terminal = path is None and sys.stdout.isatty()
     with progress("Simulating", end, show=not prints_to_terminal, start=scene.t) as reached:
-        simulation = Simulation(scene)
-        if reason := out_of_reach(seconds, simulation.dt):
+        dt = Simulation(scene, sample_of).dt
+        if reason := out_of_reach(seconds, dt):
             raise SceneError("--until", reason, until)
-        samples = _samples(simulation, times, reached)
+        Footprint(_copies_held(times, dt)).check(scene.mechanism, scene.ensemble)
+        samples = _samples(Simulation(scene), times, reached)
         if path is None:
             write_csv(sys.stdout.buffer, samples)
             return
         hold_interruptions()
         saved = save_table(path, samples, replaceable)
     report_saved([saved])
+
+
+def _copies_held(times: "SampleTimes", dt: float) -> int:
+    """A sample between two steps is a copy of the ensemble, and is held until the next has been made."""
+    steps = [(t - times.start) / dt for t in islice(times, 3)]
+    return 1 + sum(not isclose(each, round(each)) for each in steps)
 
 
 def _samples(

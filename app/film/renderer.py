@@ -8,6 +8,7 @@ from math import ceil
 from app.export.video import Pixels
 from app.film.composer import Composer
 from app.film.keyframes import KeyframeCurves
+from app.run.footprint import IN_PLACE
 from app.scene.document import scene_text
 from app.world.take.replay import Replay
 from app.world.take.take import Take
@@ -44,7 +45,7 @@ class Renderer:
 
     def __init__(self, plan: FilmPlan, warn: Callable[[str], None] = lambda _: None) -> None:
         self.plan = plan
-        self.replay = Replay(plan.take)
+        self.replay = Replay(plan.take, IN_PLACE)
         self._performed = bool(plan.take.records)  # rather than a bare scene
         self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
         if not self._performed:

@@ -8,6 +8,7 @@ from app.run.playhead import Checkpoints, Entry, Playhead, Position
 from app.run.resumable import WORK_PER_PIECE
 from physics.arrays import Array
 
+MOST_CHECKPOINTS = 48
 CHECKPOINT_BYTES = 256 * 2**20
 MOST_LAG = 0.05  # seconds that it may be behind, and still be shown
 
@@ -40,7 +41,7 @@ class WholeEnsemble:
     """`script` is the timeline's own list, which changes as the run goes on."""
 
     def __init__(self, origin: Playhead, script: Sequence[Entry]) -> None:
-        self.checkpoints = Checkpoints(48, CHECKPOINT_BYTES)
+        self.checkpoints = Checkpoints(MOST_CHECKPOINTS, CHECKPOINT_BYTES)
         self._origin = origin
         self._script = script
         self._present = origin.position

@@ -82,6 +82,7 @@ class Open(Command):
     scene: Scene
 
     def apply(self, world: World) -> None:
+        world.check_room(self.scene.mechanism, self.scene.ensemble)
         world.open(self.scene)
         world.stop_at = None
 
@@ -158,6 +159,7 @@ class Spawn(Command):
     def apply(self, world: World) -> str:
         if world.next_ensemble.count == 1:
             world.next_ensemble = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
+        world.check_room(world.mechanism, world.next_ensemble)
         world.timeline.edit(Simulation.spawn, world.next_ensemble)
         return _describe(world.next_ensemble)
 
@@ -197,6 +199,7 @@ class Set(Command):
         ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
         message = _describe(ensemble)
         if scene.ensemble.count > 1 or world.next_ensemble.count == 1:
+            world.check_room(world.mechanism, ensemble)
             world.timeline.edit(Simulation.spawn, ensemble)
         else:
             message += ". Press E to spawn them"

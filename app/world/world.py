@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from app.run.footprint import IN_WINDOW, Footprint
 from app.run.motors import NO_TWIST, Point
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
+from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.errors import Runaway
@@ -33,7 +35,9 @@ class Command(ABC):
 class World:
     """There are two clocks: `tick` always counts up and stamps commands; `time` is simulated, and state."""
 
-    def __init__(self, scene: Scene, paused: bool = False) -> None:
+    def __init__(self, scene: Scene, paused: bool = False, footprint: Footprint = IN_WINDOW) -> None:
+        footprint.check(scene.mechanism, scene.ensemble)
+        self._footprint = footprint
         self.tick = 0
         self.paused = paused
         self.speed = 1.0
@@ -51,6 +55,11 @@ class World:
         self.next_ensemble = scene.ensemble  # what the next spawn makes
         if scene.ensemble.count == 1:
             self.next_ensemble = scene.edited("ensemble.count", FIRST_COUNT).ensemble
+
+    def check_room(self, mechanism: Mechanism, ensemble: Ensemble) -> None:
+        """Raises InvalidValue unless this ensemble fits in memory, in place of the present one."""
+        freed = self._footprint.peak_bytes(self.mechanism, self.simulation.scene.ensemble)
+        self._footprint.check(mechanism, ensemble, freed)
 
     def let_go(self) -> None:
         """Forget what the performer's hand and keys are holding."""

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array
+from physics.capacity import FLOAT_BYTES, check_fits
 from physics.chaos.divergence import Burst, Divergence, follow_divergence, seek_burst
 from physics.chaos.divergence_rates import DivergenceRates
 from physics.chaos.dynamics import Dynamics, finished
@@ -150,6 +151,9 @@ def _whole_map(
     patch = patch_between(size, q1, q2)
     warn_of_degrees("q1", np.array(q1, float))
     warn_of_degrees("q2", np.array(q2, float))
+    width, height = patch.size
+    # The first, coarse pass is enlarged on a copy of the whole map.
+    check_fits(2 * FLOAT_BYTES * width * height, "size", patch.size, "use fewer pixels, or `swinglab map`")
     return finished(refine(checked_quantity(kind, dynamics, until, patch), patch.q1, patch.q2))
 
 

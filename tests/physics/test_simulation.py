@@ -56,7 +56,7 @@ def test_a_bad_argument_is_named(key, value):
 
 
 def test_a_run_too_large_to_hold_is_refused():
-    with pytest.raises(InvalidValue, match="too many"):
+    with pytest.raises(InvalidValue, match=r"of memory|too many to hold"):
         simulate(DoublePendulum(), np.zeros((100_000, 2)), times=np.zeros(100_000))
 
 

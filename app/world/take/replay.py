@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.errors import Failure
+from app.run.footprint import IN_WINDOW, Footprint
 from app.run.simulation import Simulation
 from app.world.commands import Move, PointAt
 from app.world.motor_commands import Aim
@@ -29,9 +30,9 @@ class TakeTime(NamedTuple):
 class Replay:
     """Seconds are the take's own. A call that is NotCompiled or Unfinished can be repeated."""
 
-    def __init__(self, take: Take) -> None:
+    def __init__(self, take: Take, footprint: Footprint = IN_WINDOW) -> None:
         self.take = take
-        self.world = World(take.scene, take.paused)
+        self.world = World(take.scene, take.paused, footprint)
         self.corrections = 0
         self.largest_correction = 0.0
         self.passed_wall = False  # whether the take has a pose that a wall now prevents

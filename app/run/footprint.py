@@ -1,0 +1,34 @@
+"""How much memory an ensemble takes at its peak."""
+
+from typing import NamedTuple
+
+from app.run.ensemble import CHECKPOINT_BYTES, MOST_CHECKPOINTS
+from app.scene.ensemble import Ensemble
+from physics.capacity import FLOAT_BYTES, check_fits
+from physics.mechanisms.mechanism import Mechanism
+
+
+class Footprint(NamedTuple):
+    """What a use of the ensemble holds at once."""
+
+    copies: int  # of every member's rows
+    keeps_checkpoints: bool = False
+
+    def peak_bytes(self, mechanism: Mechanism, ensemble: Ensemble) -> int:
+        row_bytes = FLOAT_BYTES * ensemble.count
+        rows = (2 * mechanism.size + 2) * row_bytes
+        # Spawning holds a displacement for each varied row, and the members' numbers twice.
+        spawning = rows + (len(ensemble.vary) or mechanism.size) * row_bytes + 2 * row_bytes
+        running = self.copies * rows + row_bytes
+        if self.keeps_checkpoints:
+            running += min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // rows) * rows
+        return max(spawning, running)
+
+    def check(self, mechanism: Mechanism, ensemble: Ensemble, freed: int = 0) -> None:
+        """Raises InvalidValue if it cannot fit, once `freed` bytes are given back."""
+        needed = self.peak_bytes(mechanism, ensemble)
+        check_fits(needed, "ensemble.count", ensemble.count, "use fewer members", freed)
+
+
+IN_WINDOW = Footprint(copies=2, keeps_checkpoints=True)  # one copy is stepped while the other is shown
+IN_PLACE = Footprint(copies=1)
