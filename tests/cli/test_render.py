@@ -15,6 +15,7 @@ from PIL import Image
 import physics
 from app.film.renderer import Renderer
 from app.instruments.angle_map import angle_cells
+from app.scene.caption import captioned
 from app.scene.storage import load_scene
 from app.view.maps import angle_colours
 from app.world import commands
@@ -75,7 +76,7 @@ def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
         assert film.duration / av.time_base == pytest.approx(16 / 25, abs=1e-3)
         assert kind == "gif" or (codec.pix_fmt, codec.colorspace, codec.color_range) == ("yuv420p", 1, 1)
         assert codec.name == {"mp4": "h264", "webm": "vp9", "gif": "gif"}[kind]
-    assert recorded_scene(path) == recorded_scene("last.png") == load_scene("thousand", settings)
+    assert recorded_scene(path) == recorded_scene("last.png") == captioned(load_scene("thousand", settings))
 
 
 def test_a_sequence_from_later_on_is_the_same_pictures():
