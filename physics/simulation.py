@@ -12,10 +12,11 @@ from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, 
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
-from physics.errors import InvalidValue
+from physics.errors import InvalidValue, warn
 from physics.forces.controller import Controller
 from physics.forces.function import ControlFunction, FunctionForce
 from physics.forces.stateful import StateWatch
+from physics.integrate.energy_watch import EnergyFault
 from physics.integrate.function_stepper import FunctionStepper
 from physics.integrate.methods import METHODS, Method
 from physics.integrate.solver import Solver, sample_of
@@ -84,7 +85,7 @@ def simulate(
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows, t0).sum(axis=0).argmax())
-    solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample)
+    solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
     if reason := out_of_reach(t[-1] - t0, solver.dt):
         raise InvalidValue("times", float(t[-1]), reason)
 
@@ -96,11 +97,16 @@ def simulate(
         del present  # it may be a copy, whose memory the next one needs
     if isinstance(control, StateWatch):
         control.warn_of_state()
+    solver.check_energy(float(t[-1]))
     if single:
         states = states[..., 0]
         energies = energies[..., 0]
     q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
     return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW])
+
+
+def warn_of_energy(fault: EnergyFault) -> None:
+    warn(str(fault))
 
 
 def out_of_reach(t: float, dt: float) -> str | None:
@@ -148,8 +154,9 @@ def _stepper(mechanism: Mechanism, method: Method, control: object, until: float
     if isinstance(control, Controller):
         control.warn_of_degrees(mechanism)
         return Stepper(mechanism, method, [control])
-    if callable(control):
-        return FunctionStepper(mechanism, method, [FunctionForce(control, mechanism.size, until)])
+    if isinstance(control, StateWatch):
+        force = FunctionForce(control, control.spare, mechanism.size, until)
+        return FunctionStepper(mechanism, method, [force])
     raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
 
 

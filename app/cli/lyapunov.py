@@ -1,6 +1,7 @@
 """`swinglab lyapunov`."""
 
 import json
+from dataclasses import replace
 from math import log
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from app.cli.analysis import Until, analysis_errors, read_until
 from app.cli.options import Overrides, SceneArgument, open_scene, seconds_after
 from app.cli.progress import progress
+from app.cli.status import report_energy
 from app.scene.limits import SHORTEST_STEP
 
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ def lyapunov(
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
     with analysis_errors(scene_name, until=until), progress("Following", seconds) as reached:
-        dynamics = dynamics_of(scene)
+        dynamics = replace(dynamics_of(scene), report=report_energy)
         lead = ensemble_of(scene.q, scene.v)
         end = reachable(dynamics, lead, end, start=scene.t)
         for spectrum in follow_spectrum(dynamics, lead, end, scene.t):

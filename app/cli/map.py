@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,7 +25,7 @@ from app.cli.options import (
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import report_saved, say, warn
+from app.cli.status import report_energy, report_saved, say, warn
 from app.errors import Failure
 from app.files import Saved
 from app.interruptions import each_interruptibly, hold_interruptions, interruptibly
@@ -74,7 +75,9 @@ def map(  # the command takes the function's name
     from app.export.maps.tiles import MapJob, TileStore
     from app.export.maps.writing import FORMATS, save_map
     from app.instruments.map import QUANTITIES
+    from app.run.build import dynamics_of
     from physics.chaos.instruments import LONGEST_SIDE, patch_between
+    from physics.chaos.maps import check_map_energy
 
     end = read_until(until)
     path = check_output(output, FORMATS, force, "-o")
@@ -90,6 +93,9 @@ def map(  # the command takes the function's name
         scene = open_scene(scene_name, overrides)
         seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
         store = TileStore(MapJob.of(scene, kind, patch, seconds), path)
+        check_map_energy(
+            replace(dynamics_of(scene), report=report_energy), store.job.dt, patch, seconds, scene.t
+        )
 
     for folder in store.other_folders:
         warn(one_line(f"{folder} is from another scene or other options; it is left as it is."))

@@ -19,7 +19,7 @@ from app.cli.options import (
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import report_saved
+from app.cli.status import report_energy, report_saved
 from app.interruptions import hold_interruptions, interruptibly
 from app.scene.errors import SceneError
 
@@ -68,7 +68,7 @@ def plot(
         with progress("Simulating", end, start=scene.t) as reached:
             if reason := out_of_reach(seconds, interruptibly(lambda: Simulation(scene, sample_of).dt)):
                 raise SceneError("--until", reason, until)
-            traces = interruptibly(lambda: trace(ScriptedRun(scene, end), reached))
+            traces = interruptibly(lambda: trace(ScriptedRun(scene, end, report=report_energy), reached))
         with progress("Drawing", len(names)) as reached:
             from app.export.figures.drawing import write_figures
 

@@ -1,5 +1,6 @@
 """`swinglab poincare`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +18,7 @@ from app.cli.options import (
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import report_saved, say, warn
+from app.cli.status import report_energy, report_saved, say, warn
 from app.files import Draft, kept_note, write_atomically
 from app.interruptions import each_interruptibly, hold_interruptions
 from app.scene.errors import SceneError
@@ -65,7 +66,7 @@ def poincare(
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
     with analysis_errors(scene_name, until=until), progress("Following", end, start=scene.t) as reached:
-        dynamics = dynamics_of(scene)
+        dynamics = replace(dynamics_of(scene), report=report_energy)
         rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
         end = reachable(dynamics, rows, end, start=scene.t)
         sections = follow_section(dynamics, rows, end, scene.t)

@@ -19,7 +19,7 @@ from app.cli.options import (
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import report_saved
+from app.cli.status import report_energy, report_saved
 from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
@@ -83,7 +83,7 @@ def simulate(
         if reason := out_of_reach(seconds, dt):
             raise SceneError("--until", reason, until)
         Footprint(_copies_held(times, dt)).check(scene.mechanism, scene.ensemble)
-        samples = _samples(Simulation(scene), times, reached)
+        samples = _samples(Simulation(scene, report=report_energy), times, reached)
         if path is None:
             write_csv(sys.stdout.buffer, samples)
             return
@@ -108,3 +108,4 @@ def _samples(
             reached(simulation.solver.time)
         reached(t)
         yield TableSample(t, simulation.scene.mechanism, simulation.rows_at(t))
+    simulation.solver.check_energy(t)

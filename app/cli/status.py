@@ -34,6 +34,11 @@ def warn(message: str) -> None:
     say(f"Warning: {message}")
 
 
+def report_energy(fault: object) -> None:
+    """For a solver to call when its energy balance breaks."""
+    warn(f"{fault}.")
+
+
 def report_saved(outputs: Sequence[Saved], message: str = "") -> None:
     """The last step of a command that writes files. `message` is said if each has the name that was wanted.
 

@@ -47,6 +47,8 @@ class Renderer:
         self.plan = plan
         self.replay = Replay(plan.take, IN_PLACE)
         self._performed = bool(plan.take.records)  # rather than a bare scene
+        self._warn = warn
+        self._energy_went_wrong = False
         self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
         if not self._performed:
             self.replay.world.timeline.ensemble.checkpoints.budget = 0  # nothing will rewind
@@ -86,7 +88,17 @@ class Renderer:
             span=0.0 if motionless else (closes - opens) * world.speed,
             move=lambda share: self._go(opens + share * (closes - opens)),
         )
+        self._check_energy()
         return self._composer.canvas.pixels
+
+    def _check_energy(self) -> None:
+        if self._energy_went_wrong:
+            return
+        timeline = self.replay.world.timeline
+        timeline.check_energy()
+        if fault := timeline.energy_fault:
+            self._energy_went_wrong = True
+            self._warn(str(fault))
 
     def _go(self, moment: float, catch_up: bool = True) -> None:
         """Without `catch_up`, only the sample goes there.

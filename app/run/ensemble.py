@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.run.playhead import Checkpoints, Entry, Playhead, Position
 from app.run.resumable import WORK_PER_PIECE
+from app.run.simulation import Simulation
 from physics.arrays import Array
 
 MOST_CHECKPOINTS = 48
@@ -66,6 +67,11 @@ class WholeEnsemble:
         solver = playhead.simulation.solver
         near = playhead.position <= self._present and self._present.t - solver.time < MOST_LAG
         return solver.rows if near and not self._last_spawn(playhead.position, self._present) else None
+
+    @property
+    def simulation(self) -> Simulation | None:
+        """As far as it has got. None if the sample is all there is, or while it is being worked on."""
+        return self._playhead.simulation if self._playhead else None
 
     def follow(self, sample: Playhead, sample_rows: Array) -> None:
         """The sample has moved, or has been edited."""

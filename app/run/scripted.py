@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.run.playhead import Entry, Playhead, Position
 from app.run.simulation import Choice, Simulation
 from app.scene.scene import Scene
+from physics.integrate.energy_watch import Report
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class ScriptedRun:
     scene: Scene
     until: float
     script: Sequence[Entry] = ()
+    report: Report | None = None  # is told if the energy balance breaks
 
     @property
     def seconds(self) -> float:
@@ -24,9 +26,10 @@ class ScriptedRun:
         self, choose: Choice, times: Iterable[float], reached: Callable[[float], None] = lambda t: None
     ) -> Iterator[tuple[float, Simulation]]:
         """The simulation at each time, after any edits made then."""
-        playhead = Playhead(Simulation(self.scene, choose), Position(0, self.scene.t))
+        playhead = Playhead(Simulation(self.scene, choose, self.report), Position(0, self.scene.t))
         for t in times:
             while not playhead.step_towards(self.script, Position.at(self.script, t)):
                 reached(playhead.position.t)
             reached(t)
             yield t, playhead.simulation
+        playhead.simulation.solver.check_energy(playhead.position.t)

@@ -19,6 +19,7 @@ from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
+from physics.integrate.energy_watch import EnergyFault, Report
 from physics.integrate.solver import Solver, sample_of
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
@@ -31,13 +32,14 @@ Arguments = TypeVarTuple("Arguments")
 class Simulation:
     """It holds the sample and whichever members `choose` picks. The choice never changes a path."""
 
-    def __init__(self, scene: Scene, choose: Choice = np.arange) -> None:
+    def __init__(self, scene: Scene, choose: Choice = np.arange, report: Report | None = None) -> None:
         self.scene = scene
         self.hand: Hand | None = None
         self.twins = 0
         self.met_wall = False  # whether any pose so far has stopped at a wall
         self.motor_state = MotorState.at_start(scene)
         self._choose = choose
+        self._report = report
         self._rows = ensemble_of(scene.q, scene.v)
         self._now = scene.t  # when the solver's grid last started
         self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, scene.t)
@@ -65,8 +67,15 @@ class Simulation:
             self._rows = self.solver.rows_at(delay)
             self._now = delay
             self._restart_path()
+            watch = self.solver.watch
             self._restart_solver()
+            self.solver.watch = watch
         return self._step_solver(t, work)
+
+    @property
+    def energy_fault(self) -> EnergyFault | None:
+        """Since the copies were last spawned, or the method or step was changed."""
+        return self.solver.watch.fault
 
     def start_choosing_step(self) -> None:
         """Raises Runaway if a short piece of work shows that the motion is too fast to follow."""
@@ -108,10 +117,16 @@ class Simulation:
         self._rows = self.rows_at(t)
         self._now = t
         self.just_spawned = False
+        watch = self.solver.watch
+        settings = self.scene.solver, self.count
         edit(self, *arguments)
         given = self.initial_energies.kinetic + self._rows[WORK_ROW, 0]
         self.most_energy_given = max(self.most_energy_given, given)
         self._restart_solver()
+        # Edits book their energy as work, so the members' balances carry on, unless they were replaced.
+        replaced = self.just_spawned or edit in (Simulation.shift,)
+        if not replaced and settings == (self.scene.solver, self.count):
+            self.solver.watch = watch
 
     # Edits
 
@@ -268,4 +283,6 @@ class Simulation:
         dynamics = build_dynamics(scene, self.motor_state, self._now, self.hand, self.count)
         columns = self._columns(self.sample_members)
         self.dynamics = dynamics
-        self.solver = Solver(dynamics.stepper, self._rows, dynamics.dt, self._now, columns, dynamics.count)
+        self.solver = Solver(
+            dynamics.stepper, self._rows, dynamics.dt, self._now, columns, dynamics.count, self._report
+        )

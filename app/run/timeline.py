@@ -19,6 +19,7 @@ from app.run.segment import Segment
 from app.run.simulation import Arguments, Simulation
 from app.scene.scene import Scene
 from physics.arrays import Array
+from physics.integrate.energy_watch import EnergyFault
 from physics.integrate.solver import sample_of
 
 CHECKPOINT_BYTES = 16 * 2**20
@@ -54,6 +55,18 @@ class Timeline:
     def simulation(self) -> Simulation:
         """Of the sample, at the present."""
         return self._sample.simulation
+
+    @property
+    def energy_fault(self) -> EnergyFault | None:
+        """Of the sample, or else of any other member, up to the present."""
+        whole = self.ensemble.simulation
+        fault = self.simulation.energy_fault or (whole.energy_fault if whole else None)
+        return fault if fault and fault.t <= self.time else None
+
+    def check_energy(self) -> None:
+        """Bring `energy_fault` up to date, which it otherwise is only every so many steps."""
+        for simulation in filter(None, [self.simulation, self.ensemble.simulation]):
+            simulation.solver.check_energy()
 
     @property
     def edit_count(self) -> int:

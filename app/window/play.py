@@ -60,6 +60,8 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
         with never_compiling():
             _run(Loop(session), options)
+        if fault := session.world.timeline.energy_fault:
+            echo(f"Warning: {fault}.")
         return not session.failed
 
 

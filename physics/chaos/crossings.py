@@ -21,6 +21,7 @@ from physics.compiled.threads import share
 from physics.compiled.trig import ROUNDER
 from physics.forces.force import Force
 from physics.integrate.methods import Method
+from physics.integrate.spans import Span
 from physics.integrate.stepper import CALL_TYPES, HUGE, SYSTEM_TYPES, Stepper, step_blocks
 from physics.mechanisms.mechanism import Mechanism
 
@@ -101,7 +102,8 @@ def _lane(reading: Rows, row: int, lane: int) -> float:
 @kernel(types.void(types.intp, _system, _table, types.boolean, types.intp[::1], _stack, _stack, *CALL_TYPES))
 def watch_blocks(
     stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, records: Array, tables: Array,
-    source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
+    source: Array, target: Array, origin: float, dt: float, done: int, steps: int,
+    earliest: float, latest: float, start: int, stop: int,
 ) -> None:  # fmt: skip
     variables = len(source)
     n = variables // 2 - 1
@@ -117,7 +119,7 @@ def watch_blocks(
             _read(address_of(gates[g]), n, state, dt, skip(olds, READING_ROWS * g))
         for step in range(done, done + steps):
             before, after = tables[step % 2], tables[1 - step % 2]
-            _call_stepper(stepper, system, (before, after, origin, dt, step, 1, 0, WIDTH))
+            _call_stepper(stepper, system, (before, after, origin, dt, step, 1, earliest, latest, 0, WIDTH))
             load_block(state, after, variables, 0)
             for g in range(len(gates)):
                 gate = skip(address_of(gates), g * (n + 2))
@@ -140,7 +142,8 @@ def watch_blocks(
                     miss = 0.0
                     for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
                         x -= miss if 0 < x - miss <= 1 else 0.0
-                        _call_stepper(stepper, system, (before, tables[2], t, x * dt, 0, 1, 0, WIDTH))
+                        part = before, tables[2], t, x * dt, 0, 1, earliest, latest, 0, WIDTH
+                        _call_stepper(stepper, system, part)
                         load_block(landed, tables[2], variables, 0)
                         _read(gate, n, landed, dt, there)
                         miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
@@ -153,7 +156,7 @@ def watch_blocks(
 
 
 class CrossingStepper(Stepper):
-    """Each call of `step` leaves its own `crossings`: for each member all, or the first `most`."""
+    """Each call of `step` leaves its own `crossings`: for each member all, or at least the first `most`."""
 
     crossings: Crossings
 
@@ -171,17 +174,24 @@ class CrossingStepper(Stepper):
         self, rows: Array, dt: float, steps: int = 1, origin: float = 0.0, done: int = 0,
         out: Array | None = None,
     ) -> bool:  # fmt: skip
+        self._found: list[Crossings] = []
+        finite = super().step(rows, dt, steps, origin, done, out)
+        member, t, states = (np.concatenate(each, axis=-1) for each in zip(*self._found, strict=True))
+        order = np.argsort(member, kind="stable")
+        self.crossings = Crossings(member[order], t[order], states[:, order])
+        return finite
+
+    def _take(self, span: Span, rows: Array, out: Array) -> bool:
         variables, members = rows.shape
-        out = rows if out is None else out
         counts = np.zeros(members, np.intp)
-        records = np.empty((members, self._most or steps * len(self._gates), 1 + variables))
+        records = np.empty((members, self._most or span.steps * len(self._gates), 1 + variables))
         watching = kernel_address(step_blocks), self._system, self._gates, self._rising_only, counts, records
 
         def watch(start: int, stop: int) -> None:
             tables = np.empty((3, variables, WIDTH))  # before and after a step, by turns; and on a crossing
-            watch_blocks(*watching, tables, rows, out, origin, dt, done, steps, start, stop)
+            watch_blocks(*watching, tables, rows, out, *span, start, stop)
 
-        share(watch, members, self._pieces(members, steps), WIDTH)
+        share(watch, members, self._pieces(members, span.steps), WIDTH)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
-        self.crossings = Crossings(member, records[member, slot, 0], records[member, slot, 1:].T)
+        self._found.append(Crossings(member, records[member, slot, 0], records[member, slot, 1:].T))
         return bool(np.abs(out[:WORK_ROW]).max() < HUGE)

@@ -115,6 +115,7 @@ def follow_divergence(
             yield Divergence(times[:k], found[:k])
         found[k] = separations(dynamics.mechanism, solver.rows_at(t)).max()
         yield Divergence(times[: k + 1], found[: k + 1])
+    solver.check_energy()
 
 
 class Burst(NamedTuple):
@@ -147,6 +148,7 @@ def seek_burst(
         if burst_times[0] < inf or (t >= at and just_burst.any()):
             break
         yield None
+    solver.check_energy()
     if burst_times[-1] == inf:
         raise NotApplicable(
             f"even copies {TRIAL_SPREADS[-1]:g} apart have not burst by {t:.3g} s: the motion is too regular"

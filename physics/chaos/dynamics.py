@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import pi
 from typing import NamedTuple, TypeVar
@@ -11,6 +11,7 @@ import numpy as np
 
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, ensemble_of
 from physics.forces.force import Force
+from physics.integrate.energy_watch import Report
 from physics.integrate.methods import METHODS, RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
@@ -41,6 +42,7 @@ class Dynamics:
     method: str = "rk4"
     dt: float | None = None  # None is automatic
     count: int = 1  # the size of ensemble that the automatic step is chosen for
+    report: Report | None = field(default=None, compare=False)  # is told if the energy balance breaks
 
     @cached_property
     def stepper(self) -> Stepper:
@@ -48,7 +50,7 @@ class Dynamics:
 
     def solver(self, rows: Array, start: float = 0.0) -> Solver:
         """On a copy of the rows."""
-        return Solver(self.stepper, rows.copy(), self.dt, start, count=self.count)
+        return Solver(self.stepper, rows.copy(), self.dt, start, count=self.count, report=self.report)
 
     def time_scale(self, rows: Array, t: float = 0.0) -> float:
         """The seconds in which these members can turn a radian, at their very fastest."""

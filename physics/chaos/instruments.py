@@ -19,7 +19,7 @@ from physics.chaos.divergence_rates import DivergenceRates
 from physics.chaos.dynamics import Dynamics, finished
 from physics.chaos.flips import FlipTimes
 from physics.chaos.lyapunov import Spectrum, follow_spectrum
-from physics.chaos.maps import Map, MapQuantity, refine
+from physics.chaos.maps import Map, MapQuantity, check_map_energy, refine
 from physics.chaos.patch import Patch
 from physics.chaos.poincare import Section, follow_section, with_companions
 from physics.chaos.trust import Trust, follow_trust
@@ -29,7 +29,7 @@ from physics.forces.controller import Controller
 from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
-from physics.simulation import out_of_reach, starting_rows
+from physics.simulation import out_of_reach, starting_rows, warn_of_energy
 
 Step = float | Literal["auto"]
 
@@ -154,7 +154,9 @@ def _whole_map(
     width, height = patch.size
     # The first, coarse pass is enlarged on a copy of the whole map.
     check_fits(2 * FLOAT_BYTES * width * height, "size", patch.size, "use fewer pixels, or `swinglab map`")
-    return finished(refine(checked_quantity(kind, dynamics, until, patch), patch.q1, patch.q2))
+    quantity = checked_quantity(kind, dynamics, until, patch)
+    check_map_energy(dynamics, quantity.dt, patch, until)
+    return finished(refine(quantity, patch.q1, patch.q2))
 
 
 def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller | None = None) -> Dynamics:
@@ -167,7 +169,9 @@ def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller |
         control.warn_of_degrees(mechanism)
     forces = (control,) if control else ()
     automatic = isinstance(dt, str) and dt == "auto"
-    return Dynamics(mechanism, forces, method, None if automatic else _positive("dt", dt))
+    return Dynamics(
+        mechanism, forces, method, None if automatic else _positive("dt", dt), report=warn_of_energy
+    )
 
 
 def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array:

@@ -97,6 +97,7 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
             if history.count:
                 yield history.spectrum
         if end == until:
+            solver.check_energy(end)
             rows = solver.rows_at(end)
             now = end
         else:

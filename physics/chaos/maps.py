@@ -13,6 +13,7 @@ from physics.arrays import Array
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
 from physics.chaos.patch import Patch, grid_rows
 from physics.errors import Runaway
+from physics.integrate.energy_watch import EnergyWatch
 from physics.integrate.solver import Solver
 
 # A map takes the automatic step of an ensemble this large: 1/480 s for the default pendulum.
@@ -63,14 +64,25 @@ def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None, start
     """The step for the whole plane, whatever part is mapped. If that cannot be followed, the patch's own."""
     with suppress(Runaway):
         return _shortest_step(dynamics, _whole_plane(), until, start)
-    patch = patch or Patch((8, 8))
-    coarse = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8)))
     try:
-        return _shortest_step(dynamics, grid_rows(coarse.q1, coarse.q2), until, start)
+        return _shortest_step(dynamics, _some_starts(patch or Patch((8, 8))), until, start)
     except Runaway as error:
         fault = f"a start within the map, released from rest, cannot be followed: {error}"
         advice = "Or end the map sooner, or set solver.dt to step across that moment unchecked"
         raise Runaway(f"{fault}. {advice}") from None
+
+
+def check_map_energy(dynamics: Dynamics, dt: float, patch: Patch, until: float, start: float = 0.0) -> None:
+    """Take some of a map's starts through its steps, and tell `dynamics.report` of a broken balance."""
+    solver = Solver(dynamics.stepper, _some_starts(patch), dt, start)
+    solver.watch = EnergyWatch(dynamics.dt is None, MAP_COUNT, dynamics.report)
+    with suppress(Runaway):  # the map reports that itself, if it follows the start that far
+        solver.check_energy(start + until)
+
+
+def _some_starts(patch: Patch) -> Array:
+    coarse = replace(patch, size=(min(patch.size[0], 8), min(patch.size[1], 8)))
+    return grid_rows(coarse.q1, coarse.q2)
 
 
 def _shortest_step(dynamics: Dynamics, rows: Array, until: float, start: float) -> float:

@@ -94,7 +94,7 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float, start: float =
     gate = Gate(np.eye(2)[cut].tolist(), 0.0, 2 * pi if is_angle[cut] else 0.0)
     stepper = CrossingStepper(mechanism, dynamics.stepper.method, dynamics.forces, [gate], rising_only=True)
     every_member = np.arange(rows.shape[1])
-    solver = Solver(stepper, rows.copy(), dynamics.dt, start, every_member, dynamics.count)
+    solver = Solver(stepper, rows.copy(), dynamics.dt, start, every_member, dynamics.count, dynamics.report)
     table = _CrossingTable()
     while solver.time < until:
         end = min(until, solver.time + WORK_PER_YIELD * solver.dt) + 1.5 * solver.dt
@@ -106,6 +106,7 @@ def follow_section(dynamics: Dynamics, rows: Array, until: float, start: float =
         p2 = (mechanism.mass_matrices(states)[:, drawn] * v).sum(axis=1)
         table.add(crossings.member[in_time], crossings.t[in_time], np.where(is_angle, wrapped(q), q), v, p2)
         yield table.section(min(solver.time, until), drawn)
+    solver.check_energy()
 
 
 class _CrossingTable:

@@ -9,15 +9,22 @@ from physics.arrays import Array, coordinates, rates
 from physics.compiled.kernel import Callback
 from physics.custom.definition import Definition
 from physics.custom.generated import GeneratedSource
+from physics.custom.markers import Markers
 from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
 from physics.custom.source import KernelWriter
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
-from physics.formulas.graph import TooLarge
+from physics.formulas.graph import TooLarge, needed
 from physics.formulas.program import Program
+from physics.formulas.switch_search import GuardTable
 
 MOST_OPERATIONS = 4000  # in one kernel
+
+# Of an operation, in stages of a two-link mechanism. The C library takes one lane at a time.
+PLAIN_COST = 0.01
+FROM_C = ("tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "log", "power")
+COSTS = dict.fromkeys(FROM_C, 3.0)
 
 # Never forgotten, since a stepper holds only the addresses of its kernels.
 _source_of = lru_cache(maxsize=None)(GeneratedSource)
@@ -31,6 +38,7 @@ class SystemEquations:
         try:
             motion = Motion(self.parsed)
             self._writer = KernelWriter(motion)
+            markers = Markers.of(motion)
             if self._writer.longest > MOST_OPERATIONS:
                 raise TooLarge
         except TooLarge:
@@ -44,6 +52,11 @@ class SystemEquations:
         self.potential = Program([motion.potential])
         self.jacobians = Program([each for column in motion.jacobian_columns for each in column])
         self.drive_frequencies = Program(motion.drive_frequencies)
+        self.guards = GuardTable(motion.guards) if motion.guards else None
+        self.momenta = Program(motion.momenta) if motion.momenta else None
+        stage = needed([*motion.accelerations, *motion.own_forces, motion.work, motion.heat])
+        self.cost = sum(COSTS.get(each.kind, PLAIN_COST) for each in stage if each.varies_with)
+        self.markers = markers
 
     @cached_property
     def source(self) -> GeneratedSource:

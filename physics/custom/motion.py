@@ -14,6 +14,7 @@ from collections.abc import Sequence
 
 from physics.custom.parsed import ParsedSystem
 from physics.formulas.graph import Graph, Value, needed
+from physics.formulas.guards import guards_of, may_jump
 
 MOST_NODES = 20_000
 
@@ -47,20 +48,28 @@ class Motion:
         # How fast each sine's angle changes with time alone, which the step must resolve.
         phases = [each.operands[0] for each in needed(self.written) if each.kind in ("sin", "cos")]
         self.drive_frequencies = [each for each in self._partials(phases, self._t) if each]
+        self.guards = guards_of(self.written)
+        # Only where the energy can jump in time are the momenta needed.
+        jumps = may_jump([*self.weights, *self._positions, self.potential])
+        self.momenta = [self._dot(column, self._speeds) for column in self._weighted_columns] if jumps else []
 
     @property
     def terms(self) -> list[Value]:
         return [self.kinetic, self.potential, *self.h, *self.g, *(each for row in self.mass for each in row)]
 
+    @property
+    def along_motion(self) -> dict[Value, Value | float]:
+        """The rates of the time and the coordinates."""
+        return {self._t: 1, **dict(zip(self.q, self.v, strict=True))}
+
     def _derive_terms(self) -> None:
         """T, M, h and g."""
         weights = self.weights
         n = len(self.q)
-        along_motion: dict[Value, Value | float] = {self._t: 1, **dict(zip(self.q, self.v, strict=True))}
         self.jacobian_columns = columns = [self._partials(self._positions, q) for q in self.q]
-        self._speeds = self.graph.derivatives(self._positions, along_motion)
+        self._speeds = self.graph.derivatives(self._positions, self.along_motion)
         self._half_squares = [speed * speed * 0.5 for speed in self._speeds]
-        self._inertial = self.graph.derivatives(_times(weights, self._speeds), along_motion)
+        self._inertial = self.graph.derivatives(_times(weights, self._speeds), self.along_motion)
         self._weighted_columns = weighted = [_times(weights, column) for column in columns]
         self.kinetic = self._dot(weights, self._half_squares)
         self.mass = [[self._dot(weighted[min(i, j)], columns[max(i, j)]) for j in range(n)] for i in range(n)]
@@ -88,6 +97,10 @@ class Motion:
         supports_move = any("t" in each.varies_with for each in self._positions)
         if any(applied) or (any(drags) and supports_move):
             self.work += self._dot(self.own_forces, self.v) + self.heat
+
+    def lone_accelerations(self) -> list[Value]:
+        """Of each coordinate with the others held, under the system's own forces."""
+        return [(self.own_forces[j] - self.g[j] - self.h[j]) / self.mass[j][j] for j in range(len(self.q))]
 
     def _support_power(self) -> Value:
         position_rates = self._partials(self._positions, self._t)

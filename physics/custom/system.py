@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import Array
+from physics.arrays import Array, coordinates, rates
 from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
 from physics.custom import gravity
@@ -16,10 +16,13 @@ from physics.custom.check import NOT_FINITE, SystemCheck, singular_at
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, name_table
 from physics.custom.dimensions import inferred_units
 from physics.custom.equations import OwnForces, equations_of
+from physics.custom.jumps import after_jump
+from physics.custom.narrow import NarrowFeatures
 from physics.custom.parsed import Tie
 from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.force import Force
+from physics.formulas.switch_search import FormulaSwitches, first_switch
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
@@ -60,6 +63,7 @@ class Custom(Mechanism):
         self.definition = define(coordinates, names, bodies, potential, dissipation, anchors, ties)
         self.system_equations = equations_of(self.definition)
         self.parsed = self.system_equations.parsed
+        self.extra_cost = self.system_equations.cost
         self.point_count = self.parsed.first_body + len(self.definition.bodies)
         self._units = _checked_units(units, self.definition.coordinates, names)
         self.coordinates = tuple(
@@ -132,7 +136,27 @@ class Custom(Mechanism):
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
-        return (*super().kernels, *(force.kernel for force in self.own_forces))
+        searches = (first_switch,) if self.switches else ()
+        return (*super().kernels, *(force.kernel for force in self.own_forces), *searches)
+
+    @cached_property
+    def switches(self) -> FormulaSwitches | None:
+        guards = self.system_equations.guards
+        return FormulaSwitches(guards, self._numbers) if guards else None
+
+    @cached_property
+    def narrow_features(self) -> NarrowFeatures | None:
+        equations = self.system_equations
+        if equations.markers is None:
+            return None
+        return NarrowFeatures(equations.markers, self._numbers, self.scales)
+
+    def carried(self, rows: Array, start: float, end: float) -> Array:
+        momenta = self.system_equations.momenta
+        if momenta is None or start == end:
+            return rows
+        before, after = (momenta(self._numbers, coordinates(rows), rates(rows), t) for t in (start, end))
+        return after_jump(self, rows, start, end, before - after)
 
     @property
     def ties(self) -> tuple[Tie, ...]:

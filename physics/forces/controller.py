@@ -26,6 +26,7 @@ from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.motors import drive_joints
 from physics.forces.paths import Circle, Quintic, Spline, Target, spline_at, spline_of
+from physics.switches import ListedSwitches, Switch, Switches
 
 LAWS = ("none", "torque", "gravity", "pd", "pd-gravity", "computed-torque")
 FOLLOWING = LAWS[3:]  # the laws that have a target
@@ -182,6 +183,12 @@ class Controller(Force):
             couplings = [mechanism.joints.T @ gain for gain in self._gains(mechanism)]
             kp, kd = (mechanism.rate_bounds.response(each, rows, t) for each in couplings)
         return Demand(frequency=sqrt(kp), decay=kd, needs_trial_steps=self.law != "none")
+
+    def switches(self, mechanism: MechanismLike) -> Switches | None:
+        path = self.target
+        if not isinstance(path, Quintic) or self.law not in FOLLOWING:
+            return None
+        return ListedSwitches([Switch(path.begin), Switch(path.begin + path.duration)])
 
     def _gains(self, mechanism: MechanismLike) -> list[Array]:
         """From the errors in q and in v to each joint's feedback."""

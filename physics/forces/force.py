@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, Protocol
 from physics.arrays import Array
 from physics.compiled.kernel import Callback
 from physics.geometry import Geometry
+from physics.switches import Switches
 
 
 class RateBoundsLike(Protocol):
@@ -56,3 +57,7 @@ class Force(ABC):
     @abstractmethod
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         """For these members, over the `horizon` seconds from t."""
+
+    def switches(self, mechanism: MechanismLike) -> Switches | None:
+        """The instants at which it jumps or has a corner, if there can be any."""
+        return None

@@ -3,14 +3,14 @@
 import ctypes
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from math import isfinite, nan
+from math import ceil, inf, isfinite, nan
 from typing import TypeAlias
 
 import numpy as np
 from numba import types
 from numpy.typing import ArrayLike
 
-from physics.arrays import Array
+from physics.arrays import Array, coordinates, rates
 from physics.calling import Model, Stage, force
 from physics.checks import real_numbers
 from physics.compiled.addresses import callback_caller
@@ -18,7 +18,9 @@ from physics.compiled.lanes import WIDTH, Numbers, Rows
 from physics.compiled.memory import as_numbers, numbers_at, scratch, skip
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
+from physics.forces.jumps import jumps_between
 from physics.forces.motors import drive_joints
+from physics.switches import ListedSwitches, Switch, Switches
 
 ControlFunction: TypeAlias = Callable[[float, Array, Array], ArrayLike]
 
@@ -27,6 +29,9 @@ LARGEST_STATE = 1e12
 
 # At this step, the calls alone take about as long as the motion.
 SHORTEST_STEP = 2e-5
+
+# The function is asked this often, in seconds, to find its jumps. No pulse that is longer is missed.
+SEARCH_SPACING = 2.5e-4
 
 # Where each setting stands. The first two are addresses.
 FUNCTION, BUFFER, JOINTS = range(3)
@@ -64,8 +69,13 @@ class FunctionForce(Force):
 
     kernel = apply_function
 
-    def __init__(self, function: ControlFunction, size: int, until: float) -> None:
+    def __init__(self, function: ControlFunction, spare: ControlFunction, size: int, until: float) -> None:
+        """`spare` is a copy of the function, which is searched for jumps."""
         self.failure: BaseException | None = None
+        self._spare = spare
+        self._until = until
+        self._jumps: list[Switch] = []
+        self._searched = -inf  # up to this time
         self._buffer = np.zeros(1 + 3 * size)
         answers = self._answers(function, size, until)
         next(answers)
@@ -76,7 +86,27 @@ class FunctionForce(Force):
         return np.array([function, self._buffer.ctypes.data, *mechanism.joints.ravel()], float)
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
+        """It also searches that time for jumps, which it can only know by asking the function."""
+        self._search(coordinates(rows)[:, 0], rates(rows)[:, 0], t, t + horizon)
         return Demand(needs_trial_steps=True, shortest=SHORTEST_STEP)
+
+    def switches(self, mechanism: MechanismLike) -> Switches:
+        return ListedSwitches(self._jumps)
+
+    def _search(self, q: Array, v: Array, start: float, end: float) -> None:
+        """The state is held still, so that only a jump in time shows."""
+        start = max(start, self._searched)
+        end = min(end + SEARCH_SPACING, self._until)
+        if start >= end:
+            return
+        times = np.linspace(start, end, 1 + ceil((end - start) / SEARCH_SPACING))
+
+        def torque(t: float) -> Array:
+            return _checked(self._spare(t, q.copy(), v.copy()), len(q), t)
+
+        with suppress(Exception):  # the run reports a failure itself, if it ever meets it
+            self._jumps += jumps_between(times, torque)
+        self._searched = end
 
     def _answers(self, function: ControlFunction, size: int, until: float) -> Iterator[None]:
         """A generator resumes inside its `try`, so even a Ctrl-C that came during the kernel is caught."""

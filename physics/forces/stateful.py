@@ -38,7 +38,9 @@ class StateWatch:
 
     def __init__(self, function: ControlFunction, fixed_step: bool) -> None:
         self._function = function
-        self._unused = _copied(function, {}) if fixed_step else function
+        # A copy, for calls that must not disturb any state that the function keeps.
+        self.spare: ControlFunction = _copied(function, {})
+        self._unused = self.spare if fixed_step else function
         self._answers: dict[_Call, Array] = {}
         self._differed = False
 

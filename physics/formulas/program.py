@@ -30,6 +30,10 @@ class Program:
         ]
         self._outputs = [index[each] for each in outputs]
 
+    def __len__(self) -> int:
+        """How many values it works out."""
+        return len(self._leaves) + len(self._instructions)
+
     def __call__(self, p: Array, q: Any = (), v: Any = (), t: Any = 0.0) -> Array:
         """Shape (outputs,), or (outputs, members) where q and v have a column for each. NaN if undefined."""
         inputs = {"p": p, "q": q, "v": v, "t": [np.float64(t)]}

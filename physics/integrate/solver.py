@@ -6,7 +6,7 @@ grid, and a state between two steps is computed on a copy.
 
 from copy import copy
 from fractions import Fraction
-from math import floor, ulp
+from math import floor
 from typing import Self
 
 import numpy as np
@@ -15,8 +15,11 @@ from numpy.typing import NDArray
 from physics.arrays import Array, even_sample
 from physics.compiled.lanes import WIDTH
 from physics.errors import Runaway
+from physics.integrate.energy_watch import EnergyWatch, Report
+from physics.integrate.spans import Span
 from physics.integrate.step_size import REVIEW, REVIEW_OVERHEAD, Review
 from physics.integrate.stepper import Stepper
+from physics.switches import rounding, usual_margin
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
 WORK_PER_CALL = 30_000_000
@@ -35,6 +38,7 @@ class Solver:
 
     With `dt` None the step is automatic. It depends only on the `sample_columns` and on `count`, so a solver
     given just the sample's columns and the full count follows the same path as one given every member.
+    If the energy balance of any member breaks, `report` is told once.
     """
 
     def __init__(
@@ -45,6 +49,7 @@ class Solver:
         start: float = 0.0,
         sample_columns: NDArray[np.intp] | None = None,
         count: int | None = None,
+        report: Report | None = None,
     ) -> None:
         self.stepper = stepper
         self.rows = np.ascontiguousarray(rows, np.float64)
@@ -56,6 +61,7 @@ class Solver:
         self._dt = dt or 0.0
         self._review_at: int | None = 0 if self._automatic else None
         self._review: Review | None = None  # in progress
+        self.watch = EnergyWatch(self._automatic, self.count, report)
 
     @property
     def time(self) -> float:
@@ -84,38 +90,54 @@ class Solver:
             if self._review:
                 return False
         dt = self._dt
-        due = floor((t - self._origin + _rounding(t)) / dt) - self._done
+        due = floor((t - self._origin + rounding(t)) / dt) - self._done
         if due <= 0:
             return True
-        members = min(self.rows.shape[1], CACHED_MEMBERS)
-        steps = min(due, max(1, work // self.stepper.work_per_step(members)))
+        work_per_step = self.stepper.work_per_step(min(self.rows.shape[1], CACHED_MEMBERS))
+        steps = min(due, max(1, work // work_per_step))
         if self._review_at is not None:
             steps = min(steps, self._review_at - self._done)
-        if not self.stepper.step(self.rows, dt, steps, self._origin, self._done):
-            raise self._runaway(self.time + steps * dt)
-        self._done += steps
-        return steps == due and self._done != self._review_at
+        span = self.stepper.up_to_switch(Span(self._origin, dt, self._done, steps))
+        self.watch.before_steps(self.stepper, self.rows, span, span.steps * work_per_step)
+        if not self.stepper.step(self.rows, dt, span.steps, self._origin, self._done):
+            raise self._runaway(span.end)
+        self._done += span.steps
+        return span.steps == due and self._done != self._review_at
 
     def advance(self, t: float) -> None:
         """Go to the last grid point up to t. If that is t itself, the next step is not yet chosen."""
-        while t - self.time > _rounding(t) and not self.step_towards(t):
+        while t - self.time > rounding(t) and not self.step_towards(t):
             pass
 
     def rows_at(self, t: float) -> Array:
         """The ensemble at t, which must not lie in the past. Copy it to keep it past the next call."""
         self.advance(t)
         remainder = t - self.time
-        if remainder <= _rounding(t):
-            return self.rows
+        if remainder <= rounding(t):
+            return self._carried_to(t)
         between = np.empty_like(self.rows)
         if not self.stepper.step(self.rows, remainder, origin=self.time, out=between):
             raise self._runaway(t)
         return between
 
+    def check_energy(self, t: float | None = None) -> None:
+        """The `watch` looks only now and then, so call this at the end of a run: at t, or where it stands."""
+        self.watch.check(self.stepper, self.rows, self.time)
+        if t is not None:
+            self.watch.check(self.stepper, self.rows_at(t), t)
+
     def copy(self) -> Self:
         copied = copy(self)
         copied.rows = self.rows.copy()
+        copied.watch = copy(self.watch)
         return copied
+
+    def _carried_to(self, t: float) -> Array:
+        """The rows at a time within rounding of their own. A switch can still lie between the two."""
+        switches = self.stepper.switches
+        if switches and switches.first(t - usual_margin(t), t + usual_margin(t)):
+            return self.stepper.mechanism.carried(self.rows, self.time, t)
+        return self.rows
 
     def _continue_review(self, work: int) -> int:
         """Returns the work that is left."""
@@ -146,8 +168,3 @@ class Solver:
         return Runaway(
             f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
         )
-
-
-def _rounding(t: float) -> float:
-    """A time this close to a grid point differs from it by rounding alone."""
-    return 16 * ulp(t)

@@ -10,6 +10,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.errors import Runaway
 from physics.forces.force import Demand
+from physics.integrate.rehearsal import Rehearsal
 from physics.integrate.stepper import Stepper
 from physics.integrate.trial_steps import Trial, segment_work
 from physics.mechanisms.mechanism import Mechanism
@@ -35,6 +36,10 @@ DECAY_WEIGHT = 0.1
 # A motion that cannot be followed is blamed on a joint left with this share of its inertia.
 NEARLY_SINGULAR = 1e-4
 
+# A stretch is taken again more finely if its energy balance is out by this share of the energy in play.
+STRETCH_TOLERANCE = 1e-5
+LOOSE_STRETCH_TOLERANCE = 1e-3
+
 # The Python that starts a review takes about as long as this many member-stages.
 REVIEW_OVERHEAD = 50_000
 
@@ -50,6 +55,7 @@ class Review:
     demands: tuple[Demand, ...]
     rate: float  # the fastest that is known without trial steps
     trial: Trial | None
+    rehearsal: Rehearsal | None = None
 
     @classmethod
     def begin(cls, stepper: Stepper, rows: Array, t: float, count: int) -> Self:
@@ -67,12 +73,15 @@ class Review:
 
     @property
     def finished(self) -> bool:
-        return self.trial is None or self.trial.finished
+        return all(each is None or each.finished for each in (self.trial, self.rehearsal))
 
     def continued(self, work: int) -> tuple[Self, int]:
         """After about `work` member-stages more, but at least one segment. Also the work that is left."""
+        if self.rehearsal and not self.rehearsal.finished:
+            rehearsal, work = self.rehearsal.continued(work)
+            return replace(self, rehearsal=rehearsal), work
         trial = self.trial
-        if trial is None:
+        if trial is None or trial.finished:
             return self, work
         stepper = self.stepper.with_rk4
         cost = segment_work(stepper, self.rows.shape[1])
@@ -81,10 +90,28 @@ class Review:
             work -= cost
             if work < cost:
                 break
-        return replace(self, trial=trial), work
+        review = replace(self, trial=trial)
+        if trial.finished and trial.met_feature and self.stepper.method.order >= 4:
+            review = replace(review, rehearsal=review._rehearsal())
+        return review, work
 
     def step(self) -> Fraction:
         """The choice, once it is finished."""
+        return self.rehearsal.best if self.rehearsal else self._step_for_rate()
+
+    def _rehearsal(self) -> Rehearsal:
+        tolerance = STRETCH_TOLERANCE if self.count <= EXACT_MEMBERS else LOOSE_STRETCH_TOLERANCE
+        step = self._step_for_rate()
+        return Rehearsal.begin(
+            self.stepper, self.rows, self.t, REVIEW, step, max(SHORTEST, self._shortest), tolerance
+        )
+
+    @property
+    def _shortest(self) -> float:
+        """The step below which a force would be too slow to evaluate."""
+        return max((demand.shortest for demand in self.demands), default=0.0)
+
+    def _step_for_rate(self) -> Fraction:
         mechanism = self.stepper.mechanism
         method = self.stepper.method
         rate_bounds = mechanism.rate_bounds
@@ -95,8 +122,7 @@ class Review:
             raise _too_fast(mechanism, reached.rows, reached.t)
         # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
         load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
-        shortest = max([SHORTEST_TIGHT, *(demand.shortest for demand in self.demands)])
-        wanted = max(method.tight * load**LOOSENING, rate * shortest)
+        wanted = max(method.tight * load**LOOSENING, rate * max(SHORTEST_TIGHT, self._shortest))
         steps = rate / min(wanted, method.loose)
         if self.count > self.rows.shape[1] and not rate_bounds.follows_energy:
             # A member outside the sample may be doing the worst that the energy allows.
@@ -117,9 +143,12 @@ def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
         return Runaway(
             f"at t = {t:.6g} s {mechanism.why_singular(k)}. Give it some inertia, or keep clear of that pose"
         )
+    barrier = (
+        ", or for a very thin feature in a force or the potential energy" if mechanism.narrow_features else ""
+    )
     return Runaway(
         f"at t = {t:.6g} s the motion is too fast to follow: it needs a step under {SHORTEST:g} s. "
-        "Look for a tiny mass or length, or a huge rate, friction, torque or gain"
+        f"Look for a tiny mass or length, or a huge rate, friction, torque or gain{barrier}"
     )
 
 

@@ -19,7 +19,9 @@ from physics.compiled.threads import share
 from physics.compiled.trig import sincos, turned
 from physics.forces.force import Force
 from physics.integrate.methods import RK4, Method
+from physics.integrate.spans import Span, parts_of, smooth_steps
 from physics.mechanisms.mechanism import Mechanism
+from physics.switches import JoinedSwitches, Switches
 
 # Past this a float no longer tells where in its turn an angle is: the state has blown up.
 HUGE = 1e15
@@ -36,7 +38,7 @@ _table = _real[:, ::1]
 
 # The kernel's arguments: those that a Stepper packs once, then those of each call.
 SYSTEM_TYPES = (_indices, _numbers, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
-CALL_TYPES = (_table, _table, _real, _real, _index, _index, _index, _index)
+CALL_TYPES = (_table, _table, _real, _real, _index, _index, _real, _real, _index, _index)
 
 
 @inline
@@ -55,7 +57,8 @@ def _summed(
 def step_blocks(
     equations: Array, constants: Array, forces: Array, settings: Array,
     weights: Array, nodes: Array, uses: Array, firsts: Array,
-    source: Array, target: Array, origin: float, dt: float, done: int, steps: int, start: int, stop: int,
+    source: Array, target: Array, origin: float, dt: float, done: int, steps: int,
+    earliest: float, latest: float, start: int, stop: int,
 ) -> bool:  # fmt: skip
     variables = len(source)
     stages = len(nodes) - 1
@@ -80,7 +83,7 @@ def step_blocks(
         load_block(state, source, variables, member)
         for step in range(done, done + steps):
             for s in range(stages):
-                at = stage_in(block, n, origin + (step + nodes[s]) * dt)
+                at = stage_in(block, n, min(max(origin + (step + nodes[s]) * dt, earliest), latest))
                 first, last = firsts[s], firsts[s + 1]
                 drift = nodes[s] * dt
                 for j in range(n):
@@ -137,11 +140,12 @@ class Stepper:
             np.concatenate([np.empty(0), *settings]),
             *method.sparse,
         )
+        sources = [mechanism.switches, *(force.switches(mechanism) for force in self.forces)]
+        self.switches = JoinedSwitches(list(filter(None, sources))) if any(sources) else None
         # Of one step of one member, in stages of a two-link mechanism.
         stages = len(method.weights)
-        self.cost = (
-            stages * mechanism.size**2 // 4 + 1 + len(self.forces) * stages * (mechanism.size + 2) // 2
-        )
+        extra = mechanism.extra_cost + len(self.forces) * (mechanism.size + 2) / 2
+        self.cost = stages * mechanism.size**2 // 4 + 1 + int(stages * extra)
 
     @cached_property
     def with_rk4(self) -> "Stepper":
@@ -152,6 +156,12 @@ class Stepper:
         """In member-stages. A block costs the same however few members it holds."""
         return self.cost * WIDTH * ceil(members / WIDTH)
 
+    def up_to_switch(self, span: Span) -> Span:
+        """A step that is cut costs far more than the others, so a piece of work ends with the first."""
+        if self.switches is None:
+            return span
+        return span._replace(steps=min(span.steps, smooth_steps(span, self.switches) + 1))
+
     def step(
         self,
         rows: Array,
@@ -161,14 +171,44 @@ class Stepper:
         done: int = 0,
         out: Array | None = None,
     ) -> bool:
-        """From the time origin + done * dt, in place or into `out`. False if not all stays finite."""
-        arguments = (*self._system, rows, rows if out is None else out, origin, dt, done, steps)
+        """From the time origin + done * dt, in place or into `out`. False if not all stays finite.
+
+        A step forwards that holds a switch is taken in parts, which meet there.
+        """
+        out = rows if out is None else out
+        span = Span(origin, dt, done, steps)
+        if self.switches is None or dt <= 0 or not steps:
+            return self._take(span, rows, out)
+        finite = True
+        while span.steps:
+            taken = smooth_steps(span, self.switches)
+            if taken:
+                finite &= self._take(span._replace(steps=taken), rows, out)
+            else:
+                taken = 1
+                finite &= self._take_in_parts(span._replace(steps=1), self.switches, rows, out)
+            rows = out
+            span = span._replace(done=span.done + taken, steps=span.steps - taken)
+        return finite
+
+    def _take_in_parts(self, step: Span, switches: Switches, rows: Array, out: Array) -> bool:
+        finite = True
+        t = step.start
+        for part in parts_of(step, switches):
+            finite &= self._take(part, self.mechanism.carried(rows, t, part.limited(part.start)), out)
+            rows = out
+            t = part.limited(part.end)
+        out[:] = self.mechanism.carried(out, t, step.end)
+        return finite
+
+    def _take(self, span: Span, rows: Array, out: Array) -> bool:
+        arguments = (*self._system, rows, out, *span)
         members = rows.shape[1]
         if members <= WIDTH:
             return bool(step_blocks.compiled(*arguments, 0, members))
         finite: list[bool] = []
-        pieces = self._pieces(members, steps)
-        share(lambda *span: finite.append(step_blocks(*arguments, *span)), members, pieces, WIDTH)
+        pieces = self._pieces(members, span.steps)
+        share(lambda *piece: finite.append(step_blocks(*arguments, *piece)), members, pieces, WIDTH)
         return all(finite)
 
     def _pieces(self, members: int, steps: int) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 
 from physics.arrays import Array, coordinates, rates
 from physics.integrate.stepper import Stepper
+from physics.switches import usual_margin
 
 # Steps in a segment. They share no factor, so no fast forcing can fall in time with both.
 COARSE = 16
@@ -23,6 +24,12 @@ GAP_FACTOR = COARSE * (1 - (COARSE / FINE) ** 4) / 120
 # The coarse step's phase: what is aimed at, and the most at which the estimate is believed.
 WANTED_PHASE = 0.2
 MOST_PHASE = 0.35
+
+# A feature that is this many times faster than the two passes show has been missed by both.
+HIDDEN = 4
+
+# A smaller gap is rounding, which in a brief pulse would pass for a great rate.
+ROUNDING_GAP = 1e-12
 
 # The Python around one segment takes about as long as this many member-stages.
 SEGMENT_OVERHEAD = 50_000
@@ -37,6 +44,7 @@ class Trial(NamedTuple):
     known: float  # a rate that was known beforehand
     rate: float  # which the next segment is cut to suit
     greatest: float
+    met_feature: bool = False  # whether it has passed a place where a narrow feature can be
 
     @classmethod
     def over(cls, horizon: float, rows: Array, t: float, known: float) -> Self:
@@ -57,23 +65,43 @@ class Trial(NamedTuple):
         # Equal segments, so that the last is never tiny. None is long enough to skip a singular pose.
         segments = ceil(self.remaining * max(self.rate / (COARSE * WANTED_PHASE), determinant_rate))
         span = self.remaining / segments
+        # Across a switch the two passes could take the very same part of a step, and hide its error.
+        switch = stepper.switches.first(t + usual_margin(t), t + span) if stepper.switches else None
+        if switch:
+            span = switch.t - t
         coarse, fine = np.empty_like(rows), np.empty_like(rows)
         finite = stepper.step(rows, span / COARSE, COARSE, t, out=coarse)
         finite = finite and stepper.step(rows, span / FINE, FINE, t, out=fine)
         gap = _gap(coarse, fine, mechanism.scales[:, None], self.known) if finite else inf
+        if stepper.switches and gap < ROUNDING_GAP:
+            gap = 0.0
         phase = (gap / GAP_FACTOR) ** (1 / 5)
+        search = mechanism.narrow_features
+        narrow_rate = search.rate(rows, fine, t, span) if search and phase <= MOST_PHASE else None
+        if narrow_rate and narrow_rate > HIDDEN * max(self.known, phase * COARSE / span):
+            phase = narrow_rate * span / COARSE
         rate = max(self.known, min(max(phase, WANTED_PHASE / 4), 4 * WANTED_PHASE) * COARSE / span)
         if not phase <= MOST_PHASE:
             return self._replace(rate=rate)
+        if switch:
+            rate = self.rate  # the segment was short for another reason than the rate
         greatest = max(self.greatest, determinant_rate, phase * COARSE / span)
         return self._replace(
-            rows=fine, t=t + span, remaining=self.remaining - span, rate=rate, greatest=greatest
+            rows=fine,
+            t=t + span,
+            remaining=self.remaining - span,
+            rate=rate,
+            greatest=greatest,
+            met_feature=self.met_feature or narrow_rate is not None,
         )
 
 
 def segment_work(stepper: Stepper, members: int) -> int:
     """What one segment costs, in member-stages."""
-    return (COARSE + FINE) * stepper.work_per_step(members) + SEGMENT_OVERHEAD
+    overhead = SEGMENT_OVERHEAD * (3 if stepper.switches else 1)
+    if search := stepper.mechanism.narrow_features:
+        overhead += search.work
+    return (COARSE + FINE) * stepper.work_per_step(members) + overhead
 
 
 def _gap(coarse: Array, fine: Array, scales: Array, known: float) -> float:

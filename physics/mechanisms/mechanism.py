@@ -14,7 +14,8 @@ from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.evaluate import CONSTANTS, evaluate, evaluate_blocks, exert
-from physics.mechanisms.rate_bounds import GeneralRateBounds, RateBounds
+from physics.mechanisms.rate_bounds import FeatureSearch, GeneralRateBounds, RateBounds
+from physics.switches import Switches
 
 # Below this share of its diagonal, rounding swamps what is left of the mass matrix.
 SINGULAR = 1e-12
@@ -45,6 +46,7 @@ class Mechanism(ABC):
     equations: Equations
     point_count: int
     formulas = Formulas()
+    extra_cost = 0.0  # of a stage, beyond what its size suggests, in stages of a two-link mechanism
 
     # Parameters read as attributes, such as `pendulum.m2`. Each mechanism declares its own, and all have g.
     g: float
@@ -130,6 +132,20 @@ class Mechanism(ABC):
     def own_forces(self) -> tuple[Force, ...]:
         """Forces outside the potential that belong to the mechanism, such as friction."""
         return ()
+
+    @property
+    def switches(self) -> Switches | None:
+        """The instants at which its equations or its own forces jump or have a corner, if any."""
+        return None
+
+    @property
+    def narrow_features(self) -> FeatureSearch | None:
+        """A search for features that a step could jump, if its equations can have any."""
+        return None
+
+    def carried(self, rows: Array, start: float, end: float) -> Array:
+        """The state after any jump of its masses or potential between two times that all but coincide."""
+        return rows
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:

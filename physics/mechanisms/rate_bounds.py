@@ -29,6 +29,13 @@ class MechanismDynamics(Geometry, Protocol):
     def accelerations(self, rows: Array, t: float = 0.0) -> Array: ...
 
 
+class FeatureSearch(Protocol):
+    work: int  # of one search, in member-stages
+
+    def rate(self, before: Array, after: Array, t: float, span: float) -> float | None:
+        """The fastest rate of a narrow feature between two states, or None if they pass no place for one."""
+
+
 def sample_poses(mechanism: MechanismDynamics) -> Array:
     """The hanging pose, then others all round it: shape (POSES, coordinates).
 

@@ -52,6 +52,8 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
+    elif fault := world.timeline.energy_fault:
+        _banner(ui, line, f"Warning: {fault}", theme.warning)
     else:
         _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
 

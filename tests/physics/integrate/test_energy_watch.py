@@ -1,0 +1,97 @@
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from physics import Body, Custom, DoublePendulum, flip_map, lyapunov_spectrum, poincare_section, simulate
+from physics.arrays import ensemble_of
+from physics.errors import PhysicsWarning
+from physics.integrate.methods import RK4
+from physics.integrate.rehearsal import Rehearsal
+from physics.integrate.solver import Solver, sample_of
+from physics.integrate.stepper import Stepper
+
+pytestmark = pytest.mark.filterwarnings("error::physics.errors.PhysicsWarning")
+
+BARRIER = Custom(
+    ["x"],
+    [Body(mass=1, x="x", y=0)],
+    {"H": 100, "w": 1e-3, "J": 0},
+    potential="H*exp(-(x/w)^2) + J*sign(x)",
+)
+
+
+def time_in(warnings):
+    (warning,) = warnings
+    return float(re.search(r"energy went wrong by t = (\S+) s", str(warning.message))[1])
+
+
+@pytest.mark.parametrize(
+    ("w", "q", "v"), [(1e-3, -1, 5), (1e-3, -0.77, 7.3), (2e-4, 0.31, -1), (0.02, -2, 11)]
+)
+def test_a_particle_bounces_off_a_thin_barrier(w, q, v):
+    run = simulate(BARRIER.replace(w=w), [q], [v], times=[0.7])
+    assert run.v[0, 0] == pytest.approx(-v, rel=1e-6)
+    turning_point = w * np.sqrt(np.log(200 / v**2))
+    assert run.q[0, 0] == pytest.approx(-(q + 0.7 * v), abs=3 * turning_point)
+
+
+def test_a_particle_is_delayed_by_a_low_barrier():
+    x = np.linspace(-0.01, 0.01, 2001)
+    delay = (1 / np.sqrt(25 - 20 * np.exp(-((x / 1e-3) ** 2))) - 1 / 5).sum() * 1e-5
+    run = simulate(BARRIER.replace(H=10), [-0.513], [5], times=[0.2])
+    assert run.q[0, 0] == pytest.approx(-0.513 + 5 * (0.2 - delay), abs=1e-8)
+
+
+def test_a_stretch_is_taken_again_until_its_balance_holds():
+    stepper = Stepper(BARRIER, RK4)
+    coarse = Fraction(1, 9600)
+    rehearsal = Rehearsal.begin(stepper, ensemble_of([-0.1], [5]), 0.0, Fraction(1, 15), coarse, 0.0, 1e-5)
+    while not rehearsal.finished:
+        rehearsal, _ = rehearsal.continued(10_000)
+    assert coarse / 64 < rehearsal.best < coarse
+    run = simulate(BARRIER, [-0.1], [5], times=[1 / 15], dt=float(rehearsal.best))
+    assert run.energy[0] == pytest.approx(12.5, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("changes", "dt", "advice"), [({}, 1e-3, "auto"), ({"H": 0, "J": 50}, "auto", "jump")]
+)
+def test_a_balance_that_stays_broken_is_reported_with_its_time(changes, dt, advice):
+    with pytest.warns(PhysicsWarning, match=advice) as warnings:
+        simulate(BARRIER.replace(**changes), [-1.001], [5], times=[0.7], dt=dt)
+    assert time_in(warnings) == pytest.approx(0.21, abs=0.02)
+
+
+def test_a_member_outside_the_sample_is_watched():
+    rows = ensemble_of(np.full((100, 1), -1.0), [0.0])
+    outsider = np.setdiff1d(np.arange(100), sample_of(100))[0]
+    rows[1, outsider] = 5
+    faults = []
+    solver = Solver(Stepper(BARRIER.replace(H=0, J=50), RK4), rows, report=faults.append)
+    solver.check_energy(0.7)
+    assert [fault.error for fault in faults] == [pytest.approx(100)]
+
+
+@pytest.mark.parametrize(
+    "analysis",
+    [
+        lambda **options: lyapunov_spectrum(DoublePendulum(), [1, 1], **options),
+        lambda **options: poincare_section(DoublePendulum(), [1, 1], **options),
+        lambda **options: flip_map(DoublePendulum(), (4, 4), **options),
+    ],
+)
+def test_the_analyses_warn_too(analysis):
+    analysis(until=2)
+    with pytest.warns(PhysicsWarning, match="energy went wrong"):
+        analysis(until=2, method="euler", dt=0.005)
+
+
+def test_ordinary_runs_raise_no_alarm():
+    starts = np.random.default_rng(0).uniform(-3, 3, (3000, 2))
+    simulate(DoublePendulum(), starts, times=[5], dt=1 / 240)
+    simulate(DoublePendulum(), [2, 2], times=[300])
+    simulate(DoublePendulum(b1=2, b2=2), [2, 2], times=[100], dt=1 / 240)
+    simulate(DoublePendulum(), [0, 0], times=[10])
+    simulate(DoublePendulum(), [1e-8, 0], times=[10])
