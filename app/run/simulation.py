@@ -124,8 +124,7 @@ class Simulation:
         self.most_energy_given = max(self.most_energy_given, given)
         self._restart_solver()
         # Edits book their energy as work, so the members' balances carry on, unless they were replaced.
-        replaced = self.just_spawned or edit in (Simulation.shift,)
-        if not replaced and settings == (self.scene.solver, self.count):
+        if not self.just_spawned and settings == (self.scene.solver, self.count):
             self.solver.watch = watch
 
     # Edits
@@ -167,6 +166,7 @@ class Simulation:
         """Put the lead there, with that work and heat, and keep each copy's offset from it."""
         self._rows += lead - self._rows[:, :1]
         self._rows[:, :1] = lead
+        self.solver.watch.forget_balances()
 
     def kick(self, sign: int) -> None:
         mechanism = self.scene.mechanism

@@ -66,6 +66,11 @@ class EnergyWatch:
         self._stretch: _Stretch | None = None
         self._work_to_check = 0
 
+    def forget_balances(self) -> None:
+        """For when the members have been moved, with no work booked."""
+        self._initial = None
+        self._work_to_check = 0
+
     def before_steps(self, stepper: Stepper, rows: Array, span: Span, work: int) -> None:
         """Call this with the rows that are about to be taken through the span, which costs that work."""
         stretch = self._stretch
