@@ -70,7 +70,7 @@ def test_any_failure_in_the_background_becomes_a_message(desk, monkeypatch, key,
 def test_a_failed_compile_becomes_a_message_and_the_run_goes_on(desk, monkeypatch):
     d = desk(size=(320, 240))
     monkeypatch.setattr(Hand.kernel, "_compiled", None)
-    monkeypatch.setattr("app.window.session.prepare_kernel", broken)
+    monkeypatch.setattr("app.window.intent_queue.prepare_kernel", broken)
     with never_compiling():
         d.session.perform(Grab(1, 1.0))
         d.run_until(lambda: d.alarmed)

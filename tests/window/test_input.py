@@ -5,7 +5,7 @@ import pytest
 from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
 from app.scene.storage import load_scene
-from app.window import session
+from app.window import intent_queue
 from app.world.bindings import BY_KEY
 from app.world.commands import Set
 from physics import Chain, TwoLinkArm
@@ -116,7 +116,7 @@ def test_a_scene_that_needs_a_kernel_to_be_read_opens_when_that_is_ready(desk, m
 def test_a_key_straight_after_a_change_of_scene_acts_on_the_new_one(desk, monkeypatch):
     d = desk()
     unloaded(TwoLinkArm.equations.terms, monkeypatch)
-    monkeypatch.setattr(session, "CACHE_LOAD_SECONDS", 600)
+    monkeypatch.setattr(intent_queue, "SHORT_WAIT", 600)
     with never_compiling():
         d.key("Tab", "P")
         d.run_until(lambda: d.send(pygame.NOEVENT) or d.world.mechanism.name == "two-link-arm")
