@@ -28,6 +28,10 @@ def stopping_when(must_stop: Callable[[], bool]) -> Iterator[None]:
         _must_stop.reset(token)
 
 
+def time_is_up() -> bool:
+    return _must_stop.get()()
+
+
 class Resumable:
     """It keeps the work that last stopped. That work must change nothing, since it may never be finished."""
 
@@ -38,13 +42,12 @@ class Resumable:
         """Goes on with the stopped work instead, if that had an equal key. Raises Unfinished."""
         pieces = self._stopped.get(key, pieces)
         self._stopped = {}
-        must_stop = _must_stop.get()
         while True:
             try:
                 next(pieces)
             except StopIteration as finished:
                 result: T = finished.value
                 return result
-            if must_stop():
+            if time_is_up():
                 self._stopped = {key: pieces}
                 raise Unfinished

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pygame
 
+from app.run.resumable import time_is_up
 from app.view.frame import Frame
 from app.window.keyboard import Keyboard
 from app.window.mouse import Mouse
@@ -29,6 +30,8 @@ class Events:
         # What follows a change of scene is meant for the new one, and waits if that is only a moment away.
         while self._queue and not self._session.queue.just_began_waiting:
             self._route(self._queue.popleft(), frame)
+            if time_is_up():
+                break
         self.mouse.update(frame)
         self._text_input.listen(frame.ui)
 

@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 
 from app.jobs import Jobs
-from app.run.resumable import Unfinished
+from app.run.resumable import Unfinished, time_is_up
 from app.scene.errors import SceneError
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
@@ -78,6 +78,8 @@ class IntentQueue:
                     return
             except REFUSALS as refusal:
                 self._messages.say(str(refusal), alarming=True)
+            if time_is_up():
+                return
 
     def cancel_stepping(self) -> None:
         """Give up a slow rewind or step. One that waits for a compiler is never dropped."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from app.run.simulation import TWIN_GAP
+from app.scene.caption import caption_of
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.scene.start import TimedState
@@ -23,7 +24,11 @@ def present_scene(world: World) -> Scene:
     elif not scene.mechanism.depends_on_time:
         control = replace(control, delay=max(0.0, control.delay - t))
         t = 0.0
-    return replace(scene, t=t, q=q, v=v, ensemble=_present_ensemble(world), control=control)
+    present = replace(scene, t=t, q=q, v=v, ensemble=_present_ensemble(world), control=control)
+    if not world.timeline.edit_count and caption_of(scene).title == scene.title:
+        # A later moment of the same motion keeps its name.
+        return present.written_for(present.setting_values, ["title"])
+    return present
 
 
 def _present_ensemble(world: World) -> Ensemble:

@@ -145,3 +145,11 @@ def test_commands_that_wait_for_a_compiler_are_all_carried_out_in_order(desk, mo
     saved = load_scene(d.echoed[0].removeprefix("Saved "))
     assert (saved.control.law, saved.control.kp) == ("pd", 7)
     assert d.world.timeline.edit_count == 4 and not d.world.held
+
+
+def test_many_keys_in_one_frame_are_spread_over_several_and_none_is_lost(desk, meter):
+    d = desk("rope", "control.law=pd", paused=True, size=SIZE, work_limit=meter.limit)
+    kick = [pygame.Event(kind, key=pygame.K_k, scancode=0, mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
+    d.loop.handle(20 * kick)
+    d.run_until(lambda: d.world.timeline.edit_count == 20)
+    assert meter.most_in_a_frame <= MOST_PER_FRAME

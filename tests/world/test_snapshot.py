@@ -97,3 +97,16 @@ def test_after_a_new_target_a_restart_sets_out_from_the_start():
     world.apply(do.Restart())
     (controller,) = world.simulation.motors
     assert controller.reference(world.mechanism, [world.time])[0, 0] == pytest.approx(world.scene.q)
+
+
+def test_a_later_moment_of_the_same_motion_keeps_its_title_and_another_motion_does_not():
+    def saved_title(*overrides, kick=False):
+        world = World(load_scene("slow-mode", overrides))
+        for _ in range(100):
+            world.advance()
+        if kick:
+            world.apply(do.Kick(1))
+        return from_document(tomllib.loads(scene_text(present_scene(world)))).title
+
+    assert saved_title() == "The slow normal mode"
+    assert saved_title(kick=True) == saved_title("parameters.m2=3") == "Double pendulum"

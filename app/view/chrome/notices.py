@@ -48,12 +48,12 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     elif world.timeline.ensemble.rows is None:
         text = f"The copies are catching up: {world.timeline.ensemble.time:.1f} of {world.time:.1f} s"
         _banner(ui, line, text, theme.accent)
+    elif fault := world.timeline.energy_fault:
+        _banner(ui, line, f"Warning: {fault}", theme.warning)
     elif ui.state.panels_hidden or ui.state.dialog:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
-    elif fault := world.timeline.energy_fault:
-        _banner(ui, line, f"Warning: {fault}", theme.warning)
     else:
         _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
 
