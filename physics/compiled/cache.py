@@ -17,11 +17,13 @@ from typing import Any
 
 import numba
 import platformdirs
+from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
 from physics.compiled.imports import PROJECT, dependencies, source_of
 
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
+LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
 
 def cache_root() -> Path:
@@ -52,21 +54,24 @@ def keep(file: Path, content: bytes) -> None:
 
 def compile_cached(function: Callable[..., Any], build: Callable[[bool], Any]) -> Any:
     """Call `build(cache)` with the disk cache, or without it if that cannot be made to work."""
+    folder = folder_for(function)
     try:
-        with _caching_in(folder_for(function)):
+        if not folder.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            _remove_unused(folder.parent)
+        # A second process waits here, and then loads what the first has compiled.
+        with FileLock(folder / "compiling.lock", timeout=LONGEST_WAIT_SECONDS), _caching_in(folder):
             return build(True)
-    except OSError:  # full, read-only, or cleared just now by another process
+    except OSError:  # full, read-only, locked for too long, or cleared just now by another process
         return build(False)
 
 
 @contextmanager
 def _caching_in(folder: Path) -> Iterator[None]:
     # Damaged machine code would crash the process, so only a folder with the right checksum is loaded.
-    if folder.exists() and not _checksum_file(folder).exists():
-        shutil.rmtree(folder)
-    if not folder.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        _remove_unused(folder.parent)
+    if not _checksum_file(folder).exists():
+        for file in _compiled_files(folder):
+            file.unlink()
     # Where it cannot write, Numba would fall back on a folder of its own, which can go stale.
     TemporaryFile(dir=folder).close()
     os.utime(folder)
@@ -82,9 +87,13 @@ def _caching_in(folder: Path) -> Iterator[None]:
         _checksum_file(folder).touch()
 
 
+def _compiled_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*/*.nb[ci]"))
+
+
 def _checksum_file(folder: Path) -> Path:
     """An empty file, named by the digest of the compiled ones."""
-    contents = b"".join(file.read_bytes() for file in sorted(folder.glob("*/*.nb[ci]")))
+    contents = b"".join(file.read_bytes() for file in _compiled_files(folder))
     return folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.checksum"
 
 

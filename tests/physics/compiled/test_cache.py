@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import physics
+from physics.compiled import cache
 from physics.compiled.kernel import Callback, Kernel
 from tests.faults import disk_full_after
 
@@ -71,13 +73,24 @@ def test_kernels_compile_when_the_cache_is_full(kind):
     assert [launch(kind), launch(kind)] == [(8, False), (8, True)]
 
 
-def test_two_copies_can_start_at_once():
-    script = "from tests.physics.compiled.test_cache import *; print(launch(Kernel)[0], launch(Kernel)[0])"
-    root = Path(__file__).parents[3]
-    copies = [
-        subprocess.Popen([sys.executable, "-c", script], cwd=root, stdout=subprocess.PIPE) for _ in "ab"
-    ]
-    assert [each.communicate()[0].split() for each in copies] == [[b"8.0", b"8.0"]] * 2
+def test_of_two_copies_that_start_at_once_only_one_compiles():
+    imports = "from tests.physics.compiled.test_cache import *"
+    command = [sys.executable, "-c", f"{imports}; print(flush=True); input(); print(*launch(Kernel))"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    copies = [subprocess.Popen(command, cwd=Path(__file__).parents[3], **pipes) for _ in "ab"]
+    for each in copies:
+        each.stdout.readline()
+    for each in copies:
+        print(file=each.stdin, flush=True)
+    assert sorted(each.communicate()[0] for each in copies) == ["8.0 False\n", "8.0 True\n"]
+
+
+def test_a_copy_that_never_finishes_compiling_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr(cache, "LONGEST_WAIT_SECONDS", 0)
+    launch(Kernel)
+    with FileLock(cache.folder_for(double) / "compiling.lock"):
+        assert launch(Kernel) == (8, False)
+    assert launch(Kernel) == (8, True)
 
 
 @pytest.mark.parametrize("kind", [Kernel, Callback])
