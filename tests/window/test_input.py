@@ -5,6 +5,7 @@ import pytest
 from app.run.energy_balance import EnergyBalance
 from app.scene.presets import presets
 from app.scene.storage import load_scene
+from app.view.cache import DrawingCache
 from app.window import intent_queue
 from app.world.bindings import BY_KEY
 from app.world.commands import Set
@@ -222,3 +223,17 @@ def test_a_torque_key_acts_only_while_it_is_down(desk):
     work = EnergyBalance.of(d.world.timeline).work
     d.run(60)
     assert EnergyBalance.of(d.world.timeline).work == work > 0.1
+
+
+def test_the_kept_toolbar_follows_every_change_at_once(desk):
+    d = desk("classic", "view.trust=false")
+
+    def toolbar_is_fresh():
+        kept = d.session.display.canvas.pixels[-40:].copy()
+        d.loop._cache = DrawingCache()
+        d.loop.draw()
+        return np.array_equal(kept, d.session.display.canvas.pixels[-40:])
+
+    for key in "Space", "Right", "N", "K", "1", "H", "H", "L", "R", "Space":
+        d.key(key)
+        assert toolbar_is_fresh(), key

@@ -12,6 +12,7 @@ from app.view.theme import SMALL
 from app.view.ui_state import UiState
 from app.view.widgets import icons
 from app.view.widgets.button import key_button
+from app.view.widgets.redrawing import draw_if_changed, every_few_frames
 from app.view.widgets.ui import Backdrop, Ui, Widget
 from app.world.bindings import PLOTS, Intent
 from app.world.commands import Seek
@@ -65,6 +66,13 @@ class Scrubber(Widget):
 
 
 def draw_toolbar(ui: Ui, rect: Rect, recording: bool) -> None:
+    world = ui.world
+    run = world.paused, world.speed, world.stop_at, ui.readings.of(TrustInstrument)
+    key = every_few_frames(phase=2)(ui), run, ui.state.dialog, recording
+    draw_if_changed(ui, "toolbar", rect, key, lambda: _draw(ui, rect, recording))
+
+
+def _draw(ui: Ui, rect: Rect, recording: bool) -> None:
     ui.add(Backdrop("toolbar", rect))
     ui.canvas.box(rect, ui.theme.card)
     play_or_pause = icons.play if ui.world.paused else icons.pause

@@ -7,12 +7,13 @@ import numpy as np
 from app.instruments.divergence import MOST_CURVES, DivergenceInstrument, Separations
 from app.view.numbers import fixed, short
 from app.view.palette import palette_named, shade
-from app.view.panels.panel import Instruments, Panel, every_few_frames
+from app.view.panels.panel import Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.notes import note, waiting_text
 from app.view.widgets.plot import Axis, Plot
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
 from physics.arrays import Array
 from physics.chaos.divergence import BURST_SEPARATION, Divergence

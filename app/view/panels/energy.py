@@ -9,6 +9,7 @@ from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import BODY, Colour
 from app.view.widgets.card import LegendEntry, card
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
 
 ROW_HEIGHT = 21.0
@@ -76,4 +77,4 @@ def _bar(ui: Ui, track: Rect, start: float, end: float, colour: Colour) -> None:
         ui.canvas.box(Rect(track.x + min(start, end) * track.width, track.y, length, track.height), colour, 2)
 
 
-PANEL = Panel(_draw, least_height=len(ROWS) * ROW_HEIGHT + 38)
+PANEL = Panel(_draw, least_height=len(ROWS) * ROW_HEIGHT + 38, redraw_key=every_few_frames(phase=1))

@@ -2,11 +2,12 @@
 
 from app.run.energy_balance import EnergyBalance
 from app.view.numbers import in_units
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.recent_plots import recent_past
 from app.view.rect import Rect
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.plot import Axis, Plot, with_gaps
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import HEAT_ROW, WORK_ROW
 

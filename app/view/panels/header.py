@@ -27,7 +27,9 @@ class HeaderLine(NamedTuple):
 def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     theme = ui.theme
     world = ui.world
-    caption = caption_of(world.simulation.scene)
+    scene = world.simulation.scene
+    written = scene, scene.title_basis, scene.description_basis
+    caption = ui.cache.get("caption", written, lambda: caption_of(scene))
     title = _at_most(3, ui.canvas.wrap(caption.title, width, LARGE, bold=True))
     description = _at_most(5, ui.canvas.wrap(caption.description, width, BODY - 1))
     lines = [HeaderLine(text, LARGE, theme.text, 23, bold=True) for text in title]

@@ -3,11 +3,12 @@
 import numpy as np
 
 from app.view.numbers import subscripted
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.recent_plots import MOST_SERIES, POINTS, RecentPast, degrees_axis
 from app.view.rect import Rect
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.plot import Axis, Plot, with_gaps
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.recent_plots import draw_against_time, height_for_each_unit
+from app.view.widgets.redrawing import every_few_frames
 
 PANEL = Panel(
     partial(draw_against_time, rates=True),

@@ -6,11 +6,12 @@ import numpy as np
 
 from app.run.force_balance import ForceBalance
 from app.view.numbers import fixed, scientific, subscripted
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import SMALL, Colour
 from app.view.widgets.button import joint_button, tabs
 from app.view.widgets.card import card
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import Array
 

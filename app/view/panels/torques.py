@@ -5,11 +5,12 @@ import numpy as np
 from app.run.force_balance import ForceBalance
 from app.scene.control import torque_units
 from app.view.numbers import fixed, in_units, subscripted
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL, Colour
 from app.view.widgets.button import joint_button
 from app.view.widgets.card import card
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
 
 ROW_HEIGHT = 18.0

@@ -7,12 +7,13 @@ import numpy as np
 from app.run.tracking import ideal_curves
 from app.scene.control import torque_units
 from app.view.numbers import subscripted
-from app.view.panels.panel import Panel, every_few_frames
+from app.view.panels.panel import Panel
 from app.view.recent_plots import MOST_SERIES, RecentPast
 from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.widgets.card import LegendEntry, card, stacked
 from app.view.widgets.plot import Axis, Plot, with_gaps
+from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import Array, even_sample
 
