@@ -11,16 +11,16 @@ from concurrent.futures import Future, wait
 from contextlib import redirect_stdout, suppress
 from pkgutil import resolve_name
 from threading import Event, Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, Self, TypeVar
 
 from app.errors import Failure
 
 T = TypeVar("T")
 
-WINDOWS_PROCESS_FLAGS = sum(
-    getattr(subprocess, name, 0) for name in ("BELOW_NORMAL_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
-)
+WINDOWS_LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+WINDOWS_NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 POLL_SECONDS = 1 / 30
+PIPE_BYTES = 2**18  # where it can be chosen, so that a picture arrives in few pieces
 
 _subprocesses: set["subprocess.Popen[bytes]"] = set()
 
@@ -54,15 +54,7 @@ def in_subprocess(function: str, *arguments: object) -> Any:
     Compiling, SymPy and Matplotlib hold the interpreter's lock for a long time, so a thread would not do.
     The function is given by name so that this process need not import it.
     """
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, str(os.getpid())],  # -P: never import from the user's folder
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        process_group=0 if os.name == "posix" else None,  # Ctrl-C in the terminal must not reach it
-        creationflags=WINDOWS_PROCESS_FLAGS,
-    ) as process:
-        _subprocesses.add(process)
+    with _start_process("once", WINDOWS_LOW_PRIORITY, stderr=subprocess.PIPE) as process:
         try:
             output, errors = process.communicate(pickle.dumps((function, arguments)))
         finally:
@@ -75,6 +67,71 @@ def in_subprocess(function: str, *arguments: object) -> Any:
     if isinstance(result, OSError):
         raise result
     return result
+
+
+class WorkerStopped(Exception):
+    """Its process has ended."""
+
+
+class Worker:
+    """A process that answers one call after another. Its kernels use so many `threads`.
+
+    One thread uses it, in a `with` block. Any thread may `kill` it.
+    """
+
+    def __init__(self, threads: int) -> None:
+        environment = os.environ | {"NUMBA_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": "1"}
+        self._process = _start_process(
+            "many", stderr=subprocess.DEVNULL, env=environment, pipesize=PIPE_BYTES
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        with suppress(OSError):  # a call may have been cut short, and its rest cannot be sent
+            self._process.__exit__(None, None, None)
+
+    def set_up(self, factory: str, *arguments: object) -> None:
+        """What `package.module:factory` returns there will answer the calls."""
+        self.call(factory, *arguments)
+
+    def call(self, *arguments: object) -> Any:
+        """Raises WorkerStopped, or whatever the call raised there."""
+        assert self._process.stdin and self._process.stdout
+        try:
+            _send(arguments, self._process.stdin)
+            result = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise WorkerStopped from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        _subprocesses.discard(self._process)
+
+
+def _start_process(calls: str, priority: int = 0, **options: Any) -> "subprocess.Popen[bytes]":
+    process = subprocess.Popen(
+        # -P: never import from the user's folder
+        [sys.executable, "-P", "-m", __name__, str(os.getpid()), calls],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        process_group=0 if os.name == "posix" else None,  # Ctrl-C in the terminal must not reach it
+        creationflags=WINDOWS_NEW_GROUP | priority,
+        **options,
+    )
+    _subprocesses.add(process)
+    return process
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pickle.dump(message, pipe, protocol=5)  # which writes arrays without copying them
+    pipe.flush()
 
 
 @atexit.register
@@ -140,17 +197,35 @@ class Jobs:
 
 
 def _serve() -> None:
-    """The other end of `in_subprocess`."""
+    """The other end of `in_subprocess`, or of a Worker."""
+    in_thread(lambda: _end_with_parent(int(sys.argv[1])))
+    answer = _answer_once if sys.argv[2] == "once" else _answer_many
+    answers = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):
+        answer(sys.stdin.buffer, answers)
+
+
+def _answer_once(calls: IO[bytes], answers: IO[bytes]) -> None:
     with suppress(AttributeError, OSError):
         os.nice(10)
-    in_thread(lambda: _end_with_parent(int(sys.argv[1])))
-    function, arguments = pickle.load(sys.stdin.buffer)
-    with redirect_stdout(sys.stderr):
-        try:
-            result = resolve_name(function)(*arguments)
-        except OSError as error:
-            result = error
-    pickle.dump(result, sys.stdout.buffer)
+    function, arguments = pickle.load(calls)
+    try:
+        result = resolve_name(function)(*arguments)
+    except OSError as error:
+        result = error
+    _send(result, answers)
+
+
+def _answer_many(calls: IO[bytes], answers: IO[bytes]) -> None:
+    """Until the first error, which is the last answer."""
+    try:
+        factory, *arguments = pickle.load(calls)
+        function = resolve_name(factory)(*arguments)
+        _send(None, answers)
+        while True:
+            _send(function(*pickle.load(calls)), answers)
+    except Exception as error:
+        _send(error, answers)
 
 
 def _end_with_parent(parent: int) -> None:

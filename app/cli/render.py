@@ -1,10 +1,12 @@
 """`swinglab render`."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
 
@@ -27,7 +29,10 @@ from app.interruptions import hold_interruptions, interruptibly
 from app.scene.errors import SceneError
 
 if TYPE_CHECKING:
+    from app.export.pictures import Pixels
     from app.film.renderer import FilmPlan, Renderer
+
+T = TypeVar("T")
 
 SUFFIXES = (".mp4", ".webm", ".gif", ".png")
 DEFAULT_SECONDS = 20.0
@@ -203,11 +208,12 @@ def _write_still(renderer: "Renderer", path: Path, replaceable: Replaceable) -> 
 
 
 def _write_sequence(renderer: "Renderer", pattern: Path, replaceable: Replaceable) -> Rendered:
+    from app.export.pictures import png_of
     from app.film.writing import numbered, save_sequence
 
     count = renderer.plan.frames
-    with closing(_with_progress("Rendering", range(count), count)) as frames:
-        displaced = save_sequence(renderer.pictures(frames), pattern, renderer.comment, replaceable)
+    with _rendering(renderer, partial(png_of, comment=renderer.comment, quickly=True)) as pictures:
+        displaced = save_sequence(pictures, pattern, replaceable)
     return Rendered(displaced, f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
 
 
@@ -223,13 +229,25 @@ def _write_film(renderer: "Renderer", path: Path, quality: int, replaceable: Rep
     with Draft(path, replaceable) as draft:
         encoder = open_encoder(draft.path)
         say(f"Rendering {count:,} frames. Until it is complete, the film is in {draft.path}")
-        with closing(_with_progress("Rendering", range(count), count)) as frames:
-            saved = save_film(renderer.pictures(frames), encoder, draft)
+        with _rendering(renderer, encoder.convert) as frames:
+            saved = save_film(frames, encoder, draft)
     megabytes = saved.path.stat().st_size / 1e6
     return Rendered([saved], f"Saved {path} ({count / renderer.plan.fps:.1f} s, {megabytes:.1f} MB)")
 
 
-def _with_progress(label: str, frames: Iterable[int], count: int) -> Generator[int, None, None]:
+@contextmanager
+def _rendering(renderer: "Renderer", convert: Callable[["Pixels"], T]) -> Iterator[Iterator[Future[T]]]:
+    """Gives every frame in order. However the block ends, the workers and the progress bar end with it."""
+    from app.film.parallel import ParallelRenderer
+
+    with (
+        closing(ParallelRenderer(renderer, convert).frames()) as frames,
+        closing(_with_progress("Rendering", frames, renderer.plan.frames)) as counted_frames,
+    ):
+        yield counted_frames
+
+
+def _with_progress(label: str, frames: Iterable[T], count: int) -> Generator[T, None, None]:
     with progress(label, count) as reached:
         for done, frame in enumerate(frames):
             reached(done)

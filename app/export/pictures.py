@@ -2,17 +2,22 @@
 
 import io
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.files import Replaceable, Saved, write_atomically
 
+Pixels: TypeAlias = NDArray[np.uint8]  # (height, width, 4): blue, green, red, unused
 
-def save_picture(
-    pixels: NDArray[np.uint8], path: Path, comment: str, quickly: bool = False, replaceable: Replaceable = ()
-) -> Saved:
+
+def save_picture(pixels: Pixels, path: Path, comment: str, replaceable: Replaceable = ()) -> Saved:
     """A canvas's pixels as a PNG, which takes its name only when it is complete."""
+    return write_atomically(path, png_of(pixels, comment), replaceable)
+
+
+def png_of(pixels: Pixels, comment: str, quickly: bool = False) -> bytes:
     from PIL import Image, PngImagePlugin  # not needed for the window to open
 
     metadata = PngImagePlugin.PngInfo()
@@ -22,4 +27,4 @@ def save_picture(
     picture = Image.frombytes("RGB", (width, height), pixels.data, "raw", "BGRX")
     content = io.BytesIO()
     picture.save(content, "png", pnginfo=metadata, compress_level=1 if quickly else 6)
-    return write_atomically(path, content.getvalue(), replaceable)
+    return content.getvalue()

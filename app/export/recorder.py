@@ -9,7 +9,9 @@ from typing import NamedTuple
 import av
 import numpy as np
 
-from app.export.video import Encoder, Pixels
+from app.export.pictures import Pixels
+from app.export.video import Encoder
+from app.export.yuv import Planes
 from app.jobs import in_thread
 
 MOST_QUEUED = 8  # pictures
@@ -101,7 +103,7 @@ class Recorder:
             encoder.write(previous, last)
         encoder.close()
 
-    def _repeat(self, picture: av.VideoFrame, until: int, queued_at: float) -> None:
+    def _repeat(self, picture: Planes, until: int, queued_at: float) -> None:
         """Fill a gap. If even that is too slow, the timestamps skip it, which keeps the duration true."""
         deadline = monotonic() + 1 / self.fps
         while self._encoder.frames < until and monotonic() < max(deadline, queued_at + MOST_LAG):

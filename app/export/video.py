@@ -1,19 +1,21 @@
 """Encoding pictures as video. This knows nothing of clocks or threads."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
-from numpy.typing import NDArray
+from av.video.reformatter import ColorRange
 
-Pixels: TypeAlias = NDArray[np.uint8]  # (height, width, 4): blue, green, red, unused
+from app.export.pictures import Pixels
+from app.export.yuv import Planes, yuv420p
 
 BT709 = 1  # its number among primaries, transfer curves and matrices alike
+MOST_ENCODER_THREADS = 8  # each holds several frames
 
 
 class VideoFormat(NamedTuple):
@@ -40,6 +42,9 @@ def film_mp4(quality: int, quickly: bool) -> VideoFormat:
         "bf": "0",
         "g": "120",
         "aq-mode": "3",
+        # A frame for each thread scales better than slices of one frame, and leaves no seams.
+        "thread_type": "frame",
+        "threads": str(min(os.cpu_count() or 1, MOST_ENCODER_THREADS)),
     }
     return LIVE_MP4._replace(codec_options=codec_options)
 
@@ -74,7 +79,6 @@ class Encoder:
         self.frames = 0  # the video's length so far
         self._fps = fps
         self._format = kind
-        self._reformatter = VideoReformatter()
         self._container = av.open(
             str(self.path), "w", kind.container, container_options=dict(kind.container_options)
         )
@@ -93,19 +97,15 @@ class Encoder:
             self.abandon()
             raise OSError(error.errno, error.strerror, str(path)) from None
 
-    def prepare(self, pixels: Pixels) -> av.VideoFrame:
-        """Fitted and converted, so that it is cheap to write more than once."""
-        picture = bgra_frame(_fitted(pixels, *self.size))
-        return self._reformatter.reformat(
-            picture,
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            interpolation=Interpolation.AREA,
-        )
+    convert = staticmethod(yuv420p)  # for a picture of the right size
 
-    def write(self, frame: av.VideoFrame, at: int | None = None) -> None:
+    def prepare(self, pixels: Pixels) -> Planes:
+        """Fitted and converted, so that it is cheap to write more than once."""
+        return self.convert(_fitted(pixels, *self.size))
+
+    def write(self, planes: Planes, at: int | None = None) -> None:
         """As the next frame, or as a later one, until which players hold the one before."""
+        frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
         frame.pts = self.frames if at is None else at
         frame.time_base = Fraction(1, self._fps)
         self._container.mux(self._stream.encode(frame))

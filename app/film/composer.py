@@ -1,7 +1,6 @@
 """Composing a film's frames: the stage or a map, and then the margins."""
 
 from collections.abc import Callable
-from functools import cache
 
 from app.film.instants import blurred_instants, sharp_instants
 from app.film.margins import Margins
@@ -27,14 +26,14 @@ from physics.chaos.dynamics import NotApplicable, finished
 class Composer:
     """A `draft` has no motion blur, and only the sample of rods that the window draws.
 
-    `warn` is called once with each warning about the caption.
+    `warn` is called with each warning about the caption.
     """
 
     def __init__(self, size: tuple[int, int], film: Film, draft: bool, warn: Callable[[str], None]) -> None:
         self.canvas = Canvas(size, min(size) / DESIGN_SIDE)
         self._film = film
         self._draft = draft
-        self._warn_once = cache(warn)
+        self._warn = warn
         self._exposure = Exposure(size)
         self._motion_blur = MotionBlur(size)
         self._map: AngleMap | None = None
@@ -47,12 +46,11 @@ class Composer:
         `move` takes it, with every member, to a share of the way there. `view` aims the camera, and
         `speed` is for the readout.
         """
-        if "equations" in self._film.panels:
-            load_page(world.mechanism)
+        self.load_equations(world)
         ui = Ui(self.canvas, world)
         margins = Margins(ui, self._film, speed)
         for warning in margins.warnings:
-            self._warn_once(warning)
+            self._warn(warning)
         if view.draw == "map":
             move(1.0)
             self._draw_map(ui, view, margins.uncovered)
@@ -61,6 +59,10 @@ class Composer:
             self._draw_stage(camera, world, span, move)
         # They are laid out again, since the world has moved on.
         Margins(ui, self._film, speed).draw(fade=view.draw != "map")
+
+    def load_equations(self, world: World) -> None:
+        if "equations" in self._film.panels:
+            load_page(world.mechanism)
 
     def _draw_stage(self, camera: Camera, world: World, span: float, move: Callable[[float], None]) -> None:
         if span and not self._draft:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.export.video import Encoder, Pixels, film_mp4, film_webm
+from app.export.pictures import Pixels
+from app.export.video import Encoder, film_mp4, film_webm
 from app.film.gif import GifEncoder, palette_of
 from app.film.renderer import FilmPlan, Renderer
 from app.interruptions import each_interruptibly
@@ -46,7 +47,7 @@ def _palette_pictures(plan: FilmPlan, progress: FrameProgress) -> Iterator[Pixel
     if not plan.take.records:
         count = max(1, bisect_right(range(count), plan.start + PALETTE_SECONDS, key=plan.moment))
     frames = even_sample(count, PALETTE_FRAMES).tolist()
-    yield from Renderer(plan).pictures(progress("Choosing colours", frames, len(frames)))
+    yield from map(Renderer(plan).picture, progress("Choosing colours", frames, len(frames)))
     if count < plan.frames:
         yield from [_swatch(plan.take.scene.view)] * SWATCHES
 

@@ -12,7 +12,8 @@ import av.stream
 import numpy as np
 from numpy.typing import NDArray
 
-from app.export.video import Pixels, bgra_frame
+from app.export.pictures import Pixels
+from app.export.video import bgra_frame
 
 RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF counts hundredths of a second, and browsers want two at least
 
@@ -78,10 +79,12 @@ class GifEncoder:
         codec.width, codec.height = size
         codec.pix_fmt = "pal8"
 
-    def prepare(self, pixels: Pixels) -> av.VideoFrame:
-        return bgra_frame(pixels)
+    @staticmethod
+    def convert(pixels: Pixels) -> Pixels:
+        return pixels
 
-    def write(self, frame: av.VideoFrame) -> None:
+    def write(self, pixels: Pixels) -> None:
+        frame = bgra_frame(pixels)
         frame.pts = self.frames
         frame.time_base = self._time_base
         self._pictures.push(frame)

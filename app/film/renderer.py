@@ -1,13 +1,16 @@
 """A take, its keyframes and a frame rate make a stream of pictures."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
+from time import perf_counter
+from typing import NamedTuple
 
-from app.export.video import Pixels
+from app.export.pictures import Pixels
 from app.film.composer import Composer
 from app.film.keyframes import KeyframeCurves
+from app.run.ensemble import EnsembleState
 from app.run.footprint import IN_PLACE
 from app.scene.document import scene_text
 from app.world.take.replay import Replay
@@ -40,18 +43,28 @@ class FilmPlan:
         return self.curves.moment(self.curves.seconds(self.start) + frame / self.fps)
 
 
-class Renderer:
-    """One pass through a plan. Each picture is overwritten by the next."""
+class ShutterTimes(NamedTuple):
+    opens: float
+    closes: float
 
-    def __init__(self, plan: FilmPlan, warn: Callable[[str], None] = lambda _: None) -> None:
+
+class Renderer:
+    """One pass through a plan. Each picture is overwritten by the next, and each warning is given once.
+
+    A picture depends only on the plan and on its frame, so any frames may be left out.
+    """
+
+    def __init__(
+        self, plan: FilmPlan, warn: Callable[[str], None] = lambda _: None, keeps_checkpoints: bool = True
+    ) -> None:
         self.plan = plan
+        self.warn = cache(warn)
         self.replay = Replay(plan.take, IN_PLACE)
+        self.replay_seconds = 0.0  # spent on the sample alone
         self._performed = bool(plan.take.records)  # rather than a bare scene
-        self._warn = warn
+        self._keeps_checkpoints = keeps_checkpoints and self._performed  # only a performance can rewind
         self._energy_went_wrong = False
-        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, warn)
-        if not self._performed:
-            self.replay.world.timeline.ensemble.checkpoints.budget = 0  # nothing will rewind
+        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, self.warn)
 
     @property
     def comment(self) -> str:
@@ -60,23 +73,60 @@ class Renderer:
 
     def advance_to(self, moment: float, reached: Callable[[float], None]) -> None:
         """Run up to a late start a second at a time, and tell `reached` of the progress."""
-        self.replay.go(0, reached)
+        self._replay_to(0, reached)
         for second in range(ceil(self.plan.take.start), int(moment)):
             self._go(second, catch_up=not self._performed)
             reached(second)
 
     def still(self, moment: float) -> Pixels:
-        return self._picture(moment, moment)
+        return self._checked_picture(ShutterTimes(moment, moment))
 
-    def pictures(self, frames: Iterable[int]) -> Iterator[Pixels]:
-        """A frame's shutter closes at its moment, and never stays open across a cut."""
-        for frame in frames:
-            closes = self.plan.moment(frame)
-            opens = self.plan.moment(frame - self.plan.take.scene.film.shutter)
-            opens = max(opens, self.replay.last_cut(closes))
-            yield self._picture(min(opens, closes), closes)
+    def picture(self, frame: int) -> Pixels:
+        return self._checked_picture(self._shutter(frame))
 
-    def _picture(self, opens: float, closes: float) -> Pixels:
+    def open_shutter(self, frame: int) -> None:
+        """Take the sample there, which shows what the frame will hold."""
+        self._go(self._shutter(frame).opens, catch_up=False)
+
+    def hand_over(self, frame: int) -> EnsembleState | None:
+        """Pass through a frame without drawing it. Returns what `take_over` needs."""
+        opens, closes = self._shutter(frame)
+        self._go(opens)
+        world = self.replay.world
+        ensemble = world.timeline.ensemble.state()
+        self._composer.load_equations(world)  # once, into the cache that the others read
+        self._go(closes)
+        self._check_energy()
+        return ensemble
+
+    def take_over(self, frame: int, ensemble: EnsembleState | None) -> Pixels:
+        """Draw a frame that another renderer of the same plan has handed over."""
+        self.open_shutter(frame)
+        timeline = self.replay.world.timeline
+        if ensemble:
+            timeline.ensemble.adopt(ensemble, timeline.simulation)
+        return self._picture(self._shutter(frame))
+
+    def warm_up(self, frame: int) -> None:
+        """Go there with the sample alone and draw that, which loads the kernels and the fonts."""
+        self.open_shutter(frame)
+        world = self.replay.world
+        self._composer.draw(world, world.view, speed=1.0, span=0.0, move=lambda *_: None)
+
+    def _shutter(self, frame: int) -> ShutterTimes:
+        """It closes at the frame's moment, and never stays open across a cut."""
+        closes = self.plan.moment(frame)
+        opens = self.plan.moment(frame - self.plan.take.scene.film.shutter)
+        opens = max(opens, self.replay.last_cut(closes))
+        return ShutterTimes(min(opens, closes), closes)
+
+    def _checked_picture(self, shutter: ShutterTimes) -> Pixels:
+        pixels = self._picture(shutter)
+        self._check_energy()
+        return pixels
+
+    def _picture(self, shutter: ShutterTimes) -> Pixels:
+        opens, closes = shutter
         world = self.replay.world
         curves = self.plan.curves
         self._go(opens, catch_up=False)
@@ -88,7 +138,6 @@ class Renderer:
             span=0.0 if motionless else (closes - opens) * world.speed,
             move=lambda share: self._go(opens + share * (closes - opens)),
         )
-        self._check_energy()
         return self._composer.canvas.pixels
 
     def _check_energy(self) -> None:
@@ -98,15 +147,22 @@ class Renderer:
         timeline.check_energy()
         if fault := timeline.energy_fault:
             self._energy_went_wrong = True
-            self._warn(str(fault))
+            self.warn(str(fault))
+
+    def _replay_to(self, moment: float, reached: Callable[[float], None] = lambda _: None) -> None:
+        began = perf_counter()
+        self.replay.go(moment, reached)
+        self.replay_seconds += perf_counter() - began
 
     def _go(self, moment: float, catch_up: bool = True) -> None:
         """Without `catch_up`, only the sample goes there.
 
         A run that blew up in a performance is shown as it was. In a bare scene it is a failure.
         """
-        self.replay.go(moment)
+        self._replay_to(moment)
         world = self.replay.world
+        if not self._keeps_checkpoints:
+            world.timeline.ensemble.checkpoints.budget = 0
         if world.fault and not self._performed:
             raise Runaway(world.fault)
         try:

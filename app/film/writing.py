@@ -1,4 +1,7 @@
-"""Writing a stream of pictures, so that whatever stops it leaves something that plays."""
+"""Writing a stream of frames, so that whatever stops it leaves something that plays.
+
+A frame may still be being converted when it arrives, so each is a Future.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,24 +9,27 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import av
 
 from app.errors import Failure
-from app.export.pictures import save_picture
-from app.export.video import Encoder, Pixels, playable_frames
-from app.files import Draft, Replaceable, Saved, kept_note, tagged
+from app.export.pictures import Pixels
+from app.export.video import Encoder, playable_frames
+from app.files import Draft, Replaceable, Saved, kept_note, tagged, write_atomically
 from app.film.gif import GifEncoder
 from app.interruptions import each_interruptibly
 from app.jobs import in_thread
 
+T = TypeVar("T")
+
 NUMBER = re.compile(r"%(0[1-9])?d")  # in the name of a sequence of pictures
 
 
-def save_film(pictures: Iterable[Pixels], encoder: Encoder | GifEncoder, draft: Draft) -> Saved:
-    """The encoder writes to the draft's file. A note on an error says what is kept."""
+def save_film(frames: Iterable[Future[Pixels]], encoder: Encoder | GifEncoder, draft: Draft) -> Saved:
+    """The frames are from the encoder's `convert`. A note on an error says what is kept of the draft."""
     try:
-        _write_while_drawing(pictures, lambda number, pixels: encoder.write(encoder.prepare(pixels)))
+        _write_while_drawing(frames, lambda number, frame: encoder.write(frame))
         encoder.close()
         return draft.publish()
     except BaseException as error:
@@ -32,9 +38,9 @@ def save_film(pictures: Iterable[Pixels], encoder: Encoder | GifEncoder, draft: 
         if isinstance(error, av.FFmpegError):
             error = Failure(f"cannot write {draft.wanted}: {error.strerror}")
         kept = ""
-        if frames := playable_frames(draft.path):
+        if count := playable_frames(draft.path):
             draft.keep()
-            kept = f"The first {frames:,} frames are in {encoder.path}"
+            kept = f"The first {count:,} frames are in {encoder.path}"
         error.add_note(kept_note(kept, draft.wanted))
         raise error from None
 
@@ -44,7 +50,7 @@ def numbered(pattern: Path, number: int) -> Path:
 
 
 def save_sequence(
-    pictures: Iterable[Pixels], pattern: Path, comment: str, replaceable: Replaceable = ()
+    pictures: Iterable[Future[bytes]], pattern: Path, replaceable: Replaceable = ()
 ) -> list[Saved]:
     """Returns the pictures that could not have their names.
 
@@ -54,10 +60,10 @@ def save_sequence(
     last_saved: Path | None = None
     ending = ""
 
-    def save(number: int, pixels: Pixels) -> None:
+    def save(number: int, content: bytes) -> None:
         nonlocal last_saved, ending
         path = numbered(pattern, number)
-        saved = save_picture(pixels, tagged(path, ending), comment, quickly=True, replaceable=replaceable)
+        saved = write_atomically(tagged(path, ending), content, replaceable)
         last_saved = saved.path
         if saved.obstacle:
             displaced.append(saved._replace(subject="the pictures from there on are named like"))
@@ -75,14 +81,18 @@ def save_sequence(
     return displaced
 
 
-def _write_while_drawing(pictures: Iterable[Pixels], write: Callable[[int, Pixels], None]) -> None:
-    """Each picture is written while the next is drawn. However this ends, no write is left under way."""
+def _write_while_drawing(frames: Iterable[Future[T]], write: Callable[[int, T], None]) -> None:
+    """Each frame is written while the next is drawn. However this ends, no write is left under way."""
+
+    def write_when_ready(number: int, frame: Future[T]) -> None:
+        write(number, frame.result())
+
     writing = Future[None]()
     writing.set_result(None)
     try:
-        for number, pixels in enumerate(each_interruptibly(pictures)):
+        for number, frame in enumerate(each_interruptibly(frames)):
             writing.result()
-            writing = in_thread(partial(write, number, pixels.copy()))
+            writing = in_thread(partial(write_when_ready, number, frame))
     finally:
         wait([writing])
     writing.result()

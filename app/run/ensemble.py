@@ -19,6 +19,14 @@ class EnsembleProgress(NamedTuple):
     rows: Array | None  # at the goal, if it got there
 
 
+class EnsembleState(NamedTuple):
+    """What another process that follows the same script needs, in order not to step the ensemble there."""
+
+    position: Position
+    time: float  # of the rows: the last point of the solver's grid
+    rows: Array
+
+
 @dataclass(frozen=True, eq=False)
 class CatchUp:
     """Work that takes every member towards a goal. It is safe on any thread."""
@@ -80,6 +88,18 @@ class WholeEnsemble:
         if sample_rows.shape[1] == sample.simulation.count:  # the sample is the whole ensemble
             self._present_rows = sample_rows
             self._playhead = None
+
+    def state(self) -> EnsembleState | None:
+        """A copy, as far as it has got. None if the sample is all there is."""
+        if not self._playhead:
+            return None
+        solver = self._playhead.simulation.solver
+        return EnsembleState(self._playhead.position, solver.time, solver.rows.copy())
+
+    def adopt(self, state: EnsembleState, sample: Simulation) -> None:
+        """Go on from a state of the present. One of any other moment is of no use, and is ignored."""
+        if (state.position, state.time) == (self._present, sample.solver.time):
+            self._playhead = Playhead(sample.with_rows(state.rows), state.position)
 
     def forget_after(self, limit: Position) -> None:
         self.checkpoints.forget_after(limit)

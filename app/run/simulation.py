@@ -112,6 +112,15 @@ class Simulation:
         whole._restart_solver()
         return whole
 
+    def with_rows(self, rows: Array) -> Self:
+        """The whole ensemble, given every member's rows at the solver's time."""
+        whole = copy(self)
+        whole._choose = np.arange
+        whole._held = np.arange(self._spawned)
+        whole._rows = rows
+        whole.solver = self.solver.with_rows(rows, self.sample_members)
+        return whole
+
     def edit(self, t: float, edit: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         """Make one of the edits below at exactly t. The solver's grid starts again from there."""
         self._rows = self.rows_at(t)

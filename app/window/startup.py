@@ -6,6 +6,7 @@ from time import monotonic
 
 import pygame
 
+from app.export import yuv
 from app.jobs import in_thread
 from app.scene.scene import Scene
 from app.view import frame
@@ -25,6 +26,7 @@ from physics.integrate.stepper import step_blocks
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled
 PHYSICS_KERNELS = (step_blocks, Motors.kernel, Hand.kernel)
+DRAWING_KERNELS = (*frame.KERNELS, yuv.convert)  # compiling at the start of a recording would drop frames
 
 
 def scene_of(source: Scene | Take) -> Scene:
@@ -39,7 +41,7 @@ class Preparation:
 
     @property
     def progress(self) -> float:
-        kernels = (*PHYSICS_KERNELS, *frame.KERNELS)
+        kernels = (*PHYSICS_KERNELS, *DRAWING_KERNELS)
         return sum(kernel.ready for kernel in kernels) / len(kernels)
 
     def run(self, load: Callable[[], Scene | Take], paused: bool) -> World | Replay:
@@ -47,7 +49,7 @@ class Preparation:
         for kernel in (*scene_of(source).mechanism.kernels, *PHYSICS_KERNELS):
             kernel.prepare()
         self.activity = "Compiling the drawing for this computer. This happens only once"
-        for kernel in frame.KERNELS:
+        for kernel in DRAWING_KERNELS:
             kernel.prepare()
         if isinstance(source, Take):
             self.activity = "Winding on to where the take begins"

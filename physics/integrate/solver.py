@@ -132,6 +132,14 @@ class Solver:
         copied.watch = copy(self.watch)
         return copied
 
+    def with_rows(self, rows: Array, sample_columns: NDArray[np.intp]) -> Self:
+        """At the same place on the same grid, for another choice of members. It owns the rows."""
+        other = copy(self)
+        other.rows = rows
+        other.sample_columns = sample_columns
+        other.watch = EnergyWatch(self._automatic, self.count)
+        return other
+
     def _carried_to(self, t: float) -> Array:
         """The rows at a time within rounding of their own. A switch can still lie between the two."""
         switches = self.stepper.switches

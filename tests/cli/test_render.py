@@ -155,15 +155,14 @@ def test_bad_input_is_refused_before_any_frame(line, message):
 
 @pytest.mark.parametrize("kind", FILMS)
 def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch):
-    pictures = Renderer.pictures
+    open_shutter = Renderer.open_shutter
 
-    def interrupted(renderer, frames):
-        for number, pixels in enumerate(pictures(renderer, frames)):
-            if number == 30:
-                raise KeyboardInterrupt
-            yield pixels
+    def interrupted(renderer, frame):
+        if frame == 30:
+            raise KeyboardInterrupt
+        open_shutter(renderer, frame)
 
-    monkeypatch.setattr(Renderer, "pictures", interrupted)
+    monkeypatch.setattr(Renderer, "open_shutter", interrupted)
     Path(f"a.{kind}").write_text("earlier")
     line = f"classic {SMALL} --until 2 --draft -o a.{kind}"
     assert "--force" in render(line, 2)
@@ -233,10 +232,10 @@ def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
 def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment, kept, monkeypatch):
     picture = Renderer._picture
 
-    def interrupted(renderer, opens, closes):
-        if closes > moment:
+    def interrupted(renderer, shutter):
+        if shutter.closes > moment:
             raise KeyboardInterrupt
-        return picture(renderer, opens, closes)
+        return picture(renderer, shutter)
 
     monkeypatch.setattr(Renderer, "_picture", interrupted)
     monkeypatch.setattr("app.film.formats.PALETTE_SECONDS", 2)

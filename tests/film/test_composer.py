@@ -40,8 +40,7 @@ def test_motion_blur_is_the_mean_in_linear_light():
 def test_blur_spreads_the_light_and_keeps_it(count):
     settings = *BARE, *SCATTERED, f"ensemble.count={count}", "view.exposure=0.1"
     sharp, blurred = (
-        next(renderer_of("classic", *settings, f"film.shutter={shutter}", fps=12).pictures([0]))[..., :3]
-        ** 2.0
+        renderer_of("classic", *settings, f"film.shutter={shutter}", fps=12).picture(0)[..., :3] ** 2.0
         for shutter in (0, 1)
     )
     assert (blurred - blurred[0, 0]).mean() == pytest.approx((sharp - sharp[0, 0]).mean(), rel=0.15)

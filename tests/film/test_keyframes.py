@@ -44,7 +44,8 @@ def test_a_deep_zoom_keeps_its_target_in_the_picture():
 def test_speed_and_blur_never_change_the_trajectory():
     scene = scene_with(SLOW, "ensemble.count=200", "ensemble.step=1e-3")
     renderer = Renderer(FilmPlan(Take(scene), 0, 4, (32, 32), 7))
-    list(renderer.pictures(range(renderer.plan.frames)))
+    for frame in range(renderer.plan.frames):
+        renderer.picture(frame)
     renderer.still(4)
     assert np.array_equal(renderer.replay.world.timeline.ensemble.rows, Simulation(scene).rows_at(4))
 

@@ -39,6 +39,7 @@ class Replay:
         self._first_tick = take.first_tick
         self._done = 0  # records
         self._subticks = 0  # how far into the next tick it has gone
+        self._tick_start = self.world.time  # the simulated time at which that tick began
         self._cuts = [
             tick
             for tick, event in take.records
@@ -100,6 +101,8 @@ class Replay:
     def _run_within_tick(self, subticks: int) -> None:
         """The parts of a tick add up to exactly its own simulated time, so splitting it changes nothing."""
         world = self.world
+        if not self._subticks:
+            self._tick_start = world.time
         if not world.paused:
             speed = world.speed
             # These three are in subticks of simulated time.
@@ -111,7 +114,14 @@ class Replay:
                 world.run(1)
             finally:
                 world.speed = speed
+            if world.fault and world.time > self._tick_start:
+                self._undo_tick()
         self._subticks = subticks
+
+    def _undo_tick(self) -> None:
+        """A run that blows up stops where the tick began, however the tick was split."""
+        self.world.timeline.seek(self._tick_start)
+        self.world.timeline.advance(self._tick_start)  # which drops what came after
 
     def _apply_due_records(self) -> None:
         world = self.world
