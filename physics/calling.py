@@ -13,7 +13,10 @@ from physics.compiled.trig import sincos
 
 
 class Stage(NamedTuple):
-    """A block of members at one instant. Each of the Rows has a row for every coordinate."""
+    """WIDTH members at one instant. Each of the Rows has a row for every coordinate.
+
+    They may be the stepper's own state, so whatever changes q, v, sin or cos must put them back.
+    """
 
     t: float
     q: Rows

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from app.run.readings import LeadEnergies, MotorReadings
 from app.run.simulation import Simulation
 from physics.arrays import Array
-from physics.compiled.lanes import WIDTH
+from physics.compiled.lanes import BLOCK
 from physics.mechanisms.mechanism import Mechanism
 
 RATE = 240  # records in a simulated second
@@ -53,8 +53,8 @@ class History:
             ("jump", np.int64),
             ("energies", np.float64, (len(LeadEnergies._fields),)),
             ("motors", np.float64, (len(MotorReadings._fields), mechanism.size)),
-            ("tips", np.float64, (2, WIDTH)),
-            ("rows", np.float64, (2 * mechanism.size + 2, WIDTH)),
+            ("tips", np.float64, (2, BLOCK)),
+            ("rows", np.float64, (2 * mechanism.size + 2, BLOCK)),
         ]
         self._records: NDArray[np.void] = np.zeros(CAPACITY, fields)
         self._times = np.zeros(CAPACITY)  # contiguous, for searching
@@ -106,7 +106,7 @@ class History:
 
 
 def _one_block(rows: Array) -> Array:
-    """A copy that is cut, or padded with NaN, to WIDTH members."""
-    block = np.full((len(rows), WIDTH), np.nan)
-    block[:, : rows.shape[1]] = rows[:, :WIDTH]
+    """A copy that is cut, or padded with NaN, to BLOCK members."""
+    block = np.full((len(rows), BLOCK), np.nan)
+    block[:, : rows.shape[1]] = rows[:, :BLOCK]
     return block

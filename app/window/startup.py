@@ -21,7 +21,7 @@ from app.world.take.take import Take
 from app.world.world import World
 from physics.forces.hand import Hand
 from physics.forces.motors import Motors
-from physics.integrate.stepper import step_blocks
+from physics.integrate.blocks import step_blocks
 
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled

@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 from physics.arrays import WORK_ROW, Array
 from physics.compiled.addresses import kernel_address, kernel_caller
 from physics.compiled.kernel import inline, kernel
-from physics.compiled.lanes import WIDTH, Numbers, Rows, all_below, splat
-from physics.compiled.memory import address_of, as_numbers, load_block, scratch, skip, store_block
+from physics.compiled.lanes import BLOCK, WIDTH, Numbers, Rows, all_below, splat
+from physics.compiled.memory import address_of, as_numbers, load_rows, scratch, skip, store_rows
 from physics.compiled.threads import share
 from physics.compiled.trig import ROUNDER
 from physics.forces.force import Force
+from physics.integrate.blocks import CALL_TYPES, GROUPS, HUGE, SYSTEM_TYPES, step_blocks
 from physics.integrate.methods import Method
 from physics.integrate.spans import Span
-from physics.integrate.stepper import CALL_TYPES, HUGE, SYSTEM_TYPES, Stepper, step_blocks
+from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
 
 HALVINGS = 44
@@ -99,6 +100,11 @@ def _lane(reading: Rows, row: int, lane: int) -> float:
     return value
 
 
+@inline
+def _reading(readings: Rows, gate: int, column: int) -> Rows:
+    return skip(readings, READING_ROWS * (gate * GROUPS + column // WIDTH))
+
+
 @kernel(types.void(types.intp, _system, _table, types.boolean, types.intp[::1], _stack, _stack, *CALL_TYPES))
 def watch_blocks(
     stepper: int, system: Any, gates: Array, rising_only: bool, counts: Array, records: Array, tables: Array,
@@ -109,50 +115,56 @@ def watch_blocks(
     n = variables // 2 - 1
     state = scratch(variables)
     landed = scratch(variables)
-    olds = scratch(READING_ROWS * len(gates))  # each gate's reading before the step
+    olds = scratch(READING_ROWS * len(gates) * GROUPS)  # each gate's reading before the step
     new = scratch(READING_ROWS)
     there = scratch(READING_ROWS)
-    for first in range(start, stop, WIDTH):
-        load_block(state, source, variables, first)
-        store_block(tables[done % 2], state, 0)
-        for g in range(len(gates)):
-            _read(address_of(gates[g]), n, state, dt, skip(olds, READING_ROWS * g))
+    for first in range(start, stop, BLOCK):
+        count = min(BLOCK, stop - first)
+        for column in range(0, count, WIDTH):
+            load_rows(state, source, variables, first + column)
+            store_rows(tables[done % 2], state, column)
+            for g in range(len(gates)):
+                _read(address_of(gates[g]), n, state, dt, _reading(olds, g, column))
         for step in range(done, done + steps):
             before, after = tables[step % 2], tables[1 - step % 2]
-            _call_stepper(stepper, system, (before, after, origin, dt, step, 1, earliest, latest, 0, WIDTH))
-            load_block(state, after, variables, 0)
-            for g in range(len(gates)):
-                gate = skip(address_of(gates), g * (n + 2))
-                old = skip(olds, READING_ROWS * g)
-                _read(gate, n, state, dt, new)
-                reach = abs(new[VALUE] - old[VALUE]) + abs(old[SLOPE]) + abs(new[SLOPE])
-                all_clear = all_below(reach, abs(new[VALUE] - new[LEVEL]))
-                for lane in range(0 if all_clear else min(WIDTH, stop - first)):
-                    member = first + lane
-                    level = _lane(new, LEVEL, lane)
-                    if counts[member] == records.shape[1]:
-                        continue
-                    x = _first_passage(
-                        _lane(old, VALUE, lane) - level, _lane(new, VALUE, lane) - level,
-                        _lane(old, SLOPE, lane), _lane(new, SLOPE, lane), rising_only,
-                    )  # fmt: skip
-                    if x > 1:
-                        continue
-                    t = origin + step * dt
-                    miss = 0.0
-                    for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
-                        x -= miss if 0 < x - miss <= 1 else 0.0
-                        part = before, tables[2], t, x * dt, 0, 1, earliest, latest, 0, WIDTH
-                        _call_stepper(stepper, system, part)
-                        load_block(landed, tables[2], variables, 0)
-                        _read(gate, n, landed, dt, there)
-                        miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
-                    records[member, counts[member], 0] = t + x * dt
-                    for row in range(variables):
-                        records[member, counts[member], 1 + row] = _lane(landed, row, lane)
-                    counts[member] += 1
-                old[VALUE], old[SLOPE] = new[VALUE], new[SLOPE]
-        store_block(target, state, first)
+            _call_stepper(stepper, system, (before, after, origin, dt, step, 1, earliest, latest, 0, count))
+            for column in range(0, count, WIDTH):
+                end = min(column + WIDTH, count)
+                load_rows(state, after, variables, column)
+                for g in range(len(gates)):
+                    gate = skip(address_of(gates), g * (n + 2))
+                    old = _reading(olds, g, column)
+                    _read(gate, n, state, dt, new)
+                    reach = abs(new[VALUE] - old[VALUE]) + abs(old[SLOPE]) + abs(new[SLOPE])
+                    all_clear = all_below(reach, abs(new[VALUE] - new[LEVEL]))
+                    for lane in range(0 if all_clear else end - column):
+                        member = first + column + lane
+                        level = _lane(new, LEVEL, lane)
+                        if counts[member] == records.shape[1]:
+                            continue
+                        x = _first_passage(
+                            _lane(old, VALUE, lane) - level, _lane(new, VALUE, lane) - level,
+                            _lane(old, SLOPE, lane), _lane(new, SLOPE, lane), rising_only,
+                        )  # fmt: skip
+                        if x > 1:
+                            continue
+                        t = origin + step * dt
+                        miss = 0.0
+                        for _ in range(2):  # on the cubic's root, then after one turn of Newton's method
+                            x -= miss if 0 < x - miss <= 1 else 0.0
+                            part = before, tables[2], t, x * dt, 0, 1, earliest, latest, column, end
+                            _call_stepper(stepper, system, part)
+                            load_rows(landed, tables[2], variables, column)
+                            _read(gate, n, landed, dt, there)
+                            miss = (_lane(there, VALUE, lane) - level) / _lane(there, SLOPE, lane)
+                        records[member, counts[member], 0] = t + x * dt
+                        for row in range(variables):
+                            records[member, counts[member], 1 + row] = _lane(landed, row, lane)
+                        counts[member] += 1
+                    old[VALUE], old[SLOPE] = new[VALUE], new[SLOPE]
+        for column in range(0, count, WIDTH):
+            load_rows(state, tables[(done + steps) % 2], variables, column)
+            store_rows(target, state, first + column)
 
 
 class CrossingStepper(Stepper):
@@ -188,10 +200,10 @@ class CrossingStepper(Stepper):
         watching = kernel_address(step_blocks), self._system, self._gates, self._rising_only, counts, records
 
         def watch(start: int, stop: int) -> None:
-            tables = np.empty((3, variables, WIDTH))  # before and after a step, by turns; and on a crossing
+            tables = np.empty((3, variables, BLOCK))  # before and after a step, by turns; and on a crossing
             watch_blocks(*watching, tables, rows, out, *span, start, stop)
 
-        share(watch, members, self._pieces(members, span.steps), WIDTH)
+        share(watch, members, self._pieces(members, span.steps), BLOCK)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
         self._found.append(Crossings(member, records[member, slot, 0], records[member, slot, 1:].T))
         return bool(np.abs(out[:WORK_ROW]).max() < HUGE)

@@ -13,7 +13,7 @@ import numpy as np
 
 from physics.arrays import WORK_ROW, Array
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
-from physics.compiled.lanes import WIDTH
+from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
 from physics.integrate.methods import RK4
 from physics.integrate.solver import Solver
@@ -82,8 +82,8 @@ def follow_trust(
 
 def _with_twins(lead: Array, scales: Array, steps: float) -> Array:
     """The lead, then twins that fill its block, where they cost nothing."""
-    rows = np.repeat(lead, WIDTH, axis=1)
+    rows = np.repeat(lead, BLOCK, axis=1)
     last_bits = np.spacing(np.maximum(np.abs(lead[:WORK_ROW]), scales[:, None]))
     last_bits *= MAGNIFICATION * max(1.0, sqrt(steps / 12))  # a random walk, up to half a float a step
-    rows[:WORK_ROW, 1:] += last_bits * np.random.default_rng(0).choice([-1, 1], (len(scales), WIDTH - 1))
+    rows[:WORK_ROW, 1:] += last_bits * np.random.default_rng(0).choice([-1, 1], (len(scales), BLOCK - 1))
     return rows

@@ -2,7 +2,8 @@
 
 Equations are written as if for one member and compile to the processor's widest vector
 instructions. Nothing rests on an auto-vectoriser, and there is no scalar remainder loop, so a member
-gets the same bits whichever lane, block or thread it lands in.
+gets the same bits whichever lane, block or thread it lands in. WIDTH depends on the processor, so only
+kernels may use it.
 """
 
 import operator
@@ -16,9 +17,10 @@ from numba.core.typeconv import Conversion
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
 from physics.compiled.intrinsics import Intrinsic, intrinsic
+from physics.compiled.processor import WIDTH as WIDTH
 
-# Several registers wide, so that independent instructions hide each other's latency.
-WIDTH = 32
+# The members that are stepped together: a multiple of WIDTH, and the same on every processor.
+BLOCK = 32
 
 # For annotations: Numba infers the real types.
 Lanes: TypeAlias = Any
@@ -118,8 +120,17 @@ def _flip_where_odd(builder: Any, value: Any, switch: Any) -> Any:
     return builder.bitcast(builder.xor(builder.bitcast(value, BITS), sign), VECTOR)
 
 
+def _upper_bound(builder: Any, a: Any, b: Any) -> Any:
+    # As integers, which leaves the floating-point units free.
+    halves = ir.VectorType(ir.IntType(32), 2 * WIDTH)
+    a, b = builder.bitcast(a, halves), builder.bitcast(b, halves)
+    return builder.bitcast(builder.select(builder.icmp_unsigned(">", a, b), a, b), VECTOR)
+
+
 splat = lanewise(1, lambda builder, value: value)
 sqrt = lanewise(1, llvm_function("sqrt"))
+multiply_add = lanewise(3, llvm_function("fmuladd"))  # where `a * b + c * d` could fuse either product
+upper_bound = lanewise(2, _upper_bound)  # of two squares, and below any power of 2 that both are below
 where_below = lanewise(4, _where_below)  # (a, b, then, otherwise)
 all_below = lanewise(2, _all_below, types.boolean)
 flip_where_odd = lanewise(2, _flip_where_odd)  # negates where the last bit of `switch` is set

@@ -51,28 +51,35 @@ def _copy_lanes(context: Any, builder: Any, target: Any, source: Any) -> None:
 
 
 @inline
-def load_block(block: Rows, table: Any, count: int, first: int) -> None:
-    """Fill `count` rows from the table's columns at `first`. Past its end, the last column repeats."""
-    width = table.shape[1]
-    for row in range(count):
-        source: Numbers = skip(address_of(table), row * width + first)
-        target: Numbers = as_numbers(skip(block, row))
-        if first + WIDTH <= width:
-            _copy_lanes(target, source)
-        else:
-            for lane in range(WIDTH):
-                target[lane] = source[min(lane, width - first - 1)]
+def load_row(target: Rows, table: Any, row: int, first: int) -> None:
+    """From the table's columns at `first`. Past its end, the last column repeats."""
+    left = table.shape[1] - first
+    source: Numbers = skip(address_of(table), row * table.shape[1] + first)
+    if left >= WIDTH:
+        _copy_lanes(as_numbers(target), source)
+    else:
+        for lane in range(WIDTH):
+            as_numbers(target)[lane] = source[min(lane, left - 1)]
 
 
 @inline
-def store_block(table: Any, block: Rows, first: int) -> None:
-    """Write every row of the table, at the columns from `first`."""
-    width = table.shape[1]
+def store_row(table: Any, row: int, first: int, source: Rows) -> None:
+    left = table.shape[1] - first
+    target: Numbers = skip(address_of(table), row * table.shape[1] + first)
+    if left >= WIDTH:
+        _copy_lanes(target, as_numbers(source))
+    else:
+        for lane in range(left):
+            target[lane] = as_numbers(source)[lane]
+
+
+@inline
+def load_rows(target: Rows, table: Any, count: int, first: int) -> None:
+    for row in range(count):
+        load_row(skip(target, row), table, row, first)
+
+
+@inline
+def store_rows(table: Any, source: Rows, first: int) -> None:
     for row in range(table.shape[0]):
-        source: Numbers = as_numbers(skip(block, row))
-        target: Numbers = skip(address_of(table), row * width + first)
-        if first + WIDTH <= width:
-            _copy_lanes(target, source)
-        else:
-            for lane in range(width - first):
-                target[lane] = source[lane]
+        store_row(table, row, first, skip(source, row))

@@ -4,7 +4,16 @@ from fractions import Fraction
 from math import comb, factorial, pi
 
 from physics.compiled.kernel import inline
-from physics.compiled.lanes import Lanes, all_below, flip_where_odd, splat, where_below
+from physics.compiled.lanes import (
+    Lanes,
+    Rows,
+    all_below,
+    flip_where_odd,
+    multiply_add,
+    splat,
+    upper_bound,
+    where_below,
+)
 
 
 def _coefficients(odd: int, reach: float, count: int) -> tuple[float, ...]:
@@ -20,7 +29,7 @@ def _coefficients(odd: int, reach: float, count: int) -> tuple[float, ...]:
     return tuple(map(float, reversed(series)))
 
 
-SMALL_TURN = 0.25
+SMALL_TURN = 0.25  # a power of 2, for `upper_bound`
 
 # Each has just enough terms to reach rounding error.
 SINE = _coefficients(1, pi / 2, 8)
@@ -57,18 +66,27 @@ def sincos(angle: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def turned(sine: Lanes, cosine: Lanes, turn: Lanes, angle: Lanes) -> tuple[Lanes, Lanes]:
-    """The sine and cosine of `angle`, from those `turn` before it. Cheap where the turn is small."""
-    square = turn * turn
-    turn_sine = turn + turn * _series(square, SHORT_SINE)
-    turn_cosine = 1.0 + _series(square, SHORT_COSINE)
-    near_sine = sine * turn_cosine + cosine * turn_sine
-    near_cosine = cosine * turn_cosine - sine * turn_sine
-    if all_below(square, SMALL_TURN**2):
-        return near_sine, near_cosine
-    # Chosen lane by lane, so that no member's bits depend on its neighbours.
-    far_sine, far_cosine = sincos(angle)
-    return (
-        where_below(square, SMALL_TURN**2, near_sine, far_sine),
-        where_below(square, SMALL_TURN**2, near_cosine, far_cosine),
-    )
+def turn_rows(
+    angles: Rows, sines: Rows, cosines: Rows, turns: Rows, count: int, q: Rows, sin: Rows, cos: Rows
+) -> None:
+    """Fill q, sin and cos, from those that were `turns` before them. Cheap where the turns are small."""
+    largest = splat(0.0)
+    for j in range(count):
+        turn = turns[j]
+        square = turn * turn
+        largest = upper_bound(largest, square)
+        turn_sine = turn + turn * _series(square, SHORT_SINE)
+        turn_cosine = 1.0 + _series(square, SHORT_COSINE)
+        sine, cosine = sines[j], cosines[j]
+        q[j] = angles[j] + turn
+        sin[j] = multiply_add(cosine, turn_sine, sine * turn_cosine)
+        cos[j] = cosine * turn_cosine - sine * turn_sine
+    if all_below(largest, SMALL_TURN**2):
+        return
+    for j in range(count):
+        square = turns[j] * turns[j]
+        if not all_below(square, SMALL_TURN**2):
+            # Chosen lane by lane, so that no member's bits depend on its neighbours.
+            sine, cosine = sincos(q[j])
+            sin[j] = where_below(square, SMALL_TURN**2, sin[j], sine)
+            cos[j] = where_below(square, SMALL_TURN**2, cos[j], cosine)

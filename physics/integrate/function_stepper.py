@@ -3,7 +3,7 @@
 import numpy as np
 
 from physics.arrays import Array
-from physics.compiled.lanes import WIDTH
+from physics.compiled.lanes import BLOCK
 from physics.forces.function import FunctionForce
 from physics.integrate.spans import Span
 from physics.integrate.stepper import Stepper
@@ -14,10 +14,10 @@ class FunctionStepper(Stepper):
 
     def _take(self, span: Span, rows: Array, out: Array) -> bool:
         finite = True
-        for first in range(0, rows.shape[1], WIDTH):
-            block = np.array(rows[:, first : first + WIDTH], order="C")
+        for first in range(0, rows.shape[1], BLOCK):
+            block = np.array(rows[:, first : first + BLOCK], order="C")
             finite &= super()._take(span, block, block)
-            out[:, first : first + WIDTH] = block
+            out[:, first : first + BLOCK] = block
             for force in self.forces:
                 if isinstance(force, FunctionForce) and force.failure is not None:
                     raise force.failure

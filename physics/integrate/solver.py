@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.arrays import Array, even_sample
-from physics.compiled.lanes import WIDTH
+from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
 from physics.integrate.energy_watch import EnergyWatch, Report
 from physics.integrate.spans import Span
@@ -30,7 +30,7 @@ CACHED_MEMBERS = 200_000
 
 def sample_of(count: int) -> NDArray[np.intp]:
     """The members that the automatic step looks at: the lead and an even sample, one block in all."""
-    return even_sample(count, WIDTH)
+    return even_sample(count, BLOCK)
 
 
 class Solver:

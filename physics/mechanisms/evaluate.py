@@ -16,7 +16,7 @@ from physics.calling import (
 )
 from physics.compiled.kernel import Callback, kernel
 from physics.compiled.lanes import WIDTH, Numbers, Rows, splat
-from physics.compiled.memory import address_of, load_block, scratch, skip, store_block
+from physics.compiled.memory import address_of, load_rows, scratch, skip, store_rows
 from physics.compiled.threads import share
 
 MEMBERS_PER_PIECE = 16384
@@ -40,10 +40,10 @@ def evaluate_blocks(
     for j in range(size):
         at.force[j] = splat(0.0)
     for member in range(start, stop, WIDTH):
-        load_block(block, rows, 2 * size, member)
+        load_rows(block, rows, 2 * size, member)
         fill_trig(at, size)
         call_equation(address, address_of(constants), at, results)
-        store_block(out, skip(results, first), member)
+        store_rows(out, skip(results, first), member)
 
 
 def evaluate(

@@ -15,7 +15,7 @@ from app.view.raster.shapes import Pixels, clamp, pixels_type, span
 from physics.arrays import Array
 from physics.compiled.float4 import add_float4, prefetch_float4
 from physics.compiled.kernel import inline, kernel
-from physics.compiled.lanes import WIDTH
+from physics.compiled.lanes import BLOCK, WIDTH
 from physics.compiled.memory import as_numbers, scratch
 
 Light: TypeAlias = NDArray[np.float32]  # (height, width, 4)
@@ -76,13 +76,14 @@ def add_dots(
     width = light.shape[1]
     count = points.shape[1]
     reach = max(radius, SMALL_DOT)
-    xs, ys = as_numbers(scratch(2)), as_numbers(scratch(2))
-    members = as_numbers(scratch(2))
-    for first in range(0, count, 2 * WIDTH):
+    rows = 2 * BLOCK // WIDTH
+    xs, ys = as_numbers(scratch(rows)), as_numbers(scratch(rows))
+    members = as_numbers(scratch(rows))
+    for first in range(0, count, 2 * BLOCK):
         # Scattered points defeat both branch prediction and the cache. So those in the band are picked
         # out with no branch, and their pixels are all prefetched before any is needed.
         found = 0
-        for k in range(first, min(count, first + 2 * WIDTH)):
+        for k in range(first, min(count, first + 2 * BLOCK)):
             x = transform[0] + points[0, np.uint64(k)] * transform[2] - 0.5
             y = transform[1] - points[1, np.uint64(k)] * transform[2] - 0.5
             xs[found], ys[found] = x, y

@@ -1,0 +1,148 @@
+"""The stepper's kernel: any tableau, any mechanism, any forces.
+
+A block of members is loaded once, taken through all its steps in the first-level cache, and stored.
+It is cut into groups of WIDTH members. Each stage is a few short loops over all the groups, since those
+need few registers, and the processor overlaps their turns.
+"""
+
+import numpy as np
+from numba import types
+
+from physics.arrays import Array
+from physics.calling import STAGE_ROWS, Model, Stage, call_equation, call_force, stage_in
+from physics.compiled.kernel import inline, kernel
+from physics.compiled.lanes import BLOCK, WIDTH, Lanes, Numbers, Rows, all_below, multiply_add, splat
+from physics.compiled.memory import address_of, as_numbers, load_row, scratch, skip, store_row
+from physics.compiled.trig import sincos, turn_rows
+
+# Past this a float no longer tells where in its turn an angle is: the state has blown up.
+HUGE = 1e15
+
+GROUPS = BLOCK // WIDTH
+
+_real = types.float64
+_index = types.intp
+_numbers = _real[::1]
+_indices = _index[::1]
+_table = _real[:, ::1]
+
+# The kernel's arguments: those that a Stepper packs once, then those of each call.
+SYSTEM_TYPES = (_indices, _numbers, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
+CALL_TYPES = (_table, _table, _real, _real, _index, _index, _real, _real, _index, _index)
+
+Sums = tuple[Lanes, Lanes, Lanes, Lanes]  # the changes of v and of q, for one row and then for another
+
+
+@inline
+def _row_of(variable: int, group: int, n: int, groups: int) -> int:
+    """A block holds q for every group, then v for every group, then work and heat for every group."""
+    if variable < n:
+        return group * n + variable
+    if variable < 2 * n:
+        return (groups + group) * n + variable - n
+    return 2 * (groups - 1) * n + 2 * group + variable
+
+
+@inline
+def _summed(
+    sums: Sums, terms: Numbers, first: int, stop: int, uses: Array, slopes: Rows, stride: int,
+    i: int, j: int,
+) -> Sums:  # fmt: skip
+    """Add a row of a `SparseTableau`. Rows i and j go together, since one leaves the processor waiting."""
+    gain, turn, other_gain, other_turn = sums
+    own, others = skip(slopes, i), skip(slopes, j)
+    for k in range(first, stop):
+        row = uses[np.uint64(k)] * stride
+        once, twice = terms[2 * k], terms[2 * k + 1]
+        gain = multiply_add(once, own[row], gain)
+        turn = multiply_add(twice, own[row], turn)
+        other_gain = multiply_add(once, others[row], other_gain)
+        other_turn = multiply_add(twice, others[row], other_turn)
+    return gain, turn, other_gain, other_turn
+
+
+@kernel(types.boolean(*SYSTEM_TYPES, *CALL_TYPES))
+def step_blocks(
+    equations: Array, constants: Array, forces: Array, settings: Array,
+    weights: Array, nodes: Array, uses: Array, firsts: Array,
+    source: Array, target: Array, origin: float, dt: float, done: int, steps: int,
+    earliest: float, latest: float, start: int, stop: int,
+) -> bool:  # fmt: skip
+    variables = len(source)
+    stages = len(nodes) - 1
+    n = variables // 2 - 1
+    state = scratch(GROUPS * variables)
+    sines = scratch(GROUPS * n)  # at the start of the step
+    cosines = scratch(GROUPS * n)
+    turns = scratch(GROUPS * n)  # since then
+    later = stage_in(scratch(STAGE_ROWS * GROUPS * n), GROUPS * n, 0.0)
+    slopes = scratch(stages * GROUPS * (n + 2))
+    model = Model(n, address_of(constants), equations[1], equations[2])
+    accelerate = equations[0]
+    forced = len(forces) > 0
+    finite = True
+    zero = splat(0.0)
+    for row in range(GROUPS * n):
+        later.force[row] = zero
+    terms = as_numbers(scratch(weights.size // WIDTH + 1))
+    for k in range(len(weights)):
+        terms[2 * k], terms[2 * k + 1] = dt * weights[k, 0], dt * dt * weights[k, 1]
+
+    for member in range(start, stop, BLOCK):
+        groups = min(GROUPS, (stop - member + WIDTH - 1) // WIDTH)
+        count = groups * n
+        stride = count + 2 * groups  # a stage's slopes: the accelerations, then the rates of work and heat
+        rates = skip(state, count)
+        for group in range(groups):
+            for variable in range(variables):
+                own = skip(state, _row_of(variable, group, n, groups))
+                load_row(own, source, variable, member + group * WIDTH)
+
+        for step in range(done, done + steps):
+            for s in range(stages):
+                t = min(max(origin + (step + nodes[s]) * dt, earliest), latest)
+                if s == 0:
+                    q, v, sin, cos = state, rates, sines, cosines
+                    for j in range(count):
+                        sin[j], cos[j] = sincos(q[j])
+                else:
+                    q, v, sin, cos = later.q, later.v, later.sin, later.cos
+                    first, last = firsts[s], firsts[s + 1]
+                    drift = nodes[s] * dt
+                    for i in range(0, count, 2):
+                        j = min(i + 1, count - 1)
+                        sums = rates[i], drift * rates[i], rates[j], drift * rates[j]
+                        sums = _summed(sums, terms, first, last, uses, slopes, stride, i, j)
+                        v[i], turns[i], v[j], turns[j] = sums
+                    turn_rows(state, sines, cosines, turns, count, q, sin, cos)
+                for group in range(groups):
+                    i = group * n
+                    at = Stage(t, skip(q, i), skip(v, i), skip(sin, i), skip(cos, i), skip(later.force, i))
+                    if forced:
+                        for j in range(n):
+                            at.force[j] = zero
+                        power = skip(slopes, s * stride + count + 2 * group)
+                        power[0] = power[1] = zero
+                        for f in range(len(forces)):
+                            own_settings = skip(address_of(settings), forces[f, 1])
+                            call_force(forces[f, 0], own_settings, model, at, power)
+                    call_equation(accelerate, model.constants, at, skip(slopes, s * stride + i))
+
+            first, last = firsts[stages], len(uses)
+            changing = stride if forced else count
+            for i in range(0, changing, 2):
+                j = min(i + 1, changing - 1)
+                sums = zero, dt * rates[i], zero, dt * rates[j]
+                sums = _summed(sums, terms, first, last, uses, slopes, stride, i, j)
+                rates[i], rates[j] = rates[i] + sums[0], rates[j] + sums[2]
+                if i < count:
+                    state[i] += sums[1]
+                if i < j < count:
+                    state[j] += sums[3]
+
+        for group in range(groups):
+            for variable in range(variables):
+                own = skip(state, _row_of(variable, group, n, groups))
+                finite &= all_below(abs(own[0]), HUGE if variable < 2 * n else np.inf)
+                store_row(target, variable, member + group * WIDTH, own)
+    return finite
