@@ -5,7 +5,9 @@ step that fails if the name is in use, so two writers never get the same one.
 """
 
 import os
+import re
 import shutil
+import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -17,6 +19,11 @@ from typing import NamedTuple, Self
 PARTIAL = "-partial"
 LONGEST_NAME = 255  # bytes
 TAKEN = "was written by something else in the meantime"
+
+# Windows takes these names for devices, with any extension.
+WINDOWS_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+# Trying is no test of these: a colon hides the output inside another file, and a last dot is dropped.
+WINDOWS_FORBIDDEN = re.compile(r'[<>:"|?*]|[. ]$')
 
 
 class FileVersion(NamedTuple):
@@ -103,6 +110,8 @@ class Draft:
             obstacle = TAKEN
         except OSError as error:
             obstacle = f"could not be written ({error.strerror})"
+            if sys.platform == "win32" and isinstance(error, PermissionError):
+                obstacle += " and may be open in another program"
         try:
             take_name(self._target, self._move_to, first_number=2)
         except OSError:
@@ -161,6 +170,17 @@ def take_name(path: Path, create: Callable[[Path], object], first_number: int = 
         else:
             break
     return candidate
+
+
+def name_fault(name: str, platform: str = sys.platform) -> str:
+    """Why this platform can have no file of this name. Empty if it can."""
+    if platform != "win32":
+        return ""
+    if device := WINDOWS_DEVICE.match(name):
+        return f"Windows keeps the name {device[1]} for a device; choose another"
+    if WINDOWS_FORBIDDEN.search(name):
+        return 'on Windows, a name cannot hold < > : " | ? or *, or end in a dot or a space'
+    return ""
 
 
 def tagged(path: Path, tag: str) -> Path:

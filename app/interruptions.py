@@ -15,7 +15,10 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM)
+if sys.platform == "win32":
+    SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)  # the last is Ctrl-Break
+else:
+    SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 # For this long after a KeyboardInterrupt, no other is raised. The first then reaches code that holds them.
 QUIET_SECONDS = 1.0
@@ -33,11 +36,12 @@ _state = _SignalState()
 
 
 def handle_interruptions() -> None:
-    """Make SIGTERM act as Ctrl-C does, and hold both from now on."""
+    """Make the other signals act as Ctrl-C does, and hold them all from now on."""
     hold_interruptions()
-    signal.signal(signal.SIGTERM, _on_signal)
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a script's background job
-        signal.signal(signal.SIGINT, _on_signal)
+    for number in SIGNALS:
+        # A script's background job ignores Ctrl-C.
+        if number != signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _on_signal)
 
     from app.jobs import in_thread  # only now, so that a signal during the import is handled too
 

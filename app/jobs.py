@@ -229,9 +229,15 @@ def _answer_many(calls: IO[bytes], answers: IO[bytes]) -> None:
 
 
 def _end_with_parent(parent: int) -> None:
-    """A parent that is killed cannot end this process. Windows gives no such sign, so there it finishes."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(POLL_SECONDS)
+    """A parent that is killed cannot end this process."""
+    if sys.platform == "win32":  # where an orphan keeps its parent's number
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(POLL_SECONDS)
     os._exit(1)
 
 

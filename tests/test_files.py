@@ -7,7 +7,7 @@ from threading import Barrier
 
 import pytest
 
-from app.files import Draft, is_same_output, versions_of, write_atomically
+from app.files import Draft, is_same_output, name_fault, versions_of, write_atomically
 
 
 @pytest.fixture(autouse=True, params=["hard links", "no hard links"])
@@ -70,7 +70,8 @@ def test_a_file_that_another_program_holds_open_stays_and_so_does_the_new_work(m
     path.write_text("earlier")
     monkeypatch.setattr(Path, "replace", as_on_windows)
     saved = write_atomically(path, b"new", versions_of(path))
-    assert saved.explanation == "a.csv could not be written (Access is denied), so this output is in a-2.csv"
+    assert saved.explanation.startswith("a.csv could not be written (Access is denied)")
+    assert saved.explanation.endswith(", so this output is in a-2.csv")
     assert contents() == {"a.csv": b"earlier", "a-2.csv": b"new"}
 
 
@@ -81,7 +82,7 @@ def test_a_draft_is_visible_and_leaves_an_earlier_partial_file_alone():
     assert contents() == {"a-partial.txt": b"earlier"}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="has other limits, modes and links")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's modes and symbolic links")
 def test_the_longest_name_is_replaced_through_a_link_and_keeps_its_mode():
     path = Path("é" * 125 + "x.csv")
     path.touch(0o600)
@@ -98,3 +99,10 @@ def test_like_names_are_different_outputs(other):
     assert not is_same_output(Path("x.mp4"), Path(other))
     assert not is_same_output(Path(other), Path("x.mp4"))
     assert not contents()
+
+
+def test_the_names_that_windows_forbids():
+    forbidden = ["con", "Aux.csv", "com1 .tar.gz", "a:b.csv", "a?.png", "a.", "a.csv "]
+    allowed = ["control.csv", "com10.csv", "a.con", "振り子 %04d.png", ""]
+    assert [name for name in forbidden + allowed if name_fault(name, "win32")] == forbidden
+    assert not any(name_fault(name, "linux") for name in forbidden)

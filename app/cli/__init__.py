@@ -11,8 +11,10 @@ from app.interruptions import handle_interruptions, ignore_interruptions
 def main() -> None:
     handle_interruptions()
     gc.set_threshold(50_000)  # otherwise garbage collection takes a tenth of the imports' time
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack ° or π
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal keeps its own encoding, which may lack ° or π.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
     from app.cli.program import program
 

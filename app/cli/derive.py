@@ -1,22 +1,42 @@
 """`swinglab derive`."""
 
-import io
-import sys
 from typing import Annotated
 
 import typer
 
-from app.cli.options import Overrides, SceneArgument, open_scene, read_choice
+from app.cli.options import (
+    Force,
+    Overrides,
+    SceneArgument,
+    check_output,
+    open_scene,
+    read_choice,
+    replaceable_files,
+)
+from app.cli.status import report_saved
+from app.files import write_atomically
+from app.interruptions import hold_interruptions
+from app.scene.errors import SceneError
 
-FORMATS = ("text", "latex", "markdown", "python")
+FORMATS = {".txt": "text", ".tex": "latex", ".md": "markdown", ".py": "python"}
 
 
 def derive(
     scene_name: SceneArgument,
     form: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
-    ] = "text",
+        str | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help=f"One of {', '.join(FORMATS.values())}. [default: text]"
+        ),
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .txt, .tex, .md or .py file, which sets the format."
+        ),
+    ] = None,
     overrides: Overrides = None,
+    force: Force = False,
 ) -> None:
     """Derive a scene's equations of motion, step by step.
 
@@ -25,15 +45,25 @@ def derive(
     \b
     Examples:
       swinglab derive classic
-      swinglab derive kapitza --format latex > kapitza.tex
-      swinglab derive arm --set parameters.m2=2 --format python > arm.py
+      swinglab derive kapitza -o kapitza.tex
+      swinglab derive arm --set parameters.m2=2 -o arm.py
     """
-    form = read_choice(form, "--format", FORMATS)
+    path = None if output is None else check_output(output, FORMATS, force, "-o")
+    replaceable = replaceable_files(force, path)
+    implied = FORMATS[path.suffix.lower()] if path else "text"
+    chosen = implied if form is None else read_choice(form, "--format", FORMATS.values())
+    if path and chosen != implied:
+        advice = "leave out --format, or change the extension"
+        raise SceneError("--format", f"{path} is a name for {implied}; {advice}", form)
     scene = open_scene(scene_name, overrides)
 
     from app.scene.caption import caption_of
     from physics.symbolic import formats
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a local code page has no dotted letters
-    print(formats.derive(scene.mechanism, form, caption_of(scene).title), end="")
+    derivation = formats.derive(scene.mechanism, chosen, caption_of(scene).title)
+    if path is None:
+        print(derivation, end="")
+        return
+    hold_interruptions()
+    saved = write_atomically(path, derivation.encode(errors="backslashreplace"), replaceable)
+    report_saved([saved], f"Saved {path}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.status import warn
-from app.files import Draft, Replaceable, is_same_output, versions_of
+from app.files import Draft, Replaceable, is_same_output, name_fault, versions_of
 from app.interruptions import uninterrupted
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
@@ -145,6 +145,8 @@ def replaceable_files(force: bool, *paths: Path | None) -> Replaceable:
 def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str | None:
     if path.exists() and not path.is_file():
         return "is a folder or a device; give a file's name"
+    if fault := name_fault(path.name):
+        return fault
     if extensions and path.suffix.lower() not in extensions:
         return f"the name must end in {' or '.join(extensions)}"
     if path.exists() and not force:

@@ -218,11 +218,14 @@ def _write_sequence(renderer: "Renderer", pattern: Path, replaceable: Replaceabl
 
 
 def _write_film(renderer: "Renderer", path: Path, quality: int, replaceable: Replaceable) -> Rendered:
+    from app.export.video import playback_warning
     from app.film.formats import prepare_encoder
     from app.film.writing import save_film
 
     count = renderer.plan.frames
     suffix = path.suffix.lower()
+    if suffix == ".mp4" and (warning := playback_warning(renderer.plan.size, renderer.plan.fps)):
+        warn(f"{warning}. Play it in VLC, or use --size 4k --fps 30 or --size 1440p --fps 60.")
     if suffix == ".gif":
         say("Choosing the GIF's colours. Nothing is written until that is done.")
     open_encoder = prepare_encoder(renderer, suffix, quality, _with_progress)

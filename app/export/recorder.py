@@ -10,7 +10,7 @@ import av
 import numpy as np
 
 from app.export.pictures import Pixels
-from app.export.video import Encoder
+from app.export.video import Encoder, playback_warning
 from app.export.yuv import Planes
 from app.jobs import in_thread
 
@@ -40,6 +40,7 @@ class Recorder:
         self.path = Path(path)
         self.fps = fps
         self.dropped = 0
+        self.warning = playback_warning(size, fps)
         self._encoder = Encoder(path, size, fps, comment)
         self._frames = 0  # the length that the pictures offered so far call for
         self._queue = SimpleQueue[QueuedPicture | None]()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -16,6 +17,11 @@ from app.export.yuv import Planes, yuv420p
 
 BT709 = 1  # its number among primaries, transfer curves and matrices alike
 MOST_ENCODER_THREADS = 8  # each holds several frames
+
+# The limits of H.264's level 5.1, in blocks of 16x16 pixels.
+LEVEL_BLOCKS = 36_864  # in a frame
+LEVEL_BLOCKS_A_SECOND = 983_040
+LEVEL_BLOCKS_A_SIDE = 543
 
 
 class VideoFormat(NamedTuple):
@@ -61,6 +67,17 @@ def film_webm(quality: int, quickly: bool) -> VideoFormat:
         "g": "120",
     }
     return VideoFormat("webm", container_options, "libvpx-vp9", codec_options)
+
+
+def playback_warning(size: tuple[int, int], fps: int) -> str:
+    """For an MP4 above level 5.1, where the decoder that comes with Windows stops. Empty for any other."""
+    columns, rows = (ceil(side / 16) for side in _even(*size))
+    blocks = columns * rows
+    size_fits = blocks <= LEVEL_BLOCKS and max(columns, rows) <= LEVEL_BLOCKS_A_SIDE
+    if size_fits and blocks * fps <= LEVEL_BLOCKS_A_SECOND:
+        return ""
+    video = f"{size[0]}x{size[1]} at {fps} frames a second"
+    return f"{video} is above H.264's level 5.1, so PowerPoint and Windows' own player may not play it"
 
 
 class Encoder:

@@ -6,16 +6,28 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import pygame
 
 from app.view.letters import drawable
 from app.view.theme import Colour
 
+HIRAGINO_FILE = "ヒラギノ角ゴシック W3"
+
+# Matplotlib knows a font by its family. So does pygame on Linux, but on Windows it goes by the name in
+# the registry, and on macOS by the file's name, whose accents may be separate characters.
 FALLBACKS = (
-    "notosanscjkjp", "notosansjp", "sourcehansans", "hiraginosans", "hiraginokakugothicpro", "yugothic",
-    "meiryo", "msgothic", "ipaexgothic", "ipagothic", "takaogothic", "vlgothic", "pingfangsc",
-    "microsoftyahei", "malgungothic", "wenquanyimicrohei", "droidsansfallback", "arialunicodems",
+    # Japanese
+    "notosanscjkjp", "notosansjp", "sourcehansans", "hiraginosans", "hiraginokakugothicpro", HIRAGINO_FILE,
+    normalize("NFD", HIRAGINO_FILE), "yugothicmedium", "yugothic", "meiryo", "msgothic", "ipaexgothic",
+    "ipagothic", "takaogothic", "vlgothic",
+    # Chinese
+    "pingfangsc", "pingfang", "hiraginosansgb", "microsoftyahei", "wenquanyimicrohei",
+    # Korean
+    "applesdgothicneo", "malgungothic",
+    # Many scripts
+    "droidsansfallback", "arialunicodems", "arialunicode",
 )  # fmt: skip
 NONCHARACTER = "\ufdd0"
 WHITE = (255, 255, 255)

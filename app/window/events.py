@@ -1,7 +1,9 @@
 """Routing the window's events. They are aimed at the frame that the user last saw."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable
+from pathlib import Path
 
 import pygame
 
@@ -23,9 +25,13 @@ class Events:
         self._keyboard = Keyboard(session, self._text_input)
         self.mouse = Mouse(session, self._text_input)
         self._queue = deque[pygame.Event]()
+        self._is_first_frame = True
 
     def handle(self, events: Iterable[pygame.Event], frame: Frame) -> None:
         self._keyboard.check_focus(frame.ui)
+        if self._is_first_frame:
+            self._is_first_frame = False
+            events = [each for each in events if not _is_argument(each)]
         self._queue += events
         # What follows a change of scene is meant for the new one, and waits if that is only a moment away.
         while self._queue and not self._session.queue.just_began_waiting:
@@ -66,3 +72,10 @@ class Events:
     def _pixel_of(self, event: pygame.Event) -> tuple[float, float]:
         density = self._session.display.density
         return event.pos[0] * density, event.pos[1] * density
+
+
+def _is_argument(event: pygame.Event) -> bool:
+    """At the launch, macOS may deliver the words of the command line as dropped files."""
+    if event.type != pygame.DROPFILE:
+        return False
+    return any(Path(word).absolute() == Path(event.file).absolute() for word in sys.orig_argv)

@@ -157,7 +157,11 @@ class Outputs:
             self.fail(error)
             return
         self._video = video
-        self._messages.say(f"Recording {video.path}. V stops it")
+        message = f"Recording {video.path}. V stops it"
+        if self.recorder.warning:
+            self._messages.announce(f"{message}. {self.recorder.warning}. A smaller window avoids this")
+        else:
+            self._messages.say(message)
         if not self._video_is_named:
             self._video_take = video.path.with_suffix(SUFFIX)
             self.start_take(self._video_take)

@@ -27,6 +27,10 @@ from app.window.watch import Watch
 from app.world.take.take import Take
 from physics.compiled.kernel import NotCompiled, never_compiling
 
+# Other threads hold the interpreter's lock only this long, so no frame waits long for it.
+# Windows rounds the time down to whole milliseconds, and at zero a waiting thread would spin.
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
+
 
 @dataclass(frozen=True)
 class Options:
@@ -42,8 +46,7 @@ class Options:
 
 def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
     """Open the window and run until it is closed. False if something could not be written or replayed."""
-    # Other threads hold the interpreter's lock only briefly, so no frame waits long for it.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(SWITCH_SECONDS)
     # A bad scene is refused before any window opens, unless reading it has to wait for a compiler.
     theme = View.theme
     with suppress(NotCompiled), never_compiling():

@@ -230,7 +230,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
     ),
     "Window": (
         Binding(("H", "F1"), "Help", Action.HELP),
-        Binding(("F11",), "Full screen", Action.FULL_SCREEN),
+        Binding(("F11", "Ctrl+F"), "Full screen", Action.FULL_SCREEN),  # macOS keeps F11 for itself
         Binding(("Q",), "Quit", Action.QUIT),
     ),
 }

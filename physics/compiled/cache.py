@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import numba
@@ -40,8 +39,10 @@ def source_digest(file: Path, project: Path = PROJECT) -> str:
 
 
 def folder_for(function: Callable[..., Any]) -> Path:
+    """Its name is short, since Numba adds long names below it, and Windows allows a path 259 characters."""
     file = Path(function.__code__.co_filename)
-    return cache_root() / f"{file.stem}.{function.__name__}-{source_digest(file)}"
+    identity = f"{file.stem}.{function.__name__}-{source_digest(file)}"
+    return cache_root() / hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 def keep(file: Path, content: bytes) -> None:
@@ -73,7 +74,8 @@ def _caching_in(folder: Path) -> Iterator[None]:
         for file in _compiled_files(folder):
             file.unlink()
     # Where it cannot write, Numba would fall back on a folder of its own, which can go stale.
-    TemporaryFile(dir=folder).close()
+    # On Windows, `tempfile` would answer a refusal by trying other names without end.
+    (folder / "writable").write_bytes(b"")
     os.utime(folder)
     # The setting is global, so it is put back for any other Numba code in the process.
     with global_compiler_lock:

@@ -18,7 +18,8 @@ BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 @cache
 def source_of(file: Path) -> bytes:
-    return file.read_bytes()
+    """With the same line ends on every platform."""
+    return file.read_bytes().replace(b"\r\n", b"\n")
 
 
 def dependencies(file: Path, project: Path = PROJECT) -> list[Path]:

@@ -32,8 +32,9 @@ class GeneratedSource:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        name = f"custom_{hashlib.sha256(text.encode()).hexdigest()[:24]}"
-        self.file = cache_root() / name / f"{name}.py"
+        digest = hashlib.sha256(text.encode()).hexdigest()[:24]
+        name = f"custom_{digest}"
+        self.file = cache_root() / digest / "custom.py"  # Numba repeats both names in its own paths
         # Numba finds a cached function's module by its name.
         module = sys.modules[name] = ModuleType(name)
         exec(compile(text, self.file, "exec"), vars(module))

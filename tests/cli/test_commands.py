@@ -11,17 +11,16 @@ import pytest
 
 import physics
 from tests.cli.invoke import swinglab
-from tests.faults import disk_full_after
+from tests.faults import disk_full_after, windows_only
 
 MAIN = "from app.cli import main; main()"
 ENDLESS = ["simulate", "classic", "--until", "100000"]
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, terminals and file size limits")
 
 
-def start(arguments, setup="", stderr=subprocess.PIPE):
+def start(arguments, setup="", stderr=subprocess.PIPE, **options):
     swinglab("simulate classic --until 0.01")  # so that the child finds the kernels on disk
     command = [sys.executable, "-c", setup + MAIN, *arguments]
-    return subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=stderr)
+    return subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=stderr, **options)
 
 
 def table(source):
@@ -102,7 +101,7 @@ def test_a_runaway_fails_and_says_what_was_kept():
     assert not Path("run.csv").exists()
 
 
-@posix
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
 @pytest.mark.parametrize(("name", "suffix"), [("SIGINT", ".csv"), ("SIGTERM", ".npz")])
 def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far(name, suffix):
     Path(f"run{suffix}").write_text("earlier")
@@ -128,6 +127,40 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
     assert len(list(Path().iterdir())) == 2
 
 
+# Once there are rows, it presses the keys in its own console, which it shares with no other process.
+PRESS = """
+import ctypes, pathlib, threading, time
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+def press():
+    table = pathlib.Path("run-partial.csv")
+    while not table.exists() or table.stat().st_size < 50_000:
+        time.sleep(0.02)
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent({}, 0)
+threading.Thread(target=press, daemon=True).start()
+"""
+
+
+@windows_only
+@pytest.mark.parametrize("keys", ["CTRL_C_EVENT", "CTRL_BREAK_EVENT"])
+def test_ctrl_c_and_ctrl_break_on_windows_keep_the_samples_so_far(keys):
+    setup = PRESS.format(int(getattr(signal, keys)))
+    arguments = ["simulate", "classic", "--until", "2000", "-o", "run.csv"]
+    child = start(arguments, setup, creationflags=subprocess.CREATE_NO_WINDOW)
+    _, errors = child.communicate()
+    assert child.returncode == 130
+    assert errors.startswith("Interrupted.") and "run-partial.csv" in errors
+    assert np.isfinite(table("run-partial.csv")["heat"]).all()
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    def run(*arguments):
+        command = [sys.executable, "-c", MAIN, *arguments]
+        return subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+    assert "q₂" in run("terms", "classic").stdout.decode()
+    assert "振り子" in run("terms", "振り子").stderr.decode()
+
+
 def test_an_interruption_that_lands_in_a_callback_is_not_lost():
     script = """
 import ctypes, signal, time
@@ -143,7 +176,6 @@ reporting_errors(compiling)()
     assert (child.returncode, child.stderr) == (130, "Interrupted.\n")
 
 
-@posix
 def test_a_closed_pipe_is_quiet():
     with start(ENDLESS) as child:
         assert child.stdout.readline().startswith("t,member")
@@ -151,7 +183,6 @@ def test_a_closed_pipe_is_quiet():
         assert (child.stderr.read(), child.wait()) == ("", 0)
 
 
-@posix
 @pytest.mark.parametrize("name", ["run.csv", "run.npz"])
 def test_a_full_disk_fails_and_leaves_the_old_file(name):
     Path(name).write_text("earlier")

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -29,3 +30,34 @@ def test_an_unknown_format_is_refused():
 def test_without_gravity_a_cyclic_coordinate_shows_as_one():
     assert "∂ℒ/∂θ = 0\n" not in swinglab("derive elastic").stdout
     assert "∂ℒ/∂θ = 0\n" in swinglab("derive elastic --set parameters.g=0").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.txt", "text"), ("a.TEX", "latex"), ("a.md", "markdown"), ("a.py", "python")]
+)
+def test_a_file_is_utf_8_in_the_format_of_its_extension(name, form):
+    result = swinglab(f"derive elastic -o {name}")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert Path(name).read_text("utf-8") == swinglab(f"derive elastic --format {form}").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("-o a.txt", "--force"),
+        ("-o a.pdf", ".txt or .tex or .md or .py"),
+        ("-o a.txt --force --format latex", "a.txt is a name for text"),
+    ],
+)
+def test_a_refused_output_changes_nothing(options, message):
+    Path("a.txt").write_text("earlier")
+    result = swinglab(f"derive elastic {options}")
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert [each.read_text() for each in Path().iterdir()] == ["earlier"]
+
+
+def test_force_replaces_the_file():
+    Path("a.tex").write_text("earlier")
+    assert swinglab("derive elastic -o a.tex --format latex --force").exit_code == 0
+    assert Path("a.tex").read_text("utf-8").startswith(r"\documentclass")

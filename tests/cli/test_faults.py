@@ -11,9 +11,7 @@ from matplotlib.figure import Figure
 
 from app import files
 from tests.cli.invoke import swinglab
-from tests.faults import disk_full_after, handling_signals
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, size limits and /proc")
+from tests.faults import disk_full_after, handling_signals, make_link, unwritable_folder, windows_only
 
 SMALL = "--size 96x64"
 OUTPUTS = {
@@ -30,7 +28,7 @@ OUTPUTS = {
     "figures/q1.png": "plot classic --until {}",
 }
 QUICK_OUTPUTS = ("run.csv", "run.npz", "film.mp4", "film.gif", "still.png", "section.csv", "map.npz")
-ODD = "-é: 振り子 $x^2$ %s 'q' [b]"
+ODD = "-é 振り子 $x^2$ %s 'q' [b]" + ("" if sys.platform == "win32" else ": c")
 
 
 def write(name, until, folder=".", *more):
@@ -57,7 +55,7 @@ def test_a_full_disk(name):
 
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_an_unwritable_folder(name):
-    result = write(name, 99_999, "/proc")
+    result = write(name, 99_999, unwritable_folder())
     assert result.exit_code == 2
     assert "/proc" in result.stderr
 
@@ -165,9 +163,41 @@ def test_an_interrupted_section_keeps_the_crossings_so_far(monkeypatch):
 @pytest.mark.parametrize("spelling", ["x.mp4", "./sub/../x.mp4", "here/x.mp4", "link.json", "{}/x.mp4"])
 def test_two_options_may_not_name_one_file(spelling):
     Path("sub").mkdir()
-    Path("here").symlink_to(".")
-    Path("link.json").symlink_to("x.mp4")
+    if spelling.startswith(("here", "link")):
+        make_link("here", ".")
+        make_link("link.json", "x.mp4")
+    before = set(Path().iterdir())
     result = swinglab("play --record x.mp4 --quit-after 0 --force --report", spelling.format(Path.cwd()))
     assert result.exit_code == 2
     assert "is the same file as --record x.mp4" in result.stderr
-    assert len(list(Path().iterdir())) == 3
+    assert set(Path().iterdir()) == before
+
+
+@windows_only
+@pytest.mark.parametrize("name", QUICK_OUTPUTS)
+def test_a_file_that_is_open_in_excel_stays_and_so_does_the_new_work(name):
+    make_earlier_file(name)
+    with Path(name).open():  # which, as Excel does, lets nobody delete it
+        result = write(name, 0.2, ".", "--force")
+    other_name = name.replace(".", "-2.")
+    assert result.exit_code == 1
+    assert result.stderr.endswith(f"may be open in another program, so this output is in {other_name}\n")
+    assert Path(name).read_text() == "earlier"
+    assert sorted(map(str, Path().iterdir())) == [other_name, name]
+    assert Path(other_name).stat().st_size
+
+
+@windows_only
+@pytest.mark.parametrize("name", ["aux.csv", "NUL.csv", "run:1.csv", "why?.csv"])
+def test_a_name_that_windows_forbids_is_refused(name):
+    result = swinglab("simulate classic --until 1 -o", name)
+    assert result.exit_code == 2
+    assert "device" in result.stderr or "a name cannot hold" in result.stderr
+    assert not list(Path().iterdir())
+
+
+@windows_only
+def test_on_windows_names_that_differ_in_case_are_one_file():
+    result = swinglab("play --record x.mp4 --quit-after 0 --report X.MP4")
+    assert result.exit_code == 2
+    assert "is the same file as --record x.mp4" in result.stderr

@@ -1,7 +1,6 @@
 import itertools
 import re
 import shlex
-import signal
 import subprocess
 import sys
 import time
@@ -26,7 +25,6 @@ from tests.faults import disk_full_after
 
 SMALL = "--size 160x90"
 FILMS = ["mp4", "webm", "gif"]
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and file size limits")
 
 
 def render(line, status=0):
@@ -180,7 +178,6 @@ def test_a_run_that_blows_up_fails_with_the_film_so_far():
     assert not Path("a.mp4").exists()
 
 
-@posix
 @pytest.mark.parametrize("kind", FILMS)
 def test_a_full_disk_leaves_a_film_that_plays(kind):
     render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")  # so that no cache is written under the limit
@@ -191,7 +188,6 @@ def test_a_full_disk_leaves_a_film_that_plays(kind):
     assert len(decoded(f"a-partial.{kind}")) == int(re.search(r"The first (\d+) frames", said)[1]) > 5
 
 
-@posix
 def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
     render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")
     arguments = f"render classic {SMALL} --until 1000 --draft -o a.mp4".split()
@@ -200,7 +196,7 @@ def test_a_kill_leaves_a_film_that_plays_under_the_name_announced():
         partial = Path(child.stderr.readline().split()[-1])
         while child.poll() is None and not (partial.exists() and partial.stat().st_size > 30_000):
             time.sleep(0.02)
-        child.send_signal(signal.SIGKILL)
+        child.kill()
     assert len(decoded(partial)) > 10
 
 
@@ -243,3 +239,11 @@ def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment,
     assert ("k-partial.gif" in said) == kept
     assert ("Nothing was kept" in said) != kept
     assert [len(decoded(each)) for each in Path().iterdir()] == ([4] if kept else [])
+
+
+def test_a_film_that_windows_may_not_play_is_told_with_advice(monkeypatch):
+    line = f"classic {SMALL} --until 0.04 --draft --force -o a"
+    assert "Warning" not in render(f"{line}.mp4")
+    monkeypatch.setattr("app.export.video.LEVEL_BLOCKS", 10)
+    assert re.search(r"Warning: 160x90 at 25 .* level 5\.1.* --fps 30", render(f"{line}.mp4"))
+    assert "Warning" not in render(f"{line}.webm")

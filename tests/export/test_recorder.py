@@ -10,9 +10,9 @@ import pytest
 from app.export import recorder as recording
 from app.export.recorder import Recorder
 from app.export.video import Encoder
+from tests.faults import size_limits
 
 SIZE = 64, 48
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs file size limits and SIGKILL")
 
 
 def grey(level, size=SIZE):
@@ -152,10 +152,12 @@ def test_any_failure_of_the_encoder_becomes_the_error_message(tmp_path, monkeypa
 
 # Records 3 s of noise, and is killed or finds its disk full. Prints how many frames were encoded.
 CHILD = """
-import os, resource, sys, time, numpy as np
+import os, sys, time, numpy as np
 from app.export.recorder import Recorder
 path, fault = sys.argv[1:]
-def fill_disk(room): resource.setrlimit(resource.RLIMIT_FSIZE, (os.path.getsize(path) + room,) * 2)
+def fill_disk(room):
+    import resource
+    resource.setrlimit(resource.RLIMIT_FSIZE, (os.path.getsize(path) + room,) * 2)
 recorder = Recorder(path, (64, 48))
 noise = np.random.default_rng(0)
 for k in range(180):
@@ -179,11 +181,24 @@ print(recorder.error)
 """
 
 
-@posix
 @pytest.mark.parametrize("fault", ["killed", "full", "full at the end", "full in the index"])
 def test_all_but_the_last_second_survives(tmp_path, fault):
+    if fault != "killed":
+        size_limits()
     command = [sys.executable, "-c", CHILD, tmp_path / "a.mp4", fault]
     child = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (child.returncode, child.stderr) == (-9 if fault == "killed" else 0, "")
+    assert (abs(child.returncode), child.stderr) == (9 if fault == "killed" else 0, "")
     assert fault == "killed" or "File too large" in child.stdout
     assert len(decoded(tmp_path / "a.mp4")) > max(130, int(child.stdout.split()[0])) - 60
+
+
+@pytest.mark.parametrize(
+    ("size", "fps"),
+    [((2560, 1440), 60), ((3840, 2160), 30), ((3840, 2160), 31), ((4096, 2304), 1), ((4096, 2306), 1)],
+)
+def test_the_warning_goes_with_the_level_that_the_encoder_writes(tmp_path, size, fps):
+    recorder = Recorder(tmp_path / "a.mp4", size, fps)
+    recorder.close()
+    with av.open(str(recorder.path)) as video:
+        level = video.streams.video[0].codec_context.extradata[3]
+    assert bool(recorder.warning) == (level > 51)

@@ -1,4 +1,3 @@
-import sys
 from threading import Event
 
 import numpy as np
@@ -73,8 +72,7 @@ def test_a_run_of_no_length_is_exported_by_another_process(tmp_path):
     assert names == {"run", "about", "q1", "q2", "v1", "v2", "tip", "phase", "energy"}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the reason is worded differently")
 def test_a_failure_in_the_other_process_is_explained(tmp_path):
     traces = trace(ScriptedRun(load_scene("classic"), 0))
-    with pytest.raises(OSError, match=r"No such file.*missing/q1\.png"):
+    with pytest.raises(OSError, match=r"No such file.*missing[/\\]+q1\.png"):
         run_folder.write_figures_in_subprocess(traces, tmp_path / "missing")

@@ -1,6 +1,5 @@
 import csv
 import shutil
-import sys
 import tracemalloc
 
 import numpy as np
@@ -99,7 +98,6 @@ def test_the_arrays_of_an_npz_can_be_read_as_a_kill_would_leave_them(tmp_path, m
     save_table(tmp_path / "run.npz", watched())
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_interruptions_during_the_packing_wait_for_it(tmp_path, monkeypatch):
     copy = shutil.copyfileobj
     with handling_signals() as send:

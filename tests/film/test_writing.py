@@ -1,4 +1,3 @@
-import signal
 import time
 from concurrent.futures import Future
 
@@ -12,7 +11,6 @@ PICTURE = Future()
 PICTURE.set_result(b"a picture")
 
 
-@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
 @pytest.mark.parametrize("presses", [1, 3])
 def test_ctrl_c_waits_for_the_write_under_way(presses, tmp_path, monkeypatch):
     def save_slowly(*arguments):

@@ -1,6 +1,7 @@
 import unicodedata
 
 import numpy as np
+import pygame
 import pytest
 
 from app.view import fonts
@@ -61,6 +62,28 @@ def test_text_leaves_the_picture_opaque_and_fits():
     assert 60 < width <= 80
     assert ink(canvas).any()
     assert (canvas.pixels[..., 3] == 255).all()
+
+
+@pytest.mark.parametrize(
+    ("platform", "name"),
+    [
+        ("darwin", "ヒラギノ角ゴシック W3"),
+        ("darwin", "ヒラキ\u3099ノ角コ\u3099シック W3"),
+        ("darwin", "Hiragino Sans GB"),
+        ("darwin", "PingFang"),
+        ("darwin", "AppleSDGothicNeo"),
+        ("darwin", "Arial Unicode"),
+        ("win", "Yu Gothic Medium"),
+        ("win", "Microsoft YaHei"),
+        ("win", "Malgun Gothic (TrueType)"),
+    ],
+)
+def test_system_fonts_are_found_under_the_names_that_pygame_gives_them(platform, name, monkeypatch):
+    installed = {}
+    getattr(pygame.sysfont, f"_parse_font_entry_{platform}")(name, "the font's file", installed)
+    monkeypatch.setattr(pygame.sysfont, "Sysfonts", installed)
+    monkeypatch.setattr(pygame.sysfont, "is_init", True)
+    assert set(fonts._system_fonts()) == {"the font's file"}
 
 
 def test_japanese_uses_a_system_font():

@@ -5,13 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 from app.scene.storage import load_scene
 
-SWINGLAB = Path(sys.executable).with_name("swinglab")
+# An installation with `pip --target` has no script beside Python.
+SCRIPT = shutil.which("swinglab", path=sysconfig.get_path("scripts"))
+SWINGLAB = [SCRIPT] if SCRIPT else [sys.executable, "-P", "-c", "from app.cli import main; main()"]
 
 
 @contextmanager
@@ -46,7 +48,7 @@ def wait_for(find, seconds=120):
 class RealWindow:
     def __init__(self, display, folder, *arguments):
         self.folder, self._environment = folder, environment_for(display)
-        command = [SWINGLAB, "play", *arguments, "--report", "report.json", "--force"]
+        command = [*SWINGLAB, "play", *arguments, "--report", "report.json", "--force"]
         self.process = subprocess.Popen(
             command, cwd=folder, env=self._environment, stderr=subprocess.PIPE, text=True
         )

@@ -1,6 +1,5 @@
 import signal
 import time
-from pathlib import Path
 
 import pygame
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from app.world.commands import Grab
 from physics.compiled.kernel import never_compiling
 from physics.forces.hand import Hand
-from tests.faults import disk_full_after
+from tests.faults import disk_full_after, unwritable_folder
 
 
 @pytest.mark.parametrize("key", ["S", "Ctrl+S", "Ctrl+E", "V"])
@@ -16,7 +15,7 @@ from tests.faults import disk_full_after
 def test_a_failed_output_is_told_and_the_run_goes_on(desk, monkeypatch, key, fault):
     d = desk("thousand", size=(320, 240))
     if fault == "unwritable folder":
-        monkeypatch.chdir("/proc" if Path("/proc").is_dir() else pytest.skip("needs /proc"))
+        monkeypatch.chdir(unwritable_folder())
     with disk_full_after(100 if fault == "full disk" else -1):
         d.key(key)
         d.run_until(lambda: d.run(8) or d.alarmed)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pygame
 import pytest
@@ -7,6 +9,7 @@ from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.cache import DrawingCache
 from app.window import intent_queue
+from app.window.events import Events
 from app.world.bindings import BY_KEY
 from app.world.commands import Set
 from physics import Chain, TwoLinkArm
@@ -166,6 +169,27 @@ def test_a_dropped_file_opens_and_a_bad_one_only_complains(desk, tmp_path):
     assert d.world.scene == load_scene("arm")
 
 
+def test_the_arguments_that_macos_delivers_as_dropped_files_open_nothing(desk, monkeypatch):
+    monkeypatch.setattr("sys.orig_argv", ["python", "swinglab", "play", "arm", "--record", "a.mp4"])
+    d = desk("arm", "parameters.m2=3")
+    drops = [pygame.Event(pygame.DROPFILE, file=each) for each in ("play", "arm", str(Path.cwd() / "a.mp4"))]
+    events = Events(d.session)
+    events.handle(drops, d.frame)
+    d.run(0)
+    assert d.world.mechanism.m2 == 3 and not d.alarmed
+    events.handle(drops[1:2], d.frame)  # later on, it is the user's own doing
+    d.run(0)
+    assert d.world.scene == load_scene("arm")
+
+
+def test_full_screen_has_a_key_that_macos_leaves_alone(desk, monkeypatch):
+    d = desk(size=(320, 240))
+    toggles = []
+    monkeypatch.setattr(d.session.display, "toggle_full_screen", lambda: toggles.append(True))
+    d.send(pygame.KEYDOWN, key=pygame.K_f, scancode=0, mod=pygame.KMOD_LGUI)
+    assert len(toggles) == 1 and "force" not in d.world.view.arrows
+
+
 def test_a_clicker_steps_through_every_preset_and_keeps_the_theme(desk):
     d, titles = desk("classic", "view.theme=light", size=(400, 300)), []
     for _ in presets():
@@ -188,7 +212,7 @@ def test_a_command_waits_for_its_kernel_while_the_run_goes_on(desk, monkeypatch)
 
 def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
     d = desk("thousand", size=(400, 300))
-    for key in BY_KEY.keys() - {"F11", "G", "Ctrl+E"}:
+    for key in BY_KEY.keys() - {"F11", "Ctrl+F", "G", "Ctrl+E"}:
         d.key("Esc")
         d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
         d.key(key)

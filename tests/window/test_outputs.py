@@ -1,6 +1,5 @@
 """What the window writes, when names clash, the disk is full, or the user quits."""
 
-import sys
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -85,7 +84,6 @@ def test_a_forced_recording_replaces_the_old_files_only_at_its_end(desk):
     assert playable_frames(video) and load_take(take).seconds > 0
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("way", ["Q", "Esc", "closing", "Ctrl-C"])
 def test_quitting_shows_what_it_waits_for_and_can_be_cut_short(desk, monkeypatch, way):
     def never_finish(traces, folder):

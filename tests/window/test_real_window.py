@@ -21,7 +21,7 @@ def frames_of(path):
 def screenless(folder, *arguments, **environment):
     others = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "SDL" not in key}
     return subprocess.Popen(
-        [SWINGLAB, "play", *arguments],
+        [*SWINGLAB, "play", *arguments],
         cwd=folder,
         env=others | environment,
         stderr=subprocess.PIPE,
@@ -71,8 +71,11 @@ def test_a_recording_plays_at_true_speed_and_the_run_is_that_of_simulate(tmp_pat
     assert report["time"] > 0 and report["q"] + report["v"] == lead.tolist()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs signals")
-@pytest.mark.parametrize("name, status", [("SIGKILL", -9), ("SIGTERM", 130), ("SIGINT", 130)])
+# On Windows, sending SIGTERM kills the process.
+ENDINGS = [("SIGTERM", 1)] if os.name == "nt" else [("SIGKILL", -9), ("SIGTERM", 130), ("SIGINT", 130)]
+
+
+@pytest.mark.parametrize("name, status", ENDINGS)
 def test_a_recording_survives_a_signal(tmp_path, name, status):
     process = screenless(tmp_path, "--size", "320x240", "--record", "a.mp4", SDL_VIDEODRIVER="dummy")
     wait_for(lambda: (tmp_path / "a.mp4").exists() and (tmp_path / "a.mp4").read_bytes().count(b"moof") > 2)
@@ -87,5 +90,5 @@ def test_with_no_display_it_names_a_command_that_works(tmp_path):
     message = process.stderr.read()
     assert process.wait() == 1 and "no display" in message
     command = next(line.split() for line in message.splitlines() if "swinglab simulate" in line)
-    subprocess.run([SWINGLAB, *command[1:]], cwd=tmp_path, check=True)
+    subprocess.run([*SWINGLAB, *command[1:]], cwd=tmp_path, check=True)
     assert (tmp_path / command[-1]).stat().st_size > 1000

@@ -18,7 +18,8 @@ from tests.window.work_meter import MOST_PER_FRAME, WorkMeter
 
 ACTIONS = int(os.environ.get("SWINGLAB_STRESS", 150))
 SIZE = 640, 400
-KEYS = [*sorted(BY_KEY.keys() - {"Q", "F11", "G", "Ctrl+E"}), "Esc", "Enter", "Space", "Tab", "PageUp"]
+LEFT_OUT = {"Q", "F11", "Ctrl+F", "G", "Ctrl+E"}
+KEYS = [*sorted(BY_KEY.keys() - LEFT_OUT), "Esc", "Enter", "Space", "Tab", "PageUp"]
 TEXTS = ["0", "-1", "0.3", "2", "45deg", "pi", "1e99", "1e-99", "auto", "", "é\0", "1; 2", "nan", "5 cm"]
 
 

@@ -35,7 +35,7 @@ def tiles_from_cluster(
     except CancelledError:
         raise Failure(f"the connection to the scheduler at {address} was lost") from None
     except Exception as error:
-        advice = "The scheduler and every worker need this same version of Swinglab"
+        advice = "The scheduler and every worker need the same version of Swinglab and of Numba"
         raise Failure(one_line(f"the cluster at {address} failed: {error}. {advice}")) from None
     finally:
         with suppress(OSError):

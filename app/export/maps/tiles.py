@@ -2,19 +2,20 @@
 
 import glob
 import hashlib
-import inspect
 import json
 import shutil
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from app.errors import Failure
+from app.export.maps.code_version import CodeVersion
 from app.files import PARTIAL, errors_naming, versions_of, write_atomically
 from app.instruments.map import QUANTITIES
 from app.run.build import dynamics_of
@@ -25,7 +26,6 @@ from physics.arrays import Array
 from physics.chaos.instruments import checked_quantity
 from physics.chaos.maps import MapQuantity, refine
 from physics.chaos.patch import Patch
-from physics.compiled.cache import source_digest
 
 TILE_SIDE = 256
 
@@ -54,7 +54,7 @@ class MapJob:
     until: float  # seconds after the scene's start
     dt: float
     tile_side: int
-    code_version: str
+    code_version: CodeVersion
 
     @classmethod
     def of(cls, scene: Scene, kind: str, patch: Patch, until: float) -> Self:
@@ -62,7 +62,7 @@ class MapJob:
         document = {key: value for key, value in to_document(scene).items() if key not in IGNORED_KEYS}
         if not (scene.t or scene.control.moves_target):  # only the time and a path depend on the start
             del document["start"]
-        return cls(document, kind, patch, until, quantity.dt, TILE_SIDE, _code_version(quantity))
+        return cls(document, kind, patch, until, quantity.dt, TILE_SIDE, _code_version())
 
     @property
     def fingerprint(self) -> str:
@@ -87,10 +87,9 @@ class MapJob:
 
 
 def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambda pixels: None) -> Array:
+    if difference := _code_version().difference_from(job.code_version):
+        raise Failure(f"the worker on {socket.gethostname()} has {difference}")
     quantity = job.map_quantity()
-    code_version = _code_version(quantity)
-    if code_version != job.code_version:
-        raise Failure(f"this copy of Swinglab is {code_version}, and the map was begun by {job.code_version}")
     q1 = job.patch.q1[tile.column : tile.column + tile.width]
     q2 = job.patch.q2[tile.row : tile.row + tile.height]
     for picture in refine(quantity, q1, q2):
@@ -98,11 +97,9 @@ def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambd
     return picture.values
 
 
-def _code_version(quantity: MapQuantity) -> str:
-    """Identifies the code, since tiles from two versions need not fit together."""
-    classes = type(quantity), type(quantity.dynamics.mechanism)
-    digests = [source_digest(Path(inspect.getfile(each)))[:6] for each in classes]
-    return "-".join([version("swinglab"), *digests])
+@cache
+def _code_version() -> CodeVersion:
+    return CodeVersion.of(Path(__file__).resolve())
 
 
 class TileStore:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 
 import physics
 from app.export.maps import cluster, tiles
 from app.scene.storage import load_scene
 from tests.cli.invoke import swinglab
+
+distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
 WORKER = """
 import asyncio, sys
@@ -30,7 +31,7 @@ asyncio.run(serve())
 
 
 class RunningCluster(NamedTuple):
-    pool: LocalCluster
+    pool: distributed.LocalCluster
     workers: list[subprocess.Popen]
 
 
@@ -50,11 +51,11 @@ def local():
 def running(local, tmp_path_factory):
     options = {"n_workers": 0, "host": "127.0.0.1", "protocol": "tcp", "scheduler_port": 0}
     hidden = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**options, dashboard_address=None, scheduler_kwargs=hidden) as pool:
+    with distributed.LocalCluster(**options, dashboard_address=None, scheduler_kwargs=hidden) as pool:
         command = [sys.executable, "-c", WORKER, pool.scheduler_address, tmp_path_factory.mktemp("workers")]
         workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
         try:
-            with Client(pool, set_as_default=False) as client:
+            with distributed.Client(pool, set_as_default=False) as client:
                 client.wait_for_workers(2, timeout=60)
             yield RunningCluster(pool, workers)
         finally:
@@ -87,9 +88,12 @@ def test_a_custom_system_goes_to_the_cluster_too(running):
 
 
 def test_a_worker_with_other_code_is_refused(running, monkeypatch):
-    monkeypatch.setattr(tiles, "_code_version", lambda quantity: "0.0.1")
+    ours = tiles._code_version()
+    edited = ours._replace(digests=ours.digests | {"physics/chaos/flips.py": "edited"})
+    monkeypatch.setattr(tiles, "_code_version", lambda: edited)
     result = map_on(running.pool.scheduler_address)
     assert result.exit_code == 1
+    assert f"{socket.gethostname()} has different code in physics/chaos/flips.py." in result.stderr
     assert "same version" in result.stderr
     assert not Path("m.npz").exists()
 

@@ -9,6 +9,8 @@ from filelock import FileLock
 import physics
 from physics.compiled import cache
 from physics.compiled.kernel import Callback, Kernel
+from physics.custom.generated import GeneratedSource
+from physics.mechanisms import chain_equations
 from tests.faults import disk_full_after
 
 PROBE = """
@@ -109,3 +111,14 @@ def test_a_changed_helper_in_another_file_is_compiled_again(tmp_path):
         command = [sys.executable, "-B", "-c", "from physics.probe import scaled; print(scaled(1.0))"]
         assert float(subprocess.check_output(command, cwd=tmp_path)) == factor
     assert len(list((tmp_path / "cache").rglob("*.nbc"))) == 2
+
+
+def test_the_longest_paths_fit_windows_limit_under_a_long_user_name():
+    GeneratedSource("def accelerate(p, at, out):\n    pass\n").kernels["accelerate"].prepare()
+    Callback(chain_equations.accelerate.function, chain_equations.accelerate.signature).prepare()
+    root = rf"C:\Users\{'x' * 64}\AppData\Local\swinglab\Cache\kernels"
+    while_written = ".tmp." + 16 * "0"
+    files = [each.relative_to(cache.cache_root()) for each in cache.cache_root().rglob("*.nbc")]
+    paths = [rf"{root}\{each}{while_written}" for each in files]
+    assert len(paths) == 2
+    assert max(map(len, paths)) <= 259
