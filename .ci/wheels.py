@@ -27,7 +27,7 @@ class Platform(NamedTuple):
     uv_name: str
     tags: tuple[str, ...]
     macos: int = 0
-    pythons: tuple[str, ...] = PYTHONS
+    newest_python: str = PYTHONS[-1]
 
 
 def linux(name: str, machine: str) -> Platform:
@@ -43,7 +43,9 @@ def apple_silicon(macos: int) -> Platform:
 
 PLATFORMS = (
     Platform("Windows x64", "win32", "AMD64", "x86_64-pc-windows-msvc", ("win_amd64",)),
-    Platform("Intel Mac", "darwin", "x86_64", "x86_64-apple-darwin", ("macosx_13_0_x86_64",), 13, PYTHONS[:3]),
+    Platform(
+        "Intel Mac", "darwin", "x86_64", "x86_64-apple-darwin", ("macosx_13_0_x86_64",), 13, PYTHONS[:3]
+    ),
     apple_silicon(13)._replace(pythons=PYTHONS[:4]),
     apple_silicon(14),
     linux("Linux ARM", "aarch64"),
@@ -89,5 +91,7 @@ def has_wheels(platform: Platform, python: str) -> bool:
 
 if __name__ == "__main__":
     pythons = sys.argv[1:] or PYTHONS
-    results = [has_wheels(each, python) for each in PLATFORMS for python in each.pythons if python in pythons]
+    results = [
+        has_wheels(each, python) for each in PLATFORMS for python in pythons if python <= each.newest_python
+    ]
     sys.exit(0 if all(results) else 1)

@@ -1,16 +1,13 @@
 import re
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 
 from app.scene.storage import load_scene
 from app.world.bindings import GROUPS
 from tests.cli.invoke import swinglab
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.examples import PAGES, ROOT, SOURCES, commands_in
 
 
 def test_the_table_of_keys_is_that_of_the_bindings():
@@ -55,18 +52,16 @@ def test_the_manuals_scenes_load(texts, tmp_path):
         assert load_scene(tmp_path / "a.toml", warn=pytest.fail).mechanism.size
 
 
-def commands_in(page):
-    text = page.read_text("utf-8").replace("\\\n", "")
-    lines = re.findall(r"^(?:\.venv/bin/)?swinglab (.*?)(?: > .*)?$", text, re.MULTILINE)
-    return [shlex.split(line, comments=True) for line in lines if "HOST" not in line]
+COMMANDS = dict.fromkeys(command for file in PAGES + SOURCES for command in commands_in(file))
 
 
-@pytest.mark.parametrize("arguments", [each for page in PAGES for each in commands_in(page)], ids=" ".join)
-def test_the_manuals_commands_run(arguments, tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypatch):
     """Each as written, but cut short and small. Of an option given twice, the last counts."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    if arguments[:2] == ["render", "throw.take"]:
+    arguments = shlex.split(command)[1:]
+    if arguments[1:2] == ["throw.take"]:
         shutil.copy(ROOT / "tests" / "released" / "format-1" / "performance.take", "throw.take")
     shorter = {
         "play": "--quit-after 0", "render": "--from 0 --until 0.05 --size 64x36", "plot": "--until 0.05",

@@ -31,7 +31,7 @@ def lyapunov(
     \b
     Examples:
       swinglab lyapunov classic --until 500
-      swinglab lyapunov classic --until 500 --set start.q=[0.1,0.1] --json
+      swinglab lyapunov classic --until 500 --set "start.q=[0.1, 0.1]" --json
     """
     from app.run.build import dynamics_of
     from physics.arrays import ensemble_of

@@ -51,7 +51,7 @@ def poincare(
     \b
     Examples:
       swinglab poincare classic --until 1000 -o section.csv
-      swinglab poincare classic --set start.q=[0.9,1.2] --until 1000 --orbits 60 -o section.png
+      swinglab poincare classic --set "start.q=[0.9, 1.2]" --until 1000 --orbits 60 -o section.png
     """
     from app.run.build import dynamics_of
     from physics import Runaway

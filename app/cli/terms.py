@@ -13,7 +13,7 @@ def terms(
     scene_name: SceneArgument,
     torque: Annotated[
         str | None,
-        typer.Option(metavar="LIST", help="Forward dynamics: joint torques, as in [0, 1]."),
+        typer.Option(metavar="LIST", help='Forward dynamics: joint torques, as in --torque "[0, 1]".'),
     ] = None,
     acceleration: Annotated[
         str | None, typer.Option(metavar="LIST", help="Inverse dynamics: the dv/dt to find the torques for.")
@@ -28,9 +28,9 @@ def terms(
 
     \b
     Examples:
-      swinglab terms arm --set 'start.q=["30deg", "60deg"]' --set 'start.v=[1, 2]'
-      swinglab terms arm --acceleration '[0, 0]'
-      swinglab terms telescopic --torque '[5, 0]' --json
+      swinglab terms arm --set "start.q=[30deg, 60deg]" --set "start.v=[1, 2]"
+      swinglab terms arm --acceleration "[0, 0]"
+      swinglab terms telescopic --torque "[5, 0]" --json
     """
     import physics
     from app.cli.terms_text import terms_text

@@ -112,7 +112,7 @@ def entries(given: object, length: int | None = None) -> list[object]:
     else:
         found = [given]
     if length is not None and len(found) != length:
-        hint = '; a decimal comma needs quotes, as in "0,5"' if len(found) > length else ""
+        hint = '; with decimal commas, write a list as "0,5; 1,5"' if len(found) > length else ""
         raise SceneError("", f"needs a list of {length} values, not {len(found)}{hint}", given)
     return found
 

@@ -19,7 +19,8 @@ NO_DISPLAY = """there is no display to open a window on. These work without one:
   swinglab render thousand --until 20 -o thousand.mp4"""
 
 NOT_CE = """plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
-  python -m pip uninstall -y pygame pygame-ce && python -m pip install pygame-ce"""
+  python -m pip uninstall -y pygame pygame-ce
+  python -m pip install pygame-ce"""
 
 
 class Display:

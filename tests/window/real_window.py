@@ -18,8 +18,9 @@ SWINGLAB = [SCRIPT] if SCRIPT else [sys.executable, "-P", "-c", "from app.cli im
 
 @contextmanager
 def virtual_screen(size="1280x720"):
-    """Gives the display's name, or None where the tools are missing. CI never goes without them."""
-    if not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))):
+    """Gives the display's name, or None where the tools are missing. CI on Linux must have them."""
+    required = os.environ.get("CI") and sys.platform == "linux"
+    if not (required or (shutil.which("Xvfb") and shutil.which("xdotool"))):
         yield None
         return
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]

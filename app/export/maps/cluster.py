@@ -46,7 +46,9 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise Failure("--scheduler needs Dask: pip install 'swinglab[cluster]'") from None
+        raise Failure(
+            '--scheduler needs Dask. In the folder of Swinglab: pip install -e ".[cluster]"'
+        ) from None
     # It logs, with a traceback, each fault that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
