@@ -43,10 +43,8 @@ def apple_silicon(macos: int) -> Platform:
 
 PLATFORMS = (
     Platform("Windows x64", "win32", "AMD64", "x86_64-pc-windows-msvc", ("win_amd64",)),
-    Platform(
-        "Intel Mac", "darwin", "x86_64", "x86_64-apple-darwin", ("macosx_13_0_x86_64",), 13, PYTHONS[:3]
-    ),
-    apple_silicon(13)._replace(pythons=PYTHONS[:4]),
+    Platform("Intel Mac", "darwin", "x86_64", "x86_64-apple-darwin", ("macosx_13_0_x86_64",), 13, "3.13"),
+    apple_silicon(13)._replace(newest_python="3.14"),
     apple_silicon(14),
     linux("Linux ARM", "aarch64"),
     linux("Linux x86-64", "x86_64"),
@@ -91,7 +89,6 @@ def has_wheels(platform: Platform, python: str) -> bool:
 
 if __name__ == "__main__":
     pythons = sys.argv[1:] or PYTHONS
-    results = [
-        has_wheels(each, python) for each in PLATFORMS for python in pythons if python <= each.newest_python
-    ]
+    supported = [(each, python) for each in PLATFORMS for python in pythons if python <= each.newest_python]
+    results = [has_wheels(platform, python) for platform, python in supported]
     sys.exit(0 if all(results) else 1)

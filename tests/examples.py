@@ -26,9 +26,7 @@ def examples_in(file):
 
 def commands_in(file):
     """The `swinglab` commands that stand on a line of their own, so they are whole."""
-    found = re.findall(
-        r"^(?: {2,}|\$ )?(swinglab \w.*?)(?:  .*|\"\"\")?$", file.read_text("utf-8"), re.MULTILINE
-    )
+    found = COMMAND_LINE.findall(file.read_text("utf-8"))
     return [command for command in found if "HOST" not in command]
 
 

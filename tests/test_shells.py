@@ -26,22 +26,8 @@ def test_every_example_is_portable():
 
 
 def test_what_some_shell_would_change_is_refused():
-    faults = [
-        "'a b'",
-        "q=[1]",
-        "1,2",
-        "r^4",
-        "k*r",
-        "sin(a)",
-        "@a",
-        "# why",
-        "> a",
-        "&& a",
-        "a;b",
-        "\\",
-        "~/a",
-    ]
-    faults += ["-o.png", '"a="b""', '"$a"', '"5%"', '"a!"', '""']
+    faults = ["'a b'", "q=[1]", "1,2", "r^4", "k*r", "sin(a)", "@a", "# why", "> a", "&& a", "a;b", "~/a"]
+    faults += ["\\", "-o.png", '"a="b""', '"$a"', '"5%"', '"a!"', '""']
     assert [each for each in faults if is_portable(f"swinglab play {each}")] == []
     assert not is_portable("A=1 pytest") and not is_portable(".venv/bin/swinglab play")
 

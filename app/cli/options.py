@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -153,5 +153,7 @@ def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str |
         return "already exists; add --force to replace it"
     if not path.parent.is_dir():
         return f"there is no folder {path.parent}; create it first"
+    with suppress(FileNotFoundError):
+        path.stat()  # fails for a name that is too long, which `exists` hides since Python 3.14
     uninterrupted(lambda: Draft(path).close())  # only trying tells whether a folder takes a new file
     return None

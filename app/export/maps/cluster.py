@@ -46,9 +46,8 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise Failure(
-            '--scheduler needs Dask. In the folder of Swinglab: pip install -e ".[cluster]"'
-        ) from None
+        advice = 'In the folder of Swinglab, run: pip install -e ".[cluster]"'
+        raise Failure(f"--scheduler needs Dask. {advice}") from None
     # It logs, with a traceback, each fault that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
