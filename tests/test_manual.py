@@ -64,10 +64,14 @@ def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypa
     if arguments[1:2] == ["throw.take"]:
         shutil.copy(ROOT / "tests" / "released" / "format-1" / "performance.take", "throw.take")
     shorter = {
-        "play": "--quit-after 0", "render": "--from 0 --until 0.05 --size 64x36", "plot": "--until 0.05",
-        "map": "--size 16x16 --until 1", "poincare": "--until 5", "lyapunov": "--until 5",
+        "play": "--quit-after 0 --report report.json",
+        "render": "--from 0 --until 0.05 --size 64x36",
+        "plot": "--until 0.05",
+        "map": "--size 16x16 --until 1",
+        "poincare": "--until 5",
+        "lyapunov": "--until 5",
         "simulate": "--until 2.1",  # one example starts at 2 s
-    }  # fmt: skip
+    }
     result = swinglab(shlex.join(arguments), *shorter.get(arguments[0], "").split())
     assert result.exit_code == 0
     assert result.stdout or any(tmp_path.iterdir())
