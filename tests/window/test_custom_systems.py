@@ -60,7 +60,6 @@ def test_a_slider_changes_a_parameter_and_books_the_work(desk):
 
 def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(desk, tmp_path, monkeypatch):
     monkeypatch.setattr(watch, "INTERVAL", 0)
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     d, file, text = desk(), tmp_path / "mine.toml", presets()["elastic"].read_text("utf-8")
     text, calls, call = text.replace(', "equations"', ""), [], compiling.in_subprocess
     monkeypatch.setattr(compiling, "in_subprocess", lambda *job: calls.append(call(*job)))
@@ -81,6 +80,7 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
     assert "rO is neither" in d.message and d.alarmed and d.world.time > 0
     file.unlink()
     d.session.update()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))  # only now, so that the rest is shared
     with never_compiling():
         save(text.replace("(r - r0)^2", "(r - r0)^4"))
         assert d.session.queue.compiling and d.world.mechanism.name == "two-link-arm"
@@ -90,9 +90,9 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
 
 
 def test_the_equations_come_from_another_process_and_then_from_the_cache(desk, tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(store, "_pages", {})
     d = desk("arm")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with never_compiling():
         d.key("9")
         assert "equations" in d.world.view.panels and store.page_of(d.world.mechanism) is store.WAITING
