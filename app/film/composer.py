@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.film.instants import blurred_instants, sharp_instants
+from app.film.instants import Move, blurred_instants, sharp_instants
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
 from app.instruments.angle_map import AngleMap
@@ -12,10 +12,12 @@ from app.scene.view import View
 from app.view.canvas import Canvas
 from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
+from app.view.light.light import LightDrawer
+from app.view.light.processor import draw_on_processor
 from app.view.maps import angle_picture, patch_seen
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
-from app.view.stage.exposure import Exposure
+from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.stage import Shutter, draw_stage
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
@@ -29,22 +31,26 @@ class Composer:
     `warn` is called with each warning about the caption.
     """
 
-    def __init__(self, size: tuple[int, int], film: Film, draft: bool, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        size: tuple[int, int],
+        film: Film,
+        draft: bool,
+        warn: Callable[[str], None],
+        drawer: LightDrawer = draw_on_processor,
+    ) -> None:
         self.canvas = Canvas(size, min(size) / DESIGN_SIDE)
         self._film = film
         self._draft = draft
         self._warn = warn
-        self._exposure = Exposure(size)
+        self._lighting = LIVE._replace(drawer=drawer) if draft else Lighting(drawer)
         self._motion_blur = MotionBlur(size)
         self._map: AngleMap | None = None
 
-    def draw(
-        self, world: World, view: View, speed: float, span: float, move: Callable[[float], None]
-    ) -> None:
+    def draw(self, world: World, view: View, speed: float, span: float, move: Move) -> None:
         """The world stands where the shutter opens, `span` simulated seconds before it closes.
 
-        `move` takes it, with every member, to a share of the way there. `view` aims the camera, and
-        `speed` is for the readout.
+        `move` takes it to a share of the way there. `view` aims the camera, and `speed` is for the readout.
         """
         self.load_equations(world)
         ui = Ui(self.canvas, world)
@@ -52,7 +58,7 @@ class Composer:
         for warning in margins.warnings:
             self._warn(warning)
         if view.draw == "map":
-            move(1.0)
+            move(1.0, True)
             self._draw_map(ui, view, margins.uncovered)
         else:
             camera = Camera.framing(world.mechanism, view, margins.stage.scaled(self.canvas.unit))
@@ -64,13 +70,15 @@ class Composer:
         if "equations" in self._film.panels:
             load_page(world.mechanism)
 
-    def _draw_stage(self, camera: Camera, world: World, span: float, move: Callable[[float], None]) -> None:
+    def _draw_stage(self, camera: Camera, world: World, span: float, move: Move) -> None:
         if span and not self._draft:
             instants = blurred_instants(camera, world, span, move)
         else:
-            instants = sharp_instants(move, every_rod=not self._draft)
-        shutter = Shutter(instants, self._motion_blur.draw, self._exposure)
-        draw_stage(self.canvas, camera, world, shutter=shutter, pointer=self._film.pointer)
+            instants = sharp_instants(move)
+        shutter = Shutter(instants.each, self._motion_blur.draw, instants.blur)
+        draw_stage(
+            self.canvas, camera, world, shutter=shutter, pointer=self._film.pointer, lighting=self._lighting
+        )
 
     def _draw_map(self, ui: Ui, view: View, area: Rect) -> None:
         """A camera that moves shows other starts, and those have to be followed from their release."""

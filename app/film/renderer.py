@@ -136,7 +136,7 @@ class Renderer:
             curves.aimed(world.view, closes),
             speed=curves.speed(closes) * world.speed,
             span=0.0 if motionless else (closes - opens) * world.speed,
-            move=lambda share: self._go(opens + share * (closes - opens)),
+            move=lambda share, catch_up: self._go(opens + share * (closes - opens), catch_up),
         )
         return self._composer.canvas.pixels
 

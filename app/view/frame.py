@@ -65,7 +65,10 @@ class Frame:
             if pointer:
                 draw_pointer(self._canvas.in_units_of(self.camera.unit), self.camera, ui.world)
         else:
-            draw_stage(self._canvas, self.camera, ui.world, ui.state.lit_part, pointer=pointer)
+            state = ui.state
+            draw_stage(
+                self._canvas, self.camera, ui.world, state.lit_part, pointer=pointer, lighting=state.lighting
+            )
         self._layout.draw(ui)
 
     def draw_chrome(self, status: Status, gallery: Sequence[GalleryItem] = ()) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+from app.view.stage.lighting import LIVE, Lighting
+
 T = TypeVar("T")
 
 # As the focus: whichever widget turns out to be the first.
@@ -35,6 +37,7 @@ class UiState:
     lit_part: int | None = None  # the part of the mechanism that is under the pointer
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False
+    lighting: Lighting = LIVE
     _own: dict[type, Any] = field(default_factory=dict)
 
     def own(self, kind: type[T]) -> T:

@@ -1,28 +1,12 @@
 import numpy as np
 import pytest
 
-import physics
-from app.scene.view import View
-from app.view.canvas import Canvas
-from app.view.palette import palette_named
-from app.view.stage.camera import Camera
-from app.view.stage.exposure import Exposure
-from app.view.theme import theme_named
-from physics.arrays import ensemble_of
-
-PENDULUM = physics.DoublePendulum()
+from tests.view.lit_worlds import light_of, picture_of
 
 
-def picture(q, side, rods=True, view=None):
-    canvas = Canvas((side, side))
-    exposure = Exposure((side, side))
-    camera = Camera.framing(PENDULUM, view or View(), canvas.rect)
-    arguments = PENDULUM, ensemble_of(q), 0.0, camera, palette_named("aurora")
-    exposure.add_tips(*arguments)
-    if rods:
-        exposure.add_rods(*arguments)
-    exposure.develop(canvas, camera, theme_named("dark"))
-    return canvas.pixels[..., :3].astype(float), camera
+def picture(q, side, *settings):
+    light, camera = light_of(q, (side, side), *settings)
+    return picture_of(light, (side, side)), camera
 
 
 def fan(count):
@@ -40,7 +24,7 @@ def test_brightness_depends_on_neither_count_nor_resolution():
 def test_every_members_tip_is_drawn():
     q = np.zeros((100_000, 2))
     q[54_321] = 2.0
-    pixels, camera = picture(q, 680, rods=False)
+    pixels, camera = picture(q, 680, "view.draw=tips")
     x, y = map(int, camera.pixels(2 * np.sin(2.0), -2 * np.cos(2.0)))
     assert pixels[y, x].sum() > pixels[y, x - 20].sum() + 40
 
@@ -55,5 +39,5 @@ def test_colour_follows_the_index():
 
 @pytest.mark.parametrize("zoom", [0.05, 30, 1e9])
 def test_any_zoom_is_safe(zoom):
-    pixels, _ = picture(fan(500), 101, view=View(zoom=zoom))
+    pixels, _ = picture(fan(500), 101, f"view.zoom={zoom}")
     assert pixels[45:56, 45:56].max() > 60  # every rod passes through the pivot

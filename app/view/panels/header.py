@@ -10,7 +10,7 @@ from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.stage.members import FEW, rods_drawn
+from app.view.stage.members import FEW
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.widgets.ui import Ui
 from app.world.world import World
@@ -42,13 +42,13 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if world.view.draw == "map":
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
-    return [*lines, small(_members_text(world)), *_legend(ui), small(_solver_text(world))]
+    return [*lines, small(_members_text(ui)), *_legend(ui), small(_solver_text(world))]
 
 
-def _members_text(world: World) -> str:
-    count = world.simulation.count
+def _members_text(ui: Ui) -> str:
+    count = ui.world.simulation.count
     text = "1 member" if count == 1 else f"{count:,} members"
-    rods = rods_drawn(world)
+    rods = ui.state.lighting.rods_drawn(ui.world)
     return f"{text} · rods of {rods:,} shown" if rods < count else text
 
 

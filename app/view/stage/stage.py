@@ -1,26 +1,26 @@
 """The stage's layers, back to front, for the window and for films alike."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
-from app.view.stage.exposure import Exposure
-from app.view.stage.light import Selection, draw_light, expose
+from app.view.stage.exposure import Exposure, LightBlur
+from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_marks
 from app.view.stage.members import drawn_as_light
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
+from app.view.theme import theme_named
 from app.world.world import World
 
 Drawing = Callable[[], None]
 
 
 class Instant(NamedTuple):
-    share: float = 1.0  # of the picture's light
-    rods: Selection | None = None  # the members whose rods are drawn, if not the window's even sample
+    lit: bool = True  # whether a span of the light's blur begins or ends here. If so, every member is here.
 
 
 def _draw_each(canvas: Canvas, drawings: Sequence[Drawing]) -> None:
@@ -33,7 +33,7 @@ class Shutter(NamedTuple):
 
     instants: Iterable[Instant] = (Instant(),)  # iterating moves the world to each one
     blend: Callable[[Canvas, Sequence[Drawing]], None] = _draw_each  # given a drawing for each instant
-    exposure: Exposure | None = None  # otherwise, one that pictures of the same size share
+    blur: LightBlur = LightBlur()
 
 
 SHARP = Shutter()
@@ -41,28 +41,24 @@ SHARP = Shutter()
 
 def draw_stage(
     canvas: Canvas, camera: Camera, world: World,
-    lit_part: int | None = None, shutter: Shutter = SHARP, pointer: bool = False,
+    lit_part: int | None = None, shutter: Shutter = SHARP, pointer: bool = False, lighting: Lighting = LIVE,
 ) -> None:  # fmt: skip
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's."""
     canvas = canvas.in_units_of(camera.unit)
-    exposure = None
-    if drawn_as_light(world):
-        exposure = shutter.exposure or _shared_exposure(canvas.size)
+    exposure = Exposure(camera, shutter.blur, lighting)
     solids: list[Drawing] = []
     for instant in shutter.instants:
-        if exposure:
-            expose(exposure, camera, world, instant.share, instant.rods)
+        if instant.lit and drawn_as_light(world):
+            exposure.add(world)
         solids.append(partial(draw_solids, canvas, world, place_solids(camera, world), lit_part))
 
     # The layers. Only the light and the solids are blurred; the others show the last instant.
-    draw_light(canvas, camera, world, exposure)
+    if drawn_as_light(world):
+        lighting.drawer(exposure.light(world), canvas.packed_pixels)
+    else:
+        canvas.clear(theme_named(world.view.theme).background)
     draw_trails(canvas, camera, world)
     shutter.blend(canvas, solids)
     draw_marks(canvas, camera, world)
     if pointer:
         draw_pointer(canvas, camera, world)
-
-
-@lru_cache(maxsize=2)
-def _shared_exposure(size: tuple[int, int]) -> Exposure:
-    return Exposure(size)

@@ -1,0 +1,70 @@
+"""What the stage hands to whatever draws its light. All lengths are in pixels.
+
+Each pixel sums red, green, blue and weight, and the tone map turns those sums into its colour.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+
+# A row for each dot or line, with these columns. SHADE is a row of the palette.
+Marks: TypeAlias = Floats
+X0, Y0, X1, Y1, SHADE, AMOUNT = range(6)
+COLUMNS = 6
+
+SMALL_DOT = 1.25  # up to this radius, a dot is shared between just four pixels
+WHITE_HOT = 22.0  # the weight at which a colour is half-way to the hottest
+PHASE_STEP = 40_503  # its multiples, modulo PHASES, put neighbours far apart
+PHASES = 2**16
+
+
+class Dots(NamedTuple):
+    """Soft dots that each hold their AMOUNT in all, and move from X0, Y0 to X1, Y1.
+
+    A dot is drawn at `samples` even steps on its way. Its row sets the phase of those steps.
+    """
+
+    marks: Marks
+    radius: float
+    samples: int
+
+
+class Lines(NamedTuple):
+    """Lines that hold their AMOUNT for each pixel of their length. None is thinner than a pixel."""
+
+    marks: Marks
+    thickness: float
+
+
+class Glow(NamedTuple):
+    """Small dots on a coarse grid, which is blurred both ways and then stretched over the picture."""
+
+    marks: Marks  # measured in cells
+    cell: int  # the side of one
+    taps: Floats  # the weights of the blur
+
+    def grid_shape(self, height: int, width: int) -> tuple[int, int]:
+        return height // self.cell + 2, width // self.cell + 2
+
+
+class Tones(NamedTuple):
+    """Red, green and blue, from 0 to 255."""
+
+    background: Floats
+    hot: Floats  # what the strongest light tends to
+
+
+class Light(NamedTuple):
+    dots: Dots
+    lines: Lines
+    glow: Glow
+    palette: Floats  # rows of red, green and blue from 0 to 255, and a weight of 1
+    tones: Tones
+
+
+# It replaces every pixel, as 0xAARRGGBB, with the picture of the light.
+LightDrawer = Callable[[Light, NDArray[np.uint32]], None]

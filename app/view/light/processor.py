@@ -1,0 +1,162 @@
+"""Drawing light on the processor, one band of rows at a time.
+
+A band's sums stay in the processor's cache from the first mark to the tone map, and only its lit columns
+are developed. The bands are the same for any number of threads, and so is the picture.
+"""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from app.view.canvas import packed_colour
+from app.view.light.adding import Band, add_dot, add_line, margin_for
+from app.view.light.developing import add_glow, blur_across, sums_type, tone_map
+from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks, Tones
+from app.view.raster.shapes import Pixels, clamp, pixels_type
+from physics.compiled.float4 import prefetch
+from physics.compiled.kernel import inline, kernel
+from physics.compiled.threads import THREADS, share
+
+BAND_ROWS = 32
+PREFETCH_DISTANCE = 8  # marks
+GLOW_MARGIN = 6  # cells: what a small dot needs
+
+
+class BandIndex(NamedTuple):
+    """Marks in the order of the first band that they touch, and then of the last."""
+
+    order: NDArray[np.int32]
+    starts: NDArray[np.int32]  # [first, last]: where such marks start in the order. It has one more column.
+
+
+_index = types.intp
+_table = types.float32[:, ::1]
+_dots = types.NamedTuple([_table, types.float64, _index], Dots)
+_lines = types.NamedTuple([_table, types.float64], Lines)
+_tones = types.NamedUniTuple(types.float32[::1], 2, Tones)
+_band_index = types.NamedTuple([types.int32[::1], types.int32[:, ::1]], BandIndex)
+
+
+def draw_on_processor(light: Light, pixels: Pixels) -> None:
+    height, width = pixels.shape
+    bands = ceil(height / BAND_ROWS)
+    dots, lines = light.dots, light.lines
+    dot_index = _band_index_of(dots.marks, max(dots.radius, 1) + 1, bands)
+    line_index = _band_index_of(lines.marks, lines.thickness + 2, bands)
+    glow = _glow_grid(light, height, width)
+    background = packed_colour(tuple(light.tones.background.astype(int).tolist()))
+    margin_rows, margin_columns = margin_for(dots, lines)
+    # An odd row length keeps a column's pixels from all competing for one set of the cache.
+    shape = BAND_ROWS + 2 * margin_rows, (width + 2 * margin_columns) | 1, 4
+    waiting = iter(range(bands))
+
+    def take_bands(*_: int) -> None:
+        sums = np.zeros(shape, np.float32)
+        for band in waiting:
+            _draw_band(
+                pixels, sums, band, dots, dot_index, lines, line_index,
+                glow, light.glow.cell, light.palette, light.tones, background,
+            )  # fmt: skip
+
+    share(take_bands, THREADS)
+
+
+def _band_index_of(marks: Marks, reach: float, bands: int) -> BandIndex:
+    index = BandIndex(np.empty(len(marks), np.int32), np.zeros((bands, bands + 1), np.int32))
+    _sort_into_bands(marks, reach, index, np.empty(len(marks), np.int32))
+    return index
+
+
+def _glow_grid(light: Light, height: int, width: int) -> Floats:
+    rows, columns = light.glow.grid_shape(height, width)
+    grid = np.zeros((rows, columns + 2 * GLOW_MARGIN, 4), np.float32)
+    _add_glow_dots(grid, Dots(light.glow.marks, 1.0, 1), light.palette)
+    grid = np.ascontiguousarray(grid[:, GLOW_MARGIN:-GLOW_MARGIN])
+    for _ in range(2):
+        transposed = np.zeros((grid.shape[1], grid.shape[0], 4), np.float32)
+        blur_across(grid, transposed, light.glow.taps)
+        grid = transposed
+    return grid
+
+
+@kernel(types.void(sums_type, _dots, _table))
+def _add_glow_dots(grid: Floats, dots: Dots, palette: Floats) -> None:
+    whole = Band(grid, GLOW_MARGIN, grid.shape[1] - 2 * GLOW_MARGIN, 0, len(grid))
+    for k in range(len(dots.marks)):
+        add_dot(whole, dots, k, palette, (0, 0))
+
+
+@kernel(types.void(_table, types.float64, _band_index, types.int32[::1]))
+def _sort_into_bands(marks: Marks, reach: float, index: BandIndex, keys: NDArray[np.int32]) -> None:
+    """A counting sort. `reach` is how far above and below its ends a mark gives light."""
+    bands = len(index.starts)
+    starts = index.starts.reshape(-1)
+    for k in range(len(marks)):
+        first = clamp((min(marks[k, Y0], marks[k, Y1]) - reach) * (1 / BAND_ROWS), 0.0, bands - 1.0)
+        last = clamp((max(marks[k, Y0], marks[k, Y1]) + reach) * (1 / BAND_ROWS), 0.0, bands - 1.0)
+        keys[k] = np.int32(first) * (bands + 1) + np.int32(last)
+    for k in range(len(marks)):
+        starts[np.uint32(keys[k])] += 1
+    for k in range(1, len(starts)):
+        starts[k] += starts[k - 1]
+    for k in range(len(marks) - 1, -1, -1):
+        key = np.uint32(keys[np.uint64(k)])
+        starts[key] -= 1
+        index.order[np.uint32(starts[key])] = k
+
+
+@inline
+def _mark_at(index: BandIndex, place: int, marks: Marks) -> int:
+    """The marks of a band lie far apart in memory, so a later one is fetched meanwhile."""
+    later = np.uint64(min(place + PREFETCH_DISTANCE, len(marks) - 1))
+    prefetch(marks, index.order[later] * COLUMNS)
+    return np.intp(index.order[np.uint64(place)])  # type: ignore[return-value]
+
+
+@kernel(
+    types.void(
+        pixels_type, sums_type, _index, _dots, _band_index, _lines, _band_index,
+        sums_type, _index, _table, _tones, _index,
+    )
+)  # fmt: skip
+def _draw_band(
+    pixels: Pixels, sums: Floats, number: int, dots: Dots, dot_index: BandIndex, lines: Lines,
+    line_index: BandIndex, glow: Floats, cell: int, palette: Floats, tones: Tones, background: int,
+) -> None:  # fmt: skip
+    """`sums` has the band's rows in its middle. Inside its margins, it is zero before and after."""
+    height, width = pixels.shape
+    top = number * BAND_ROWS
+    margin_rows = (len(sums) - BAND_ROWS) // 2
+    margin_columns = (sums.shape[1] - width) // 2
+    origin = (margin_rows - top) * sums.shape[1] + margin_columns
+    band = Band(sums, origin, width, top, min(top + BAND_ROWS, height))
+
+    lit = width, 0
+    for first in range(number + 1):
+        for place in range(line_index.starts[first, number], line_index.starts[first, -1]):
+            lit = add_line(band, lines, _mark_at(line_index, place, lines.marks), palette, lit)
+        for place in range(dot_index.starts[first, number], dot_index.starts[first, -1]):
+            lit = add_dot(band, dots, _mark_at(dot_index, place, dots.marks), palette, lit)
+
+    for y in range(band.top, band.bottom):
+        left, right = add_glow(band, y, glow, cell, lit)
+        left = max(left, 0)
+        right = max(left, min(right, width))
+        row = sums[margin_rows + y - top].reshape(-1)
+        lit_sums = row[4 * (margin_columns + left) : 4 * (margin_columns + right)]
+        _fill(pixels[y, :left], background)
+        tone_map(pixels[y, left:right], lit_sums, tones)
+        _fill(pixels[y, right:], background)
+        _fill(lit_sums, 0)
+
+
+@inline
+def _fill(array: NDArray[np.generic], value: int) -> None:
+    for k in range(len(array)):
+        array[k] = value
+
+
+KERNELS = (_sort_into_bands, _add_glow_dots, blur_across, _draw_band)
