@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -6,6 +7,9 @@ MOST_WORKERS = 8  # each holds its own Numba, SymPy and Matplotlib
 
 # Started in a shell's background, the tests would inherit an ignored Ctrl-C, and pass that on to the program.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Pictures must not depend on the machine. The tests of the GPU ask for it.
+os.environ["SWINGLAB_GPU"] = "false"
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

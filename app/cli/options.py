@@ -41,6 +41,15 @@ Overrides = Annotated[
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
+UseGpu = Annotated[
+    bool | None,
+    typer.Option(
+        "--gpu/--no-gpu",
+        envvar="SWINGLAB_GPU",
+        show_default=False,
+        help="Insist on a GPU for an ensemble's light, or use none. [default: use one if there is one]",
+    ),
+]
 
 
 def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":

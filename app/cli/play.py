@@ -8,6 +8,7 @@ import typer
 from app.cli.options import (
     Force,
     Overrides,
+    UseGpu,
     check_distinct,
     check_output,
     read_seconds,
@@ -41,6 +42,7 @@ def play(
         str | None,
         typer.Option(metavar="FILE", help="On exit, write the frame times and the last state as JSON."),
     ] = None,
+    use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -71,6 +73,7 @@ def play(
         take=take_path,
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
         report=report_path,
+        use_gpu=use_gpu,
         watch=None if is_take(source) else Watch(source, overrides or ()),
         replaceable=replaceable_files(force, video_path, take_path, report_path),
     )

@@ -14,6 +14,7 @@ from app.cli.analysis import analysis_errors
 from app.cli.options import (
     Force,
     Overrides,
+    UseGpu,
     check_output,
     read_seconds,
     read_size,
@@ -77,6 +78,7 @@ def render(
         str | None,
         typer.Option(metavar="T", help="Choose the spread so that the ensemble bursts at this time."),
     ] = None,
+    use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:  # fmt: skip
@@ -114,6 +116,8 @@ def render(
     from app.run.build import SceneDynamics
     from app.scene.scene import Scene
     from app.scene.storage import texts_set_by
+    from app.view.light.gpu import Gpu
+    from app.view.stage.members import FEW
     from app.world.take.take import Take
 
     if suffix == ".gif" and rate not in RATES:
@@ -143,10 +147,15 @@ def render(
     if suffix == ".png" and not is_still:
         existing = [check_output(each, (), force, "-o") for each in _existing_pictures(path, plan.frames)]
         replaceable = replaceable_files(force, *existing)
+    gpu = Gpu(use_gpu, lambda message: warn(f"{message}."))
+    if gpu.insisted:
+        gpu.open()
+    elif take.scene.ensemble.count > FEW:
+        gpu.start_opening()
     if isinstance(source, Scene) and source.ensemble.count > 1:
         report_burst(source, last, mention_option=burst_at is None)
 
-    renderer = Renderer(plan, lambda message: warn(f"{message}."))
+    renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=gpu)
     _reach_start(renderer, last if is_still else first)
     hold_interruptions()
     if is_still:
@@ -178,15 +187,17 @@ def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
 
 
 def _check_memory(plan: "FilmPlan", is_still: bool) -> None:
+    from app.film.instants import light_bytes
     from app.run.footprint import Footprint
     from physics.capacity import check_fits
 
     scene = plan.take.scene
     # A film's frames fall between the solver's steps, and are found on a copy.
     footprint = Footprint(copies=1 if is_still else 2)
-    footprint.check(scene.mechanism, scene.ensemble)
+    members = footprint.peak_bytes(scene.mechanism, scene.ensemble) + light_bytes(scene)
+    check_fits(members, "ensemble.count", scene.ensemble.count, "use fewer members")
     width, height = plan.size
-    needed = width * height * PIXEL_BYTES + footprint.peak_bytes(scene.mechanism, scene.ensemble)
+    needed = width * height * PIXEL_BYTES + members
     check_fits(needed, "--size", f"{width}x{height}", "use a smaller picture")
 
 

@@ -13,7 +13,6 @@ from app.view.canvas import Canvas
 from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
-from app.view.light.processor import draw_on_processor
 from app.view.maps import angle_picture, patch_seen
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
@@ -37,7 +36,7 @@ class Composer:
         film: Film,
         draft: bool,
         warn: Callable[[str], None],
-        drawer: LightDrawer = draw_on_processor,
+        drawer: LightDrawer,
     ) -> None:
         self.canvas = Canvas(size, min(size) / DESIGN_SIDE)
         self._film = film

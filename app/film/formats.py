@@ -12,6 +12,7 @@ from app.film.gif import GifEncoder, palette_of
 from app.film.renderer import FilmPlan, Renderer
 from app.interruptions import each_interruptibly
 from app.scene.view import View
+from app.view.light.gpu import Gpu
 from app.view.palette import palette_named
 from app.view.theme import theme_named
 from physics.arrays import even_sample
@@ -34,20 +35,20 @@ def prepare_encoder(
         return lambda path: Encoder(path, plan.size, plan.fps, renderer.comment, kind)
     colours = min(256, round(16 * 2 ** (quality / 20)))
     try:
-        palette = palette_of(each_interruptibly(_palette_pictures(plan, progress)), colours)
+        palette = palette_of(each_interruptibly(_palette_pictures(plan, renderer.gpu, progress)), colours)
     except BaseException as error:
         error.add_note("Nothing was kept: the GIF's colours were still being chosen.")
         raise
     return lambda path: GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
 
 
-def _palette_pictures(plan: FilmPlan, progress: FrameProgress) -> Iterator[Pixels]:
+def _palette_pictures(plan: FilmPlan, gpu: Gpu | None, progress: FrameProgress) -> Iterator[Pixels]:
     """A scene keeps its theme and palette, so swatches can stand for its later part. A take may not."""
     count = plan.frames
     if not plan.take.records:
         count = max(1, bisect_right(range(count), plan.start + PALETTE_SECONDS, key=plan.moment))
     frames = even_sample(count, PALETTE_FRAMES).tolist()
-    yield from map(Renderer(plan).picture, progress("Choosing colours", frames, len(frames)))
+    yield from map(Renderer(plan, gpu=gpu).picture, progress("Choosing colours", frames, len(frames)))
     if count < plan.frames:
         yield from [_swatch(plan.take.scene.view)] * SWATCHES
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.scene.scene import Scene
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import LightBlur
 from app.view.stage.members import drawn_as_light
@@ -26,6 +27,9 @@ MOST_LIGHT_INSTANTS = 9  # fewer, since an ensemble is slow to draw
 # Each member's rods are drawn at a time of their own. So many members blur as well as one more instant would.
 MEMBERS_PER_INSTANT = 300
 
+MOST_TIP_MARKS = 10_000_000  # each tip has one for each span
+BYTES_PER_MARK = 32  # with its place in the drawer's index
+
 
 class Instants(NamedTuple):
     each: Iterator[Instant]
@@ -44,12 +48,22 @@ def blurred_instants(camera: Camera, world: World, span: float, move: Move) -> I
         count = _pieces(travel / MOST_TRAVEL, MOST_SOLID_INSTANTS)
         return Instants(_visit(move, [((k + 1) / count, True) for k in range(count)]), LightBlur())
     needed = _pieces(travel / MOST_TRAVEL, MOST_LIGHT_INSTANTS)
-    spans = _pieces(travel / MOST_STRAIGHT_TRAVEL, MOST_LIGHT_INSTANTS)
+    spans = _pieces(travel / MOST_STRAIGHT_TRAVEL, _most_spans(world.simulation.count))
     tip_samples = ceil(needed / spans)
     rod_samples = ceil(needed / max(1, world.simulation.count // MEMBERS_PER_INSTANT))
     count = spans * tip_samples
     stops = [(k / count, k % tip_samples == 0) for k in range(count + 1)]
     return Instants(_visit(move, stops), LightBlur(spans, tip_samples, rod_samples))
+
+
+def light_bytes(scene: Scene) -> int:
+    """The most that a frame's dots and lines take, with one tip for each member."""
+    count = scene.ensemble.count
+    return BYTES_PER_MARK * count * (len(scene.mechanism.parts) + _most_spans(count))
+
+
+def _most_spans(members: int) -> int:
+    return _pieces(MOST_TIP_MARKS // members, MOST_LIGHT_INSTANTS)
 
 
 def _visit(move: Move, stops: list[tuple[float, bool]]) -> Iterator[Instant]:

@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 
 from app.errors import Failure
 from app.export.pictures import Pixels
+from app.film.instants import light_bytes
 from app.film.pool import WorkerPool
 from app.film.renderer import Renderer
 from app.film.worker import DrawnFrame
@@ -138,7 +139,7 @@ class ParallelRenderer(Generic[T]):
         """For what is now on the stage. A map gets none, since each would have to step every pixel."""
         plan = self._renderer.plan
         scene = self._renderer.replay.world.scene
-        if scene.view.draw == "map":
+        if scene.view.draw == "map" or self._renderer.needs_gpu:
             return 0
         width, height = plan.size
         each = (
@@ -146,5 +147,6 @@ class ParallelRenderer(Generic[T]):
             + BYTES_PER_PIXEL * width * height
             + BYTES_PER_RECORD * len(plan.take.records)
             + WORKER_FOOTPRINT.peak_bytes(scene.mechanism, scene.ensemble)
+            + light_bytes(scene)
         )
         return min(self._cores, MOST_WORKERS, int(self._memory // each))

@@ -13,6 +13,9 @@ from app.film.keyframes import KeyframeCurves
 from app.run.ensemble import EnsembleState
 from app.run.footprint import IN_PLACE
 from app.scene.document import scene_text
+from app.view.light.gpu import Gpu
+from app.view.light.processor import draw_on_processor
+from app.view.stage.members import drawn_as_light
 from app.world.take.replay import Replay
 from app.world.take.take import Take
 from physics.errors import Runaway
@@ -55,7 +58,11 @@ class Renderer:
     """
 
     def __init__(
-        self, plan: FilmPlan, warn: Callable[[str], None] = lambda _: None, keeps_checkpoints: bool = True
+        self,
+        plan: FilmPlan,
+        warn: Callable[[str], None] = lambda _: None,
+        keeps_checkpoints: bool = True,
+        gpu: Gpu | None = None,
     ) -> None:
         self.plan = plan
         self.warn = cache(warn)
@@ -64,12 +71,19 @@ class Renderer:
         self._performed = bool(plan.take.records)  # rather than a bare scene
         self._keeps_checkpoints = keeps_checkpoints and self._performed  # only a performance can rewind
         self._energy_went_wrong = False
-        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, self.warn)
+        self.gpu = gpu
+        drawer = gpu.draw if gpu else draw_on_processor
+        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, self.warn, drawer)
 
     @property
     def comment(self) -> str:
         """The scene now on the stage, as a file that renders again."""
         return scene_text(replace(self.replay.world.scene, film=self.plan.take.scene.film))
+
+    @property
+    def needs_gpu(self) -> bool:
+        """Whether what is now on the stage is drawn on the GPU, which only this process has."""
+        return self.gpu is not None and drawn_as_light(self.replay.world) and self.gpu.open()
 
     def advance_to(self, moment: float, reached: Callable[[float], None]) -> None:
         """Run up to a late start a second at a time, and tell `reached` of the progress."""

@@ -45,7 +45,9 @@ class Loop:
         self.draw()
         drawn = perf_counter()
         self.session.display.show()
-        self.timings.add(began, handled, advanced, drawn, perf_counter())
+        shown = perf_counter()
+        self.timings.add(began, handled, advanced, drawn, shown)
+        self.session.lighting.thinning.note_frame(shown - began)
         self.scheduler.give_time(self.clock.spare)
 
     def handle(self, events: Iterable[pygame.Event]) -> None:
@@ -97,6 +99,7 @@ class Loop:
 
     def _new_frame(self) -> Frame:
         session = self.session
+        session.ui_state.lighting = session.lighting.choose(session.world)
         return Frame(session.display.canvas, session.world, session.ui_state, self._cache)
 
     def _run_ticks(self, ticks: int) -> int:

@@ -15,6 +15,7 @@ from app.interruptions import hold_interruptions, interruption_count
 from app.jobs import in_thread
 from app.scene.scene import Scene
 from app.scene.view import View
+from app.view.light.gpu import Gpu
 from app.view.theme import theme_named
 from app.window.clock import FRAME
 from app.window.display import Display
@@ -40,6 +41,7 @@ class Options:
     take: Path | None = None
     quit_after: float | None = None
     report: Path | None = None
+    use_gpu: bool | None = None
     watch: Watch | None = None
     replaceable: Replaceable = ()
 
@@ -51,13 +53,20 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
     theme = View.theme
     with suppress(NotCompiled), never_compiling():
         theme = scene_of(load()).view.theme
-    with closing(Display(options.size)) as display:
+    gpu = Gpu(options.use_gpu, echo)
+
+    def load_with_gpu() -> Scene | Take:
+        if gpu.insisted:
+            gpu.open()
+        return load()
+
+    with closing(Display(options.size)) as display, closing(gpu):
         if options.record:
             in_thread(_load_encoder)
-        source = prepare_world(display, load, theme_named(theme), options.paused)
+        source = prepare_world(display, load_with_gpu, theme_named(theme), options.paused)
         if source is None:
             return True
-        session = Session(source, display, echo, options.paused)
+        session = Session(source, display, echo, options.paused, gpu)
         hold_interruptions()  # the loop looks for them between frames
         _begin(session, options)
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames

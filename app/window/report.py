@@ -42,6 +42,8 @@ def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> 
         "seconds": seconds,
         "frame_ms": timings.milliseconds(),
         "dropped_video_frames": session.outputs.dropped,
+        "gpu": session.lighting.gpu.adapter,
+        "members_with_rods": session.ui_state.lighting.rods_drawn(world),
         "system": world.mechanism.name,
         "time": world.time,
         "paused": world.paused,

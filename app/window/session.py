@@ -9,11 +9,13 @@ from app.jobs import Jobs
 from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.equations.store import load_page, page_key
+from app.view.light.gpu import Gpu
 from app.view.ui_state import FIRST, UiState
 from app.window.display import Display
 from app.window.ensemble_worker import EnsembleWorker
 from app.window.gallery import Gallery, with_display_settings
 from app.window.intent_queue import REFUSALS, IntentQueue
+from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
 from app.window.outputs import Outputs
 from app.window.replay_player import ReplayPlayer
@@ -30,11 +32,17 @@ class Session:
     """Of a fresh world, which is logged, or of a replay, which may start `paused`."""
 
     def __init__(
-        self, source: World | Replay, display: Display, echo: Callable[[str], None], paused: bool = False
+        self,
+        source: World | Replay,
+        display: Display,
+        echo: Callable[[str], None],
+        paused: bool = False,
+        gpu: Gpu | None = None,
     ) -> None:
         self.display = display
         self.ui_state = UiState()
         self.messages = Messages(echo)
+        self.lighting = LiveLighting(gpu or Gpu(False, echo), self.messages)
         self.jobs = Jobs(self.messages.report)
         self.outputs = Outputs(self.messages, self.jobs)
         self.gallery = Gallery(self.jobs)

@@ -1,6 +1,6 @@
 """What draws an ensemble's light, and how many of its members are drawn."""
 
-from math import ceil, floor, inf, log2
+from math import ceil, floor, inf
 from typing import NamedTuple
 
 from app.view.light.light import LightDrawer
@@ -30,7 +30,7 @@ class Lighting(NamedTuple):
     drawer: LightDrawer = draw_on_processor
     most_tips: float = inf
     most_rods: float = inf
-    thinned_rods: float = inf  # a lower limit than that, which may change smoothly from frame to frame
+    halvings: float = 0.0  # of the rods. Between whole numbers, every other rod is fading.
 
     def tip_stride(self, count: int) -> int:
         return max(1, ceil(count / self.most_tips))
@@ -38,8 +38,7 @@ class Lighting(NamedTuple):
     def rod_sample(self, count: int, parts: int) -> RodSample:
         """Of the `count` members whose tips are drawn."""
         full = int(min(count, self.most_rods / parts))
-        halvings = log2(max(1.0, full * parts / self.thinned_rods))
-        return RodSample(full, 2 ** floor(halvings), halvings % 1)
+        return RodSample(full, 2 ** floor(self.halvings), self.halvings % 1)
 
     def rods_drawn(self, world: World) -> int:
         """How many members have their rods drawn."""

@@ -1,7 +1,7 @@
 """Placing marks of light between the members' points at several instants."""
 
 from collections.abc import Sequence
-from math import ceil, floor
+from math import ceil, floor, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +9,15 @@ from numba import types
 from numpy.typing import NDArray
 
 from app.view.light.light import AMOUNT, PHASE_STEP, PHASES, SHADE, X0, X1, Y0, Y1, Marks
+from app.view.raster.shapes import clamp
 from app.view.stage.camera import Camera
 from physics.arrays import Array
-from physics.compiled.kernel import kernel
+from physics.compiled.kernel import inline, kernel
 from physics.compiled.threads import share
 from physics.mechanisms.mechanism import Mechanism
 
 MEMBERS_PER_PASS = 2**14  # their points stay in the processor's cache until their marks are made
+FAR = 2.0**16  # pixels from the picture's corner: beyond any picture
 
 Pair = tuple[float, float]
 
@@ -58,6 +60,17 @@ def add_instant(
     share(add_pass, count, ceil(count / MEMBERS_PER_PASS))
 
 
+@inline
+def _near_part(x0: float, y0: float, x1: float, y1: float) -> tuple[float, float, float, float]:
+    """Of a line that a deep zoom has made so long that float32 ends would misplace its middle."""
+    across, down = x1 - x0, y1 - y0
+    length = hypot(across, down)
+    nearest = -(x0 * across + y0 * down) / length**2
+    first = clamp(nearest - FAR / length, 0.0, 1.0)
+    last = clamp(nearest + FAR / length, 0.0, 1.0)
+    return x0 + first * across, y0 + first * down, x0 + last * across, y0 + last * down
+
+
 _real = types.float64
 _points = _real[:, ::1]
 _pair = types.UniTuple(_real, 2)
@@ -80,9 +93,13 @@ def add_points(
         delay = ((first + k) * PHASE_STEP & (PHASES - 1)) * (most_delay / PHASES)
         at_start = max(0.0, 1 - abs(times[0] + delay))
         at_end = max(0.0, 1 - abs(times[1] + delay))
-        marks[member, X0] += at_start * (x + starts[0, k] * scale)
-        marks[member, Y0] += at_start * (y - starts[1, k] * scale)
-        marks[member, X1] += at_end * (x + ends[0, k] * scale)
-        marks[member, Y1] += at_end * (y - ends[1, k] * scale)
+        x0, y0 = x + starts[0, k] * scale, y - starts[1, k] * scale
+        x1, y1 = x + ends[0, k] * scale, y - ends[1, k] * scale
+        if abs(x1 - x0) + abs(y1 - y0) > FAR and not most_delay:
+            x0, y0, x1, y1 = _near_part(x0, y0, x1, y1)
+        marks[member, X0] += at_start * x0
+        marks[member, Y0] += at_start * y0
+        marks[member, X1] += at_end * x1
+        marks[member, Y1] += at_end * y1
         marks[member, SHADE] = shades[member]
         marks[member, AMOUNT] = amounts[1] if (first + k) & 1 else amounts[0]
