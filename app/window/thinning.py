@@ -42,6 +42,8 @@ class Thinning:
         self._until_retry -= passed
         if self.halvings == self._goal:
             self._choose_goal()
+        if self.halvings < self._goal:
+            self._load = ROOM_TO_TRY  # fading rods still cost in full, so measure afresh once they are gone
         step = min(passed, LONGEST_FADE_STEP) / FADE_SECONDS
         self.halvings = min(max(self._goal, self.halvings - step), self.halvings + step)
 

@@ -1,5 +1,6 @@
 """Real devices that go wrong. Each is made in the GPU's process."""
 
+import wgpu
 from wgpu.backends.wgpu_native._api import libf
 
 from app.view.light.device import Device
@@ -28,8 +29,6 @@ class Lost(Device):
 
 class OutOfMemory(Device):
     def _reserve(self, name, size):
-        import wgpu
-
         if size > 500_000:
             raise wgpu.GPUOutOfMemoryError("Not enough memory left")
         return super()._reserve(name, size)

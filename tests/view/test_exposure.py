@@ -75,8 +75,8 @@ def test_blurred_marks_follow_the_motion():
 
 @pytest.mark.parametrize("count", [40, 4000])
 def test_threads_change_no_pixel_and_no_light_is_left_behind(monkeypatch, count):
-    light, _ = light_of(scattered(count), (900, 700), "view.zoom=1.5", "view.bloom=0")
-    expected = picture_of(light, (900, 700))
+    light, _ = light_of(scattered(count), (900, 704), "view.zoom=1.5", "view.bloom=0")
+    expected = picture_of(light, (900, 704))
     monkeypatch.setattr(processor, "share", lambda work, threads: work())
     monkeypatch.setattr(processor, "iter", lambda bands: reversed(bands), raising=False)
-    assert np.array_equal(picture_of(light, (900, 700)), expected)
+    assert np.array_equal(picture_of(light, (900, 704)), expected)

@@ -26,11 +26,7 @@ from physics.compiled.kernel import inline
 
 Columns = tuple[int, int]  # the first that may hold light, and the one after the last
 
-# A thin line's place within its pixel is rounded, so that the pixel's share can be looked up.
-FRACTION_BITS = 8
-FRACTIONS = ((np.arange(2**FRACTION_BITS) + 0.5) / 2**FRACTION_BITS).astype(np.float32)
-REMAINDERS = 1 - FRACTIONS
-POINT = 32  # the bits after the point, in a place that is held as an integer
+POINT = 31  # the bits after the point, in a place that is held as an integer
 
 
 class Band(NamedTuple):
@@ -183,9 +179,9 @@ def _add_thin_steps(band: Band, walk: Walk, first: int, stop: int, colour: Float
 @inline
 def _add_thin_step(sums: Floats, start: int, place: int, b_stride: int, colour: Float4) -> None:
     pixel = start + (place >> POINT) * b_stride
-    fraction = np.uint64(place >> (POINT - FRACTION_BITS) & (2**FRACTION_BITS - 1))
-    add4(sums, pixel, colour * splat4(REMAINDERS[fraction]))
-    add4(sums, pixel + b_stride, colour * splat4(FRACTIONS[fraction]))
+    farther = colour * splat4(float32(np.int32(place & (2**POINT - 1))) * float32(2.0**-POINT))
+    add4(sums, pixel, colour - farther)
+    add4(sums, pixel + b_stride, farther)
 
 
 @inline

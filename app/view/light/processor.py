@@ -126,7 +126,7 @@ def _draw_band(
     pixels: Pixels, sums: Floats, number: int, dots: Dots, dot_index: BandIndex, lines: Lines,
     line_index: BandIndex, glow: Floats, cell: int, palette: Floats, tones: Tones, background: int,
 ) -> None:  # fmt: skip
-    """`sums` has the band's rows in its middle. Inside its margins, it is zero before and after."""
+    """`sums` has the band's rows in its middle. Those are zero before and after, within the margins."""
     height, width = pixels.shape
     top = number * BAND_ROWS
     margin_rows = (len(sums) - BAND_ROWS) // 2

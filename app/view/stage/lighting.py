@@ -38,7 +38,8 @@ class Lighting(NamedTuple):
     def rod_sample(self, count: int, parts: int) -> RodSample:
         """Of the `count` members whose tips are drawn."""
         full = int(min(count, self.most_rods / parts))
-        return RodSample(full, 2 ** floor(self.halvings), self.halvings % 1)
+        faded = 1 - (1 - self.halvings % 1) ** 2  # which looks even, as the tone map takes a square root
+        return RodSample(full, 2 ** floor(self.halvings), faded)
 
     def rods_drawn(self, world: World) -> int:
         """How many members have their rods drawn."""
