@@ -26,28 +26,33 @@ class Platform(NamedTuple):
     machine: str
     uv_name: str
     tags: tuple[str, ...]
+    pythons: tuple[str, ...]
     macos: int = 0
-    newest_python: str = PYTHONS[-1]
 
 
-def linux(name: str, machine: str) -> Platform:
+def linux(machine: str, glibc: int, pythons: tuple[str, ...]) -> Platform:
     # For macOS pip also accepts the tags of older releases, but for glibc they must be listed.
-    tags = [f"manylinux2014_{machine}", *(f"manylinux_2_{glibc}_{machine}" for glibc in range(5, 29))]
-    return Platform(name, "linux", machine, f"{machine}-manylinux_2_28", tuple(tags))
+    tags = (f"manylinux2014_{machine}", *(f"manylinux_2_{each}_{machine}" for each in range(5, glibc + 1)))
+    name = f"Linux {machine}, glibc 2.{glibc}"
+    return Platform(name, "linux", machine, f"{machine}-manylinux_2_{glibc}", tags, pythons)
 
 
-def apple_silicon(macos: int) -> Platform:
-    name = f"Apple silicon, macOS {macos}"
-    return Platform(name, "darwin", "arm64", "aarch64-apple-darwin", (f"macosx_{macos}_0_arm64",), macos)
+def mac(machine: str, macos: int, pythons: tuple[str, ...]) -> Platform:
+    uv_name = f"{machine}-apple-darwin".replace("arm64", "aarch64")
+    tags = (f"macosx_{macos}_0_{machine}",)
+    return Platform(f"macOS {macos} {machine}", "darwin", machine, uv_name, tags, pythons, macos)
 
 
 PLATFORMS = (
-    Platform("Windows x64", "win32", "AMD64", "x86_64-pc-windows-msvc", ("win_amd64",)),
-    Platform("Intel Mac", "darwin", "x86_64", "x86_64-apple-darwin", ("macosx_13_0_x86_64",), 13, "3.13"),
-    apple_silicon(13)._replace(newest_python="3.14"),
-    apple_silicon(14),
-    linux("Linux ARM", "aarch64"),
-    linux("Linux x86-64", "x86_64"),
+    Platform("Windows x64", "win32", "AMD64", "x86_64-pc-windows-msvc", ("win_amd64",), PYTHONS),
+    mac("x86_64", 13, PYTHONS[:3]),
+    mac("arm64", 13, PYTHONS[:4]),
+    mac("arm64", 14, PYTHONS),
+    linux("aarch64", 28, PYTHONS[:4]),
+    linux("x86_64", 28, PYTHONS[:4]),
+    # For Python 3.15, orjson's wheels need a newer glibc.
+    linux("aarch64", 39, PYTHONS[4:]),
+    linux("x86_64", 39, PYTHONS[4:]),
 )
 
 
@@ -89,6 +94,6 @@ def has_wheels(platform: Platform, python: str) -> bool:
 
 if __name__ == "__main__":
     pythons = sys.argv[1:] or PYTHONS
-    supported = [(each, python) for each in PLATFORMS for python in pythons if python <= each.newest_python]
+    supported = [(each, python) for each in PLATFORMS for python in each.pythons if python in pythons]
     results = [has_wheels(platform, python) for platform, python in supported]
     sys.exit(0 if all(results) else 1)
