@@ -93,8 +93,9 @@ def test_quitting_shows_what_it_waits_for_and_can_be_cut_short(desk, monkeypatch
 
     def while_waiting(outputs):
         screen.update(outputs)
-        if jobs._subprocesses and not children:
-            children.extend(jobs._subprocesses)
+        started = set(jobs._subprocesses) - earlier
+        if started and not children:
+            children.extend(started)
             if way == "Ctrl-C":
                 send()
             elif way == "closing":
@@ -104,6 +105,7 @@ def test_quitting_shows_what_it_waits_for_and_can_be_cut_short(desk, monkeypatch
                 pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, scancode=0, mod=0))
 
     children, shown = [], []
+    earlier = set(jobs._subprocesses)  # another test's may still be running
     monkeypatch.setattr("app.export.run_folder.write_figures_in_subprocess", never_finish)
     monkeypatch.setattr("app.window.quitting.QUIET_SECONDS", 0)
     d = desk(size=(320, 240))

@@ -17,6 +17,7 @@ from app.world import commands
 from app.world.bindings import Action
 from app.world.take.take import load_take
 from app.world.world import World
+from tests.window.desk import no_limit
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +32,7 @@ def opened():
     display = Display((320, 240))
 
     def loop_of(show):
-        loop = Loop(Session(show, display, lambda text: None))
+        loop = Loop(Session(show, display, lambda text: None), no_limit)
         loop.clock.ticks_to_run = lambda held_up: 4
         return loop, loop.session
 
