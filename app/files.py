@@ -180,6 +180,8 @@ def name_fault(name: str, platform: str = sys.platform) -> str:
         return f"Windows keeps the name {device[1]} for a device; choose another"
     if WINDOWS_FORBIDDEN.search(name):
         return 'on Windows, a name cannot hold < > : " | ? or *, or end in a dot or a space'
+    if len(name) > LONGEST_NAME:  # Windows would only say that there is no such file
+        return f"cannot be written: a name has at most {LONGEST_NAME} characters"
     return ""
 
 

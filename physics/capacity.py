@@ -29,7 +29,9 @@ def available_bytes() -> int:
 
     process = psutil.Process()
     used = process.memory_info()
-    swap = psutil.swap_memory().free
+    swap = 0
+    with suppress(RuntimeError):  # on a Windows computer whose performance counters are switched off
+        swap = psutil.swap_memory().free
     rooms: list[int] = [psutil.virtual_memory().available + swap]
     for path in CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # there is no such file, or it says "max"

@@ -5,6 +5,7 @@ import sys
 import tracemalloc
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -119,7 +120,16 @@ def test_the_estimate_is_just_under_the_real_peak():
 def test_a_containers_limit_is_respected(text, limited, tmp_path, monkeypatch):
     (tmp_path / "memory.max").write_text(text)
     monkeypatch.setattr(capacity, "CONTAINER_LIMITS", [tmp_path / "memory.max", tmp_path / "missing"])
-    assert (capacity.available_bytes() <= psutil.swap_memory().total) == limited
+    monkeypatch.setattr(psutil, "swap_memory", lambda: SimpleNamespace(free=5000))
+    assert (capacity.available_bytes() <= 5000) == limited
+
+
+def test_memory_is_known_where_windows_will_not_tell_the_swap(monkeypatch):
+    def refuse():
+        raise RuntimeError("PdhAddEnglishCounterW failed. Performance counters may be disabled.")
+
+    monkeypatch.setattr(psutil, "swap_memory", refuse)
+    assert 0 < capacity.available_bytes() <= psutil.virtual_memory().total
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limit is Linux's")

@@ -102,7 +102,7 @@ def test_like_names_are_different_outputs(other):
 
 
 def test_the_names_that_windows_forbids():
-    forbidden = ["con", "Aux.csv", "com1 .tar.gz", "a:b.csv", "a?.png", "a.", "a.csv "]
+    forbidden = ["con", "Aux.csv", "com1 .tar.gz", "a:b.csv", "a?.png", "a.", "a.csv ", "x" * 256]
     allowed = ["control.csv", "com10.csv", "a.con", "振り子 %04d.png", ""]
     assert [name for name in forbidden + allowed if name_fault(name, "win32")] == forbidden
     assert not any(name_fault(name, "linux") for name in forbidden)

@@ -1,6 +1,8 @@
 """The one place where errors become messages and exit statuses."""
 
+import errno
 import os
+import stat
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
@@ -66,9 +68,9 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             interruptibly(partial(command, **arguments))
             sys.stdout.flush()
-        except BrokenPipeError:
-            _exit(DONE)  # the reader, such as head, has all that it wants
         except (Exception, KeyboardInterrupt) as error:
+            if _is_closed_pipe(error):
+                _exit(DONE)  # the reader, such as head, has all that it wants
             report = _explain(error)
             say(report.message)
             for note in getattr(error, "__notes__", ()):
@@ -103,6 +105,13 @@ def _explain(error: BaseException) -> ErrorReport:
     if interruption_count():  # a library may raise an error of its own that keeps no trace of the cause
         return ErrorReport(INTERRUPTED, "Interrupted.")
     raise error
+
+
+def _is_closed_pipe(error: BaseException) -> bool:
+    """Windows calls it an invalid argument. An output file's error would have the file's name."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and stat.S_ISFIFO(os.fstat(1).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _is_interruption(error: BaseException | None) -> bool:
