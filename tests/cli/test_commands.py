@@ -127,25 +127,31 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
     assert len(list(Path().iterdir())) == 2
 
 
-# Once there are rows, it presses the keys in its own console, which it shares with no other process.
+# It interrupts itself once there are rows. It has a console of its own, so no other process is affected.
 PRESS = """
-import ctypes, pathlib, threading, time
+import ctypes, pathlib, signal, threading, time
 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 def press():
     table = pathlib.Path("run-partial.csv")
     while not table.exists() or table.stat().st_size < 50_000:
         time.sleep(0.02)
-    ctypes.windll.kernel32.GenerateConsoleCtrlEvent({}, 0)
+    {}
 threading.Thread(target=press, daemon=True).start()
 """
 
 
 @windows_only
-@pytest.mark.parametrize("keys", ["CTRL_C_EVENT", "CTRL_BREAK_EVENT"])
-def test_ctrl_c_and_ctrl_break_on_windows_keep_the_samples_so_far(keys):
-    setup = PRESS.format(int(getattr(signal, keys)))
+@pytest.mark.parametrize(
+    "press",
+    [
+        "ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)",
+        "signal.raise_signal(signal.SIGBREAK)",  # Wine's console does not deliver this one
+    ],
+    ids=["Ctrl-C", "Ctrl-Break"],
+)
+def test_ctrl_c_and_ctrl_break_on_windows_keep_the_samples_so_far(press):
     arguments = ["simulate", "classic", "--until", "2000", "-o", "run.csv"]
-    child = start(arguments, setup, creationflags=subprocess.CREATE_NO_WINDOW)
+    child = start(arguments, PRESS.format(press), creationflags=subprocess.CREATE_NO_WINDOW)
     _, errors = child.communicate()
     assert child.returncode == 130
     assert errors.startswith("Interrupted.") and "run-partial.csv" in errors
