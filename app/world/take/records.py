@@ -99,9 +99,9 @@ def _decoded(kind: type[Event], values: object) -> Event:
 
 
 def _is_finite(value: object) -> bool:
-    """Of a number or a flat list of them. Anything else passes."""
+    """Of a number or a flat list of them. Anything else passes. A huge integer raises OverflowError."""
     entries = value if isinstance(value, list) else [value]
-    return all(isfinite(each) for each in entries if isinstance(each, float))
+    return all(isfinite(each) for each in entries if isinstance(each, int | float))
 
 
 def _line(record: object) -> bytes:
