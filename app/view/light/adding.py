@@ -4,7 +4,7 @@ from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32
+from numba import float32, types
 
 from app.view.light.light import (
     AMOUNT,
@@ -27,6 +27,7 @@ from physics.compiled.kernel import inline
 Columns = tuple[int, int]  # the first that may hold light, and the one after the last
 
 POINT = 31  # the bits after the point, in a place that is held as an integer
+FRACTION = 2**POINT - 1
 
 
 class Band(NamedTuple):
@@ -37,6 +38,11 @@ class Band(NamedTuple):
     width: int
     top: int
     bottom: int
+
+
+sums_type = types.float32[:, :, ::1]
+band_type = types.NamedTuple([sums_type, *[types.intp] * 4], Band)
+columns_type = types.UniTuple(types.intp, 2)
 
 
 def margin_for(dots: Dots, lines: Lines) -> tuple[int, int]:
@@ -52,7 +58,7 @@ def add_dot(band: Band, dots: Dots, k: int, palette: Floats, lit: Columns) -> Co
     row = np.uint64(k)
     small = dots.radius <= SMALL_DOT
     radius = float32(1.0 if small else dots.radius)
-    side = ceil(2 * radius)
+    side = int(np.ceil(2 * radius))
     peak = 1.0 if small else 3 / (np.pi * radius * radius)
     colour = load4(palette, int(marks[row, SHADE])) * splat4(
         marks[row, AMOUNT] * float32(peak / dots.samples)
@@ -64,7 +70,7 @@ def add_dot(band: Band, dots: Dots, k: int, palette: Floats, lit: Columns) -> Co
         x = marks[row, X0] + along * (marks[row, X1] - marks[row, X0]) - float32(0.5)
         y = marks[row, Y0] + along * (marks[row, Y1] - marks[row, Y0]) - float32(0.5)
         if band.top - radius < y < band.bottom + radius and -radius < x < band.width + radius:
-            column = floor(x - radius) + 1
+            column = int(np.floor(x - radius)) + 1
             _add_disc(band, x, y, radius, side, column, colour, small)
             left = min(left, column)
             right = max(right, column + side)
@@ -76,7 +82,7 @@ def _add_disc(
     band: Band, x: float, y: float, radius: float, side: int, left: int, colour: Float4, small: bool
 ) -> None:
     stride = band.sums.shape[1]
-    top = floor(y - radius) + 1
+    top = int(np.floor(y - radius)) + 1
     zero = splat4(0)
     one = splat4(1)
     for column in range(left, left + side, 4):
@@ -136,9 +142,10 @@ def add_line(band: Band, lines: Lines, k: int, palette: Floats, lit: Columns) ->
 
     colour = load4(palette, int(marks[row, SHADE])) * splat4(marks[row, AMOUNT] * length_per_step / across)
     if thin:
-        _add_thin_steps(band, walk, first, stop, colour)
+        _add_steps(band, walk, first, stop, colour, True, 0)
     else:
-        _add_thick_steps(band, walk, first, stop, colour)
+        for offset in range(0, ceil(across) + 1, 4):
+            _add_steps(band, walk, first, stop, colour, False, offset)
     if steep:
         ends = edge + first * slope, edge + (stop - 1) * slope
         return min(lit[0], floor(min(ends)) - 1), max(lit[1], int(max(ends) + across) + 2)
@@ -163,43 +170,37 @@ def _covered(walk: Walk, a: int) -> Float4:
 
 
 @inline
-def _add_thin_steps(band: Band, walk: Walk, first: int, stop: int, colour: Float4) -> None:
+def _add_steps(
+    band: Band, walk: Walk, first: int, stop: int, colour: Float4, thin: bool, offset: int
+) -> None:
+    """Each step lights two pixels of a thin line, or the four that are `offset` from a thick one's edge."""
     place = int((walk.edge + first * walk.slope) * 2.0**POINT)
     rise = int(walk.slope * 2.0**POINT)
-    start = band.origin + first * walk.a_stride
+    pixel = band.origin + first * walk.a_stride + ((place >> POINT) + offset) * walk.b_stride
+    place &= FRACTION
     step_colour = colour * _covered(walk, first)
     for _ in range(stop - first - 1):
-        _add_thin_step(band.sums, start, place, walk.b_stride, step_colour)
+        _add_step(band.sums, walk, pixel, place, step_colour, thin, offset)
         step_colour = colour
         place += rise
-        start += walk.a_stride
-    _add_thin_step(band.sums, start, place, walk.b_stride, colour * _covered(walk, stop - 1))
+        pixel += walk.a_stride + (place >> POINT) * walk.b_stride
+        place &= FRACTION
+    _add_step(band.sums, walk, pixel, place, colour * _covered(walk, stop - 1), thin, offset)
 
 
 @inline
-def _add_thin_step(sums: Floats, start: int, place: int, b_stride: int, colour: Float4) -> None:
-    pixel = start + (place >> POINT) * b_stride
-    farther = colour * splat4(float32(np.int32(place & (2**POINT - 1))) * float32(2.0**-POINT))
-    add4(sums, pixel, colour - farther)
-    add4(sums, pixel + b_stride, farther)
-
-
-@inline
-def _add_thick_steps(band: Band, walk: Walk, first: int, stop: int, colour: Float4) -> None:
-    zero = splat4(0)
-    for offset in range(0, ceil(walk.across) + 1, 4):
-        near_sides = count4(offset)
-        far_sides = count4(offset + 1)
-        for a in range(first, stop):
-            place = walk.edge + a * walk.slope
-            nearest = floor(place)
-            low = splat4(place - np.floor(place))
-            shares = max4(min4(far_sides, low + splat4(walk.across)) - max4(near_sides, low), zero)
-            if a == first or a == stop - 1:
-                shares = shares * _covered(walk, a)
-            pixel = band.origin + a * walk.a_stride + (nearest + offset) * walk.b_stride
-            if walk.b_stride == 1:
-                add_outer4(band.sums, pixel, shares, colour)
-            else:
-                for k in range(4):
-                    add4(band.sums, pixel + k * walk.b_stride, pick4(shares, k) * colour)
+def _add_step(
+    sums: Floats, walk: Walk, pixel: int, place: int, colour: Float4, thin: bool, offset: int
+) -> None:
+    low = splat4(np.int32(place)) * splat4(2.0**-POINT)
+    if thin:
+        add4(sums, pixel, colour - colour * low)
+        add4(sums, pixel + walk.b_stride, colour * low)
+        return
+    covered = min4(count4(offset + 1), low + splat4(walk.across)) - max4(count4(offset), low)
+    shares = max4(covered, splat4(0))
+    if walk.b_stride == 1:
+        add_outer4(sums, pixel, shares, colour)
+    else:
+        for k in range(4):
+            add4(sums, pixel + k * walk.b_stride, pick4(shares, k) * colour)

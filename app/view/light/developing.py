@@ -4,13 +4,14 @@ import numpy as np
 from numba import float32, types
 from numpy.typing import NDArray
 
-from app.view.light.adding import Band, Columns
+from app.view.light.adding import Band, Columns, band_type, columns_type, sums_type
 from app.view.light.light import WHITE_HOT, Floats, Tones
-from app.view.raster.shapes import clamp
+from app.view.raster.shapes import Pixels, clamp, pixels_type
 from physics.compiled.float4 import add4, load4, splat4
 from physics.compiled.kernel import inline, kernel
 
-sums_type = types.float32[:, :, ::1]
+_index = types.intp
+_tones = types.NamedUniTuple(types.float32[::1], 2, Tones)
 
 
 @inline
@@ -38,38 +39,62 @@ def blur_across(source: Floats, target: Floats, taps: Floats) -> None:
 
 
 @inline
-def add_glow(band: Band, y: int, grid: Floats, cell: int, lit: Columns) -> Columns:
-    """Stretch the grid smoothly over one row of the band. Returns the lit columns, widened by it."""
-    place = clamp((y + 0.5) / cell - 0.5, 0.0, len(grid) - 1.001)
-    above = int(place)
-    lower = splat4(place - above)
-    upper = splat4(1) - lower
-    first_above, stop_above = _lit_cells(grid[above])
-    first_below, stop_below = _lit_cells(grid[above + 1])
-    if not (stop_above or stop_below):
-        return lit
-    cells = grid.shape[1]
-    first = min(first_above if stop_above else cells, first_below if stop_below else cells)
-    stop = min(max(stop_above, stop_below), cells - 1)
-    start = band.origin + y * band.sums.shape[1]
-    previous = above * cells + max(first - 1, 0)
-    before = load4(grid, previous) * upper + load4(grid, previous + cells) * lower
-    for column in range(first, stop + 1):
-        after = (
-            load4(grid, above * cells + column) * upper + load4(grid, (above + 1) * cells + column) * lower
-        )
+def _stretch(cells: Floats, cell: int, row: Floats) -> Columns:
+    """Spread a row of the glow's grid smoothly over a row of pixels. Returns the lit columns."""
+    _fill(row.reshape(-1), 0)
+    first, stop = _lit_cells(cells)
+    if not stop:
+        return len(row), 0
+    before = load4(cells, max(first - 1, 0))
+    for column in range(first, min(stop + 1, len(cells))):
+        after = load4(cells, column)
         rise = (after - before) * splat4(1 / cell)
         left = (column - 1) * cell + cell // 2  # the first pixel after the previous cell's centre
         value = before + rise * splat4(0.5 if cell % 2 == 0 else 0.0)
-        for x in range(max(left, 0), min(left + cell, band.width)):
-            add4(band.sums, start + x, value)
+        for x in range(max(left, 0), min(left + cell, len(row))):
+            add4(row, x, value)
             value = value + rise
         before = after
-    return min(lit[0], (first - 1) * cell), max(lit[1], (stop + 1) * cell)
+    return (first - 1) * cell, (stop + 1) * cell
+
+
+@kernel(types.void(pixels_type, band_type, columns_type, sums_type, _index, sums_type, _tones, _index))
+def develop(
+    pixels: Pixels, band: Band, lit: Columns, glow: Floats, cell: int, stretched: Floats,
+    tones: Tones, background: int,
+) -> None:  # fmt: skip
+    """Add the glow, write the band's pixels, and clear their sums. `stretched` is room for two rows."""
+    sums = band.sums.reshape(-1)
+    latest = -1  # the last of the glow's rows that has been stretched
+    for y in range(band.top, band.bottom):
+        place = clamp((y + 0.5) / cell - 0.5, 0.0, len(glow) - 1.001)
+        for needed in range(max(latest + 1, int(place)), int(place) + 2):
+            glowing = _stretch(glow[needed], cell, stretched[needed % 2])
+            lit = min(lit[0], glowing[0]), max(lit[1], glowing[1])
+            latest = needed
+        left = max(lit[0], 0)
+        right = max(left, min(lit[1], band.width))
+        start = band.origin + y * band.sums.shape[1]
+        row = sums[4 * (start + left) : 4 * (start + right)]
+        above = stretched[(latest - 1) % 2].reshape(-1)[4 * left :]
+        below = stretched[latest % 2].reshape(-1)[4 * left :]
+        lower = float32(place - int(place))
+        for k in range(len(row)):
+            row[k] += above[k] + lower * (below[k] - above[k])
+        _fill(pixels[y, :left], background)
+        _tone_map(pixels[y, left:right], row, tones)
+        _fill(pixels[y, right:], background)
+        _fill(row, 0)
 
 
 @inline
-def tone_map(pixels: NDArray[np.uint32], sums: Floats, tones: Tones) -> None:
+def _fill(array: NDArray[np.generic], value: int) -> None:
+    for k in range(len(array)):
+        array[k] = value
+
+
+@inline
+def _tone_map(pixels: Pixels, sums: Floats, tones: Tones) -> None:
     """`sums` is flat, with four numbers for each pixel."""
     one = float32(1)
     half = float32(0.5)
@@ -78,10 +103,11 @@ def tone_map(pixels: NDArray[np.uint32], sums: Floats, tones: Tones) -> None:
     for x in range(len(pixels)):
         weight = sums[4 * x + 3] + float32(1e-12)
         # The square root stands for the screen's gamma. Hue is kept until the light is very strong.
-        strength = np.sqrt(weight / (weight + one))
-        per_weight = strength / (weight + float32(WHITE_HOT))
-        heat = per_weight * weight
-        own = per_weight * float32(WHITE_HOT) / weight
+        # strength = sqrt(weight / (weight + 1)), and weight / (weight + WHITE_HOT) of it is the hot colour.
+        common = one / (np.sqrt(weight * (weight + one)) * (weight + float32(WHITE_HOT)))
+        own = common * float32(WHITE_HOT)
+        heat = common * weight * weight
+        strength = own * weight + heat
         rest = one - strength
         red = np.int32(own * sums[4 * x] + heat * hot[0] + rest * background[0] + half)
         green = np.int32(own * sums[4 * x + 1] + heat * hot[1] + rest * background[1] + half)

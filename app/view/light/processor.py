@@ -12,10 +12,10 @@ from numba import types
 from numpy.typing import NDArray
 
 from app.view.canvas import packed_colour
-from app.view.light.adding import Band, add_dot, add_line, margin_for
-from app.view.light.developing import add_glow, blur_across, sums_type, tone_map
-from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks, Tones
-from app.view.raster.shapes import Pixels, clamp, pixels_type
+from app.view.light.adding import Band, Columns, add_dot, add_line, band_type, columns_type, margin_for
+from app.view.light.developing import blur_across, develop
+from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks
+from app.view.raster.shapes import Pixels, clamp
 from physics.compiled.float4 import prefetch
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.threads import THREADS, share
@@ -36,7 +36,6 @@ _index = types.intp
 _table = types.float32[:, ::1]
 _dots = types.NamedTuple([_table, types.float64, _index], Dots)
 _lines = types.NamedTuple([_table, types.float64], Lines)
-_tones = types.NamedUniTuple(types.float32[::1], 2, Tones)
 _band_index = types.NamedTuple([types.int32[::1], types.int32[:, ::1]], BandIndex)
 
 
@@ -55,11 +54,14 @@ def draw_on_processor(light: Light, pixels: Pixels) -> None:
 
     def take_bands(*_: int) -> None:
         sums = np.zeros(shape, np.float32)
-        for band in waiting:
-            _draw_band(
-                pixels, sums, band, dots, dot_index, lines, line_index,
-                glow, light.glow.cell, light.palette, light.tones, background,
-            )  # fmt: skip
+        stretched = np.empty((2, width, 4), np.float32)
+        for number in waiting:
+            top = number * BAND_ROWS
+            origin = (margin_rows - top) * shape[1] + margin_columns
+            band = Band(sums, origin, width, top, min(top + BAND_ROWS, height))
+            lit = _add_lines(band, number, lines, line_index, light.palette, (width, 0))
+            lit = _add_dots(band, number, dots, dot_index, light.palette, lit)
+            develop(pixels, band, lit, glow, light.glow.cell, stretched, light.tones, background)
 
     share(take_bands, THREADS)
 
@@ -73,20 +75,15 @@ def _band_index_of(marks: Marks, reach: float, bands: int) -> BandIndex:
 def _glow_grid(light: Light, height: int, width: int) -> Floats:
     rows, columns = light.glow.grid_shape(height, width)
     grid = np.zeros((rows, columns + 2 * GLOW_MARGIN, 4), np.float32)
-    _add_glow_dots(grid, Dots(light.glow.marks, 1.0, 1), light.palette)
+    dots = Dots(light.glow.marks, 1.0, 1)
+    whole = Band(grid, GLOW_MARGIN, columns, 0, rows)
+    _add_dots(whole, 0, dots, _band_index_of(dots.marks, 0.0, 1), light.palette, (0, 0))
     grid = np.ascontiguousarray(grid[:, GLOW_MARGIN:-GLOW_MARGIN])
     for _ in range(2):
         transposed = np.zeros((grid.shape[1], grid.shape[0], 4), np.float32)
         blur_across(grid, transposed, light.glow.taps)
         grid = transposed
     return grid
-
-
-@kernel(types.void(sums_type, _dots, _table))
-def _add_glow_dots(grid: Floats, dots: Dots, palette: Floats) -> None:
-    whole = Band(grid, GLOW_MARGIN, grid.shape[1] - 2 * GLOW_MARGIN, 0, len(grid))
-    for k in range(len(dots.marks)):
-        add_dot(whole, dots, k, palette, (0, 0))
 
 
 @kernel(types.void(_table, types.float64, _band_index, types.int32[::1]))
@@ -116,47 +113,24 @@ def _mark_at(index: BandIndex, place: int, marks: Marks) -> int:
     return np.intp(index.order[np.uint64(place)])  # type: ignore[return-value]
 
 
-@kernel(
-    types.void(
-        pixels_type, sums_type, _index, _dots, _band_index, _lines, _band_index,
-        sums_type, _index, _table, _tones, _index,
-    )
-)  # fmt: skip
-def _draw_band(
-    pixels: Pixels, sums: Floats, number: int, dots: Dots, dot_index: BandIndex, lines: Lines,
-    line_index: BandIndex, glow: Floats, cell: int, palette: Floats, tones: Tones, background: int,
-) -> None:  # fmt: skip
-    """`sums` has the band's rows in its middle. Those are zero before and after, within the margins."""
-    height, width = pixels.shape
-    top = number * BAND_ROWS
-    margin_rows = (len(sums) - BAND_ROWS) // 2
-    margin_columns = (sums.shape[1] - width) // 2
-    origin = (margin_rows - top) * sums.shape[1] + margin_columns
-    band = Band(sums, origin, width, top, min(top + BAND_ROWS, height))
-
-    lit = width, 0
+@kernel(columns_type(band_type, _index, _lines, _band_index, _table, columns_type))
+def _add_lines(
+    band: Band, number: int, lines: Lines, index: BandIndex, palette: Floats, lit: Columns
+) -> Columns:
     for first in range(number + 1):
-        for place in range(line_index.starts[first, number], line_index.starts[first, -1]):
-            lit = add_line(band, lines, _mark_at(line_index, place, lines.marks), palette, lit)
-        for place in range(dot_index.starts[first, number], dot_index.starts[first, -1]):
-            lit = add_dot(band, dots, _mark_at(dot_index, place, dots.marks), palette, lit)
-
-    for y in range(band.top, band.bottom):
-        left, right = add_glow(band, y, glow, cell, lit)
-        left = max(left, 0)
-        right = max(left, min(right, width))
-        row = sums[margin_rows + y - top].reshape(-1)
-        lit_sums = row[4 * (margin_columns + left) : 4 * (margin_columns + right)]
-        _fill(pixels[y, :left], background)
-        tone_map(pixels[y, left:right], lit_sums, tones)
-        _fill(pixels[y, right:], background)
-        _fill(lit_sums, 0)
+        for place in range(index.starts[first, number], index.starts[first, -1]):
+            lit = add_line(band, lines, _mark_at(index, place, lines.marks), palette, lit)
+    return lit
 
 
-@inline
-def _fill(array: NDArray[np.generic], value: int) -> None:
-    for k in range(len(array)):
-        array[k] = value
+@kernel(columns_type(band_type, _index, _dots, _band_index, _table, columns_type))
+def _add_dots(
+    band: Band, number: int, dots: Dots, index: BandIndex, palette: Floats, lit: Columns
+) -> Columns:
+    for first in range(number + 1):
+        for place in range(index.starts[first, number], index.starts[first, -1]):
+            lit = add_dot(band, dots, _mark_at(index, place, dots.marks), palette, lit)
+    return lit
 
 
-KERNELS = (_sort_into_bands, _add_glow_dots, blur_across, _draw_band)
+KERNELS = (_sort_into_bands, _add_lines, _add_dots, blur_across, develop)

@@ -16,7 +16,7 @@ from physics.compiled.kernel import inline, kernel
 from physics.compiled.threads import share
 from physics.mechanisms.mechanism import Mechanism
 
-MEMBERS_PER_PASS = 2**14  # their points stay in the processor's cache until their marks are made
+MEMBERS_PER_PASS = 2**17  # their points stay in the processor's cache until their marks are made
 FAR = 2.0**16  # pixels from the picture's corner: beyond any picture
 
 Pair = tuple[float, float]
