@@ -34,6 +34,7 @@ class Thinning:
         self._rods = rods
         self._goal = min(ceil(log2(max(1.0, rods / affordable))), self._most_halvings)
         self.halvings = float(self._goal)
+        self._load = ROOM_TO_TRY
 
     def note_frame(self, seconds: float) -> None:
         """Of a frame's work. One slow frame, such as a spawn, counts for little."""

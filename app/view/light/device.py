@@ -97,8 +97,8 @@ class Device:
             return getattr(self, method)(*arguments)
         except MemoryError:
             raise Failure("it has too little memory") from None
-        except (wgpu.GPUError, RuntimeError) as error:
-            raise Failure(str(error).strip().splitlines()[-1].strip()) from None
+        except Exception as error:  # wgpu's last line names the cause
+            raise Failure((str(error).strip() or repr(error)).splitlines()[-1].strip()) from None
 
     def describe(self) -> tuple[str, int]:
         """Its name, and the most pixels that a band may have."""
