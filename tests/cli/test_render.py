@@ -57,9 +57,10 @@ def recorded_scene(path):
 def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
     settings = ["ensemble.spread=3", "film.shutter=0", "title=振り子 " + "long " * 60]
     line = "thousand --size 180x320 --quality 100 " + shlex.join(f"--set={each}" for each in settings)
-    render(f"{line} --from 0.2 --until 0.83 --fps 25 -o a:b.{kind}")
+    name = f"a.{kind}" if sys.platform == "win32" else f"a:b.{kind}"  # which looks like a protocol
+    render(f"{line} --from 0.2 --until 0.83 --fps 25 -o {name}")
     render(f"{line} --until 0.8 -o last.png")
-    path = str(Path(f"a:b.{kind}").absolute())
+    path = str(Path(name).absolute())
     last = picture("last.png")
     frames = decoded(path)
     assert len(frames) == 16
