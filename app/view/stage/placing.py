@@ -16,7 +16,8 @@ from physics.compiled.kernel import inline, kernel
 from physics.compiled.threads import share
 from physics.mechanisms.mechanism import Mechanism
 
-MEMBERS_PER_PASS = 2**17  # their points stay in the processor's cache until their marks are made
+MEMBERS_PER_PASS = 2**14  # their points stay in the processor's cache until their marks are made
+MEMBERS_PER_PASS_OF_ONE_POINT = 2**17  # a pass over part of the rows has to copy them
 FAR = 2.0**16  # pixels from the picture's corner: beyond any picture
 
 Pair = tuple[float, float]
@@ -57,7 +58,8 @@ def add_instant(
             )
 
     count = rows.shape[1]
-    share(add_pass, count, ceil(count / MEMBERS_PER_PASS))
+    per_pass = MEMBERS_PER_PASS if only is None else MEMBERS_PER_PASS_OF_ONE_POINT
+    share(add_pass, count, ceil(count / per_pass))
 
 
 @inline
