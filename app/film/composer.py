@@ -5,11 +5,11 @@ from collections.abc import Callable
 from app.film.instants import Move, blurred_instants, sharp_instants
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
+from app.film.tracking_canvas import TrackingCanvas
 from app.instruments.angle_map import AngleMap
 from app.run.build import SceneDynamics
 from app.scene.film import Film
 from app.scene.view import View
-from app.view.canvas import Canvas
 from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
@@ -38,12 +38,12 @@ class Composer:
         warn: Callable[[str], None],
         drawer: LightDrawer,
     ) -> None:
-        self.canvas = Canvas(size, min(size) / DESIGN_SIDE)
+        self.canvas = TrackingCanvas(size, min(size) / DESIGN_SIDE)
         self._film = film
         self._draft = draft
         self._warn = warn
         self._lighting = LIVE._replace(drawer=drawer) if draft else Lighting(drawer)
-        self._motion_blur = MotionBlur(size)
+        self._motion_blur = MotionBlur(self.canvas)
         self._map: AngleMap | None = None
 
     def draw(self, world: World, view: View, speed: float, span: float, move: Move) -> None:

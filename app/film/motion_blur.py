@@ -1,17 +1,16 @@
 """Motion blur for solid bodies: the mean, in linear light, of several drawings over one backdrop."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from math import ceil
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from app.film.tracking_canvas import TrackingCanvas
 from app.view.canvas import Canvas
-from app.view.raster.shapes import Pixels, pixels_type
+from app.view.raster.shapes import Bounds, Pixels, pixels_type
 from physics.compiled.kernel import kernel
-from physics.compiled.threads import share
 
 BLOCK = 32  # pixels of a row that are marked together as having been drawn on
 
@@ -23,13 +22,17 @@ _touched_type = types.boolean[:, ::1]
 
 
 class MotionBlur:
-    def __init__(self, size: tuple[int, int]) -> None:
-        width, height = size
+    """For drawings on this canvas, in any units."""
+
+    def __init__(self, canvas: TrackingCanvas) -> None:
+        width, height = canvas.size
+        self._canvas = canvas
         self._backdrop = np.zeros((height, width), np.uint32)
         self._changes = np.zeros((height, width, 3), np.int32)
         self._touched = np.zeros((height, ceil(width / BLOCK)), bool)
 
     def draw(self, canvas: Canvas, drawings: Sequence[Callable[[], None]]) -> None:
+        self._canvas.take_bounds()  # of the layers underneath
         if len(drawings) == 1:
             drawings[0]()
             return
@@ -37,34 +40,32 @@ class MotionBlur:
         np.copyto(self._backdrop, pixels)
         for draw in drawings:
             draw()
-            share(
-                partial(_collect_changes, pixels, self._backdrop, self._changes, self._touched), len(pixels)
-            )
+            _collect_changes(pixels, self._backdrop, self._changes, self._touched, self._canvas.take_bounds())
         _apply_mean(pixels, self._changes, self._touched, len(drawings))
 
 
-@kernel(types.void(pixels_type, pixels_type, _changes_type, _touched_type, types.intp, types.intp))
+@kernel(types.void(pixels_type, pixels_type, _changes_type, _touched_type, types.UniTuple(types.intp, 4)))
 def _collect_changes(
-    pixels: Pixels, backdrop: Pixels, changes: Changes, touched: Touched, top: int, bottom: int
+    pixels: Pixels, backdrop: Pixels, changes: Changes, touched: Touched, bounds: Bounds
 ) -> None:
     """Move the light that a drawing added or took away into `changes`, and restore the backdrop."""
-    width = pixels.shape[1]
+    left, top, right, bottom = bounds
     for y in range(top, bottom):
-        row = pixels[y]
-        backdrop_row = backdrop[y]
-        differs = np.uint32(0)
-        for x in range(width):
-            differs |= row[x] ^ backdrop_row[x]
-        if not differs:
-            continue
-        for x in range(width):
-            if row[x] != backdrop_row[x]:
+        for start in range(left - left % BLOCK, right, BLOCK):
+            row = pixels[y, start : start + BLOCK]
+            backdrop_row = backdrop[y, start : start + BLOCK]
+            differs = np.uint32(0)
+            for x in range(len(row)):
+                differs |= row[x] ^ backdrop_row[x]
+            if not differs:
+                continue
+            touched[y, start // BLOCK] = True
+            for x in range(len(row)):
                 for channel in range(3):
                     drawn = (np.int32(row[x]) >> 8 * channel) & 255
                     under = (np.int32(backdrop_row[x]) >> 8 * channel) & 255
-                    changes[y, x, channel] += drawn * drawn - under * under
+                    changes[y, start + x, channel] += drawn * drawn - under * under
                 row[x] = backdrop_row[x]
-                touched[y, x // BLOCK] = True
 
 
 @kernel(types.void(pixels_type, _changes_type, _touched_type, types.intp))

@@ -8,8 +8,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
 from functools import partial
+from operator import sub
 from time import perf_counter
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from app.errors import Failure
 from app.export.pictures import Pixels
@@ -37,6 +38,12 @@ BYTES_PER_PIXEL = 45
 BYTES_PER_RECORD = 1500  # of a take
 WORKER_FOOTPRINT = Footprint(copies=6)
 MEMORY_SHARE = 0.5  # of what is available, leaving the rest to the encoder and to other programs
+
+
+class SecondsSpent(NamedTuple):
+    total: float
+    replay: float
+    ensemble: float
 
 
 class ParallelRenderer(Generic[T]):
@@ -72,27 +79,23 @@ class ParallelRenderer(Generic[T]):
 
     def _render(self, frame: int) -> Iterator[Future[T]]:
         """Yields whichever frames are next to be written, if any."""
-        renderer = self._renderer
-        pool = self._pool
-        began = perf_counter()
-        replayed = renderer.replay_seconds
+        before = self._spent()
         try:
-            renderer.open_shutter(frame)
-            if pool and self._can_hand_over(pool):
-                self._under_way.append(pool.submit(frame, renderer.hand_over(frame)))
+            self._renderer.open_shutter(frame)
+            if self._pool and self._can_hand_over(self._pool):
+                self._under_way.append(self._pool.submit(frame, self._renderer.hand_over(frame)))
                 pixels = None
             else:
-                pixels = renderer.picture(frame)
+                pixels = self._renderer.picture(frame)
         except Exception:
             yield from self._collect()  # the film is kept up to the frame that failed
             raise
-        if pixels is None:
-            assert pool
-            yield from self._collect(most_left=FRAMES_PER_WORKER * pool.ready)
-            return
-        yield from self._collect()
-        yield in_thread(partial(self._convert, pixels.copy()))
-        if not pool and self._workers_would_help(frame, perf_counter() - began, replayed):
+        if pixels is not None:
+            yield from self._collect()
+            yield in_thread(partial(self._convert, pixels.copy()))
+        if self._pool:
+            yield from self._collect(most_left=FRAMES_PER_WORKER * self._pool.ready)
+        elif self._workers_would_help(frame, before):
             self.start_workers(frame)
 
     def _can_hand_over(self, pool: WorkerPool[DrawnFrame[T]]) -> bool:
@@ -123,17 +126,23 @@ class ParallelRenderer(Generic[T]):
         converted.set_result(drawn.converted)
         return converted
 
-    def _workers_would_help(self, frame: int, seconds: float, replayed: float) -> bool:
+    def _spent(self) -> SecondsSpent:
+        return SecondsSpent(perf_counter(), self._renderer.replay_seconds, self._renderer.ensemble_seconds)
+
+    def _workers_would_help(self, frame: int, before: SecondsSpent) -> bool:
         """Judged from the frame just drawn, and from the one before, since one may have had to compile."""
         count = self._most_workers()
         if count < LEAST_WORKERS:
             return False
-        replay_seconds = self._renderer.replay_seconds
-        saving = seconds * (1 - CORES_USED_ALONE / count) - (replay_seconds - replayed)
+        plan = self._renderer.plan
+        spent = self._spent()
+        total, replay, ensemble = map(sub, spent, before)
+        drawing = total - replay - ensemble
+        repeated = replay + plan.take.scene.film.shutter * ensemble
+        saving = drawing * (1 - CORES_USED_ALONE / count) - repeated
         sure_saving = min(saving, self._last_saving)
         self._last_saving = saving
-        frames_left = self._renderer.plan.frames - frame - 1
-        return sure_saving * frames_left > START_SECONDS + replay_seconds
+        return sure_saving * (plan.frames - frame - 1) > START_SECONDS + spent.replay
 
     def _most_workers(self) -> int:
         """For what is now on the stage. A map gets none, since each would have to step every pixel."""

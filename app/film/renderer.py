@@ -68,6 +68,7 @@ class Renderer:
         self.warn = cache(warn)
         self.replay = Replay(plan.take, IN_PLACE)
         self.replay_seconds = 0.0  # spent on the sample alone
+        self.ensemble_seconds = 0.0  # spent stepping the other members
         self._performed = bool(plan.take.records)  # rather than a bare scene
         self._keeps_checkpoints = keeps_checkpoints and self._performed  # only a performance can rewind
         self._energy_went_wrong = False
@@ -179,9 +180,11 @@ class Renderer:
             world.timeline.ensemble.checkpoints.budget = 0
         if world.fault and not self._performed:
             raise Runaway(world.fault)
+        began = perf_counter()
         try:
             if catch_up:
                 world.catch_up()
         except Runaway:
             if not self._performed:
                 raise
+        self.ensemble_seconds += perf_counter() - began

@@ -1,12 +1,14 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
 from app.film.renderer import FilmPlan, Renderer
+from app.film.tracking_canvas import TrackingCanvas
 from app.scene.storage import load_scene
 from app.view.canvas import Canvas
-from app.view.rect import Rect
 from app.view.widgets.ui import Ui
 from app.world.take.take import Take
 
@@ -27,13 +29,26 @@ def light(picture):
 
 
 def test_motion_blur_is_the_mean_in_linear_light():
-    canvas = Canvas((70, 8))
-    blur = MotionBlur((70, 8))
+    def draw_box(x):
+        canvas.polygon([(x, 2), (x + 20, 2), (x + 20, 6), (x, 6)], (250, 0, 0))
+
+    canvas = TrackingCanvas((70, 8))
+    blur = MotionBlur(canvas)
     for _ in range(2):
         canvas.clear((30, 200, 0))
-        blur.draw(canvas, [lambda x=x: canvas.box(Rect(x, 2, 20, 4), (250, 0, 0)) for x in (40, 50)])
+        blur.draw(canvas, [partial(draw_box, x) for x in (40, 50)])
         half = [0, round(200 / 2**0.5), round(((250**2 + 30**2) / 2) ** 0.5)]
         assert canvas.pixels[3, [10, 45, 55, 69], :3].tolist() == [[0, 200, 30], half, [0, 0, 250], half]
+
+
+@pytest.mark.parametrize("name", ["classic", "thousand", "arm", "telescopic", "rods", "cart-pole"])
+def test_the_blur_searches_all_that_the_bodies_cover(name, monkeypatch):
+    def blurred():
+        return renderer_of(name, *BARE, "film.shutter=1", "view.zoom=1.5", fps=10).picture(0)
+
+    tracked = blurred()
+    monkeypatch.setattr(TrackingCanvas, "take_bounds", lambda canvas: (0, 0, *canvas.size))
+    assert np.array_equal(tracked, blurred())
 
 
 @pytest.mark.parametrize("count", [1, 1000, 6000])
