@@ -35,7 +35,7 @@ class TrackingCanvas(Canvas):
         self, a: Point, b: Point, radii: tuple[float, float], colour: Colour,
         opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0,
     ) -> None:  # fmt: skip
-        self._note([a, b], max(radii) + soft / 2)
+        self._note(np.array([a, b]), max(radii) + soft / 2)
         super().capsule(a, b, radii, colour, opacity, stroke, soft)
 
     def polyline(

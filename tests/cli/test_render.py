@@ -27,6 +27,12 @@ SMALL = "--size 160x90"
 FILMS = ["mp4", "webm", "gif"]
 
 
+@pytest.fixture(autouse=True)
+def without_workers(monkeypatch):
+    """Whether they start depends on the computer's speed. They are tested in tests/film."""
+    monkeypatch.setattr("app.film.parallel.START_SECONDS", np.inf)
+
+
 def render(line, status=0):
     result = swinglab(f"render {line}")
     assert (result.exit_code, result.stdout) == (status, ""), result.stderr
