@@ -130,10 +130,10 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
 # It interrupts itself once there are rows. It has a console of its own, so no other process is affected.
 PRESS = """
 import ctypes, pathlib, signal, threading, time
+from app.files import versions_of
 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 def press():
-    table = pathlib.Path("run-partial.csv")
-    while not table.exists() or table.stat().st_size < 50_000:
+    while sum(each.size for each in versions_of(pathlib.Path("run-partial.csv"))) < 50_000:
         time.sleep(0.02)
     {}
 threading.Thread(target=press, daemon=True).start()

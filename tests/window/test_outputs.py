@@ -1,5 +1,6 @@
 """What the window writes, when names clash, the disk is full, or the user quits."""
 
+import sys
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -123,7 +124,7 @@ def test_quitting_shows_what_it_waits_for_and_can_be_cut_short(desk, monkeypatch
     assert any(each.startswith(f"Waiting for the export to {STEM}") for each in d.echoed)
     cut_short = f"The export to {STEM} was cut short. {STEM}-partial holds about.txt, q1.png, run.csv"
     assert cut_short in d.echoed
-    assert [child.returncode for child in children] == [-9]
+    assert [child.returncode for child in children] == [1 if sys.platform == "win32" else -9]  # killed
     assert playable_frames(Path(f"{STEM}.mp4")) > 1
 
 
