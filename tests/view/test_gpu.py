@@ -123,7 +123,7 @@ def test_without_the_extra_nothing_is_said_unless_the_gpu_is_insisted_on(monkeyp
 def test_the_commands_use_it(link, tmp_path):
     def swinglab(options):
         environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
-        subprocess.run([SWINGLAB, *options.split()], cwd=tmp_path, env=environment, check=True)
+        subprocess.run([*SWINGLAB, *options.split()], cwd=tmp_path, env=environment, check=True)
 
     swinglab("play thousand --gpu --size 320x240 --quit-after 0 --report report.json")
     assert json.loads((tmp_path / "report.json").read_text())["gpu"] == link.adapter
