@@ -5,9 +5,10 @@ from typing import NamedTuple
 from app.run.energy_balance import EnergyBalance
 from app.scene.caption import caption_of
 from app.scene.scene import Scene
+from app.scene.text.writing import short
 from app.view import fonts
 from app.view.canvas import Align, Canvas
-from app.view.numbers import fixed, in_units, short
+from app.view.numbers import fixed, in_units
 from app.view.rect import Rect
 from app.view.theme import Colour, Theme
 from app.world.world import World

@@ -18,6 +18,7 @@ from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.stage import Shutter, draw_stage
+from app.view.ui_state import UiState
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
 from app.world.world import World
@@ -52,7 +53,7 @@ class Composer:
         `move` takes it to a share of the way there. `view` aims the camera, and `speed` is for the readout.
         """
         self.load_equations(world)
-        ui = Ui(self.canvas, world)
+        ui = Ui(self.canvas, world, UiState(details=True))
         margins = Margins(ui, self._film, speed)
         for warning in margins.warnings:
             self._warn(warning)

@@ -137,7 +137,7 @@ class Margins:
         area = self._panel_area
         heights = self._row_heights(area.width)
         shrink = min(1.0, area.height / sum(heights), area.width / self._panels_per_row / PANEL_WIDTH)
-        ui = Ui(self.ui.canvas.in_units_of(self.ui.canvas.unit * shrink), self.ui.world)
+        ui = Ui(self.ui.canvas.in_units_of(self.ui.canvas.unit * shrink), self.ui.world, self.ui.state)
         room = area.scaled(1 / shrink)
         for row, height in zip(self._rows(), heights, strict=True):
             strip, room = room.cut_top(height - GAP, GAP)

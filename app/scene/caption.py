@@ -9,6 +9,7 @@ from app.scene.limits import LONGEST_TEXT
 from app.scene.readers import common_unit
 from app.scene.scene import Scene, SettingValues
 from app.scene.start import variables
+from app.scene.text.writing import short
 from app.scene.topics import EVERYTHING, MOTION, Topics, preset_topics
 from physics.integrate.methods import METHODS
 
@@ -133,7 +134,7 @@ def _solver_text(scene: Scene, changed: list[str]) -> str:
 
 
 def _quantity(value: float, unit: str = "", digits: int = 4) -> str:
-    return f"{value:z.{digits}g} {unit}".replace("e-0", "e-").rstrip()
+    return f"{short(value, digits)} {unit}".rstrip()
 
 
 def _listed(items: list[str]) -> str:

@@ -5,17 +5,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-# Each builds on those before it. A preset that is not named here comes last.
-TEACHING_ORDER = (
-    "classic",
-    "slow-mode", "fast-mode", "beats", "calm",
-    "twins", "thousand", "hundred-thousand",
-    "periodic", "flower", "poincare", "flip-map", "animated-map",
-    "rods", "friction", "euler",
-    "arm", "arm-horizontal", "reach", "circle", "gather",
-    "telescopic", "telescopic-horizontal", "triple", "rope",
-    "coupled", "elastic", "cart-pole", "kapitza", "atwood",
-)  # fmt: skip
+# By the gallery's headings. Each builds on those before it. A preset that is not named here comes last.
+TEACHING_ORDER = {
+    "First swings": ("classic", "slow-mode", "fast-mode", "beats", "calm"),
+    "Chaos": ("twins", "thousand", "hundred-thousand"),
+    "Order and chaos together": ("periodic", "flower", "poincare", "flip-map", "animated-map"),
+    "Rods, friction and a poor solver": ("rods", "friction", "euler"),
+    "Robot arms": (
+        "arm", "arm-horizontal", "reach", "circle", "gather", "telescopic", "telescopic-horizontal",
+    ),
+    "Other systems": ("triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"),
+}  # fmt: skip
+HEADINGS = {name: heading for heading, names in TEACHING_ORDER.items() for name in names}
 
 
 class PresetLabel(NamedTuple):
@@ -25,6 +26,10 @@ class PresetLabel(NamedTuple):
     system: str
     title: str
     description: str
+
+    @property
+    def heading(self) -> str:
+        return HEADINGS.get(self.name, "More")
 
 
 def labels() -> list[PresetLabel]:
@@ -39,4 +44,4 @@ def labels() -> list[PresetLabel]:
 def presets() -> dict[str, Path]:
     paths = (Path(str(each)) for each in files("app.assets.scenes").iterdir())
     found = {path.stem: path for path in sorted(paths) if path.suffix == ".toml"}
-    return {name: found[name] for name in TEACHING_ORDER} | found
+    return {name: found[name] for name in HEADINGS} | found

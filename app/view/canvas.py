@@ -35,6 +35,7 @@ class Canvas:
     def __init__(self, size: tuple[int, int], unit: float = 1.0) -> None:
         self.size = size
         self.unit = unit
+        self._opacity = 1.0
         width, height = size
         self.pixels = np.zeros((height, width, 4), np.uint8)
         self.packed_pixels = self.pixels.view(np.uint32).reshape(height, width)
@@ -49,6 +50,12 @@ class Canvas:
         """The same picture, measured differently."""
         other = copy(self)
         other.unit = unit
+        return other
+
+    def faded(self, opacity: float) -> Self:
+        """The same picture, on which shapes are drawn more faintly."""
+        other = copy(self)
+        other._opacity = self._opacity * opacity
         return other
 
     @property
@@ -89,7 +96,7 @@ class Canvas:
         unit = self.unit
         start = a[0] * unit, a[1] * unit, radii[0] * unit
         end = b[0] * unit, b[1] * unit, radii[1] * unit
-        paint = _paint(colour, opacity)
+        paint = self._paint(colour, opacity)
         fade = max(1.0, soft * unit)
         shapes.capsule(self.packed_pixels, self._clip, start, end, paint, stroke * unit, fade)
 
@@ -120,7 +127,9 @@ class Canvas:
         corner = min(radius * unit, width / 2, height / 2)
         edge = max(1, round(stroke * unit)) if stroke else 0
         area = float(x), float(y), float(width), float(height)
-        shapes.box(self.packed_pixels, self._clip, area, float(corner), _paint(colour, opacity), float(edge))
+        shapes.box(
+            self.packed_pixels, self._clip, area, float(corner), self._paint(colour, opacity), float(edge)
+        )
 
     def polyline(
         self, x: ArrayLike, y: ArrayLike, width: ArrayLike, colour: ArrayLike, opacity: ArrayLike = 1.0
@@ -134,7 +143,7 @@ class Canvas:
         paint_varies = np.ndim(colour) > 1 or np.ndim(opacity) > 0
         paints = np.empty((len(knots) if paint_varies else 1, 4))
         paints[:, :3] = colour
-        paints[:, 3] = opacity
+        paints[:, 3] = np.multiply(opacity, self._opacity)
         if len(paints) == 1 and np.ndim(width) == 0 and np.multiply(width, self.unit) <= HAIRLINE:
             shapes.hairline(self.packed_pixels, self._clip, knots, tuple(paints[0].tolist()))
         else:
@@ -143,7 +152,7 @@ class Canvas:
     def polygon(self, corners: ArrayLike, colour: Colour, opacity: float = 1.0) -> None:
         """Convex, with its corners clockwise."""
         in_pixels = np.array(corners, float) * self.unit
-        shapes.polygon(self.packed_pixels, self._clip, in_pixels, _paint(colour, opacity))
+        shapes.polygon(self.packed_pixels, self._clip, in_pixels, self._paint(colour, opacity))
 
     def arrow(self, tail: Point, head: Point, width: float, colour: Colour) -> None:
         along = np.subtract(head, tail)
@@ -191,10 +200,9 @@ class Canvas:
     ) -> tuple[str, ...]:
         return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
 
+    def _paint(self, colour: Colour, opacity: float) -> shapes.Paint:
+        return float(colour[0]), float(colour[1]), float(colour[2]), float(opacity) * self._opacity
+
 
 def packed_colour(colour: Colour) -> int:
     return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
-
-
-def _paint(colour: Colour, opacity: float) -> shapes.Paint:
-    return float(colour[0]), float(colour[1]), float(colour[2]), float(opacity)

@@ -1,7 +1,5 @@
 """A column of panels, which scrolls if they do not fit."""
 
-from collections.abc import Collection
-
 from app.view.panels.panel import Instruments, Panel
 from app.view.rect import Rect
 from app.view.widgets.card import CARD_GAP
@@ -19,12 +17,8 @@ class Column:
         for panel, height in zip(self.panels, self._heights, strict=True):
             yield from panel.instruments(ui, self.rect._replace(height=height))
 
-    def draw(self, ui: Ui, name: str, opened: Collection[Panel]) -> None:
-        """It scrolls to a panel that was just `opened`, whose key would otherwise seem to do nothing."""
+    def draw(self, ui: Ui, name: str) -> None:
         heights = self._heights
-        for k in reversed(range(len(self.panels))):
-            if self.panels[k] in opened:
-                ui.state.scroll[name] = sum(heights[:k]) + CARD_GAP * k
         with scrolling(ui, name, self.rect, _total(heights)) as room:
             for panel, height in zip(self.panels, heights, strict=True):
                 cell, room = room.cut_top(height, CARD_GAP)
@@ -35,6 +29,12 @@ class Column:
 def _heights(ui: Ui, rect: Rect, panels: list[Panel]) -> list[float]:
     """The panels that may stretch share any spare height."""
     least = [panel.height(ui, rect.width) for panel in panels]
+    # One that fills the column gives way instead of making the column scroll, since it scrolls by itself.
+    shortfall = max(0.0, _total(least) - rect.height)
+    least = [
+        max(1.0, height - shortfall) if panel.fills else height
+        for height, panel in zip(least, panels, strict=True)
+    ]
     extra = [height * (panel.stretch - 1) for height, panel in zip(least, panels, strict=True)]
     spare = max(0.0, rect.height - _total(least))
     growth = min(1.0, spare / (sum(extra) or 1))

@@ -7,10 +7,12 @@ from app.view import canvas as shapes
 from app.view.animated_map import AnimatedMap
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
-from app.view.chrome import notices, toolbar, trust
+from app.view.chrome import burst, notices, toolbar, trust
 from app.view.chrome.gallery import GalleryItem, draw_gallery
 from app.view.chrome.help import draw_help
 from app.view.chrome.notices import Status
+from app.view.chrome.tooltip import draw_tooltip
+from app.view.chrome.waiting import draw_waiting
 from app.view.layout import Layout, lay_out
 from app.view.panels.panel import Instruments
 from app.view.stage import exposure
@@ -40,19 +42,21 @@ class Frame:
         window = ui.canvas.rect
         self._toolbar, self._above_toolbar = window.cut_bottom(0 if state.panels_hidden else toolbar.HEIGHT)
         self._status_line, area = self._above_toolbar.cut_bottom(notices.LINE_HEIGHT)
-        self._layout = Layout(window, []) if state.panels_hidden else lay_out(ui, area)
+        self._layout = Layout(window, [], []) if state.panels_hidden else lay_out(ui, area)
         self.animated_map = AnimatedMap(ui, self._layout.stage) if world.view.draw == "map" else None
         if self.animated_map:
             self.camera = self.animated_map.camera
         else:
-            self.camera = Camera.framing(world.mechanism, world.view, self._layout.stage.scaled(unit))
+            self.camera = Camera.framing(world.mechanism, world.view, self._layout.stage.scaled(unit), unit)
 
     def instruments(self) -> Instruments:
         """Those whose readings it would show."""
         if self.animated_map:
             yield from self.animated_map.instruments()
-        elif not self.ui.state.panels_hidden:
-            yield from trust.instruments(self.ui.world, self.camera)
+        else:
+            yield from burst.instruments(self.ui.world)
+            if not self.ui.state.panels_hidden:
+                yield from trust.instruments(self.ui.world, self.camera)
         for column in self._layout.columns:
             yield from column.instruments(self.ui)
 
@@ -77,10 +81,12 @@ class Frame:
             draw_help(ui, self._above_toolbar)
         elif ui.state.dialog == "gallery":
             draw_gallery(ui, self._above_toolbar, gallery)
+        else:
+            draw_waiting(ui, self._layout.stage, self._layout.waiting)
         if not ui.state.panels_hidden:
             toolbar.draw_toolbar(ui, self._toolbar, recording=status.recorded is not None)
         notices.draw_status(ui, self._status_line, status)
-        notices.draw_tooltip(ui)
+        draw_tooltip(ui, ui.canvas.rect if ui.state.dialog else self._layout.stage)
 
 
 def _design_unit(size: tuple[int, int], ui_scale: float) -> float:

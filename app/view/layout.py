@@ -1,39 +1,49 @@
-"""Sharing the window between the stage and the panels, at any size and either way up."""
+"""Sharing the window between the stage and the panels, at any size and either way up.
 
-from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+The stage stays the largest thing. The panels that were asked for last get the rest, and any others wait.
+"""
+
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.scene.panels import LARGE_PANELS
 from app.view.column import Column
+from app.view.packing import PanelSize, Space, packed
 from app.view.panels.catalogue import PANELS
-from app.view.panels.controls import PANEL as CONTROLS
-from app.view.panels.header import PANEL as HEADER
-from app.view.panels.panel import Panel
+from app.view.panels.header import BRIEF_HEADER, HEADER
+from app.view.panels.panel import NARROWEST, Panel
 from app.view.rect import Rect
 from app.view.theme import MARGIN
 from app.view.widgets.card import CARD_GAP
 from app.view.widgets.ui import Ui
 
-# Widths of a column.
-NARROWEST = 262.0
-WIDEST = 520.0
-CONTROLS_EXTRA = 24.0
-# Shares of the window's longer side.
-LEAST_STAGE = 0.3
-LARGE_SHARE = 0.56  # at most, for the large panels
-LARGE_SHARE_WITH_CONTROLS = 0.44
+# The stage keeps at least this length, and this share of the window's longer side.
+LEAST_STAGE = 360.0
+STAGE_SHARE = 0.3
+UPRIGHT_STAGE_SHARE = 0.4
 
+WIDEST = 520.0  # of a column of small panels
 LARGE_EXTRA = 72.0  # by which a large panel is taller than it is wide
-CONTROLS_HEIGHT = 480.0  # beneath the stage
-ROOMY = 1.3  # next to a large panel, the others go beside the stage only in a room this much wider than tall
+GOOD_HEIGHT = 560.0  # for a panel that fills its column
+SHORT_ROOM = 480.0  # in less than this, the header makes way for panels
+
+LARGE = {PANELS[name] for name in LARGE_PANELS}
+# Columns hold the panels in this order.
+ORDER = sorted(PANELS, key=lambda name: (name == "controls", name in LARGE_PANELS))
 
 
 @dataclass
-class ShownPanels:
-    """Those of the last frame."""
+class PanelOrder:
+    """The open panels, with the one that was asked for last in front."""
 
-    panels: frozenset[Panel] = frozenset()
+    names: list[str] = field(default_factory=list)
+
+    def follow(self, open_panels: tuple[str, ...]) -> None:
+        opened = [name for name in open_panels if name not in self.names]
+        self.names = opened + [name for name in self.names if name in open_panels]
+
+    def bring_forward(self, name: str) -> None:
+        self.names.sort(key=lambda each: each != name)
 
 
 class Layout(NamedTuple):
@@ -41,114 +51,109 @@ class Layout(NamedTuple):
 
     stage: Rect
     columns: list[Column]
+    waiting: list[str]  # open panels for which there is no room
 
     def draw(self, ui: Ui) -> None:
-        last = ui.state.own(ShownPanels)
-        shown = frozenset(panel for column in self.columns for panel in column.panels)
-        opened = shown - last.panels if last.panels else frozenset()
-        last.panels = shown
         for k, column in enumerate(self.columns):
-            column.draw(ui, f"column.{k}", opened)
+            column.draw(ui, f"column.{k}")
+
+
+class Stacks(NamedTuple):
+    panels: list[list[Panel]]  # of each column
+    waiting: list[str]
 
 
 def lay_out(ui: Ui, area: Rect) -> Layout:
-    names = [name for name in PANELS if name in ui.world.view.panels]
-    controls = "controls" in names
-    small = [PANELS[name] for name in names if name not in ("controls", *LARGE_PANELS)]
-    large = [PANELS[name] for name in names if name in LARGE_PANELS]
-    rest, large_columns = _large(ui, area, large, controls)
-    if rest.width >= rest.height * (ROOMY if large else 1):
-        stage, columns = _beside(ui, rest, small, controls)
-    else:
-        stage, columns = _beneath(ui, rest, small, controls)
-    return Layout(stage, columns + large_columns)
-
-
-def _within_margins(area: Rect, bottom: float = 4) -> Rect:
-    return area.inset(MARGIN, 0).trimmed(MARGIN, bottom)
-
-
-def _large(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> Layout:
-    """Large panels stand at the right, or at the foot of an upright window."""
-    if not panels:
-        return Layout(area, [])
-    share = LARGE_SHARE_WITH_CONTROLS if controls else LARGE_SHARE
-    count = len(panels)
-    room = _within_margins(area)
+    order = ui.state.own(PanelOrder)
+    order.follow(ui.world.view.panels)
     if area.width >= area.height:
-        width = min(count * (room.height - LARGE_EXTRA), share * room.width)
-        height = min(room.height, max(width / count, NARROWEST) + LARGE_EXTRA)
-        strip = room.cut_right(width)[0].cut_top(height)[0]
-        rest = area.cut_right(width + MARGIN)[1]
-    else:
-        height = min(room.width / count + LARGE_EXTRA, share * room.height)
-        strip = room.cut_bottom(height)[0]
-        rest = area.cut_bottom(height + CARD_GAP)[1]
-    cells = strip.columns(count, CARD_GAP)
-    return Layout(rest, [Column(ui, cell, [panel]) for cell, panel in zip(cells, panels, strict=True)])
+        return _beside(ui, area, order.names)
+    return _beneath(ui, area, order.names)
 
 
-def _beside(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> Layout:
-    room = _within_margins(area)
-    most = max(1, int(room.width * (1 - LEAST_STAGE) / (NARROWEST + MARGIN)))
-    stacks = _stacks(ui, [HEADER, *panels], controls, room.height, most)
-    widest = WIDEST if any(panel.stretch > 1 for panel in panels) else NARROWEST
-    spare = (room.width - room.height) / len(stacks) - MARGIN
-    usual = min(max(spare, NARROWEST), widest)
+def _beside(ui: Ui, area: Rect, names: list[str]) -> Layout:
+    room = area.inset(MARGIN, 0).trimmed(MARGIN, 4)
+    least_stage = max(STAGE_SHARE * room.width, min(LEAST_STAGE, room.height))
+    space = Space(room.width - least_stage, room.height, spread=False)
+    stacks, waiting = _stacks(ui, [HEADER], names, space)
+    if room.height < SHORT_ROOM and (waiting or any(PANELS[name].fills for name in names)):
+        stacks, waiting = _stacks(ui, [BRIEF_HEADER], names, space)
+    placed = list(zip(stacks, _widths(stacks, room, least_stage), strict=True))
     columns = []
     # The first goes to the left, and the last to the right. The others fill in on alternate sides.
-    for k, stack in enumerate([stacks[0], *reversed(stacks[1:])]):
-        width = usual + CONTROLS_EXTRA if stack == [CONTROLS] else usual
+    for k, (stack, width) in enumerate([placed[0], *reversed(placed[1:])]):
         rect, room = room.cut_right(width, MARGIN) if k % 2 else room.cut_left(width, MARGIN)
+        if LARGE.issuperset(stack):
+            rect = rect._replace(height=min(rect.height, len(stack) * (width + LARGE_EXTRA)))
         columns.append(Column(ui, rect, stack))
     # The stage is centred on the window where that costs no size.
     side = min(room.width, room.height)
     x = min(max(area.centre[0] - side / 2, room.x), room.right - side)
     spare = min(x - room.x, room.right - x - side) + MARGIN / 2
-    return Layout(Rect(x - spare, area.y, side + 2 * spare, area.height), columns)
+    return Layout(Rect(x - spare, area.y, side + 2 * spare, area.height), columns, waiting)
 
 
-def _beneath(ui: Ui, area: Rect, panels: list[Panel], controls: bool) -> Layout:
-    room = _within_margins(area, bottom=0)
+def _widths(stacks: list[list[Panel]], room: Rect, least_stage: float) -> list[float]:
+    """Large panels grow until they are nearly as wide as the stage. Plots take what a square stage leaves."""
+    narrow_window = max(NARROWEST, 0.45 * room.width)
+    widths = [min(max(panel.least_width for panel in stack), narrow_window) for stack in stacks]
+
+    def stage() -> float:
+        return room.width - sum(widths) - MARGIN * len(widths)
+
+    for k, stack in enumerate(stacks):
+        if LARGE.intersection(stack):
+            square = room.height - LARGE_EXTRA - widths[k]
+            widths[k] += max(0.0, min(square, stage() - least_stage, 0.45 * (stage() - widths[k])))
+    plots = [
+        k for k, stack in enumerate(stacks) if any(each.stretch > 1 and not each.fills for each in stack)
+    ]
+    spare = max(0.0, stage() - max(room.height, 0.56 * room.width))
+    for k in plots:
+        widths[k] = max(widths[k], min(widths[k] + spare / len(plots), WIDEST))
+    return widths
+
+
+def _beneath(ui: Ui, area: Rect, names: list[str]) -> Layout:
+    room = area.inset(MARGIN, 0).trimmed(MARGIN, 0)
     top, room = room.cut_top(HEADER.height(ui, room.width))
     columns = [Column(ui, top, [HEADER])]
-    if not (panels or controls):
-        return Layout(room, columns)
-    most = max(1, int((room.width + MARGIN) / (NARROWEST + MARGIN)))
-    stacks = _stacks(ui, panels, controls, 0, most)
-    wanted = max(
-        sum(panel.height(ui, NARROWEST) * min(panel.stretch, 1.2) + CARD_GAP for panel in stack) - CARD_GAP
-        for stack in stacks
-    )
-    if controls:
-        wanted = max(wanted, CONTROLS_HEIGHT)
-    height = min(wanted, room.height - area.height * LEAST_STAGE)
-    strip, stage = room.cut_bottom(max(height, 0), MARGIN)
-    if len(stacks) == 1:
-        strip = strip.inset(max(0.0, strip.width - WIDEST) / 2, 0)
-    cells = strip.columns(len(stacks), MARGIN)
-    columns += [Column(ui, cell, stack) for cell, stack in zip(cells, stacks, strict=True)]
-    return Layout(stage, columns)
+    if not names:
+        return Layout(room, columns, [])
+    least_stage = max(UPRIGHT_STAGE_SHARE * area.height, min(LEAST_STAGE, room.height / 2))
+    space = Space(room.width + MARGIN, max(0.0, room.height - least_stage - MARGIN), spread=True)
+    stacks, waiting = _stacks(ui, [], names, space)
+    wanted = max(sum(_wanted_height(ui, panel) + CARD_GAP for panel in stack) for stack in stacks) - CARD_GAP
+    strip, stage = room.cut_bottom(min(wanted, space.height), MARGIN)
+    widths = [max(panel.least_width for panel in stack) for stack in stacks]
+    spare = (strip.width + MARGIN - sum(widths)) / len(stacks) - MARGIN
+    widths = [min(width + spare, WIDEST) for width in widths]
+    strip = strip.inset((strip.width + MARGIN - sum(widths) - MARGIN * len(widths)) / 2, 0)
+    for stack, width in zip(stacks, widths, strict=True):
+        cell, strip = strip.cut_left(width, MARGIN)
+        columns.append(Column(ui, cell, stack))
+    return Layout(stage, columns, waiting)
 
 
-def _stacks(ui: Ui, panels: list[Panel], controls: bool, height: float, most: int) -> list[list[Panel]]:
-    """The panels of each column. The controls have the last to themselves, even if it is the only one."""
-    if controls:
-        return [*_shared_evenly(ui, panels, height, most - 1), [CONTROLS]]
-    return _shared_evenly(ui, panels, height, most)
+def _wanted_height(ui: Ui, panel: Panel) -> float:
+    return GOOD_HEIGHT if panel.fills else panel.height(ui, panel.least_width) * min(panel.stretch, 1.2)
 
 
-def _shared_evenly(ui: Ui, panels: list[Panel], height: float, most: int) -> list[list[Panel]]:
-    """In order, in as few columns as hold them, or else in `most` that scroll."""
-    tops = list(accumulate((panel.height(ui, NARROWEST) + CARD_GAP for panel in panels), initial=0.0))
+def _stacks(ui: Ui, header: list[Panel], names: list[str], space: Space) -> Stacks:
+    """Each panel in turn is taken if it still fits. The first always does, though it may have to scroll."""
+    header_height = sum(panel.height(ui, panel.least_width) + CARD_GAP for panel in header)
 
-    def tallest(cuts: tuple[int, ...]) -> float:
-        return max(tops[stop] - tops[start] for start, stop in pairwise(cuts)) - CARD_GAP
+    def size(panel: Panel) -> PanelSize:
+        height = panel.height(ui, panel.least_width)
+        least = height if panel in header else min(height, space.height - header_height)
+        return PanelSize(panel.least_width, least, min(GOOD_HEIGHT if panel.fills else height, space.height))
 
-    cuts: tuple[int, ...] = ()
-    for count in range(min(most, len(panels))):
-        ways = ((0, *inner, len(panels)) for inner in combinations(range(1, len(panels)), count))
-        cuts = min(ways, key=tallest)
-        if tallest(cuts) <= height:
-            break
-    return [panels[start:stop] for start, stop in pairwise(cuts)]
+    sizes = {panel: size(panel) for panel in (*header, *(PANELS[name] for name in names))}
+    stacks = [header]
+    taken: list[str] = []
+    for name in names:
+        panels = header + [PANELS[each] for each in ORDER if each in (*taken, name)]
+        if columns := packed(tuple(sizes[panel] for panel in panels), space):
+            stacks = [panels[column] for column in columns]
+            taken.append(name)
+    return Stacks(stacks, [name for name in ORDER if name in names and name not in taken])

@@ -4,6 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from app.scene.text.writing import short, trim_exponent
+
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T"}
 
@@ -20,13 +22,8 @@ def fixed(value: float, decimals: int) -> str:
     return f"{round(value, decimals + 5):z.{decimals}f}".replace("-", "−")
 
 
-def short(value: float, digits: int = 4) -> str:
-    """As few characters as hold that many digits, in a form that can be typed back."""
-    return _trim_exponent(f"{value:z.{digits}g}")
-
-
 def scientific(value: float) -> str:
-    return _trim_exponent(f"{value:.1e}").replace("-", "−") if value else "0"
+    return trim_exponent(f"{value:.1e}").replace("-", "−") if value else "0"
 
 
 def degrees(angle: float) -> str:
@@ -59,6 +56,10 @@ def in_units(scale: float, unit: str) -> DisplayUnit:
     return DisplayUnit(divisor, name, decimals)
 
 
-def _trim_exponent(text: str) -> str:
-    """Turns 1e+05 into 1e5."""
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)
+def with_prefix(value: float, unit: str) -> str:
+    """To two digits, as in 23 µm."""
+    rounded = float(f"{value:.2g}")
+    thousands = math.floor(math.log10(abs(rounded)) / 3) if 0 < abs(rounded) < math.inf else 0
+    if thousands not in PREFIXES:
+        return f"{short(rounded, 1)} {unit}"
+    return f"{rounded / 1000.0**thousands:.3g} {PREFIXES[thousands]}{unit}"

@@ -38,6 +38,7 @@ class UiState:
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False
     lighting: Lighting = LIVE
+    details: bool = False  # whether the solver's step and error are shown even when all is well
     _own: dict[type, Any] = field(default_factory=dict)
 
     def own(self, kind: type[T]) -> T:

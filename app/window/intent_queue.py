@@ -22,8 +22,9 @@ SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and
 OPENING_ACTIONS = (Action.NEXT_MECHANISM, Action.NEXT_SCENE, Action.PREVIOUS_SCENE, Action.RELOAD)
 # These are meant for the run as the waiting intents will leave it.
 ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT)
+TIME_CHANGES = (commands.Seek, commands.SkipTo, commands.NextFrame)
 # Of several in a row, only the last one matters.
-REPLACEABLE = (commands.Move, Aim, commands.Seek, commands.NextFrame)
+REPLACEABLE = (commands.Move, Aim, *TIME_CHANGES)
 
 
 class IntentQueue:
@@ -52,7 +53,7 @@ class IntentQueue:
             return None
         if self.compiling:
             return "Preparing the equations…"
-        if isinstance(first := self._waiting[0], commands.Seek):
+        if isinstance(first := self._waiting[0], commands.Seek | commands.SkipTo):
             return f"Computing the run up to {max(first.t, 0):.2f} s… Esc cancels"
         return "Computing the next frame… Esc cancels"
 
@@ -83,7 +84,7 @@ class IntentQueue:
 
     def cancel_stepping(self) -> None:
         """Give up a slow rewind or step. One that waits for a compiler is never dropped."""
-        if self.stepping and isinstance(self._waiting[0], commands.Seek | commands.NextFrame):
+        if self.stepping and isinstance(self._waiting[0], TIME_CHANGES):
             self._waiting.popleft()
 
     def _try(self, intent: Intent) -> bool:

@@ -74,7 +74,7 @@ class Loop:
     def draw(self) -> None:
         session = self.session
         self.frame = frame = self._new_frame()
-        readings = self.scheduler.update(frame.instruments())
+        readings = session.readings = self.scheduler.update(frame.instruments())
         frame.draw(readings, pointer=isinstance(session.performance, ReplayPlayer))
         if session.outputs.log and session.outputs.log.writing:
             self._log_pointer()

@@ -54,7 +54,7 @@ class Preparation:
         if isinstance(source, Take):
             self.activity = "Winding on to where the take begins"
             return replay_from_start(source)
-        self.activity = "Spawning the members"
+        self.activity = "Making the copies"
         world = World(source, paused)
         world.catch_up()
         return world

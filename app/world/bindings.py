@@ -10,14 +10,16 @@ from app.scene.view import PALETTES, THEMES
 from app.world import commands
 from app.world.commands import Set
 from app.world.motor_commands import ChooseJoint, SwitchMotors, Twist
+from app.world.nouns import counted
 from app.world.world import Command, World
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 UI_SCALES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 MIN_GAP = 1e-16  # between members
 MAX_GAP = 1.0
-MOST_LIVE_MEMBERS = 1_000_000  # members
+MOST_LIVE_MEMBERS = 1_000_000
 PLOTS = ("angles", "rates", "phase", "energy-plot")
+CHAOS_PANELS = ("divergence", "lyapunov")
 
 
 class Action(Enum):
@@ -28,6 +30,8 @@ class Action(Enum):
     PREVIOUS_SCENE = auto()
     RELOAD = auto()
     GALLERY = auto()
+    CHOOSE_FILE = auto()
+    SKIP_TO_BURST = auto()
     RECORD = auto()
     SCREENSHOT = auto()
     SAVE = auto()
@@ -48,7 +52,7 @@ class Say:
 
 @dataclass(frozen=True)
 class OpenNamed:
-    """A preset, or a scene file."""
+    """A preset, a scene file, or a take."""
 
     name: str
 
@@ -67,6 +71,10 @@ class Binding:
     @property
     def label(self) -> str:
         return ", ".join(self.keys)
+
+    @property
+    def tip(self) -> str:
+        return f"{self.text}  ({self.label})"
 
     def intent(self, world: World) -> Intent:
         return self.does(world) if callable(self.does) else self.does
@@ -122,7 +130,7 @@ def _members(factor: float) -> Callable[[World], Intent]:
         count = min(max(round(present * factor), 1), MOST_LIVE_MEMBERS)
         at_limit = count <= present if factor > 1 else count >= present
         if at_limit:
-            return Say(f"These keys go from 1 to {MOST_LIVE_MEMBERS:,} members")
+            return Say(f"These keys go from 1 to {counted(world.mechanism, MOST_LIVE_MEMBERS)}")
         return Set("ensemble.count", count)
 
     return change
@@ -138,7 +146,7 @@ def _spread(factor: float) -> Callable[[World], Intent]:
         gap = abs(ensemble.gap) * factor
         at_limit = gap > 1.001 * MAX_GAP if factor > 1 else gap < 0.999 * MIN_GAP
         if at_limit:
-            return Say(f"Members can be {MIN_GAP:g} to {MAX_GAP:g} apart")
+            return Say(f"Copies can be {MIN_GAP:g} to {MAX_GAP:g} apart")
         if ensemble.offsets:
             return Set("ensemble.offsets", [scaled(offset) for offset in ensemble.offsets])
         if ensemble.spread is None:
@@ -161,7 +169,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Wheel",), "Zoom"),
         Binding(("Right drag",), "Pan"),
         Binding(("Middle click",), "Hide or show the panels"),
-        Binding(("Drop a file",), "Open that scene"),
+        Binding(("Drop a file",), "Open that scene or take"),
     ),
     "Run": (
         Binding(("Space",), "Pause or go on", lambda world: commands.Pause(not world.paused)),
@@ -176,9 +184,10 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
     ),
     "Copies": (
         Binding(("P",), "Add a near twin", commands.Perturb()),
-        Binding(("E",), "Spawn an ensemble", commands.Spawn()),
-        Binding(("Up",), "Ten times the members", _members(10)),
-        Binding(("Down",), "A tenth of the members", _members(0.1)),
+        Binding(("E",), "Make many near copies", commands.Spawn()),
+        Binding(("B",), "Skip to their burst", Action.SKIP_TO_BURST),
+        Binding(("Up",), "Ten times as many", _members(10)),
+        Binding(("Down",), "A tenth as many", _members(0.1)),
         Binding(("Shift+Up",), "Ten times the spread", _spread(10)),
         Binding(("Shift+Down",), "A tenth of the spread", _spread(0.1)),
         Binding(("C",), "Clear the copies", commands.ClearCopies()),
@@ -192,6 +201,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
     "Scenes and files": (
         Binding(("Tab",), "Next mechanism", Action.NEXT_MECHANISM),
         Binding(("G",), "Gallery of scenes", Action.GALLERY),
+        Binding(("Ctrl+O",), "Open a scene or a take", Action.CHOOSE_FILE),
         Binding(("PageDown",), "Next scene", Action.NEXT_SCENE),
         Binding(("PageUp",), "Previous scene", Action.PREVIOUS_SCENE),
         Binding(("V",), "Start or stop a video", Action.RECORD),
@@ -210,7 +220,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
     ),
     "Chaos": (
-        Binding(("6",), "Divergence and exponent", toggled("panels", "divergence", "lyapunov")),
+        Binding(("6",), "How fast copies part", toggled("panels", *CHAOS_PANELS)),
         Binding(("7",), "Poincaré section", toggled("panels", "section")),
         Binding(("8",), "Flip-time map", toggled("panels", "map")),
         Binding(("Shift+8",), "Animated map", _toggle_animated_map),

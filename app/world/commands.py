@@ -9,12 +9,15 @@ from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
+from app.scene.text.writing import short
+from app.world.nouns import counted
 from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Command, World
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
 MIN_SPEED = 0.05
 MAX_SPEED = 10.0
 MOST_TWINS = 100
+LONGEST_SKIP = 60.0  # seconds
 MIN_ZOOM = 0.05
 MAX_ZOOM = 1e9
 MAX_DISTANCE = 1000.0  # reaches from the origin, for the camera and the hand
@@ -67,6 +70,19 @@ class Seek(Command):
         world.paused = True
         world.fault = self.fault
         world.let_go()
+
+
+@dataclass(frozen=True)
+class SkipTo(Command):
+    """Go on to a later time at once."""
+
+    t: float
+
+    def apply(self, world: World) -> None:
+        if self.t > world.time + LONGEST_SKIP:
+            raise SceneError("skip", f"must be at most {LONGEST_SKIP:g} s ahead", self.t)
+        if self.t > world.time:
+            world.run_to(self.t)
 
 
 @dataclass(frozen=True)
@@ -149,7 +165,7 @@ class Launch(Command):
 class Perturb(Command):
     def apply(self, world: World) -> str | None:
         if world.simulation.twins >= MOST_TWINS:
-            return f"{MOST_TWINS} twins is the most. E spawns an ensemble"
+            return f"{MOST_TWINS} twins is the most. E makes many copies at once"
         world.timeline.edit(Simulation.perturb)
         return "Added a twin. Watch for the moment they part"
 
@@ -161,7 +177,7 @@ class Spawn(Command):
             world.next_ensemble = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
         world.check_room(world.mechanism, world.next_ensemble)
         world.timeline.edit(Simulation.spawn, world.next_ensemble)
-        return _describe(world.next_ensemble)
+        return _describe(world, world.next_ensemble)
 
 
 @dataclass(frozen=True)
@@ -197,12 +213,12 @@ class Set(Command):
         """Copies that are showing are spawned again. Otherwise the setting waits for the next spawn."""
         scene = world.scene
         ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
-        message = _describe(ensemble)
+        message = _describe(world, ensemble)
         if scene.ensemble.count > 1 or world.next_ensemble.count == 1:
             world.check_room(world.mechanism, ensemble)
             world.timeline.edit(Simulation.spawn, ensemble)
         else:
-            message += ". Press E to spawn them"
+            message += ". Press E to make them"
         world.next_ensemble = ensemble
         return message
 
@@ -260,10 +276,9 @@ def _restart(world: World, scene: Scene) -> None:
         world.timeline.edit(Simulation.perturb)
 
 
-def _describe(ensemble: Ensemble) -> str:
-    if ensemble.count == 1:
-        return "One member"
-    return f"{ensemble.count:,} members, {ensemble.gap:.2g} apart".replace("e-0", "e-")
+def _describe(world: World, ensemble: Ensemble) -> str:
+    members = counted(world.mechanism, ensemble.count)
+    return members if ensemble.count == 1 else f"{members}, {short(ensemble.gap, 2)} apart"
 
 
 def changes_only_the_view(command: object) -> bool:

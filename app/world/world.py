@@ -104,7 +104,9 @@ class World:
 
     def run(self, ticks: int) -> None:
         """Move simulated time on by this many ticks at the present speed."""
-        t = self.time_after(ticks)
+        self.run_to(self.time_after(ticks))
+
+    def run_to(self, t: float) -> None:
         if self.stop_at is not None and self.time < self.stop_at < t:
             t = self.stop_at
         # What was being held at a time found by rewinding is held no longer.

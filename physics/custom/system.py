@@ -1,6 +1,7 @@
 """Custom: a Mechanism made from formulas for where its bodies are."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from math import pi
 from typing import TYPE_CHECKING, Any, Self
@@ -231,7 +232,7 @@ class Custom(Mechanism):
 
     def _parameter(self, name: str, unit: str, value: object, span: tuple[float, float] | None) -> Parameter:
         if name == "g":
-            return GRAVITY if span is None else Parameter("g", "gravity", GRAVITY.unit, GRAVITY.default, span)
+            return GRAVITY if span is None else replace(GRAVITY, usual=span)
         number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
         return Parameter(name, name, unit, number, span or _usual_range(number, unit), "any")
 

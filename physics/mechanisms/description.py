@@ -39,6 +39,7 @@ class Parameter:
     default: float | Callable[[Mapping[str, float]], float]  # a formula follows the parameters before it
     usual: tuple[float, float]  # a slider's range, not a limit
     sign: Sign = "not negative"
+    title: str = ""  # a word or two, for beside its slider
 
     def checked(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):

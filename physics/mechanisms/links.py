@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from physics.mechanisms.description import Parameter, Sign
 
-GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0))
+GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0), title="Gravity")
 
 
 def link_parameters(
@@ -23,9 +23,20 @@ def link_parameters(
     length_sign: Sign = "positive" if has_length else "not negative"
     inertia_label = f"inertia of link {k} about its centre"
     return (
-        Parameter(mass, f"mass of link {k}", "kg", 1.0, (0.05, 20.0), "positive"),
-        Parameter(length, f"length of link {k}", "m", 1.0, (0.1, 10.0), length_sign),
-        Parameter(f"lg{k}", f"distance to link {k}'s centre of mass", "m", centre, (0.0, 2.0)),
-        Parameter(f"i{k}", inertia_label, "kg·m²", inertia if uniform else 0.0, (0.0, 1.0)),
-        Parameter(f"b{k}", f"friction at joint {k}", "N·s/m" if slides else "N·m·s", 0.0, (0.0, 1.0)),
+        Parameter(mass, f"mass of link {k}", "kg", 1.0, (0.05, 20.0), "positive", f"Mass {k}"),
+        Parameter(length, f"length of link {k}", "m", 1.0, (0.1, 10.0), length_sign, f"Length {k}"),
+        Parameter(
+            f"lg{k}", f"distance to link {k}'s centre of mass", "m", centre, (0.0, 2.0), title=f"Centre {k}"
+        ),
+        Parameter(
+            f"i{k}", inertia_label, "kg·m²", inertia if uniform else 0.0, (0.0, 1.0), title=f"Inertia {k}"
+        ),
+        Parameter(
+            f"b{k}",
+            f"friction at joint {k}",
+            "N·s/m" if slides else "N·m·s",
+            0.0,
+            (0.0, 1.0),
+            title=f"Friction {k}",
+        ),
     )

@@ -101,12 +101,18 @@ class TelescopicArm(Mechanism):
         *link_parameters(1, uniform=True),
         *(each for each in link_parameters(2, True, slides=True, has_length=False) if each.name != "lg2"),
         GRAVITY,
-        Parameter("k", "stiffness of the spring", "N/m", 0.0, (0.0, 200.0)),
+        Parameter("k", "stiffness of the spring", "N/m", 0.0, (0.0, 200.0), title="Spring"),
         Parameter(
-            "rest", "extension at which the spring is slack", "m", lambda p: p["l1"], (0.0, 2.0), "any"
+            "rest",
+            "extension at which the spring is slack",
+            "m",
+            lambda p: p["l1"],
+            (0.0, 2.0),
+            "any",
+            "Slack at",
         ),
-        Parameter("stop", "extension at the inner stop", "m", 0.0, (-1.0, 1.0), "any"),
-        Parameter("travel", "travel between the stops", "m", 0.0, (0.0, 3.0)),
+        Parameter("stop", "extension at the inner stop", "m", 0.0, (-1.0, 1.0), "any", "Inner"),
+        Parameter("travel", "travel between the stops", "m", 0.0, (0.0, 3.0), title="Range"),
     )
     equations = Equations(accelerate, terms, place)
     point_count = 4  # the pivot, the sleeve's end, the rod's tail and its tip

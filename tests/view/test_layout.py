@@ -46,9 +46,10 @@ def test_nothing_overlaps_or_leaves_the_window(size, panels, scale):
     sweep = Rect(camera.x - reach, camera.y - reach, 2 * reach, 2 * reach).scaled(1 / unit)
     cards = [each.reachable for each in ui.widgets if each.id.startswith(("card.", "toolbar"))]
     controls = [each.reachable for each in ui.widgets if each.focusable]
-    assert 2 * reach > 0.25 * min(size) and sweep.intersection(ui.canvas.rect) == pytest.approx(sweep)
+    assert 2 * reach > 0.4 * min(size) and sweep.intersection(ui.canvas.rect) == pytest.approx(sweep)
     for group in ([sweep, *cards], controls):
         assert not [pair for pair in combinations(group, 2) if overlap(*pair)]
+    assert all(card.width <= camera.area.width / unit for card in cards if card.width < ui.canvas.rect.width)
     assert all(each.rect.x >= 0 and each.rect.right <= ui.canvas.rect.right + 1e-6 for each in ui.widgets)
 
 

@@ -41,13 +41,17 @@ def no_limit():
 
 class Desk:
     def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720), work_limit=no_limit):
-        self.world = World(load_scene(scene, overrides), paused)
+        world = World(load_scene(scene, overrides), paused)
         self.echoed = []
-        self.session = Session(self.world, Display(size), self.echoed.append)
+        self.session = Session(world, Display(size), self.echoed.append)
         self.state = self.session.ui_state
         self.loop = Loop(self.session, work_limit)
         self.loop.clock = ManualClock(self.session)
         self.run(0)
+
+    @property
+    def world(self):
+        return self.session.world
 
     @property
     def frame(self):

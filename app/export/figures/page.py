@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 
 from app.export.figures.style import INK, MUTED
 from app.export.figures.traces import Traces, TraceSegment
+from app.scene.text.writing import short
 from app.view.letters import drawable
-from app.view.numbers import short
 from app.view.palette import SHADES, palette_named, shade
 from physics.arrays import Array
 

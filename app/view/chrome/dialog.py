@@ -6,8 +6,9 @@ from app.view.rect import Rect
 from app.view.theme import BODY, LARGE
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button
+from app.view.widgets.form import KeyLabel
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.bindings import Action, Intent
+from app.world.bindings import BY_KEY, Action, Intent
 
 
 @dataclass
@@ -17,7 +18,15 @@ class DialogButton(Button):
         return self.intent
 
 
-def dialog(ui: Ui, area: Rect, size: tuple[float, float], title: str, hint: str, close: Action) -> Rect:
+def dialog(
+    ui: Ui,
+    area: Rect,
+    size: tuple[float, float],
+    title: str,
+    hint: str,
+    close: Action,
+    button: KeyLabel | None = None,
+) -> Rect:
     """Takes every widget's place. Returns the room for content of this size, or as much as fits."""
     canvas = ui.canvas
     theme = ui.theme
@@ -32,6 +41,14 @@ def dialog(ui: Ui, area: Rect, size: tuple[float, float], title: str, hint: str,
     heading, room = box.inset(16, 14).cut_top(28, 8)
     corner, heading = heading.cut_right(64, 12)
     ui.add(Button("dialog.close", corner, "Close", close, tip="Close  (Esc)"))
+    if button:
+        cell, heading = heading.cut_right(canvas.text_width(button.label) + 20, 12)
+        binding = BY_KEY[button.key]
+        ui.add(
+            DialogButton(
+                f"dialog.{button.key}", cell, button.label, binding.intent(ui.world), tip=binding.tip
+            )
+        )
     y = heading.centre[1]
     taken = canvas.text(title, heading.x + 6, y, theme.text, LARGE, bold=True) + 24
     if taken + canvas.text_width(hint, BODY - 1) < heading.width:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from math import ceil
 
 import pygame
@@ -11,6 +12,7 @@ from app.scene.presets import PresetLabel
 from app.view.chrome.dialog import DialogButton, dialog
 from app.view.rect import Rect
 from app.view.theme import SMALL, mix
+from app.view.widgets.form import KeyLabel
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
 from app.world.bindings import Action, OpenNamed
@@ -18,6 +20,7 @@ from app.world.bindings import Action, OpenNamed
 ITEM_WIDTH = 370.0
 ITEM_HEIGHT = 104.0
 GAP = 8.0
+HEADING_HEIGHT = 30.0
 
 
 @dataclass
@@ -50,19 +53,33 @@ class GalleryButton(DialogButton):
 
 
 def draw_gallery(ui: Ui, area: Rect, items: Sequence[GalleryItem]) -> None:
-    count = min(4, max(1, int((area.width - 56) / (ITEM_WIDTH + GAP))))
-    height = ceil(len(items) / count) * (ITEM_HEIGHT + GAP)
+    columns = min(4, max(1, int((area.width - 56) / (ITEM_WIDTH + GAP))))
+    groups = {heading: list(group) for heading, group in groupby(items, lambda item: item.label.heading)}
+    height = sum(_group_height(group, columns) for group in groups.values())
     hint = "PageDown and PageUp step through them"
-    room = dialog(ui, area, (count * (ITEM_WIDTH + GAP), height), "Scenes", hint, Action.GALLERY)
+    size = columns * (ITEM_WIDTH + GAP), height
+    room = dialog(ui, area, size, "Scenes", hint, Action.GALLERY, KeyLabel("Ctrl+O", "Open a file…"))
     with scrolling(ui, "gallery.scroll", room, height) as content:
-        columns = content.columns(count, GAP)
-        for k, item in enumerate(items):
-            row, column = divmod(k, count)
-            cell = columns[column]._replace(y=content.y + 2 + row * (ITEM_HEIGHT + GAP), height=ITEM_HEIGHT)
-            name = item.label.name
-            showing = item.label.title == ui.world.simulation.scene.title
-            tip = f"swinglab play {name}"
-            ui.add(GalleryButton(f"gallery.{name}", cell, "", OpenNamed(name), showing, item=item, tip=tip))
+        for heading, group in groups.items():
+            cell, content = content.cut_top(_group_height(group, columns))
+            _draw_group(ui, cell, heading, group, columns)
+
+
+def _group_height(items: list[GalleryItem], columns: int) -> float:
+    return HEADING_HEIGHT + ceil(len(items) / columns) * (ITEM_HEIGHT + GAP)
+
+
+def _draw_group(ui: Ui, room: Rect, heading: str, items: list[GalleryItem], columns: int) -> None:
+    top, room = room.cut_top(HEADING_HEIGHT)
+    ui.canvas.text(heading.upper(), top.x + 6, top.bottom - 13, ui.theme.muted, SMALL, bold=True)
+    cells = room.columns(columns, GAP)
+    for k, item in enumerate(items):
+        row, column = divmod(k, columns)
+        cell = cells[column]._replace(y=room.y + row * (ITEM_HEIGHT + GAP), height=ITEM_HEIGHT)
+        name = item.label.name
+        showing = item.label.title == ui.world.simulation.scene.title
+        tip = f"swinglab play {name}"
+        ui.add(GalleryButton(f"gallery.{name}", cell, "", OpenNamed(name), showing, item=item, tip=tip))
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,10 @@
-"""Text for the user: hints, messages, the state of the run, and tooltips."""
+"""Text for the user: hints, messages, and the state of the run."""
 
 from typing import NamedTuple
 
+from app.view.chrome import burst
 from app.view.rect import Rect
-from app.view.theme import BODY, MARGIN, SMALL, Colour
+from app.view.theme import BODY, MARGIN, Colour
 from app.view.widgets.ui import Ui
 from app.world.bindings import GROUPS, HINTS
 
@@ -54,6 +55,8 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
+    elif burst.is_awaited(ui):
+        burst.draw_wait(ui, line)
     else:
         _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
 
@@ -61,18 +64,6 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
 def slow_text(speed_share: float) -> str:
     speed = f"{speed_share:.0%}" if speed_share >= 0.01 else "under 1%"
     return f"Running at {speed} of the speed asked for: this computer cannot keep up"
-
-
-def draw_tooltip(ui: Ui) -> None:
-    """Why a field was refused, or else the tip of the widget that the pointer rests on."""
-    editor = ui.state.editor
-    if editor and editor.refusal:
-        if field := ui.find(editor.field):
-            _tooltip(ui, field.rect, editor.refusal, ui.theme.warning, ui.theme.warning)
-        return
-    widget = ui.find(ui.state.tooltip)
-    if widget and widget.tip:
-        _tooltip(ui, widget.rect, widget.tip, ui.theme.text, ui.theme.faint)
 
 
 def _recording_time(ui: Ui, line: Rect, recorded: float) -> None:
@@ -108,19 +99,3 @@ def _hints(ui: Ui, line: Rect, hints: dict[str, str]) -> None:
         key_width = canvas.text(key, x, y, ui.theme.accent, size, bold=True)
         canvas.text(hints[key], x + key_width + 6, y, ui.theme.muted, size)
         x += width
-
-
-def _tooltip(ui: Ui, owner: Rect, text: str, colour: Colour, border: Colour) -> None:
-    canvas = ui.canvas
-    window = canvas.rect.inset(6)
-    size = SMALL + 1
-    rows = canvas.wrap(text, min(280, window.width - 16), size)[:8]
-    width = max(canvas.text_width(row, size) for row in rows) + 16
-    height = 16 * len(rows) + 10
-    x = max(window.x, min(owner.centre[0] - width / 2, window.right - width))
-    below = owner.bottom + 5
-    box = Rect(x, below if below + height < window.bottom else owner.y - 8 - height, width, height)
-    canvas.box(box, ui.theme.raised, 6)
-    canvas.box(box, border, 6, stroke=1)
-    for k, row in enumerate(rows):
-        canvas.text(row, x + 8, box.y + 13 + 16 * k, colour, size)

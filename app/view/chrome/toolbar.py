@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.instruments.trust import TrustInstrument
+from app.scene.text.writing import short
 from app.view.chrome.track import TimelineTrack, span_of
 from app.view.chrome.trust import draw_trust, trust_text
-from app.view.numbers import fixed, short
+from app.view.numbers import fixed
 from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.ui_state import UiState
@@ -14,12 +15,15 @@ from app.view.widgets import icons
 from app.view.widgets.button import key_button
 from app.view.widgets.redrawing import draw_if_changed, every_few_frames
 from app.view.widgets.ui import Backdrop, Ui, Widget
-from app.world.bindings import PLOTS, Intent
+from app.world.bindings import CHAOS_PANELS, PLOTS, Intent
 from app.world.commands import Seek
 
 HEIGHT = 40.0
 ICON_WIDTH = 30.0
-NARROW = 640.0  # a toolbar no wider than this keeps only the help among its buttons on the right
+SPEED_WIDTH = 90.0
+LEAST_TIMELINE = 190.0
+# A narrow toolbar leaves out these buttons, in this order.
+DISPENSABLE = ("3", "6", "G", "E", "C", "V", "1")
 
 
 class ToolbarButton(NamedTuple):
@@ -28,7 +32,7 @@ class ToolbarButton(NamedTuple):
     on: bool = False
 
     def width(self, ui: Ui) -> float:
-        return ui.canvas.text_width(self.label) + 14 if isinstance(self.label, str) else ICON_WIDTH
+        return ui.canvas.text_width(self.label) + 10 if isinstance(self.label, str) else ICON_WIDTH
 
     def add(self, ui: Ui, cell: Rect) -> None:
         key_button(ui, cell, self.key, self.label, self.on, flat=True, group="bar")
@@ -67,7 +71,7 @@ class Scrubber(Widget):
 
 def draw_toolbar(ui: Ui, rect: Rect, recording: bool) -> None:
     world = ui.world
-    run = world.paused, world.speed, world.stop_at, ui.readings.of(TrustInstrument)
+    run = world.paused, world.speed, world.stop_at, world.simulation.count, ui.readings.of(TrustInstrument)
     key = every_few_frames(phase=2)(ui), run, ui.state.dialog, recording
     draw_if_changed(ui, "toolbar", rect, key, lambda: _draw(ui, rect, recording))
 
@@ -81,22 +85,34 @@ def _draw(ui: Ui, rect: Rect, recording: bool) -> None:
         ToolbarButton("Space", play_or_pause),
         ToolbarButton("N", icons.next_frame),
     ]
-    panels = set(ui.world.view.panels)
-    on_right = [
-        ToolbarButton("1", "Controls", "controls" in panels),
-        ToolbarButton("3", "Plots", set(PLOTS) <= panels),
-        ToolbarButton("G", "Scenes", ui.state.dialog == "gallery"),
-        ToolbarButton("V", icons.record, recording),
-        ToolbarButton("H", "Help", ui.state.dialog == "help"),
-    ]
-    if rect.width <= NARROW:
-        on_right = on_right[-1:]
     room = _buttons(ui, rect.inset(8, 6), on_left)
+    on_right = _fitting(ui, _labelled_buttons(ui, recording), room.width - LEAST_TIMELINE - SPEED_WIDTH)
     right, room = room.cut_right(sum(button.width(ui) + 2 for button in on_right), 10)
-    speed, room = room.cut_right(98, 2)
+    speed, room = room.cut_right(SPEED_WIDTH, 2)
     _timeline(ui, room)
     _speed(ui, speed)
     _buttons(ui, right, on_right)
+
+
+def _labelled_buttons(ui: Ui, recording: bool) -> list[ToolbarButton]:
+    panels = set(ui.world.view.panels)
+    has_copies = ui.world.simulation.count > 1
+    return [
+        ToolbarButton("C" if has_copies else "E", "Copies", has_copies),
+        ToolbarButton("6", "Chaos", set(CHAOS_PANELS) <= panels),
+        ToolbarButton("3", "Plots", set(PLOTS) <= panels),
+        ToolbarButton("1", "Controls", "controls" in panels),
+        ToolbarButton("G", "Scenes", ui.state.dialog == "gallery"),
+        ToolbarButton("V", "● Record", recording),
+        ToolbarButton("H", "Help", ui.state.dialog == "help"),
+    ]
+
+
+def _fitting(ui: Ui, buttons: list[ToolbarButton], width: float) -> list[ToolbarButton]:
+    for key in DISPENSABLE:
+        if sum(button.width(ui) + 2 for button in buttons) > width:
+            buttons = [button for button in buttons if button.key != key]
+    return buttons
 
 
 def _buttons(ui: Ui, room: Rect, buttons: list[ToolbarButton]) -> Rect:

@@ -1,6 +1,6 @@
 """Parameters and the start, from what the mechanism says of itself."""
 
-from app.view.widgets.form import Form
+from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.mechanism import Mechanism
@@ -18,7 +18,7 @@ def model_tab(form: Form) -> None:
     form.pose("start.q", scene.q, "Starting")
     for k, (coordinate, rate) in enumerate(zip(mechanism.coordinates, scene.v, strict=True), start=1):
         tip = f"Starting rate of the {coordinate.label}"
-        form.quantity(f"start.v{k}", f"v{k}", rate, f"{coordinate.unit}/s", RATES, tip)
+        form.quantity(f"start.v{k}", Named(f"Speed {k}", f"v{k}"), rate, f"{coordinate.unit}/s", RATES, tip)
 
 
 def _parameter(form: Form, mechanism: Mechanism, parameter: Parameter) -> None:
@@ -31,4 +31,5 @@ def _parameter(form: Form, mechanism: Mechanism, parameter: Parameter) -> None:
         tip += ". Emptied, it follows the link's other values"
         is_default = name not in mechanism.given
     value = mechanism.values[name]
-    form.quantity(f"parameters.{name}", name, value, parameter.unit, scale, tip, is_default=is_default)
+    label = Named(parameter.title, name) if parameter.title else name
+    form.quantity(f"parameters.{name}", label, value, parameter.unit, scale, tip, is_default=is_default)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from app.scene.control import Control, PerJoint, torque_units
-from app.view.numbers import short
-from app.view.widgets.form import Form, KeyLabel
+from app.scene.text.writing import short
+from app.view.widgets.form import Form, KeyLabel, Named
 from app.view.widgets.slider import Scale
 from app.world.commands import Set
 
@@ -33,7 +33,9 @@ def motors_tab(form: Form) -> None:
     if control.law == "torque" or any(control.torque):
         form.heading("Constant torque")
         for k, (torque, unit) in enumerate(zip(control.torque, units, strict=True), start=1):
-            form.quantity(f"control.torque{k}", f"τ{k}", torque, unit, TORQUES, f"At joint {k}")
+            form.quantity(
+                f"control.torque{k}", Named(f"Torque {k}", f"τ{k}"), torque, unit, TORQUES, f"At joint {k}"
+            )
     form.heading("By hand")
     direction = world.twist.way
     form.keys(
@@ -48,33 +50,38 @@ def _law(form: Form, control: Control, unit: str) -> None:
     for laws in LAW_ROWS:
         form.choice("control.law", "", laws, control.law, "What the motors do. M switches them off and on")
     if control.follows:
-        _per_joint(form, "kp", control.kp, "", STIFFNESSES, "Gain on the error")
-        _per_joint(form, "kd", control.kd, "", DAMPINGS, "Gain on the error's rate")
+        _per_joint(
+            form, "control.kp", Named("Stiffness", "kp"), control.kp, "", STIFFNESSES, "Gain on the error"
+        )
+        _per_joint(
+            form, "control.kd", Named("Damping", "kd"), control.kd, "", DAMPINGS, "Gain on the error's rate"
+        )
     if control.law in LAWS_WITH_A_MODEL:
         tip = "How heavy the controller believes the mechanism is, against the truth"
-        form.quantity("control.model_mass", "model", control.model_mass, "× m", MASSES, tip)
+        form.quantity("control.model_mass", "Model mass", control.model_mass, "×", MASSES, tip)
     if control.law != "none":
         tip = "The most that a motor gives; empty for no limit"
-        _per_joint(form, "limit", control.limit, unit, LIMITS, tip)
+        _per_joint(form, "control.limit", "Limit", control.limit, unit, LIMITS, tip)
 
 
 def _target(form: Form, control: Control) -> None:
     form.heading("Target: drag its cross")
-    form.choice("control.path", "path", PATHS, control.path, "Jump to the target, ease to it, or circle it")
+    form.choice("control.path", "", PATHS, control.path, "Jump to the target, ease to it, or circle it")
     if [coordinate.is_angle for coordinate in form.ui.world.mechanism.coordinates] == [True, True]:
         tip = "Which of the two poses reaches the target"
-        form.choice("control.elbow", "elbow", {"up": "Up", "down": "Down"}, control.elbow or "", tip)
+        form.choice("control.elbow", "Elbow", {"up": "Up", "down": "Down"}, control.elbow or "", tip)
     if control.path == "circle":
-        form.quantity("control.radius", "radius", control.radius, "m", RADII, "Of the tip's circle")
-        form.quantity("control.period", "period", control.period, "s", DURATIONS, "Negative for clockwise")
+        form.quantity("control.radius", "Radius", control.radius, "m", RADII, "Of the tip's circle")
+        form.quantity("control.period", "Period", control.period, "s", DURATIONS, "Negative for clockwise")
         return
     if control.path == "quintic":
-        form.quantity("control.duration", "time", control.duration, "s", DURATIONS, "That a move takes")
+        form.quantity("control.duration", "Duration", control.duration, "s", DURATIONS, "That a move takes")
     form.pose("control.target", control.target, "Target")
 
 
-def _per_joint(form: Form, name: str, value: PerJoint | None, unit: str, scale: Scale, tip: str) -> None:
-    key = f"control.{name}"
+def _per_joint(
+    form: Form, key: str, label: str | Named, value: PerJoint | None, unit: str, scale: Scale, tip: str
+) -> None:
     values = np.atleast_1d(scale.high if value is None else value)
     text = "none" if value is None else "; ".join(map(short, values))
     tip += ". Type 1; 2 for each joint's own"
@@ -82,4 +89,4 @@ def _per_joint(form: Form, name: str, value: PerJoint | None, unit: str, scale: 
     def change(given: object) -> Set:
         return Set(key, None if given == "none" else given)
 
-    form.quantity(key, name, float(values.max()), unit, scale, tip, text, value is None, change)
+    form.quantity(key, label, float(values.max()), unit, scale, tip, text, value is None, change)

@@ -2,9 +2,10 @@
 
 from app.scene.start import variables
 from app.scene.text.quantities import read_quantity
-from app.view.numbers import short, step_text, subscripted
+from app.scene.text.writing import short
+from app.view.numbers import step_text, subscripted
 from app.view.widgets.button import choices
-from app.view.widgets.form import Form, KeyLabel
+from app.view.widgets.form import Form, KeyLabel, Named
 from app.view.widgets.slider import Scale
 from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS, Intent
 from app.world.commands import Set, SetSpeed, StopAt
@@ -30,18 +31,18 @@ def _ensemble(form: Form) -> None:
     count = ensemble.count
     gap = ensemble.gap
     spread = max(map(abs, ensemble.offsets), default=gap * (count - 1))
-    form.heading("Ensemble")
-    tip = "Members, the lead included"
-    form.quantity("ensemble.count", "count", count, "", COUNTS, tip, str(count), change=_count)
-    tip = "Between neighbours"
-    form.quantity("ensemble.step", "step", gap, "", GAPS, tip, short(gap, 3), ensemble.step is None)
-    tip = "From the first member to the last"
+    form.heading("Copies")
+    tip = "How many there are, the first one included"
+    form.quantity("ensemble.count", "Number", count, "", COUNTS, tip, str(count), change=_count)
+    tip = "How far apart two neighbours start"
+    form.quantity("ensemble.step", "Gap", gap, "", GAPS, tip, short(gap, 3), ensemble.step is None)
+    tip = "How far the last copy starts from the first"
     form.quantity(
-        "ensemble.spread", "spread", spread, "", SPREADS, tip, short(spread, 3), not ensemble.spread
+        "ensemble.spread", "Spread", spread, "", SPREADS, tip, short(spread, 3), not ensemble.spread
     )
     _varied(form)
-    form.choice("ensemble.shape", "shape", SHAPES, ensemble.shape, "Evenly spaced, or at random")
-    form.keys(KeyLabel("E", "Spawn"), KeyLabel("P", "Twin"), KeyLabel("C", "Clear"), KeyLabel("K", "Kick"))
+    form.choice("ensemble.shape", "Pattern", SHAPES, ensemble.shape, "Evenly spaced, or at random")
+    form.keys(KeyLabel("E", "Make"), KeyLabel("P", "Twin"), KeyLabel("C", "Clear"), KeyLabel("K", "Kick"))
 
 
 def _varied(form: Form) -> None:
@@ -54,9 +55,9 @@ def _varied(form: Form) -> None:
 
     for first in range(0, len(names), 4):
         labels = {name: subscripted(name) for name in names[first : first + 4]}
-        row = form.labelled("" if first else "vary")
+        row = form.labelled("" if first else "Differ in")
         choices(
-            form.ui, "ensemble.vary", row, labels, varied, toggle, "The variables in which the members differ"
+            form.ui, "ensemble.vary", row, labels, varied, toggle, "The variables in which the copies differ"
         )
 
 
@@ -69,21 +70,21 @@ def _solver(form: Form) -> None:
     tip = 'The step. Type "auto" to have it chosen for you'
     text = "auto" if settings.dt is None else step_text(settings.dt)
     dt = simulation.solver.latest_dt or STEPS.low
-    form.quantity("solver.dt", "dt", dt, "s", STEPS, tip, text)
+    form.quantity("solver.dt", Named("Step", "dt"), dt, "s", STEPS, tip, text)
 
 
 def _time(form: Form) -> None:
     world = form.ui.world
     form.heading("Time")
     form.quantity(
-        "speed", "speed", world.speed, "×", SPEED_SCALE, "Simulated seconds a second", change=_speed
+        "speed", "Speed", world.speed, "×", SPEED_SCALE, "Simulated seconds a second", change=_speed
     )
     stop = world.stop_at
     tip = "Pause on reaching this time. Empty the field for never"
     text = short(stop, 7) if stop else "never"
     start = world.timeline.start_time
     stops = Scale(start, start + STOP_SECONDS, notches=120)
-    form.quantity("stop", "stop at", stop or start, "s", stops, tip, text, not stop, _stop)
+    form.quantity("stop", "Stop at", stop or start, "s", stops, tip, text, not stop, _stop)
 
 
 def _count(given: object) -> Intent:

@@ -37,7 +37,7 @@ def _panels(form: Form) -> None:
         labels = {name: PANELS[name].label for name in names}
         choices(form.ui, "view.panels", form.row(), labels, world.view.panels, toggle, "Show or hide")
     tip = "How far back the plots reach"
-    form.quantity("view.plot_seconds", "span", world.view.plot_seconds, "s", SPANS, tip)
+    form.quantity("view.plot_seconds", "Plots show", world.view.plot_seconds, "s", SPANS, tip)
 
 
 def _stage(form: Form) -> None:
@@ -55,18 +55,20 @@ def _stage(form: Form) -> None:
     form.keys(
         KeyLabel("0", "Trust horizon", view.trust), KeyLabel("Shift+8", "Animated map", view.draw == "map")
     )
-    form.quantity("view.trail_seconds", "trail", view.trail_seconds, "s", TRAILS, "The length of trails")
-    form.quantity("view.zoom", "zoom", view.zoom, "×", ZOOMS, "Magnification")
+    form.quantity(
+        "view.trail_seconds", "Trail length", view.trail_seconds, "s", TRAILS, "The length of trails"
+    )
+    form.quantity("view.zoom", "Zoom", view.zoom, "×", ZOOMS, "Magnification")
 
 
 def _look(form: Form) -> None:
     view = form.ui.world.view
     form.heading("Look")
     form.choice("view.theme", "", _titled(THEMES), view.theme, "Light suits a bright room")
-    form.choice("view.palette", "", _titled(PALETTES), view.palette, "Colours members by index")
-    form.choice("view.draw", "copies", _titled(DRAWN), view.draw, "What is drawn of an ensemble")
-    form.quantity("view.exposure", "light", view.exposure, "×", LIGHTS, "The brightness of an ensemble")
-    form.quantity("view.bloom", "bloom", view.bloom, "×", BLOOMS, "The glow round its tips")
+    form.choice("view.palette", "", _titled(PALETTES), view.palette, "The colours of the copies")
+    form.choice("view.draw", "", _titled(DRAWN), view.draw, "What is drawn of the copies")
+    form.quantity("view.exposure", "Brightness", view.exposure, "×", LIGHTS, "The brightness of the copies")
+    form.quantity("view.bloom", "Glow", view.bloom, "×", BLOOMS, "The glow round their tips")
     form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), "The size of text and panels")
 
 

@@ -6,7 +6,7 @@ from app.view.controls.model import model_tab
 from app.view.controls.motors import motors_tab
 from app.view.controls.run import run_tab
 from app.view.controls.view import view_tab
-from app.view.panels.panel import Panel
+from app.view.panels.panel import FILL, Panel
 from app.view.rect import Rect
 from app.view.theme import PADDING
 from app.view.widgets.button import tabs
@@ -53,4 +53,4 @@ def _redraw_key(ui: Ui) -> object:
     return run, motors, typing, place
 
 
-PANEL = Panel(_draw, least_height=200, stretch=99, redraw_key=_redraw_key)
+PANEL = Panel(_draw, least_height=300, stretch=FILL, least_width=312, redraw_key=_redraw_key)

@@ -5,7 +5,8 @@ from math import ceil, floor, inf, log10
 import numpy as np
 
 from app.instruments.divergence import MOST_CURVES, DivergenceInstrument, Separations
-from app.view.numbers import fixed, short
+from app.scene.text.writing import short
+from app.view.numbers import fixed
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Instruments, Panel
 from app.view.rect import Rect

@@ -39,7 +39,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     theme = ui.theme
     balance = EnergyBalance.of(ui.world.timeline)
     divisor, unit, decimals = in_units(balance.size, "J")
-    title = "Energy" if ui.world.simulation.count == 1 else "Energy of the lead"
+    title = "Energy" if ui.world.simulation.count == 1 else "Energy of the first one"
     room = card(ui, rect, title, [LegendEntry(unit, theme.muted)])
     for name, amount, colour in (
         ("kinetic", balance.kinetic, theme.nth(0)),
@@ -53,10 +53,21 @@ def _draw(ui: Ui, rect: Rect) -> None:
         _bar(ui, track, 0.5, 0.5 + amount / balance.size / 2, colour)
         ui.canvas.box(Rect(track.centre[0] - 0.5, row.centre[1] - 5, 1, 10), theme.faint)
 
+    if not _shows_error(ui):
+        return
     error = balance.relative_error
     track = _row(ui, room.cut_top(ROW_HEIGHT)[0], "error", scientific(error))
     length = min(1.0, 1 + log10(max(error, 10.0**-DECADES)) / DECADES)
     _bar(ui, track, 0, length, theme.warning if error > WORRYING else theme.faint)
+
+
+def _shows_error(ui: Ui) -> bool:
+    return ui.state.details or EnergyBalance.of(ui.world.timeline).relative_error > WORRYING
+
+
+def _height(ui: Ui, width: float) -> float:
+    rows = len(ROWS) if _shows_error(ui) else len(ROWS) - 1
+    return rows * ROW_HEIGHT + 38
 
 
 def _row(ui: Ui, row: Rect, name: str, number: str) -> Rect:
@@ -77,4 +88,4 @@ def _bar(ui: Ui, track: Rect, start: float, end: float, colour: Colour) -> None:
         ui.canvas.box(Rect(track.x + min(start, end) * track.width, track.y, length, track.height), colour, 2)
 
 
-PANEL = Panel(_draw, least_height=len(ROWS) * ROW_HEIGHT + 38, redraw_key=every_few_frames(phase=1))
+PANEL = Panel(_draw, least_height=_height, redraw_key=every_few_frames(phase=1))

@@ -1,19 +1,27 @@
-"""The scene's title, the clock, and how the run is being computed. It is always shown."""
+"""The scene's title, the clock, and on request how the run is being computed. It is always shown."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from app.run.simulation import TWIN_GAP
-from app.scene.caption import caption_of
+from app.scene.caption import Caption, caption_of
+from app.scene.solver import SolverSettings
 from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import palette_named, shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.stage.members import FEW
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
+from app.view.ui_state import UiState
+from app.view.widgets.button import Button
 from app.view.widgets.ui import Ui
+from app.world.bindings import Intent
+from app.world.nouns import counted
 from app.world.world import World
+
+DETAILS = "Show the solver's method and step, and the error in the energy"
 
 
 class HeaderLine(NamedTuple):
@@ -24,17 +32,26 @@ class HeaderLine(NamedTuple):
     bold: bool = False
 
 
+def _caption(ui: Ui) -> Caption:
+    scene = ui.world.simulation.scene
+    written = scene, scene.title_basis, scene.description_basis
+    return ui.cache.get("caption", written, lambda: caption_of(scene))
+
+
+def _clock(world: World) -> str:
+    return f"{fixed(world.time, 2)} s"
+
+
 def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     theme = ui.theme
     world = ui.world
     scene = world.simulation.scene
-    written = scene, scene.title_basis, scene.description_basis
-    caption = ui.cache.get("caption", written, lambda: caption_of(scene))
+    caption = _caption(ui)
     title = _at_most(3, ui.canvas.wrap(caption.title, width, LARGE, bold=True))
     description = _at_most(5, ui.canvas.wrap(caption.description, width, BODY - 1))
     lines = [HeaderLine(text, LARGE, theme.text, 23, bold=True) for text in title]
     lines += [HeaderLine(text, BODY - 1, theme.muted, 17) for text in description if text]
-    lines.append(HeaderLine(f"{fixed(world.time, 2)} s", TITLE, theme.text, 40))
+    lines.append(HeaderLine(_clock(world), TITLE, theme.text, 40))
 
     def small(text: str) -> HeaderLine:
         return HeaderLine(text, SMALL, theme.muted, 16)
@@ -42,14 +59,13 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if world.view.draw == "map":
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
-    return [*lines, small(_members_text(ui)), *_legend(ui), small(_solver_text(world))]
-
-
-def _members_text(ui: Ui) -> str:
-    count = ui.world.simulation.count
-    text = "1 member" if count == 1 else f"{count:,} members"
-    rods = ui.state.lighting.rods_drawn(ui.world)
-    return f"{text} · rods of {rods:,} shown" if rods < count else text
+    lines += [small(counted(world.mechanism, world.simulation.count)), *_legend(ui)]
+    # A scene that chooses its own solver is likely to be about it.
+    if ui.state.details or scene.solver != SolverSettings():
+        lines.append(small(_solver_text(world)))
+    if ui.state.details and (rods := ui.state.lighting.rods_drawn(world)) < world.simulation.count:
+        lines.append(small(f"The rods of {rods:,} are drawn"))
+    return lines
 
 
 def _solver_text(world: World) -> str:
@@ -85,12 +101,24 @@ def _at_most(most: int, lines: tuple[str, ...]) -> tuple[str, ...]:
     return lines if len(lines) <= most else (*lines[: most - 1], " ".join(lines[most - 1 : most + 1]))
 
 
+@dataclass
+class DetailsButton(Button):
+    def activate(self, state: UiState) -> Intent:
+        state.details = not state.details
+        return None
+
+
 def _draw(ui: Ui, rect: Rect) -> None:
     inner = rect.inset(4, 2)
     y = inner.y
     for line in _lines(ui, inner.width):
         middle = y + line.height / 2
         ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
+        if line.size == TITLE:
+            button = Rect(rect.right - 62, middle - 11, 62, 22)
+            ui.add(
+                DetailsButton("details", button, "Details", None, ui.state.details, flat=True, tip=DETAILS)
+            )
         y += line.height
 
 
@@ -98,4 +126,14 @@ def _height(ui: Ui, width: float) -> float:
     return 6 + sum(line.height for line in _lines(ui, width - 8))
 
 
-PANEL = Panel(_draw, least_height=_height)
+def _draw_brief(ui: Ui, rect: Rect) -> None:
+    inner = rect.inset(4, 0)
+    y = inner.centre[1]
+    clock = ui.canvas.text(_clock(ui.world), inner.right, y, ui.theme.text, LARGE, "right")
+    ui.canvas.text(
+        _caption(ui).title, inner.x, y, ui.theme.text, BODY, bold=True, fit=inner.width - clock - 12
+    )
+
+
+HEADER = Panel(_draw, least_height=_height)
+BRIEF_HEADER = Panel(_draw_brief, least_height=24)

@@ -6,7 +6,8 @@ from math import ceil, log, log10
 import numpy as np
 
 from app.instruments.lyapunov import LyapunovInstrument
-from app.view.numbers import fixed, short
+from app.scene.text.writing import short
+from app.view.numbers import fixed
 from app.view.panels.panel import Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import LARGE, SMALL

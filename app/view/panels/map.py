@@ -6,9 +6,10 @@ from math import ceil, degrees, inf, log10, pi
 
 from app.instruments.map import MapInstrument, RankedMap
 from app.run.build import SceneDynamics
+from app.scene.text.writing import short
 from app.view.maps import map_picture, reframed
-from app.view.numbers import fixed, short, subscripted
-from app.view.panels.panel import Instruments, Panel
+from app.view.numbers import fixed, subscripted
+from app.view.panels.panel import FILL, Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.ui_state import UiState
@@ -39,7 +40,7 @@ ZOOM_KEYS = {"PageUp": 2, "PageDown": -2, "Home": -200}  # in notches
 NARROW = 0.01  # radians: across less, the axes count from the middle
 CONTROLS_HEIGHT = 22.0
 COLOUR_BAR_HEIGHT = 30.0
-TIP = "The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
+TIP = "A right drag pans. The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
 
 
 @dataclass
@@ -149,7 +150,7 @@ def _chart(ui: Ui, room: Rect, patch: Patch, ranked: RankedMap | None) -> None:
     )
     ui.add(chart)
     cursor = chart.cursor(ui.state)
-    text = _readout(patch, ranked, cursor) if cursor else "Click launches · wheel zooms · right drag pans"
+    text = _readout(patch, ranked, cursor) if cursor else "Click launches · wheel zooms"
     caption(ui, plot, text)
 
 
@@ -203,13 +204,13 @@ def _controls(ui: Ui, row: Rect) -> None:
     wide = row.width > 420
     ensemble, row = row.cut_right(72 if wide else 64, 4)
     whole, row = row.cut_right(52 if wide else 44, 6)
-    quantities, row = row.cut_left(164 if wide else 148, 4)
+    quantities, row = row.cut_left(164, 4)
     figure, track = row.cut_right(34)
     tip = "Colour by the time until a link goes over the top, or by how fast a near twin parts"
     choices(
         ui, "map.colour", quantities, QUANTITY_LABELS, [view.map_colour], partial(Set, "view.map_colour"), tip
     )
-    if track.width > 24:
+    if track.width > 18:
         tip = "How long each start is followed"
         ui.add(
             Slider("map.seconds", track, view.map_seconds, SECONDS, partial(Set, "view.map_seconds"), tip=tip)
@@ -219,4 +220,4 @@ def _controls(ui: Ui, row: Rect) -> None:
     ensemble_button(ui, "map", ensemble)
 
 
-PANEL = Panel(_draw, least_height=200, stretch=100, instruments=_instruments)
+PANEL = Panel(_draw, least_height=340, stretch=FILL, least_width=372, instruments=_instruments)

@@ -9,10 +9,11 @@ import numpy as np
 from app.instruments.section import LeadOrbitInstrument, SectionInstrument
 from app.run.build import SceneDynamics
 from app.run.segment import Segment
+from app.scene.text.writing import short
 from app.view.maps import PackedPixels, packed
-from app.view.numbers import fixed, in_units, short, subscripted
+from app.view.numbers import fixed, in_units, subscripted
 from app.view.palette import distant_shades, palette_named
-from app.view.panels.panel import Instruments, Panel
+from app.view.panels.panel import FILL, Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.ui_state import UiState
@@ -222,4 +223,4 @@ def _controls(ui: Ui, row: Rect, least: float) -> None:
     ensemble_button(ui, "section", ensemble)
 
 
-PANEL = Panel(_draw, least_height=200, stretch=100, instruments=_instruments)
+PANEL = Panel(_draw, least_height=340, stretch=FILL, least_width=372, instruments=_instruments)

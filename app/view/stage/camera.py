@@ -25,10 +25,14 @@ class Camera:
     unit: float  # pixels per design unit of the stage
     size: float  # the mechanism's own parts grow by this as it is magnified
     area: Rect  # of pixels, which no panel covers
+    text_size: float  # labels grow by this, to match the text around the stage
 
     @classmethod
-    def framing(cls, mechanism: Mechanism, view: View, area: Rect) -> Self:
-        """The mechanism, centred in an area of pixels. A map's lengths are its starting angles."""
+    def framing(cls, mechanism: Mechanism, view: View, area: Rect, text_unit: float | None = None) -> Self:
+        """The mechanism, centred in an area of pixels. A map's lengths are its starting angles.
+
+        `text_unit` is the pixels per design unit of the text around it, if labels are to follow that.
+        """
         side = max(1.0, min(area.width, area.height))
         if view.draw == "map":
             scale = view.zoom * side / (2 * pi)
@@ -42,6 +46,7 @@ class Camera:
             unit=side / STAGE_UNITS,
             size=min(view.zoom, 4.0) ** 0.7,
             area=area,
+            text_size=text_unit * STAGE_UNITS / side if text_unit else 1.0,
         )
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

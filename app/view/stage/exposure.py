@@ -41,10 +41,11 @@ class LightBlur(NamedTuple):
 class Exposure:
     """Gathers one picture's light, from the instants at which its spans begin and end."""
 
-    def __init__(self, camera: Camera, blur: LightBlur, lighting: Lighting) -> None:
+    def __init__(self, camera: Camera, blur: LightBlur, lighting: Lighting, brightness: float = 1.0) -> None:
         self._camera = camera
         self._blur = blur
         self._lighting = lighting
+        self._brightness = brightness
         self._instants = 0
         self._subject: object = None
 
@@ -96,7 +97,7 @@ class Exposure:
         unit = self._camera.unit
         spans = self._blur.spans
         paths = [(tip, span) for tip in tips for span in range(max(spans, 1))]
-        energy = world.view.exposure * TIP_LIGHT * unit**2 / max(count, 90) / max(spans, 1)
+        energy = self._brightness * world.view.exposure * TIP_LIGHT * unit**2 / max(count, 90) / max(spans, 1)
         marks = np.zeros((len(paths), count, COLUMNS), np.float32)
         self._tip_sets = [
             MarkSet(each, (tip, tip), (span, min(span + 1, spans)), 0.0, (energy, energy))
@@ -117,7 +118,14 @@ class Exposure:
 
         samples = self._blur.rod_samples
         duration = self._blur.spans / samples
-        in_all = world.view.exposure * ROD_LIGHT * self._camera.unit * min(1, count / 24) / samples
+        in_all = (
+            self._brightness
+            * world.view.exposure
+            * ROD_LIGHT
+            * self._camera.unit
+            * min(1, count / 24)
+            / samples
+        )
         density = in_all / (drawn - faded * (drawn // 2))
         copies = [(part, k * duration) for part in parts for k in range(samples)]
         marks = np.zeros((len(copies), drawn, COLUMNS), np.float32)

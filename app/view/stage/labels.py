@@ -5,7 +5,7 @@ from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from app.view.theme import Colour, Theme
 
-SIZE = 15.0  # in design units
+SIZE = 14.5  # in design units
 LEAST_PIXELS = 11.0
 
 
@@ -17,7 +17,7 @@ def draw_label(
     if not room.inset(-200).contains(x, y):
         return
     lines = text.splitlines()
-    size = max(SIZE, LEAST_PIXELS / canvas.unit)
+    size = max(SIZE * camera.text_size, LEAST_PIXELS / canvas.unit)
     line_height = 1.3 * size
     width = max(canvas.text_width(line, size) for line in lines) + size / 2
     height = line_height * len(lines)

@@ -31,7 +31,7 @@ def draw_marks(canvas: Canvas, camera: Camera, world: World) -> None:
         for angle in angles_of(world, bodies):
             _draw_arc(canvas, camera, theme, world, angle)
     if world.view.arrows:
-        _draw_arrows(canvas, theme, world, bodies)
+        _draw_arrows(canvas, camera, theme, world, bodies)
     _draw_hand(canvas, camera, theme, world, bodies)
 
 
@@ -67,31 +67,37 @@ def _draw_arc(canvas: Canvas, camera: Camera, theme: Theme, world: World, angle:
     # The label stands at the middle of a wide arc, and beside a narrow one.
     label_turn = turn / 2 if abs(turn) > pi / 3 else -np.copysign(pi / 5, turn)
     outwards = _direction(zero + label_turn)
-    x, y = vertex + (ARC_RADIUS + 14) * outwards + (44, 0) * outwards
+    x, y = vertex + ARC_RADIUS * outwards + camera.text_size * outwards * (58, 14)
     name = subscripted(world.mechanism.coordinates[k].name)
     draw_label(canvas, camera, theme, f"{name} = {degrees(sense * turn)}", x, y, colour)
 
 
-def _draw_arrows(canvas: Canvas, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
+def _draw_arrows(
+    canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[PlacedBody]
+) -> None:
     """The velocity of each centre of mass, and the net force on it."""
     mechanism = world.mechanism
     gravity = abs(mechanism.g) or mechanism.reach * 4
     weight = gravity * sum(part.mass for part in mechanism.parts) / len(bodies)
     for body, velocity, acceleration in zip(bodies, *centre_motion(world.timeline), strict=True):
         if "velocity" in world.view.arrows:
-            _draw_arrow(canvas, body, 70 * velocity / sqrt(gravity * mechanism.reach), "v", theme.nth(3))
+            _draw_arrow(
+                canvas, camera, body, 70 * velocity / sqrt(gravity * mechanism.reach), "v", theme.nth(3)
+            )
         if "force" in world.view.arrows:
-            _draw_arrow(canvas, body, 40 * body.part.mass * acceleration / weight, "F", theme.nth(2))
+            _draw_arrow(canvas, camera, body, 40 * body.part.mass * acceleration / weight, "F", theme.nth(2))
 
 
-def _draw_arrow(canvas: Canvas, body: PlacedBody, vector: Array, name: str, colour: Colour) -> None:
+def _draw_arrow(
+    canvas: Canvas, camera: Camera, body: PlacedBody, vector: Array, name: str, colour: Colour
+) -> None:
     length = float(np.hypot(*vector))
     if length > 4:
         along = vector * (1, -1) / length
         head = body.centre + along * min(length, LONGEST_ARROW)
         canvas.arrow(body.centre, head, 2.6, colour)
-        x, y = head + 11 * along
-        canvas.text(name, x, y, colour, BODY + 2, "centre", bold=True)
+        x, y = head + 11 * camera.text_size * along
+        canvas.text(name, x, y, colour, (BODY + 2) * camera.text_size, "centre", bold=True)
 
 
 def _direction(angle: float | Array) -> Array:

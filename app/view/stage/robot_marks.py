@@ -5,8 +5,9 @@ import numpy as np
 from app.run.force_balance import ForceBalance
 from app.run.motors import handle_of
 from app.scene.control import torque_units
+from app.scene.text.writing import short
 from app.view.canvas import Canvas
-from app.view.numbers import fixed, short
+from app.view.numbers import fixed
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
 from app.view.theme import Colour, Theme
@@ -45,7 +46,9 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
         colour = theme.warning
         reachable = camera.units(*handle_of(control, world.mechanism, world.time))
         _draw_dashed(canvas, np.linspace(reachable, at, 24), colour)
-        draw_label(canvas, camera, theme, "out of reach", at[0], at[1] - 2.8 * CROSS, colour)
+        draw_label(
+            canvas, camera, theme, "out of reach", at[0], at[1] - 1.6 * CROSS - 13 * camera.text_size, colour
+        )
     canvas.disc(at, CROSS, colour, stroke=1.8)
     for arm in CROSS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]):
         canvas.line(at + 0.45 * arm, at + 1.55 * arm, 1.8, colour)
@@ -69,7 +72,7 @@ def draw_ellipse(
         if world.simulation.hand:
             continue  # the hand's own label stands there
         outwards = axis if axis @ (tip - wrist) > 0 else -axis
-        x, y = tip + outwards + (40, 16) * outwards / np.hypot(*outwards)
+        x, y = tip + outwards + (40, 16) * outwards * camera.text_size / np.hypot(*outwards)
         amount = short(mass, 3) if mass < 1000 * mean_mass else "∞"
         draw_label(canvas, camera, theme, f"{amount} kg", x, y, colour)
 
@@ -96,7 +99,7 @@ def draw_hand_force(
     text = f"F = {fixed(magnitude, decimals)} N\nJᵀ F = ({components}) {units}"
     x, y = target
     offset = 48 if y > held[1] - 30 else -40  # on the side away from the mechanism
-    draw_label(canvas, camera, theme, text, x, y + offset, colour)
+    draw_label(canvas, camera, theme, text, x, y + offset * camera.text_size, colour)
 
 
 def _draw_reference_pose(canvas: Canvas, camera: Camera, world: World, colour: Colour) -> None:

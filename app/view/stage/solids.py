@@ -5,7 +5,7 @@ from app.view.stage.bodies import PlacedBody, place_parts
 from app.view.stage.camera import Camera
 from app.view.stage.custom_bodies import CustomBody, draw_custom, draw_custom_outline, place_custom
 from app.view.stage.linkage import draw_linkage, draw_linkage_outline
-from app.view.stage.members import drawn_as_light, solid_tints
+from app.view.stage.members import solid_tints
 from app.view.theme import Colour, Theme, theme_named
 from app.world.world import World
 from physics.arrays import Array
@@ -31,15 +31,17 @@ def place_solids(camera: Camera, world: World) -> list[list[PlacedBody]]:
     return [member_bodies(camera, world, member) for member in range(len(solid_tints(world)))]
 
 
-def draw_solids(canvas: Canvas, world: World, solids: list[list[PlacedBody]], lit_part: int | None) -> None:
-    """The lead is in front. Among many copies it is only an outline, so that it hides none of them."""
+def draw_solids(
+    canvas: Canvas, world: World, solids: list[list[PlacedBody]], lit_part: int | None, solidity: float
+) -> None:
+    """The lead is in front. Among many copies it fades to an outline, so that it hides none of them."""
     theme = theme_named(world.view.theme)
-    if drawn_as_light(world):
-        _draw_outline(canvas, theme, solids[0], lit_part)
-        return
-    members = list(enumerate(zip(solids, solid_tints(world), strict=False)))
-    for member, (bodies, tint) in reversed(members):
-        _draw_member(canvas, theme, bodies, tint, lit_part if member == 0 else None)
+    if solidity < 1:
+        _draw_outline(canvas.faded(1 - solidity), theme, solids[0], lit_part)
+    if solidity > 0:
+        members = list(enumerate(zip(solids, solid_tints(world), strict=False)))
+        for member, (bodies, tint) in reversed(members):
+            _draw_member(canvas.faded(solidity), theme, bodies, tint, lit_part if member == 0 else None)
 
 
 def _draw_member(

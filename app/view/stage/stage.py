@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
+from app.view.stage.dissolve import dissolve_of
 from app.view.stage.exposure import Exposure, LightBlur
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_marks
-from app.view.stage.members import drawn_as_light
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
@@ -45,19 +45,22 @@ def draw_stage(
 ) -> None:  # fmt: skip
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's."""
     canvas = canvas.in_units_of(camera.unit)
-    exposure = Exposure(camera, shutter.blur, lighting)
+    dissolve = dissolve_of(camera, world)
+    exposure = Exposure(camera, shutter.blur, lighting, dissolve.light)
     solids: list[Drawing] = []
     for instant in shutter.instants:
-        if instant.lit and drawn_as_light(world):
+        if instant.lit and dissolve.light:
             exposure.add(world)
-        solids.append(partial(draw_solids, canvas, world, place_solids(camera, world), lit_part))
+        solids.append(
+            partial(draw_solids, canvas, world, place_solids(camera, world), lit_part, dissolve.solid)
+        )
 
     # The layers. Only the light and the solids are blurred; the others show the last instant.
-    if drawn_as_light(world):
+    if dissolve.light:
         lighting.drawer(exposure.light(world), canvas.packed_pixels)
     else:
         canvas.clear(theme_named(world.view.theme).background)
-    draw_trails(canvas, camera, world)
+    draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
     draw_marks(canvas, camera, world)
     if pointer:

@@ -6,7 +6,7 @@ from app.run.history import Jump
 from app.view.canvas import Canvas
 from app.view.palette import SHADES, Palette
 from app.view.stage.camera import Camera
-from app.view.stage.members import drawn_as_light, member_palette, solid_tints
+from app.view.stage.members import member_palette, solid_tints
 from app.view.stage.solids import member_bodies
 from app.view.theme import Colour, theme_named
 from app.world.world import World
@@ -17,18 +17,16 @@ MOST_SUBDIVISIONS = 3
 MOST_POINTS_TO_SUBDIVIDE = 3000
 
 
-def draw_trails(canvas: Canvas, camera: Camera, world: World) -> None:
+def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -> None:
     """One for each member that is drawn solid, with the lead's in front."""
     if not world.view.trails:
         return
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         trail = _smoothed(_trail(camera, world, member))
-        if drawn_as_light(world):
-            _draw(canvas, trail, theme_named(world.view.theme).text, width=1.6, opacity=0.3)
-        elif tint:
-            _draw(canvas, trail, tint, width=3.5)
-        else:
-            _draw(canvas, trail, member_palette(world), width=5.0)
+        if solidity < 1:
+            _draw(canvas, trail, theme_named(world.view.theme).text, 1.6, 0.3 * (1 - solidity))
+        if solidity > 0:
+            _draw(canvas, trail, tint or member_palette(world), 3.5 if tint else 5.0, solidity)
 
 
 def _trail(camera: Camera, world: World, member: int) -> Array:
@@ -45,7 +43,7 @@ def _trail(camera: Camera, world: World, member: int) -> Array:
     return np.column_stack([path, 1 - (now - np.append(past["t"][distinct], now)) / seconds])
 
 
-def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, opacity: float = 1.0) -> None:
+def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, opacity: float) -> None:
     """A palette as `colour` runs along the trail."""
     strength = trail[:, 2].clip(0, 1)
     taper = strength**1.5

@@ -58,8 +58,7 @@ def key_button(
 ) -> None:
     """A button that does what a key does, and names that key in its tooltip."""
     binding = BY_KEY[key]
-    tip = f"{binding.text}  ({binding.label})"
-    ui.add(Button(f"{group}.{key}", rect, label, binding.intent(ui.world), on, flat, tip=tip))
+    ui.add(Button(f"{group}.{key}", rect, label, binding.intent(ui.world), on, flat, tip=binding.tip))
 
 
 def choices(

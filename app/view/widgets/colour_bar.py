@@ -5,9 +5,9 @@ from math import inf
 import numpy as np
 
 from app.instruments.map import RankedMap
+from app.scene.text.writing import short
 from app.view.canvas import Align
 from app.view.maps import divergence_colours, flip_colours, packed
-from app.view.numbers import short
 from app.view.rect import Rect
 from app.view.theme import SMALL, theme_named
 from app.view.widgets.ui import Ui

@@ -6,22 +6,24 @@ from math import degrees, pi, radians
 from typing import NamedTuple
 
 from app.scene.text.quantities import in_degrees_if_bare
-from app.view.numbers import short, subscripted
+from app.scene.text.writing import short
+from app.view.numbers import subscripted
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.widgets.button import choices, key_button
 from app.view.widgets.field import Field
 from app.view.widgets.plot import round_step
-from app.view.widgets.slider import Scale, Slider
+from app.view.widgets.slider import Scale, Slider, steady_scale
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.commands import Set
+from physics.mechanisms.description import Coordinate
 
 ROW_HEIGHT = 22.0
 GAP = 4.0
-LABEL_WIDTH = 50.0
-FIELD_WIDTH = 66.0
-UNIT_WIDTH = 40.0
+LABEL_WIDTH = 94.0
+FIELD_WIDTH = 68.0
+UNIT_WIDTH = 34.0
 ANGLES = Scale(-180, 180, notches=360)
 
 
@@ -31,10 +33,24 @@ class KeyLabel(NamedTuple):
     on: bool = False
 
 
+class Named(NamedTuple):
+    """The label of a quantity that has a symbol."""
+
+    words: str
+    symbol: str
+
+
 class QuantityRow(NamedTuple):
     slider: Rect
     field: Rect
     unit: Rect
+
+
+def coordinate_label(coordinate: Coordinate, k: int) -> str | Named:
+    """One that the user has named keeps just that name."""
+    if coordinate.label == coordinate.name:
+        return coordinate.name
+    return Named(f"Angle {k}" if coordinate.is_angle else f"Position {k}", coordinate.name)
 
 
 class Form:
@@ -52,16 +68,20 @@ class Form:
         row = self.row(24 if self.height else 16)
         self.ui.canvas.text(text.upper(), row.x, row.bottom - 7, self.ui.theme.muted, SMALL - 1, bold=True)
 
-    def labelled(self, label: str) -> Rect:
+    def labelled(self, label: str | Named) -> Rect:
         """What is left of a new row."""
+        canvas = self.ui.canvas
         cell, rest = self.row().cut_left(LABEL_WIDTH)
-        self.ui.canvas.text(label, cell.x, cell.centre[1], self.ui.theme.text, BODY - 1, fit=LABEL_WIDTH)
+        y = cell.centre[1]
+        words, symbol = label if isinstance(label, Named) else (subscripted(label), "")
+        symbol_width = canvas.text(subscripted(symbol), cell.right, y, self.ui.theme.muted, BODY - 1, "right")
+        canvas.text(words, cell.x, y, self.ui.theme.text, BODY - 1, fit=LABEL_WIDTH - symbol_width - 2)
         return rest
 
     def quantity(
         self,
         key: str,
-        label: str,
+        label: str | Named,
         value: float,
         unit: str,
         scale: Scale,
@@ -75,11 +95,14 @@ class Form:
         row = self._quantity_row(label)
         change = change or partial(Set, key)
         shown = short(value) if text is None else text
-        ui.add(Slider(f"{key}:slider", row.slider, value, scale, change, tip=tip))
+        slider = f"{key}:slider"
+        ui.add(
+            Slider(slider, row.slider, value, steady_scale(ui, slider, scale.suiting(value)), change, tip=tip)
+        )
         ui.add(Field(key, row.field, shown, lambda typed: change(typed.strip() or None), is_default, tip=tip))
-        ui.canvas.text(unit, row.unit.x, row.unit.centre[1], ui.theme.muted, SMALL, fit=UNIT_WIDTH + 8)
+        ui.canvas.text(unit, row.unit.x, row.unit.centre[1], ui.theme.muted, SMALL, fit=UNIT_WIDTH + 10)
 
-    def angle(self, key: str, label: str, value: float, tip: str) -> None:
+    def angle(self, key: str, label: str | Named, value: float, tip: str) -> None:
         """Shown in degrees, so a bare number is typed in degrees too. The command spells out its unit."""
         ui = self.ui
         row = self._quantity_row(label)
@@ -107,10 +130,11 @@ class Form:
         lengths = Scale(-longest, longest, notches=200)
         for k, (coordinate, value) in enumerate(zip(mechanism.coordinates, values, strict=True), start=1):
             tip = f"{adjective} {coordinate.label}"
+            label = coordinate_label(coordinate, k)
             if coordinate.is_angle:
-                self.angle(f"{stem}{k}", coordinate.name, value, tip)
+                self.angle(f"{stem}{k}", label, value, tip)
             else:
-                self.quantity(f"{stem}{k}", coordinate.name, value, coordinate.unit, lengths, tip)
+                self.quantity(f"{stem}{k}", label, value, coordinate.unit, lengths, tip)
 
     def choice(self, key: str, label: str, options: Mapping[str, str], chosen: str, tip: str) -> None:
         row = self.labelled(label) if label else self.row()
@@ -120,7 +144,7 @@ class Form:
         for button, cell in zip(buttons, self.row().columns(len(buttons), 4), strict=True):
             key_button(self.ui, cell, button.key, button.label, button.on)
 
-    def _quantity_row(self, label: str) -> QuantityRow:
-        unit, rest = self.labelled(subscripted(label)).cut_right(UNIT_WIDTH, 4)
+    def _quantity_row(self, label: str | Named) -> QuantityRow:
+        unit, rest = self.labelled(label).cut_right(UNIT_WIDTH, 4)
         field, slider = rest.cut_right(FIELD_WIDTH, 2)
         return QuantityRow(slider, field, unit)

@@ -28,10 +28,6 @@ def next_frame(canvas: Canvas, x: float, y: float, colour: Colour) -> None:
     _bar(canvas, x + 5, y, colour, width=2)
 
 
-def record(canvas: Canvas, x: float, y: float, colour: Colour) -> None:
-    canvas.disc((x, y), 5.5, colour)
-
-
 def _triangle(canvas: Canvas, x: float, y: float, colour: Colour, direction: int, size: float) -> None:
     reach = direction * size
     back = x - 0.7 * reach

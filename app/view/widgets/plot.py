@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.view.numbers import short
+from app.scene.text.writing import short
 from app.view.rect import Rect
 from app.view.theme import SMALL, Colour
 from app.view.widgets.ui import Ui

@@ -37,6 +37,6 @@ def every_few_frames(phase: int, frames: int = 3) -> Callable[[Ui], object]:
         choices = id(world.timeline), world.joint, dict(ui.state.tabs)
         if world.paused:
             return choices, world.time, world.timeline.edit_count
-        return choices, (world.tick // FRAME_TICKS + phase) // frames
+        return choices, int(world.time), (world.tick // FRAME_TICKS + phase) // frames
 
     return key

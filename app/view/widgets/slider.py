@@ -1,11 +1,13 @@
 """A slider, on a linear or a logarithmic scale."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from math import log, nan
+from dataclasses import dataclass, field, replace
+from math import log, log10, nan
+from typing import Self
 
 from app.view.rect import Rect
 from app.view.ui_state import UiState
+from app.view.widgets.plot import round_step
 from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import Intent
 
@@ -19,6 +21,20 @@ class Scale:
     logarithmic: bool = False
     notches: int = 100  # values are rounded to these, or on a logarithmic scale to two digits
 
+    def suiting(self, value: float) -> Self:
+        """Another range for a value that is beyond this one, or too near its zero to be adjusted."""
+        size = abs(value)
+        if self.logarithmic:
+            if not value > 0 or self.low <= value <= self.high:
+                return self
+            decade = 10.0 ** round(log10(value))
+            return replace(self, low=decade / 30, high=decade * 30)
+        starts_at_zero = self.low in (0, -self.high)
+        if not (starts_at_zero and size) or self.high / 50 <= size <= self.high:
+            return self
+        high = round_step(2.5 * size)
+        return replace(self, low=-high if self.low else 0.0, high=high)
+
     def share(self, value: float) -> float:
         value = min(max(value, self.low), self.high)
         if self.logarithmic:
@@ -31,6 +47,19 @@ class Scale:
             return float(f"{self.low * (self.high / self.low) ** share:.2g}")
         value = self.low + (self.high - self.low) * round(share * self.notches) / self.notches
         return float(f"{value:.12g}")
+
+
+@dataclass
+class SliderScales:
+    by_id: dict[str, Scale] = field(default_factory=dict)
+
+
+def steady_scale(ui: Ui, slider: str, wanted: Scale) -> Scale:
+    """A slider keeps its range for as long as it is being used, so that its knob does not jump."""
+    scales = ui.state.own(SliderScales).by_id
+    if slider not in scales or slider not in (ui.state.hover, ui.state.focus):
+        scales[slider] = wanted
+    return scales[slider]
 
 
 @dataclass

@@ -54,6 +54,7 @@ EVENTS: dict[str, type[Event]] = {
     "Seek": commands.Seek,
     "Set": commands.Set,
     "SetSpeed": commands.SetSpeed,
+    "SkipTo": commands.SkipTo,
     "Spawn": commands.Spawn,
     "StopAt": commands.StopAt,
     "SwitchMotors": motor_commands.SwitchMotors,

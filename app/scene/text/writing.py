@@ -1,0 +1,16 @@
+"""Numbers written so that they can be typed back."""
+
+import re
+
+
+def short(value: float, digits: int = 4) -> str:
+    """As few characters as hold that many digits. Below 0.001 it has an exponent."""
+    text = f"{value:z.{digits}g}"
+    if 0 < abs(float(text)) < 1e-3:
+        text = re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}")
+    return trim_exponent(text)
+
+
+def trim_exponent(text: str) -> str:
+    """Turns 1e+05 into 1e5."""
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)

@@ -1,0 +1,85 @@
+"""While the copies still move as one: what is happening, and how long there is to wait."""
+
+from math import ceil, inf
+
+from app.instruments.burst import LOOK_AHEAD, BurstInstrument, Forecast
+from app.instruments.instrument import Readings
+from app.run.gap import widest_gap
+from app.view.numbers import with_prefix
+from app.view.panels.panel import Instruments
+from app.view.rect import Rect
+from app.view.stage.members import drawn_as_light
+from app.view.theme import BODY
+from app.view.widgets.button import key_button
+from app.view.widgets.ui import Ui
+from app.world.bindings import Intent, Say
+from app.world.commands import SkipTo
+from app.world.nouns import counted
+from app.world.world import World
+
+LEAD_IN = 1.5  # seconds before the burst, at which a skip lands
+SHORTEST_SKIP = 0.5
+AS_ONE = 0.05  # the largest gap, in reaches, for which the copies are said to move as one
+BUTTON_WIDTH = 124.0
+
+
+def instruments(world: World) -> Instruments:
+    timeline = world.timeline
+    if world.simulation.count > 1:
+        yield BurstInstrument(timeline.segment, lambda: timeline.time)
+
+
+def skip(world: World, readings: Readings) -> Intent:
+    forecast = readings.of(BurstInstrument).value
+    if world.simulation.count == 1:
+        return Say("There are no copies to wait for. Press E to make them")
+    if not forecast or forecast.burst == inf:
+        return Say(_no_burst_text(forecast, world.time))
+    if forecast.burst - LEAD_IN < world.time + SHORTEST_SKIP:
+        return Say("The copies are parting now" if forecast.burst > world.time else "The copies have parted")
+    return SkipTo(round(60 * (forecast.burst - LEAD_IN)) / 60)
+
+
+def is_awaited(ui: Ui) -> bool:
+    world = ui.world
+    forecast = ui.readings.of(BurstInstrument).value
+    if not (drawn_as_light(world) and forecast and world.time < forecast.burst):
+        return False
+    most = AS_ONE * world.mechanism.reach
+    return widest_gap(world.timeline, most) <= most
+
+
+def draw_wait(ui: Ui, line: Rect) -> None:
+    canvas = ui.canvas
+    world = ui.world
+    can_skip = isinstance(skip(world, ui.readings), SkipTo)
+    button_width = BUTTON_WIDTH + 12 if can_skip else 0.0
+    gap = with_prefix(widest_gap(world.timeline), "m")
+    # The gap has a place of its own, so that its changing width moves nothing else.
+    gap_width = canvas.text_width("888 mm", bold=True) + 12
+    after = _forecast_text(ui)
+    fixed_width = gap_width + canvas.text_width(after) + button_width
+    before = f"{counted(world.mechanism, world.simulation.count)} are moving as one. Widest gap:"
+    if canvas.text_width(before) + fixed_width > line.width:
+        before = "Widest gap:"
+    x = line.centre[0] - (canvas.text_width(before) + fixed_width) / 2
+    y = line.centre[1]
+    x += canvas.text(before, x, y, ui.theme.text)
+    canvas.text(gap, x + gap_width / 2, y, ui.theme.accent, BODY, "centre", bold=True)
+    x += gap_width
+    x += canvas.text(after, x, y, ui.theme.muted)
+    if can_skip:
+        key_button(ui, Rect(x + 12, y - 11, BUTTON_WIDTH, 22), "B", "Skip to the burst", on=True)
+
+
+def _forecast_text(ui: Ui) -> str:
+    forecast = ui.readings.of(BurstInstrument).value
+    if not forecast or forecast.burst == inf:
+        return _no_burst_text(forecast, ui.world.time)
+    return f"They part in {ceil(forecast.burst - ui.world.time)} s"
+
+
+def _no_burst_text(forecast: Forecast | None, now: float) -> str:
+    if forecast and forecast.checked - now > LOOK_AHEAD / 2:
+        return f"They stay together for at least {LOOK_AHEAD / 2:g} s"
+    return "Looking for the moment when they part…"
