@@ -40,7 +40,10 @@ ZOOM_KEYS = {"PageUp": 2, "PageDown": -2, "Home": -200}  # in notches
 NARROW = 0.01  # radians: across less, the axes count from the middle
 CONTROLS_HEIGHT = 22.0
 COLOUR_BAR_HEIGHT = 30.0
-TIP = "A right drag pans. The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
+TIP = (
+    "A right drag pans. The arrows aim, finely with Shift. "
+    "Enter launches, PageUp and PageDown zoom, and Tab moves on"
+)
 
 
 @dataclass
