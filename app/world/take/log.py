@@ -44,7 +44,7 @@ class Log:
     def start(self, path: Path) -> None:
         """Write a take that begins now. It is unbuffered, so a crash loses no whole record."""
         try:
-            self._files[path] = FileIO(path, "w")
+            self._files[path] = FileIO(str(path), "w")  # so that an error names it as text
         except OSError as error:
             self._failed(error)
         else:

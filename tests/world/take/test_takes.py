@@ -234,7 +234,14 @@ def test_view_and_film_keys_hold_throughout_and_others_are_refused():
         replayed("parameters.m2=2")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_take_that_cannot_be_opened_is_named_as_text(tmp_path):
+    errors = []
+    path = tmp_path / "missing" / "a.take"
+    Log(World(load_scene("classic")), errors.append).start(path)
+    assert [each.filename for each in errors] == [str(path)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's device that is always full")
 def test_a_full_disk_ends_the_take_and_not_the_performance():
     errors = []
     log = Log(World(load_scene("classic")), errors.append)
