@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from app.instruments.instrument import Readings
-from app.view import canvas as shapes
 from app.view.animated_map import AnimatedMap
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
@@ -15,15 +14,12 @@ from app.view.chrome.tooltip import draw_tooltip
 from app.view.chrome.waiting import draw_waiting
 from app.view.layout import Layout, lay_out
 from app.view.panels.panel import Instruments
-from app.view.stage import exposure
 from app.view.stage.camera import Camera
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.stage import draw_stage
 from app.view.ui_state import UiState
 from app.view.widgets.ui import Ui
 from app.world.world import World
-
-KERNELS = (*shapes.KERNELS, *exposure.KERNELS)
 
 DESIGN_SIDE = 720  # the window's shorter side, in design units
 UPRIGHT_SIDE = 840  # that of an upright window, which holds three columns of panels

@@ -11,12 +11,18 @@ from app.run.resumable import Unfinished, stopping_when
 from app.view.cache import DrawingCache
 from app.view.chrome.notices import RUNNING_SLOW, Message, Status, slow_text
 from app.view.frame import Frame
+from app.view.stage import exposure
+from app.view.stage.members import drawn_as_light
+from app.view.theme import theme_named
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
+from app.window.compiling import share_compiled
 from app.window.events import Events
+from app.window.kernels import COMPILING, LATER_KERNELS
 from app.window.replay_player import ReplayPlayer
 from app.window.report import Timings
 from app.window.session import Session
 from app.world.commands import PointAt
+from physics.compiled.kernel import may_compile
 
 WorkLimit = Callable[[], Callable[[], bool]]
 
@@ -40,8 +46,12 @@ class Loop:
         began = perf_counter()
         self.handle(pygame.event.get())
         handled = perf_counter()
+        if self._waits_for_light():
+            return
         self.advance()
         advanced = perf_counter()
+        if self._waits_for_light():  # a replay has just spawned an ensemble
+            return
         self.draw()
         drawn = perf_counter()
         self.session.display.show()
@@ -96,6 +106,15 @@ class Loop:
             recorded=recorder.seconds if recorder else None,
             speed_share=self.clock.speed_share,
         )
+
+    def _waits_for_light(self) -> bool:
+        """Early in a first launch its kernels are still being compiled. Until then, show how far that is."""
+        world = self.session.world
+        if may_compile() or not drawn_as_light(world) or all(kernel.ready for kernel in exposure.KERNELS):
+            return False
+        theme = theme_named(world.view.theme)
+        self.session.display.show_progress(theme, "Swinglab", COMPILING, share_compiled(LATER_KERNELS))
+        return True
 
     def _new_frame(self) -> Frame:
         session = self.session

@@ -18,7 +18,9 @@ from app.scene.view import View
 from app.view.light.gpu import Gpu
 from app.view.theme import theme_named
 from app.window.clock import FRAME
+from app.window.compiling import prepare_in_background
 from app.window.display import Display
+from app.window.kernels import LATER_KERNELS
 from app.window.loop import Loop
 from app.window.quitting import WaitingScreen
 from app.window.report import report
@@ -61,9 +63,10 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         return load()
 
     with closing(Display(options.size)) as display, closing(gpu):
-        if options.record:
+        recording = bool(options.record)
+        if recording:
             in_thread(_load_encoder)
-        source = prepare_world(display, load_with_gpu, theme_named(theme), options.paused)
+        source = prepare_world(display, load_with_gpu, theme_named(theme), options.paused, recording)
         if source is None:
             return True
         session = Session(source, display, echo, options.paused, gpu)
@@ -79,6 +82,7 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
 
 def _begin(session: Session, options: Options) -> None:
     session.outputs.replaceable = options.replaceable
+    session.jobs.start(lambda: prepare_in_background(LATER_KERNELS))
     if options.take:
         session.outputs.start_take(options.take)
     if options.record:

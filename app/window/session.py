@@ -19,6 +19,7 @@ from app.window.ensemble_worker import EnsembleWorker
 from app.window.file_dialog import FileDialog
 from app.window.gallery import Gallery, with_display_settings
 from app.window.intent_queue import REFUSALS, IntentQueue
+from app.window.kernels import LATER_KERNELS
 from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
 from app.window.outputs import Outputs
@@ -193,6 +194,8 @@ class Session:
                 if state.panels_hidden:
                     self.messages.say("U or a middle click brings the panels back")
             case Action.RECORD:
+                for kernel in LATER_KERNELS:  # waiting for one during the recording would drop frames
+                    kernel.prepare()
                 self.outputs.toggle_video()
             case Action.SCREENSHOT:
                 self.outputs.screenshot()

@@ -6,27 +6,27 @@ from time import monotonic
 
 import pygame
 
-from app.export import yuv
 from app.jobs import in_thread
 from app.scene.scene import Scene
-from app.view import frame
+from app.view.stage.members import FEW
 from app.view.theme import Theme
+from app.window.compiling import is_compiled, prepare_soonest, share_compiled
 from app.window.display import Display
 from app.window.events import CLOSING
+from app.window.kernels import COMPILING, FIRST_KERNELS, LATER_KERNELS
 from app.window.keyboard import key_name
 from app.window.replay_player import replay_from_start
 from app.world.bindings import BY_KEY, Action
 from app.world.take.replay import Replay
 from app.world.take.take import Take
 from app.world.world import World
-from physics.forces.hand import Hand
-from physics.forces.motors import Motors
+from physics.compiled.kernel import Kernel
+from physics.custom.generated import is_cached
 from physics.integrate.blocks import step_blocks
 
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled
-PHYSICS_KERNELS = (step_blocks, Motors.kernel, Hand.kernel)
-DRAWING_KERNELS = (*frame.KERNELS, yuv.convert)  # compiling at the start of a recording would drop frames
+POLL_SECONDS = 1 / 15
 
 
 def scene_of(source: Scene | Take) -> Scene:
@@ -37,20 +37,23 @@ class Preparation:
     """It runs on another thread, and `activity` says what it is doing."""
 
     def __init__(self) -> None:
-        self.activity = "Compiling the physics for this computer. This happens only once"
+        self.activity = COMPILING
+        self._kernels: tuple[Kernel, ...] = ()
 
     @property
     def progress(self) -> float:
-        kernels = (*PHYSICS_KERNELS, *DRAWING_KERNELS)
-        return sum(kernel.ready for kernel in kernels) / len(kernels)
+        return share_compiled(self._kernels)
 
-    def run(self, load: Callable[[], Scene | Take], paused: bool) -> World | Replay:
+    def run(self, load: Callable[[], Scene | Take], paused: bool, recording: bool) -> World | Replay:
         source = load()
-        for kernel in (*scene_of(source).mechanism.kernels, *PHYSICS_KERNELS):
-            kernel.prepare()
-        self.activity = "Compiling the drawing for this computer. This happens only once"
-        for kernel in DRAWING_KERNELS:
-            kernel.prepare()
+        scene = scene_of(source)
+        needs_all = recording or isinstance(source, Take) or scene.ensemble.count > FEW
+        self._kernels = (*scene.mechanism.kernels, *FIRST_KERNELS, *(LATER_KERNELS if needs_all else ()))
+        prepare_soonest(self._kernels)
+        # Loading is quick. And with no cache to write in, no other process can compile them later.
+        if all(map(is_compiled, LATER_KERNELS)) or not is_cached(step_blocks):
+            for kernel in LATER_KERNELS:
+                kernel.prepare()
         if isinstance(source, Take):
             self.activity = "Winding on to where the take begins"
             return replay_from_start(source)
@@ -61,21 +64,25 @@ class Preparation:
 
 
 def prepare_world(
-    display: Display, load: Callable[[], Scene | Take], theme: Theme, paused: bool
+    display: Display, load: Callable[[], Scene | Take], theme: Theme, paused: bool, recording: bool = False
 ) -> World | Replay | None:
     """None if the user quits first. Keys wait their turn; clicks are dropped, as they had no aim."""
     preparation = Preparation()
-    prepared = in_thread(lambda: preparation.run(load, paused))
+    prepared = in_thread(lambda: preparation.run(load, paused, recording))
     began = monotonic()
     kept: list[pygame.Event] = []
+    shown = None
     while not prepared.done():
         events = pygame.event.get()
         if any(map(quits, events)):
             return None
         kept += [event for event in events if event.type in KEPT_EVENTS]
         detail = preparation.activity if monotonic() - began > CACHE_LOAD_SECONDS else "Starting"
-        display.show_progress(theme, "Swinglab", detail, preparation.progress)
-        wait([prepared], timeout=1 / 30)
+        status = detail, preparation.progress
+        if events or status != shown:  # drawing takes time from the compiler
+            display.show_progress(theme, "Swinglab", *status)
+            shown = status
+        wait([prepared], timeout=POLL_SECONDS)
     for event in kept:
         pygame.event.post(event)
     return prepared.result()

@@ -8,13 +8,12 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from physics.calling import EQUATION, FORCE
 from physics.compiled.cache import cache_root, compile_cached, folder_for, keep
-from physics.compiled.kernel import Callback
+from physics.compiled.kernel import Callback, Kernel
 
 
 class Generated(Callback):
@@ -57,7 +56,7 @@ class GeneratedSource:
     @property
     def is_cached(self) -> bool:
         """Whether every kernel has been compiled before, so that preparing it should be quick."""
-        return self.store() and all(_holds_code(folder_for(each.function)) for each in self.kernels.values())
+        return self.store() and all(map(is_cached, self.kernels.values()))
 
 
 def fill_cache(text: str) -> None:
@@ -65,5 +64,8 @@ def fill_cache(text: str) -> None:
         kernel.prepare()
 
 
-def _holds_code(folder: Path) -> bool:
-    return any(folder.rglob("*.nbc"))
+def is_cached(kernel: Kernel) -> bool:
+    try:
+        return any(folder_for(kernel.function).glob("*/*.nbc"))
+    except OSError:
+        return False

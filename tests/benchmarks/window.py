@@ -1,4 +1,4 @@
-"""The real window under Xvfb at 1280x720: frame rates, a frame's time by part, memory and launch.
+"""The real window under Xvfb at 1280x720: frame rates, a frame's time by part, and memory.
 
 python -m tests.benchmarks.window [CASE ...]
 """
@@ -52,7 +52,7 @@ def peak_megabytes(process):
 
 def play(options, environment):
     with tempfile.TemporaryDirectory() as folder:
-        command = [SWINGLAB, "play", *options.split(), "--size", "1280x720", "--report", "r.json"]
+        command = [*SWINGLAB, "play", *options.split(), "--size", "1280x720", "--report", "r.json"]
         began = time.time()
         process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
         peak = peak_megabytes(process)
@@ -65,8 +65,7 @@ def play(options, environment):
 def main(names):
     with virtual_screen() as display, tempfile.TemporaryDirectory() as cache:
         environment = environment_for(display) | {"NUMBA_CACHE_DIR": cache}
-        cold, *warm = (play("classic --quit-after 0", environment).launch_seconds for _ in range(4))
-        print(f"launch to motion: {cold:.1f} s with an empty cache, {sorted(warm)[1]:.2f} s warm")
+        play("thousand --quit-after 0", environment)  # fills the cache
         for name in names or CASES:
             report, megabytes, _ = play(CASES[name], environment)
             frame = report["frame_ms"]
