@@ -7,6 +7,7 @@ The work is 1,024 classic members, 1e-8 rad apart, for 15 s. The error is the wo
 """
 
 import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import contextmanager
@@ -168,6 +169,7 @@ def print_scaling():
 
 
 def main(chart_path=None):
+    warnings.simplefilter("ignore", physics.PhysicsWarning)  # some steps are too long on purpose
     with on_threads(1):
         results = measure()
     print_step_rates(results)
