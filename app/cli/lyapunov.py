@@ -25,7 +25,7 @@ def lyapunov(
 ) -> None:
     """Estimate the Lyapunov exponents of a scene's lead.
 
-    They are per second, largest first, each with its standard error. One that stays positive means chaos.
+    They are per second, largest first, each with its standard error. One that stays positive suggests chaos.
     The estimates settle slowly: allow some hundreds of swings.
 
     \b
@@ -69,8 +69,12 @@ def _as_text(spectrum: "Spectrum", seconds: float) -> str:
     lines.append(f"{exponents.sum():+12.5f} in all")
     if spectrum.chaotic:
         lines.append(f"Over this run a small error doubles every {log(2) / exponents[0]:.3g} s.")
+    elif spectrum.verdict == "unstable":
+        lines.append(f"The motion is unstable: a small error doubles every {log(2) / exponents[0]:.3g} s.")
+        lines.append("That is not chaos: it is at rest, keeps growing, or has one coordinate and no drive.")
     elif spectrum.verdict == "regular":
-        lines.append("A small error grows no faster than a power of t: this run shows no chaos.")
+        lines.append("A small error grows no faster than a power of t: this run shows no chaos so far.")
+        lines.append("Weak chaos can take longer to show. To look for it, try a longer --until.")
     else:
         lines.append("This run is too short to tell whether the motion is chaotic. Try a longer --until.")
     return "\n".join(lines)

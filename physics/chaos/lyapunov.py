@@ -32,7 +32,8 @@ MOST_RECORDS = 2048
 LEAST_GROWTH = 12
 LEAST_GROWTH_IN_LAST_HALF = 4
 
-LEAST_TIME_SCALES = 200  # before a run with no such growth is called regular
+# A run is called regular only if an error has taken this long for each factor e of its growth.
+LEAST_TIME_SCALES = 200
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Spectrum:
     t: Array
     history: Array
     time_scale: float = 0.0  # of the motion, as `Dynamics.time_scale` gives it
+    _distances: Array | None = None  # of the lead from its start at each t, in `Dynamics.scales`
+    _can_be_chaotic: bool = True
 
     @property
     def exponents(self) -> Array:
@@ -58,19 +61,26 @@ class Spectrum:
         return deviations / sqrt(BATCHES)
 
     @property
-    def verdict(self) -> Literal["chaotic", "regular", "undecided"]:
+    def verdict(self) -> Literal["chaotic", "unstable", "regular", "undecided"]:
         """An exponent above 0 is not enough, since that of regular motion only falls like ln(t) / t."""
         growth = Growth(self.t, self.history[:, 0] * self.t)
         sustained = growth.total > LEAST_GROWTH and growth.in_last_half > LEAST_GROWTH_IN_LAST_HALF
         if sustained and self.exponents[0] > SIGNIFICANCE * self.uncertainty[0]:
-            return "chaotic"
-        if growth.like_a_power and self.t[-1] > LEAST_TIME_SCALES * self.time_scale:
+            return "chaotic" if self._can_be_chaotic and self._wanders(growth) else "unstable"
+        if growth.like_a_power and self.t[-1] > LEAST_TIME_SCALES * self.time_scale * max(growth.total, 1):
             return "regular"
         return "undecided"
 
     @property
     def chaotic(self) -> bool:
         return self.verdict == "chaotic"
+
+    def _wanders(self, growth: Growth) -> bool:
+        """Whether the lead moves within bounds. It may instead be at rest, or grow as its errors do."""
+        if self._distances is None:
+            return True
+        departure = Growth(self.t, np.log(np.maximum(self._distances / OFFSET, 1)))
+        return departure.total > 0 and departure.in_last_half < growth.in_last_half / 2
 
 
 def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float = 0.0) -> Iterator[Spectrum]:
@@ -84,8 +94,9 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
     time_scale = dynamics.time_scale(lead[:, :1], start)
     longest_round = MOST_TIME_SCALES_PER_ROUND * time_scale
     round_length = solver.dt
-    history = _History(axes, time_scale)
+    history = _History(axes, time_scale, _can_be_chaotic(dynamics))
     log_growth = np.zeros(axes)
+    first_state = lead[:WORK_ROW, :1].copy()
     now = start
     while now < until:
         q = coordinates(solver.rows)[:, 0]
@@ -110,8 +121,15 @@ def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float 
         log_growth += logs
         largest_log = max(np.abs(logs).max(), LOG_GROWTH_PER_ROUND / 2)
         round_length = min(longest_round, round_length * LOG_GROWTH_PER_ROUND / largest_log)
-        history.add(now - start, np.sort(log_growth)[::-1] / (now - start))
+        distance = float(np.abs((rows[:WORK_ROW, :1] - first_state) / scales).max())
+        history.add(now - start, distance, np.sort(log_growth)[::-1] / (now - start))
         yield history.spectrum
+
+
+def _can_be_chaotic(dynamics: Dynamics) -> bool:
+    """With one coordinate and no drive, the state moves in a plane, where paths cannot cross."""
+    mechanism = dynamics.mechanism
+    return mechanism.size > 1 or mechanism.depends_on_time or dynamics.driven
 
 
 def _place_pairs(rows: Array, frame: Array, scales: Array) -> float:
@@ -125,17 +143,18 @@ def _place_pairs(rows: Array, frame: Array, scales: Array) -> float:
 class _History:
     """The latest estimate, after an even sample of the earlier ones that never outgrows its table."""
 
-    def __init__(self, axes: int, time_scale: float) -> None:
+    def __init__(self, axes: int, time_scale: float, can_be_chaotic: bool) -> None:
         self.count = 0
-        self._table = np.empty((MOST_RECORDS, 1 + axes))
+        self._table = np.empty((MOST_RECORDS, 2 + axes))
+        self._can_be_chaotic = can_be_chaotic
         self._time_scale = time_scale
         self._keep_every = 1
         self._seen = 0
 
-    def add(self, t: float, exponents: Array) -> None:
-        self._table[self.count] = t, *exponents
+    def add(self, t: float, distance: float, exponents: Array) -> None:
+        self._table[self.count] = t, distance, *exponents
         kept = self._table[: self.count + 1].copy()
-        self.spectrum = Spectrum(kept[:, 0], kept[:, 1:], self._time_scale)
+        self.spectrum = Spectrum(kept[:, 0], kept[:, 2:], self._time_scale, kept[:, 1], self._can_be_chaotic)
         if self._seen % self._keep_every == 0:
             self.count += 1
         self._seen += 1

@@ -58,9 +58,10 @@ def _figure(spectrum: Spectrum) -> str:
 def _verdict(spectrum: Spectrum) -> str:
     if spectrum.verdict == "undecided":
         return "Too soon to tell"
-    if spectrum.chaotic:
-        return f"Chaos: errors double every {short(log(2) / spectrum.exponents[0], 2)} s"
-    return "Errors grow slowly, if at all: no chaos"
+    if spectrum.verdict == "regular":
+        return "Errors grow slowly: no chaos so far"
+    kind = "Chaos" if spectrum.chaotic else "Unstable"
+    return f"{kind}: errors double every {short(log(2) / spectrum.exponents[0], 2)} s"
 
 
 def _plot_estimates(ui: Ui, room: Rect, spectrum: Spectrum) -> None:

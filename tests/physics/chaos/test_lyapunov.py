@@ -84,7 +84,7 @@ def verdicts(mechanism, q, v, until):
     ],
 )
 def test_regular_motion_is_never_called_chaotic(mechanism, q, v):
-    found = verdicts(mechanism, q, v, until=150)
+    found = verdicts(mechanism, q, v, until=400)
     assert (found[0], found[-1]) == ("undecided", "regular")
     assert "chaotic" not in found
 
@@ -93,6 +93,31 @@ def test_the_classic_start_is_undecided_and_then_chaotic():
     found = verdicts(PENDULUM, CLASSIC, [0, 0], until=60)
     assert (found[0], found[-1]) == ("undecided", "chaotic")
     assert "regular" not in found
+
+
+@pytest.mark.parametrize("q", [[1.4, 1.4], np.radians([60, 120]), np.radians([80, 80])])
+def test_chaos_that_is_slow_to_show_is_not_called_regular(q):
+    assert "regular" not in verdicts(PENDULUM, q, [0, 0], until=40)
+
+
+SPRING = physics.Custom(
+    ["x"], [physics.Body(mass=1, x="x", y=0)], {"k": 1, "a": 0}, potential="k*x^2/2*(1 + a*cos(2*t))"
+)
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "q", "until"),
+    [
+        (SINGLE, pi / 2, 12),
+        (SPRING.replace(k=-1), 0.1, 25),
+        (SPRING.replace(a=0.4), 0.1, 200),
+        (SPRING.replace(a=0.4), 0, 200),
+    ],
+)
+def test_instability_is_not_called_chaos(mechanism, q, until):
+    found = verdicts(mechanism, [q], [0], until)
+    assert found[-1] == "unstable"
+    assert "chaotic" not in found
 
 
 @pytest.mark.parametrize("until", [1, 30, 1e3, 1e5])
