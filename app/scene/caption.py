@@ -5,15 +5,13 @@ from dataclasses import replace
 from math import degrees
 from typing import NamedTuple
 
-from app.scene.limits import LONGEST_TEXT
-from app.scene.readers import common_unit
+from app.scene.readers import MARK, common_unit
 from app.scene.scene import Scene, SettingValues
 from app.scene.start import variables
 from app.scene.text.writing import short
 from app.scene.topics import EVERYTHING, MOTION, Topics, preset_topics
 from physics.integrate.methods import METHODS
 
-MARK = " (changed)"
 MOST_LISTED = 3  # angles or parameters in a summary
 
 LAW_NAMES = {
@@ -58,16 +56,24 @@ def _title(scene: Scene) -> str:
         return title
     if (title, scene.description) in presets.captions:
         return scene.mechanism.title
-    return title.removesuffix(MARK)[: LONGEST_TEXT - len(MARK)] + MARK
+    return _marked(title)
+
+
+def _marked(text: str) -> str:
+    return text.removesuffix(MARK) + MARK
 
 
 def _description(scene: Scene) -> str:
+    """A preset's gives way to a summary. A user's is kept, with a mark."""
     description = scene.description
     changed = _changed_keys(scene, scene.description_basis)
     if not (description and changed):
         return description
-    if not _is_outdated(scene, scene.description_basis, preset_topics().of_description.get(description)):
+    presets = preset_topics()
+    if not _is_outdated(scene, scene.description_basis, presets.of_description.get(description)):
         return description
+    if all(description != written for _, written in presets.captions):
+        return _marked(description)
     start = _ensemble_text(scene) if scene.ensemble.count > 1 else _release_text(scene)
     sentences = [start, _motors_text(scene), _parameters_text(scene, changed), _solver_text(scene, changed)]
     return ". ".join(filter(None, sentences))

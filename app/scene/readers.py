@@ -66,11 +66,14 @@ def switch(given: object) -> bool:
     return state
 
 
+MARK = " (changed)"  # after a text that may have become false. It does not count towards the length
+
+
 def line_of_text(given: object) -> str:
     if not isinstance(given, str):
         raise SceneError("", "must be text, in quotes", given)
     text = " ".join(given.split())
-    if len(text) > LONGEST_TEXT:
+    if len(text.removesuffix(MARK)) > LONGEST_TEXT:
         raise SceneError("", f"is longer than {LONGEST_TEXT} characters", given)
     if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
         raise SceneError("", "holds a control character, or bytes that are not text", given)

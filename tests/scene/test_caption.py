@@ -71,12 +71,22 @@ def test_a_users_title_is_marked_once_and_one_that_comes_with_the_change_is_kept
     assert caption_of(load_scene(path, ["parameters.b1=2"])).title == "Friction (changed)"
     for overrides in ["title=Mine", "parameters.m2=2"], ["parameters.m2=2", "Title=Mine"]:
         scene = load_scene(path, overrides)
-        assert caption_of(scene) == ("Mine", "Released from rest at 0 degrees. With m2 = 2 kg")
+        assert caption_of(scene) == ("Mine", "Equal bobs (changed)")
     for mass in 3, 4:
         scene = from_document(tomllib.loads(scene_text(scene.edited("parameters.m2", mass))))
         assert scene.title == "Mine (changed)"
     longest = scene.edited("title", "x" * 500).edited("parameters.g", 1)
-    assert from_document(tomllib.loads(scene_text(longest))).title.endswith("x (changed)")
+    assert from_document(tomllib.loads(scene_text(longest))).title == "x" * 500 + " (changed)"
+
+
+def test_saving_in_mid_run_keeps_a_users_description(tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text(OWN + "start = { q = [1, 1] }")
+    for _ in range(2):
+        world = World(load_scene(path))
+        world.run(10)
+        path.write_text(scene_text(present_scene(world)))
+        assert caption_of(load_scene(path)) == ("Friction", "Equal bobs (changed)")
 
 
 def test_undoing_an_edit_restores_the_words_but_a_figure_of_the_whole_run_stays_true():
