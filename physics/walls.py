@@ -42,6 +42,15 @@ def stopped_at_walls(mechanism: Mechanism, start: Array, end: Array, t: float) -
     return poses[blocked.argmax()] if blocked.any() else end
 
 
+def energy_in_wall(mechanism: Mechanism, q: Array, t: float) -> float | None:
+    """The potential above that at home, if the pose q lies inside a wall."""
+    home = mechanism.hanging
+    if np.array_equal(stopped_at_walls(mechanism, q + NUDGE * (home - q), q, t), q):
+        return None
+    energies, _ = _potential(mechanism, np.vstack([home, q]), t)
+    return float(energies[1] - energies[0])
+
+
 def _distances(length: float) -> Array:
     """From 0 to the length."""
     count = min(ceil(length / SPACING), MOST_POSES)

@@ -61,7 +61,7 @@ def read_custom(top: Table, warn: Warn) -> Custom:
     for key, formula, angle in system.parsed.bare_angles():
         if looks_like_degrees(angle):
             warn(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
-    if warn is not ignore and system.repeats_gravity:  # a slider has nobody to tell, and no time to spare
+    if warn is not ignore and system.repeats_gravity:  # which takes time to find out
         warn(table.refusal("potential", gravity.ADVICE))
     for name in system.parsed.unused:
         warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from app.scene.control import Control, read_control, write_control
 from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble
-from app.scene.errors import Warn, ignore
+from app.scene.errors import SceneError, Warn, ignore
 from app.scene.film import Film, write_film
 from app.scene.keys import FORMAT, KEYS, TEXT_KEYS, reading
 from app.scene.readers import line_of_text
@@ -96,15 +96,27 @@ class Scene:
             description_basis=basis if "description" in texts else self.description_basis,
         )
 
-    def edited(self, key: str, value: object) -> Self:
-        """With one dotted key set as `--set` would, or put back to its default by None."""
+    def edited(self, key: str, value: object, warn: Warn = ignore) -> Self:
+        """With one dotted key set as `--set` would, or put back to its default by None.
+
+        `warn` is told only of what the edit has caused.
+        """
         name = matching(key.partition(".")[0].strip(), KEYS) or ""
         affected = AFFECTED.get(name, (name,))
         # The start's keys include a custom system's own names, so its edit needs the system too.
         needed = ("system", *affected) if name in AFFECTED else affected
-        with reading(edit(self.write(needed), key, value)) as top:
-            scene = self._with_mechanism(read_mechanism(top, ignore)) if name in SYSTEM_KEYS else self
-            scene = scene.read(top, affected)
+        document = self.write(needed)
+        warnings: list[SceneError] = []
+        scene = self._read_again(
+            edit(document, key, value), name, ignore if warn is ignore else warnings.append
+        )
+        if warnings:
+            earlier: list[SceneError] = []
+            self._read_again(document, name, earlier.append)
+            known = {each.args for each in earlier}
+            for warning in warnings:
+                if warning.args not in known:
+                    warn(warning)
         return scene.written_for(scene.setting_values, [name]) if name in TEXT_KEYS else scene
 
     def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:
@@ -123,6 +135,12 @@ class Scene:
         for name in names:
             scene = scene._with_read(top, name, warn)
         return scene
+
+    def _read_again(self, document: Document, name: str, warn: Warn) -> Self:
+        """With what an edit under this top-level key affects."""
+        with reading(document) as top:
+            scene = self._with_mechanism(read_mechanism(top, warn)) if name in SYSTEM_KEYS else self
+            return scene.read(top, AFFECTED.get(name, (name,)), warn)
 
     def _with_mechanism(self, mechanism: Mechanism) -> Self:
         """An unchanged mechanism keeps what it has already worked out about itself."""

@@ -30,7 +30,7 @@ from app.world.commands import ClearCopies, Open, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.take.take import is_take, load_take
-from app.world.world import TICKS_PER_SECOND, Command, World
+from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
 
 
@@ -113,7 +113,7 @@ class Session:
         match intent:
             case Command():
                 if message := self.performance.apply(intent):
-                    self.messages.say(message)
+                    self.messages.say(message, alarming=isinstance(message, Caution))
             case Action():
                 self._act(intent)
             case OpenNamed(name) if is_take(name):

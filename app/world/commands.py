@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from math import hypot
 from typing import Any
 
+import numpy as np
+
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
@@ -11,7 +13,8 @@ from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.scene.text.writing import short
 from app.world.nouns import counted
-from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Command, World
+from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Caution, Command, World
+from physics.walls import energy_in_wall
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
 MIN_SPEED = 0.05
@@ -198,7 +201,12 @@ class Set(Command):
         section = self.key.partition(".")[0]
         if section == "ensemble":
             return self._set_ensemble(world)
-        scene = world.scene.edited(self.key, self.value)
+        warnings: list[SceneError] = []
+        scene = world.scene.edited(self.key, self.value, warnings.append)
+        moved = scene.q != world.scene.q
+        if moved and (energy := energy_in_wall(scene.mechanism, np.array(scene.q), scene.t)):
+            reason = f"lies inside a wall of the potential, so the run starts with {energy:.3g} J there"
+            warnings.append(SceneError(self.key, reason, self.value))
         if section == "view":
             world.view = scene.view
         elif scene.t != world.scene.t:  # the run so far was on another clock
@@ -207,7 +215,7 @@ class Set(Command):
             world.timeline.edit(Simulation.start_from, scene)
         else:
             world.timeline.edit(Simulation.adopt, scene)
-        return None
+        return Caution(". ".join(map(str, warnings))) if warnings else None
 
     def _set_ensemble(self, world: World) -> str:
         """Copies that are showing are spawned again. Otherwise the setting waits for the next spawn."""

@@ -24,6 +24,10 @@ SUBTICKS_PER_SECOND = TICKS_PER_SECOND * SUBTICKS_PER_TICK
 FIRST_COUNT = 1000  # members in a spawn, until the performer asks for another number
 
 
+class Caution(str):
+    """A command's message that warns of what was probably not meant."""
+
+
 class Command(ABC):
     """A small frozen record of intent, in metres and radians."""
 

@@ -108,3 +108,16 @@ def test_a_parameter_that_puts_the_path_out_of_reach_is_refused():
 
 def test_a_target_that_was_not_given_follows_the_start():
     assert load_scene("classic").edited("start.q", [1, 2]).control.target == (1, 2)
+
+
+def test_an_edit_gets_the_warnings_that_it_causes_and_no_others():
+    body = {"mass": 1, "x": "k * x", "y": "sin(α)"}
+    custom = {"coordinates": ["x"], "bodies": [body]}
+    scene = from_document({"system": "custom", "parameters": {"α": "30deg", "k": 1}, "custom": custom})
+    warnings = []
+    scene = scene.edited("parameters.α", "30", warnings.append)
+    scene = scene.edited("parameters.k", "2", warnings.append)
+    scene.edited("parameters.α", "400deg", warnings.append)
+    load_scene("classic").edited("start.q1", "120", warnings.append)
+    assert [each.key for each in warnings] == ["parameters.α", "start.q1"]
+    assert '"30deg"' in str(warnings[0])

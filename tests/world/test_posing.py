@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from app.scene.storage import load_scene
-from app.world.commands import Grab, Move, Restart
+from app.world.commands import Grab, Move, Restart, Set
 from app.world.take.records import Checkpoint
 from app.world.take.replay import Replay
 from app.world.take.take import Record, Take
-from app.world.world import World
+from app.world.world import Caution, World
 from physics import inverse_kinematics
 
 # One system has every kind of wall, so that it compiles once. Each is off until its parameter is set.
@@ -99,3 +99,13 @@ def test_an_older_take_does_not_bring_its_pose_beyond_the_wall_back():
     assert "wall" in replay.correction_message
     replay.go(1)
     assert replay.finished and replay.world.lead[0, 0] == 1e-9
+
+
+def test_a_start_inside_a_wall_is_taken_with_a_warning(box):
+    world = World(box("floor=1e5"), paused=True)
+    assert world.apply(Set("start.q2", -0.9)) is None
+    message = world.apply(Set("start.q2", -2.2))
+    assert isinstance(message, Caution) and "inside a wall" in message and "1.44e+05 J" in message
+    assert world.lead[1, 0] == -2.2
+    assert world.apply(Set("start.v1", 1)) is None
+    assert World(box("k=1e6")).apply(Set("start.q1", 4)) is None
