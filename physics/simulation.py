@@ -16,10 +16,11 @@ from physics.errors import InvalidValue, warn
 from physics.forces.controller import Controller
 from physics.forces.function import ControlFunction, FunctionForce
 from physics.forces.stateful import StateWatch
-from physics.integrate.energy_watch import EnergyFault
+from physics.integrate.energy_watch import StepFault
 from physics.integrate.function_stepper import FunctionStepper
 from physics.integrate.methods import METHODS, Method
 from physics.integrate.solver import Solver, sample_of
+from physics.integrate.splitting_stepper import SplittingStepper
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
@@ -82,7 +83,7 @@ def simulate(
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     if callable(control):
         control = StateWatch(control, fixed_step=_step(dt) is not None)
-    stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]))
+    stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]), _step(dt))
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows, t0).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
@@ -105,7 +106,7 @@ def simulate(
     return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW])
 
 
-def warn_of_energy(fault: EnergyFault) -> None:
+def warn_of_energy(fault: StepFault) -> None:
     warn(str(fault))
 
 
@@ -148,7 +149,9 @@ def _member_count(given: Any) -> int:
     return 1
 
 
-def _stepper(mechanism: Mechanism, method: Method, control: object, until: float) -> Stepper:
+def _stepper(
+    mechanism: Mechanism, method: Method, control: object, until: float, dt: float | None
+) -> Stepper:
     if control is None:
         return Stepper(mechanism, method)
     if isinstance(control, Controller):
@@ -156,6 +159,8 @@ def _stepper(mechanism: Mechanism, method: Method, control: object, until: float
         return Stepper(mechanism, method, [control])
     if isinstance(control, StateWatch):
         force = FunctionForce(control, control.spare, mechanism.size, until)
+        if dt is None:
+            return SplittingStepper(mechanism, method, force, control)
         return FunctionStepper(mechanism, method, [force])
     raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
 

@@ -19,7 +19,7 @@ from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
-from physics.integrate.energy_watch import EnergyFault, Report
+from physics.integrate.energy_watch import Report, StepFault
 from physics.integrate.solver import Solver, sample_of
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
@@ -73,7 +73,7 @@ class Simulation:
         return self._step_solver(t, work)
 
     @property
-    def energy_fault(self) -> EnergyFault | None:
+    def energy_fault(self) -> StepFault | None:
         """Since the copies were last spawned, or the method or step was changed."""
         return self.solver.watch.fault
 
@@ -124,6 +124,7 @@ class Simulation:
     def edit(self, t: float, edit: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         """Make one of the edits below at exactly t. The solver's grid starts again from there."""
         self._rows = self.rows_at(t)
+        self.solver.watch.check_features(self.solver.stepper, self._rows, t, self.solver.latest_dt or 0.0)
         self._now = t
         self.just_spawned = False
         watch = self.solver.watch

@@ -19,7 +19,7 @@ from app.run.segment import Segment
 from app.run.simulation import Arguments, Simulation
 from app.scene.scene import Scene
 from physics.arrays import Array
-from physics.integrate.energy_watch import EnergyFault
+from physics.integrate.energy_watch import StepFault
 from physics.integrate.solver import sample_of
 
 CHECKPOINT_BYTES = 16 * 2**20
@@ -57,7 +57,7 @@ class Timeline:
         return self._sample.simulation
 
     @property
-    def energy_fault(self) -> EnergyFault | None:
+    def energy_fault(self) -> StepFault | None:
         """Of the sample, or else of any other member, up to the present."""
         whole = self.ensemble.simulation
         fault = self.simulation.energy_fault or (whole.energy_fault if whole else None)

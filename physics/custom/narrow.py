@@ -60,7 +60,12 @@ class NarrowFeatures:
         self._scales = scales
         self.work = 150_000 + 600 * ((1 + ROUNDS) * len(self._markers) + len(self._accelerations))
 
-    def rate(self, before: Array, after: Array, t: float, span: float) -> float | None:
+    def sides(self, rows: Array, t: float) -> Array:
+        return np.sign(self._markers(self._values, coordinates(rows), rates(rows), t))
+
+    def rate(
+        self, before: Array, after: Array, t: float, span: float, least: float = LEAST_SHARE
+    ) -> float | None:
         if self._poles and (before[self._poles] * after[self._poles]).min() > 0:
             return None
         passage = Passage(before, after, t, span)
@@ -76,7 +81,7 @@ class NarrowFeatures:
         with np.errstate(all="ignore"):
             # For a smooth motion this is the cube of the phase that passes in that time.
             share = np.abs(near - 2 * middle + far) * seconds / speeds[:, None]
-            found_rates = np.where(share > LEAST_SHARE, np.cbrt(np.minimum(share, 1)) / seconds, 0)
+            found_rates = np.where(share > least, np.cbrt(np.minimum(share, 1)) / seconds, 0)
         return float(found_rates.max())
 
     def _places(self, passage: Passage) -> tuple[NDArray[np.intp], Array]:

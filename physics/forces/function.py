@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from math import ceil, inf, isfinite, nan
 from typing import TypeAlias
 
@@ -30,8 +30,8 @@ LARGEST_STATE = 1e12
 # At this step, the calls alone take about as long as the motion.
 SHORTEST_STEP = 2e-5
 
-# The function is asked this often, in seconds, to find its jumps. No pulse that is longer is missed.
-SEARCH_SPACING = 2.5e-4
+# At the automatic step the function is asked at least this often, in seconds, so no longer pulse is missed.
+CALL_SPACING = 2.5e-4
 
 # Where each setting stands. The first two are addresses.
 FUNCTION, BUFFER, JOINTS = range(3)
@@ -76,6 +76,7 @@ class FunctionForce(Force):
         self._until = until
         self._jumps: list[Switch] = []
         self._searched = -inf  # up to this time
+        self._log: list[list[float]] | None = None
         self._buffer = np.zeros(1 + 3 * size)
         answers = self._answers(function, size, until)
         next(answers)
@@ -93,13 +94,22 @@ class FunctionForce(Force):
     def switches(self, mechanism: MechanismLike) -> Switches:
         return ListedSwitches(self._jumps)
 
+    @contextmanager
+    def logging(self) -> Iterator[list[list[float]]]:
+        """Gives a list that gets the torques of each call."""
+        self._log = []
+        try:
+            yield self._log
+        finally:
+            self._log = None
+
     def _search(self, q: Array, v: Array, start: float, end: float) -> None:
         """The state is held still, so that only a jump in time shows."""
         start = max(start, self._searched)
-        end = min(end + SEARCH_SPACING, self._until)
+        end = min(end + CALL_SPACING, self._until)
         if start >= end:
             return
-        times = np.linspace(start, end, 1 + ceil((end - start) / SEARCH_SPACING))
+        times = np.linspace(start, end, 1 + ceil((end - start) / CALL_SPACING))
 
         def torque(t: float) -> Array:
             return _checked(self._spare(t, q.copy(), v.copy()), len(q), t)
@@ -117,6 +127,8 @@ class FunctionForce(Force):
                 # Trial steps go past the run's end, where a table of torques may have run out.
                 t = min(float(self._buffer[0]), until)
                 torque[:] = _checked(function(t, q.copy(), v.copy()), size, t)
+                if self._log is not None:
+                    self._log.append(torque.tolist())
         except GeneratorExit:
             raise
         except BaseException as failure:

@@ -42,7 +42,7 @@ class StateWatch:
         self.spare: ControlFunction = _copied(function, {})
         self._unused = self.spare if fixed_step else function
         self._answers: dict[_Call, Array] = {}
-        self._differed = False
+        self.keeps_state = False  # as far as has been seen
 
     def __call__(self, t: float, q: Array, v: Array) -> ArrayLike:
         call = t, q.tobytes(), v.tobytes()
@@ -52,12 +52,12 @@ class StateWatch:
 
     def warn_of_state(self) -> None:
         """Call this once the run is over."""
-        if self._answers and not self._differed and self._unused is not self._function:
+        if self._answers and not self.keeps_state and self._unused is not self._function:
             t, q, v = call = next(reversed(self._answers))
             with suppress(Exception):  # the run has its result, whatever the copy does
                 answer = self._unused(t, np.frombuffer(q).copy(), np.frombuffer(v).copy())
                 self._compare(call, answer)
-        if self._differed:
+        if self.keeps_state:
             warn(ADVICE)
 
     def _compare(self, call: _Call, answer: ArrayLike) -> None:
@@ -67,7 +67,7 @@ class StateWatch:
             torque = np.array(answer)
             earlier = self._answers.setdefault(call, torque)
             if earlier is not torque and np.abs(torque - earlier).max() > TOLERANCE * max(1, *abs(earlier)):
-                self._differed = True
+                self.keeps_state = True
         except (TypeError, ValueError):
             return  # the force refuses such an answer, and says why
 

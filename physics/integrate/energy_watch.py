@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from copy import copy
 from math import ceil, floor
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from physics.arrays import Array
 from physics.integrate.balance import balances, energies_in_play
+from physics.integrate.feature_watch import FeatureWatch, JumpedFeature
 from physics.integrate.spans import Span
 from physics.integrate.step_size import EXACT_MEMBERS
 from physics.integrate.stepper import Stepper
@@ -42,7 +43,8 @@ class EnergyFault(NamedTuple):
         )
 
 
-Report = Callable[[EnergyFault], None]
+StepFault = EnergyFault | JumpedFeature
+Report = Callable[[StepFault], None]
 
 
 class _Stretch(NamedTuple):
@@ -54,10 +56,16 @@ class _Stretch(NamedTuple):
 
 
 class EnergyWatch:
-    """Finds the first `fault`, and gives it to `report`. A shallow copy goes its own way."""
+    """Finds the first `fault`, and gives it to `report`. A `copy` goes its own way.
 
-    def __init__(self, automatic: bool, count: int, report: Report | None = None) -> None:
-        self.fault: EnergyFault | None = None
+    It also watches for jumped features, unless the step is automatic and has `all_sampled` members.
+    """
+
+    def __init__(
+        self, automatic: bool, count: int, report: Report | None = None, all_sampled: bool = True
+    ) -> None:
+        self.fault: StepFault | None = None
+        self._features = None if automatic and all_sampled else FeatureWatch(automatic)
         self._automatic = automatic
         self._tolerance = TOLERANCE if count <= EXACT_MEMBERS else LOOSE_TOLERANCE
         self._report = report
@@ -66,23 +74,44 @@ class EnergyWatch:
         self._stretch: _Stretch | None = None
         self._work_to_check = 0
 
+    def copy(self) -> Self:
+        copied = copy(self)
+        copied._features = copy(self._features)
+        return copied
+
     def forget_balances(self) -> None:
         """For when the members have been moved, with no work booked."""
         self._initial = None
         self._work_to_check = 0
+        self._features = self._features and FeatureWatch(self._automatic)
 
     def before_steps(self, stepper: Stepper, rows: Array, span: Span, work: int) -> None:
         """Call this with the rows that are about to be taken through the span, which costs that work."""
         stretch = self._stretch
         if self._work_to_check <= 0 or (stretch and stretch.stepper is not stepper):
-            self.check(stepper, rows, span.start)
+            self.check(stepper, rows, span.start, span.dt)
         elif stretch and stretch.spans[-1].dt != span.dt:
             self._stretch = stretch._replace(spans=(*stretch.spans, span))
+        if self._features and self._features.is_due(stepper, span.start, span.dt):
+            self.check_features(stepper, rows, span.start, span.dt)
         if self._stretch is None and rows.shape[1] <= MOST_KEPT:
             self._stretch = _Stretch(stepper, rows.copy(), (span,))
         self._work_to_check -= work + CALL_OVERHEAD
 
-    def check(self, stepper: Stepper, rows: Array, t: float) -> None:
+    def check(self, stepper: Stepper, rows: Array, t: float, dt: float) -> None:
+        """Of rows that go on in steps of dt."""
+        self._check_balances(stepper, rows, t)
+        self.check_features(stepper, rows, t, dt)
+
+    def check_features(self, stepper: Stepper, rows: Array, t: float, dt: float) -> None:
+        """Call this before an edit, after which the steps since the last look cannot be taken again."""
+        if self._features and not self.fault:
+            with np.errstate(all="ignore"):
+                self.fault = self._features.look(stepper, rows, t, dt)
+            if self.fault and self._report:
+                self._report(self.fault)
+
+    def _check_balances(self, stepper: Stepper, rows: Array, t: float) -> None:
         """The first check notes the balances to keep to."""
         stretch = self._stretch
         self._stretch = None

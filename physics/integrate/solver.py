@@ -38,7 +38,7 @@ class Solver:
 
     With `dt` None the step is automatic. It depends only on the `sample_columns` and on `count`, so a solver
     given just the sample's columns and the full count follows the same path as one given every member.
-    If the energy balance of any member breaks, `report` is told once.
+    If any member's energy balance breaks, or it jumps a narrow feature, `report` is told once.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class Solver:
         self._dt = dt or 0.0
         self._review_at: int | None = 0 if self._automatic else None
         self._review: Review | None = None  # in progress
-        self.watch = EnergyWatch(self._automatic, self.count, report)
+        self.watch = self._new_watch(report)
 
     @property
     def time(self) -> float:
@@ -122,14 +122,16 @@ class Solver:
 
     def check_energy(self, t: float | None = None) -> None:
         """The `watch` looks only now and then, so call this at the end of a run: at t, or where it stands."""
-        self.watch.check(self.stepper, self.rows, self.time)
         if t is not None:
-            self.watch.check(self.stepper, self.rows_at(t), t)
+            self.advance(t)
+        self.watch.check(self.stepper, self.rows, self.time, self._dt)
+        if t is not None:
+            self.watch.check(self.stepper, self.rows_at(t), t, self._dt)
 
     def copy(self) -> Self:
         copied = copy(self)
         copied.rows = self.rows.copy()
-        copied.watch = copy(self.watch)
+        copied.watch = self.watch.copy()
         return copied
 
     def with_rows(self, rows: Array, sample_columns: NDArray[np.intp]) -> Self:
@@ -137,8 +139,12 @@ class Solver:
         other = copy(self)
         other.rows = rows
         other.sample_columns = sample_columns
-        other.watch = EnergyWatch(self._automatic, self.count)
+        other.watch = other._new_watch()
         return other
+
+    def _new_watch(self, report: Report | None = None) -> EnergyWatch:
+        all_sampled = len(self.sample_columns) == self.rows.shape[1]
+        return EnergyWatch(self._automatic, self.count, report, all_sampled)
 
     def _carried_to(self, t: float) -> Array:
         """The rows at a time within rounding of their own. A switch can still lie between the two."""

@@ -123,7 +123,7 @@ class Review:
         # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
         load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
         wanted = max(method.tight * load**LOOSENING, rate * max(SHORTEST_TIGHT, self._shortest))
-        steps = rate / min(wanted, method.loose)
+        steps = max(rate / min(wanted, method.loose), 1 / self.stepper.longest_step)
         if self.count > self.rows.shape[1] and not rate_bounds.follows_energy:
             # A member outside the sample may be doing the worst that the energy allows.
             gain = sum(demand.gain for demand in self.demands)

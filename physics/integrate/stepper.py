@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 
 import numpy as np
 
@@ -51,6 +51,11 @@ class Stepper:
     def with_rk4(self) -> "Stepper":
         """The same system, for trial steps."""
         return self if self.method is RK4 else type(self)(self.mechanism, RK4, self.applied)
+
+    @property
+    def longest_step(self) -> float:
+        """That the automatic step may choose."""
+        return inf
 
     def work_per_step(self, members: int) -> int:
         """In member-stages. Only whole blocks are counted, so that it is the same on every processor."""

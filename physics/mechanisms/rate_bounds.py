@@ -32,8 +32,14 @@ class MechanismDynamics(Geometry, Protocol):
 class FeatureSearch(Protocol):
     work: int  # of one search, in member-stages
 
-    def rate(self, before: Array, after: Array, t: float, span: float) -> float | None:
-        """The fastest rate of a narrow feature between two states, or None if they pass no place for one."""
+    def sides(self, rows: Array, t: float) -> Array:
+        """A column of signs for each member, which changes as it passes a place for a narrow feature."""
+
+    def rate(self, before: Array, after: Array, t: float, span: float, least: float = ...) -> float | None:
+        """The fastest rate of a narrow feature between two states, or None if they pass no place for one.
+
+        A feature counts only if it changes the speed by the share `least`.
+        """
 
 
 def sample_poses(mechanism: MechanismDynamics) -> Array:

@@ -10,6 +10,7 @@ import pytest
 import physics
 from physics import Body, Circle, Controller, Custom, PhysicsWarning, Quintic
 from physics.forces.stateful import StateWatch
+from physics.integrate.function_stepper import FunctionStepper
 
 pytestmark = pytest.mark.filterwarnings("error::physics.PhysicsWarning")
 
@@ -160,6 +161,10 @@ def test_a_control_function_that_keeps_state(make, dt, monkeypatch):
         watched = two_runs(make())
     assert caught[0].filename == __file__
     monkeypatch.setattr(StateWatch, "__call__", lambda self, *state: self._function(*state))
+    monkeypatch.setattr(
+        "physics.simulation.SplittingStepper",
+        lambda mechanism, method, force, watch: FunctionStepper(mechanism, method, [force]),
+    )
     assert watched == two_runs(make())
 
 

@@ -95,3 +95,27 @@ def test_ordinary_runs_raise_no_alarm():
     simulate(DoublePendulum(b1=2, b2=2), [2, 2], times=[100], dt=1 / 240)
     simulate(DoublePendulum(), [0, 0], times=[10])
     simulate(DoublePendulum(), [1e-8, 0], times=[10])
+
+
+THIN = BARRIER.replace(w=1e-4)
+ROW = -1.0 - np.arange(100)[:, None]  # only the first two reach the barrier, and the second is not sampled
+
+
+@pytest.mark.parametrize("until", [0.66, 1.1])
+def test_a_member_outside_the_sample_does_not_jump_a_barrier_unreported(until):
+    with pytest.warns(PhysicsWarning, match="jumped over a thin feature") as warnings:
+        simulate(THIN, ROW, [3.1], times=[until])
+    t, dt = re.search(r"t = (\S+) s.* to (\S+) or less", str(warnings[0].message)).groups()
+    assert 2 / 3.1 < float(t) < 2 / 3.1 + 1 / 15
+    assert simulate(THIN, [-0.01], [3.1], times=[0.01], dt=float(dt)).v[0, 0] == pytest.approx(-3.1, rel=1e-4)
+
+
+def test_a_fixed_step_does_not_jump_a_barrier_unreported():
+    with pytest.warns(PhysicsWarning, match=r"t = 0.33 s a step had jumped"):
+        simulate(THIN, [-1], [3.1], times=[5], dt=0.01)
+
+
+def test_a_feature_that_the_step_resolves_raises_no_alarm():
+    simulate(BARRIER.replace(w=0.3), ROW / 20 - 1, [3.1], times=[2])
+    simulate(BARRIER.replace(w=0.01), [-1], [3.1], times=[2], dt=1e-4)
+    simulate(BARRIER.replace(H=0), [-1], [3.1], times=[2], dt=0.01)

@@ -1,5 +1,5 @@
 from itertools import pairwise
-from math import asin, cos, log2, pi, sin, sqrt
+from math import asin, cos, exp, log2, pi, sin, sqrt
 
 import numpy as np
 import pytest
@@ -126,3 +126,39 @@ def test_the_ends_of_a_quintic_keep_the_order():
 def test_the_automatic_step_finds_the_pulse_of_a_python_function(t0, s):
     run = simulate(SLIDER, [0], times=[1.1], control=lambda t, q, v: [sin(t) + (t0 <= t < t0 + s) / s])
     assert run.v[0, 0] == pytest.approx(2 - cos(1.1), abs=1e-6)
+
+
+def braked(t0):
+    """The speed at t = 4 ms under 100 N from rest, with a brake of 1000 /s for 1 ms from t0."""
+    return 100 * (1e-3 + (t0 - 1e-3) / np.e + 0.003 - t0)
+
+
+@pytest.mark.parametrize("method", ["rk4", "rk8"])
+@pytest.mark.parametrize(
+    ("torque", "v", "right"),
+    [
+        (lambda t, q, v: pi / 2e-3 * sin(pi * (t - 0.0012) / 1e-3) * (0.0012 < t < 0.0022), [0], [1]),
+        (lambda t, q, v: exp(-(((t - 0.0017) / 1e-4) ** 2)) / (1e-4 * sqrt(pi)), [0], [1]),
+        (lambda t, q, v: 100 - 1000 * v * (0.0015 < t < 0.0025), [0], [braked(0.0015)]),
+        (lambda t, q, v: 100 * (q > 0.001 and 0.0011 <= t < 0.0014), [1], [1.03]),
+        (lambda t, q, v: -100 * v * (0.0011 <= t < 0.0021), [0, 1], [0, exp(-0.1)]),
+    ],
+)
+def test_a_pulse_is_found_whatever_its_shape_and_the_state_that_it_needs(torque, v, right, method):
+    starts = np.array(v)[:, None]
+    run = simulate(SLIDER, [0], starts, [0.004], method=method, control=lambda t, q, v: [torque(t, *q, *v)])
+    assert_allclose(run.v[0, :, 0], right, rtol=1e-5)
+
+
+def test_a_member_outside_the_sample_feels_its_pulse_at_any_sampling():
+    starts = np.zeros((40, 1))
+    starts[2] = -1
+    starts[3] = 2  # which joins the sample, for it has most energy
+
+    def push(t, q, v):
+        return 1e3 * (q < 0) * (0.004 < t < 0.005)
+
+    once = simulate(SLIDER, [0], starts, [0.01], control=push)
+    often = simulate(SLIDER, [0], starts, [0.0031, 0.0047, 0.01], control=push)
+    assert once.v[-1, 2, 0] == pytest.approx(0, abs=1e-5)
+    assert_array_equal(often.v[-1], once.v[-1])
