@@ -41,7 +41,7 @@ OWN = 'system = "double-pendulum"\ntitle = "Friction"\ndescription = "Equal bobs
         ("classic", "system", "two-link-arm", "Two-link arm", "Released from rest at 120 degrees"),
         ("thousand", "ensemble.count", 5000, "Double pendulum", "5,000 starts, 1e-8 rad apart"),
         ("thousand", "ensemble.count", 1000, KEPT, KEPT),
-        ("thousand", "ensemble.step", 1e-4, KEPT, "1,000 starts, 0.0001 rad apart"),
+        ("thousand", "ensemble.step", 1e-4, KEPT, "1,000 starts, 1e-4 rad apart"),
         ("thousand", "control.kp", 3, KEPT, KEPT),
         ("euler", "solver.method", "rk4", "Double pendulum", "Released from rest at 60 degrees. Method: RK4"),
         ("kapitza", "parameters.ω", 40, KEPT, KEPT),
