@@ -14,7 +14,7 @@ from app.interruptions import each_interruptibly
 from app.scene.view import View
 from app.view.light.gpu import Gpu
 from app.view.palette import palette_named
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from physics.arrays import even_sample
 
 PALETTE_FRAMES = 24
@@ -55,7 +55,7 @@ def _palette_pictures(plan: FilmPlan, gpu: Gpu | None, progress: FrameProgress) 
 
 def _swatch(view: View) -> Pixels:
     """Every shade of the palette, fading into the background."""
-    theme = theme_named(view.theme)
+    theme = theme_of(view)
     shades = palette_named(view.palette, theme.ink)[:, :3]
     background = np.array(theme.background)
     blends = background + np.linspace(0, 1, 32)[:, None, None] ** 2 * (shades - background)

@@ -1,4 +1,7 @@
-"""Motion blur for solid bodies: the mean, in linear light, of several drawings over one backdrop."""
+"""Motion blur for solid bodies: the mean, in linear light, of several drawings over one backdrop.
+
+Alpha is averaged as the colours are, so that a blurred edge keeps its colour over any background.
+"""
 
 from collections.abc import Callable, Sequence
 from math import ceil
@@ -28,7 +31,7 @@ class MotionBlur:
         width, height = canvas.size
         self._canvas = canvas
         self._backdrop = np.zeros((height, width), np.uint32)
-        self._changes = np.zeros((height, width, 3), np.int32)
+        self._changes = np.zeros((height, width, 4), np.int32)
         self._touched = np.zeros((height, ceil(width / BLOCK)), bool)
 
     def draw(self, canvas: Canvas, drawings: Sequence[Callable[[], None]]) -> None:
@@ -61,7 +64,7 @@ def _collect_changes(
                 continue
             touched[y, start // BLOCK] = True
             for x in range(len(row)):
-                for channel in range(3):
+                for channel in range(4):
                     drawn = (np.int32(row[x]) >> 8 * channel) & 255
                     under = (np.int32(backdrop_row[x]) >> 8 * channel) & 255
                     changes[y, start + x, channel] += drawn * drawn - under * under
@@ -77,8 +80,8 @@ def _apply_mean(pixels: Pixels, changes: Changes, touched: Touched, count: int) 
                 continue
             touched[y, block] = False
             for x in range(block * BLOCK, min(block * BLOCK + BLOCK, pixels.shape[1])):
-                packed = 0xFF000000
-                for channel in range(3):
+                packed = 0
+                for channel in range(4):
                     under = (np.int32(pixels[y, x]) >> 8 * channel) & 255
                     mean = int(np.sqrt(under * under + changes[y, x, channel] / count) + 0.5)
                     packed |= mean << 8 * channel

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.scene import colours as colour_readers
 from app.scene.panels import PANELS
 from app.scene.readers import bounded, one_of, quantity, several, some_of, switch
 from app.scene.table import setting
@@ -15,6 +16,7 @@ ARROWS = ("velocity", "force")
 @dataclass(frozen=True)
 class View:
     theme: str = setting("dark", one_of(THEMES))
+    background: str | None = setting(None, colour_readers.background)  # None is the theme's
     palette: str = setting("aurora", one_of(PALETTES))
     draw: str = setting("both", one_of((*DRAWN, "map")))
     exposure: float = setting(1.0, quantity("", 0.01, 100))
@@ -32,3 +34,7 @@ class View:
     map_colour: str = setting("flip-time", one_of(("flip-time", "divergence")))
     map_seconds: float = setting(10.0, quantity("s", 0.01, 1000))
     ui_scale: float = setting(1.0, quantity("", 0.7, 2))
+
+    @property
+    def transparent(self) -> bool:
+        return self.background == colour_readers.TRANSPARENT

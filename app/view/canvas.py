@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -12,12 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 from app.view import fonts
 from app.view.raster import shapes
 from app.view.rect import Rect
-from app.view.theme import BODY, Colour
+from app.view.theme import BODY, Colour, Theme, Transparent
 from physics.arrays import Array
 
 KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.hairline, shapes.polygon)
 
 HAIRLINE = 1.1  # pixels: a line up to this width is drawn by a faster kernel
+CHECK = 16  # design units
 
 Point = Sequence[float] | Array
 Align = Literal["left", "centre", "right"]
@@ -28,8 +30,8 @@ SHARE_LEFT_OF_ANCHOR = {"left": 0, "centre": 0.5, "right": 1}
 class Canvas:
     """`unit` is the pixels per design unit.
 
-    `pixels` is the picture as rows of blue, green, red and alpha. `packed_pixels` is the same memory, with
-    one integer for each pixel.
+    `pixels` is the picture as rows of blue, green, red and alpha, premultiplied. `packed_pixels` is the same
+    memory, with one integer for each pixel.
     """
 
     def __init__(self, size: tuple[int, int], unit: float = 1.0) -> None:
@@ -88,6 +90,12 @@ class Canvas:
     def clear(self, colour: Colour) -> None:
         self.packed_pixels.fill(packed_colour(colour))
 
+    def lay_over_checks(self, theme: Theme) -> None:
+        """Make the picture opaque, with the pattern that stands for transparency behind it."""
+        checks = _checks(self.size, round(CHECK * self.unit), theme.card, theme.raised).copy()
+        checks.blit(self._target, special_flags=pygame.BLEND_PREMULTIPLIED)
+        self.packed_pixels[:] = pygame.surfarray.pixels2d(checks).T
+
     def capsule(
         self, a: Point, b: Point, radii: tuple[float, float], colour: Colour,
         opacity: float = 1.0, stroke: float = 0.0, soft: float = 0.0,
@@ -141,9 +149,12 @@ class Canvas:
         knots[:, 2] = np.multiply(width, 0.5)
         knots *= self.unit
         paint_varies = np.ndim(colour) > 1 or np.ndim(opacity) > 0
-        paints = np.empty((len(knots) if paint_varies else 1, 4))
+        paints = np.empty((len(knots) if paint_varies else 1, 5))
         paints[:, :3] = colour
-        paints[:, 3] = np.multiply(opacity, self._opacity)
+        paints[:, 3] = 255
+        if isinstance(colour, Transparent):
+            paints[:, :4] = 0
+        paints[:, 4] = np.multiply(opacity, self._opacity)
         if len(paints) == 1 and np.ndim(width) == 0 and np.multiply(width, self.unit) <= HAIRLINE:
             shapes.hairline(self.packed_pixels, self._clip, knots, tuple(paints[0].tolist()))
         else:
@@ -165,10 +176,11 @@ class Canvas:
             self.polygon(np.array([head, base + across, base - across]), colour)
 
     def picture(self, surface: pygame.Surface, x: float, y: float) -> None:
-        """A picture that is already at the canvas's resolution, by its top left corner."""
+        """A picture that never changes, and is already at the canvas's resolution, by its top left corner."""
         left, top, right, bottom = self._clip
         self._target.set_clip((left, top, right - left, bottom - top))
-        self._target.blit(surface, (round(x * self.unit), round(y * self.unit)))
+        corner = round(x * self.unit), round(y * self.unit)
+        self._target.blit(_premultiplied(surface), corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def paste(self, packed_pixels: NDArray[np.uint32], rect: Rect) -> None:
         """Pixels as `packed_pixels` holds them, by the rectangle's top left corner."""
@@ -201,8 +213,28 @@ class Canvas:
         return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
 
     def _paint(self, colour: Colour, opacity: float) -> shapes.Paint:
-        return float(colour[0]), float(colour[1]), float(colour[2]), float(opacity) * self._opacity
+        red, green, blue, alpha = with_alpha(colour)
+        return float(red), float(green), float(blue), float(alpha), float(opacity) * self._opacity
+
+
+@lru_cache(maxsize=512)
+def _premultiplied(surface: pygame.Surface) -> pygame.Surface:
+    return surface.premul_alpha()
+
+
+@lru_cache(maxsize=1)
+def _checks(size: tuple[int, int], side: int, even: Colour, odd: Colour) -> pygame.Surface:
+    width, height = size
+    is_odd = (np.arange(height)[:, None] // side + np.arange(width) // side) % 2
+    pixels = np.where(is_odd, packed_colour(odd), packed_colour(even)).astype(np.uint32)
+    return pygame.image.frombytes(pixels.tobytes(), size, "BGRA")
+
+
+def with_alpha(colour: Colour) -> tuple[int, int, int, int]:
+    """Premultiplied."""
+    return (0, 0, 0, 0) if isinstance(colour, Transparent) else (*colour, 255)
 
 
 def packed_colour(colour: Colour) -> int:
-    return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
+    red, green, blue, alpha = with_alpha(colour)
+    return alpha << 24 | red << 16 | green << 8 | blue

@@ -83,6 +83,8 @@ class Frame:
             toolbar.draw_toolbar(ui, self._toolbar, recording=status.recorded is not None)
         notices.draw_status(ui, self._status_line, status)
         draw_tooltip(ui, ui.canvas.rect if ui.state.dialog else self._layout.stage)
+        if self.view.transparent:
+            ui.canvas.lay_over_checks(ui.theme)
 
 
 def _design_unit(size: tuple[int, int], ui_scale: float) -> float:

@@ -34,8 +34,10 @@ def light_of(q, size, *settings, blur=SHARP, turn=0.0, lighting=EVERY_MEMBER):
 
 
 def picture_of(light, size, drawer=draw_on_processor):
-    """Blue, green and red."""
+    """Blue, green and red, and alpha too if the background is transparent."""
     canvas = Canvas(size)
     drawer(light, canvas.packed_pixels)
+    if not light.tones.background[3]:
+        return canvas.pixels.astype(float)
     assert (canvas.pixels[..., 3] == 255).all()
     return canvas.pixels[..., :3].astype(float)

@@ -50,6 +50,7 @@ def assert_alike(link, light, size=SIZE):
         (50, (901, 700), ["view.theme=light"]),
         (1000, SIZE, ["view.zoom=3", "view.bloom=30"]),
         (5000, SIZE, []),
+        (500, SIZE, ["view.background=transparent"]),
         (500, SIZE, ["view.draw=tips", "view.bloom=0"]),
         (500, SIZE, ["view.draw=rods", "view.zoom=1e9"]),
     ],

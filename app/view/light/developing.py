@@ -100,6 +100,7 @@ def _tone_map(pixels: Pixels, sums: Floats, tones: Tones) -> None:
     half = float32(0.5)
     hot = tones.hot[0], tones.hot[1], tones.hot[2]
     background = tones.background[0], tones.background[1], tones.background[2]
+    clearness = float32(255) - tones.background[3]
     for x in range(len(pixels)):
         weight = sums[4 * x + 3] + float32(1e-12)
         # The square root stands for the screen's gamma. Hue is kept until the light is very strong.
@@ -112,4 +113,5 @@ def _tone_map(pixels: Pixels, sums: Floats, tones: Tones) -> None:
         red = np.int32(own * sums[4 * x] + heat * hot[0] + rest * background[0] + half)
         green = np.int32(own * sums[4 * x + 1] + heat * hot[1] + rest * background[1] + half)
         blue = np.int32(own * sums[4 * x + 2] + heat * hot[2] + rest * background[2] + half)
-        pixels[x] = 0xFF000000 | red << 16 | green << 8 | blue
+        alpha = np.int32(float32(255.5) - rest * clearness)
+        pixels[x] = alpha << 24 | red << 16 | green << 8 | blue

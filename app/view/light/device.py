@@ -111,7 +111,7 @@ class Device:
         """Begin a picture. The light's own marks are left out, and `count` of the glow's are transferred."""
         rows, columns = light.glow.grid_shape(height, width)
         taps = light.glow.taps
-        tones = b"".join(tone.tobytes().ljust(16, b"\0") for tone in light.tones)
+        tones = b"".join(tone.tobytes() for tone in light.tones)
         self._job = ShaderJob(
             cell=light.glow.cell, grid_width=columns, grid_height=rows, tap_count=len(taps), tones=tones
         )

@@ -153,5 +153,5 @@ def _first_light() -> Light:
     """Some drivers compile a shader only when it is first used, and no frame should wait for that."""
     marks = np.array([[1, 1, 5, 5, 0, 1]], np.float32)
     ones = np.ones((1, 4), np.float32)
-    tones = Tones(ones[0, :3], ones[0, :3])
+    tones = Tones(ones[0], ones[0])
     return Light(Dots(marks, 1.0, 1), Lines(marks, 1.0), Glow(marks, 2, ones[0, :1]), ones, tones)

@@ -52,7 +52,7 @@ class Glow(NamedTuple):
 
 
 class Tones(NamedTuple):
-    """Red, green and blue, from 0 to 255."""
+    """Red, green, blue and alpha, premultiplied, from 0 to 255."""
 
     background: Floats
     hot: Floats  # what the strongest light tends to
@@ -66,5 +66,5 @@ class Light(NamedTuple):
     tones: Tones
 
 
-# It replaces every pixel, as 0xAARRGGBB, with the picture of the light.
+# It replaces every pixel, as premultiplied 0xAARRGGBB, with the picture of the light.
 LightDrawer = Callable[[Light, NDArray[np.uint32]], None]

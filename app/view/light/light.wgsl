@@ -197,6 +197,6 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
     let weight = light.a + 1e-12;
     let strength = sqrt(weight / (weight + 1.0));
     let tint = mix(255.0 * light.rgb / weight, job.hot.rgb, weight / (weight + WHITE_HOT));
-    let colour = select(mix(job.background.rgb, tint, strength), job.hot.rgb, atomicLoad(&pixels[id.x]) != 0u);
-    atomicStore(&pixels[id.x], pack4x8unorm(vec4f(colour.bgr / 255.0, 1.0)));
+    let colour = select(mix(job.background, vec4f(tint, 255.0), strength), job.hot, atomicLoad(&pixels[id.x]) != 0u);
+    atomicStore(&pixels[id.x], pack4x8unorm(colour.bgra / 255.0));
 }

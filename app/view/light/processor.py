@@ -11,7 +11,6 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from app.view.canvas import packed_colour
 from app.view.light.adding import Band, Columns, add_dot, add_line, band_type, columns_type, margin_for
 from app.view.light.developing import blur_across, develop
 from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks
@@ -46,7 +45,7 @@ def draw_on_processor(light: Light, pixels: Pixels) -> None:
     dot_index = _band_index_of(dots.marks, max(dots.radius, 1) + 1, bands)
     line_index = _band_index_of(lines.marks, lines.thickness + 2, bands)
     glow = _glow_grid(light, height, width)
-    background = packed_colour(tuple(light.tones.background.astype(int).tolist()))
+    background = int.from_bytes(light.tones.background[[3, 0, 1, 2]].astype(np.uint8).tobytes())
     margin_rows, margin_columns = margin_for(dots, lines)
     # An odd row length keeps a column's pixels from all competing for one set of the cache.
     shape = BAND_ROWS + 2 * margin_rows, (width + 2 * margin_columns) | 1, 4

@@ -10,15 +10,17 @@ from numpy.typing import NDArray
 from physics.arrays import Array
 from physics.compiled.kernel import inline, kernel
 
-Pixels: TypeAlias = NDArray[np.uint32]  # rows of 0xAARRGGBB
+Pixels: TypeAlias = NDArray[np.uint32]  # rows of 0xAARRGGBB, premultiplied
 Bounds = tuple[int, int, int, int]  # left, top, right, bottom
-Paint = tuple[float, float, float, float]  # red, green and blue to 255, then opacity to 1
+Area = tuple[float, float, float, float]  # x, y, width, height
+Paint = tuple[float, float, float, float, float]  # red, green, blue and alpha to 255, then opacity to 1
 Knot = tuple[float, float, float]  # x, y, radius
 
 pixels_type = types.uint32[:, ::1]
 _real = types.float64
 _bounds = types.UniTuple(types.intp, 4)
-_paint = types.UniTuple(_real, 4)
+_area = types.UniTuple(_real, 4)
+_paint = types.UniTuple(_real, 5)
 _knot = types.UniTuple(_real, 3)
 
 
@@ -38,10 +40,10 @@ def span(low: float, high: float, first: int, stop: int) -> tuple[int, int]:
 def _blend(pixels: Pixels, x: int, y: int, paint: Paint, cover: float) -> None:
     at = np.uint64(y), np.uint64(x)  # unsigned, or Numba checks each for counting from the end
     old = np.int64(pixels[at])
-    share = cover * paint[3]
-    red, green, blue = (old >> 16) & 255, (old >> 8) & 255, old & 255
+    share = cover * paint[4]
+    alpha, red, green, blue = old >> 24, (old >> 16) & 255, (old >> 8) & 255, old & 255
     pixels[at] = (
-        0xFF000000
+        int(alpha + (paint[3] - alpha) * share + 0.5) << 24
         | int(red + (paint[0] - red) * share + 0.5) << 16
         | int(green + (paint[1] - green) * share + 0.5) << 8
         | int(blue + (paint[2] - blue) * share + 0.5)
@@ -117,18 +119,18 @@ def capsule(pixels: Pixels, clip: Bounds, a: Knot, b: Knot, paint: Paint, stroke
                 _blend(pixels, x, y, paint, cover)
 
 
-@kernel(types.void(pixels_type, _bounds, _paint, _real, _paint, _real), brief=True)
-def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, stroke: float) -> None:
+@kernel(types.void(pixels_type, _bounds, _area, _real, _paint, _real), brief=True)
+def box(pixels: Pixels, clip: Bounds, rect: Area, radius: float, paint: Paint, stroke: float) -> None:
     """Its edges lie on whole pixels."""
     left, right = span(rect[0], rect[0] + rect[2] - 1, clip[0], clip[2])
     top, bottom = span(rect[1], rect[1] + rect[3] - 1, clip[1], clip[3])
     edge = max(radius, stroke) + 2
     inner_left, inner_right = span(rect[0] + edge, rect[0] + rect[2] - edge, left, right)
     inner_right = max(inner_left, inner_right)
-    solid = np.uint32(0xFF000000 | int(paint[0]) << 16 | int(paint[1]) << 8 | int(paint[2]))
+    solid = np.uint32(int(paint[3]) << 24 | int(paint[0]) << 16 | int(paint[1]) << 8 | int(paint[2]))
     for y in range(top, bottom):
         down = abs(y + 0.5 - rect[1] - rect[3] / 2) - rect[3] / 2 + radius
-        if down < 0 and paint[3] >= 1 and stroke == 0:
+        if down < 0 and paint[4] >= 1 and stroke == 0:
             _fill(pixels, y, left, right, solid)
             continue
         for first, stop in ((left, inner_left), (inner_right, right)):
@@ -137,7 +139,7 @@ def box(pixels: Pixels, clip: Bounds, rect: Paint, radius: float, paint: Paint, 
                 outside = sqrt(max(across, 0) ** 2 + max(down, 0) ** 2) + min(max(across, down), 0) - radius
                 _blend(pixels, x, y, paint, _cover(outside, stroke, 0.0))
         cover = _cover(down - radius, stroke, 0.0)
-        if cover * paint[3] >= 1:
+        if cover * paint[4] >= 1:
             _fill(pixels, y, inner_left, inner_right, solid)
         elif cover > 0:
             for x in range(inner_left, inner_right):
@@ -157,7 +159,7 @@ def polyline(pixels: Pixels, mask: NDArray[np.uint8], clip: Bounds, knots: Array
             if not abs(a[0]) + abs(a[1]) + abs(b[0]) + abs(b[1]) < 1e15:
                 continue
             older, newer = paints[min(k - 1, len(paints) - 1)], paints[min(k, len(paints) - 1)]
-            paint = newer[0], newer[1], newer[2], 1.0
+            paint = newer[0], newer[1], newer[2], newer[3], 1.0
             radius = max(a[2], b[2])
             reach = radius + 0.5
             top, bottom = span(min(a[1], b[1]) - radius, max(a[1], b[1]) + radius, clip[1], clip[3])
@@ -171,7 +173,7 @@ def polyline(pixels: Pixels, mask: NDArray[np.uint8], clip: Bounds, knots: Array
                     if not painting:
                         outside, along = _outside(a, b, x, y)
                         cover = clamp(0.5 - outside, 0.0, min(1.0, 2 * radius))
-                        opacity = older[3] + along * (newer[3] - older[3])
+                        opacity = older[4] + along * (newer[4] - older[4])
                         mask[at] = max(mask[at], np.uint8(255 * cover * opacity + 0.5))
                     elif mask[at]:
                         _blend(pixels, x, y, paint, mask[at] * (1 / 255))

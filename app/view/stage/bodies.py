@@ -9,12 +9,10 @@ import numpy as np
 
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
-from app.view.theme import Colour, Theme, mix
+from app.view.theme import WHITE, Colour, Theme, mix
 from physics.arrays import Array
 from physics.mechanisms.description import Part
 from physics.mechanisms.mechanism import Mechanism
-
-WHITE = (255, 255, 255)
 
 
 class PlacedRail(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from app.view.canvas import with_alpha
 from app.view.light import processor
 from app.view.light.light import COLUMNS, Dots, Floats, Glow, Light, Lines, Marks, Tones
 from app.view.palette import SHADES
@@ -14,7 +15,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.lighting import Lighting
 from app.view.stage.members import member_palette
 from app.view.stage.placing import MarkSet, add_instant, add_points
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from app.world.world import World
 from physics.arrays import Array, even_sample
 
@@ -70,8 +71,8 @@ class Exposure:
         if self._instants <= self._blur.spans:
             self._start_sharp()
             self.add(world)
-        theme = theme_named(world.view.theme)
-        tones = Tones(np.array(theme.background, np.float32), np.array(theme.hot, np.float32))
+        theme = theme_of(world.view)
+        tones = Tones(*np.array([with_alpha(theme.background), with_alpha(theme.hot)], np.float32))
         return Light(self._dots, self._lines, self._glow(world.view.bloom), member_palette(world), tones)
 
     def _start_sharp(self) -> None:

@@ -13,7 +13,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
 from app.view.stage.robot_marks import draw_ellipse, draw_hand_force, draw_target
 from app.view.stage.solids import member_bodies
-from app.view.theme import BODY, Colour, Theme, theme_named
+from app.view.theme import BODY, Colour, Theme, theme_of
 from app.world.world import World
 from physics.arrays import Array, coordinates
 
@@ -22,7 +22,7 @@ LONGEST_ARROW = 190.0
 
 
 def draw_marks(canvas: Canvas, camera: Camera, world: World) -> None:
-    theme = theme_named(world.view.theme)
+    theme = theme_of(world.view)
     bodies = member_bodies(camera, world, 0)
     draw_target(canvas, camera, theme, world)
     if world.view.ellipse:

@@ -1,7 +1,7 @@
 """How an ensemble's members are shown: a few as solid bodies, or many as light."""
 
 from app.view.palette import Palette, palette_named, shade
-from app.view.theme import Colour, theme_named
+from app.view.theme import Colour, theme_of
 from app.world.world import World
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
@@ -12,7 +12,7 @@ def drawn_as_light(world: World) -> bool:
 
 
 def member_palette(world: World) -> Palette:
-    return palette_named(world.view.palette, theme_named(world.view.theme).ink)
+    return palette_named(world.view.palette, theme_of(world.view).ink)
 
 
 def solid_tints(world: World) -> list[Colour | None]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from app.world.world import World
 
 HEAD = np.array([(0, 0), (15, 15), (0, 21)], float)
@@ -15,7 +15,7 @@ def draw_pointer(canvas: Canvas, camera: Camera, world: World) -> None:
     if world.pointer is None:
         return
     canvas = canvas.in_units_of(camera.unit)
-    theme = theme_named(world.view.theme)
+    theme = theme_of(world.view)
     at = camera.units(*world.pointer)
     if world.held:
         canvas.disc(at, 15, theme.accent, 0.25)

@@ -6,7 +6,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.custom_bodies import CustomBody, draw_custom, draw_custom_outline, place_custom
 from app.view.stage.linkage import draw_linkage, draw_linkage_outline
 from app.view.stage.members import solid_tints
-from app.view.theme import Colour, Theme, theme_named
+from app.view.theme import Colour, Theme, theme_of
 from app.world.world import World
 from physics.arrays import Array
 from physics.custom.system import Custom
@@ -35,7 +35,7 @@ def draw_solids(
     canvas: Canvas, world: World, solids: list[list[PlacedBody]], lit_part: int | None, solidity: float
 ) -> None:
     """The lead is in front. Among many copies it fades to an outline, so that it hides none of them."""
-    theme = theme_named(world.view.theme)
+    theme = theme_of(world.view)
     if solidity < 1:
         _draw_outline(canvas.faded(1 - solidity), theme, solids[0], lit_part)
     if solidity > 0:

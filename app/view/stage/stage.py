@@ -13,7 +13,7 @@ from app.view.stage.marks import draw_marks
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from app.world.world import World
 
 Drawing = Callable[[], None]
@@ -59,7 +59,7 @@ def draw_stage(
     if dissolve.light:
         lighting.drawer(exposure.light(world), canvas.packed_pixels)
     else:
-        canvas.clear(theme_named(world.view.theme).background)
+        canvas.clear(theme_of(world.view).background)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
     draw_marks(canvas, camera, world)

@@ -8,7 +8,7 @@ from app.view.palette import SHADES, Palette
 from app.view.stage.camera import Camera
 from app.view.stage.members import member_palette, solid_tints
 from app.view.stage.solids import member_bodies
-from app.view.theme import Colour, theme_named
+from app.view.theme import Colour, theme_of
 from app.world.world import World
 from physics.arrays import Array
 
@@ -24,7 +24,7 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         trail = _smoothed(_trail(camera, world, member))
         if solidity < 1:
-            _draw(canvas, trail, theme_named(world.view.theme).text, 1.6, 0.3 * (1 - solidity))
+            _draw(canvas, trail, theme_of(world.view).text, 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
             _draw(canvas, trail, tint or member_palette(world), 3.5 if tint else 5.0, solidity)
 

@@ -6,7 +6,7 @@ from app.instruments.instrument import Readings
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
 from app.view.rect import Rect
-from app.view.theme import Theme, theme_named
+from app.view.theme import Theme, theme_of
 from app.view.ui_state import UiState
 from app.world.bindings import Intent
 from app.world.world import World
@@ -71,7 +71,7 @@ class Ui:
 
     @property
     def theme(self) -> Theme:
-        return theme_named(self.world.view.theme)
+        return theme_of(self.world.view)
 
     def add(self, widget: Widget) -> None:
         widget.reachable = widget.rect.intersection(self.canvas.visible)
