@@ -21,6 +21,11 @@ def scattered(count):
     return np.random.default_rng(1).uniform(-np.pi, np.pi, (count, 2))
 
 
+def fan(count):
+    along = np.linspace(0, 1, count)
+    return np.column_stack([2 * along - 1, 7 * along])
+
+
 def light_of(q, size, *settings, blur=SHARP, turn=0.0, lighting=EVERY_MEMBER):
     """While the shutter is open, every angle grows by `turn`."""
     scene = load_scene("classic", settings)
@@ -29,6 +34,7 @@ def light_of(q, size, *settings, blur=SHARP, turn=0.0, lighting=EVERY_MEMBER):
     for angle in np.linspace(0, turn, blur.spans + 1):
         timeline = SimpleNamespace(ensemble=SimpleNamespace(rows=ensemble_of(q + angle)))
         world = SimpleNamespace(mechanism=scene.mechanism, view=scene.view, time=0.0, timeline=timeline)
+        world.simulation = SimpleNamespace(scene=scene, count=len(q))
         exposure.add(world)
     return exposure.light(world), camera
 

@@ -4,17 +4,12 @@ import pytest
 from app.view.light import processor
 from app.view.stage.exposure import LightBlur
 from app.view.stage.lighting import LIVE
-from tests.view.lit_worlds import light_of, picture_of, scattered
+from tests.view.lit_worlds import fan, light_of, picture_of, scattered
 
 
 def picture(q, side, *settings):
     light, camera = light_of(q, (side, side), *settings)
     return picture_of(light, (side, side)), camera
-
-
-def fan(count):
-    along = np.linspace(0, 1, count)
-    return np.column_stack([2 * along - 1, 7 * along])
 
 
 def test_brightness_depends_on_neither_count_nor_resolution():

@@ -16,7 +16,7 @@ from app.errors import Failure
 from app.view.light import gpu as gpus
 from app.view.light.gpu import Gpu, GpuLink
 from app.view.stage.exposure import LightBlur
-from tests.view.lit_worlds import light_of, picture_of, scattered
+from tests.view.lit_worlds import fan, light_of, picture_of, scattered
 from tests.window.real_window import SWINGLAB
 
 SIZE = 300, 200
@@ -61,6 +61,13 @@ def test_its_picture_is_the_processors(link, count, size, settings):
 
 def test_it_blurs_as_the_processor_does(link):
     assert_alike(link, light_of(scattered(300), SIZE, blur=LightBlur(2, 4, 3), turn=0.2)[0])
+
+
+@pytest.mark.parametrize("blur", [LightBlur(), LightBlur(3, 4, swept=True)])
+def test_it_draws_sheets_as_the_processor_does(link, blur):
+    light, _ = light_of(fan(300), (800, 720), "ensemble.count=300", "view.zoom=1.3", blur=blur, turn=0.3)
+    assert len(light.sheets.marks) >= 600
+    assert_alike(link, light, (800, 720))
 
 
 def test_sums_that_overflow_are_white_hot(link):

@@ -47,7 +47,7 @@ columns_type = types.UniTuple(types.intp, 2)
 
 def margin_for(dots: Dots, lines: Lines) -> tuple[int, int]:
     """The rows and the columns that a band needs on each side. Pixels are written four at a time."""
-    rows = ceil(lines.thickness * sqrt(2)) + 5 if lines.thickness > 1 else 2
+    rows = ceil(lines.thickness * sqrt(2)) + 5 if lines.thickness > 1 else 3
     return rows, max(rows, ceil(2 * dots.radius) + 6)
 
 
@@ -136,7 +136,7 @@ def add_line(band: Band, lines: Lines, k: int, palette: Floats, lit: Columns) ->
     edge = b0 + (0.5 - a0) * slope - across / 2
     walk = Walk(min(a0, a1), max(a0, a1), edge, slope, across, a_stride, b_stride)
     first, stop = span(walk.begin, walk.end, a_range[0], a_range[1])
-    first, stop = _steps_between(walk, b_range[0] - across, b_range[1], first, stop)
+    first, stop = steps_between(walk, b_range[0] - across, b_range[1], first, stop)
     if first >= stop:
         return lit
 
@@ -153,7 +153,7 @@ def add_line(band: Band, lines: Lines, k: int, palette: Floats, lit: Columns) ->
 
 
 @inline
-def _steps_between(walk: Walk, low: float, high: float, first: int, stop: int) -> tuple[int, int]:
+def steps_between(walk: Walk, low: float, high: float, first: int, stop: int) -> tuple[int, int]:
     """The steps from `first` to `stop` at which the line's edge lies between low and high."""
     if abs(walk.slope) < 1e-9:
         return (first, stop) if low < walk.edge + first * walk.slope < high else (first, first)

@@ -11,7 +11,18 @@ import wgpu
 from wgpu.backends.wgpu_native.extras import set_instance_extras
 
 from app.errors import Failure
-from app.view.light.light import COLUMNS, PHASE_STEP, PHASES, SMALL_DOT, WHITE_HOT, Floats, Light
+from app.view.light.light import (
+    COLUMNS,
+    FILLED_GAP,
+    OPEN_GAP,
+    PHASE_STEP,
+    PHASES,
+    SHEET_COLUMNS,
+    SMALL_DOT,
+    WHITE_HOT,
+    Floats,
+    Light,
+)
 from app.view.light.transfer import TRANSFER_BYTES, map_transfer_file
 
 GROUP_SIZE = 256
@@ -19,7 +30,6 @@ THREADS_PER_LINE = 32
 # Pixels that one submission may add to. A system resets a GPU that is busy for seconds on end.
 MOST_ADDITIONS = 2**27
 
-MARK_BYTES = 4 * COLUMNS
 SUM_BYTES = 16
 
 CONSTANTS = f"""
@@ -28,9 +38,12 @@ const THREADS_PER_LINE = {THREADS_PER_LINE}u;
 const PHASE_STEP = {PHASE_STEP}u;
 const PHASES = {PHASES}u;
 const SMALL_DOT = {SMALL_DOT};
+const FILLED_GAP = {FILLED_GAP};
+const OPEN_GAP = {OPEN_GAP};
 const WHITE_HOT = {WHITE_HOT};
 """
-SHADERS = ("add_dots", "add_glow_dots", "add_lines", "blur_rows", "blur_columns", "develop")
+SOURCES = ("light.wgsl", "sheets.wgsl")
+SHADERS = ("add_dots", "add_glow_dots", "add_lines", "add_sheets", "blur_rows", "blur_columns", "develop")
 BINDINGS = {
     "job": "uniform",
     "marks": "read-only-storage",
@@ -78,7 +91,7 @@ class Device:
         ]
         self._layout = device.create_bind_group_layout(entries=entries)
         layout = device.create_pipeline_layout(bind_group_layouts=[self._layout])
-        source = CONSTANTS + (files("app.view.light") / "light.wgsl").read_text("utf-8")
+        source = CONSTANTS + "".join((files("app.view.light") / name).read_text("utf-8") for name in SOURCES)
         module = device.create_shader_module(code=source)
         self._pipelines = {
             name: device.create_compute_pipeline(
@@ -143,6 +156,12 @@ class Device:
         longest = max(job.width, job.bottom - job.top)
         self._add("add_lines", job, count, THREADS_PER_LINE, longest * ceil(max(thickness, 1)))
 
+    def add_sheets(self, first_row: int, count: int, thickness: float, reach: float) -> None:
+        job = replace(self._job, first_row=first_row, size=thickness)
+        longest = max(job.width, job.bottom - job.top)
+        area = longest * ceil(min(longest, reach))
+        self._add("add_sheets", job, count, THREADS_PER_LINE, area, SHEET_COLUMNS)
+
     def develop(self) -> None:
         """Transfer the band's pixels."""
         count = self._job.width * (self._job.bottom - self._job.top)
@@ -159,12 +178,20 @@ class Device:
     def _most_threads(self) -> int:
         return int(self._device.limits["max-compute-workgroups-per-dimension"]) * GROUP_SIZE
 
-    def _add(self, shader: str, job: ShaderJob, count: int, threads_each: int, additions_each: int) -> None:
+    def _add(
+        self,
+        shader: str,
+        job: ShaderJob,
+        count: int,
+        threads_each: int,
+        additions_each: int,
+        columns: int = COLUMNS,
+    ) -> None:
         if not count:
             return
         if job.first_row:
             self._device.queue.on_submitted_work_done_sync()  # or uploads would pile up in memory
-        self._write("marks", self._transfer[: count * MARK_BYTES].view(np.float32))
+        self._write("marks", self._transfer[: 4 * count * columns].view(np.float32))
         most = max(1, min(self._most_threads // threads_each, MOST_ADDITIONS // additions_each))
         for first in range(0, count, most):
             part = min(most, count - first)

@@ -15,7 +15,18 @@ from numpy.typing import NDArray
 
 from app.errors import Failure
 from app.jobs import POLL_SECONDS, Worker, WorkerStopped, in_thread
-from app.view.light.light import COLUMNS, Dots, Glow, Light, Lines, Marks, Tones
+from app.view.light.light import (
+    COLUMNS,
+    NO_SHEETS,
+    SHEET_COLUMNS,
+    Dots,
+    Glow,
+    Light,
+    Lines,
+    Marks,
+    Tones,
+    sheet_reach,
+)
 from app.view.light.processor import draw_on_processor
 from app.view.light.transfer import create_transfer_file, map_transfer_file
 
@@ -52,6 +63,8 @@ class GpuLink:
             call("begin_band", width, top, top + len(band))
             for first, count in self._send_in_pieces(lines.marks):
                 call("add_lines", first, count, lines.thickness)
+            for first, count in self._send_in_pieces(light.sheets.marks):
+                call("add_sheets", first, count, light.sheets.thickness, sheet_reach(light.sheets))
             for first, count in self._send_in_pieces(dots.marks):
                 call("add_dots", first, count, dots.radius, dots.samples)
             call("develop")
@@ -63,7 +76,7 @@ class GpuLink:
 
     def _send_in_pieces(self, marks: Marks) -> Iterator[tuple[int, int]]:
         """Yields each piece's first row and its length, while it is in the transfer file."""
-        most = len(self._transfer) // (4 * COLUMNS)
+        most = len(self._transfer) // (4 * marks.shape[1])
         for first in range(0, len(marks), most):
             piece = marks[first : first + most]
             self._send(piece)
@@ -146,6 +159,7 @@ def _without_marks(light: Light) -> Light:
         dots=light.dots._replace(marks=none),
         lines=light.lines._replace(marks=none),
         glow=light.glow._replace(marks=none),
+        sheets=NO_SHEETS,
     )
 
 
@@ -154,4 +168,5 @@ def _first_light() -> Light:
     marks = np.array([[1, 1, 5, 5, 0, 1]], np.float32)
     ones = np.ones((1, 4), np.float32)
     tones = Tones(ones[0], ones[0])
-    return Light(Dots(marks, 1.0, 1), Lines(marks, 1.0), Glow(marks, 2, ones[0, :1]), ones, tones)
+    sheets = Lines(np.resize(marks, (1, SHEET_COLUMNS)), 1.0)
+    return Light(Dots(marks, 1.0, 1), Lines(marks, 1.0), Glow(marks, 2, ones[0, :1]), ones, tones, sheets)

@@ -16,6 +16,14 @@ Marks: TypeAlias = Floats
 X0, Y0, X1, Y1, SHADE, AMOUNT = range(6)
 COLUMNS = 6
 
+# A sheet is a line that is widened, and has these further columns. Each width changes evenly from the
+# line's start to its end, and has a sign. It is blurred sideways by its SWEEP, and lengthways by its SLIDE.
+# As far as it is JOINED, from 0 to 1, it also fills the GAP to its neighbours wherever that is small.
+START_SWEEP, END_SWEEP, SLIDE, START_GAP, END_GAP, JOINED = range(6, 12)
+SHEET_COLUMNS = 12
+FILLED_GAP = 4.0  # lines as close as this would make moiré with the pixels
+OPEN_GAP = 12.0
+
 SMALL_DOT = 1.25  # up to this radius, a dot is shared between just four pixels
 WHITE_HOT = 22.0  # the weight at which a colour is half-way to the hottest
 PHASE_STEP = 40_503  # its multiples, modulo PHASES, put neighbours far apart
@@ -58,12 +66,22 @@ class Tones(NamedTuple):
     hot: Floats  # what the strongest light tends to
 
 
+NO_SHEETS = Lines(np.zeros((0, SHEET_COLUMNS), np.float32), 1.0)
+
+
+def sheet_reach(sheets: Lines) -> float:
+    """How far from its line any of them may give light."""
+    blur = float(np.abs(sheets.marks[:, START_SWEEP : SLIDE + 1]).max(initial=0))
+    return 1.5 * max(blur, sheets.thickness) + OPEN_GAP
+
+
 class Light(NamedTuple):
     dots: Dots
     lines: Lines
     glow: Glow
     palette: Floats  # rows of red, green and blue from 0 to 255, and a weight of 1
     tones: Tones
+    sheets: Lines = NO_SHEETS
 
 
 # It replaces every pixel, as premultiplied 0xAARRGGBB, with the picture of the light.

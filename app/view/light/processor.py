@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from app.view.light.adding import Band, Columns, add_dot, add_line, band_type, columns_type, margin_for
 from app.view.light.developing import blur_across, develop
-from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks
+from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks, sheet_reach
+from app.view.light.sheets import add_sheet
 from app.view.raster.shapes import Pixels, clamp
 from physics.compiled.float4 import prefetch
 from physics.compiled.kernel import inline, kernel
@@ -44,6 +45,8 @@ def draw_on_processor(light: Light, pixels: Pixels) -> None:
     dots, lines = light.dots, light.lines
     dot_index = _band_index_of(dots.marks, max(dots.radius, 1) + 1, bands)
     line_index = _band_index_of(lines.marks, lines.thickness + 2, bands)
+    sheets = light.sheets
+    sheet_index = _band_index_of(sheets.marks, sheet_reach(sheets), bands) if len(sheets.marks) else None
     glow = _glow_grid(light, height, width)
     background = int.from_bytes(light.tones.background[[3, 0, 1, 2]].astype(np.uint8).tobytes())
     margin_rows, margin_columns = margin_for(dots, lines)
@@ -60,6 +63,8 @@ def draw_on_processor(light: Light, pixels: Pixels) -> None:
             band = Band(sums, origin, width, top, min(top + BAND_ROWS, height))
             lit = _add_lines(band, number, lines, line_index, light.palette, (width, 0))
             lit = _add_dots(band, number, dots, dot_index, light.palette, lit)
+            if sheet_index:
+                lit = _add_sheets(band, number, sheets, sheet_index, light.palette, lit)
             develop(pixels, band, lit, glow, light.glow.cell, stretched, light.tones, background)
 
     share(take_bands, THREADS)
@@ -122,6 +127,16 @@ def _add_lines(
     return lit
 
 
+@kernel(columns_type(band_type, _index, _lines, _band_index, _table, columns_type))
+def _add_sheets(
+    band: Band, number: int, sheets: Lines, index: BandIndex, palette: Floats, lit: Columns
+) -> Columns:
+    for first in range(number + 1):
+        for place in range(index.starts[first, number], index.starts[first, -1]):
+            lit = add_sheet(band, sheets, index.order[place], palette, lit)
+    return lit
+
+
 @kernel(columns_type(band_type, _index, _dots, _band_index, _table, columns_type))
 def _add_dots(
     band: Band, number: int, dots: Dots, index: BandIndex, palette: Floats, lit: Columns
@@ -132,4 +147,4 @@ def _add_dots(
     return lit
 
 
-KERNELS = (_sort_into_bands, _add_lines, _add_dots, blur_across, develop)
+KERNELS = (_sort_into_bands, _add_lines, _add_sheets, _add_dots, blur_across, develop)

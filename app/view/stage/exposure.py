@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 
 from app.view.canvas import with_alpha
 from app.view.light import processor
-from app.view.light.light import COLUMNS, Dots, Floats, Glow, Light, Lines, Marks, Tones
+from app.view.light.light import AMOUNT, COLUMNS, NO_SHEETS, Dots, Floats, Glow, Light, Lines, Marks, Tones
 from app.view.palette import SHADES
+from app.view.stage import joining
 from app.view.stage.camera import Camera
 from app.view.stage.lighting import Lighting
-from app.view.stage.members import member_palette
+from app.view.stage.members import member_palette, members_in_line
 from app.view.stage.placing import MarkSet, add_instant, add_points
 from app.view.theme import theme_of
 from app.world.world import World
 from physics.arrays import Array, even_sample
 
-KERNELS = (add_points, *processor.KERNELS)
+KERNELS = (add_points, *joining.KERNELS, *processor.KERNELS)
 
 # What the whole ensemble gives off, in the stage's design units, and shares between its members.
 TIP_LIGHT = 36_000.0  # weight times area
@@ -30,6 +31,8 @@ GLOW_CELL = 6.0  # the side of the glow's coarse pixels, in design units
 GLOW_DEVIATION = 2.2  # in those cells
 MOST_GLOW_DOTS = 20_000
 
+MOST_MEMBERS_AS_SHEETS = 12_000  # the rods of more are so many and so faint that they blend by themselves
+
 
 class LightBlur(NamedTuple):
     """The shutter's time is cut into equal spans, and within one each point moves in a straight line."""
@@ -37,6 +40,7 @@ class LightBlur(NamedTuple):
     spans: int = 0  # none for a sharp picture
     tip_samples: int = 1  # how many times each tip is drawn in each span
     rod_samples: int = 1  # how many times each rod is drawn in all
+    swept: bool = False  # whether each rod is instead one sheet for each span
 
 
 class Exposure:
@@ -55,7 +59,11 @@ class Exposure:
         rows = world.timeline.ensemble.rows
         if rows is None:
             rows = world.timeline.sample_rows
-        rows = rows[:, :: self._lighting.tip_stride(rows.shape[1])]
+        stride = self._lighting.tip_stride(rows.shape[1])
+        self._in_line = (
+            ceil(members_in_line(world) / stride) if rows.shape[1] == world.simulation.count else 0
+        )
+        rows = rows[:, ::stride]
         subject = world.mechanism.parts, rows.shape[1], world.view.draw
         if self._instants and (subject != self._subject or not self._blur.spans):
             self._start_sharp()
@@ -73,7 +81,30 @@ class Exposure:
             self.add(world)
         theme = theme_of(world.view)
         tones = Tones(*np.array([with_alpha(theme.background), with_alpha(theme.hot)], np.float32))
-        return Light(self._dots, self._lines, self._glow(world.view.bloom), member_palette(world), tones)
+        curve = joining.join_tips(self._tips, self._in_line, self._dots.radius, self._camera.unit)
+        glow = self._glow(world.view.bloom, curve)
+        dots = self._dots
+        if len(curve):
+            dots = dots._replace(marks=np.concatenate([dots.marks, curve]))
+        lines, sheets = self._lines_and_sheets()
+        return Light(dots, lines, glow, member_palette(world), tones, sheets)
+
+    def _lines_and_sheets(self) -> tuple[Lines, Lines]:
+        rods, lines = self._rods, self._lines
+        in_line = self._in_line
+        if self._rod_members is not None:
+            in_line = int(self._rod_members.searchsorted(in_line))
+        unit = self._camera.unit
+        if self._blur.swept:
+            parts = len(rods) // (self._blur.spans + 1)
+            sheets = joining.sheets_of_rods(rods[: len(rods) - parts], rods[parts:], in_line, unit, True)
+            return lines._replace(marks=lines.marks[:0]), lines._replace(marks=sheets)
+        if self._blur.spans or not 1 < in_line <= MOST_MEMBERS_AS_SHEETS:
+            return lines, NO_SHEETS
+        sheets = joining.sheets_of_rods(rods, rods, in_line, unit, False)
+        if len(sheets):
+            lines = lines._replace(marks=lines.marks.compress(lines.marks[:, AMOUNT] > 0, axis=0))
+        return lines, lines._replace(marks=sheets)
 
     def _start_sharp(self) -> None:
         """An edit has replaced the members while the shutter was open, so there is no motion to follow."""
@@ -99,7 +130,7 @@ class Exposure:
         spans = self._blur.spans
         paths = [(tip, span) for tip in tips for span in range(max(spans, 1))]
         energy = self._brightness * world.view.exposure * TIP_LIGHT * unit**2 / max(count, 90) / max(spans, 1)
-        marks = np.zeros((len(paths), count, COLUMNS), np.float32)
+        self._tips = marks = np.zeros((len(paths), count, COLUMNS), np.float32)
         self._tip_sets = [
             MarkSet(each, (tip, tip), (span, min(span + 1, spans)), 0.0, (energy, energy))
             for each, (tip, span) in zip(marks, paths, strict=True)
@@ -117,8 +148,11 @@ class Exposure:
         faded = sample.faded
         self._rod_members = None if drawn == count else even_sample(count, sample.full)[:: sample.stride]
 
-        samples = self._blur.rod_samples
-        duration = self._blur.spans / samples
+        spans, _, samples, swept = self._blur
+        if swept:
+            samples = spans
+        delay = 0.0 if swept else spans / samples
+        times = [k * spans / samples for k in range(samples + swept)]
         in_all = (
             self._brightness
             * world.view.exposure
@@ -128,21 +162,21 @@ class Exposure:
             / samples
         )
         density = in_all / (drawn - faded * (drawn // 2))
-        copies = [(part, k * duration) for part in parts for k in range(samples)]
-        marks = np.zeros((len(copies), drawn, COLUMNS), np.float32)
+        copies = [(part, when) for when in times for part in parts]
+        self._rods = marks = np.zeros((len(copies), drawn, COLUMNS), np.float32)
         self._rod_sets = [
-            MarkSet(each, (part.start, part.end), (when, when), duration, (density, density * (1 - faded)))
+            MarkSet(each, (part.start, part.end), (when, when), delay, (density, density * (1 - faded)))
             for each, (part, when) in zip(marks, copies, strict=True)
         ]
         thickness = (1 - faded) * _rod_thickness(drawn) + faded * _rod_thickness(ceil(drawn / 2))
         self._lines = Lines(marks.reshape(-1, COLUMNS), thickness * self._camera.unit)
 
-    def _glow(self, bloom: float) -> Glow:
+    def _glow(self, bloom: float, curve: Marks) -> Glow:
         unit = self._camera.unit
         cell = max(2, round(GLOW_CELL * unit))
         dots = self._dots.marks if bloom else self._dots.marks[:0]
         every = max(1, ceil(len(dots) / MOST_GLOW_DOTS))
-        marks: Marks = dots[::every].copy()
+        marks = np.concatenate([dots[::every], curve[::every] if bloom else dots])
         marks *= np.array([1 / cell] * 4 + [1, bloom * GLOW * every / cell**2], np.float32)
         return Glow(marks, cell, _gaussian(GLOW_DEVIATION * GLOW_CELL * unit / cell))
 

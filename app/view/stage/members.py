@@ -1,5 +1,7 @@
 """How an ensemble's members are shown: a few as solid bodies, or many as light."""
 
+import numpy as np
+
 from app.view.palette import Palette, palette_named, shade
 from app.view.theme import Colour, theme_of
 from app.world.world import World
@@ -21,3 +23,11 @@ def solid_tints(world: World) -> list[Colour | None]:
     if not 1 < count <= FEW:
         return [None]
     return [shade(member_palette(world), 1 - member / (count - 1)) for member in range(count)]
+
+
+def members_in_line(world: World) -> int:
+    """How many of the members, from the lead on, each started next to the one before."""
+    ensemble = world.simulation.scene.ensemble
+    if ensemble.shape != "line" or (ensemble.offsets and np.ptp(np.sign(np.diff([0.0, *ensemble.offsets])))):
+        return 0
+    return min(ensemble.count, world.simulation.count)
