@@ -76,6 +76,7 @@ class RealWindow:
         """Press a key that writes a file. Once that is there, everything sent before it has been handled."""
 
         def complete():
+            assert self.process.poll() is None, self.process.stderr.read()
             return {each for each in self.folder.glob(f"swinglab-*{suffix}") if "partial" not in each.name}
 
         before = complete()

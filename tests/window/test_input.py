@@ -142,7 +142,7 @@ def test_sliders_follow_the_track_the_wheel_and_the_keyboard(desk):
     d.send(pygame.MOUSEMOTION, pos=d.where("parameters.m1:slider"))
     d.send(pygame.MOUSEWHEEL, precise_y=-1.0)
     assert d.world.mechanism.m1 == 19
-    d.key("F6", "Tab", "Tab", "Tab", "Tab", "Left")
+    d.key("F6", *5 * ["Tab"], "Left")
     assert d.world.mechanism.m1 == 18 and EnergyBalance.of(d.world.timeline).relative_error < 1e-14
 
 

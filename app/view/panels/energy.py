@@ -14,6 +14,7 @@ from app.view.widgets.ui import Backdrop, Ui
 
 ROW_HEIGHT = 21.0
 WORRYING = 1e-4  # of the energy scale
+REDRAW_KEY = every_few_frames(phase=1)
 DECADES = 16  # that the error's bar spans
 
 
@@ -62,7 +63,10 @@ def _draw(ui: Ui, rect: Rect) -> None:
 
 
 def _shows_error(ui: Ui) -> bool:
-    return ui.state.details or EnergyBalance.of(ui.world.timeline).relative_error > WORRYING
+    def is_worrying() -> bool:
+        return EnergyBalance.of(ui.world.timeline).relative_error > WORRYING
+
+    return ui.state.details or ui.cache.get("error is worrying", REDRAW_KEY(ui), is_worrying)
 
 
 def _height(ui: Ui, width: float) -> float:
@@ -88,4 +92,4 @@ def _bar(ui: Ui, track: Rect, start: float, end: float, colour: Colour) -> None:
         ui.canvas.box(Rect(track.x + min(start, end) * track.width, track.y, length, track.height), colour, 2)
 
 
-PANEL = Panel(_draw, least_height=_height, redraw_key=every_few_frames(phase=1))
+PANEL = Panel(_draw, least_height=_height, redraw_key=REDRAW_KEY)

@@ -1,6 +1,7 @@
 """The scene's title, the clock, and on request how the run is being computed. It is always shown."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,7 @@ def _clock(world: World) -> str:
     return f"{fixed(world.time, 2)} s"
 
 
+@lru_cache(maxsize=2)  # a frame asks for them several times
 def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     theme = ui.theme
     world = ui.world

@@ -23,8 +23,10 @@ LONGEST_ARROW = 190.0
 
 def draw_marks(canvas: Canvas, camera: Camera, world: World) -> None:
     theme = theme_of(world.view)
-    bodies = member_bodies(camera, world, 0)
     draw_target(canvas, camera, theme, world)
+    if not (world.view.ellipse or world.view.arcs or world.view.arrows or world.simulation.hand):
+        return
+    bodies = member_bodies(camera, world, 0)
     if world.view.ellipse:
         draw_ellipse(canvas, camera, theme, world, bodies[-1].start, bodies[-1].end)
     if world.view.arcs:
