@@ -47,6 +47,7 @@ class Simulation:
         self.most_energy_given = self.initial_energies.kinetic
         self._spawn_copies()
         self._restart_solver()
+        self._note_edit()
 
     @property
     def count(self) -> int:
@@ -133,6 +134,7 @@ class Simulation:
         given = self.initial_energies.kinetic + self._rows[WORK_ROW, 0]
         self.most_energy_given = max(self.most_energy_given, given)
         self._restart_solver()
+        self._note_edit()
         # Edits book their energy as work, so the members' balances carry on, unless they were replaced.
         if not self.just_spawned and settings == (self.scene.solver, self.count):
             self.solver.watch = watch
@@ -254,6 +256,10 @@ class Simulation:
 
     def _count_as_work(self, energy_before: Array) -> None:
         self._rows[WORK_ROW] += self._energy() - energy_before
+
+    def _note_edit(self) -> None:
+        """The time and the sample's rows, for scales that hold until the next edit."""
+        self.after_edit = self._now, self._rows[:, self.solver.sample_columns]
 
     def _spawn_copies(self) -> None:
         """Replace the copies with fresh ones around the lead, which stays as it is."""

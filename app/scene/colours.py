@@ -8,7 +8,7 @@ from app.scene.readers import entries
 from app.scene.text.names import folded
 
 TRANSPARENT = "transparent"
-MOST_COLOURS = 32
+MOST_COLOURS = 12  # as many as a field in the window holds
 
 
 def colour(given: object) -> str:

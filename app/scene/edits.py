@@ -18,6 +18,7 @@ CONFLICTS = {
     "ensemble.spread": ("step", "offsets"),
     "ensemble.shape": ("offsets",),
     "ensemble.offsets": ("count", "step", "spread", "shape"),
+    "view.palette": ("colours",),
 }
 
 

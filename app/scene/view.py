@@ -10,6 +10,7 @@ from app.scene.table import setting
 THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
 DRAWN = ("both", "rods", "tips")  # of an ensemble
+COLOUR_BY = ("index", "speed", "angle", "energy", "flips")
 ARROWS = ("velocity", "force")
 
 
@@ -18,6 +19,9 @@ class View:
     theme: str = setting("dark", one_of(THEMES))
     background: str | None = setting(None, colour_readers.background)  # None is the theme's
     palette: str = setting("aurora", one_of(PALETTES))
+    colours: tuple[str, ...] = setting((), colour_readers.gradient)  # in place of the palette
+    colour_by: str = setting("index", one_of(COLOUR_BY))
+    lead: bool = setting(True, switch)
     draw: str = setting("both", one_of((*DRAWN, "map")))
     exposure: float = setting(1.0, quantity("", 0.01, 100))
     bloom: float = setting(1.0, quantity("", 0, 30))
@@ -34,6 +38,11 @@ class View:
     map_colour: str = setting("flip-time", one_of(("flip-time", "divergence")))
     map_seconds: float = setting(10.0, quantity("s", 0.01, 1000))
     ui_scale: float = setting(1.0, quantity("", 0.7, 2))
+
+    @property
+    def gradient(self) -> str:
+        """The user's own colours with spaces between them, or else the palette's name."""
+        return " ".join(self.colours) or self.palette
 
     @property
     def transparent(self) -> bool:

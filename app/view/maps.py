@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from app.instruments.angle_map import STEPS_PER_TURN, AngleCells
 from app.instruments.map import RankedMap
 from app.instruments.ranks import RANKS, ranks_of
-from app.view.palette import SHADES, palette_named
+from app.view.palette import SHADES, gilded, palette_named
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from app.view.theme import theme_named
@@ -112,7 +112,7 @@ def _rank_colours(palette: str) -> Pixels:
     contours = 1 - CONTOUR_DEPTH * np.sin(pi * CONTOURS * rank) ** 2
     light = np.interp(rank, [0, FADING_SHARE], [0.2, 1]) * contours
     light[0] = 0
-    return np.asarray(np.rint(dark + (colours - dark) * light[:, None]), np.uint8)
+    return np.asarray(np.rint(dark + (gilded(colours, light) - dark) * light[:, None]), np.uint8)
 
 
 @cache

@@ -1,20 +1,23 @@
-"""Palettes that colour members by index.
+"""Palettes: the named ones, and the user's own gradients.
 
-Each is a path through the Oklab colour space, cut into equal perceptual steps. All but `spectrum` rise
+A named one is a path through the Oklab colour space, cut into equal perceptual steps. All but `spectrum` rise
 steadily in lightness, so their order survives colour blindness.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from app.view.theme import Colour
+from app.view.light.light import GOLD, LIME
+from app.view.theme import Colour, from_hex
+from physics.arrays import Array
 
 Palette = NDArray[np.float32]  # SHADES rows of red, green and blue from 0 to 255, and a weight of 1
 
 SHADES = 256
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, modulo 1, put neighbours far apart
+INK_STRENGTH = 0.4  # a yellow ink has the hue of a light that is this dim
 
 # Lightness, chroma and hue in degrees.
 PATHS = {
@@ -37,29 +40,67 @@ CONES_TO_RGB = [
 ]
 
 
-@cache
+@lru_cache(maxsize=16)
 def palette_named(name: str, ink: bool = False) -> Palette:
-    """As `ink` it is darker."""
-    path = np.array(PATHS[name], float)
-    positions = np.linspace(0, len(path) - 1, 1024)
-    lightness, chroma, hue = (np.interp(positions, range(len(path)), column) for column in path.T)
-    if ink:
-        lightness = 0.8 * lightness - 0.03
-        chroma = 0.9 * chroma
-    lab = np.column_stack([lightness, chroma * np.cos(np.radians(hue)), chroma * np.sin(np.radians(hue))])
-    distance = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
-    equal_steps = distance.searchsorted(np.linspace(0, distance[-1], SHADES)).clip(max=len(lab) - 1)
-    cones = (lab[equal_steps] @ np.transpose(OKLAB_TO_CONES)) ** 3
-    linear = (cones @ np.transpose(CONES_TO_RGB)).clip(0, 1)
-    rgb = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return np.column_stack([255 * rgb, np.ones(SHADES)]).astype(np.float32)
+    """From a `View.gradient`. As `ink` a named one is darker, but the user's own colours stay as they are."""
+    if name in PATHS:
+        rgb = _from_oklab(_along_path(name, ink))
+        if ink:
+            rgb = gilded(rgb, INK_STRENGTH)
+    else:
+        stops = _to_oklab(np.array([from_hex(each) for each in name.split()], float))
+        rgb = _from_oklab(_interpolated(stops, SHADES))
+    return np.column_stack([rgb, np.ones(SHADES)]).astype(np.float32)
+
+
+def gilded(colours: ArrayLike, strength: ArrayLike) -> Array:
+    """For dimming to that strength. As in the tone map, a yellow then becomes gold and not olive."""
+    red, green, blue = np.moveaxis(np.asarray(colours, float), -1, 0)
+    above_gold = green - blue - GOLD * (red - blue)
+    below_lime = (LIME * (red - blue) - (green - blue)) * (1 - GOLD) / (LIME - 1)
+    yellow = np.minimum(above_gold, below_lime).clip(min=0)
+    return np.stack(np.broadcast_arrays(red, green - yellow * np.subtract(1, strength), blue), axis=-1)
 
 
 def shade(palette: Palette, share: float) -> Colour:
-    red, green, blue = palette[round(share * (SHADES - 1)), :3].round().astype(int).tolist()
+    return as_colour(palette[round(share * (SHADES - 1)), :3])
+
+
+def as_colour(channels: NDArray[np.floating]) -> Colour:
+    red, green, blue = channels.round().astype(int).tolist()
     return red, green, blue
 
 
 def distant_shades(indices: NDArray[np.integer]) -> NDArray[np.integer]:
     """A shade for each index, unlike those of its neighbours."""
     return np.array(indices * GOLDEN % 1 * SHADES, int)
+
+
+def _along_path(name: str, ink: bool) -> Array:
+    lightness, chroma, hue = _interpolated(np.array(PATHS[name], float), 1024).T
+    if ink:
+        lightness = 0.8 * lightness - 0.03
+        chroma = 0.9 * chroma
+    lab = np.column_stack([lightness, chroma * np.cos(np.radians(hue)), chroma * np.sin(np.radians(hue))])
+    distance = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
+    equal_steps = distance.searchsorted(np.linspace(0, distance[-1], SHADES)).clip(max=len(lab) - 1)
+    return lab.take(equal_steps, axis=0)
+
+
+def _interpolated(stops: Array, count: int) -> Array:
+    positions = np.linspace(0, len(stops) - 1, count)
+    return np.column_stack([np.interp(positions, range(len(stops)), column) for column in stops.T])
+
+
+def _from_oklab(lab: Array) -> Array:
+    cones = (lab @ np.transpose(OKLAB_TO_CONES)) ** 3
+    linear = (cones @ np.transpose(CONES_TO_RGB)).clip(0, 1)
+    rgb: Array = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return 255 * rgb
+
+
+def _to_oklab(colours: Array) -> Array:
+    rgb = colours / 255
+    linear = np.where(rgb < 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    cones = np.linalg.solve(CONES_TO_RGB, linear.T)
+    return np.asarray(np.linalg.solve(OKLAB_TO_CONES, np.cbrt(cones)).T, np.float64)

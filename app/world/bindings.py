@@ -102,6 +102,12 @@ def _cycled(key: str, choices: Sequence[object]) -> Callable[[World], Intent]:
     return cycle
 
 
+def _next_theme(world: World) -> Intent:
+    if world.view.background and not world.view.transparent:
+        return Say("Your own background chooses the theme. Empty it in the View tab first")
+    return _cycled("theme", THEMES)(world)
+
+
 def _toggle_animated_map(world: World) -> Intent:
     return Set("view.draw", None if world.view.draw == "map" else "map")
 
@@ -233,7 +239,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("F",), "Force arrows", toggled("arrows", "force")),
         Binding(("I",), "Inertia at the tip", _cycled("ellipse", (True, False))),
         Binding(("O",), "Next palette", _cycled("palette", PALETTES)),
-        Binding(("L",), "Light or dark", _cycled("theme", THEMES)),
+        Binding(("L",), "Light or dark", _next_theme),
         Binding(("Home",), "Undo zoom and pan", commands.ResetCamera()),
         Binding(("Ctrl+Up",), "Larger text", _ui_scale(1)),
         Binding(("Ctrl+Down",), "Smaller text", _ui_scale(-1)),

@@ -61,7 +61,7 @@ def _draw_region(axes: Axes, shell: Shell, theme: Theme) -> None:
 
 def _draw_crossings(axes: Axes, section: Section, scene: Scene, orbits: int, theme: Theme) -> None:
     shades = distant_shades(np.arange(orbits))
-    colours = palette_named(scene.view.palette, theme.ink)[shades, :3] / 255
+    colours = palette_named(scene.view.gradient, theme.ink)[shades, :3] / 255
     colours[0] = _rgb(theme.text if orbits > 1 else theme.accent)
     area = np.clip(40_000 / max(1, len(section.t)), 0.5, 9)
     k = section.drawn

@@ -69,7 +69,7 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
     segments = [_segment(list(group)) for _, group in groupby(samples, lambda sample: sample.counts)]
     return Traces(
         title=title_throughout([sample.scene for sample in samples]),
-        palette=run.scene.view.palette,
+        palette=run.scene.view.gradient,
         coordinates=mechanism.coordinates,
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),

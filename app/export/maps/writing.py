@@ -61,13 +61,13 @@ def _coloured_strips(store: TileStore, view: View, boundary: bool) -> Iterator[P
         for first in reversed(range(0, len(band), strip_height)):
             values = band[first : first + strip_height]
             if isinstance(quantity, FlipTimes):
-                pixels = flip_colours(values, quantiles, view.palette)
+                pixels = flip_colours(values, quantiles, view.gradient)
                 if boundary:
                     row = band_row + first
                     distances = boundary_distances(quantity, patch, slice(row, row + len(values)))
                     pixels = with_boundary(pixels, distances)
             else:
-                pixels = divergence_colours(values, quantiles, view.palette)
+                pixels = divergence_colours(values, quantiles, view.gradient)
             yield pixels[::-1]
 
 

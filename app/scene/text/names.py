@@ -6,7 +6,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
-OTHER_SPELLINGS = {"center": "centre", "color": "colour"}
+OTHER_SPELLINGS = {"center": "centre", "color": "colour", "colors": "colours", "colorby": "colourby"}
 
 
 @lru_cache(maxsize=1024)

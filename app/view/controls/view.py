@@ -1,11 +1,16 @@
 """What is shown, and how."""
 
+from app.scene.colours import TRANSPARENT
 from app.scene.panels import LARGE_PANELS, PANELS
-from app.scene.view import DRAWN, PALETTES, THEMES
-from app.view.widgets.button import choices
+from app.scene.view import COLOUR_BY, DRAWN, PALETTES, THEMES
+from app.view.rect import Rect
+from app.view.widgets.button import Button, choices
+from app.view.widgets.field import Field
 from app.view.widgets.form import Form, KeyLabel
+from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
+from app.world.commands import Set
 
 PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)
@@ -19,6 +24,8 @@ SIZES = {str(scale): f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.5, 2.0)}
 def view_tab(form: Form) -> None:
     _panels(form)
     _stage(form)
+    _copies(form)
+    _colours(form)
     _look(form)
     form.heading("Save")
     form.keys(KeyLabel("Ctrl+S", "Scene"), KeyLabel("S", "Picture"), KeyLabel("Ctrl+E", "Figures"))
@@ -61,15 +68,47 @@ def _stage(form: Form) -> None:
     form.quantity("view.zoom", "Zoom", view.zoom, "×", ZOOMS, "Magnification")
 
 
-def _look(form: Form) -> None:
+def _copies(form: Form) -> None:
     view = form.ui.world.view
-    form.heading("Look")
-    form.choice("view.theme", "", _titled(THEMES), view.theme, "Light suits a bright room")
-    form.choice("view.palette", "", _titled(PALETTES), view.palette, "The colours of the copies")
+    form.heading("Copies")
+    tip = "Outline the first pendulum among its copies, and draw its trail"
+    form.ui.add(
+        Button("view.lead", form.row(), "Show the lead", Set("view.lead", not view.lead), view.lead, tip=tip)
+    )
     form.choice("view.draw", "", _titled(DRAWN), view.draw, "What is drawn of the copies")
     form.quantity("view.exposure", "Brightness", view.exposure, "×", LIGHTS, "The brightness of the copies")
     form.quantity("view.bloom", "Glow", view.bloom, "×", BLOOMS, "The glow round their tips")
+
+
+def _colours(form: Form) -> None:
+    view = form.ui.world.view
+    form.heading("Colour the copies by")
+    tip = "What the colours mean, when there are more than eight copies"
+    form.choice("view.colour_by", "", _titled(COLOUR_BY), view.colour_by, tip)
+    draw_gradient(form.ui, form.row(10))
+    form.choice("view.palette", "", _titled(PALETTES), view.gradient, "The colours of the copies")
+    tip = "Type two or more colours, such as #ff0044 gold white"
+    form.ui.add(_colour_field("view.colours", form.labelled("Own colours"), " ".join(view.colours), tip))
+
+
+def _look(form: Form) -> None:
+    ui = form.ui
+    view = ui.world.view
+    form.heading("Look")
+    tip = "Light suits a bright room. A background of your own chooses for you"
+    form.choice("view.theme", "", _titled(THEMES), "light" if ui.theme.ink else "dark", tip)
+    field, button = form.labelled("Background").columns(2, 4)
+    tip = "Type a colour, such as #102040 or navy"
+    ui.add(_colour_field("view.background", field, "" if view.transparent else view.background or "", tip))
+    toggle = Set("view.background", None if view.transparent else TRANSPARENT)
+    tip = "For laying pictures and films over others"
+    ui.add(Button("view.transparent", button, "Transparent", toggle, view.transparent, tip=tip))
     form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), "The size of text and panels")
+
+
+def _colour_field(key: str, rect: Rect, text: str, tip: str) -> Field:
+    """An emptied one gives the default."""
+    return Field(key, rect, text, lambda typed: Set(key, typed.strip() or None), tip=tip)
 
 
 def _titled(names: tuple[str, ...]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from numba import float32, types
 from numpy.typing import NDArray
 
 from app.view.light.adding import Band, Columns, band_type, columns_type, sums_type
-from app.view.light.light import WHITE_HOT, Floats, Tones
+from app.view.light.light import GOLD, LIME, WHITE_HOT, Floats, Tones
 from app.view.raster.shapes import Pixels, clamp, pixels_type
 from physics.compiled.float4 import add4, load4, splat4
 from physics.compiled.kernel import inline, kernel
@@ -94,6 +94,14 @@ def _fill(array: NDArray[np.generic], value: int) -> None:
 
 
 @inline
+def _yellowness(red: float, green: float) -> float:
+    """The green that a yellow has beyond gold, which would look olive when dim. Both are less the blue."""
+    below_lime = (float32(LIME) * red - green) * float32((1 - GOLD) / (LIME - 1))
+    excess: float = max(float32(0), min(green - float32(GOLD) * red, below_lime))
+    return excess
+
+
+@inline
 def _tone_map(pixels: Pixels, sums: Floats, tones: Tones) -> None:
     """`sums` is flat, with four numbers for each pixel."""
     one = float32(1)
@@ -103,15 +111,17 @@ def _tone_map(pixels: Pixels, sums: Floats, tones: Tones) -> None:
     clearness = float32(255) - tones.background[3]
     for x in range(len(pixels)):
         weight = sums[4 * x + 3] + float32(1e-12)
-        # The square root stands for the screen's gamma. Hue is kept until the light is very strong.
+        # The square root stands for the screen's gamma. Only very strong light loses its colour.
         # strength = sqrt(weight / (weight + 1)), and weight / (weight + WHITE_HOT) of it is the hot colour.
         common = one / (np.sqrt(weight * (weight + one)) * (weight + float32(WHITE_HOT)))
         own = common * float32(WHITE_HOT)
         heat = common * weight * weight
         strength = own * weight + heat
         rest = one - strength
-        red = np.int32(own * sums[4 * x] + heat * hot[0] + rest * background[0] + half)
-        green = np.int32(own * sums[4 * x + 1] + heat * hot[1] + rest * background[1] + half)
-        blue = np.int32(own * sums[4 * x + 2] + heat * hot[2] + rest * background[2] + half)
+        red_sum, green_sum, blue_sum = sums[4 * x], sums[4 * x + 1], sums[4 * x + 2]
+        green_sum -= rest * _yellowness(red_sum - blue_sum, green_sum - blue_sum)
+        red = np.int32(own * red_sum + heat * hot[0] + rest * background[0] + half)
+        green = np.int32(own * green_sum + heat * hot[1] + rest * background[1] + half)
+        blue = np.int32(own * blue_sum + heat * hot[2] + rest * background[2] + half)
         alpha = np.int32(float32(255.5) - rest * clearness)
         pixels[x] = alpha << 24 | red << 16 | green << 8 | blue

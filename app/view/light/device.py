@@ -14,6 +14,8 @@ from app.errors import Failure
 from app.view.light.light import (
     COLUMNS,
     FILLED_GAP,
+    GOLD,
+    LIME,
     OPEN_GAP,
     PHASE_STEP,
     PHASES,
@@ -41,6 +43,8 @@ const SMALL_DOT = {SMALL_DOT};
 const FILLED_GAP = {FILLED_GAP};
 const OPEN_GAP = {OPEN_GAP};
 const WHITE_HOT = {WHITE_HOT};
+const GOLD = {GOLD};
+const LIME = {LIME};
 """
 SOURCES = ("light.wgsl", "sheets.wgsl")
 SHADERS = ("add_dots", "add_glow_dots", "add_lines", "add_sheets", "blur_rows", "blur_columns", "develop")

@@ -26,6 +26,9 @@ OPEN_GAP = 12.0
 
 SMALL_DOT = 1.25  # up to this radius, a dot is shared between just four pixels
 WHITE_HOT = 22.0  # the weight at which a colour is half-way to the hottest
+# Hues, as (green - blue) / (red - blue). As light dims, those between these turn towards the first.
+GOLD = 0.45
+LIME = 2.0
 PHASE_STEP = 40_503  # its multiples, modulo PHASES, put neighbours far apart
 PHASES = 2**16
 

@@ -196,7 +196,11 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
     let light = sums_at(id.x) / PIXEL_STEPS + glow_at(pixel % job.width, job.top + pixel / job.width);
     let weight = light.a + 1e-12;
     let strength = sqrt(weight / (weight + 1.0));
-    let tint = mix(255.0 * light.rgb / weight, job.hot.rgb, weight / (weight + WHITE_HOT));
+    let over_blue = light.rg - light.b;
+    let below_lime = (LIME * over_blue.r - over_blue.g) * (1.0 - GOLD) / (LIME - 1.0);
+    let yellowness = max(0.0, min(over_blue.g - GOLD * over_blue.r, below_lime));
+    let gilded = light.rgb - vec3f(0.0, (1.0 - strength) * yellowness, 0.0);
+    let tint = mix(255.0 * gilded / weight, job.hot.rgb, weight / (weight + WHITE_HOT));
     let colour = select(mix(job.background, vec4f(tint, 255.0), strength), job.hot, atomicLoad(&pixels[id.x]) != 0u);
     atomicStore(&pixels[id.x], pack4x8unorm(colour.bgra / 255.0));
 }

@@ -72,7 +72,7 @@ def _curves(ui: Ui, room: Rect, divergence: Divergence, copies: Array) -> Plot:
     # Thinning on a grid fixed in time keeps the curves from shimmering as they grow.
     _, firsts = np.unique(np.floor((t - start) * POINTS / span), return_index=True)
     kept = np.append(firsts, -1)
-    palette = palette_named(ui.world.view.palette, ui.theme.ink)
+    palette = palette_named(ui.world.view.gradient, ui.theme.ink)
     for k, curve in enumerate(curves, 1):
         plot.line(t[kept], curve[kept], shade(palette, 1 - k / len(curves)))
     if not curves.size:

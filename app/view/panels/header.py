@@ -10,18 +10,21 @@ from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
 from app.scene.solver import SolverSettings
 from app.view.numbers import fixed, scientific, step_text
-from app.view.palette import palette_named, shade
+from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.stage.members import FEW
+from app.view.stage.colouring import colour_legend
+from app.view.stage.members import FEW, member_palette
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button
+from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.nouns import counted
 from app.world.world import World
 
+SCALE_WIDTH = 190.0
 DETAILS = "Show the solver's method and step, and the error in the energy"
 
 
@@ -31,6 +34,7 @@ class HeaderLine(NamedTuple):
     colour: Colour
     height: float
     bold: bool = False
+    scale_end: str = ""  # if given, the members' colours run from the text to this
 
 
 def _caption(ui: Ui) -> Caption:
@@ -81,9 +85,12 @@ def _solver_text(world: World) -> str:
 
 
 def _legend(ui: Ui) -> list[HeaderLine]:
-    """Which colour is which, while the copies are few enough to tell apart."""
+    """What the colours mean, or which is which while the copies are few enough to tell apart."""
     world = ui.world
     count = world.simulation.count
+    if count > FEW and (legend := colour_legend(world)):
+        line = HeaderLine(f"Colour: {legend.meaning}", SMALL, ui.theme.muted, 16)
+        return [line, line._replace(text=legend.low, scale_end=legend.high)]
     if not 1 < count <= FEW:
         return []
     ensemble = world.simulation.scene.ensemble
@@ -91,7 +98,7 @@ def _legend(ui: Ui) -> list[HeaderLine]:
     offsets = np.abs(displacements).max(axis=0).tolist()
     offsets += [TWIN_GAP * k for k in range(1, world.simulation.twins + 1)]
     names = ["the lead", *(f"started {scientific(offset).replace('.0e', 'e')} away" for offset in offsets)]
-    palette = palette_named(world.view.palette, ui.theme.ink)
+    palette = member_palette(world)
     return [
         HeaderLine(f"● {name}", SMALL, mix(shade(palette, 1 - k / (count - 1)), ui.theme.text, 0.2), 15)
         for k, name in enumerate(names)
@@ -116,12 +123,22 @@ def _draw(ui: Ui, rect: Rect) -> None:
     for line in _lines(ui, inner.width):
         middle = y + line.height / 2
         ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
+        if line.scale_end:
+            _draw_scale(ui, line, Rect(inner.x, y, min(inner.width, SCALE_WIDTH), line.height))
         if line.size == TITLE:
             button = Rect(rect.right - 62, middle - 11, 62, 22)
             ui.add(
                 DetailsButton("details", button, "Details", None, ui.state.details, flat=True, tip=DETAILS)
             )
         y += line.height
+
+
+def _draw_scale(ui: Ui, line: HeaderLine, rect: Rect) -> None:
+    canvas = ui.canvas
+    end_width = canvas.text(line.scale_end, rect.right, rect.centre[1], line.colour, line.size, "right")
+    _, rect = rect.cut_left(canvas.text_width(line.text, line.size), 6)
+    _, rect = rect.cut_right(end_width, 6)
+    draw_gradient(ui, rect)
 
 
 def _height(ui: Ui, width: float) -> float:

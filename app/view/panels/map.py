@@ -139,7 +139,7 @@ def _chart(ui: Ui, room: Rect, patch: Patch, ranked: RankedMap | None) -> None:
     plot = square_plot(ui, room, _axis(patch, origin, 0), _axis(patch, origin, 1))
     area = plot.area
     if ranked:
-        palette = ui.world.view.palette
+        palette = ui.world.view.gradient
         picture = ui.cache.get("map", (ranked, palette), lambda: map_picture(ranked, palette))
         ui.canvas.paste(reframed(picture, ranked.patch, patch), area)
         colour_bar(ui, Rect(area.x, area.bottom + 24, area.width, 8), ranked)

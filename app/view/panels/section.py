@@ -100,12 +100,12 @@ class SectionPlot:
         ui = self.ui
         view = ui.world.view
         side = round(self.plot.area.width * ui.canvas.unit)
-        key = self.shell, side, view.theme, view.palette
+        key = self.shell, side, view.theme, view.gradient
         dots = ui.cache.get("section", key, lambda: Dots(self._allowed_region(side)))
         size = max(1, round(ui.canvas.unit))
         if section:
             new = slice(dots.count, min(len(section.t), dots.count + DOTS_PER_FRAME))
-            colours = palette_named(view.palette, ui.theme.ink)[distant_shades(section.orbit[new]), :3]
+            colours = palette_named(view.gradient, ui.theme.ink)[distant_shades(section.orbit[new]), :3]
             self._add_dots(dots.picture, section.q[new], section.p2[new], packed(colours), size)
             dots.count = new.stop
         picture = dots.picture.copy()

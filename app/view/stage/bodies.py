@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from app.view.canvas import Canvas
+from app.view.palette import SHADES, as_colour, gilded
 from app.view.stage.camera import Camera
 from app.view.theme import WHITE, Colour, Theme, mix
 from physics.arrays import Array
@@ -69,9 +71,14 @@ def draw_bob(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour) -> 
     centre = body.centre
     radius = body.radius
     if not theme.ink:
-        canvas.disc(centre, 1.5 * radius, colour, 0.4, soft=3 * radius)
+        canvas.disc(centre, 1.5 * radius, _halo_colour(colour), 0.4, soft=3 * radius)
     canvas.disc(centre, radius, colour)
     canvas.disc(centre - 0.25 * radius, 0.4 * radius, WHITE, 0.55, soft=0.8 * radius)
+
+
+@lru_cache(maxsize=SHADES)
+def _halo_colour(colour: Colour) -> Colour:
+    return as_colour(gilded(colour, 0.2))
 
 
 def draw_hub(canvas: Canvas, theme: Theme, at: Array, radius: float) -> None:

@@ -5,16 +5,15 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.view.canvas import with_alpha
 from app.view.light import processor
 from app.view.light.light import AMOUNT, COLUMNS, NO_SHEETS, Dots, Floats, Glow, Light, Lines, Marks, Tones
-from app.view.palette import SHADES
 from app.view.stage import joining
 from app.view.stage.camera import Camera
+from app.view.stage.colouring import Shades, member_shades
 from app.view.stage.lighting import Lighting
-from app.view.stage.members import member_palette, members_in_line
+from app.view.stage.members import member_palette, members_in_line, present_members
 from app.view.stage.placing import MarkSet, add_instant, add_points
 from app.view.theme import theme_of
 from app.world.world import World
@@ -56,14 +55,12 @@ class Exposure:
 
     def add(self, world: World) -> None:
         """The next instant."""
-        rows = world.timeline.ensemble.rows
-        if rows is None:
-            rows = world.timeline.sample_rows
+        rows, members = present_members(world)
         stride = self._lighting.tip_stride(rows.shape[1])
         self._in_line = (
             ceil(members_in_line(world) / stride) if rows.shape[1] == world.simulation.count else 0
         )
-        rows = rows[:, ::stride]
+        rows, members = rows[:, ::stride], members[::stride]
         subject = world.mechanism.parts, rows.shape[1], world.view.draw
         if self._instants and (subject != self._subject or not self._blur.spans):
             self._start_sharp()
@@ -71,7 +68,7 @@ class Exposure:
             self._subject = subject
             self._plan_tips(world, rows.shape[1])
             self._plan_rods(world, rows.shape[1])
-        self._place(world, rows)
+        self._place(world, rows, member_shades(world, rows, members))
         self._instants += 1
 
     def light(self, world: World) -> Light:
@@ -111,8 +108,7 @@ class Exposure:
         self._blur = LightBlur()
         self._instants = 0
 
-    def _place(self, world: World, rows: Array) -> None:
-        shades = _index_shades(rows.shape[1])
+    def _place(self, world: World, rows: Array, shades: Shades) -> None:
         common = world.mechanism, world.time, self._camera, self._instants
         if self._rod_members is None:
             add_instant([*self._tip_sets, *self._rod_sets], rows, shades, *common)
@@ -179,11 +175,6 @@ class Exposure:
         marks = np.concatenate([dots[::every], curve[::every] if bloom else dots])
         marks *= np.array([1 / cell] * 4 + [1, bloom * GLOW * every / cell**2], np.float32)
         return Glow(marks, cell, _gaussian(GLOW_DEVIATION * GLOW_CELL * unit / cell))
-
-
-@lru_cache(maxsize=2)
-def _index_shades(count: int) -> NDArray[np.uint8]:
-    return np.linspace(0, SHADES - 1, count).astype(np.uint8)
 
 
 def _rod_thickness(count: int) -> float:

@@ -1,12 +1,35 @@
 """How an ensemble's members are shown: a few as solid bodies, or many as light."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
+from app.run.simulation import Members
 from app.view.palette import Palette, palette_named, shade
 from app.view.theme import Colour, theme_of
 from app.world.world import World
+from physics.arrays import Array
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
+
+
+class MemberRows(NamedTuple):
+    rows: Array
+    members: Members
+
+
+def present_members(world: World) -> MemberRows:
+    """All of them, or only the sample while the others catch up."""
+    rows = world.timeline.ensemble.rows
+    if rows is None:
+        return MemberRows(world.timeline.sample_rows, world.simulation.members)
+    return MemberRows(rows, _every_member(rows.shape[1]))
+
+
+@lru_cache(maxsize=1)
+def _every_member(count: int) -> Members:
+    return np.arange(count)
 
 
 def drawn_as_light(world: World) -> bool:
@@ -14,7 +37,7 @@ def drawn_as_light(world: World) -> bool:
 
 
 def member_palette(world: World) -> Palette:
-    return palette_named(world.view.palette, theme_of(world.view).ink)
+    return palette_named(world.view.gradient, theme_of(world.view).ink)
 
 
 def solid_tints(world: World) -> list[Colour | None]:

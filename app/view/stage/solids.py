@@ -36,7 +36,7 @@ def draw_solids(
 ) -> None:
     """The lead is in front. Among many copies it fades to an outline, so that it hides none of them."""
     theme = theme_of(world.view)
-    if solidity < 1:
+    if solidity < 1 and (world.view.lead or lit_part is not None):
         _draw_outline(canvas.faded(1 - solidity), theme, solids[0], lit_part)
     if solidity > 0:
         members = list(enumerate(zip(solids, solid_tints(world), strict=False)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.run.history import Jump
 from app.view.canvas import Canvas
-from app.view.palette import SHADES, Palette
+from app.view.palette import SHADES, Palette, gilded
 from app.view.stage.camera import Camera
 from app.view.stage.members import member_palette, solid_tints
 from app.view.stage.solids import member_bodies
@@ -22,6 +22,8 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
     if not world.view.trails:
         return
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
+        if member == 0 and not world.view.lead:
+            continue
         trail = _smoothed(_trail(camera, world, member))
         if solidity < 1:
             _draw(canvas, trail, theme_of(world.view).text, 1.6, 0.3 * (1 - solidity))
@@ -48,7 +50,9 @@ def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, 
     strength = trail[:, 2].clip(0, 1)
     taper = strength**1.5
     paint = colour if isinstance(colour, tuple) else colour[(taper * (SHADES - 1)).astype(int), :3]
-    canvas.polyline(trail[:, 0], trail[:, 1], width * (0.2 + 0.8 * taper), paint, opacity * strength**0.8)
+    opacities = opacity * strength**0.8
+    widths = width * (0.2 + 0.8 * taper)
+    canvas.polyline(trail[:, 0], trail[:, 1], widths, gilded(paint, opacities), opacities)
 
 
 def _smoothed(trail: Array) -> Array:

@@ -25,7 +25,7 @@ def colour_bar(ui: Ui, bar: Rect, ranked: RankedMap) -> None:
     elif bar.width >= 40:
         colours_of = flip_colours if flips else divergence_colours
         shares = np.linspace(0, 1, round(bar.width * canvas.unit))
-        colours = colours_of(shares, np.linspace(0, 1, len(ranked.quantiles)), ui.world.view.palette)
+        colours = colours_of(shares, np.linspace(0, 1, len(ranked.quantiles)), ui.world.view.gradient)
         canvas.paste(np.tile(packed(colours), (round(bar.height * canvas.unit), 1)), bar)
         _values(ui, bar, ranked.quantiles)
 
