@@ -1,8 +1,14 @@
 """What `swinglab render` says and does about an ensemble's burst."""
 
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from math import inf
+
 from app.cli.options import read_seconds, seconds_after
 from app.cli.status import say
 from app.film.burst import burst_time, latest_burst, settings_for_burst
+from app.film.plan import FilmPlan
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.take.take import Take
@@ -12,13 +18,41 @@ from physics.errors import Runaway
 EARLIEST_BURST = 0.01  # seconds after the start
 LEAST_HORIZON = 30.0  # seconds, so that a short draft still tells when the burst will come
 
+FILM_TIME = re.compile(r"\s*film\s*=(.*)", re.IGNORECASE)
 
-def bursting_at(source: Scene | Take, text: str) -> Scene:
-    """The scene, with its ensemble set to burst at the time that was typed."""
-    time = read_seconds(text, "--burst-at", EARLIEST_BURST)
-    if not isinstance(source, Scene):
-        raise SceneError("--burst-at", "needs a scene, since a take's motion is fixed", text)
-    scene = source
+
+def bursting_at(plan: FilmPlan, text: str, own_texts: Collection[str]) -> FilmPlan:
+    """The plan of a scene, with its ensemble set to burst at the time that was typed.
+
+    A spread meets a time only roughly, so the film's start moves to meet a time of the film exactly.
+    `own_texts` says which of the title and the description the user has written.
+    """
+    film_time = FILM_TIME.fullmatch(text)
+    seconds = read_seconds(film_time[1] if film_time else text, "--burst-at", EARLIEST_BURST)
+    time = plan.moment(seconds * plan.fps) if film_time else seconds
+    try:
+        scene = _with_burst(plan.take.scene, time, text)
+    except SceneError as error:
+        if film_time:
+            error.add_note(
+                f"{seconds:g} s into the film is {time:.3g} s of the scene. Keyframes of speed change that."
+            )
+        raise
+    scene = scene.written_for(scene.setting_values, own_texts)
+    plan = replace(plan, take=Take(scene))
+    if not film_time:
+        return plan
+    burst = burst_time(scene, _horizon(scene, time))
+    if burst == inf:
+        raise SceneError("--burst-at", "no spread makes this ensemble burst near that time", text)
+    plan = plan.showing(burst, at=seconds)
+    if abs(plan.skipped) >= 0.005:
+        way = "later" if plan.skipped > 0 else "earlier"
+        say(f"The film starts {abs(plan.skipped):.2f} s {way}, so that the burst is on time")
+    return plan
+
+
+def _with_burst(scene: Scene, time: float, text: str) -> Scene:
     seconds_after(scene.t, time, "--burst-at", text, EARLIEST_BURST)
     if time > latest_burst(scene):
         raise SceneError("--burst-at", f"must be at most {latest_burst(scene):g} s in this scene", text)
@@ -32,8 +66,9 @@ def bursting_at(source: Scene | Take, text: str) -> Scene:
     return scene
 
 
-def report_burst(scene: Scene, until: float, mention_option: bool) -> None:
-    horizon = min(max(until, scene.t + LEAST_HORIZON), latest_burst(scene))
+def report_burst(plan: FilmPlan, is_still: bool, mention_option: bool) -> None:
+    scene = plan.take.scene
+    horizon = _horizon(scene, plan.until)
     try:
         time = burst_time(scene, horizon)
     except Runaway:
@@ -41,5 +76,18 @@ def report_burst(scene: Scene, until: float, mention_option: bool) -> None:
     if time == scene.t:
         return  # an ensemble that starts spread out has no burst
     outcome = f"bursts at {time:.1f} s" if time <= horizon else f"has not burst by {horizon:g} s"
+    if time <= horizon and not is_still:
+        outcome += f" of the scene, {_place_in_film(plan, time)}"
     hint = ". --burst-at chooses the time" if mention_option else ""
     say(f"The ensemble {outcome}{hint}")
+
+
+def _horizon(scene: Scene, time: float) -> float:
+    return min(max(time, scene.t + LEAST_HORIZON), latest_burst(scene))
+
+
+def _place_in_film(plan: FilmPlan, time: float) -> str:
+    seconds = plan.seconds_to(time)
+    if seconds < 0:
+        return "before the film starts"
+    return "after the film ends" if seconds > plan.seconds else f"{seconds:.2f} s into the film"

@@ -1,12 +1,10 @@
 """`swinglab render`."""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import closing, contextmanager
-from functools import partial
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,7 +15,6 @@ from app.cli.options import (
     UseGpu,
     check_output,
     read_seconds,
-    read_size,
     read_whole,
     replaceable_files,
     seconds_after,
@@ -25,27 +22,22 @@ from app.cli.options import (
 from app.cli.progress import progress
 from app.cli.source import SourceArgument, open_source
 from app.cli.status import report_saved, say, warn
-from app.files import Draft, Replaceable, Saved
-from app.interruptions import hold_interruptions, interruptibly
+from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
+from app.scene.limits import LONGEST_DURATION
 
 if TYPE_CHECKING:
-    from app.export.pictures import Pixels
-    from app.film.renderer import FilmPlan, Renderer
+    from app.film.plan import FilmPlan
+    from app.film.renderer import Renderer
+    from app.scene.scene import Scene
+    from app.view.light.gpu import Gpu
+    from app.world.take.take import Take
 
-T = TypeVar("T")
-
-SUFFIXES = (".mp4", ".webm", ".gif", ".png")
+SUFFIXES = (".mp4", ".mov", ".webm", ".gif", ".png")
 DEFAULT_SECONDS = 20.0
-MOST_FPS = 240
 MOST_FRAMES = 10_000_000
 
 PIXEL_BYTES = 8  # the least memory that each pixel takes, in any format
-
-
-class Rendered(NamedTuple):
-    outputs: list[Saved]
-    message: str
 
 
 def render(
@@ -54,7 +46,8 @@ def render(
         str,
         typer.Option(
             "--output", "-o", metavar="FILE",
-            help="An .mp4, .webm or .gif; a .png of the moment T; or numbered pictures, as frame-%04d.png.",
+            help="An .mp4, .mov (ProRes 4444), .webm or .gif; a .png of the moment T; "
+            "or numbered pictures, as frame-%04d.png.",
         ),
     ],
     until: Annotated[
@@ -63,20 +56,33 @@ def render(
     start: Annotated[
         str | None, typer.Option("--from", metavar="T", help="Where to begin. [default: the start]")
     ] = None,
+    duration: Annotated[
+        str | None, typer.Option(metavar="S", help="The film's own length in seconds, in place of --until.")
+    ] = None,
     size: Annotated[
         str | None,
         typer.Option(metavar="WxH", help="Or 720p to 8k. [default: 1920x1080; 640x360 for a GIF or draft]"),
     ] = None,
     fps: Annotated[
-        str | None, typer.Option(metavar="N", help="Frames a second. [default: 60; 25 for a GIF or draft]")
+        str | None,
+        typer.Option(
+            metavar="N", help="Frames a second, as 24 or 29.97. [default: 60; 25 for a GIF or draft]"
+        ),
     ] = None,
     quality: Annotated[str, typer.Option(metavar="Q", help="From 0, the smallest file, to 100.")] = "80",
+    audio: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Sound, cut to the film's length and faded out.")
+    ] = None,
     draft: Annotated[
         bool, typer.Option("--draft", help="A quick look: small, with no motion blur and a sample of rods.")
     ] = False,
     burst_at: Annotated[
         str | None,
-        typer.Option(metavar="T", help="Choose the spread so that the ensemble bursts at this time."),
+        typer.Option(
+            metavar="T",
+            help="Choose the spread so that the ensemble bursts at this simulated time. "
+            "Write film=8 for 8 s into the film.",
+        ),
     ] = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
@@ -85,12 +91,13 @@ def render(
     """Make a film or a picture of a scene or a take, with no display.
 
     --from and --until are simulated seconds of a scene, and seconds of a take as it was performed.
-    They are never seconds of the film, which keyframes of speed make longer or shorter.
+    --duration is in seconds of the film, which keyframes make longer or shorter.
 
     \b
     Examples:
       swinglab render thousand --until 20 -o burst.mp4
       swinglab render thousand --from 9 --until 16 --size 1080x1920 -o upright.mp4
+      swinglab render thousand --duration 15 --burst-at film=4 --fps 29.97 -o edit.mov
       swinglab render hundred-thousand --until 13 --size 3840x2160 -o poster.png
       swinglab render throw.take -o throw.gif --set view.palette=ember
     """
@@ -98,81 +105,90 @@ def render(
     replaceable = replaceable_files(force, path)
     suffix = path.suffix.lower()
     small = draft or suffix == ".gif"
-    default_size = "640x360" if small else "1920x1080"
-    width, height = read_size(default_size if size is None else size, "--size")
-    if suffix in (".mp4", ".webm") and (width % 2 or height % 2):
-        raise SceneError("--size", f"the width and height of {suffix} video must be even numbers", size)
-    default_fps = "25" if small else "60"
-    rate = read_whole(default_fps if fps is None else fps, "--fps", 1, MOST_FPS)
     quality_level = read_whole(quality, "--quality", 0, 100)
-    first = None if start is None else read_seconds(start, "--from")
-    last = None if until is None else read_seconds(until, "--until")
+    length = None if duration is None else read_seconds(duration, "--duration")
+    if length is not None and until is not None:
+        raise SceneError("--duration", "and --until both say where the film ends; give only one", duration)
 
     from app.cli.burst import bursting_at, report_burst
-    from app.film.gif import RATES
-    from app.film.renderer import FilmPlan, Renderer
+    from app.cli.render_options import open_audio, read_film_size, read_fps
+    from app.cli.render_output import write_film, write_sequence, write_still
+    from app.film.plan import FilmPlan
+    from app.film.renderer import Renderer
     from app.film.writing import NUMBER
     from app.instruments.angle_map import map_dynamics
     from app.run.build import SceneDynamics
     from app.scene.scene import Scene
     from app.scene.storage import texts_set_by
-    from app.view.light.gpu import Gpu
-    from app.view.stage.members import FEW
     from app.world.take.take import Take
 
-    if suffix == ".gif" and rate not in RATES:
-        raise SceneError("--fps", "a GIF's rate must divide 100 and be at most 50; use 25 or 50", fps)
+    default_size = "640x360" if small else "1920x1080"
+    picture_size = read_film_size(default_size if size is None else size, suffix)
+    default_fps = "25" if small else "60"
+    rate = read_fps(default_fps if fps is None else fps, suffix)
     source = open_source(source_name, overrides)
-    origin = source.start if isinstance(source, Take) else source.t
-    if first is None:
-        first = origin
-    if last is None:
-        last = origin + (source.seconds if isinstance(source, Take) else DEFAULT_SECONDS)
-    seconds_after(origin, first, "--from", start)
-    seconds_after(origin, last, "--until", until)
-    if first > last:
-        raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
+    take = source if isinstance(source, Take) else Take(source)
+    first, last = _read_span(source, start, until, open_ended=length is not None)
+    plan = FilmPlan(take, first, last, picture_size, rate, draft)
     if burst_at is not None:
-        source = bursting_at(source, burst_at)
-        source = source.written_for(source.setting_values, texts_set_by(overrides or ()))
+        if isinstance(source, Take):
+            raise SceneError("--burst-at", "needs a scene, since a take's motion is fixed", burst_at)
+        plan = bursting_at(plan, burst_at, texts_set_by(overrides or ()))
+    if length is not None:
+        plan = plan.lasting(length)
     if isinstance(source, Scene) and source.view.draw == "map":
         with analysis_errors(source_name):
             map_dynamics(SceneDynamics.of(source))  # refuses a scene that has no such map
-    take = source if isinstance(source, Take) else Take(source)
-    plan = FilmPlan(take, first, last, (width, height), rate, draft)
     is_still = suffix == ".png" and not NUMBER.search(path.name)
-    if not is_still:
-        _check_frame_count(plan)
+    _check_length(plan, is_still)
     _check_memory(plan, is_still)
     if suffix == ".png" and not is_still:
         existing = [check_output(each, (), force, "-o") for each in _existing_pictures(path, plan.frames)]
         replaceable = replaceable_files(force, *existing)
-    gpu = Gpu(use_gpu, lambda message: warn(f"{message}."))
-    if gpu.insisted:
-        gpu.open()
-    elif take.scene.ensemble.count > FEW:
-        gpu.start_opening()
-    if isinstance(source, Scene) and source.ensemble.count > 1:
-        report_burst(source, last, mention_option=burst_at is None)
-
-    renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=gpu)
-    _reach_start(renderer, last if is_still else first)
-    hold_interruptions()
-    if is_still:
-        written = _write_still(renderer, path, replaceable)
-    elif suffix == ".png":
-        written = _write_sequence(renderer, path, replaceable)
-    else:
-        written = _write_film(renderer, path, quality_level, replaceable)
+    with nullcontext() if audio is None else closing(open_audio(audio, suffix, plan)) as sound:
+        renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=_start_gpu(plan, use_gpu))
+        if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1:
+            report_burst(plan, is_still, mention_option=burst_at is None)
+        _reach_start(renderer, plan.until if is_still else plan.moment(0))
+        hold_interruptions()
+        if is_still:
+            written = write_still(renderer, path, replaceable)
+        elif suffix == ".png":
+            written = write_sequence(renderer, path, replaceable)
+        else:
+            written = write_film(renderer, path, quality_level, sound, replaceable)
     if renderer.replay.correction_message:
         say(renderer.replay.correction_message)
     report_saved(written.outputs, written.message)
 
 
-def _check_frame_count(plan: "FilmPlan") -> None:
-    if not 1 <= plan.frames <= MOST_FRAMES:
-        made = f"from {plan.start:g} s at {plan.fps} frames a second makes {plan.frames:,} frames"
-        raise SceneError("--until", f"{made}, and a film has from 1 to {MOST_FRAMES:,}", plan.until)
+def _read_span(
+    source: "Scene | Take", start: str | None, until: str | None, open_ended: bool
+) -> tuple[float, float]:
+    """The first and the last moment. With an open end, the last is left for --duration to settle."""
+    from app.world.take.take import Take
+
+    origin = source.start if isinstance(source, Take) else source.t
+    first = origin if start is None else read_seconds(start, "--from")
+    seconds_after(origin, first, "--from", start)
+    if open_ended:
+        return first, first
+    seconds = source.seconds if isinstance(source, Take) else DEFAULT_SECONDS
+    last = origin + seconds if until is None else read_seconds(until, "--until")
+    seconds_after(origin, last, "--until", until)
+    if first > last:
+        raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
+    return first, last
+
+
+def _check_length(plan: "FilmPlan", is_still: bool) -> None:
+    option, value = ("--until", plan.until) if plan.duration is None else ("--duration", plan.duration)
+    if plan.until > plan.take.start + LONGEST_DURATION:
+        raise SceneError(option, f"would run the scene for more than {LONGEST_DURATION:g} s", value)
+    if not is_still and not 1 <= plan.frames <= MOST_FRAMES:
+        rate = f"{float(plan.fps):.5g} frames a second"
+        made = f"from {plan.moment(0):g} s at {rate} makes {max(0, plan.frames):,} frames"
+        raise SceneError(option, f"{made}, and a film has from 1 to {MOST_FRAMES:,}", value)
 
 
 def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
@@ -201,6 +217,18 @@ def _check_memory(plan: "FilmPlan", is_still: bool) -> None:
     check_fits(needed, "--size", f"{width}x{height}", "use a smaller picture")
 
 
+def _start_gpu(plan: "FilmPlan", use_gpu: bool | None) -> "Gpu":
+    from app.view.light.gpu import Gpu
+    from app.view.stage.members import FEW
+
+    gpu = Gpu(use_gpu, lambda message: warn(f"{message}."))
+    if gpu.insisted:
+        gpu.open()
+    elif plan.take.scene.ensemble.count > FEW:
+        gpu.start_opening()
+    return gpu
+
+
 def _reach_start(renderer: "Renderer", moment: float) -> None:
     from app.world.world import TICKS_PER_SECOND
 
@@ -208,61 +236,3 @@ def _reach_start(renderer: "Renderer", moment: float) -> None:
     first = take.start - take.first_tick / TICKS_PER_SECOND  # what leads up to a take is run through too
     with progress("Reaching the start", moment, show=moment - first > 1, start=first) as reached:
         renderer.advance_to(moment, reached)
-
-
-def _write_still(renderer: "Renderer", path: Path, replaceable: Replaceable) -> Rendered:
-    from app.export.pictures import save_picture
-
-    pixels = interruptibly(lambda: renderer.still(renderer.plan.until))
-    saved = save_picture(pixels, path, renderer.comment, replaceable=replaceable)
-    return Rendered([saved], f"Saved {path}")
-
-
-def _write_sequence(renderer: "Renderer", pattern: Path, replaceable: Replaceable) -> Rendered:
-    from app.export.pictures import png_of
-    from app.film.writing import numbered, save_sequence
-
-    count = renderer.plan.frames
-    with _rendering(renderer, partial(png_of, comment=renderer.comment, quickly=True)) as pictures:
-        displaced = save_sequence(pictures, pattern, replaceable)
-    return Rendered(displaced, f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
-
-
-def _write_film(renderer: "Renderer", path: Path, quality: int, replaceable: Replaceable) -> Rendered:
-    from app.export.video import playback_warning
-    from app.film.formats import prepare_encoder
-    from app.film.writing import save_film
-
-    count = renderer.plan.frames
-    suffix = path.suffix.lower()
-    if suffix == ".mp4" and (warning := playback_warning(renderer.plan.size, renderer.plan.fps)):
-        warn(f"{warning}. Play it in VLC, or use --size 4k --fps 30 or --size 1440p --fps 60.")
-    if suffix == ".gif":
-        say("Choosing the GIF's colours. Nothing is written until that is done.")
-    open_encoder = prepare_encoder(renderer, suffix, quality, _with_progress)
-    with Draft(path, replaceable) as draft:
-        encoder = open_encoder(draft.path)
-        say(f"Rendering {count:,} frames. Until it is complete, the film is in {draft.path}")
-        with _rendering(renderer, encoder.convert) as frames:
-            saved = save_film(frames, encoder, draft)
-    megabytes = saved.path.stat().st_size / 1e6
-    return Rendered([saved], f"Saved {path} ({count / renderer.plan.fps:.1f} s, {megabytes:.1f} MB)")
-
-
-@contextmanager
-def _rendering(renderer: "Renderer", convert: Callable[["Pixels"], T]) -> Iterator[Iterator[Future[T]]]:
-    """Gives every frame in order. However the block ends, the workers and the progress bar end with it."""
-    from app.film.parallel import ParallelRenderer
-
-    with (
-        closing(ParallelRenderer(renderer, convert).frames()) as frames,
-        closing(_with_progress("Rendering", frames, renderer.plan.frames)) as counted_frames,
-    ):
-        yield counted_frames
-
-
-def _with_progress(label: str, frames: Iterable[T], count: int) -> Generator[T, None, None]:
-    with progress(label, count) as reached:
-        for done, frame in enumerate(frames):
-            reached(done)
-            yield frame

@@ -9,22 +9,37 @@ from numpy.typing import NDArray
 
 from app.files import Replaceable, Saved, write_atomically
 
-Pixels: TypeAlias = NDArray[np.uint8]  # (height, width, 4): blue, green, red, unused
+# (height, width, 4): blue, green, red and alpha. The colours are premultiplied, so they are those over black.
+Pixels: TypeAlias = NDArray[np.uint8]
 
 
-def save_picture(pixels: Pixels, path: Path, comment: str, replaceable: Replaceable = ()) -> Saved:
+def save_picture(
+    pixels: Pixels, path: Path, comment: str, replaceable: Replaceable = (), alpha: bool = False
+) -> Saved:
     """A canvas's pixels as a PNG, which takes its name only when it is complete."""
-    return write_atomically(path, png_of(pixels, comment), replaceable)
+    return write_atomically(path, png_of(pixels, comment, alpha=alpha), replaceable)
 
 
-def png_of(pixels: Pixels, comment: str, quickly: bool = False) -> bytes:
+def png_of(pixels: Pixels, comment: str, quickly: bool = False, alpha: bool = False) -> bytes:
     from PIL import Image, PngImagePlugin  # not needed for the window to open
 
     metadata = PngImagePlugin.PngInfo()
     metadata.add_text("Software", "Swinglab")
     metadata.add_text("Comment", comment)
     height, width = pixels.shape[:2]
-    picture = Image.frombytes("RGB", (width, height), pixels.data, "raw", "BGRX")
+    if alpha:
+        picture = Image.frombytes("RGBA", (width, height), straight_alpha(pixels).data, "raw", "BGRA")
+    else:
+        picture = Image.frombytes("RGB", (width, height), pixels.data, "raw", "BGRX")
     content = io.BytesIO()
     picture.save(content, "png", pnginfo=metadata, compress_level=1 if quickly else 6)
     return content.getvalue()
+
+
+def straight_alpha(pixels: Pixels) -> Pixels:
+    """With each colour divided by its alpha, as PNG and video hold them."""
+    from PIL import Image
+
+    height, width = pixels.shape[:2]
+    premultiplied = Image.frombytes("RGBa", (width, height), pixels.tobytes())
+    return np.array(premultiplied.convert("RGBA"))  # which treats red and blue alike

@@ -1,22 +1,23 @@
 """Encoding pictures as video. This knows nothing of clocks or threads."""
 
-import os
-from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import cast
 
 import av
 import numpy as np
+from av.bitstream import BitStreamFilterContext
 from av.video.reformatter import ColorRange
 
+from app.export.audio import AudioEncoder, Soundtrack
+from app.export.mp4_boxes import cut_incomplete_fragment
 from app.export.pictures import Pixels
-from app.export.yuv import Planes, yuv420p
+from app.export.video_formats import LIVE_MP4, VideoFormat
+from app.export.yuv import CONVERTERS, Planes
 
 BT709 = 1  # its number among primaries, transfer curves and matrices alike
-MOST_ENCODER_THREADS = 8  # each holds several frames
 
 # The limits of H.264's level 5.1, in blocks of 16x16 pixels.
 LEVEL_BLOCKS = 36_864  # in a frame
@@ -24,77 +25,37 @@ LEVEL_BLOCKS_A_SECOND = 983_040
 LEVEL_BLOCKS_A_SIDE = 543
 
 
-class VideoFormat(NamedTuple):
-    container: str
-    container_options: Mapping[str, str]
-    codec: str
-    codec_options: Mapping[str, str]
-
-
-# Written in short fragments, each playable as soon as it is on disk, and closed into an ordinary MP4.
-LIVE_MP4 = VideoFormat(
-    "mp4",
-    {"movflags": "hybrid_fragmented", "frag_duration": "250000", "flush_packets": "1"},
-    "libx264",
-    {"preset": "ultrafast", "tune": "zerolatency", "crf": "17", "g": "120", "threads": "1"},
-)
-
-
-def film_mp4(quality: int, quickly: bool) -> VideoFormat:
-    """Quality runs from 0 to 100. With no B-frames, any fragment's end is a clean end to the film."""
-    codec_options = {
-        "preset": "ultrafast" if quickly else "superfast",
-        "crf": f"{41 - 0.3 * quality:.1f}",
-        "bf": "0",
-        "g": "120",
-        "aq-mode": "3",
-        # A frame for each thread scales better than slices of one frame, and leaves no seams.
-        "thread_type": "frame",
-        "threads": str(min(os.cpu_count() or 1, MOST_ENCODER_THREADS)),
-    }
-    return LIVE_MP4._replace(codec_options=codec_options)
-
-
-def film_webm(quality: int, quickly: bool) -> VideoFormat:
-    container_options = {"cluster_time_limit": "500", "flush_packets": "1"}
-    codec_options = {
-        "deadline": "realtime",
-        "cpu-used": "8" if quickly else "6",
-        "crf": str(60 - quality // 2),
-        "b": "0",
-        "lag-in-frames": "0",
-        "row-mt": "1",
-        "g": "120",
-    }
-    return VideoFormat("webm", container_options, "libvpx-vp9", codec_options)
-
-
-def playback_warning(size: tuple[int, int], fps: int) -> str:
+def playback_warning(size: tuple[int, int], fps: Fraction | int) -> str:
     """For an MP4 above level 5.1, where the decoder that comes with Windows stops. Empty for any other."""
-    columns, rows = (ceil(side / 16) for side in _even(*size))
+    columns, rows = (ceil(side / 16) for side in even_size(*size))
     blocks = columns * rows
     size_fits = blocks <= LEVEL_BLOCKS and max(columns, rows) <= LEVEL_BLOCKS_A_SIDE
     if size_fits and blocks * fps <= LEVEL_BLOCKS_A_SECOND:
         return ""
-    video = f"{size[0]}x{size[1]} at {fps} frames a second"
+    video = f"{size[0]}x{size[1]} at {float(fps):.5g} frames a second"
     return f"{video} is above H.264's level 5.1, so PowerPoint and Windows' own player may not play it"
 
 
 class Encoder:
-    """Raises OSError, from the start if the path is bad. An odd width or height loses a pixel."""
+    """Raises OSError, from the start if the path is bad. An odd width or height loses a pixel.
+
+    Any sound is written in step with the frames, so it ends where they do.
+    """
 
     def __init__(
         self,
         path: Path | str,
         size: tuple[int, int],
-        fps: int,
+        fps: Fraction | int,
         comment: str = "",
         kind: VideoFormat = LIVE_MP4,
+        sound: Soundtrack | None = None,
     ) -> None:
         self.path = Path(path).absolute()  # a relative a:b would name a protocol
-        self.size = _even(*size)
+        self.size = even_size(*size)
         self.frames = 0  # the video's length so far
-        self._fps = fps
+        self.convert = CONVERTERS[kind.pixel_format]  # for a picture of the right size
+        self._frame_seconds = 1 / Fraction(fps)
         self._format = kind
         self._container = av.open(
             str(self.path), "w", kind.container, container_options=dict(kind.container_options)
@@ -105,16 +66,16 @@ class Encoder:
         self._stream = cast(av.VideoStream, stream)
         codec = self._stream.codec_context
         codec.width, codec.height = self.size
-        codec.pix_fmt = "yuv420p"
+        codec.pix_fmt = kind.pixel_format
         codec.color_range = ColorRange.MPEG
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        self._audio = AudioEncoder(self._container, kind.audio, sound) if sound else None
         try:
             self._container.start_encoding()
         except av.FFmpegError as error:
             self.abandon()
             raise OSError(error.errno, error.strerror, str(path)) from None
-
-    convert = staticmethod(yuv420p)  # for a picture of the right size
+        self._packet_filter = BitStreamFilterContext(kind.packet_filter, self._stream)
 
     def prepare(self, pixels: Pixels) -> Planes:
         """Fitted and converted, so that it is cheap to write more than once."""
@@ -122,23 +83,47 @@ class Encoder:
 
     def write(self, planes: Planes, at: int | None = None) -> None:
         """As the next frame, or as a later one, until which players hold the one before."""
-        frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
+        frame = _frame_of(planes, self.size, self._format.pixel_format)
         frame.pts = self.frames if at is None else at
-        frame.time_base = Fraction(1, self._fps)
-        self._container.mux(self._stream.encode(frame))
+        frame.time_base = self._frame_seconds
+        self._encode(frame)
         self.frames = frame.pts + 1
+        if self._audio:
+            self._audio.write_until(self.frames * self._frame_seconds)
 
     def close(self) -> None:
-        self._container.mux(self._stream.encode(None))
+        self._encode(None)
+        if self._audio:
+            self._audio.finish()
         self._container.close()
 
     def abandon(self) -> None:
         """After an error, leave what has been written in a state that plays."""
         with suppress(av.FFmpegError, OSError):
             self._container.close()
-        if self.frames and self._format.container == "mp4":
+        if self.frames and self._format.container in ("mp4", "mov"):
             with suppress(OSError):
-                _cut_incomplete_fragment(self.path)
+                cut_incomplete_fragment(self.path)
+
+    def _encode(self, frame: av.VideoFrame | None) -> None:
+        for encoded in self._stream.encode(frame):
+            time_base = encoded.time_base
+            for packet in self._packet_filter.filter(encoded):
+                packet.stream = self._stream
+                packet.time_base = time_base
+                self._container.mux(packet)
+
+
+def _frame_of(planes: Planes, size: tuple[int, int], pixel_format: str) -> av.VideoFrame:
+    frame = av.VideoFrame(*size, pixel_format)
+    levels = planes.ravel()
+    start = 0
+    for plane in frame.planes:
+        stop = start + plane.height * plane.width
+        padded_rows = np.frombuffer(memoryview(plane), planes.dtype).reshape(plane.height, -1)
+        padded_rows[:, : plane.width] = levels[start:stop].reshape(plane.height, -1)
+        start = stop
+    return frame
 
 
 def playable_frames(path: Path) -> int:
@@ -151,49 +136,7 @@ def playable_frames(path: Path) -> int:
     return frames
 
 
-class Mp4Box(NamedTuple):
-    """An MP4 is a row of boxes, each led by its size and its kind."""
-
-    kind: bytes
-    start: int
-    end: int
-    header_size: int
-
-
-def _cut_incomplete_fragment(path: Path) -> None:
-    """Half a box at the end can spoil the whole file."""
-    with path.open("r+b") as file:
-        boxes = _complete_boxes(file)
-        if boxes and boxes[-1].kind == b"mdat" and b"moov" not in [box.kind for box in boxes]:
-            # FFmpeg 7 wraps the fragments in one box before it writes their index. Unwrap them.
-            wrapper = boxes[-1]
-            file.seek(wrapper.start)
-            file.write(wrapper.header_size.to_bytes(4) + b"free")
-            boxes = _complete_boxes(file)
-        # A moof only describes the box after it.
-        file.truncate(max((box.end for box in boxes if box.kind != b"moof"), default=0))
-
-
-def _complete_boxes(file: BinaryIO) -> list[Mp4Box]:
-    length = file.seek(0, os.SEEK_END)
-    boxes = []
-    start = 0
-    while start + 8 <= length:
-        file.seek(start)
-        header = file.read(16)
-        size = int.from_bytes(header[:4])
-        header_size = 8
-        if size == 1:  # the size has 64 bits, and follows the box's kind
-            size = int.from_bytes(header[8:])
-            header_size = 16
-        if not 8 <= size <= length - start:
-            break
-        boxes.append(Mp4Box(header[4:8], start, start + size, header_size))
-        start += size
-    return boxes
-
-
-def _even(width: int, height: int) -> tuple[int, int]:
+def even_size(width: int, height: int) -> tuple[int, int]:
     return max(2, width - width % 2), max(2, height - height % 2)
 
 

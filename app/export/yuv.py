@@ -1,17 +1,21 @@
-"""A picture as video encoders take it: yuv420p, in BT.709 with the limited range.
+"""A picture as video encoders take it: planes of Y, U, V and any alpha, in BT.709 with the limited range.
 
-FFmpeg's general converter takes several times as long as this kernel.
+FFmpeg's general converter takes several times as long as these kernels.
 """
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from app.export.pictures import Pixels
+from app.export.pictures import Pixels, straight_alpha
 from app.view.raster.shapes import pixels_type
 from physics.compiled.kernel import inline, kernel
 
-Planes = NDArray[np.uint8]  # the rows of Y, and under them U and V, each of half the width and height
+Plane = NDArray[np.uint8]
+Planes = NDArray[np.uint8] | NDArray[np.uint16]  # one after another
 
 # The weights of red, green and blue, and the level of black or of grey, all times 2**16.
 LUMA = (11966, 40254, 4064, 16 << 16)
@@ -21,24 +25,57 @@ RED_DIFFERENCE = (28784, -26145, -2639, 128 << 16)
 _plane_type = types.uint8[:, ::1]
 
 
-def yuv420p(pixels: Pixels) -> Planes:
-    """The width and the height must be even."""
+def yuv420p(pixels: Pixels) -> NDArray[np.uint8]:
+    """U and V have half the width and half the height, which must be even."""
     height, width = pixels.shape[:2]
     planes = np.empty((height * 3 // 2, width), np.uint8)
     u, v = planes[height:].reshape(2, height // 2, width // 2)
-    convert(np.ascontiguousarray(pixels).view(np.uint32)[..., 0], planes[:height], u, v)
+    convert(_packed(pixels), planes[:height], u, v)
     return planes
+
+
+def yuva420p(pixels: Pixels) -> NDArray[np.uint8]:
+    """The pixels that share a U and a V count by their alpha, so that clear ones leave no grey fringe."""
+    height, width = pixels.shape[:2]
+    luma = yuv420p(straight_alpha(pixels))[:height]
+    chroma = np.empty((2, height // 2, width // 2), np.uint8)
+    weighted_chroma(_packed(pixels), *chroma)
+    return np.concatenate([luma, chroma, pixels[..., 3]], axis=None)
+
+
+def yuv444p10(pixels: Pixels, alpha: bool) -> NDArray[np.uint16]:
+    planes = np.empty((4, *pixels.shape[:2]), np.uint16)
+    convert_to_ten_bits(_packed(straight_alpha(pixels) if alpha else pixels), planes)
+    return planes if alpha else planes[:3]
+
+
+# By FFmpeg's names.
+CONVERTERS: dict[str, Callable[[Pixels], Planes]] = {
+    "yuv420p": yuv420p,
+    "yuva420p": yuva420p,
+    "yuv444p10le": partial(yuv444p10, alpha=False),
+    "yuva444p10le": partial(yuv444p10, alpha=True),
+}
+
+
+def _packed(pixels: Pixels) -> NDArray[np.uint32]:
+    return np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+
+
+@inline
+def _weighted(weights: tuple[int, int, int, int], red: int, green: int, blue: int) -> int:
+    return weights[0] * red + weights[1] * green + weights[2] * blue
 
 
 @inline
 def _level(weights: tuple[int, int, int, int], red: int, green: int, blue: int, count: int) -> np.uint8:
     """From the sums of the channels over `count` pixels."""
-    total = weights[0] * red + weights[1] * green + weights[2] * blue + count * (weights[3] + 2**15)
+    total = _weighted(weights, red, green, blue) + count * (weights[3] + 2**15)
     return np.uint8(np.uint32(total) // np.uint32(count << 16))
 
 
 @kernel(types.void(pixels_type, _plane_type, _plane_type, _plane_type))
-def convert(pixels: NDArray[np.uint32], luma: Planes, u: Planes, v: Planes) -> None:
+def convert(pixels: NDArray[np.uint32], luma: Plane, u: Plane, v: Plane) -> None:
     for y in range(len(luma)):
         row = pixels[y]
         luma_row = luma[y]
@@ -60,3 +97,40 @@ def convert(pixels: NDArray[np.uint32], luma: Planes, u: Planes, v: Planes) -> N
                 blue += pixel & 255
             u_row[x] = _level(BLUE_DIFFERENCE, red, green, blue, 4)
             v_row[x] = _level(RED_DIFFERENCE, red, green, blue, 4)
+
+
+@kernel(types.void(pixels_type, _plane_type, _plane_type))
+def weighted_chroma(premultiplied: NDArray[np.uint32], u: Plane, v: Plane) -> None:
+    for y in range(len(u)):
+        for x in range(u.shape[1]):
+            red = green = blue = alpha = 0
+            for corner in range(4):
+                pixel = premultiplied[2 * y + corner // 2, 2 * x + corner % 2]
+                alpha += pixel >> 24
+                red += pixel >> 16 & 255
+                green += pixel >> 8 & 255
+                blue += pixel & 255
+            scale = 4 * 255 / max(1, alpha)
+            red = int(min(red, alpha) * scale + 0.5)
+            green = int(min(green, alpha) * scale + 0.5)
+            blue = int(min(blue, alpha) * scale + 0.5)
+            u[y, x] = _level(BLUE_DIFFERENCE, red, green, blue, 4)
+            v[y, x] = _level(RED_DIFFERENCE, red, green, blue, 4)
+
+
+@inline
+def _ten_bit_level(weights: tuple[int, int, int, int], pixel: int) -> int:
+    total = _weighted(weights, pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255)
+    return (total + weights[3] + 2**13) >> 14
+
+
+@kernel(types.void(pixels_type, types.uint16[:, :, ::1]))
+def convert_to_ten_bits(pixels: NDArray[np.uint32], planes: NDArray[np.uint16]) -> None:
+    for y in range(len(pixels)):
+        for x in range(pixels.shape[1]):
+            pixel = pixels[y, x]
+            alpha = pixel >> 24
+            planes[0, y, x] = _ten_bit_level(LUMA, pixel)
+            planes[1, y, x] = _ten_bit_level(BLUE_DIFFERENCE, pixel)
+            planes[2, y, x] = _ten_bit_level(RED_DIFFERENCE, pixel)
+            planes[3, y, x] = alpha << 2 | alpha >> 6  # which has the full range

@@ -90,7 +90,7 @@ def _wrap(canvas: Canvas, key: str, whole: TextLine, width: float, most_lines: i
 
 
 def _speed_text(world: World, speed: float) -> str:
-    if world.paused:
+    if world.paused or speed == 0:
         return "paused"
     rounded = float(f"{speed:.2g}")
     return "" if rounded == 1 else f"{short(rounded)}× speed"

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from app.export.audio import Soundtrack
 from app.export.pictures import Pixels
-from app.export.video import Encoder, film_mp4, film_webm
+from app.export.video import Encoder
+from app.export.video_formats import film_mov, film_mp4, film_webm
 from app.film.gif import GifEncoder, palette_of
-from app.film.renderer import FilmPlan, Renderer
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
 from app.interruptions import each_interruptibly
 from app.scene.view import View
 from app.view.light.gpu import Gpu
@@ -26,13 +29,17 @@ FrameProgress = Callable[[str, Iterable[int], int], Iterable[int]]
 
 
 def prepare_encoder(
-    renderer: Renderer, suffix: str, quality: int, progress: FrameProgress
+    renderer: Renderer, suffix: str, quality: int, sound: Soundtrack | None, progress: FrameProgress
 ) -> Callable[[Path], Encoder | GifEncoder]:
     """Does what comes before the file, and returns a function that opens it. Quality runs from 0 to 100."""
     plan = renderer.plan
     if suffix != ".gif":
-        kind = film_mp4(quality, plan.draft) if suffix == ".mp4" else film_webm(quality, plan.draft)
-        return lambda path: Encoder(path, plan.size, plan.fps, renderer.comment, kind)
+        kind = {
+            ".mp4": film_mp4(quality, plan.draft),
+            ".webm": film_webm(quality, plan.draft, renderer.transparent),
+            ".mov": film_mov(quality, renderer.transparent),
+        }[suffix]
+        return lambda path: Encoder(path, plan.size, plan.fps, renderer.comment, kind, sound)
     colours = min(256, round(16 * 2 ** (quality / 20)))
     try:
         palette = palette_of(each_interruptibly(_palette_pictures(plan, renderer.gpu, progress)), colours)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from app.export.pictures import Pixels
 from app.export.video import bgra_frame
 
-RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF counts hundredths of a second, and browsers want two at least
+MOST_FPS = 50  # a GIF counts hundredths of a second, and browsers want two at least
 
 # The palette is chosen from this many pixels of each picture.
 SAMPLES_BY_AREA = 30_000
@@ -35,7 +35,7 @@ def palette_of(pictures: Iterable[Pixels], colours: int) -> av.VideoFrame:
     chooser = graph.add("palettegen", f"max_colors={colours}")
     graph.link_nodes(source, chooser, graph.add("buffersink")).configure()
     for pixels in pictures:
-        packed = pixels.view(np.uint32).ravel()
+        packed = _opaque(pixels).view(np.uint32).ravel()
         _, distinct = np.unique(packed & 0xF8F8F8, return_index=True)
         samples = np.append(_evenly(packed, SAMPLES_BY_AREA), _evenly(packed[distinct], SAMPLES_BY_COLOUR))
         graph.push(bgra_frame(samples.view(np.uint8).reshape(1, -1, 4)))
@@ -43,21 +43,29 @@ def palette_of(pictures: Iterable[Pixels], colours: int) -> av.VideoFrame:
     return graph.vpull()
 
 
+def _opaque(pixels: Pixels) -> Pixels:
+    """Over black. FFmpeg would make holes of the pixels that have little alpha."""
+    return (pixels.view(np.uint32) | np.uint32(0xFF000000)).view(np.uint8)
+
+
 def _evenly(packed: NDArray[np.uint32], count: int) -> NDArray[np.uint32]:
     return packed[np.linspace(0, len(packed) - 1, count, dtype=np.intp)]
 
 
 class GifEncoder:
-    """Used as an Encoder is. Diffusing the error smooths gradients, and leaves a plain background plain."""
+    """Used as an Encoder is. Diffusing the error smooths gradients, and leaves a plain background plain.
+
+    Each frame begins at the nearest hundredth of a second, so a rate such as 30 mixes two delays.
+    """
 
     def __init__(
-        self, path: Path, size: tuple[int, int], fps: int, comment: str, palette: av.VideoFrame
+        self, path: Path, size: tuple[int, int], fps: Fraction, comment: str, palette: av.VideoFrame
     ) -> None:
         self.path = path.absolute()
         self.frames = 0
         self._comment = comment
         self._complete_bytes = 0  # on disk, up to the end of a frame
-        self._time_base = Fraction(1, fps)
+        self._time_base = 1 / fps
         self._graph = av.filter.Graph()
         add_input = partial(self._graph.add_buffer, format="bgra", time_base=self._time_base)
         width, height = size
@@ -79,9 +87,7 @@ class GifEncoder:
         codec.width, codec.height = size
         codec.pix_fmt = "pal8"
 
-    @staticmethod
-    def convert(pixels: Pixels) -> Pixels:
-        return pixels
+    convert = staticmethod(_opaque)
 
     def write(self, pixels: Pixels) -> None:
         frame = bgra_frame(pixels)

@@ -1,15 +1,15 @@
 """A take, its keyframes and a frame rate make a stream of pictures."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache
 from math import ceil
 from time import perf_counter
 from typing import NamedTuple
 
 from app.export.pictures import Pixels
 from app.film.composer import Composer
-from app.film.keyframes import KeyframeCurves
+from app.film.plan import FilmPlan
 from app.run.ensemble import EnsembleState
 from app.run.footprint import IN_PLACE
 from app.scene.document import scene_text
@@ -17,38 +17,16 @@ from app.view.light.gpu import Gpu
 from app.view.light.processor import draw_on_processor
 from app.view.stage.members import drawn_as_light
 from app.world.take.replay import Replay
-from app.world.take.take import Take
 from physics.errors import Runaway
 
 
-@dataclass(frozen=True)
-class FilmPlan:
-    """`start` and `until` are seconds of the take."""
+class Shot(NamedTuple):
+    """The moments at which a picture's shutter opens and closes, and what the keyframes ask of it."""
 
-    take: Take
-    start: float
-    until: float
-    size: tuple[int, int]
-    fps: int
-    draft: bool = False
-
-    @cached_property
-    def curves(self) -> KeyframeCurves:
-        return KeyframeCurves(self.take.scene.film.keyframes, self.until)
-
-    @property
-    def frames(self) -> int:
-        if all(each.speed is None for each in self.take.scene.film.keyframes):
-            return round((self.until - self.start) * self.fps)
-        return round((self.curves.seconds(self.until) - self.curves.seconds(self.start)) * self.fps)
-
-    def moment(self, frame: float) -> float:
-        return self.curves.moment(self.curves.seconds(self.start) + frame / self.fps)
-
-
-class ShutterTimes(NamedTuple):
     opens: float
     closes: float
+    camera_time: float
+    speed: float
 
 
 class Renderer:
@@ -82,6 +60,11 @@ class Renderer:
         return scene_text(replace(self.replay.world.scene, film=self.plan.take.scene.film))
 
     @property
+    def transparent(self) -> bool:
+        """Whether the background is, as the stage now stands."""
+        return False
+
+    @property
     def needs_gpu(self) -> bool:
         """Whether what is now on the stage is drawn on the GPU, which only this process has."""
         return self.gpu is not None and drawn_as_light(self.replay.world) and self.gpu.open()
@@ -94,23 +77,28 @@ class Renderer:
             reached(second)
 
     def still(self, moment: float) -> Pixels:
-        return self._checked_picture(ShutterTimes(moment, moment))
+        """At the end of any hold there, unless the film ends first."""
+        plan = self.plan
+        curves = plan.curves
+        film_end = plan.camera_time(plan.seconds * plan.fps)
+        camera_time = min(curves.camera_time(curves.seconds_after(moment)), film_end)
+        return self._checked_picture(Shot(moment, moment, camera_time, curves.speed(moment)))
 
     def picture(self, frame: int) -> Pixels:
-        return self._checked_picture(self._shutter(frame))
+        return self._checked_picture(self._shot(frame))
 
     def open_shutter(self, frame: int) -> None:
         """Take the sample there, which shows what the frame will hold."""
-        self._go(self._shutter(frame).opens, catch_up=False)
+        self._go(self._shot(frame).opens, catch_up=False)
 
     def hand_over(self, frame: int) -> EnsembleState | None:
         """Pass through a frame without drawing it. Returns what `take_over` needs."""
-        opens, closes = self._shutter(frame)
-        self._go(opens)
+        shot = self._shot(frame)
+        self._go(shot.opens)
         world = self.replay.world
         ensemble = world.timeline.ensemble.state()
         self._composer.load_equations(world)  # once, into the cache that the others read
-        self._go(closes)
+        self._go(shot.closes)
         self._check_energy()
         return ensemble
 
@@ -120,7 +108,7 @@ class Renderer:
         timeline = self.replay.world.timeline
         if ensemble:
             timeline.ensemble.adopt(ensemble, timeline.simulation)
-        return self._picture(self._shutter(frame))
+        return self._picture(self._shot(frame))
 
     def warm_up(self, frame: int) -> None:
         """Go there with the sample alone and draw that, which loads the kernels and the fonts."""
@@ -128,28 +116,27 @@ class Renderer:
         world = self.replay.world
         self._composer.draw(world, world.view, speed=1.0, span=0.0, move=lambda *_: None)
 
-    def _shutter(self, frame: int) -> ShutterTimes:
-        """It closes at the frame's moment, and never stays open across a cut."""
+    def _shot(self, frame: int) -> Shot:
+        """The shutter closes at the frame's moment, and never stays open across a cut."""
         closes = self.plan.moment(frame)
         opens = self.plan.moment(frame - self.plan.take.scene.film.shutter)
         opens = max(opens, self.replay.last_cut(closes))
-        return ShutterTimes(min(opens, closes), closes)
+        return Shot(min(opens, closes), closes, self.plan.camera_time(frame), self.plan.speed(frame))
 
-    def _checked_picture(self, shutter: ShutterTimes) -> Pixels:
-        pixels = self._picture(shutter)
+    def _checked_picture(self, shot: Shot) -> Pixels:
+        pixels = self._picture(shot)
         self._check_energy()
         return pixels
 
-    def _picture(self, shutter: ShutterTimes) -> Pixels:
-        opens, closes = shutter
+    def _picture(self, shot: Shot) -> Pixels:
+        opens, closes, camera_time, speed = shot
         world = self.replay.world
-        curves = self.plan.curves
         self._go(opens, catch_up=False)
         motionless = world.paused or (self._performed and self.replay.finished)
         self._composer.draw(
             world,
-            curves.aimed(world.view, closes),
-            speed=curves.speed(closes) * world.speed,
+            self.plan.curves.aimed(world.view, camera_time),
+            speed=speed * world.speed,
             span=0.0 if motionless else (closes - opens) * world.speed,
             move=lambda share, catch_up: self._go(opens + share * (closes - opens), catch_up),
         )

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from app.export.pictures import Pixels
-from app.film.renderer import FilmPlan, Renderer
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
 from app.run.ensemble import EnsembleState
 
 T = TypeVar("T")

@@ -9,12 +9,11 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import av
 
 from app.errors import Failure
-from app.export.pictures import Pixels
 from app.export.video import Encoder, playable_frames
 from app.files import Draft, Replaceable, Saved, kept_note, tagged, write_atomically
 from app.film.gif import GifEncoder
@@ -26,7 +25,7 @@ T = TypeVar("T")
 NUMBER = re.compile(r"%(0[1-9])?d")  # in the name of a sequence of pictures
 
 
-def save_film(frames: Iterable[Future[Pixels]], encoder: Encoder | GifEncoder, draft: Draft) -> Saved:
+def save_film(frames: Iterable[Future[Any]], encoder: Encoder | GifEncoder, draft: Draft) -> Saved:
     """The frames are from the encoder's `convert`. A note on an error says what is kept of the draft."""
     try:
         _write_while_drawing(frames, lambda number, frame: encoder.write(frame))

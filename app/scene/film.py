@@ -16,12 +16,16 @@ _VIEW_READERS = {each.name: each.metadata["reader"] for each in fields(View)}
 
 @dataclass(frozen=True)
 class Keyframe:
-    """What is given holds `at` that second of the scene or take. What is None is left to other keyframes."""
+    """What is given holds `at` that second of the scene or take. What is None is left to other keyframes.
+
+    The keyframe after a `hold` may have the same `at`, and then stands at the end of that hold.
+    """
 
     at: float = setting(-1.0, quantity("s", 0, LONGEST_DURATION))
     speed: float | None = setting(None, quantity("", 0.001, 1000))
     zoom: float | None = setting(None, _VIEW_READERS["zoom"])
     centre: tuple[float, ...] | None = setting(None, _VIEW_READERS["centre"])
+    hold: float | None = setting(None, quantity("s", 0, LONGEST_DURATION))  # seconds of the film
 
 
 def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
@@ -34,12 +38,16 @@ def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
         name = f"film.keyframes.{number}"
         keyframe = read_settings(Keyframe, name, table)
         if keyframe.at < 0 or keyframe == Keyframe(keyframe.at):
-            raise SceneError(name, "needs `at`, in seconds, and one of speed, zoom and centre", table)
-        if keyframes and keyframe.at <= keyframes[-1].at:
+            raise SceneError(name, "needs `at`, in seconds, and one of speed, zoom, centre and hold", table)
+        if keyframes and not _may_follow(keyframes[-1], keyframe):
             reason = f"must come after the {keyframes[-1].at:g} s before it"
             raise SceneError(f"{name}.at", reason, keyframe.at)
         keyframes.append(keyframe)
     return tuple(keyframes)
+
+
+def _may_follow(earlier: Keyframe, later: Keyframe) -> bool:
+    return later.at > earlier.at or (later.at == earlier.at and bool(earlier.hold))
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,12 @@ from app.window.messages import Messages
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.take import SUFFIX
-from app.world.world import World
+from app.world.world import TICKS_PER_SECOND, World
 
 if TYPE_CHECKING:
     from app.export.recorder import Recorder
+
+NOTICEABLE_SECONDS = 0.25  # between the lengths of a video and its take
 
 
 class Outputs:
@@ -37,6 +39,7 @@ class Outputs:
         self._video: Draft | None = None
         self._video_take: Path | None = None
         self._video_start = 0.0  # in wall time
+        self._video_first_tick = 0
         self._takes: dict[Path, Draft] = {}  # by the name that was wanted
         self._wanted_screenshots = 0
 
@@ -59,6 +62,8 @@ class Outputs:
         if not recorder or not video:
             return
 
+        ticks = self.log.world.tick - self._video_first_tick if self.log else 0
+
         def finish() -> str:
             with video:
                 recorder.close()
@@ -70,7 +75,7 @@ class Outputs:
             if is_named and saved.obstacle:
                 raise Failure(saved.explanation)
             message = f"Saved {saved.path} ({recorder.seconds:.1f} s)"
-            return f"{message} and {take.path}" if take else message
+            return f"{message} and {take.path}{_shortfall(recorder.seconds, ticks)}" if take else message
 
         self._write(finish, AwaitedOutput(f"the recording {video.path}"))
 
@@ -132,6 +137,7 @@ class Outputs:
             self._write_fresh(".png", lambda path: save_picture(pixels, path, comment))
         if self._wanted_video:
             self._video_start = seconds
+            self._video_first_tick = world.tick
             self._start_video(self._wanted_video, canvas.size, scene_text(world.scene))
         if self.recorder:
             self.recorder.add(canvas.pixels, seconds - self._video_start)
@@ -180,6 +186,14 @@ class Outputs:
 
     def _write(self, work: Callable[[], str], output: AwaitedOutput) -> None:
         self._jobs.start(work, self._messages.announce, self.fail, output)
+
+
+def _shortfall(video_seconds: float, ticks: int) -> str:
+    """A video follows the wall clock, and its take only the ticks that were run."""
+    seconds = ticks / TICKS_PER_SECOND
+    if video_seconds - seconds < NOTICEABLE_SECONDS:
+        return ""
+    return f" ({seconds:.1f} s). The take is shorter, because the simulation ran slower than real time"
 
 
 def _keep_video(video: Draft, reason: str, take: Draft | None) -> str:

@@ -18,8 +18,10 @@ from unittest.mock import patch
 
 import psutil
 
-from app.export.video import Encoder, film_mp4
-from app.film.renderer import FilmPlan, Renderer
+from app.export.video import Encoder
+from app.export.video_formats import film_mp4
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
 from app.scene.storage import load_scene
 from app.world.take.take import Take
 from physics.integrate.stepper import Stepper

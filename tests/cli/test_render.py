@@ -24,7 +24,7 @@ from tests.cli.invoke import swinglab
 from tests.faults import disk_full_after
 
 SMALL = "--size 160x90"
-FILMS = ["mp4", "webm", "gif"]
+FILMS = ["mp4", "mov", "webm", "gif"]
 
 
 @pytest.fixture(autouse=True)
@@ -79,8 +79,9 @@ def test_a_film_has_the_frames_duration_size_colour_and_scene_asked_for(kind):
     with av.open(path) as film:
         codec = film.streams.video[0].codec_context
         assert film.duration / av.time_base == pytest.approx(16 / 25, abs=1e-3)
-        assert kind == "gif" or (codec.pix_fmt, codec.colorspace, codec.color_range) == ("yuv420p", 1, 1)
-        assert codec.name == {"mp4": "h264", "webm": "vp9", "gif": "gif"}[kind]
+        assert kind == "gif" or (codec.colorspace, codec.color_range) == (1, 1)
+        assert codec.pix_fmt == {"mov": "yuv444p12le", "gif": "bgra"}.get(kind, "yuv420p")
+        assert codec.name == {"mp4": "h264", "mov": "prores", "webm": "vp9", "gif": "gif"}[kind]
     assert recorded_scene(path) == recorded_scene("last.png") == captioned(load_scene("thousand", settings))
 
 
@@ -139,11 +140,17 @@ def test_the_burst_is_reported_and_can_be_moved():
     [
         ("classic -o a.avi", "must end in .mp4"),
         ("classic -o missing/a.mp4", "no folder missing"),
-        ("classic -o a.mp4 --size 641x360", "641x360.*even"),
         ("classic -o a.mp4 --size 8000x4320", "7680x4320"),
         ("classic -o a.mp4 --until 1:75", "as 1:05"),
         ("classic -o a.mp4 --fps 0", "--fps"),
-        ("classic -o a.gif --fps 60", "25 or 50"),
+        ("classic -o a.mp4 --duration 5 --until 5", "--duration.*give only one"),
+        ("classic -o a.mp4 --duration 0", "--duration.*0 frames"),
+        ("classic -o a.png --duration 1e7 --set 'film.keyframes=[{at=0, speed=9}]'", "--duration.*more than"),
+        ("classic -o a.mp4 --burst-at film=soon", "--burst-at"),
+        (
+            "gather -o a.mp4 --from 5 --burst-at film=4",
+            r"at most 8 s.*\n4 s into the film is 9 s",
+        ),
         ("classic -o a.mp4 --quality 101", "--quality"),
         ("classic -o a.mp4 --until 0.001", "0 frames"),
         ("classic -o a.mp4 --until 1e7", "600,000,000 frames"),
@@ -187,8 +194,8 @@ def test_a_run_that_blows_up_fails_with_the_film_so_far():
 
 @pytest.mark.parametrize("kind", FILMS)
 def test_a_full_disk_leaves_a_film_that_plays(kind):
-    render(f"classic {SMALL} --until 0.1 --draft -o warm.mp4")  # so that no cache is written under the limit
-    with disk_full_after(20_000):
+    render(f"classic {SMALL} --until 0.1 --draft -o warm.{kind}")  # so no cache is written under the limit
+    with disk_full_after(200_000 if kind == "mov" else 20_000):
         said = render(f"classic {SMALL} --draft -o a.{kind}", 1)
     assert f"cannot write a.{kind}: File too large" in said
     assert not Path(f"a.{kind}").exists()
@@ -225,7 +232,9 @@ def test_a_captions_warnings_are_given_once():
     assert said.count("letters of the title") == said.count("description is too long") == 1
 
 
-@pytest.mark.parametrize(("name", "kind"), [("a.mp4", "video"), ("a.webm", "video"), ("a.png", "picture")])
+@pytest.mark.parametrize(
+    ("name", "kind"), [("a.mp4", "video"), ("a.mov", "video"), ("a.webm", "video"), ("a.png", "picture")]
+)
 def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
     render(f"classic {SMALL} --until 0.04 --draft -o {name}")
     assert f"is a {kind}, not a scene" in render(f"{name} -o b.png", 2)
@@ -235,10 +244,10 @@ def test_a_film_given_as_a_scene_is_named_as_one(name, kind):
 def test_a_long_gif_is_soon_under_way_and_says_what_an_interruption_kept(moment, kept, monkeypatch):
     picture = Renderer._picture
 
-    def interrupted(renderer, shutter):
-        if shutter.closes > moment:
+    def interrupted(renderer, shot):
+        if shot.closes > moment:
             raise KeyboardInterrupt
-        return picture(renderer, shutter)
+        return picture(renderer, shot)
 
     monkeypatch.setattr(Renderer, "_picture", interrupted)
     monkeypatch.setattr("app.film.formats.PALETTE_SECONDS", 2)

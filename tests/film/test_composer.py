@@ -5,7 +5,8 @@ import pytest
 
 from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
-from app.film.renderer import FilmPlan, Renderer
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
 from app.film.tracking_canvas import TrackingCanvas
 from app.scene.storage import load_scene
 from app.view.canvas import Canvas

@@ -9,10 +9,12 @@ import psutil
 import pytest
 
 from app.errors import Failure
-from app.export.video import Encoder, film_mp4, playable_frames
+from app.export.video import Encoder, playable_frames
+from app.export.video_formats import film_mp4
 from app.files import Draft
 from app.film.parallel import ParallelRenderer
-from app.film.renderer import FilmPlan, Renderer
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
 from app.film.writing import save_film
 from app.scene.storage import load_scene
 from app.world import commands
@@ -107,6 +109,7 @@ def test_a_take_is_the_same_for_another_number_of_workers(busy_take):
     "settings",
     [
         ("classic", "film.keyframes=[{at=0, speed=0.5, zoom=1}, {at=1, speed=3, zoom=2}]"),
+        ("thousand", "ensemble.spread=2", "film.keyframes=[{at=0.3, hold=0.4, zoom=1}, {at=0.3, zoom=2}]"),
         ("thousand", "ensemble.spread=2", "solver.dt=0.013"),
         ("gather", "ensemble.count=100", "control.delay=0.4"),
     ],

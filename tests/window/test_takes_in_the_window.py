@@ -82,6 +82,21 @@ def test_v_saves_a_take_that_replays_exactly_whatever_the_viewer_does(opened):
     assert session.world.time == 7 / 60
 
 
+@pytest.mark.parametrize(("ticks", "told"), [(24, False), (6, True)])
+def test_v_says_when_its_take_is_shorter_than_its_video(ticks, told, opened):
+    _, session = opened(World(load_scene("classic")))
+    session.perform(Action.RECORD)
+    for frame in range(11):
+        session.performance.advance(ticks)
+        session.outputs.capture(session.display.canvas, session.world, frame / 10)
+    session.perform(Action.RECORD)
+    session.jobs.finish()
+    message = session.messages.current.text
+    assert ".mp4 (1.0 s) and " in message
+    assert (".take (0.2 s). The take is shorter" in message) == told
+    assert message.endswith(".take") != told
+
+
 def test_play_writes_a_take_and_holds_on_its_last_state():
     said = []
     options = Options((320, 240), take=Path("a.take"), quit_after=0.2, report=Path("live.json"))
