@@ -62,7 +62,7 @@ class Renderer:
     @property
     def transparent(self) -> bool:
         """Whether the background is, as the stage now stands."""
-        return False
+        return self.replay.world.view.transparent
 
     @property
     def needs_gpu(self) -> bool:

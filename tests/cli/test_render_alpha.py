@@ -13,7 +13,7 @@ PATCH = 16  # pixels a side
 
 STRAIGHT = np.array([[(*colour, alpha) if alpha else (0, 0, 0, 0) for colour in COLOURS] for alpha in ALPHAS])
 OVER_BLACK = STRAIGHT[..., :3] * STRAIGHT[..., 3:] / 255
-LINE = "classic --size 96x64 --until 0.1 --fps 20 --quality 100"
+LINE = "classic --size 96x64 --until 0.1 --fps 20 --quality 100 --set view.background=transparent"
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +21,6 @@ def patches(monkeypatch):
     premultiplied = np.dstack([OVER_BLACK[..., ::-1].round(), STRAIGHT[..., 3]]).astype(np.uint8)
     pixels = premultiplied.repeat(PATCH, axis=0).repeat(PATCH, axis=1)
     monkeypatch.setattr(Renderer, "_picture", lambda *_: pixels)
-    monkeypatch.setattr(Renderer, "transparent", True)
 
 
 def centres(image):

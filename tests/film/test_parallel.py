@@ -11,6 +11,7 @@ import pytest
 from app.errors import Failure
 from app.export.video import Encoder, playable_frames
 from app.export.video_formats import film_mp4
+from app.export.yuv import yuv420p
 from app.files import Draft
 from app.film.parallel import ParallelRenderer
 from app.film.plan import FilmPlan
@@ -174,7 +175,7 @@ def test_a_worker_that_dies_leaves_a_film_that_plays(tmp_path):
 
     with (
         Draft(tmp_path / "a.mp4") as draft,
-        with_workers(scene_plan("classic", until=1000), 2, convert=Encoder.convert) as frames,
+        with_workers(scene_plan("classic", until=1000), 2, convert=yuv420p) as frames,
         pytest.raises(Failure, match="was stopped") as caught,
     ):
         save_film(killing_one(frames), Encoder(draft.path, SIZE, 12, kind=film_mp4(80, True)), draft)
