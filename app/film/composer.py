@@ -16,6 +16,7 @@ from app.view.light.light import LightDrawer
 from app.view.maps import angle_picture, patch_seen
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
+from app.view.stage.grid import in_grid
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.stage import Shutter, draw_stage
 from app.view.ui_state import UiState
@@ -61,7 +62,8 @@ class Composer:
             move(1.0, True)
             self._draw_map(ui, view, margins.uncovered)
         else:
-            camera = Camera.framing(world.mechanism, view, margins.stage.scaled(self.canvas.unit))
+            area = margins.uncovered if in_grid(world) else margins.stage
+            camera = Camera.framing(world.mechanism, view, area.scaled(self.canvas.unit))
             self._draw_stage(camera, world, span, move)
         # They are laid out again, since the world has moved on.
         Margins(ui, self._film, speed).draw(fade=view.draw != "map")

@@ -9,6 +9,7 @@ import numpy as np
 from app.scene.scene import Scene
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import MOST_MEMBERS_AS_SHEETS, LightBlur
+from app.view.stage.grid import cell_members, grid_of
 from app.view.stage.members import drawn_as_light
 from app.view.stage.stage import Instant
 from app.world.world import World
@@ -51,11 +52,12 @@ def sharp_instants(move: Move) -> Instants:
 
 def blurred_instants(camera: Camera, world: World, span: float, move: Move) -> Instants:
     """Evenly spaced over the next `span` simulated seconds."""
-    travel = _furthest_travel(camera, world, span)
+    grid = grid_of(camera, world)
+    travel = _furthest_travel(grid.camera_of(camera) if grid else camera, world, span)
     needed = _pieces(travel / MOST_TRAVEL, MOST_INSTANTS)
     if not drawn_as_light(world):
         return Instants(_visit(move, [((k + 1) / needed, True) for k in range(needed)]), LightBlur())
-    blur = light_blur(travel, world.simulation.count)
+    blur = light_blur(travel, len(cell_members(world)) if grid else world.simulation.count)
     per_span = ceil(needed / blur.spans)
     count = blur.spans * per_span
     return Instants(_visit(move, [(k / count, k % per_span == 0) for k in range(count + 1)]), blur)

@@ -11,6 +11,7 @@ THEMES = ("dark", "light")
 PALETTES = ("aurora", "ember", "ice", "spectrum")
 DRAWN = ("both", "rods", "tips")  # of an ensemble
 COLOUR_BY = ("index", "speed", "angle", "energy", "flips")
+LAYOUTS = ("overlay", "grid")
 ARROWS = ("velocity", "force")
 
 
@@ -21,6 +22,7 @@ class View:
     palette: str = setting("aurora", one_of(PALETTES))
     colours: tuple[str, ...] = setting((), colour_readers.gradient)  # in place of the palette
     colour_by: str = setting("index", one_of(COLOUR_BY))
+    layout: str = setting("overlay", one_of(LAYOUTS))
     lead: bool = setting(True, switch)
     draw: str = setting("both", one_of((*DRAWN, "map")))
     exposure: float = setting(1.0, quantity("", 0.01, 100))

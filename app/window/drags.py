@@ -2,18 +2,24 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from math import hypot
 
 import pygame
 
 from app.view.frame import Frame
+from app.view.stage.grid import grid_of
+from app.view.stage.grip import Grip
 from app.view.stage.robot_marks import CROSS
 from app.view.widgets.ui import Widget
 from app.world.bindings import Intent
 from app.world.commands import Move, Pan
 from app.world.motor_commands import Aim
+from physics.arrays import coordinates
 
 Pixel = tuple[float, float]
 Metres = tuple[float, float]
+
+FURTHEST_PULL = 1.2  # reaches from a cell's pivot
 
 
 def in_design_units(frame: Frame, at: Pixel) -> tuple[float, float]:
@@ -36,9 +42,35 @@ class BodyDrag(Drag):
     offset: Metres
 
     def to(self, frame: Frame, at: Pixel) -> Intent:
-        x, y = frame.camera.metres(*at)
         snap = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
-        return Move(x + self.offset[0], y + self.offset[1], snap)
+        return Move(*self._target(frame, at), snap)
+
+    def _target(self, frame: Frame, at: Pixel) -> Metres:
+        x, y = frame.camera.metres(*at)
+        return x + self.offset[0], y + self.offset[1]
+
+
+@dataclass
+class CellDrag(BodyDrag):
+    """In a cell of a grid. The offset leads from its pivot to the origin."""
+
+    shrink: float
+
+    def _target(self, frame: Frame, at: Pixel) -> Metres:
+        x, y = super()._target(frame, at)
+        # A small cell is easily left far behind, which would make the pull violent.
+        divisor = max(self.shrink, hypot(x, y) / (FURTHEST_PULL * frame.ui.world.mechanism.reach))
+        return x / divisor, y / divisor
+
+
+def body_drag(frame: Frame, grip: Grip, at: Pixel) -> BodyDrag:
+    world = frame.ui.world
+    if grid := grid_of(frame.camera, world):
+        x, y = grid.pivots[:, grid.nearest(frame.camera.metres(*at))].tolist()
+        return CellDrag((-x, -y), grid.shrink)
+    held = world.mechanism.point_on(grip.part, grip.fraction, coordinates(world.lead).T, world.time)
+    x, y = held[0].tolist()
+    return BodyDrag(offset_to((x, y), frame, at))
 
 
 @dataclass

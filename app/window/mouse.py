@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from app.view.frame import Frame
+from app.view.stage.grid import in_grid
 from app.view.stage.grip import grip_at
 from app.view.stage.robot_marks import CROSS, target_handle
 from app.view.widgets.scroller import Scroller
@@ -20,6 +21,7 @@ from app.window.drags import (
     TargetDrag,
     WidgetDrag,
     WidgetPan,
+    body_drag,
     in_design_units,
     offset_to,
 )
@@ -27,7 +29,6 @@ from app.window.session import Session
 from app.window.text_input import TextInput
 from app.world.bindings import Action
 from app.world.commands import Grab, Release, Zoom
-from physics.arrays import coordinates
 
 TOOLTIP_DELAY = 0.5  # seconds
 ZOOM_PER_NOTCH = 1.2
@@ -114,9 +115,7 @@ class Mouse:
         elif target := self._target_under(frame):
             self._drags[pygame.BUTTON_LEFT] = TargetDrag(offset_to(target, frame, at))
         elif grip := grip_at(frame.camera, world, *at):
-            held = world.mechanism.point_on(grip.part, grip.fraction, coordinates(world.lead).T, world.time)
-            x, y = held[0].tolist()
-            self._drags[pygame.BUTTON_LEFT] = BodyDrag(offset_to((x, y), frame, at))
+            self._drags[pygame.BUTTON_LEFT] = body_drag(frame, grip, at)
             session.perform(Grab(grip.part, grip.fraction))
 
     def _follow(self, frame: Frame) -> None:
@@ -146,7 +145,7 @@ class Mouse:
     def _target_under(self, frame: Frame) -> Metres | None:
         """The motors' target, if the pointer is on it."""
         target = target_handle(self._session.world)
-        if not (target and self.at) or frame.animated_map:
+        if not (target and self.at) or frame.animated_map or in_grid(self._session.world):
             return None
         distance = dist(np.array(frame.camera.pixels(*target)), self.at)
         return target if distance < 1.8 * CROSS * frame.camera.unit else None

@@ -1,12 +1,14 @@
 """What is shown, and how."""
 
+from functools import partial
+
 from app.scene.colours import TRANSPARENT
 from app.scene.panels import LARGE_PANELS, PANELS
-from app.scene.view import COLOUR_BY, DRAWN, PALETTES, THEMES
+from app.scene.view import COLOUR_BY, DRAWN, LAYOUTS, PALETTES, THEMES
 from app.view.rect import Rect
 from app.view.widgets.button import Button, choices
 from app.view.widgets.field import Field
-from app.view.widgets.form import Form, KeyLabel
+from app.view.widgets.form import GAP, Form, KeyLabel
 from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
@@ -71,10 +73,13 @@ def _stage(form: Form) -> None:
 def _copies(form: Form) -> None:
     view = form.ui.world.view
     form.heading("Copies")
-    tip = "Outline the first pendulum among its copies, and draw its trail"
-    form.ui.add(
-        Button("view.lead", form.row(), "Show the lead", Set("view.lead", not view.lead), view.lead, tip=tip)
+    layouts, lead = form.row().cut_left(2 * (form.rect.width - 2 * GAP) / 3 + GAP, GAP)
+    tip = "All on one pivot, or each on its own"
+    choices(
+        form.ui, "view.layout", layouts, _titled(LAYOUTS), [view.layout], partial(Set, "view.layout"), tip
     )
+    tip = "Show the outline and the trail of the first pendulum"
+    form.ui.add(Button("view.lead", lead, "Lead", Set("view.lead", not view.lead), view.lead, tip=tip))
     form.choice("view.draw", "", _titled(DRAWN), view.draw, "What is drawn of the copies")
     form.quantity("view.exposure", "Brightness", view.exposure, "×", LIGHTS, "The brightness of the copies")
     form.quantity("view.bloom", "Glow", view.bloom, "×", BLOOMS, "The glow round their tips")

@@ -14,14 +14,13 @@ from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.stage.colouring import colour_legend
-from app.view.stage.members import FEW, member_palette
+from app.view.stage.members import FEW, member_palette, members_text
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button
 from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
-from app.world.nouns import counted
 from app.world.world import World
 
 SCALE_WIDTH = 190.0
@@ -65,7 +64,7 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if world.view.draw == "map":
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
-    lines += [small(counted(world.mechanism, world.simulation.count)), *_legend(ui)]
+    lines += [small(members_text(world)), *_legend(ui)]
     # A scene that chooses its own solver is likely to be about it.
     if ui.state.details or scene.solver != SolverSettings():
         lines.append(small(_solver_text(world)))

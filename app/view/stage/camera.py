@@ -15,6 +15,7 @@ from physics.mechanisms.mechanism import Mechanism
 # The stage's shorter side, in the design units that rods, bobs and light are sized in.
 STAGE_UNITS = 680
 FILL = 0.93  # of that side, taken by the mechanism's full sweep
+MOST_MAGNIFIED = 4.0  # beyond this zoom, bobs and rods grow no thicker
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Camera:
     y: float
     scale: float  # pixels per metre
     unit: float  # pixels per design unit of the stage
+    zoom: float
     size: float  # the mechanism's own parts grow by this as it is magnified
     area: Rect  # of pixels, which no panel covers
     text_size: float  # labels grow by this, to match the text around the stage
@@ -44,7 +46,8 @@ class Camera:
             y=y + view.centre[1] * scale,
             scale=scale,
             unit=side / STAGE_UNITS,
-            size=min(view.zoom, 4.0) ** 0.7,
+            zoom=view.zoom,
+            size=min(view.zoom, MOST_MAGNIFIED) ** 0.7,
             area=area,
             text_size=text_unit * STAGE_UNITS / side if text_unit else 1.0,
         )

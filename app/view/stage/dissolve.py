@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from app.run.gap import widest_gap
 from app.view.stage.camera import Camera
+from app.view.stage.grid import in_grid
 from app.view.stage.members import drawn_as_light
 from app.world.world import World
 
@@ -22,6 +23,8 @@ class Dissolve(NamedTuple):
 def dissolve_of(camera: Camera, world: World) -> Dissolve:
     if not drawn_as_light(world):
         return Dissolve(solid=1.0, light=0.0)
+    if in_grid(world):
+        return Dissolve(solid=0.0, light=1.0)
     units_per_metre = camera.scale / camera.unit / camera.size
     gap = units_per_metre * widest_gap(world.timeline, SOLID_GOES[1] / units_per_metre)
     return Dissolve(solid=1 - _eased(gap, *SOLID_GOES), light=_eased(gap, *LIGHT_COMES))

@@ -13,7 +13,7 @@ from app.view.stage import joining
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import Shades, member_shades
 from app.view.stage.lighting import Lighting
-from app.view.stage.members import member_palette, members_in_line, present_members
+from app.view.stage.members import MemberRows, member_palette, members_in_line, present_members
 from app.view.stage.placing import MarkSet, add_instant, add_points
 from app.view.theme import theme_of
 from app.world.world import World
@@ -51,16 +51,12 @@ class Exposure:
         self._lighting = lighting
         self._brightness = brightness
         self._instants = 0
+        self._in_line = 0  # how many of the members may be joined to their neighbours
         self._subject: object = None
 
     def add(self, world: World) -> None:
         """The next instant."""
-        rows, members = present_members(world)
-        stride = self._lighting.tip_stride(rows.shape[1])
-        self._in_line = (
-            ceil(members_in_line(world) / stride) if rows.shape[1] == world.simulation.count else 0
-        )
-        rows, members = rows[:, ::stride], members[::stride]
+        rows, members = self._choose_members(world)
         subject = world.mechanism.parts, rows.shape[1], world.view.draw
         if self._instants and (subject != self._subject or not self._blur.spans):
             self._start_sharp()
@@ -85,6 +81,12 @@ class Exposure:
             dots = dots._replace(marks=np.concatenate([dots.marks, curve]))
         lines, sheets = self._lines_and_sheets()
         return Light(dots, lines, glow, member_palette(world), tones, sheets)
+
+    def _choose_members(self, world: World) -> MemberRows:
+        rows, members = present_members(world)
+        stride = self._lighting.tip_stride(len(members))
+        self._in_line = ceil(members_in_line(world) / stride) if len(members) == world.simulation.count else 0
+        return MemberRows(rows[:, ::stride], members[::stride])
 
     def _lines_and_sheets(self) -> tuple[Lines, Lines]:
         rods, lines = self._rods, self._lines

@@ -1,11 +1,14 @@
-"""Which part of the lead the pointer can take hold of."""
+"""Which part of the lead the pointer can take hold of. In a grid, any member stands for the lead."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from app.view.stage.bodies import PlacedBody
 from app.view.stage.camera import Camera
-from app.view.stage.solids import member_bodies
+from app.view.stage.grid import grid_of
+from app.view.stage.members import cell_rows
+from app.view.stage.solids import bodies_of, member_bodies
 from app.world.world import World
 
 MARGIN = 10.0  # design units round a body in which the pointer still takes hold
@@ -24,7 +27,7 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
     pointer = np.array([x, y]) / camera.unit
     on_ends: dict[Grip, float] = {}  # each with its distance from the pointer
     on_links: dict[Grip, float] = {}
-    for k, body in enumerate(member_bodies(camera, world, 0)):
+    for k, body in enumerate(_bodies_near(camera, world, x, y)):
         has_bob = body.part.shape == "rod" and body.part.centre >= LEAST_FRACTION
         end = body.centre if has_bob else body.end
         distance = np.hypot(*(pointer - end))
@@ -38,3 +41,15 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
             on_links[Grip(k, max(fraction, LEAST_FRACTION))] = distance
     distances = on_ends or on_links
     return min(distances, key=lambda grip: distances[grip], default=None)
+
+
+def _bodies_near(camera: Camera, world: World, x: float, y: float) -> list[PlacedBody]:
+    grid = grid_of(camera, world)
+    if not grid:
+        return member_bodies(camera, world, 0)
+    cell = grid.nearest(camera.metres(x, y))
+    rows, _, cells = cell_rows(world)
+    if cell not in cells:
+        return []
+    points = world.mechanism.points(rows[:, cells == cell], world.time)
+    return bodies_of(world.mechanism, points[..., 0], grid.camera_of(camera, cell))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from app.view.light.light import LightDrawer
 from app.view.light.processor import draw_on_processor
+from app.view.stage.grid import cell_members, in_grid
 from app.view.stage.members import drawn_as_light
 from app.world.world import World
 
@@ -45,6 +46,8 @@ class Lighting(NamedTuple):
         """How many members have their rods drawn."""
         if drawn_as_light(world) and world.view.draw == "tips":
             return 0
+        if in_grid(world):
+            return len(cell_members(world))
         count = world.simulation.count
         return self.rod_sample(ceil(count / self.tip_stride(count)), len(world.mechanism.parts)).members
 

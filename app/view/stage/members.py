@@ -7,16 +7,25 @@ import numpy as np
 
 from app.run.simulation import Members
 from app.view.palette import Palette, palette_named, shade
+from app.view.stage.grid import MOST_CELLS, cell_members, in_grid
 from app.view.theme import Colour, theme_of
+from app.world.nouns import counted
 from app.world.world import World
 from physics.arrays import Array
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
+MOST_SOLID_CELLS = 64  # in a grid
 
 
 class MemberRows(NamedTuple):
     rows: Array
     members: Members
+
+
+class CellRows(NamedTuple):
+    rows: Array
+    members: Members
+    cells: Members  # that they stand in
 
 
 def present_members(world: World) -> MemberRows:
@@ -27,12 +36,33 @@ def present_members(world: World) -> MemberRows:
     return MemberRows(rows, _every_member(rows.shape[1]))
 
 
+def cell_rows(world: World) -> CellRows:
+    """What a grid shows. While the hand has gathered the copies, every cell shows the lead."""
+    wanted = cell_members(world)
+    cells = np.arange(len(wanted))
+    rows, members = present_members(world)
+    if len(members) == 1:
+        wanted = np.zeros_like(wanted)
+    elif len(members) < world.simulation.count:
+        return CellRows(rows, members, wanted.searchsorted(members))
+    return CellRows(rows.take(wanted, axis=1), wanted, cells)
+
+
+def members_text(world: World) -> str:
+    """How many there are, and how many of them are shown."""
+    count = world.simulation.count
+    text = counted(world.mechanism, count)
+    return f"{MOST_CELLS:,} of {text}" if in_grid(world) and count > MOST_CELLS else text
+
+
 @lru_cache(maxsize=1)
 def _every_member(count: int) -> Members:
     return np.arange(count)
 
 
 def drawn_as_light(world: World) -> bool:
+    if in_grid(world):
+        return len(cell_members(world)) > MOST_SOLID_CELLS
     return world.simulation.count > FEW
 
 
@@ -45,6 +75,11 @@ def solid_tints(world: World) -> list[Colour | None]:
     count = world.simulation.count
     if not 1 < count <= FEW:
         return [None]
+    return few_tints(world, count)
+
+
+def few_tints(world: World, count: int) -> list[Colour | None]:
+    """The lead has the brightest."""
     return [shade(member_palette(world), 1 - member / (count - 1)) for member in range(count)]
 
 

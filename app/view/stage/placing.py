@@ -38,9 +38,9 @@ class MarkSet(NamedTuple):
 
 def add_instant(
     sets: Sequence[MarkSet], rows: Array, shades: NDArray[np.uint8],
-    mechanism: Mechanism, t: float, camera: Camera, instant: int,
+    mechanism: Mechanism, t: float, camera: Camera, instant: int, pivots: Array | None = None,
 ) -> None:  # fmt: skip
-    """Add this instant's part to each mark's place."""
+    """Add this instant's part to each mark's place. `pivots` moves each member by so many metres."""
     sets = [each for each in sets if each.needs(instant)]
     if not sets:
         return
@@ -50,6 +50,8 @@ def add_instant(
 
     def add_pass(first: int, stop: int) -> None:
         points = mechanism.points(rows[:, first:stop], t, only)
+        if pivots is not None:
+            points += pivots[:, first:stop]
         for each in sets:
             starts, ends = (points[point - (only or 0)] for point in each.points)
             times = float(each.times[0] - instant), float(each.times[1] - instant)

@@ -1,16 +1,26 @@
 """The layer of solid bodies, which are drawn as a linkage or as a custom system."""
 
+from typing import NamedTuple
+
 from app.view.canvas import Canvas
+from app.view.palette import as_colour
 from app.view.stage.bodies import PlacedBody, place_parts
 from app.view.stage.camera import Camera
+from app.view.stage.colouring import member_shades
 from app.view.stage.custom_bodies import CustomBody, draw_custom, draw_custom_outline, place_custom
+from app.view.stage.grid import Grid, grid_of
 from app.view.stage.linkage import draw_linkage, draw_linkage_outline
-from app.view.stage.members import solid_tints
+from app.view.stage.members import FEW, cell_rows, drawn_as_light, few_tints, member_palette, solid_tints
 from app.view.theme import Colour, Theme, theme_of
 from app.world.world import World
 from physics.arrays import Array
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
+
+
+class Solid(NamedTuple):
+    bodies: list[PlacedBody]
+    tint: Colour | None
 
 
 def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[PlacedBody]:
@@ -26,22 +36,39 @@ def member_bodies(camera: Camera, world: World, member: int) -> list[PlacedBody]
     return bodies_of(world.mechanism, points[..., 0], camera)
 
 
-def place_solids(camera: Camera, world: World) -> list[list[PlacedBody]]:
-    """The bodies of each member that is drawn solid, the lead first."""
-    return [member_bodies(camera, world, member) for member in range(len(solid_tints(world)))]
+def place_solids(camera: Camera, world: World) -> list[Solid]:
+    """Each member that is drawn solid, the lead first."""
+    if grid := grid_of(camera, world):
+        return [] if drawn_as_light(world) else _place_cells(camera, world, grid)
+    return [
+        Solid(member_bodies(camera, world, member), tint) for member, tint in enumerate(solid_tints(world))
+    ]
 
 
 def draw_solids(
-    canvas: Canvas, world: World, solids: list[list[PlacedBody]], lit_part: int | None, solidity: float
+    canvas: Canvas, world: World, solids: list[Solid], lit_part: int | None, solidity: float
 ) -> None:
     """The lead is in front. Among many copies it fades to an outline, so that it hides none of them."""
     theme = theme_of(world.view)
-    if solidity < 1 and (world.view.lead or lit_part is not None):
-        _draw_outline(canvas.faded(1 - solidity), theme, solids[0], lit_part)
+    if solids and solidity < 1 and (world.view.lead or lit_part is not None):
+        _draw_outline(canvas.faded(1 - solidity), theme, solids[0].bodies, lit_part)
     if solidity > 0:
-        members = list(enumerate(zip(solids, solid_tints(world), strict=False)))
-        for member, (bodies, tint) in reversed(members):
-            _draw_member(canvas.faded(solidity), theme, bodies, tint, lit_part if member == 0 else None)
+        canvas = canvas.faded(solidity)
+        for member, (bodies, tint) in reversed(list(enumerate(solids))):
+            _draw_member(canvas, theme, bodies, tint, lit_part if member == 0 else None)
+
+
+def _place_cells(camera: Camera, world: World, grid: Grid) -> list[Solid]:
+    rows, members, cells = cell_rows(world)
+    points = world.mechanism.points(rows, world.time)
+    if len(cells) <= FEW:
+        tints = few_tints(world, len(cells))
+    else:
+        tints = list(map(as_colour, member_palette(world)[member_shades(world, rows, members), :3]))
+    return [
+        Solid(bodies_of(world.mechanism, points[..., k], grid.camera_of(camera, cell)), tints[k])
+        for k, cell in enumerate(cells)
+    ]
 
 
 def _draw_member(

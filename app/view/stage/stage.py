@@ -8,6 +8,8 @@ from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
 from app.view.stage.dissolve import dissolve_of
 from app.view.stage.exposure import Exposure, LightBlur
+from app.view.stage.grid import grid_of
+from app.view.stage.grid_exposure import GridExposure
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_marks
 from app.view.stage.pointer import draw_pointer
@@ -46,7 +48,12 @@ def draw_stage(
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's."""
     canvas = canvas.in_units_of(camera.unit)
     dissolve = dissolve_of(camera, world)
-    exposure = Exposure(camera, shutter.blur, lighting, dissolve.light)
+    grid = grid_of(camera, world)
+    if grid:
+        exposure: Exposure = GridExposure(camera, shutter.blur, grid)
+        lit_part = None
+    else:
+        exposure = Exposure(camera, shutter.blur, lighting, dissolve.light)
     solids: list[Drawing] = []
     for instant in shutter.instants:
         if instant.lit and dissolve.light:
@@ -62,6 +69,7 @@ def draw_stage(
         canvas.clear(theme_of(world.view).background)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
-    draw_marks(canvas, camera, world)
+    if not grid:
+        draw_marks(canvas, camera, world)
     if pointer:
         draw_pointer(canvas, camera, world)

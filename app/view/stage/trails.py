@@ -6,7 +6,8 @@ from app.run.history import Jump
 from app.view.canvas import Canvas
 from app.view.palette import SHADES, Palette, gilded
 from app.view.stage.camera import Camera
-from app.view.stage.members import member_palette, solid_tints
+from app.view.stage.grid import cell_members, grid_of
+from app.view.stage.members import FEW, member_palette, solid_tints
 from app.view.stage.solids import member_bodies
 from app.view.theme import Colour, theme_of
 from app.world.world import World
@@ -19,12 +20,13 @@ MOST_POINTS_TO_SUBDIVIDE = 3000
 
 def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -> None:
     """One for each member that is drawn solid, with the lead's in front."""
-    if not world.view.trails:
+    grid = grid_of(camera, world)
+    if not world.view.trails or (grid and len(cell_members(world)) > FEW):
         return
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         if member == 0 and not world.view.lead:
             continue
-        trail = _smoothed(_trail(camera, world, member))
+        trail = _smoothed(_trail(grid.camera_of(camera, member) if grid else camera, world, member))
         if solidity < 1:
             _draw(canvas, trail, theme_of(world.view).text, 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
