@@ -9,6 +9,7 @@ import pytest
 import physics
 from app.instruments import lyapunov, section
 from app.instruments.angle_map import MovingMapInstrument, StillMapInstrument, angle_cells
+from app.instruments.burst import BurstInstrument
 from app.instruments.divergence import DivergenceInstrument
 from app.instruments.lyapunov import LyapunovInstrument
 from app.instruments.map import MapInstrument
@@ -208,9 +209,10 @@ def test_a_paused_animated_map_shows_each_pixels_own_angles_after_a_rewind(desk)
     ],
 )
 def test_an_instrument_that_does_not_apply_says_why(desk, scene, of_section, of_flips):
-    d = desk(*scene, *QUICK, "view.map_seconds=0.05", "view.panels=section,map", size=SIZE)
+    d = desk(*scene, *QUICK, "view.map_seconds=0.05", "view.panels=section", size=SIZE)
+    assert of_section in (d.settle().of(SectionInstrument).refusal or "")
+    d.key("8")
     readings = d.settle()
-    assert of_section in (readings.of(SectionInstrument).refusal or "")
     assert (
         of_flips in readings.of(MapInstrument).refusal
         if of_flips
@@ -232,7 +234,8 @@ def test_instruments_leave_the_run_alone_and_stop_when_closed(desk):
     watched.key("8")
     assert watched.world.view.panels == ("divergence", "lyapunov", "map")
     watched.key("6", "8")
-    assert watched.loop.scheduler.idle and watched.frame.ui.readings == plain.frame.ui.readings
+    assert list(watched.frame.ui.readings.by_kind) == [BurstInstrument]
+    assert watched.settle() == plain.settle()
 
 
 def test_a_section_cut_at_q2_launches_from_there(desk):

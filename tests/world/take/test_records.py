@@ -61,7 +61,8 @@ def test_every_command_is_in_the_table_once():
 
 
 def test_the_table_has_the_released_names_and_fields():
-    assert {name: [each.name for each in fields(kind)] for name, kind in EVENTS.items()} == RELEASED_FIELDS
+    table = {name: [each.name for each in fields(kind)] for name, kind in EVENTS.items()}
+    assert table == RELEASED_FIELDS | {"SkipTo": ["t"]}
 
 
 def test_each_released_record_is_written_back_to_the_byte():
