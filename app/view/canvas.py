@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from app.view import fonts
 from app.view.raster import shapes
 from app.view.rect import Rect
-from app.view.theme import BODY, Colour, Theme, Transparent
+from app.view.theme import BLACK, BODY, WHITE, Colour, Theme, Transparent, mix
 from physics.arrays import Array
 
 KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.hairline, shapes.polygon)
@@ -92,7 +92,8 @@ class Canvas:
 
     def lay_over_checks(self, theme: Theme) -> None:
         """Make the picture opaque, with the pattern that stands for transparency behind it."""
-        checks = _checks(self.size, round(CHECK * self.unit), theme.card, theme.raised).copy()
+        colours = WHITE if theme.ink else BLACK, mix(theme.background, theme.card, 0.6)
+        checks = _checks(self.size, round(CHECK * self.unit), *colours).copy()
         checks.blit(self._target, special_flags=pygame.BLEND_PREMULTIPLIED)
         self.packed_pixels[:] = pygame.surfarray.pixels2d(checks).T
 

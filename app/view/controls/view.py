@@ -6,6 +6,7 @@ from app.scene.colours import TRANSPARENT
 from app.scene.panels import LARGE_PANELS, PANELS
 from app.scene.view import COLOUR_BY, DRAWN, LAYOUTS, PALETTES, THEMES
 from app.view.rect import Rect
+from app.view.stage.colouring import ColourLegend, colour_legend
 from app.view.widgets.button import Button, choices
 from app.view.widgets.field import Field
 from app.view.widgets.form import GAP, Form, KeyLabel
@@ -90,7 +91,8 @@ def _colours(form: Form) -> None:
     form.heading("Colour the copies by")
     tip = "What the colours mean, when there are more than eight copies"
     form.choice("view.colour_by", "", _titled(COLOUR_BY), view.colour_by, tip)
-    draw_gradient(form.ui, form.row(10))
+    legend = colour_legend(form.ui.world) or ColourLegend("index", "first", "last")
+    draw_gradient(form.ui, form.row(14), legend.low, legend.high)
     form.choice("view.palette", "", _titled(PALETTES), view.gradient, "The colours of the copies")
     tip = "Type two or more colours, such as #ff0044 gold white"
     form.ui.add(_colour_field("view.colours", form.labelled("Own colours"), " ".join(view.colours), tip))

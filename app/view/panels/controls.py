@@ -8,6 +8,7 @@ from app.view.controls.run import run_tab
 from app.view.controls.view import view_tab
 from app.view.panels.panel import FILL, Panel
 from app.view.rect import Rect
+from app.view.stage.colouring import colour_legend
 from app.view.theme import PADDING
 from app.view.widgets.button import tabs
 from app.view.widgets.card import blank_card
@@ -44,6 +45,7 @@ def _redraw_key(ui: Ui) -> object:
         world.simulation.scene,
         world.simulation.solver.latest_dt,
         world.next_ensemble,
+        colour_legend(world),
         world.speed,
         world.stop_at,
     )

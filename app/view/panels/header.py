@@ -13,7 +13,7 @@ from app.view.numbers import fixed, scientific, step_text
 from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.stage.colouring import colour_legend
+from app.view.stage.colouring import ColourLegend, colour_legend
 from app.view.stage.members import FEW, member_palette, members_text
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.ui_state import UiState
@@ -33,7 +33,7 @@ class HeaderLine(NamedTuple):
     colour: Colour
     height: float
     bold: bool = False
-    scale_end: str = ""  # if given, the members' colours run from the text to this
+    scale: ColourLegend | None = None  # drawn in place of any text
 
 
 def _caption(ui: Ui) -> Caption:
@@ -89,7 +89,7 @@ def _legend(ui: Ui) -> list[HeaderLine]:
     count = world.simulation.count
     if count > FEW and (legend := colour_legend(world)):
         line = HeaderLine(f"Colour: {legend.meaning}", SMALL, ui.theme.muted, 16)
-        return [line, line._replace(text=legend.low, scale_end=legend.high)]
+        return [line, line._replace(text="", scale=legend)]
     if not 1 < count <= FEW:
         return []
     ensemble = world.simulation.scene.ensemble
@@ -122,22 +122,15 @@ def _draw(ui: Ui, rect: Rect) -> None:
     for line in _lines(ui, inner.width):
         middle = y + line.height / 2
         ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
-        if line.scale_end:
-            _draw_scale(ui, line, Rect(inner.x, y, min(inner.width, SCALE_WIDTH), line.height))
+        if line.scale:
+            strip = Rect(inner.x, y, min(inner.width, SCALE_WIDTH), line.height)
+            draw_gradient(ui, strip, line.scale.low, line.scale.high)
         if line.size == TITLE:
             button = Rect(rect.right - 62, middle - 11, 62, 22)
             ui.add(
                 DetailsButton("details", button, "Details", None, ui.state.details, flat=True, tip=DETAILS)
             )
         y += line.height
-
-
-def _draw_scale(ui: Ui, line: HeaderLine, rect: Rect) -> None:
-    canvas = ui.canvas
-    end_width = canvas.text(line.scale_end, rect.right, rect.centre[1], line.colour, line.size, "right")
-    _, rect = rect.cut_left(canvas.text_width(line.text, line.size), 6)
-    _, rect = rect.cut_right(end_width, 6)
-    draw_gradient(ui, rect)
 
 
 def _height(ui: Ui, width: float) -> float:
