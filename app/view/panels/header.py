@@ -14,7 +14,7 @@ from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.stage.colouring import ColourLegend, colour_legend
-from app.view.stage.members import FEW, member_palette, members_text
+from app.view.stage.members import FEW, grid_is_sampled, member_palette, members_text
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button
@@ -141,9 +141,8 @@ def _draw_brief(ui: Ui, rect: Rect) -> None:
     inner = rect.inset(4, 0)
     y = inner.centre[1]
     clock = ui.canvas.text(_clock(ui.world), inner.right, y, ui.theme.text, LARGE, "right")
-    ui.canvas.text(
-        _caption(ui).title, inner.x, y, ui.theme.text, BODY, bold=True, fit=inner.width - clock - 12
-    )
+    title = members_text(ui.world) if grid_is_sampled(ui.world) else _caption(ui).title
+    ui.canvas.text(title, inner.x, y, ui.theme.text, BODY, bold=True, fit=inner.width - clock - 12)
 
 
 HEADER = Panel(_draw, least_height=_height)

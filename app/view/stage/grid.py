@@ -17,6 +17,7 @@ from physics.arrays import Array, even_sample
 
 MOST_CELLS = 4000  # more would be too small to see
 BORDER = 0.015  # round the grid, as a share of the stage's shorter side
+MOST_STOUT = 5.0  # how much thicker bobs and rods may be than in proportion to their cell
 RAGGED = 0.85  # full rows are worth cells that are this much smaller
 
 
@@ -28,7 +29,8 @@ class Grid:
     def camera_of(self, camera: Camera, cell: int | None = None) -> Camera:
         """For the mechanism in that cell, or else in a cell at the origin. Its parts shrink less than it."""
         x, y = map(float, camera.pixels(*((0, 0) if cell is None else self.pivots[:, cell])))
-        size = sqrt(min(camera.zoom * self.shrink, MOST_MAGNIFIED))
+        share = min(camera.zoom * self.shrink, MOST_MAGNIFIED)
+        size = min(sqrt(share), MOST_STOUT * share)
         return replace(camera, x=x, y=y, scale=camera.scale * self.shrink, size=size)
 
     def nearest(self, point: tuple[float, float]) -> int:

@@ -50,9 +50,12 @@ def cell_rows(world: World) -> CellRows:
 
 def members_text(world: World) -> str:
     """How many there are, and how many of them are shown."""
-    count = world.simulation.count
-    text = counted(world.mechanism, count)
-    return f"{MOST_CELLS:,} of {text}" if in_grid(world) and count > MOST_CELLS else text
+    text = counted(world.mechanism, world.simulation.count)
+    return f"{MOST_CELLS:,} of {text}" if grid_is_sampled(world) else text
+
+
+def grid_is_sampled(world: World) -> bool:
+    return in_grid(world) and world.simulation.count > MOST_CELLS
 
 
 @lru_cache(maxsize=1)
