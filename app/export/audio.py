@@ -19,6 +19,8 @@ SAMPLE_FORMAT = "s32"  # in whole numbers, FFmpeg mixes many channels down to tw
 LONGEST_FADE = 2.0  # seconds
 MOST_FADE_SHARE = 0.25  # of the film
 
+ADVICE = "save it again from an audio editor"
+
 
 class UnusableAudio(ValueError):
     """The message says what is wrong with the file."""
@@ -60,6 +62,8 @@ class Soundtrack:
             stream = cast(av.AudioStream | None, container.streams.best("audio"))
             if stream is None:
                 raise UnusableAudio("holds no sound")
+            if not stream.codec_context:
+                raise UnusableAudio(f"holds sound of an unknown kind; {ADVICE}")
             self.channels = 1 if stream.channels == 1 else 2
             self.layout = "mono" if self.channels == 1 else "stereo"
             resampler = av.AudioResampler(SAMPLE_FORMAT, self.layout, RATE)
@@ -71,8 +75,7 @@ class Soundtrack:
                     if count >= self._length:
                         break
             except (av.FFmpegError, ValueError):  # the second is for a rate that changes
-                advice = "save it again from an audio editor"
-                raise UnusableAudio(f"cannot be read beyond {count / RATE:.1f} s; {advice}") from None
+                raise UnusableAudio(f"cannot be read beyond {count / RATE:.1f} s; {ADVICE}") from None
         if not count:
             raise UnusableAudio("holds no sound")
         self.seconds = min(count, self._length) / RATE  # before any silence
@@ -126,7 +129,16 @@ class AudioEncoder:
         frame.time_base = Fraction(1, RATE)
         frame.pts = self._written
         self._written += len(samples)
-        self._container.mux(self._stream.encode(frame))
+        self._encode(frame)
 
     def finish(self) -> None:
-        self._container.mux(self._stream.encode(None))
+        self._encode(None)
+
+    def _encode(self, frame: av.AudioFrame | None) -> None:
+        """AAC's first packet lies wholly before the start, and is left out.
+
+        It would delay the whole film, since FFmpeg 7 cannot mark it to be skipped in a file of fragments.
+        """
+        for packet in self._stream.encode(frame):
+            if (packet.pts or 0) + (packet.duration or 0) > 0:
+                self._container.mux(packet)

@@ -35,8 +35,6 @@ LIVE_MP4 = VideoFormat(
 
 def film_mp4(quality: int, quickly: bool) -> VideoFormat:
     """With no B-frames, any fragment's end is a clean end to the film."""
-    # Delaying the header lets it say how much of AAC's start to skip, which keeps the sound in step.
-    container_options = {**LIVE_MP4.container_options, "movflags": "hybrid_fragmented+delay_moov"}
     codec_options = {
         "preset": "ultrafast" if quickly else "superfast",
         "crf": f"{41 - 0.3 * quality:.1f}",
@@ -47,7 +45,7 @@ def film_mp4(quality: int, quickly: bool) -> VideoFormat:
         "thread_type": "frame",
         "threads": _threads(),
     }
-    return LIVE_MP4._replace(container_options=container_options, codec_options=codec_options)
+    return LIVE_MP4._replace(codec_options=codec_options)
 
 
 def film_webm(quality: int, quickly: bool, alpha: bool) -> VideoFormat:

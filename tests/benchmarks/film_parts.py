@@ -20,6 +20,7 @@ import psutil
 
 from app.export.video import Encoder
 from app.export.video_formats import film_mp4
+from app.export.yuv import yuv420p
 from app.film.plan import FilmPlan
 from app.film.renderer import Renderer
 from app.scene.storage import load_scene
@@ -48,7 +49,7 @@ def parts_of(name, count):
     plan = FilmPlan(Take(load_scene(name)), START, START + 10, (1920, 1080), 60)
     leader, worker, other_worker = (Renderer(plan) for _ in range(3))
     leader.advance_to(START, lambda _: None)
-    Encoder.convert(worker.take_over(0, leader.hand_over(0)))
+    yuv420p(worker.take_over(0, leader.hand_over(0)))
     other_worker.open_shutter(0)
     frames = []
     for frame in range(1, count + 1):
@@ -59,7 +60,7 @@ def parts_of(name, count):
         with timing("drawing"):
             pixels = worker.take_over(frame, ensemble)
         with timing("converting"):
-            frames.append(Encoder.convert(pixels))
+            frames.append(yuv420p(pixels))
     seconds["handing over"] -= seconds["stepping the ensemble"]
     del seconds["stepping on one thread"]  # which is part of handing over
     return {part: total / count for part, total in seconds.items()} | encoding(frames, plan)

@@ -9,7 +9,6 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from PIL import Image
 
 import physics
 from app.film.renderer import Renderer
@@ -20,43 +19,11 @@ from app.view.maps import angle_colours
 from app.world import commands
 from app.world.take.log import Log
 from app.world.world import World
-from tests.cli.invoke import swinglab
+from tests.cli.rendering import decoded, picture, recorded_scene, render
 from tests.faults import disk_full_after
 
 SMALL = "--size 160x90"
 FILMS = ["mp4", "mov", "webm", "gif"]
-
-
-@pytest.fixture(autouse=True)
-def without_workers(monkeypatch):
-    """Whether they start depends on the computer's speed. They are tested in tests/film."""
-    monkeypatch.setattr("app.film.parallel.START_SECONDS", np.inf)
-
-
-def render(line, status=0):
-    result = swinglab(f"render {line}")
-    assert (result.exit_code, result.stdout) == (status, ""), result.stderr
-    return result.stderr
-
-
-def decoded(path):
-    with av.open(str(path)) as film:
-        return [frame.to_ndarray(format="rgb24").astype(float) for frame in film.decode(video=0)]
-
-
-def picture(path):
-    return np.array(Image.open(path), float)
-
-
-def recorded_scene(path):
-    if path.endswith(("png", "gif")):
-        info = Image.open(path).info
-        text = info.get("Comment") or info["comment"].decode()
-    else:
-        with av.open(path) as film:
-            text = {key.lower(): value for key, value in film.metadata.items()}["comment"]
-    Path("recorded.toml").write_text(text, "utf-8")
-    return load_scene("recorded.toml")
 
 
 @pytest.mark.parametrize("kind", FILMS)

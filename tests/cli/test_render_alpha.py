@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from app.film.renderer import Renderer
-from tests.cli.test_render import decoded, picture, render, without_workers  # noqa: F401
+from tests.cli.rendering import picture, render
 
 COLOURS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 200, 0), (255, 255, 255), (90, 120, 160)]
 ALPHAS = [255, 192, 96, 0]
@@ -27,7 +27,7 @@ def centres(image):
     return image[PATCH // 2 :: PATCH, PATCH // 2 :: PATCH].astype(float)
 
 
-def with_alpha(name):
+def first_picture(name):
     if name.endswith(".png"):
         return picture(name.replace("%d", "1"))
     with av.open(name) as film:
@@ -36,14 +36,15 @@ def with_alpha(name):
             (frame,) = av.CodecContext.create("libvpx-vp9", "r").decode(packet)
         else:
             frame = next(iter(packet.decode()))
-        assert frame.colorspace == 1
-        return frame.to_ndarray(format="rgba")
+        assert frame.colorspace == 1 or name.endswith(".gif")
+        # Old releases of av heed a frame's matrix only when they are asked for another.
+        return frame.to_ndarray(format="rgba", dst_colorspace="itu601")
 
 
 @pytest.mark.parametrize("name", ["a.mov", "a.webm", "a.png", "a%d.png"])
 def test_a_format_with_alpha_holds_it_straight(name):
     assert "black" not in render(f"{LINE} -o {name}")
-    found = centres(with_alpha(name))
+    found = centres(first_picture(name))
     assert np.abs(found - STRAIGHT)[..., 3].max() <= 1
     assert np.abs(found - STRAIGHT).max() <= 3
 
@@ -51,4 +52,5 @@ def test_a_format_with_alpha_holds_it_straight(name):
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
 def test_any_other_is_over_black_and_says_so(name):
     assert "The background is black" in render(f"{LINE} -o {name}")
-    assert np.abs(centres(decoded(name)[0]) - OVER_BLACK).max() <= 3
+    assert (first_picture(name)[..., 3] == 255).all()
+    assert np.abs(centres(first_picture(name))[..., :3] - OVER_BLACK).max() <= 3

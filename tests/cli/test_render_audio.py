@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from app.film.renderer import Renderer
-from tests.cli.test_render import decoded, render, without_workers  # noqa: F401
+from tests.cli.rendering import decoded, render
+from tests.faults import disk_full_after
 
 FILM = "classic --size 64x36 --draft --fps 10"
 RATE = 48_000
@@ -95,10 +96,22 @@ def test_an_interrupted_film_has_sound_for_its_frames(kind, monkeypatch):
     assert_is_the_sweep(samples, until=0.95)
 
 
+@pytest.mark.parametrize("kind", ["mp4", "mov", "webm"])
+def test_a_full_disk_leaves_a_film_that_plays_with_sound(kind):
+    write_sound("a.wav", 0.2, layout="mono")
+    line = f"classic --size 160x90 --draft --quality 100 --audio a.wav -o a.{kind}"
+    render(f"{line} --until 0.1")  # so that no cache is written under the limit
+    with disk_full_after(200_000 if kind == "mov" else 60_000):
+        said = render(f"{line} --force", 1)
+    assert len(decoded(f"a-partial.{kind}")) == int(re.search(r"The first (\d+) frames", said)[1]) > 5
+    assert_is_the_sweep(heard(f"a-partial.{kind}"), until=0.19)
+
+
 def test_bad_audio_is_refused_before_any_frame():
     write_sound("good.m4a", 3, "aac")
     write_sound("empty.wav", 0.001)
     Path("empty.wav").write_bytes(Path("empty.wav").read_bytes().partition(b"data")[0] + b"data\0\0\0\0")
+    Path("unknown.wav").write_bytes(Path("empty.wav").read_bytes().replace(b"\1\0\2\0", b"\x77\x77\2\0"))
     damaged = bytearray(Path("good.m4a").read_bytes())
     damaged[len(damaged) // 2 : len(damaged) // 2 + 2000] = b"\x55" * 2000
     Path("damaged.m4a").write_bytes(damaged)
@@ -110,6 +123,7 @@ def test_bad_audio_is_refused_before_any_frame():
         "text.mp3 -o a.mp4": "is not a sound file",
         "silent.mp4 -o a.mp4": "holds no sound",
         "empty.wav -o a.mp4": "holds no sound",
+        "unknown.wav -o a.mp4": "unknown kind",
         "damaged.m4a -o a.mp4": r"cannot be read beyond 1\.\d s",
         "good.m4a -o a.gif": r"a \.gif holds no sound; use \.mp4",
         "good.m4a -o a%d.png": r"a \.png holds no sound",

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 
 import physics
 from app.film.renderer import Renderer
-from tests.cli.test_render import decoded, picture, recorded_scene, render, without_workers  # noqa: F401
+from tests.cli.rendering import decoded, picture, recorded_scene, render
 
 TINY = "--size 64x36 --draft"
 

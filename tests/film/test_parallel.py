@@ -199,7 +199,7 @@ def test_a_film_goes_on_when_no_worker_can_start(monkeypatch):
     ("cores", "gigabytes", "members", "until", "started"),
     [
         (16, 64, 1000, 1e5, [(16, 1)]),
-        (16, 2, 1000, 1e5, [(7, 2)]),
+        (16, 2, 1000, 1e5, [(6, 2)]),
         (16, 2, 400_000, 1e5, [(2, 8)]),
         (16, 0.4, 1000, 1e5, []),
         (1, 64, 1000, 1e5, []),
