@@ -17,7 +17,8 @@ from app.view.maps import angle_picture, patch_seen
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from app.view.stage.grid import in_grid
-from app.view.stage.lighting import LIVE, Lighting
+from app.view.stage.lighting import LIVE, MOST_LIVE_STREAKS, Lighting
+from app.view.stage.persistence import Persistence
 from app.view.stage.stage import Shutter, draw_stage
 from app.view.ui_state import UiState
 from app.view.widgets.notes import note
@@ -44,7 +45,8 @@ class Composer:
         self._film = film
         self._draft = draft
         self._warn = warn
-        self._lighting = LIVE._replace(drawer=drawer) if draft else Lighting(drawer)
+        persistence = Persistence(MOST_LIVE_STREAKS) if draft else Persistence()
+        self._lighting = (LIVE if draft else Lighting())._replace(drawer=drawer, persistence=persistence)
         self._motion_blur = MotionBlur(self.canvas)
         self._map: AngleMap | None = None
 

@@ -145,10 +145,10 @@ class ParallelRenderer(Generic[T]):
         return sure_saving * (plan.frames - frame - 1) > START_SECONDS + spent.replay
 
     def _most_workers(self) -> int:
-        """For what is now on the stage. A map gets none, since each would have to step every pixel."""
+        """For what is now on the stage. Maps and lingering light get none: each would repeat all the past."""
         plan = self._renderer.plan
         scene = self._renderer.replay.world.scene
-        if scene.view.draw == "map" or self._renderer.needs_gpu:
+        if scene.view.draw == "map" or scene.view.persistence or self._renderer.needs_gpu:
             return 0
         width, height = plan.size
         each = (

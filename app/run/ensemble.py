@@ -149,7 +149,7 @@ class WholeEnsemble:
             self._playhead = None  # so that its memory is free, and a Runaway leaves nothing spoilt
         if spawn or not nearest:
             sample = spawn or self._origin
-            return lambda: Playhead(sample.simulation.with_all_members(), sample.position)
+            return lambda: Playhead(sample.simulation.with_members(), sample.position)
         if in_place and nearest is current:
             return lambda: nearest
         return nearest.copy

@@ -105,13 +105,22 @@ class Simulation:
         other._rows = other.solver.rows
         return other
 
-    def with_all_members(self) -> Self:
-        """The whole ensemble. Only right while it is `just_spawned` and has not moved."""
+    def with_members(self, choose: Choice = np.arange) -> Self:
+        """With any choice of members. Only right while it is `just_spawned` and has not moved."""
         whole = copy(self)
-        whole._choose = np.arange
+        whole._choose = choose
         whole._spawn_copies()
         whole._restart_solver()
         return whole
+
+    def narrowed(self, choose: Choice) -> Self:
+        """A copy with a choice from the members that it holds."""
+        fewer = copy(self)
+        fewer._choose = choose
+        fewer._held = np.union1d(choose(self._spawned), sample_of(self._spawned))
+        fewer._rows = self.solver.rows.take(self._columns(self._with_twins(fewer._held)), axis=1)
+        fewer.solver = self.solver.with_rows(fewer._rows, fewer._columns(self.sample_members))
+        return fewer
 
     def with_rows(self, rows: Array) -> Self:
         """The whole ensemble, given every member's rows at the solver's time."""

@@ -16,7 +16,7 @@ from app.run.recording import Recording, records_of_edit
 from app.run.resumable import Pieces, Resumable
 from app.run.scripted import ScriptedRun
 from app.run.segment import Segment
-from app.run.simulation import Arguments, Simulation
+from app.run.simulation import Arguments, Choice, Simulation
 from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.integrate.energy_watch import StepFault
@@ -136,6 +136,16 @@ class Timeline:
         checkpoint = self._restored(Position(edits, start))
         self._segment = Segment(start, self._script[:edits], checkpoint, self._start)
         return self._segment
+
+    def playhead_before(self, t: float, choose: Choice) -> Playhead:
+        """A new one for these members: at a checkpoint up to t, or else where the copies were made."""
+        spawn = self.segment.at_spawn()
+        sample_is_all = self.sample_rows.shape[1] == self.simulation.count
+        checkpoints = self._checkpoints if sample_is_all else self.ensemble.checkpoints
+        known = checkpoints.latest(self._position_at(t))
+        if known and known.position > spawn.position:
+            return Playhead(known.simulation.narrowed(choose), known.position)
+        return Playhead(spawn.simulation.with_members(choose), spawn.position)
 
     def _position_at(self, t: float) -> Position:
         return Position.at(self._script, t)

@@ -35,6 +35,18 @@ def quantity(unit: str, least: float = -inf, most: float = inf) -> Reader[float]
     return read
 
 
+def or_infinite(read_finite: Reader[float]) -> Reader[float]:
+    def read(given: object) -> float:
+        if isinstance(given, str | float) and str(given).strip().casefold() in ("inf", "infinity", "∞"):
+            return inf
+        try:
+            return read_finite(given)
+        except SceneError as error:
+            raise SceneError("", f'{error.reason}, or "inf"', given) from None
+
+    return read
+
+
 def bounded(unit: str) -> Reader[float]:
     """Of either sign, and small enough to compute with."""
     most = LARGEST_ANGLE if unit == "rad" else LARGEST

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, fields
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from app.scene.errors import SceneError
@@ -90,6 +91,8 @@ def changed_settings(settings: "DataclassInstance") -> Document:
     table: Document = {}
     for each in fields(settings):
         value = getattr(settings, each.name)
-        if value != each.default and value is not None:
+        if value == inf != each.default:
+            table[each.name] = "inf"  # JSON has no such number
+        elif value != each.default and value is not None:
             table[each.name] = list(value) if isinstance(value, tuple) else value
     return table

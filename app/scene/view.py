@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.scene import colours as colour_readers
 from app.scene.panels import PANELS
-from app.scene.readers import bounded, one_of, quantity, several, some_of, switch
+from app.scene.readers import bounded, one_of, or_infinite, quantity, several, some_of, switch
 from app.scene.table import setting
 
 THEMES = ("dark", "light")
@@ -27,6 +27,7 @@ class View:
     draw: str = setting("both", one_of((*DRAWN, "map")))
     exposure: float = setting(1.0, quantity("", 0.01, 100))
     bloom: float = setting(1.0, quantity("", 0, 30))
+    persistence: float = setting(0.0, or_infinite(quantity("s", 0, 3600)))
     trails: bool = setting(True, switch)
     trail_seconds: float = setting(4.0, quantity("s", 0.05, 20))
     zoom: float = setting(1.0, quantity("", 0.05, 1e9))

@@ -3,8 +3,10 @@
 from math import inf
 
 from app.view.light.gpu import Gpu
-from app.view.stage.lighting import LIVE, Lighting
+from app.view.stage.lighting import LIVE, MOST_LIVE_STREAKS, Lighting
 from app.view.stage.members import drawn_as_light
+from app.view.stage.persistence import Persistence
+from app.window.clock import FRAME, deadline
 from app.window.messages import Messages
 from app.window.thinning import Thinning
 from app.world.world import World
@@ -16,12 +18,15 @@ class LiveLighting:
     def __init__(self, gpu: Gpu, messages: Messages) -> None:
         self.gpu = gpu
         self.thinning = Thinning()
+        self._plain = LIVE._replace(persistence=Persistence(MOST_LIVE_STREAKS, lambda: deadline(FRAME / 2)))
         gpu.warn = lambda message: messages.announce(message[0].upper() + message[1:])
 
     def choose(self, world: World) -> Lighting:
         if not drawn_as_light(world):
-            return LIVE
+            return self._plain
         self.gpu.start_opening()
-        lighting = LIVE._replace(drawer=self.gpu.draw, most_rods=inf) if self.gpu.adapter else LIVE
+        lighting = self._plain
+        if self.gpu.adapter:
+            lighting = lighting._replace(drawer=self.gpu.draw, most_rods=inf)
         self.thinning.offer(lighting.rods_drawn(world) * len(world.mechanism.parts))
         return lighting._replace(halvings=self.thinning.halvings)

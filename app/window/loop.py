@@ -110,7 +110,8 @@ class Loop:
     def _waits_for_light(self) -> bool:
         """Early in a first launch its kernels are still being compiled. Until then, show how far that is."""
         world = self.session.world
-        if may_compile() or not drawn_as_light(world) or all(kernel.ready for kernel in exposure.KERNELS):
+        needs_light = drawn_as_light(world) or world.view.persistence
+        if may_compile() or not needs_light or all(kernel.ready for kernel in exposure.KERNELS):
             return False
         theme = theme_named(world.view.theme)
         self.session.display.show_progress(theme, "Swinglab", COMPILING, share_compiled(LATER_KERNELS))

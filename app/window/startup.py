@@ -47,7 +47,9 @@ class Preparation:
     def run(self, load: Callable[[], Scene | Take], paused: bool, recording: bool) -> World | Replay:
         source = load()
         scene = scene_of(source)
-        needs_all = recording or isinstance(source, Take) or scene.ensemble.count > FEW
+        needs_all = (
+            recording or isinstance(source, Take) or scene.ensemble.count > FEW or scene.view.persistence
+        )
         self._kernels = (*scene.mechanism.kernels, *FIRST_KERNELS, *(LATER_KERNELS if needs_all else ()))
         prepare_soonest(self._kernels)
         # Loading is quick. And with no cache to write in, no other process can compile them later.

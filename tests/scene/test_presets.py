@@ -78,6 +78,15 @@ def test_a_periodic_orbit_closes_for_two_minutes_and_is_stable(name, period, tur
     assert run.energy[0, 0] > run_of("classic", [0]).energy[0]
 
 
+def test_the_long_exposure_follows_the_flower_and_its_petals_only_slowly_widen():
+    assert load_scene("long-exposure").view.persistence == np.inf
+    times = np.linspace(0, 30, 61)
+    run = run_of("long-exposure", times, [0, 199])
+    assert np.abs(run.q[:, 0] - run_of("flower", times).q).max() < 1e-4
+    gaps = np.abs(run.q[:, 1] - run.q[:, 0]).max(axis=1)
+    assert 2 * gaps[0] < gaps.max() < pi / 2
+
+
 def test_rods_are_the_uniform_arm_in_other_angles_and_chaotic():
     run = run_of("rods", [2, 25], [0, 1], "ensemble.count=2")
     arm = physics.simulate(physics.TwoLinkArm(), [2 * pi / 3 - pi / 2, 0], times=[2])

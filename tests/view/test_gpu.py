@@ -13,9 +13,12 @@ import pytest
 from PIL import Image
 
 from app.errors import Failure
+from app.scene.storage import load_scene
 from app.view.light import gpu as gpus
 from app.view.light.gpu import Gpu, GpuLink
 from app.view.stage.exposure import LightBlur
+from app.view.stage.persistence import Persistence
+from app.world.world import World
 from tests.view.lit_worlds import fan, light_of, picture_of, scattered
 from tests.window.real_window import SWINGLAB
 
@@ -68,6 +71,17 @@ def test_it_draws_sheets_as_the_processor_does(link, blur):
     light, _ = light_of(fan(300), (800, 720), "ensemble.count=300", "view.zoom=1.3", blur=blur, turn=0.3)
     assert len(light.sheets.marks) >= 600
     assert_alike(link, light, (800, 720))
+
+
+def test_it_draws_lingering_light_as_the_processor_does(link, monkeypatch):
+    world = World(load_scene("thousand", ["ensemble.count=50", "ensemble.spread=3", "view.persistence=inf"]))
+    world.run_to(0.5)
+    light, camera = light_of(scattered(100), SIZE, "view.zoom=1.3", "view.bloom=0")
+    monkeypatch.setattr(link, "_band_pixels", 90 * SIZE[0])
+    monkeypatch.setattr(link, "_transfer", link._transfer[: 4 * 90 * SIZE[0]])
+    lingering = light._replace(layer=Persistence().layer(world, camera, SIZE))
+    assert np.abs(picture_of(lingering, SIZE) - picture_of(light, SIZE)).mean() > 2
+    assert_alike(link, lingering)
 
 
 def test_sums_that_overflow_are_white_hot(link):

@@ -1,6 +1,7 @@
 """What is shown, and how."""
 
 from functools import partial
+from math import inf
 
 from app.scene.colours import TRANSPARENT
 from app.scene.panels import LARGE_PANELS, PANELS
@@ -18,6 +19,8 @@ from app.world.commands import Set
 PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)
 TRAILS = Scale(0.1, 20, logarithmic=True)
+FADES = Scale(0.1, 60, logarithmic=True)
+FADING_SECONDS = 2
 ZOOMS = Scale(0.2, 20, logarithmic=True)
 LIGHTS = Scale(0.1, 10, logarithmic=True)
 BLOOMS = Scale(0, 5)
@@ -68,6 +71,7 @@ def _stage(form: Form) -> None:
     form.quantity(
         "view.trail_seconds", "Trail length", view.trail_seconds, "s", TRAILS, "The length of trails"
     )
+    _persistence(form)
     form.quantity("view.zoom", "Zoom", view.zoom, "×", ZOOMS, "Magnification")
 
 
@@ -116,6 +120,17 @@ def _look(form: Form) -> None:
 def _colour_field(key: str, rect: Rect, text: str, tip: str) -> Field:
     """An emptied one gives the default."""
     return Field(key, rect, text, lambda typed: Set(key, typed.strip() or None), tip=tip)
+
+
+def _persistence(form: Form) -> None:
+    seconds = form.ui.world.view.persistence
+    fades = 0 < seconds < inf
+    chosen = str(FADING_SECONDS) if fades else f"{seconds:g}"
+    options = {"0": "Off", str(FADING_SECONDS): "Fades", "inf": "Stays"}
+    tip = "Let every tip leave a streak of light. If it stays, that is a long exposure"
+    form.choice("view.persistence", "Lingering light", options, chosen, tip)
+    if fades:
+        form.quantity("view.persistence", "Fades in", seconds, "s", FADES, "How long the light lingers")
 
 
 def _titled(names: tuple[str, ...]) -> dict[str, str]:

@@ -47,7 +47,16 @@ const GOLD = {GOLD};
 const LIME = {LIME};
 """
 SOURCES = ("light.wgsl", "sheets.wgsl")
-SHADERS = ("add_dots", "add_glow_dots", "add_lines", "add_sheets", "blur_rows", "blur_columns", "develop")
+SHADERS = (
+    "add_dots",
+    "add_glow_dots",
+    "add_lines",
+    "add_sheets",
+    "add_layer",
+    "blur_rows",
+    "blur_columns",
+    "develop",
+)
 BINDINGS = {
     "job": "uniform",
     "marks": "read-only-storage",
@@ -56,6 +65,7 @@ BINDINGS = {
     "sums": "storage",
     "pixels": "storage",
     "glow": "storage",
+    "layer": "read-only-storage",
 }
 USAGES = {"job": "UNIFORM|COPY_DST", "result": "MAP_READ|COPY_DST"}
 
@@ -165,6 +175,12 @@ class Device:
         longest = max(job.width, job.bottom - job.top)
         area = longest * ceil(min(longest, reach))
         self._add("add_sheets", job, count, THREADS_PER_LINE, area, SHEET_COLUMNS)
+
+    def add_layer(self, top: int, bottom: int) -> None:
+        """The sums for these rows of the band are transferred."""
+        count = self._job.width * (bottom - top)
+        self._write("layer", self._transfer[: count * SUM_BYTES].view(np.float32))
+        self._run("add_layer", count, replace(self._job, first_row=top, count=count))
 
     def develop(self) -> None:
         """Transfer the band's pixels."""

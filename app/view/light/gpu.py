@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 
 from app.errors import Failure
 from app.jobs import POLL_SECONDS, Worker, WorkerStopped, in_thread
+from app.view.light.adding import Band
+from app.view.light.layers import add_layer
 from app.view.light.light import (
     COLUMNS,
     NO_SHEETS,
     SHEET_COLUMNS,
     Dots,
     Glow,
+    Layer,
     Light,
     Lines,
     Marks,
@@ -67,12 +70,25 @@ class GpuLink:
                 call("add_sheets", first, count, light.sheets.thickness, sheet_reach(light.sheets))
             for first, count in self._send_in_pieces(dots.marks):
                 call("add_dots", first, count, dots.radius, dots.samples)
+            if light.layer:
+                self._add_layer(light.layer, width, top, top + len(band))
             call("develop")
             band[:] = self._transfer[: band.nbytes].view(np.uint32).reshape(band.shape)
 
     def close(self) -> None:
         self._transfer = np.zeros(0, np.uint8)
         self._stack.close()
+
+    def _add_layer(self, layer: Layer, width: int, top: int, bottom: int) -> None:
+        """Its sums stay with the processor, which fits them to the picture's pixels."""
+        numbers = self._transfer.view(np.float32)
+        rows = len(numbers) // (4 * width)
+        for first in range(top, bottom, rows):
+            stop = min(first + rows, bottom)
+            sums = numbers[: 4 * width * (stop - first)].reshape(-1, width, 4)
+            sums[:] = 0
+            add_layer(Band(sums, -first * width, width, first, stop), layer, (0, 0))
+            self._worker.call("add_layer", first, stop)
 
     def _send_in_pieces(self, marks: Marks) -> Iterator[tuple[int, int]]:
         """Yields each piece's first row and its length, while it is in the transfer file."""
@@ -160,6 +176,7 @@ def _without_marks(light: Light) -> Light:
         lines=light.lines._replace(marks=none),
         glow=light.glow._replace(marks=none),
         sheets=NO_SHEETS,
+        layer=None,
     )
 
 

@@ -78,6 +78,17 @@ def sheet_reach(sheets: Lines) -> float:
     return 1.5 * max(blur, sheets.thickness) + OPEN_GAP
 
 
+class Layer(NamedTuple):
+    """Sums that were made earlier, on pixels of their own. Strong ones are softened, and never white-hot."""
+
+    sums: Floats  # (rows, columns, 4)
+    lit: tuple[int, int, int, int]  # the left, top, right and bottom of its pixels that may hold light
+    x: float  # where the picture's first pixel lies among its own
+    y: float
+    step: float  # its pixels for each of the picture's
+    gain: float
+
+
 class Light(NamedTuple):
     dots: Dots
     lines: Lines
@@ -85,6 +96,12 @@ class Light(NamedTuple):
     palette: Floats  # rows of red, green and blue from 0 to 255, and a weight of 1
     tones: Tones
     sheets: Lines = NO_SHEETS
+    layer: Layer | None = None
+
+
+def no_light(palette: Floats, tones: Tones) -> Light:
+    none = np.zeros((0, COLUMNS), np.float32)
+    return Light(Dots(none, 1.0, 1), Lines(none, 1.0), Glow(none, 64, np.ones(1, np.float32)), palette, tones)
 
 
 # It replaces every pixel, as premultiplied 0xAARRGGBB, with the picture of the light.

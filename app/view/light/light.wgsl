@@ -30,6 +30,7 @@ struct Mark { x0: f32, y0: f32, x1: f32, y1: f32, shade: f32, amount: f32 }
 @group(0) @binding(5) var<storage, read_write> pixels: array<atomic<u32>>;
 // The glow's grid twice over: blurred along its rows, and then along its columns too.
 @group(0) @binding(6) var<storage, read_write> glow: array<vec4f>;
+@group(0) @binding(7) var<storage, read> layer: array<vec4f>;  // sums for whole rows, from job.first_row on
 
 // Steps in a weight of 1. A pixel overflows at 16,384, where it is within half a level of the hottest colour.
 const PIXEL_STEPS = 262144.0;
@@ -145,6 +146,14 @@ fn add_lines(@builtin(global_invocation_id) id: vec3u) {
             let overlap = min(f32(b + 1), low + across) - max(f32(b), low);
             add(select(a, b, steep), select(b, a, steep), colour * (covered * overlap), row);
         }
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn add_layer(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < job.count {
+        let steps = vec4f(layer[id.x].rgb / 255.0, layer[id.x].a) * PIXEL_STEPS;
+        add(i32(id.x) % job.width, i32(job.first_row) + i32(id.x) / job.width, steps, 0u);
     }
 }
 

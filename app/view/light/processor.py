@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from app.view.light.adding import Band, Columns, add_dot, add_line, band_type, columns_type, margin_for
 from app.view.light.developing import blur_across, develop
+from app.view.light.layers import add_layer
 from app.view.light.light import COLUMNS, Y0, Y1, Dots, Floats, Light, Lines, Marks, sheet_reach
 from app.view.light.sheets import add_sheet
 from app.view.raster.shapes import Pixels, clamp
@@ -65,6 +66,8 @@ def draw_on_processor(light: Light, pixels: Pixels) -> None:
             lit = _add_dots(band, number, dots, dot_index, light.palette, lit)
             if sheet_index:
                 lit = _add_sheets(band, number, sheets, sheet_index, light.palette, lit)
+            if light.layer:
+                lit = add_layer(band, light.layer, lit)
             develop(pixels, band, lit, glow, light.glow.cell, stretched, light.tones, background)
 
     share(take_bands, THREADS)
@@ -147,4 +150,4 @@ def _add_dots(
     return lit
 
 
-KERNELS = (_sort_into_bands, _add_lines, _add_sheets, _add_dots, blur_across, develop)
+KERNELS = (_sort_into_bands, _add_lines, _add_sheets, _add_dots, add_layer, blur_across, develop)

@@ -7,17 +7,18 @@ same after a rewind and in any process.
 from collections.abc import Callable
 from functools import lru_cache
 from math import pi, tau
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.run.scales import top_energy, top_speed
 from app.run.segment import Segment
-from app.run.simulation import Members
+from app.run.simulation import Members, Simulation
+from app.run.timeline import Timeline
 from app.scene.text.writing import short
+from app.scene.view import View
 from app.view.palette import SHADES
-from app.world.world import World
 from physics.arrays import Array, coordinates, rates
 from physics.mechanisms.mechanism import Mechanism
 
@@ -27,6 +28,21 @@ MOST_FLIPS = 16
 NUDGE = 1e-5  # of the time that the fastest tip takes to cross the reach
 
 
+class Coloured(Protocol):
+    """A World, or an earlier instant of one."""
+
+    @property
+    def view(self) -> View: ...
+    @property
+    def timeline(self) -> Timeline: ...
+    @property
+    def time(self) -> float: ...
+    @property
+    def simulation(self) -> Simulation: ...
+    @property
+    def mechanism(self) -> Mechanism: ...
+
+
 class ColourLegend(NamedTuple):
     meaning: str
     low: str
@@ -34,11 +50,11 @@ class ColourLegend(NamedTuple):
 
 
 class Colouring(NamedTuple):
-    shares: Callable[[World, Array, Members], Array]  # from 0 to 1, given some members' rows
-    legend: Callable[[World], ColourLegend]
+    shares: Callable[[Coloured, Array, Members], Array]  # from 0 to 1, given some members' rows
+    legend: Callable[[Coloured], ColourLegend]
 
 
-def member_shades(world: World, rows: Array, members: Members) -> Shades:
+def member_shades(world: Coloured, rows: Array, members: Members) -> Shades:
     """Of these members, which are evenly spread through the ensemble."""
     if world.view.colour_by == "index":
         return _index_shades(len(members))
@@ -46,7 +62,7 @@ def member_shades(world: World, rows: Array, members: Members) -> Shades:
     return np.asarray(np.fmax(np.fmin(shares, 1), 0) * (SHADES - 1) + 0.5).astype(np.uint8)
 
 
-def colour_legend(world: World) -> ColourLegend | None:
+def colour_legend(world: Coloured) -> ColourLegend | None:
     colouring = COLOURINGS.get(world.view.colour_by)
     return colouring.legend(world) if colouring else None
 
@@ -56,7 +72,7 @@ def _index_shades(count: int) -> Shades:
     return np.linspace(0, SHADES - 1, count).astype(np.uint8)
 
 
-def _speed_shares(world: World, rows: Array, members: Members) -> Array:
+def _speed_shares(world: Coloured, rows: Array, members: Members) -> Array:
     mechanism = world.mechanism
     top = top_speed(world.simulation)
     dt = NUDGE * mechanism.reach / top
@@ -67,7 +83,7 @@ def _speed_shares(world: World, rows: Array, members: Members) -> Array:
     return np.asarray(np.sqrt(x * x + y * y) / (dt * top))
 
 
-def _angle_shares(world: World, rows: Array, members: Members) -> Array:
+def _angle_shares(world: Coloured, rows: Array, members: Members) -> Array:
     """From straight down to straight up by either side, so that a whole turn has no seam."""
     last = world.mechanism.parts[-1]
     points = world.mechanism.points(rows, world.time)
@@ -75,12 +91,12 @@ def _angle_shares(world: World, rows: Array, members: Members) -> Array:
     return np.asarray(np.arctan2(np.abs(x), -y, dtype=np.float32) / pi)
 
 
-def _energy_shares(world: World, rows: Array, members: Members) -> Array:
+def _energy_shares(world: Coloured, rows: Array, members: Members) -> Array:
     """The kinetic energy. Without friction the total differs between copies by little more than rounding."""
     return np.asarray(world.mechanism.term_rows(rows, world.time, range(1))[0] / top_energy(world.simulation))
 
 
-def _flip_shares(world: World, rows: Array, members: Members) -> Array:
+def _flip_shares(world: Coloured, rows: Array, members: Members) -> Array:
     """A flip back undoes a flip. Their number grows as a random walk does, so the scale takes its root."""
     at_spawn = _turns_at_spawn(world.timeline.segment, members.tobytes())
     flips = np.abs(_turns(world.mechanism, coordinates(rows)) - at_spawn).sum(axis=0)

@@ -8,18 +8,30 @@ import numpy as np
 
 from app.view.canvas import with_alpha
 from app.view.light import processor
-from app.view.light.light import AMOUNT, COLUMNS, NO_SHEETS, Dots, Floats, Glow, Light, Lines, Marks, Tones
-from app.view.stage import joining
+from app.view.light.light import (
+    AMOUNT,
+    COLUMNS,
+    NO_SHEETS,
+    Dots,
+    Floats,
+    Glow,
+    Light,
+    Lines,
+    Marks,
+    Tones,
+    no_light,
+)
+from app.view.stage import joining, streaks
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import Shades, member_shades
 from app.view.stage.lighting import Lighting
-from app.view.stage.members import MemberRows, member_palette, members_in_line, present_members
+from app.view.stage.members import MemberRows, member_palette, members_in_line, present_members, tip_points
 from app.view.stage.placing import MarkSet, add_instant, add_points
 from app.view.theme import theme_of
 from app.world.world import World
 from physics.arrays import Array, even_sample
 
-KERNELS = (add_points, *joining.KERNELS, *processor.KERNELS)
+KERNELS = (add_points, *joining.KERNELS, *streaks.KERNELS, *processor.KERNELS)
 
 # What the whole ensemble gives off, in the stage's design units, and shares between its members.
 TIP_LIGHT = 36_000.0  # weight times area
@@ -69,11 +81,13 @@ class Exposure:
 
     def light(self, world: World) -> Light:
         """The world stands at the last instant."""
+        theme = theme_of(world.view)
+        tones = Tones(*np.array([with_alpha(theme.background), with_alpha(theme.hot)], np.float32))
+        if not self._brightness:
+            return no_light(member_palette(world), tones)
         if self._instants <= self._blur.spans:
             self._start_sharp()
             self.add(world)
-        theme = theme_of(world.view)
-        tones = Tones(*np.array([with_alpha(theme.background), with_alpha(theme.hot)], np.float32))
         curve = joining.join_tips(self._tips, self._in_line, self._dots.radius, self._camera.unit)
         glow = self._glow(world.view.bloom, curve)
         dots = self._dots
@@ -119,11 +133,7 @@ class Exposure:
             add_instant(self._rod_sets, rows[:, self._rod_members], shades[self._rod_members], *common)
 
     def _plan_tips(self, world: World, count: int) -> None:
-        """Of the last body, and of each other that has no link to show where it is."""
-        *others, last = world.mechanism.parts
-        tips = [part.end for part in others if part.start == part.end] + [last.end]
-        if world.view.draw == "rods":
-            tips = []
+        tips = [] if world.view.draw == "rods" else tip_points(world.mechanism)
         unit = self._camera.unit
         spans = self._blur.spans
         paths = [(tip, span) for tip in tips for span in range(max(spans, 1))]

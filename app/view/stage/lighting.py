@@ -7,9 +7,11 @@ from app.view.light.light import LightDrawer
 from app.view.light.processor import draw_on_processor
 from app.view.stage.grid import cell_members, in_grid
 from app.view.stage.members import drawn_as_light
+from app.view.stage.persistence import Persistence
 from app.world.world import World
 
 MOST_LIVE_RODS = 2000  # on the processor. Each member has a rod for every part.
+MOST_LIVE_STREAKS = 1000
 MOST_LIVE_TIPS = 1_500_000  # more would hold up the controls
 
 
@@ -32,6 +34,7 @@ class Lighting(NamedTuple):
     most_tips: float = inf
     most_rods: float = inf
     halvings: float = 0.0  # of the rods. Between whole numbers, every other rod is fading.
+    persistence: Persistence | None = None  # keeps the lingering light from one picture for the next
 
     def tip_stride(self, count: int) -> int:
         return max(1, ceil(count / self.most_tips))

@@ -12,6 +12,7 @@ from app.view.theme import Colour, theme_of
 from app.world.nouns import counted
 from app.world.world import World
 from physics.arrays import Array
+from physics.mechanisms.mechanism import Mechanism
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
 MOST_SOLID_CELLS = 64  # in a grid
@@ -92,3 +93,9 @@ def members_in_line(world: World) -> int:
     if ensemble.shape != "line" or (ensemble.offsets and np.ptp(np.sign(np.diff([0.0, *ensemble.offsets])))):
         return 0
     return min(ensemble.count, world.simulation.count)
+
+
+def tip_points(mechanism: Mechanism) -> list[int]:
+    """That of the last body, and of each other that has no link to show where it is."""
+    *others, last = mechanism.parts
+    return [part.end for part in others if part.start == part.end] + [last.end]

@@ -12,6 +12,7 @@ from app.view.stage.grid import grid_of
 from app.view.stage.grid_exposure import GridExposure
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_marks
+from app.view.stage.persistence import Persistence
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
@@ -63,8 +64,9 @@ def draw_stage(
         )
 
     # The layers. Only the light and the solids are blurred; the others show the last instant.
-    if dissolve.light:
-        lighting.drawer(exposure.light(world), canvas.packed_pixels)
+    lingering = (lighting.persistence or Persistence()).layer(world, camera, canvas.size)
+    if dissolve.light or lingering:
+        lighting.drawer(exposure.light(world)._replace(layer=lingering), canvas.packed_pixels)
     else:
         canvas.clear(theme_of(world.view).background)
     draw_trails(canvas, camera, world, dissolve.solid)
