@@ -1,13 +1,15 @@
 """Trails that taper and fade, from the history in metres and seconds."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from app.run.history import Jump
 from app.view.canvas import Canvas
-from app.view.palette import SHADES, Palette, gilded
+from app.view.palette import SHADES, gilded, palette_named
 from app.view.stage.camera import Camera
 from app.view.stage.grid import cell_members, grid_of
-from app.view.stage.members import FEW, member_palette, solid_tints
+from app.view.stage.members import FEW, solid_tints
 from app.view.stage.solids import member_bodies
 from app.view.theme import Colour, theme_of
 from app.world.world import World
@@ -17,20 +19,26 @@ LONGEST_SEGMENT = 9.0  # design units: a trail with a longer one is subdivided
 MOST_SUBDIVISIONS = 3
 MOST_POINTS_TO_SUBDIVIDE = 3000
 
+# The powers of a trail's strength that its width and its opacity follow.
+TAPERING = 1.5
+FADING = 0.8
+
 
 def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -> None:
     """One for each member that is drawn solid, with the lead's in front."""
     grid = grid_of(camera, world)
     if not world.view.trails or (grid and len(cell_members(world)) > FEW):
         return
+    theme = theme_of(world.view)
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         if member == 0 and not world.view.lead:
             continue
         trail = _smoothed(_trail(grid.camera_of(camera, member) if grid else camera, world, member))
         if solidity < 1:
-            _draw(canvas, trail, theme_of(world.view).text, 1.6, 0.3 * (1 - solidity))
+            _draw(canvas, trail, _colours_along(theme.text, theme.ink), 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
-            _draw(canvas, trail, tint or member_palette(world), 3.5 if tint else 5.0, solidity)
+            colours = _colours_along(tint or world.view.gradient, theme.ink)
+            _draw(canvas, trail, colours, 3.5 if tint else 5.0, solidity)
 
 
 def _trail(camera: Camera, world: World, member: int) -> Array:
@@ -47,14 +55,18 @@ def _trail(camera: Camera, world: World, member: int) -> Array:
     return np.column_stack([path, 1 - (now - np.append(past["t"][distinct], now)) / seconds])
 
 
-def _draw(canvas: Canvas, trail: Array, colour: Colour | Palette, width: float, opacity: float) -> None:
-    """A palette as `colour` runs along the trail."""
+def _draw(canvas: Canvas, trail: Array, colours: Array, width: float, opacity: float) -> None:
     strength = trail[:, 2].clip(0, 1)
-    taper = strength**1.5
-    paint = colour if isinstance(colour, tuple) else colour[(taper * (SHADES - 1)).astype(int), :3]
-    opacities = opacity * strength**0.8
-    widths = width * (0.2 + 0.8 * taper)
-    canvas.polyline(trail[:, 0], trail[:, 1], widths, gilded(paint, opacities), opacities)
+    taper = strength**TAPERING
+    paint = colours.take((taper * (SHADES - 1)).astype(int), axis=0)
+    canvas.polyline(trail[:, 0], trail[:, 1], width * (0.2 + 0.8 * taper), paint, opacity * strength**FADING)
+
+
+@lru_cache(maxsize=2 * FEW)
+def _colours_along(paint: Colour | str, ink: bool) -> Array:
+    """From a trail's thin end to its thick one, in one colour or through a gradient."""
+    colours = palette_named(paint, ink)[:, :3] if isinstance(paint, str) else paint
+    return gilded(colours, np.linspace(0, 1, SHADES) ** (FADING / TAPERING))
 
 
 def _smoothed(trail: Array) -> Array:
