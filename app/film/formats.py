@@ -16,7 +16,7 @@ from app.film.renderer import Renderer
 from app.interruptions import each_interruptibly
 from app.scene.view import View
 from app.view.light.gpu import Gpu
-from app.view.palette import gilded, palette_named
+from app.view.palette import gilded, palette_on_stage
 from app.view.theme import theme_of
 from physics.arrays import even_sample
 
@@ -63,7 +63,7 @@ def _palette_pictures(plan: FilmPlan, gpu: Gpu | None, progress: FrameProgress) 
 def _swatch(view: View) -> Pixels:
     """Every shade of the palette, fading into the background."""
     theme = theme_of(view)
-    shades = palette_named(view.gradient, theme.ink)[:, :3]
+    shades = palette_on_stage(view)[:, :3]
     background = np.array(theme.background)
     strengths = np.linspace(0, 1, 32)[:, None] ** 2
     blends = background + strengths[..., None] * (gilded(shades, strengths) - background)

@@ -9,14 +9,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.scene.view import View
 from app.view.light.light import GOLD, LIME
-from app.view.theme import Colour, from_hex
+from app.view.theme import BLACK, WHITE, Colour, contrast, from_hex, theme_of
 from physics.arrays import Array
 
 Palette = NDArray[np.float32]  # SHADES rows of red, green and blue from 0 to 255, and a weight of 1
 
 SHADES = 256
 GOLDEN = (5**0.5 - 1) / 2  # its multiples, modulo 1, put neighbours far apart
+LEAST_CONTRAST = 2.0
 INK_STRENGTH = 0.4  # a yellow ink has the hue of a light that is this dim
 
 # Lightness, chroma and hue in degrees.
@@ -51,6 +53,25 @@ def palette_named(name: str, ink: bool = False) -> Palette:
         stops = _to_oklab(np.array([from_hex(each) for each in name.split()], float))
         rgb = _from_oklab(_interpolated(stops, SHADES))
     return np.column_stack([rgb, np.ones(SHADES)]).astype(np.float32)
+
+
+def palette_on_stage(view: View) -> Palette:
+    """A named one is made lighter or darker, as far as a background of the user's own needs."""
+    theme = theme_of(view)
+    if view.colours or view.transparent or not view.background:
+        return palette_named(view.gradient, theme.ink)
+    return _standing_out(view.palette, theme.ink, theme.background)
+
+
+@lru_cache(maxsize=4)
+def _standing_out(name: str, ink: bool, background: Colour) -> Palette:
+    palette = palette_named(name, ink)
+    extreme = np.array([*(BLACK if ink else WHITE), 1], np.float32)
+    for step in range(10):
+        moved: Palette = palette + (extreme - palette) * step / 10
+        if all(contrast(shade(moved, k / 8), background) >= LEAST_CONTRAST for k in range(9)):
+            break
+    return moved
 
 
 def gilded(colours: ArrayLike, strength: ArrayLike) -> Array:

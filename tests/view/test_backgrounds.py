@@ -8,6 +8,7 @@ from app.scene.errors import SceneError
 from app.scene.storage import load_scene
 from app.scene.view import View
 from app.view.canvas import Canvas
+from app.view.palette import palette_on_stage
 from app.view.theme import WHITE, contrast, theme_of
 from app.world.take.take import Take
 
@@ -35,9 +36,11 @@ def test_what_is_no_colour_is_refused(given, advice):
         load_scene("classic", [f"view.background={given}"])
 
 
-def test_words_and_rods_are_legible_on_any_background():
+def test_words_rods_and_light_are_legible_on_any_background():
     for channels in product(range(0, 256, 51), repeat=3):
-        theme = theme_of(View(background=f"#{bytes(channels).hex()}"))
+        view = View(background=f"#{bytes(channels).hex()}")
+        theme = theme_of(view)
+        assert min(contrast(each, channels) for each in palette_on_stage(view)[::15, :3].tolist()) >= 1.9
         assert theme.background == channels
         assert min(contrast(ink, channels) for ink in (theme.text, theme.muted, theme.metal)) >= 4.5
         assert min(contrast(ink, channels) for ink in (theme.accent, *theme.series)) >= 3

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from app.run.simulation import Members
-from app.view.palette import Palette, palette_named, shade
+from app.view.palette import Palette, palette_on_stage, shade
 from app.view.stage.grid import MOST_CELLS, cell_members, in_grid
-from app.view.theme import Colour, theme_of
+from app.view.theme import Colour
 from app.world.nouns import counted
 from app.world.world import World
 from physics.arrays import Array
@@ -71,7 +71,7 @@ def drawn_as_light(world: World) -> bool:
 
 
 def member_palette(world: World) -> Palette:
-    return palette_named(world.view.gradient, theme_of(world.view).ink)
+    return palette_on_stage(world.view)
 
 
 def solid_tints(world: World) -> list[Colour | None]:

@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from app.run.history import Jump
+from app.scene.view import View
 from app.view.canvas import Canvas
-from app.view.palette import SHADES, gilded, palette_named
+from app.view.palette import SHADES, gilded, palette_on_stage
 from app.view.stage.camera import Camera
 from app.view.stage.grid import cell_members, grid_of
 from app.view.stage.members import FEW, solid_tints
@@ -29,15 +30,14 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
     grid = grid_of(camera, world)
     if not world.view.trails or (grid and len(cell_members(world)) > FEW):
         return
-    theme = theme_of(world.view)
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         if member == 0 and not world.view.lead:
             continue
         trail = _smoothed(_trail(grid.camera_of(camera, member) if grid else camera, world, member))
         if solidity < 1:
-            _draw(canvas, trail, _colours_along(theme.text, theme.ink), 1.6, 0.3 * (1 - solidity))
+            _draw(canvas, trail, _colours_along(theme_of(world.view).text), 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
-            colours = _colours_along(tint or world.view.gradient, theme.ink)
+            colours = _colours_along(tint or world.view)
             _draw(canvas, trail, colours, 3.5 if tint else 5.0, solidity)
 
 
@@ -63,9 +63,9 @@ def _draw(canvas: Canvas, trail: Array, colours: Array, width: float, opacity: f
 
 
 @lru_cache(maxsize=2 * FEW)
-def _colours_along(paint: Colour | str, ink: bool) -> Array:
-    """From a trail's thin end to its thick one, in one colour or through a gradient."""
-    colours = palette_named(paint, ink)[:, :3] if isinstance(paint, str) else paint
+def _colours_along(paint: Colour | View) -> Array:
+    """From a trail's thin end to its thick one, in one colour or through a view's palette."""
+    colours = palette_on_stage(paint)[:, :3] if isinstance(paint, View) else paint
     return gilded(colours, np.linspace(0, 1, SHADES) ** (FADING / TAPERING))
 
 
