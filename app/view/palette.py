@@ -68,7 +68,7 @@ def _standing_out(name: str, ink: bool, background: Colour) -> Palette:
     palette = palette_named(name, ink)
     extreme = np.array([*(BLACK if ink else WHITE), 1], np.float32)
     for step in range(10):
-        moved: Palette = palette + (extreme - palette) * step / 10
+        moved = np.asarray(palette + (extreme - palette) * step / 10, np.float32)
         if all(contrast(shade(moved, k / 8), background) >= LEAST_CONTRAST for k in range(9)):
             break
     return moved

@@ -13,7 +13,7 @@ from app.view.chrome.notices import RUNNING_SLOW, Message, Status, slow_text
 from app.view.frame import Frame
 from app.view.stage import exposure
 from app.view.stage.members import drawn_as_light
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
 from app.window.compiling import share_compiled
 from app.window.events import Events
@@ -113,7 +113,7 @@ class Loop:
         needs_light = drawn_as_light(world) or world.view.persistence
         if may_compile() or not needs_light or all(kernel.ready for kernel in exposure.KERNELS):
             return False
-        theme = theme_named(world.view.theme)
+        theme = theme_of(world.view)
         self.session.display.show_progress(theme, "Swinglab", COMPILING, share_compiled(LATER_KERNELS))
         return True
 

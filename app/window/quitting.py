@@ -6,7 +6,7 @@ import pygame
 
 from app.interruptions import interruption_count
 from app.jobs import AwaitedOutput
-from app.view.theme import theme_named
+from app.view.theme import theme_of
 from app.window.session import Session
 from app.window.startup import quits
 
@@ -43,7 +43,7 @@ class WaitingScreen:
                 )
         others = f" and {len(outputs) - 1} more" if len(outputs) > 1 else ""
         progress = min(output.progress() for output in outputs)
-        theme = theme_named(session.world.view.theme)
+        theme = theme_of(session.world.view)
         session.display.show_progress(
             theme, "Finishing", f"Waiting for {outputs[0].name}{others}\n{advice}", progress
         )

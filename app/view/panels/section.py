@@ -100,7 +100,7 @@ class SectionPlot:
         ui = self.ui
         view = ui.world.view
         side = round(self.plot.area.width * ui.canvas.unit)
-        key = self.shell, side, view.theme, view.gradient
+        key = self.shell, side, ui.theme, view.gradient
         dots = ui.cache.get("section", key, lambda: Dots(self._allowed_region(side)))
         size = max(1, round(ui.canvas.unit))
         if section:
