@@ -14,6 +14,7 @@ LOOK_AHEAD = 60.0  # simulated seconds
 
 
 class Forecast(NamedTuple):
+    segment: Segment
     burst: float  # infinite if there is none up to the time `checked`
     checked: float
 
@@ -32,9 +33,9 @@ class BurstInstrument(Instrument[Forecast]):
             while not solver.step_towards(t, WORK_PER_YIELD):
                 yield None
             if separations(dynamics.mechanism, solver.rows_at(t)).max() >= BURST_SEPARATION:
-                yield Forecast(t, t)
+                yield Forecast(self.segment, t, t)
                 return
-            yield Forecast(inf, t)
+            yield Forecast(self.segment, inf, t)
             while t >= self.now() + LOOK_AHEAD - 1:
                 yield Signal.WAITING
             t += interval

@@ -86,7 +86,7 @@ class Scheduler:
         """The window will not need the processor for this long."""
         if all(task.finished for task in self._tasks.values()):
             return
-        self._deadline = perf_counter() + max(seconds, LEAST_TIME)
+        self._deadline = perf_counter() + seconds
         self._time_given.set()
         if self._thread is None or self._thread.done():
             self._thread = in_thread(self._serve)
@@ -103,7 +103,8 @@ class Scheduler:
         queue = deque[type]()
         while self._time_given.wait(LONGEST_IDLE):
             self._time_given.clear()
-            deadline = self._deadline - overrun
+            # On a busy computer this thread may wake after its time is over.
+            deadline = max(self._deadline, perf_counter() + LEAST_TIME) - overrun
             tasks = self._tasks
             new = [kind for kind in tasks if kind not in queue]
             queue = deque(new + [kind for kind in queue if kind in tasks])

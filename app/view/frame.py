@@ -49,10 +49,9 @@ class Frame:
         """Those whose readings it would show."""
         if self.animated_map:
             yield from self.animated_map.instruments()
-        else:
-            yield from burst.instruments(self.ui.world)
-            if not self.ui.state.panels_hidden:
-                yield from trust.instruments(self.ui.world, self.camera)
+        elif not self.ui.state.panels_hidden:
+            yield from trust.instruments(self.ui.world, self.camera)
+        yield from burst.instruments(self.ui.world)
         for column in self._layout.columns:
             yield from column.instruments(self.ui)
 

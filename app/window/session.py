@@ -8,6 +8,7 @@ from pathlib import Path
 from app.errors import Failure
 from app.instruments.instrument import Readings
 from app.jobs import Jobs
+from app.run.segment import Segment
 from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.view.chrome import burst
@@ -61,6 +62,7 @@ class Session:
         self.queue = IntentQueue(self._carry_out, self.jobs, self.messages)
         self.ensemble_worker = EnsembleWorker()
         self._equations_asked_for: set[object] = set()
+        self._skip_wanted_in: Segment | None = None
         self._file_dialog = FileDialog(self.jobs, self.messages)
 
     @property
@@ -87,6 +89,8 @@ class Session:
             self.perform(Action.RELOAD)
         if "equations" in self.world.view.panels:
             self._ask_for_equations()
+        if self._skip_wanted_in and self._skip_wanted_in is self.world.timeline.segment:
+            self._skip_to_burst()
         self.messages.expire()
 
     def catch_up(self, timeout: float) -> bool:
@@ -101,6 +105,12 @@ class Session:
             self.messages.say("There is not enough memory for the copies, so they are cleared", alarming=True)
             self.perform(ClearCopies())
         return False
+
+    def _skip_to_burst(self) -> None:
+        """If the burst has not been found yet, this is tried again in each frame until the run is edited."""
+        is_early = burst.is_being_sought(self.world, self.readings)
+        self._skip_wanted_in = self.world.timeline.segment if is_early else None
+        self.perform(burst.skip(self.world, self.readings))
 
     def _ask_for_equations(self) -> None:
         mechanism = self.world.mechanism
@@ -182,9 +192,10 @@ class Session:
                 state.dialog = None if state.dialog == "gallery" else "gallery"
                 self.gallery.start_thumbnails(scene.view)
             case Action.CHOOSE_FILE:
+                state.dialog = None
                 self._file_dialog.open(lambda name: self.perform(OpenNamed(name)))
             case Action.SKIP_TO_BURST:
-                self.perform(burst.skip(self.world, self.readings))
+                self._skip_to_burst()
             case Action.HELP:
                 state.dialog = None if state.dialog == "help" else "help"
             case Action.FOCUS:

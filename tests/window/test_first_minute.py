@@ -185,3 +185,10 @@ def test_the_gallery_opens_the_users_scene_and_take_and_comes_back_from_a_replay
     d.send(pygame.DROPFILE, file="missing.take")
     d.run_until(lambda: d.alarmed)
     assert "no such file" in d.message and d.world.scene.title == "Mine"
+
+
+def test_a_skip_that_is_asked_for_before_the_burst_is_found_follows_when_it_is(desk):
+    d = desk(size=SIZE)
+    d.key("E", "B")
+    d.run_until(lambda: d.world.time > 0)
+    assert 8 < d.world.time < 9

@@ -30,7 +30,7 @@ def instruments(world: World) -> Instruments:
 
 
 def skip(world: World, readings: Readings) -> Intent:
-    forecast = readings.of(BurstInstrument).value
+    forecast = _forecast(world, readings)
     if world.simulation.count == 1:
         return Say("There are no copies to wait for. Press E to make them")
     if not forecast or forecast.burst == inf:
@@ -40,9 +40,25 @@ def skip(world: World, readings: Readings) -> Intent:
     return SkipTo(round(60 * (forecast.burst - LEAD_IN)) / 60)
 
 
+def is_being_sought(world: World, readings: Readings) -> bool:
+    if world.simulation.count == 1 or readings.of(BurstInstrument).refusal:
+        return False
+    return not _is_settled(_forecast(world, readings), world.time)
+
+
+def _forecast(world: World, readings: Readings) -> Forecast | None:
+    """The readings are those of the last frame, so an edit may have come since."""
+    forecast = readings.of(BurstInstrument).value
+    return forecast if forecast and forecast.segment is world.timeline.segment else None
+
+
+def _is_settled(forecast: Forecast | None, now: float) -> bool:
+    return forecast is not None and (forecast.burst < inf or forecast.checked - now > LOOK_AHEAD / 2)
+
+
 def is_awaited(ui: Ui) -> bool:
     world = ui.world
-    forecast = ui.readings.of(BurstInstrument).value
+    forecast = _forecast(ui.world, ui.readings)
     if not (drawn_as_light(world) and forecast and world.time < forecast.burst):
         return False
     most = AS_ONE * world.mechanism.reach
@@ -73,13 +89,13 @@ def draw_wait(ui: Ui, line: Rect) -> None:
 
 
 def _forecast_text(ui: Ui) -> str:
-    forecast = ui.readings.of(BurstInstrument).value
+    forecast = _forecast(ui.world, ui.readings)
     if not forecast or forecast.burst == inf:
         return _no_burst_text(forecast, ui.world.time)
     return f"They part in {ceil(forecast.burst - ui.world.time)} s"
 
 
 def _no_burst_text(forecast: Forecast | None, now: float) -> str:
-    if forecast and forecast.checked - now > LOOK_AHEAD / 2:
+    if _is_settled(forecast, now):
         return f"They stay together for at least {LOOK_AHEAD / 2:g} s"
     return "Looking for the moment when they part…"
