@@ -54,6 +54,9 @@ def map(  # the command takes the function's name
     boundary: Annotated[
         bool, typer.Option("--boundary", help="Outline the starts that lack the energy to flip.")
     ] = False,
+    axes: Annotated[
+        bool, typer.Option("--axes", help="Put axes, a heading and a key around a .png's own WxH pixels.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Compute on this Dask cluster: tcp://HOST:PORT.")
     ] = None,
@@ -68,12 +71,12 @@ def map(  # the command takes the function's name
 
     \b
     Examples:
-      swinglab map classic --size 1024x1024 --until 10 -o flips.png
+      swinglab map classic --size 1024x1024 --until 10 --axes -o flips.png
       swinglab map classic --size 800x800 --until 20 --q1 100deg:130deg --q2 100deg:130deg -o near.npz
       swinglab map arm --size 512x512 --until 5 --colour divergence -o arm.png
     """
     from app.export.maps.tiles import MapJob, TileStore
-    from app.export.maps.writing import FORMATS, save_map
+    from app.export.maps.writing import FORMATS, MapLook, save_map
     from app.instruments.map import QUANTITIES
     from app.run.build import dynamics_of
     from physics.chaos.instruments import LONGEST_SIDE, patch_between
@@ -85,10 +88,14 @@ def map(  # the command takes the function's name
     kind = read_choice(colour, "--colour", QUANTITIES)
     if boundary and kind != "flip-time":
         raise SceneError("--boundary", f"outlines a flip-time map, not one of {kind}")
+    if axes and path.suffix.lower() != ".png":
+        raise SceneError("--axes", "are drawn on a .png; an .npz already holds its q1 and q2")
     if scheduler is not None and not _is_address(scheduler):
         raise SceneError("--scheduler", "write the address as tcp://HOST:PORT", scheduler)
     with analysis_errors(scene_name, size=size, until=until, q1=q1, q2=q2):
         sides = read_size(size, "--size", least=(1, 1), most=(LONGEST_SIDE, LONGEST_SIDE))
+        if axes:
+            _check_room_for_axes(sides, size)
         patch = patch_between(sides, _read_edges(q1, "--q1"), _read_edges(q2, "--q2"))
         scene = open_scene(scene_name, overrides)
         seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
@@ -102,7 +109,7 @@ def map(  # the command takes the function's name
 
     def compute_and_save() -> Saved:
         _compute_missing(store, path, scheduler)
-        return save_map(store, path, scene.view, boundary, replaceable)
+        return save_map(store, path, MapLook(scene, boundary, axes), replaceable)
 
     hold_interruptions()
     try:
@@ -119,6 +126,14 @@ def map(  # the command takes the function's name
         raise
     store.remove()
     report_saved([saved])
+
+
+def _check_room_for_axes(sides: tuple[int, int], size: str) -> None:
+    """A picture with axes is held whole, which a bare one never is."""
+    from app.export.figures.map import surround_bytes
+    from physics.capacity import check_fits
+
+    check_fits(surround_bytes(sides), "--size", size, "use fewer pixels, or leave out --axes")
 
 
 def _compute_missing(store: "TileStore", path: Path, scheduler: str | None) -> None:

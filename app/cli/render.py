@@ -150,6 +150,9 @@ def render(
         if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1:
             report_burst(plan, is_still, mention_option=burst_at is None)
         _reach_start(renderer, plan.until if is_still else plan.moment(0))
+        if is_still and plan.take.scene.film.map:
+            with progress("Mapping", 1) as reached:
+                renderer.prepare_still(plan.until, reached)
         hold_interruptions()
         if is_still:
             written = write_still(renderer, path, replaceable)

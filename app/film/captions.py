@@ -1,92 +1,137 @@
-"""A film's text: the caption and the readout. Sizes are in design units."""
+"""What a film's text says: the caption and the readout. Sizes are in design units."""
 
+from functools import lru_cache
+from math import ceil, degrees, log10
 from typing import NamedTuple
 
+from app.film.lettering import TextLine, height_of
+from app.film.typeface import Typeface
 from app.run.energy_balance import EnergyBalance
-from app.scene.caption import caption_of
+from app.scene.caption import Caption, caption_of
 from app.scene.scene import Scene
 from app.scene.text.writing import short
-from app.view import fonts
-from app.view.canvas import Align, Canvas
+from app.scene.topics import preset_topics
+from app.scene.view import View
 from app.view.numbers import fixed, in_units
-from app.view.rect import Rect
-from app.view.theme import Colour, Theme
+from app.view.theme import Theme
+from app.world.nouns import counted
 from app.world.world import World
 
 WRAP_SHARES = (0.6, 0.7, 0.8, 0.9, 1.0)  # of a width, which wrapping tries in turn
+MOST_TITLE_LINES = 4
+LEAST_SHRINK = 0.7  # by which text is made smaller, so that a long word need not be split
+
+MAP_CAPTIONS = {
+    "flip-time": Caption(
+        "Which starts flip?",
+        "Each pixel is a release from rest. The brighter it is, the sooner a link goes over the top",
+    ),
+    "divergence": Caption(
+        "Which starts are chaotic?",
+        "Each pixel is a release from rest. The brighter it is, the faster a near twin parts from it",
+    ),
+}
 
 
-class TextLine(NamedTuple):
-    text: str
-    size: float
-    colour: Colour
-    bold: bool = False
+class TextStyle(NamedTuple):
+    theme: Theme
+    typeface: Typeface
+    scale: float
+    unit: float  # pixels per design unit, which decides where lines break
 
-    @property
-    def height(self) -> float:
-        return 1.2 * self.size + 5
+    def within(self, most_scale: float) -> "TextStyle":
+        return self._replace(scale=min(self.scale, most_scale))
 
 
-class TextBlock(NamedTuple):
-    lines: list[TextLine]
-    rect: Rect
-    align: Align
-
-    def draw(self, canvas: Canvas) -> None:
-        rect = self.rect
-        x = {"left": rect.x, "centre": rect.centre[0], "right": rect.right}[self.align]
-        top = rect.y
-        for line in self.lines:
-            y = top + line.height / 2
-            canvas.text(line.text, x, y, line.colour, line.size, self.align, line.bold, fit=rect.width)
-            top += line.height
+class Readout(NamedTuple):
+    headline: str
+    summary: str
+    speed: str = ""  # if it is not the normal one
 
 
 class WrappedText(NamedTuple):
-    lines: list[TextLine]
-    warnings: list[str]
+    lines: tuple[TextLine, ...]
+    warnings: tuple[str, ...]
 
 
-def height_of(lines: list[TextLine]) -> float:
-    return sum(line.height for line in lines)
+def map_caption(scene: Scene) -> Caption:
+    """The maker's own words are kept. A preset's speak of the stage or of the window, so they give way."""
+    titles, descriptions = zip(*preset_topics().captions, strict=True)
+    written = caption_of(scene)
+    fitting = MAP_CAPTIONS[scene.view.map_colour]
+    return Caption(
+        fitting.title if scene.title in (*titles, scene.mechanism.title) else written.title,
+        fitting.description if scene.description in descriptions else written.description,
+    )
 
 
-def wrap_caption(
-    canvas: Canvas, theme: Theme, scene: Scene, width: float, scale: float, most_lines: int
-) -> WrappedText:
-    """The title has up to `most_lines`, and the description one more."""
-    caption = caption_of(scene)
-    whole_title = TextLine(caption.title, 28 * scale, theme.text, bold=True)
-    whole_description = TextLine(caption.description, 16 * scale, theme.muted)
-    title = _wrap(canvas, "title", whole_title, width, most_lines)
-    description = _wrap(canvas, "description", whole_description, width, most_lines + 1)
-    gap = TextLine("", 2, theme.text)
-    return WrappedText([*title.lines, gap, *description.lines], title.warnings + description.warnings)
+def stage_readout(world: World, speed: float) -> Readout:
+    """`speed` is simulated seconds per second of the film."""
+    return Readout(f"{fixed(world.time, 2)} s", _summary(world), _speed_text(world, speed))
 
 
-def readout_lines(theme: Theme, world: World, speed: float, scale: float) -> list[TextLine]:
+def map_readout(view: View) -> Readout:
+    """The magnification, and the start in the middle of the picture."""
+    zoom = f"{view.zoom:,.0f}" if view.zoom >= 9.95 else f"{view.zoom:.1f}"
+    decimals = max(0, ceil(log10(view.zoom)) - 1)
+    q1, q2 = (fixed(degrees(each), decimals) for each in view.centre)
+    return Readout(f"{zoom}×", f"at {q1}°, {q2}°")
+
+
+@lru_cache(maxsize=8)
+def wrap_caption(caption: Caption, style: TextStyle, width: float, height: float) -> WrappedText:
+    """In as many lines as that height allows. The description may have one more than the title."""
+    theme, typeface, scale, unit = style
+    whole_title = TextLine(caption.title, 28 * scale, theme.text, typeface, bold=True)
+    whole_description = TextLine(caption.description, 16 * scale, theme.muted, typeface)
+    gap = TextLine("", 2, theme.text, typeface)
+    for most_lines in range(MOST_TITLE_LINES, 0, -1):
+        title = _wrap("title", whole_title, width, unit, most_lines)
+        description = _wrap("description", whole_description, width, unit, most_lines + 1)
+        lines = *title.lines, gap, *description.lines
+        if height_of(lines) <= height:
+            break
+    return WrappedText(lines, title.warnings + description.warnings)
+
+
+def readout_lines(readout: Readout, style: TextStyle) -> tuple[TextLine, ...]:
     """Always as tall, so that the stage stays in place when the speed changes."""
-    return [
-        TextLine(_speed_text(world, speed), 16 * scale, theme.accent),
-        TextLine(f"{fixed(world.time, 2)} s", 36 * scale, theme.text),
-        TextLine(_summary(world), 16 * scale, theme.muted),
-    ]
+    theme, typeface, scale, _ = style
+    return (
+        TextLine(readout.speed, 16 * scale, theme.accent, typeface, even_digits=True),
+        TextLine(readout.headline, 36 * scale, theme.text, typeface, even_digits=True),
+        TextLine(readout.summary, 16 * scale, theme.muted, typeface, even_digits=True),
+    )
 
 
-def _wrap(canvas: Canvas, key: str, whole: TextLine, width: float, most_lines: int) -> WrappedText:
+def compact_readout_lines(readout: Readout, style: TextStyle) -> tuple[TextLine, ...]:
+    """To follow the caption."""
+    theme, typeface, scale, _ = style
+    return (
+        TextLine(
+            f"{readout.headline}  ·  {readout.summary}", 18 * scale, theme.text, typeface, even_digits=True
+        ),
+        TextLine(readout.speed, 14 * scale, theme.accent, typeface, even_digits=True),
+    )
+
+
+def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int) -> WrappedText:
+    longest = max(whole._replace(text=word).width(unit) for word in whole.text.split(" "))
+    if LEAST_SHRINK * longest < width < longest:
+        whole = whole._replace(size=0.95 * whole.size * width / longest)
     # The narrowest wrapping that needs no more lines, and splits no more words, leaves no word alone.
-    wrappings = [canvas.wrap(whole.text, share * width, whole.size, whole.bold) for share in WRAP_SHARES]
+    wrappings = [whole.wrapped(share * width, unit) for share in WRAP_SHARES]
     widest = " ".join(wrappings[-1])
     texts = min((each for each in wrappings if " ".join(each) == widest), key=len)
     warnings = []
     if len(texts) > most_lines:
         warnings.append(f"the {key} is too long for the caption, and is cut short")
-    if not all(map(fonts.has_font_for, texts[:most_lines])):
+    if not all(whole.typeface.can_draw(text, whole.bold) for text in texts[:most_lines]):
         warnings.append(f"no installed font has all the letters of the {key}, so some are boxes")
     # With any surplus line joined to it, the last is too wide, and is drawn with an ellipsis.
     last = " ".join(texts[most_lines - 1 : most_lines + 1])
     kept = [*texts[: most_lines - 1], last]
-    return WrappedText([whole._replace(text=text) for text in kept if text], warnings)
+    return WrappedText(tuple(whole._replace(text=text) for text in kept if text), tuple(warnings))
 
 
 def _speed_text(world: World, speed: float) -> str:
@@ -100,7 +145,7 @@ def _summary(world: World) -> str:
     if world.view.draw == "map":
         return "A start for each pixel"
     if world.simulation.count > 1:
-        return f"{world.simulation.count:,} members"
+        return counted(world.mechanism, world.simulation.count)
     balance = EnergyBalance.of(world.timeline)
     unit = in_units(balance.scale, "J")
     return f"Energy {fixed(balance.total / unit.divisor, unit.decimals)} {unit.name}"

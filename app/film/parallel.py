@@ -148,7 +148,8 @@ class ParallelRenderer(Generic[T]):
         """For what is now on the stage. Maps and lingering light get none: each would repeat all the past."""
         plan = self._renderer.plan
         scene = self._renderer.replay.world.scene
-        if scene.view.draw == "map" or scene.view.persistence or self._renderer.needs_gpu:
+        is_map = scene.view.draw == "map" or plan.take.scene.film.map
+        if is_map or scene.view.persistence or self._renderer.needs_gpu:
             return 0
         width, height = plan.size
         each = (

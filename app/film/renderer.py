@@ -52,7 +52,7 @@ class Renderer:
         self._energy_went_wrong = False
         self.gpu = gpu
         drawer = gpu.draw if gpu else draw_on_processor
-        self._composer = Composer(plan.size, plan.take.scene.film, plan.draft, self.warn, drawer)
+        self._composer = Composer(plan.size, plan.take.scene, plan.draft, self.warn, drawer)
 
     @property
     def comment(self) -> str:
@@ -77,12 +77,12 @@ class Renderer:
             reached(second)
 
     def still(self, moment: float) -> Pixels:
-        """At the end of any hold there, unless the film ends first."""
-        plan = self.plan
-        curves = plan.curves
-        film_end = plan.camera_time(plan.seconds * plan.fps)
-        camera_time = min(curves.camera_time(curves.seconds_after(moment)), film_end)
-        return self._checked_picture(Shot(moment, moment, camera_time, curves.speed(moment)))
+        return self._checked_picture(self._still_shot(moment))
+
+    def prepare_still(self, moment: float, reached: Callable[[float], None]) -> None:
+        """Work out any map in it, and tell `reached` which share of that is done."""
+        view = self.plan.curves.aimed(self.replay.world.view, self._still_shot(moment).camera_time)
+        self._composer.prepare(view, reached)
 
     def picture(self, frame: int) -> Pixels:
         return self._checked_picture(self._shot(frame))
@@ -115,6 +115,14 @@ class Renderer:
         self.open_shutter(frame)
         world = self.replay.world
         self._composer.draw(world, world.view, speed=1.0, span=0.0, move=lambda *_: None)
+
+    def _still_shot(self, moment: float) -> Shot:
+        """At the end of any hold there, unless the film ends first."""
+        plan = self.plan
+        curves = plan.curves
+        film_end = plan.camera_time(plan.seconds * plan.fps)
+        camera_time = min(curves.camera_time(curves.seconds_after(moment)), film_end)
+        return Shot(moment, moment, camera_time, curves.speed(moment))
 
     def _shot(self, frame: int) -> Shot:
         """The shutter closes at the frame's moment, and never stays open across a cut."""

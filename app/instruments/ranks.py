@@ -24,3 +24,8 @@ def ranks_of(values: Array, quantiles: Array, least_is_highest: bool) -> Ranks:
     if least_is_highest:
         ranks = ranks[::-1]
     return np.where(np.isfinite(values), np.interp(values, quantiles, ranks), 0).astype(np.intp)
+
+
+def telling_digits(values: Array) -> int:
+    """How many to show of each. A deep zoom's values agree in their first digits."""
+    return 3 + int(np.log10(max(1.0, np.abs(values).max() / (np.ptp(values) or np.inf))))

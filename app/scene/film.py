@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
 from app.scene.panels import FILM_PANELS
-from app.scene.readers import quantity, some_of, switch
+from app.scene.readers import line_of_text, one_of, quantity, some_of, switch
 from app.scene.table import Document, changed_settings, read_settings, setting
 from app.scene.view import View
 
 MOST_KEYFRAMES = 1000
+TEXT_POSITIONS = ("auto", "top-left", "top", "top-right", "bottom-left", "bottom", "bottom-right")
 
 _VIEW_READERS = {each.name: each.metadata["reader"] for each in fields(View)}
 
@@ -55,9 +56,21 @@ class Film:
     caption: bool = setting(True, switch)  # the title and description
     readout: bool = setting(True, switch)
     pointer: bool = setting(True, switch)
+    labels: bool | None = setting(None, switch)  # see `shows_labels`
+    font: str | None = setting(None, line_of_text)  # an installed family, or a file
+    text_size: float = setting(1.0, quantity("", 0.5, 2))
+    text_position: str = setting("auto", one_of(TEXT_POSITIONS))  # of the caption
+    map: bool = setting(False, switch)  # whether the map panel's picture takes the stage's place
     panels: tuple[str, ...] = setting((), some_of(FILM_PANELS))
     shutter: float = setting(0.5, quantity("", 0, 1))  # the share of each frame that motion blur spans
     keyframes: tuple[Keyframe, ...] = setting((), _read_keyframes)
+
+    @property
+    def shows_labels(self) -> bool:
+        """The hand's arrow and numbers, which stay out of a film of the art alone unless asked for."""
+        if self.labels is None:
+            return self.caption or self.readout or self.pointer
+        return self.labels
 
 
 def write_film(film: Film) -> Document:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from app.files import Replaceable, Saved, write_atomically
@@ -54,6 +55,8 @@ def load_scene(
         scene = from_document(document, warn_located)
     except SceneError as error:
         raise located(error) from None
+    if not overridden & {"film", "film.font"}:
+        scene = _with_font_beside(scene, name)
     if overrides:
         with suppress(SceneError):  # a file that is only valid with them was written for them
             scene = scene.written_for(from_document(original).setting_values)
@@ -68,6 +71,14 @@ def texts_set_by(overrides: Sequence[str]) -> list[str]:
 
 def save_scene(scene: Scene, path: Path, replaceable: Replaceable = ()) -> Saved:
     return write_atomically(path, scene_text(scene).encode(), replaceable)
+
+
+def _with_font_beside(scene: Scene, name: str) -> Scene:
+    """A font file is looked for in the scene's own folder first."""
+    font = scene.film.font
+    if font and os.path.isfile(beside := Path(os.path.expanduser(name)).parent / font):  # noqa: PTH111, PTH113
+        return replace(scene, film=replace(scene.film, font=str(beside)))
+    return scene
 
 
 def _content(name: str) -> bytes:

@@ -1,7 +1,7 @@
 """Text as pictures: DejaVu Sans from Matplotlib's data, or a system font for scripts that it lacks."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -39,24 +39,29 @@ class RenderedText(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def rendered(text: str, pixels: int, colour: Colour, bold: bool) -> RenderedText:
+def rendered(text: str, pixels: int, colour: Colour, bold: bool, file: str | None = None) -> RenderedText:
+    """In the font of that `file`, if one is given."""
     text = drawable(text)
-    font = _font_for(text, pixels, bold)
+    font = _font_for(text, pixels, bold, file)
     return RenderedText(_picture(font, text, colour), font.get_ascent() - 0.365 * pixels)
 
 
 @lru_cache(maxsize=4096)
-def measured(text: str, pixels: int, bold: bool) -> int:
+def measured(text: str, pixels: int, bold: bool, file: str | None = None) -> int:
     text = drawable(text)
-    return _font_for(text, pixels, bold).size(text)[0]
+    return _font_for(text, pixels, bold, file).size(text)[0]
 
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> tuple[str, ...]:
+    return broken(text, lambda part: measured(part, pixels, bold), width, by_words)
+
+
+def broken(text: str, width_of: Callable[[str], float], width: float, by_words: bool) -> tuple[str, ...]:
     """Lines no wider than `width`, broken between words where there are any."""
     lines = []
-    while measured(text, pixels, bold) > width and len(text) > 1:
-        fits = bisect_right(range(1, len(text)), width, key=lambda n: measured(text[:n], pixels, bold))
+    while width_of(text) > width and len(text) > 1:
+        fits = bisect_right(range(1, len(text)), width, key=lambda n: width_of(text[:n]))
         space = text.rfind(" ", 0, fits + 1) if by_words else -1
         cut = space if space > 0 else max(1, fits)
         lines.append(text[:cut].rstrip())
@@ -77,8 +82,8 @@ def _picture(font: pygame.font.Font, text: str, colour: Colour) -> pygame.Surfac
     return font.render(text, True, colour)
 
 
-def _font_for(text: str, pixels: int, bold: bool) -> pygame.font.Font:
-    return _font(_best_font(text, bold), max(1, pixels))
+def _font_for(text: str, pixels: int, bold: bool, file: str | None) -> pygame.font.Font:
+    return _font(file or _best_font(text, bold), max(1, pixels))
 
 
 def _best_font(text: str, bold: bool) -> str:

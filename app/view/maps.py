@@ -31,12 +31,12 @@ FADING_SHARE = 0.3  # of the ranks, that fades into the dark
 
 def flip_colours(times: Array, quantiles: Array, palette: str = "aurora") -> Pixels:
     """The soonest flips are brightest. Later ones fade into the dark of those that never come."""
-    return _rank_colours(palette)[ranks_of(times, quantiles, least_is_highest=True)]
+    return rank_colours(palette)[ranks_of(times, quantiles, least_is_highest=True)]
 
 
 def divergence_colours(rates: Array, quantiles: Array, palette: str = "aurora") -> Pixels:
     """The fastest divergence is brightest."""
-    return _rank_colours(palette)[ranks_of(rates, quantiles, least_is_highest=False)]
+    return rank_colours(palette)[ranks_of(rates, quantiles, least_is_highest=False)]
 
 
 def with_boundary(pixels: Pixels, distances: Array) -> Pixels:
@@ -49,7 +49,7 @@ def with_boundary(pixels: Pixels, distances: Array) -> Pixels:
 
 
 def map_picture(ranked: RankedMap, palette: str) -> PackedPixels:
-    colours = _rank_colours(palette)
+    colours = rank_colours(palette)
     picture = packed(colours)[ranked.ranks]
     if ranked.boundary is not None:
         near = ranked.boundary < 1
@@ -103,7 +103,7 @@ def reframed(picture: PackedPixels, old: Patch, new: Patch) -> PackedPixels:
 
 
 @cache
-def _rank_colours(palette: str) -> Pixels:
+def rank_colours(palette: str) -> Pixels:
     rank = np.linspace(0, 1, RANKS)
     dark = np.array(theme_named("dark").background)
     along = np.clip(rank * 1.12 - 0.12, 0, 1) * (SHADES - 1)

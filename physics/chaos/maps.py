@@ -5,12 +5,12 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import pi
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
 from physics.arrays import Array
-from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable, finished
 from physics.chaos.patch import Patch, grid_rows
 from physics.errors import Runaway
 from physics.integrate.energy_watch import EnergyWatch
@@ -52,6 +52,14 @@ class MapQuantity(ABC):
     @abstractmethod
     def measure(self, rows: Array) -> Generator[None, None, Array]:
         """The value of each member, yielding between short pieces of work."""
+
+    def values(self, rows: Array) -> Array:
+        """As `measure`, in one piece."""
+
+        def work() -> Iterator[Array | None]:
+            yield (yield from self.measure(rows))
+
+        return cast(Array, finished(work()))
 
     def _steps_per_yield(self, rows: Array) -> int:
         return max(1, 2 * WORK_PER_YIELD // (self.dynamics.stepper.cost * max(rows.shape[1], 1024)))

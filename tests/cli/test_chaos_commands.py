@@ -7,6 +7,7 @@ import pytest
 from matplotlib.image import imread
 
 import physics
+from app.export.figures.map import MapPage
 from app.export.maps import tiles, writing
 from app.instruments.ranks import quantiles_of
 from app.view.maps import flip_colours
@@ -70,6 +71,20 @@ def test_a_tiled_map_has_the_librarys_bits():
             assert all(map(np.array_equal, saved.values(), (found.q1, found.q2, found.values)))
     assert flips.q1 == pytest.approx(-pi + (np.arange(40) + 0.5) * 2 * pi / 40)
     assert files() == ["d.npz", "m.npz"]
+
+
+@pytest.mark.parametrize(
+    "options", ["--boundary", "--colour divergence --q1 2:2.00001", "--q1 0:0.1 --q2 0:0.1"]
+)
+def test_axes_and_a_key_surround_the_very_pixels_of_the_bare_map(options):
+    swinglab(f"{MAP} {options} -o bare.png")
+    assert swinglab(f"{MAP} {options} --axes -o axes.png").exit_code == 0
+    page = MapPage.around((40, 24))
+    figure = imread("axes.png")
+    assert figure.shape[1::-1] == page.size
+    assert np.array_equal(figure[page.top :, page.left :][:24, :40], imread("bare.png"))
+    assert figure[page.top :, : page.left].min() < 0.3 < figure[0, 0].min()
+    assert "--axes" in swinglab(f"{MAP} --axes -o m.npz").stderr
 
 
 def test_the_picture_has_q2_upwards_and_the_boundary_where_it_belongs(monkeypatch):

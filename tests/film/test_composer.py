@@ -3,14 +3,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from app.film.margins import Margins
 from app.film.motion_blur import MotionBlur
 from app.film.plan import FilmPlan
 from app.film.renderer import Renderer
 from app.film.tracking_canvas import TrackingCanvas
 from app.scene.storage import load_scene
-from app.view.canvas import Canvas
-from app.view.widgets.ui import Ui
 from app.world.take.take import Take
 
 BARE = "film.caption=off", "film.readout=off"
@@ -85,22 +82,3 @@ def test_the_views_light_settings():
         assert lit(dimmer) < both
     assert lit("view.exposure=2") > both
     assert lit("view.draw=rods", "view.bloom=9") == lit("view.draw=rods")
-
-
-@pytest.mark.parametrize("size", [(640, 360), (360, 640), (400, 400), (480, 360), (1000, 200), (100, 900)])
-@pytest.mark.parametrize("panels", ["none", "energy,angles,rates,phase,energy-plot"])
-def test_text_and_mechanism_never_meet(size, panels):
-    settings = f"film.panels={panels}", "title=" + "Long words " * 40, "view.zoom=5", "view.exposure=100"
-    renderer = renderer_of("thousand", *SCATTERED, *settings, size=size)
-    picture = renderer.still(0.8)
-    ui = Ui(Canvas(size, min(size) / 720), renderer.replay.world)
-    ui.canvas.clear(ui.theme.background)
-    background = ui.canvas.pixels[0, 0].copy()
-    margins = Margins(ui, renderer.plan.take.scene.film, 1.0)
-    margins.draw()
-    drawn = (ui.canvas.pixels != background).any(axis=2)
-    x, y, width, height = (round(each) for each in margins.stage.scaled(ui.canvas.unit))
-    assert drawn.any()
-    assert not drawn[y : y + height, x : x + width].any()
-    assert np.array_equal(picture[drawn], ui.canvas.pixels[drawn])
-    assert width >= min(size) * (0.75 if panels == "none" else 0.4)

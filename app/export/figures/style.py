@@ -105,10 +105,14 @@ def _fonts_for(text: str) -> list[str]:
     default = font_manager.get_font(font_manager.findfont(FONT))
     if all(default.get_char_index(ord(each)) for each in text):
         return []
+    names = {name.lower().replace(" ", ""): name for name in installed_families()}
+    return [names[each] for each in FALLBACKS if each in names]
+
+
+def installed_families() -> list[str]:
     fonts = font_manager.fontManager
     # Matplotlib lists the fonts once and for all, so it misses any installed since.
     for path in set(font_manager.findSystemFonts()) - {each.fname for each in fonts.ttflist}:
         with suppress(OSError, RuntimeError, ValueError):
             fonts.addfont(path)
-    names = {name.lower().replace(" ", ""): name for name in fonts.get_font_names()}
-    return [names[each] for each in FALLBACKS if each in names]
+    return sorted(fonts.get_font_names())

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from math import ceil
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from app.files import Draft, Replaceable, Saved
 from app.instruments.map import boundary_distances
 from app.instruments.ranks import quantiles_of
 from app.interruptions import interruptibly
+from app.scene.scene import Scene
 from app.scene.view import View
 from app.view.maps import Pixels, divergence_colours, flip_colours, with_boundary
 from physics.arrays import Array
@@ -26,14 +27,19 @@ PIXELS_PER_STRIP = 500_000
 SAMPLE_SIDE = 1024  # the colours' range is set by at most this many pixels each way
 
 
-def save_map(store: TileStore, path: Path, view: View, boundary: bool, replaceable: Replaceable) -> Saved:
+class MapLook(NamedTuple):
+    scene: Scene  # for its palette and its names
+    boundary: bool
+    axes: bool  # with a heading and a key, around the map's own pixels
+
+
+def save_map(store: TileStore, path: Path, look: MapLook, replaceable: Replaceable) -> Saved:
     """The writing can be interrupted, since the tiles hold all the work."""
     with Draft(path, replaceable) as draft:
         if path.suffix.lower() == ".npz":
             interruptibly(lambda: _write_npz(draft.file, store))
         else:
-            strips = _coloured_strips(store, view, boundary)
-            interruptibly(lambda: _write_png(draft.file, store.job.patch.size, strips))
+            interruptibly(lambda: _write_picture(draft.file, store, look))
         return draft.publish()
 
 
@@ -51,11 +57,32 @@ def _write_npz(file: IO[bytes], store: TileStore) -> None:
                 entry.write(band.tobytes())
 
 
-def _coloured_strips(store: TileStore, view: View, boundary: bool) -> Iterator[Pixels]:
+def _write_picture(file: IO[bytes], store: TileStore, look: MapLook) -> None:
+    job = store.job
+    sample = _even_sample(store)
+    quantiles = quantiles_of(sample)
+    strips = _coloured_strips(store, quantiles, look.scene.view, look.boundary)
+    if not look.axes:
+        _write_png(file, job.patch.size, strips)
+        return
+
+    from app.export.figures.map import MapKey, map_surround
+
+    key = MapKey(
+        job.kind == "flip-time", quantiles if np.isfinite(sample).any() else None, job.until, look.boundary
+    )
+    pixels, left, top = map_surround(look.scene, job.patch, key)
+    for strip in strips:
+        pixels[top : top + len(strip), left : left + strip.shape[1]] = strip
+        top += len(strip)
+    height, width, _ = pixels.shape
+    _write_png(file, (width, height), np.array_split(pixels, ceil(width * height / PIXELS_PER_STRIP)))
+
+
+def _coloured_strips(store: TileStore, quantiles: Array, view: View, boundary: bool) -> Iterator[Pixels]:
     """Strips from the top of the picture, where q2 is highest."""
     patch = store.job.patch
     quantity = store.job.map_quantity()
-    quantiles = quantiles_of(_even_sample(store))
     strip_height = max(1, PIXELS_PER_STRIP // patch.size[0])
     for band_row, band in store.bands(downwards=True):
         for first in reversed(range(0, len(band), strip_height)):

@@ -21,10 +21,10 @@ ARC_RADIUS = 46.0
 LONGEST_ARROW = 190.0
 
 
-def draw_marks(canvas: Canvas, camera: Camera, world: World) -> None:
+def draw_marks(canvas: Canvas, camera: Camera, world: World, labels: bool) -> None:
     theme = theme_of(world.view)
-    draw_target(canvas, camera, theme, world)
-    if not (world.view.ellipse or world.view.arcs or world.view.arrows or world.simulation.hand):
+    draw_target(canvas, camera, theme, world, labels)
+    if not (world.view.ellipse or world.view.arcs or world.view.arrows):
         return
     bodies = member_bodies(camera, world, 0)
     if world.view.ellipse:
@@ -34,19 +34,19 @@ def draw_marks(canvas: Canvas, camera: Camera, world: World) -> None:
             _draw_arc(canvas, camera, theme, world, angle)
     if world.view.arrows:
         _draw_arrows(canvas, camera, theme, world, bodies)
-    _draw_hand(canvas, camera, theme, world, bodies)
 
 
-def _draw_hand(canvas: Canvas, camera: Camera, theme: Theme, world: World, bodies: list[PlacedBody]) -> None:
+def draw_hand(canvas: Canvas, camera: Camera, world: World, labels: bool) -> None:
     hand = world.simulation.hand
     if not hand or (world.paused and world.held):
         return
-    body = bodies[hand.part]
+    theme = theme_of(world.view)
+    body = member_bodies(camera, world, 0)[hand.part]
     held = body.start + hand.fraction * (body.end - body.start)
     target = camera.units(*hand.target)
     canvas.line(held, target, 1.5, theme.accent, 0.8)
     canvas.disc(target, 5, theme.accent, stroke=1.5)
-    if world.view.panels:
+    if labels and world.view.panels:
         draw_hand_force(canvas, camera, theme, world, held, target)
 
 

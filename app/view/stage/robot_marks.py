@@ -32,7 +32,7 @@ def target_handle(world: World) -> tuple[float, float] | None:
     )
 
 
-def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> None:
+def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World, labels: bool) -> None:
     handle = target_handle(world)
     if not handle:
         return
@@ -46,9 +46,9 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> N
         colour = theme.warning
         reachable = camera.units(*handle_of(control, world.mechanism, world.time))
         _draw_dashed(canvas, np.linspace(reachable, at, 24), colour)
-        draw_label(
-            canvas, camera, theme, "out of reach", at[0], at[1] - 1.6 * CROSS - 13 * camera.text_size, colour
-        )
+        if labels:
+            y = at[1] - 1.6 * CROSS - 13 * camera.text_size
+            draw_label(canvas, camera, theme, "out of reach", at[0], y, colour)
     canvas.disc(at, CROSS, colour, stroke=1.8)
     for arm in CROSS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]):
         canvas.line(at + 0.45 * arm, at + 1.55 * arm, 1.8, colour)

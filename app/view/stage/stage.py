@@ -11,7 +11,7 @@ from app.view.stage.exposure import Exposure, LightBlur
 from app.view.stage.grid import grid_of
 from app.view.stage.grid_exposure import GridExposure
 from app.view.stage.lighting import LIVE, Lighting
-from app.view.stage.marks import draw_marks
+from app.view.stage.marks import draw_hand, draw_marks
 from app.view.stage.persistence import Persistence
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.solids import draw_solids, place_solids
@@ -45,8 +45,12 @@ SHARP = Shutter()
 def draw_stage(
     canvas: Canvas, camera: Camera, world: World,
     lit_part: int | None = None, shutter: Shutter = SHARP, pointer: bool = False, lighting: Lighting = LIVE,
+    labels: bool = True,
 ) -> None:  # fmt: skip
-    """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's."""
+    """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's.
+
+    Without `labels` the hand has no arrow or numbers, and without the pointer as well it is not drawn at all.
+    """
     canvas = canvas.in_units_of(camera.unit)
     dissolve = dissolve_of(camera, world)
     grid = grid_of(camera, world)
@@ -72,6 +76,8 @@ def draw_stage(
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
     if not grid:
-        draw_marks(canvas, camera, world)
+        draw_marks(canvas, camera, world, labels)
+        if pointer or labels:
+            draw_hand(canvas, camera, world, labels)
     if pointer:
         draw_pointer(canvas, camera, world)

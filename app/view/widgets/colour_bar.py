@@ -1,10 +1,9 @@
 """The key to a map's colours. They go by rank, so equal lengths of the bar hold equal numbers of starts."""
 
-from math import inf
-
 import numpy as np
 
 from app.instruments.map import RankedMap
+from app.instruments.ranks import telling_digits
 from app.scene.text.writing import short
 from app.view.canvas import Align
 from app.view.maps import divergence_colours, flip_colours, packed
@@ -46,8 +45,7 @@ def _flip_key(ui: Ui, bar: Rect) -> Rect:
 
 
 def _values(ui: Ui, bar: Rect, quantiles: Array) -> None:
-    # A deep zoom's values agree in their first digits.
-    digits = 3 + int(np.log10(max(1.0, np.abs(quantiles).max() / (np.ptp(quantiles) or inf))))
+    digits = telling_digits(quantiles)
     count = min(max(int(bar.width / (9 * digits + 24)), 2), 5)
     aligns: dict[float, Align] = {0: "left", 1: "right"}
     for share in np.linspace(0, 1, count).tolist():

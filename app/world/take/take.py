@@ -106,8 +106,8 @@ def _read(content: bytes, warn: Callable[[str], None]) -> Take:
     for warning in warnings:  # only now, since another kind of file is simply refused
         warn(warning.reason)
     scene = from_document(header.get("scene"))
-    # A take has its own speed and camera, which keyframes meant for the bare scene would override.
-    scene = replace(scene, film=replace(scene.film, keyframes=()))
+    # A take has its own subject, speed and camera, which a film meant for the bare scene would override.
+    scene = replace(scene, film=replace(scene.film, map=False, keyframes=()))
     records = _records(lines[1:], warn)
     numbers = tuple(line.number for line in lines[1 : 1 + len(records)])
     return Take(scene, header.get("paused") is True, records, line_numbers=numbers)
@@ -180,6 +180,8 @@ def _overridden(take: Take, overrides: Sequence[str]) -> Take:
     texts = texts_set_by(overrides)
     pinned = [name for key, value in edits for name in _pinned_by(key, value)]
     scene = edited(take.scene)
+    if scene.film.map:
+        raise SceneError("film.map", "a take's film shows the performance; film the map of a scene", True)
     records = tuple(
         Record(tick, Open(edited(event.scene)) if isinstance(event, Open) else event)
         for tick, event in take.records
