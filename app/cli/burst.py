@@ -34,9 +34,8 @@ def bursting_at(plan: FilmPlan, text: str, own_texts: Collection[str]) -> FilmPl
         scene = _with_burst(plan.take.scene, time, text)
     except SceneError as error:
         if film_time:
-            error.add_note(
-                f"{seconds:g} s into the film is {time:.3g} s of the scene. Keyframes of speed change that."
-            )
+            advice = "Slow motion or a hold puts a burst later in the film"
+            error.add_note(f"{seconds:g} s into the film is {time:.3g} s of the scene. {advice}.")
         raise
     scene = scene.written_for(scene.setting_values, own_texts)
     plan = replace(plan, take=Take(scene))

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from app.export.alpha import straight_alpha
 from app.files import Replaceable, Saved, write_atomically
 
 # (height, width, 4): blue, green, red and alpha. The colours are premultiplied, so they are those over black.
@@ -34,12 +35,3 @@ def png_of(pixels: Pixels, comment: str, quickly: bool = False, alpha: bool = Fa
     content = io.BytesIO()
     picture.save(content, "png", pnginfo=metadata, compress_level=1 if quickly else 6)
     return content.getvalue()
-
-
-def straight_alpha(pixels: Pixels) -> Pixels:
-    """With each colour divided by its alpha, as PNG and video hold them."""
-    from PIL import Image
-
-    height, width = pixels.shape[:2]
-    premultiplied = Image.frombytes("RGBa", (width, height), pixels.tobytes())
-    return np.array(premultiplied.convert("RGBA"))  # which treats red and blue alike

@@ -10,7 +10,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from app.export.pictures import Pixels, straight_alpha
+from app.export.alpha import packed, straight_alpha
+from app.export.pictures import Pixels
 from app.view.raster.shapes import pixels_type
 from physics.compiled.kernel import inline, kernel
 
@@ -30,7 +31,7 @@ def yuv420p(pixels: Pixels) -> NDArray[np.uint8]:
     height, width = pixels.shape[:2]
     planes = np.empty((height * 3 // 2, width), np.uint8)
     u, v = planes[height:].reshape(2, height // 2, width // 2)
-    convert(_packed(pixels), planes[:height], u, v)
+    convert(packed(pixels), planes[:height], u, v)
     return planes
 
 
@@ -39,13 +40,13 @@ def yuva420p(pixels: Pixels) -> NDArray[np.uint8]:
     height, width = pixels.shape[:2]
     luma = yuv420p(straight_alpha(pixels))[:height]
     chroma = np.empty((2, height // 2, width // 2), np.uint8)
-    weighted_chroma(_packed(pixels), *chroma)
+    weighted_chroma(packed(pixels), *chroma)
     return np.concatenate([luma, chroma, pixels[..., 3]], axis=None)
 
 
 def yuv444p10(pixels: Pixels, alpha: bool) -> NDArray[np.uint16]:
     planes = np.empty((4, *pixels.shape[:2]), np.uint16)
-    convert_to_ten_bits(_packed(straight_alpha(pixels) if alpha else pixels), planes)
+    convert_to_ten_bits(packed(straight_alpha(pixels) if alpha else pixels), planes)
     return planes if alpha else planes[:3]
 
 
@@ -56,10 +57,6 @@ CONVERTERS: dict[str, Callable[[Pixels], Planes]] = {
     "yuv444p10le": partial(yuv444p10, alpha=False),
     "yuva444p10le": partial(yuv444p10, alpha=True),
 }
-
-
-def _packed(pixels: Pixels) -> NDArray[np.uint32]:
-    return np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
 
 
 @inline

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from app.film.renderer import Renderer
 from app.scene.storage import load_scene
 from tests.cli.invoke import swinglab
 
@@ -18,6 +19,18 @@ def render(line, status=0):
         result = swinglab(f"render {line}")
     assert (result.exit_code, result.stdout) == (status, ""), result.stderr
     return result.stderr
+
+
+def interrupt_at(last, monkeypatch):
+    """As if Ctrl-C were pressed after that many frames."""
+    open_shutter = Renderer.open_shutter
+
+    def interrupted(renderer, frame):
+        if frame == last:
+            raise KeyboardInterrupt
+        open_shutter(renderer, frame)
+
+    monkeypatch.setattr(Renderer, "open_shutter", interrupted)
 
 
 def decoded(path):

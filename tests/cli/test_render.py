@@ -19,7 +19,7 @@ from app.view.maps import angle_colours
 from app.world import commands
 from app.world.take.log import Log
 from app.world.world import World
-from tests.cli.rendering import decoded, picture, recorded_scene, render
+from tests.cli.rendering import decoded, interrupt_at, picture, recorded_scene, render
 from tests.faults import disk_full_after
 
 SMALL = "--size 160x90"
@@ -134,14 +134,7 @@ def test_bad_input_is_refused_before_any_frame(line, message):
 
 @pytest.mark.parametrize("kind", FILMS)
 def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch):
-    open_shutter = Renderer.open_shutter
-
-    def interrupted(renderer, frame):
-        if frame == 30:
-            raise KeyboardInterrupt
-        open_shutter(renderer, frame)
-
-    monkeypatch.setattr(Renderer, "open_shutter", interrupted)
+    interrupt_at(30, monkeypatch)
     Path(f"a.{kind}").write_text("earlier")
     line = f"classic {SMALL} --until 2 --draft -o a.{kind}"
     assert "--force" in render(line, 2)

@@ -5,8 +5,7 @@ import av
 import numpy as np
 import pytest
 
-from app.film.renderer import Renderer
-from tests.cli.rendering import decoded, render
+from tests.cli.rendering import decoded, interrupt_at, render
 from tests.faults import disk_full_after
 
 FILM = "classic --size 64x36 --draft --fps 10"
@@ -81,14 +80,7 @@ def test_short_audio_is_followed_by_silence_with_a_warning():
 
 @pytest.mark.parametrize("kind", ["mp4", "mov", "webm"])
 def test_an_interrupted_film_has_sound_for_its_frames(kind, monkeypatch):
-    open_shutter = Renderer.open_shutter
-
-    def interrupted(renderer, frame):
-        if frame == 10:
-            raise KeyboardInterrupt
-        open_shutter(renderer, frame)
-
-    monkeypatch.setattr(Renderer, "open_shutter", interrupted)
+    interrupt_at(10, monkeypatch)
     write_sound("a.wav", 3)
     assert "The first 10 frames" in render(f"{FILM} --until 3 --audio a.wav -o a.{kind}", 130)
     samples = heard(f"a-partial.{kind}")

@@ -11,7 +11,7 @@ import pytest
 from app.errors import Failure
 from app.export.video import Encoder, playable_frames
 from app.export.video_formats import film_mp4
-from app.export.yuv import yuv420p
+from app.export.yuv import CONVERTERS, yuv420p
 from app.files import Draft
 from app.film.parallel import ParallelRenderer
 from app.film.plan import FilmPlan
@@ -100,6 +100,16 @@ def test_workers_draw_a_take_as_one_process_does_and_warn_once(busy_take, monkey
     assert warnings == expected_warnings
     assert len(warnings) == 1
     assert not workers_of(psutil.Process())
+
+
+def test_workers_convert_a_transparent_film_with_a_hold_as_one_process_does():
+    plan = scene_plan("classic", "view.background=transparent", "film.keyframes=[{at=0.5, hold=0.3}]")
+    convert = CONVERTERS["yuva444p10le"]
+    expected = [convert(pixels) for pixels in alone(plan)]
+    with with_workers(plan, 2, convert=convert) as frames:
+        assert np.array_equal([frame.result() for frame in frames], expected)
+    alphas = np.array(expected)[:, 3]
+    assert (alphas.min(), alphas.max()) == (0, 1023)
 
 
 def test_a_take_is_the_same_for_another_number_of_workers(busy_take):
