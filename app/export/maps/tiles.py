@@ -26,6 +26,7 @@ from physics.arrays import Array
 from physics.chaos.instruments import checked_quantity
 from physics.chaos.maps import MapQuantity, refine
 from physics.chaos.patch import Patch
+from physics.compiled.imports import PROJECT
 
 TILE_SIDE = 256
 
@@ -99,7 +100,7 @@ def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambd
 
 @cache
 def _code_version() -> CodeVersion:
-    return CodeVersion.of(Path(__file__).resolve())
+    return CodeVersion.of(PROJECT.joinpath(*__name__.split(".")).with_suffix(".py"))
 
 
 class TileStore:
