@@ -134,7 +134,8 @@ class Outputs:
             self._wanted_screenshots -= 1
             pixels = canvas.pixels.copy()
             comment = scene_text(world.scene)
-            self._write_fresh(".png", lambda path: save_picture(pixels, path, comment))
+            alpha = world.view.transparent
+            self._write_fresh(".png", lambda path: save_picture(pixels, path, comment, alpha=alpha))
         if self._wanted_video:
             self._video_start = seconds
             self._video_first_tick = world.tick
