@@ -87,6 +87,14 @@ def test_the_long_exposure_follows_the_flower_and_its_petals_only_slowly_widen()
     assert 2 * gaps[0] < gaps.max() < pi / 2
 
 
+@pytest.mark.parametrize(("member", "chaotic"), [(0, True), (4, True), (22, False), (33, False), (44, False)])
+def test_in_the_grid_the_slow_throws_are_chaotic_and_the_fast_ones_are_not(member, chaotic):
+    scene = load_scene("grid")
+    v = np.add(scene.v, [member * scene.ensemble.gap, 0])
+    run = physics.simulate(scene.mechanism, [scene.q, np.add(scene.q, 1e-7)], [v, v], times=[30])
+    assert (np.ptp(run.q[0], axis=0).max() > 1e-3) == chaotic
+
+
 def test_rods_are_the_uniform_arm_in_other_angles_and_chaotic():
     run = run_of("rods", [2, 25], [0, 1], "ensemble.count=2")
     arm = physics.simulate(physics.TwoLinkArm(), [2 * pi / 3 - pi / 2, 0], times=[2])

@@ -143,6 +143,15 @@ def test_in_a_grid_each_streak_lies_in_its_own_cell():
         assert pixels[y.astype(int), x.astype(int)].min() > 50
 
 
+@pytest.mark.parametrize(("members", "first"), [(4, 0), (16, 2), (100, 2)])
+def test_in_a_grid_a_streak_has_its_pendulums_colour(members, first):
+    """`first` is the channel of the lead's colour: blue for a few, and red for many."""
+    world = world_of("inf", f"ensemble.count={members}", "view.layout=grid", "view.colours=red blue")
+    world.run_to(1.0)
+    corner = picture(world)[: 200 // round(members**0.5)].sum(axis=(0, 1))
+    assert corner.argmax() == first
+
+
 def test_with_little_time_it_catches_up_over_several_pictures():
     def time_limit():
         pieces = count()

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from app.view.stage.grid import grid_of
 
@@ -24,13 +27,18 @@ def test_the_look_is_set_from_the_view_tab(view_tab):
     assert view_tab.frame.ui.theme.ink
 
 
-def test_the_window_shows_a_transparent_stage_over_checks(view_tab):
+def test_the_window_shows_a_transparent_stage_over_checks_and_saves_it_without(view_tab):
     view_tab.click("view.transparent")
     view_tab.run()
     pixels = view_tab.frame.ui.canvas.pixels
     assert view_tab.world.view.transparent
     assert (pixels[..., 3] == 255).all()
     assert len(np.unique(pixels[0, :, 0])) == 2
+    view_tab.key("S")
+    view_tab.run_until(lambda: "Saved" in (view_tab.message or ""))
+    (path,) = Path().glob("*.png")
+    with Image.open(path) as saved:
+        assert saved.getchannel("A").getextrema() == (0, 255)
 
 
 @pytest.mark.parametrize("count", [12, 500])

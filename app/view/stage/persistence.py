@@ -24,7 +24,7 @@ from app.view.light.light import Layer
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import Shades, member_shades
 from app.view.stage.grid import MOST_CELLS, Grid, cell_members, grid_of
-from app.view.stage.members import drawn_as_light, member_palette, tip_points
+from app.view.stage.members import FEW, member_palette, tip_points
 from app.view.stage.streaks import StreakRaster, Streaks
 from app.world.world import World
 from physics.arrays import Array, even_sample
@@ -98,7 +98,7 @@ class StreakRun:
             if new_twins := tips.shape[2] - before.shape[2]:  # they start beside the lead
                 before = np.concatenate([before, before[..., :1].repeat(new_twins, axis=2)], axis=2)
             members = simulation.members
-            shades = _shades(past, rows, members, solid=not drawn_as_light(world))
+            shades = _shades(past, rows, members, solid=world.simulation.count <= FEW)
             self.streaks.add(before, tips, shades, self.time, t, self._cells_of(world, members))
         self._tips = tips
         self.time = t
@@ -155,7 +155,7 @@ class Persistence:
 
     def _current_run(self, world: World, raster: StreakRaster, grid: Grid | None) -> StreakRun:
         view = world.view
-        colours = view.colour_by, member_palette(world).tobytes(), drawn_as_light(world)
+        colours = view.colour_by, member_palette(world).tobytes(), world.simulation.count > FEW
         look = view.persistence, colours, grid and grid.pivots.tobytes()
         run = self._run
         if not (run and look == self._look and run.leads_to(world)):
