@@ -30,8 +30,8 @@ def test_presets_fit_the_window_and_come_in_teaching_order():
     scenes = [load_scene(name) for name in presets()]
     assert all(len(each.title) <= 28 and len(each.description) <= 110 for each in scenes)
     assert len({each.title for each in scenes}) == len(scenes)  # the window finds its place by the title
-    assert TEACHING_ORDER[0] == "classic"
-    assert len(TEACHING_ORDER) >= 10
+    assert next(iter(presets())) == "classic"
+    assert list(presets()) == [name for names in TEACHING_ORDER.values() for name in names]
 
 
 @pytest.mark.parametrize(("name", "sign", "stated"), [("slow-mode", 1, 2.6), ("fast-mode", -1, 2.6 / 2.4)])

@@ -35,7 +35,7 @@ def test_the_window_shows_a_transparent_stage_over_checks_and_saves_it_without(v
     assert (pixels[..., 3] == 255).all()
     assert len(np.unique(pixels[0, :, 0])) == 2
     view_tab.key("S")
-    view_tab.run_until(lambda: "Saved" in (view_tab.message or ""))
+    view_tab.run_until(lambda: view_tab.session.messages.current and "Saved" in view_tab.message)
     (path,) = Path().glob("*.png")
     with Image.open(path) as saved:
         assert saved.getchannel("A").getextrema() == (0, 255)
