@@ -44,7 +44,7 @@ def test_the_window_shows_a_transparent_stage_over_checks_and_saves_it_without(v
 @pytest.mark.parametrize("count", [12, 500])
 def test_dragging_any_pendulum_of_a_grid_poses_them_all(desk, count):
     window = desk("classic", "view.layout=grid", f"ensemble.count={count}", paused=True)
-    window.settle()
+    window.world.catch_up()
     world = window.world
     camera = window.frame.camera
     cell = grid_of(camera, world).camera_of(camera, 7)
