@@ -13,8 +13,8 @@ from app.scene.text.writing import short
 from app.scene.topics import preset_topics
 from app.scene.view import View
 from app.view.numbers import fixed, in_units
+from app.view.stage.members import members_text
 from app.view.theme import Theme
-from app.world.nouns import counted
 from app.world.world import World
 
 WRAP_SHARES = (0.6, 0.7, 0.8, 0.9, 1.0)  # of a width, which wrapping tries in turn
@@ -145,7 +145,7 @@ def _summary(world: World) -> str:
     if world.view.draw == "map":
         return "A start for each pixel"
     if world.simulation.count > 1:
-        return counted(world.mechanism, world.simulation.count)
+        return members_text(world)
     balance = EnergyBalance.of(world.timeline)
     unit = in_units(balance.scale, "J")
     return f"Energy {fixed(balance.total / unit.divisor, unit.decimals)} {unit.name}"
