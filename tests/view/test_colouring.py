@@ -4,6 +4,7 @@ from math import pi
 import numpy as np
 import pytest
 
+from app.film.renderer import FilmPlan, Renderer
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
 from app.scene.view import COLOUR_BY, PALETTES
@@ -14,6 +15,7 @@ from app.view.stage.colouring import colour_legend, member_shades
 from app.view.stage.members import present_members
 from app.view.stage.stage import draw_stage
 from app.world.commands import Seek
+from app.world.take.take import Take
 from app.world.world import World
 from physics.arrays import ensemble_of
 from tests.view.lit_worlds import light_of, picture_of, scattered
@@ -116,6 +118,13 @@ def test_the_scale_holds_and_a_rewind_gives_the_same_colours(colour_by):
     world.apply(Seek(3))
     world.catch_up()
     assert np.array_equal(shades_of(world), shades)
+
+
+@pytest.mark.parametrize("look", ["view.colour_by=flips", "view.colour_by=speed", "view.layout=grid"])
+def test_a_films_worker_draws_the_same_picture(look):
+    scene = load_scene("thousand", ["ensemble.count=100", "ensemble.spread=1", look])
+    alone, leader, worker = (Renderer(FilmPlan(Take(scene), 3, 4, (160, 90), 30)) for _ in range(3))
+    assert np.array_equal(worker.take_over(2, leader.hand_over(2)), alone.picture(2))
 
 
 @pytest.mark.parametrize("name", ["gather", "telescopic-horizontal", "cart-pole", "kapitza"])
