@@ -19,7 +19,7 @@ from app.view import fonts
 from app.view.canvas import SHARE_LEFT_OF_ANCHOR, Align, Canvas
 from app.view.raster.shapes import Pixels, pixels_type
 from app.view.rect import Rect
-from app.view.theme import Colour, Transparent
+from app.view.theme import BLACK, WHITE, Colour, Transparent, contrast
 from physics.compiled.kernel import kernel
 
 Coverage = NDArray[np.uint8]
@@ -89,6 +89,8 @@ def height_of(lines: tuple[TextLine, ...]) -> float:
 def draw_text(canvas: Canvas, blocks: list[TextBlock], background: Colour) -> None:
     # With nothing behind it, a wide shadow would show as a stain on whatever the film is laid over.
     shadows = (CLOSE_SHADOW,) if isinstance(background, Transparent) else (WIDE_SHADOW, CLOSE_SHADOW)
+    if isinstance(background, Transparent):  # so that the shadow vanishes over plain black or white
+        background = min(BLACK, WHITE, key=lambda each: contrast(each, background))
     letterings = [_lettering(each, canvas.unit, shadows) for each in blocks]
     layers = [(shadow, background) for each in letterings for shadow in each.shadows]
     layers += [layer for each in letterings for layer in each.letters]
