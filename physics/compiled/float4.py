@@ -1,4 +1,4 @@
-"""Float4: four float32 numbers in one register, as a Numba type. It has +, - and *.
+"""Float4: four float32 numbers in one register, as a Numba type. It has +, -, * and /.
 
 Arrays are contiguous float32, and are indexed as a flat list of groups of four.
 """
@@ -47,6 +47,7 @@ def _overload(function: Callable[..., Any], instruction: str) -> None:
 _overload(operator.add, "fadd")
 _overload(operator.sub, "fsub")
 _overload(operator.mul, "fmul")
+_overload(operator.truediv, "fdiv")
 
 
 def _shuffled(builder: Any, vector: Any, picks: list[int]) -> Any:
@@ -86,6 +87,12 @@ def pick4(context: Any, builder: Any, value: Any, index: Any) -> Any:
     """One of its numbers four times."""
     number = builder.extract_element(value, index)
     return _splat(builder, number)
+
+
+@intrinsic(_single(_float4))
+def first4(context: Any, builder: Any, value: Any) -> Any:
+    """The first of its numbers."""
+    return builder.extract_element(value, INT32(0))
 
 
 @intrinsic(_float4(_float4, _float4))

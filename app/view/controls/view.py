@@ -8,6 +8,7 @@ from app.scene.panels import LARGE_PANELS, PANELS
 from app.scene.view import COLOUR_BY, DRAWN, LAYOUTS, PALETTES, THEMES
 from app.view.rect import Rect
 from app.view.stage.colouring import ColourLegend, colour_legend
+from app.view.stage.members import drawn_as_light
 from app.view.widgets.button import Button, choices
 from app.view.widgets.field import Field
 from app.view.widgets.form import GAP, Form, KeyLabel
@@ -20,7 +21,6 @@ PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)
 TRAILS = Scale(0.1, 20, logarithmic=True)
 FADES = Scale(0.1, 60, logarithmic=True)
-FADING_SECONDS = 2
 ZOOMS = Scale(0.2, 20, logarithmic=True)
 LIGHTS = Scale(0.1, 10, logarithmic=True)
 BLOOMS = Scale(0, 5)
@@ -125,8 +125,9 @@ def _colour_field(key: str, rect: Rect, text: str, tip: str) -> Field:
 def _persistence(form: Form) -> None:
     seconds = form.ui.world.view.persistence
     fades = 0 < seconds < inf
-    chosen = str(FADING_SECONDS) if fades else f"{seconds:g}"
-    options = {"0": "Off", str(FADING_SECONDS): "Fades", "inf": "Stays"}
+    usual = "2" if drawn_as_light(form.ui.world) else "20"  # a short streak would lie hidden under a trail
+    chosen = usual if fades else f"{seconds:g}"
+    options = {"0": "Off", usual: "Fades", "inf": "Stays"}
     tip = "Let every tip leave a streak of light. If it stays, that is a long exposure"
     form.choice("view.persistence", "Lingering light", options, chosen, tip)
     if fades:

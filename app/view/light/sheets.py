@@ -24,14 +24,8 @@ from app.view.light.light import (
     Lines,
 )
 from app.view.raster.shapes import clamp, span
-from physics.compiled.float4 import Float4, add4, add_outer4, count4, load4, max4, min4, pick4, splat4
+from physics.compiled.float4 import Float4, add4, add_outer4, count4, first4, load4, max4, min4, pick4, splat4
 from physics.compiled.kernel import inline
-
-
-@inline
-def smooth_step(value: float, low: float, high: float) -> float:
-    share = clamp((value - low) * (1 / (high - low)), 0.0, 1.0)
-    return share * share * (3 - 2 * share)
 
 
 @inline
@@ -66,57 +60,74 @@ def add_sheet(band: Band, sheets: Lines, k: int, palette: Floats, lit: Columns) 
         return lit
 
     colour = load4(palette, int(mark[SHADE])) * splat4(mark[AMOUNT] * stretch)
-    # Distances along the sheet, in slides.
-    along_a, along_b, end = a_run / (length * slide), b_run / (length * slide), length / slide
-    per_step = 1 / a_run
-    sweep_growth = mark[END_SWEEP] - mark[START_SWEEP]
+    zero, one, half = splat4(0), splat4(1), splat4(0.5)
+    first_sweep, sweep_growth = splat4(mark[START_SWEEP]), splat4(mark[END_SWEEP] - mark[START_SWEEP])
+    first_gap, gap_growth = splat4(mark[START_GAP]), splat4(mark[END_GAP] - mark[START_GAP])
+    joined = splat4(mark[JOINED])
     # A slanting wedge reaches further along b on one side of its line than on the other.
-    skew = clamp(sweep_growth * per_step, -0.2, 0.2) * slope / 4
-    for a in range(first, stop):
-        share = clamp((a + 0.5 - a0) * per_step, 0.0, 1.0)
-        swept = mark[START_SWEEP] + share * sweep_growth
-        sweep = max(thinnest, abs(swept) * stretch)
-        gap = abs(mark[START_GAP] + share * (mark[END_GAP] - mark[START_GAP]))
-        open_share = smooth_step(gap, FILLED_GAP, OPEN_GAP)
-        fill = max(0.01, mark[JOINED] * max(1.0, gap * stretch * (1 - open_share)))
-        low = walk.edge + a * slope + swept * skew - (sweep + fill) / 2
-        b_first, b_stop = span(low, low + sweep + fill, b_range[0], b_range[1])
-        step_colour = colour * splat4(np.float32(1) / np.float32(sweep))
-        for b in range(b_first, b_stop, 4):
-            along = splat4((a + 0.5 - a0) * along_a + (b + 0.5 - b0) * along_b) + count4(0) * splat4(along_b)
-            shares = _across(count4(b - low), sweep, fill) * _between_ends(along, end)
-            pixel = band.origin + a * a_stride + b * b_stride
+    skew = splat4(clamp((mark[END_SWEEP] - mark[START_SWEEP]) / a_run, -0.2, 0.2) * slope / 4)
+    # Distances along the sheet, in slides.
+    along_a, along_b = splat4(a_run / (length * slide)), splat4(b_run / (length * slide))
+    end = splat4(length / slide)
+    for a in range(first, stop, 4):  # four steps at once
+        gone = count4(a + 0.5 - a0)
+        share = _share4(gone * splat4(1 / a_run))
+        swept = first_sweep + share * sweep_growth
+        sweep = max4(splat4(thinnest), _abs4(swept) * splat4(stretch))
+        fill = max4(splat4(0.01), joined * _filled(_abs4(first_gap + share * gap_growth), stretch))
+        width = sweep + fill
+        low = splat4(walk.edge + a * slope) + count4(0) * splat4(slope) + swept * skew - width * half
+        b_first, b_stop = span(_least(low), -_least(zero - low - width), b_range[0], b_range[1])
+        half_per_fill, per_sweep = half / fill, one / sweep
+        edge = splat4(b_first) - low
+        along = gone * along_a + splat4(b_first + 0.5 - b0) * along_b + half
+        below = _light_below(edge, sweep, fill, half_per_fill)
+        pixel = band.origin + a * a_stride + b_first * b_stride
+        for _ in range(b_first, b_stop):
+            edge = edge + one
+            above = _light_below(edge, sweep, fill, half_per_fill)
+            shares = max4(above - below, zero) * per_sweep * (_share4(along) - _share4(along - end))
             if steep:
-                add_outer4(band.sums, pixel, shares, step_colour)
-            else:
                 for row in range(4):
-                    add4(band.sums, pixel + row * b_stride, pick4(shares, row) * step_colour)
-    if steep:
-        ends = walk.edge + first * slope, walk.edge + stop * slope
-        first, stop = span(min(ends) - reach, max(ends) + reach + 4, 0, band.width)
-    return min(lit[0], first), max(lit[1], stop)
+                    add4(band.sums, pixel + row * a_stride, pick4(shares, row) * colour)
+            else:
+                add_outer4(band.sums, pixel, shares, colour)
+            below = above
+            along = along + along_b
+            pixel += b_stride
+    if not steep:
+        return min(lit[0], first), max(lit[1], stop + 3)
+    ends = walk.edge + first * slope, walk.edge + (stop + 3) * slope
+    left, right = span(min(ends) - reach, max(ends) + reach, 0, band.width)
+    return min(lit[0], left), max(lit[1], right)
 
 
 @inline
-def _across(edges: Float4, sweep: float, fill: float) -> Float4:
-    """For the pixels that begin at these edges: a box of width `sweep`, blurred by one of width `fill`."""
-    half_per_fill = splat4(np.float32(0.5) / np.float32(fill))
-    rising = _soft_step(edges, splat4(fill), half_per_fill)
-    falling = _soft_step(edges - splat4(sweep), splat4(fill), half_per_fill)
-    return max4(rising - falling, splat4(0))
+def _filled(gap: Float4, stretch: float) -> Float4:
+    """How much of the gap is filled, along b. A pixel at least, which keeps the brightest edges smooth."""
+    closed = _share4((splat4(OPEN_GAP) - gap) * splat4(1 / (OPEN_GAP - FILLED_GAP)))
+    return max4(splat4(1), gap * splat4(stretch) * closed * closed * (splat4(3) - closed - closed))
 
 
 @inline
-def _soft_step(edges: Float4, fill: Float4, half_per_fill: Float4) -> Float4:
-    """The mean over each pixel of a ramp that rises from 0 to 1 in the distance `fill`."""
-    zero, one = splat4(0), splat4(1)
-    enters = min4(max4(edges, zero), fill)
-    leaves = min4(max4(edges + one, zero), fill)
-    return (leaves - enters) * (leaves + enters) * half_per_fill + min4(max4(edges + one - fill, zero), one)
+def _light_below(edge: Float4, sweep: Float4, fill: Float4, half_per_fill: Float4) -> Float4:
+    """The integral up to `edge` of a box from 0 to `sweep`, blurred by a box of width `fill`."""
+    within = min4(max4(edge, splat4(0)), sweep + fill)
+    risen = min4(within, fill)
+    fallen = max4(within - sweep, splat4(0))
+    return (risen * risen - fallen * fallen) * half_per_fill + (within - risen)
 
 
 @inline
-def _between_ends(along: Float4, end: float) -> Float4:
-    zero, one = splat4(0), splat4(1)
-    begun = along + splat4(0.5)
-    return min4(max4(begun, zero), one) - min4(max4(begun - splat4(end), zero), one)
+def _share4(value: Float4) -> Float4:
+    return min4(max4(value, splat4(0)), splat4(1))
+
+
+@inline
+def _abs4(value: Float4) -> Float4:
+    return max4(value, splat4(0) - value)
+
+
+@inline
+def _least(value: Float4) -> float:
+    return np.float64(first4(min4(min4(value, pick4(value, 1)), min4(pick4(value, 2), pick4(value, 3)))))

@@ -26,7 +26,7 @@ from app.view.light.light import (
     Floats,
     Marks,
 )
-from app.view.light.sheets import smooth_step
+from app.view.raster.shapes import clamp
 from physics.compiled.kernel import inline, kernel
 
 # The gap at which neighbours are no longer joined, in design units.
@@ -64,6 +64,12 @@ def sheets_of_rods(before: Floats, after: Floats, in_line: int, unit: float, eve
 
 
 @inline
+def _smooth_step(value: float, low: float, high: float) -> float:
+    share = clamp((value - low) * (1 / (high - low)), 0.0, 1.0)
+    return share * share * (3 - 2 * share)
+
+
+@inline
 def _gap_squared(marks: Marks, k: int) -> float:
     """From member k to the next, at whichever end of their marks it is wider."""
     here, there = np.uint64(k), np.uint64(k + 1)
@@ -80,7 +86,7 @@ def _joined(marks: Marks, k: int, in_line: int, parted: float) -> float:
         _gap_squared(marks, k),
         _gap_squared(marks, min(k + 1, in_line - 2)),
     )
-    return 1 - smooth_step(sqrt(widest), FADE_BEGINS * parted, parted) if widest < parted**2 else 0.0
+    return 1 - _smooth_step(sqrt(widest), FADE_BEGINS * parted, parted) if widest < parted**2 else 0.0
 
 
 @kernel(types.UniTuple(types.intp, 2)(_sets, types.intp, types.float64, types.float64, types.int32[::1]))
@@ -116,7 +122,7 @@ def _fill_between(
         gap = sqrt(_gap_squared(marks, k))
         count = min(ceil(gap / spacing), len(between) - row)
         amount = (
-            marks[k + 1, AMOUNT] * _joined(marks, k, in_line, parted) * smooth_step(gap / spacing, 1, 1.5)
+            marks[k + 1, AMOUNT] * _joined(marks, k, in_line, parted) * _smooth_step(gap / spacing, 1, 1.5)
         )
         for member in k, k + 1:
             marks[member, AMOUNT] = max(0.0, marks[member, AMOUNT] - amount / 2)

@@ -82,7 +82,7 @@ class Streaks:
         count = after.shape[2]
         shrink = grid.shrink if grid else 1.0
         units_per_metre = shrink * raster.units_per_metre
-        means = after.mean(axis=2) * units_per_metre
+        means = after.sum(axis=2) * (units_per_metre / count)
         squares = np.einsum("ijk,ijk->ij", after, after) * (units_per_metre**2 / count)
         spread = sqrt(max(0.0, (squares - means**2).sum(axis=1).max()))
         sharing = 1 if grid else count  # the members on one pivot
