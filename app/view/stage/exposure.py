@@ -42,6 +42,7 @@ GLOW_CELL = 6.0  # the side of the glow's coarse pixels, in design units
 GLOW_DEVIATION = 2.2  # in those cells
 MOST_GLOW_DOTS = 20_000
 
+SPARE_DOTS = 2048  # the last bits of curve in a scattered ensemble fit in these, so its tips are not copied
 MOST_MEMBERS_AS_SHEETS = 12_000  # the rods of more are so many and so faint that they blend by themselves
 
 
@@ -90,9 +91,7 @@ class Exposure:
             self.add(world)
         curve = joining.join_tips(self._tips, self._in_line, self._dots.radius, self._camera.unit)
         glow = self._glow(world.view.bloom, curve)
-        dots = self._dots
-        if len(curve):
-            dots = dots._replace(marks=np.concatenate([dots.marks, curve]))
+        dots = self._dots._replace(marks=self._tips_and(curve))
         lines, sheets = self._lines_and_sheets()
         return Light(dots, lines, glow, member_palette(world), tones, sheets)
 
@@ -101,6 +100,14 @@ class Exposure:
         stride = self._lighting.tip_stride(len(members))
         self._in_line = ceil(members_in_line(world) / stride) if len(members) == world.simulation.count else 0
         return MemberRows(rows[:, ::stride], members[::stride])
+
+    def _tips_and(self, curve: Marks) -> Marks:
+        count = len(self._dots.marks)
+        if len(curve) > SPARE_DOTS:
+            return np.concatenate([self._dots.marks, curve])
+        marks = self._room_for_dots[: count + len(curve)]
+        marks[count:] = curve
+        return marks
 
     def _lines_and_sheets(self) -> tuple[Lines, Lines]:
         rods, lines = self._rods, self._lines
@@ -138,7 +145,8 @@ class Exposure:
         spans = self._blur.spans
         paths = [(tip, span) for tip in tips for span in range(max(spans, 1))]
         energy = self._brightness * world.view.exposure * TIP_LIGHT * unit**2 / max(count, 90) / max(spans, 1)
-        self._tips = marks = np.zeros((len(paths), count, COLUMNS), np.float32)
+        self._room_for_dots = np.zeros((len(paths) * count + SPARE_DOTS, COLUMNS), np.float32)
+        self._tips = marks = self._room_for_dots[:-SPARE_DOTS].reshape(len(paths), count, COLUMNS)
         self._tip_sets = [
             MarkSet(each, (tip, tip), (span, min(span + 1, spans)), 0.0, (energy, energy))
             for each, (tip, span) in zip(marks, paths, strict=True)

@@ -33,6 +33,7 @@ from physics.compiled.kernel import inline, kernel
 PARTED = 70.0
 PARTED_TIMES_ROOT_COUNT = 2500.0  # it is smaller in a large ensemble, whose dots are too faint to spread far
 FADE_BEGINS = 0.35  # as a share of that gap
+RODS_BESIDE = 2  # gaps on each side that count for a rod. Those on one pivot often meet by chance.
 
 DOT_SPACING = 0.6  # radii: dots as close as this look like an even line
 
@@ -79,14 +80,14 @@ def _gap_squared(marks: Marks, k: int) -> float:
 
 
 @inline
-def _joined(marks: Marks, k: int, in_line: int, parted: float) -> float:
-    """How far member k is joined to the next. The gaps beside theirs count, since two may meet by chance."""
-    widest = max(
-        _gap_squared(marks, max(k - 1, 0)),
-        _gap_squared(marks, k),
-        _gap_squared(marks, min(k + 1, in_line - 2)),
-    )
-    return 1 - _smooth_step(sqrt(widest), FADE_BEGINS * parted, parted) if widest < parted**2 else 0.0
+def _joined(marks: Marks, k: int, in_line: int, parted: float, beside: int) -> float:
+    """How far member k is joined to the next. The gaps `beside` theirs count, as two may meet by chance."""
+    widest = 0.0
+    for near in range(max(k - beside, 0), min(k + beside + 1, in_line - 1)):
+        widest = max(widest, _gap_squared(marks, near))
+        if not widest < parted**2:
+            return 0.0
+    return 1 - _smooth_step(sqrt(widest), FADE_BEGINS * parted, parted)
 
 
 @kernel(types.UniTuple(types.intp, 2)(_sets, types.intp, types.float64, types.float64, types.int32[::1]))
@@ -102,7 +103,7 @@ def _find_close_pairs(
             if k + 2 < in_line and not _gap_squared(marks, k + 1) < parted**2:
                 k += 3  # a wide gap parts the pairs on both sides of it too
                 continue
-            if _gap_squared(marks, k) > spacing**2 and _joined(marks, k, in_line, parted):
+            if _gap_squared(marks, k) > spacing**2 and _joined(marks, k, in_line, parted, 1):
                 pairs[pair_count] = path * in_line + k
                 pair_count += 1
                 dot_count += ceil(sqrt(_gap_squared(marks, k)) / spacing)
@@ -122,7 +123,7 @@ def _fill_between(
         gap = sqrt(_gap_squared(marks, k))
         count = min(ceil(gap / spacing), len(between) - row)
         amount = (
-            marks[k + 1, AMOUNT] * _joined(marks, k, in_line, parted) * _smooth_step(gap / spacing, 1, 1.5)
+            marks[k + 1, AMOUNT] * _joined(marks, k, in_line, parted, 1) * _smooth_step(gap / spacing, 1, 1.5)
         )
         for member in k, k + 1:
             marks[member, AMOUNT] = max(0.0, marks[member, AMOUNT] - amount / 2)
@@ -148,7 +149,9 @@ def _make_sheets(
     for each in range(len(before)):
         first, last = before[each], after[each]
         for k in range(len(first)):
-            joined = _joined(last, min(k, in_line - 2), in_line, parted) if k < in_line > 1 else 0.0
+            joined = (
+                _joined(last, min(k, in_line - 2), in_line, parted, RODS_BESIDE) if k < in_line > 1 else 0.0
+            )
             if not (joined or every_rod):
                 continue
             sheet = sheets[count]
