@@ -4,6 +4,7 @@ The shadow has the background's colour, so it shows only where there is somethin
 Sizes are in design units.
 """
 
+import re
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
@@ -36,7 +37,7 @@ class Shadow(NamedTuple):
 
 CLOSE_SHADOW = Shadow(spread=2, gain=14, softness=2.5, opacity=0.8)
 WIDE_SHADOW = Shadow(spread=14, gain=40, softness=32, opacity=0.8)
-CELLS_PER_SPREAD = 3  # a shadow is worked out on a coarse grid
+CELLS_PER_SPREAD = 2  # a shadow is worked out on a coarse grid
 
 
 class TextLine(NamedTuple):
@@ -77,29 +78,32 @@ class Stencil(NamedTuple):
     top: int
 
 
-class Lettering(NamedTuple):
-    shadows: list[Stencil]
-    letters: list[tuple[Stencil, Colour]]
-
-
 def height_of(lines: tuple[TextLine, ...]) -> float:
     return sum(line.height for line in lines)
 
 
 def draw_text(canvas: Canvas, blocks: list[TextBlock], background: Colour) -> None:
-    # With nothing behind it, a wide shadow would show as a stain on whatever the film is laid over.
-    shadows = (CLOSE_SHADOW,) if isinstance(background, Transparent) else (WIDE_SHADOW, CLOSE_SHADOW)
-    if isinstance(background, Transparent):  # so that the shadow vanishes over plain black or white
+    unit = canvas.unit
+    shadows = [_cast(CLOSE_SHADOW, block, unit) for block in blocks]
+    if isinstance(background, Transparent):
+        # This vanishes over plain black or white. A wide shadow would stain whatever the film is laid over.
         background = min(BLACK, WHITE, key=lambda each: contrast(each, background))
-    letterings = [_lettering(each, canvas.unit, shadows) for each in blocks]
-    layers = [(shadow, background) for each in letterings for shadow in each.shadows]
-    layers += [layer for each in letterings for layer in each.letters]
+    else:
+        shadows += [_cast(WIDE_SHADOW, _with_steady_digits(block), unit) for block in blocks]
+    layers = [(shadow, background) for shadow in shadows]
+    layers += [layer for block in blocks for layer in _lettering(block, unit)]
     for stencil, (red, green, blue) in layers:
         _paint(canvas.packed_pixels, *stencil, (blue, green, red, 255))
 
 
+def _with_steady_digits(block: TextBlock) -> TextBlock:
+    """Its shadow neither flickers as a number changes, nor has to be cast again."""
+    lines = (line._replace(text=re.sub("[0-9]", "0", line.text)) for line in block.lines)
+    return block._replace(lines=tuple(lines))
+
+
 @lru_cache(maxsize=8)
-def _lettering(block: TextBlock, unit: float, shadows: tuple[Shadow, ...]) -> Lettering:
+def _lettering(block: TextBlock, unit: float) -> list[tuple[Stencil, Colour]]:
     rect = block.rect
     share = SHARE_LEFT_OF_ANCHOR[block.align]
     letters = []
@@ -112,8 +116,7 @@ def _lettering(block: TextBlock, unit: float, shadows: tuple[Shadow, ...]) -> Le
             letters.append((_letters(piece, line, unit, x, y), line.colour))
             x += piece.width
         top += line.height
-    stencils = [stencil for stencil, _ in letters]
-    return Lettering([_cast(each, stencils, rect, unit) for each in shadows], letters)
+    return letters
 
 
 def _pieces(line: TextLine, unit: float) -> list[TextPiece]:
@@ -127,13 +130,14 @@ def _letters(piece: TextPiece, line: TextLine, unit: float, x: int, y: float) ->
     return Stencil(coverage, x + (piece.width - surface.get_width()) // 2, round(y - middle))
 
 
-def _cast(shadow: Shadow, letters: list[Stencil], rect: Rect, unit: float) -> Stencil:
-    area = rect.inset(-3 * (shadow.spread + shadow.softness)).scaled(unit)
+@lru_cache(maxsize=8)
+def _cast(shadow: Shadow, block: TextBlock, unit: float) -> Stencil:
+    area = block.rect.inset(-3 * (shadow.spread + shadow.softness)).scaled(unit)
     cell = ceil(shadow.spread * unit / CELLS_PER_SPREAD)
     left, top = round(area.x), round(area.y)
     size = ceil(area.width / cell) * cell, ceil(area.height / cell) * cell
     shape = Image.new("L", size)
-    for each in letters:
+    for each, _ in _lettering(block, unit):
         shape.paste(255, (each.left - left, each.top - top), Image.fromarray(each.coverage))
     shape = shape.reduce(cell).filter(ImageFilter.GaussianBlur(shadow.spread * unit / cell))
     shape = shape.point(lambda level: round(shadow.opacity * min(255, shadow.gain * level)))
@@ -146,12 +150,20 @@ def _paint(
     pixels: Pixels, coverage: Coverage, left: int, top: int, colour: tuple[int, int, int, int]
 ) -> None:
     """Alpha is mixed as the colours are, which keeps them premultiplied."""
+    packed = np.uint32(colour[0] | colour[1] << 8 | colour[2] << 16 | colour[3] << 24)
     for y in range(max(0, top), min(len(pixels), top + len(coverage))):
-        for x in range(max(0, left), min(pixels.shape[1], left + coverage.shape[1])):
-            share = np.intp(coverage[y - top, x - left])
-            if share:
+        row = pixels[y, max(0, left) : max(0, left + coverage.shape[1])]
+        shares = coverage[y - top, max(0, -left) :]
+        differs = np.uint32(0)
+        for x in range(len(row)):
+            differs |= row[x] ^ packed
+        if not differs:  # as under most of a shadow
+            continue
+        for x in range(len(row)):
+            share = np.intp(shares[x])
+            if share and row[x] != packed:
                 mixed = np.intp(0)
                 for channel in range(4):
-                    under = (np.intp(pixels[y, x]) >> 8 * channel) & 255
+                    under = (np.intp(row[x]) >> 8 * channel) & 255
                     mixed |= (under * (255 - share) + colour[channel] * share + 127) // 255 << 8 * channel
-                pixels[y, x] = mixed
+                row[x] = mixed
