@@ -44,7 +44,7 @@ def test_writers_that_race_for_one_name_each_keep_their_work(force, live):
         replaceable = versions_of(path)
         with ThreadPoolExecutor(writers) as pool:
             saved = list(pool.map(write, range(writers)))
-        assert [int(each.path.read_text()) for each in saved] == list(range(writers))
+        assert [int(each.path.read_text("utf-8")) for each in saved] == list(range(writers))
         assert [each.path for each in saved if not each.obstacle] == [path]
         assert len(list(path.parent.iterdir())) == writers
 

@@ -87,7 +87,7 @@ def _output_folder(name: str) -> Iterator[Path]:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            is_file = isinstance(error, FileExistsError)
+            is_file = isinstance(error, FileExistsError) and folder not in missing
             fault = "is a file; give a folder's name" if is_file else f"cannot be made: {error.strerror}"
             raise SceneError("", fault, source=f"-o {name}") from None
         yield folder

@@ -23,7 +23,7 @@ CANVAS = Canvas((1280, 720))
 
 
 def megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+    return int(Path("/proc/self/statm").read_text("utf-8").split()[1]) * 4096 / 2**20
 
 
 def frame_milliseconds(world, cache):

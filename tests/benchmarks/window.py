@@ -43,7 +43,7 @@ def peak_megabytes(process):
     """Waits for it. Its `ru_maxrss` would not do, since that starts from this process's own."""
     peak = 0
     while process.poll() is None:
-        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text("utf-8"))
         if found:
             peak = int(found[1]) / 1024
         time.sleep(0.1)
@@ -58,7 +58,7 @@ def play(options, environment):
         peak = peak_megabytes(process)
         assert process.returncode == 0, options
         path = Path(folder, "r.json")
-        report = json.loads(path.read_text())
+        report = json.loads(path.read_text("utf-8"))
         return Measurement(report, peak, path.stat().st_mtime - report["seconds"] - began)
 
 

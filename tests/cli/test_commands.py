@@ -54,7 +54,7 @@ def test_a_file_is_replaced_only_with_force():
     refused = swinglab("simulate classic --until 0.1 -o run.csv")
     assert refused.exit_code == 2
     assert "--force" in refused.stderr
-    assert Path("run.csv").read_text() == "earlier"
+    assert Path("run.csv").read_text("utf-8") == "earlier"
     assert swinglab("simulate classic --until 0.1 -o run.csv --force").exit_code == 0
     assert len(table("run.csv")) == 11
 
@@ -123,7 +123,7 @@ def test_an_interruption_on_a_terminal_keeps_the_old_file_and_the_samples_so_far
     assert b"Traceback" not in shown
     kept = table("run-partial.csv") if suffix == ".csv" else np.load("run-partial.npz")
     assert len(kept["t"]) == len(kept["heat"]) > 100
-    assert Path(f"run{suffix}").read_text() == "earlier"
+    assert Path(f"run{suffix}").read_text("utf-8") == "earlier"
     assert len(list(Path().iterdir())) == 2
 
 
@@ -198,5 +198,5 @@ def test_a_full_disk_fails_and_leaves_the_old_file(name):
     assert result.exit_code == 1
     assert "File too large" in result.stderr
     assert "was not changed" in result.stderr
-    assert Path(name).read_text() == "earlier"
+    assert Path(name).read_text("utf-8") == "earlier"
     assert not list(Path().glob(".*"))

@@ -54,7 +54,7 @@ def test_a_refused_output_changes_nothing(options, message):
     result = swinglab(f"derive elastic {options}")
     assert result.exit_code == 2
     assert message in result.stderr
-    assert [each.read_text() for each in Path().iterdir()] == ["earlier"]
+    assert [each.read_text("utf-8") for each in Path().iterdir()] == ["earlier"]
 
 
 def test_force_replaces_the_file():

@@ -49,7 +49,7 @@ def test_a_full_disk(name):
     assert f"{name}: File too large" in result.stderr
     assert all(each.stat().st_size if each.is_file() else any(each.iterdir()) for each in Path().rglob("*"))
     assert all(each.name in result.stderr for each in Path().iterdir())
-    assert Path(name).read_text() == "earlier"
+    assert Path(name).read_text("utf-8") == "earlier"
     assert not list(Path().rglob(".*"))
 
 
@@ -91,7 +91,7 @@ def test_any_number_of_interruptions(name, sent):
             sender.join()
     assert result.exit_code == 130
     assert "Interrupted" in result.stderr
-    assert Path(name or "other").read_text() == "earlier"
+    assert Path(name or "other").read_text("utf-8") == "earlier"
     assert not list(Path().rglob(".*"))
     for kept in Path().rglob("*partial*"):
         assert kept.name in result.stderr.splitlines()[-1]
@@ -129,7 +129,7 @@ def test_a_name_that_is_taken_meanwhile_costs_nobody_their_work(name, force, mon
     other_name = name.replace(".", "-2.")
     assert result.exit_code == 1
     assert result.stderr.endswith(f"is in {other_name}\n") and "Saved" not in result.stderr
-    assert Path(name).read_text() == "the other's work"
+    assert Path(name).read_text("utf-8") == "the other's work"
     assert sorted(map(str, Path().iterdir())) == [other_name, name]
 
 
@@ -145,7 +145,7 @@ def test_an_interrupted_plot_keeps_its_finished_figures(replacing, monkeypatch):
     kept = "q1-partial.svg" if replacing else "q1.svg"
     assert result.exit_code == 130
     assert f"are complete: {kept}." in result.stderr
-    assert "</svg>" in Path(kept).read_text()
+    assert "</svg>" in Path(kept).read_text("utf-8")
     assert len(list(Path().iterdir())) == 1 + replacing
 
 
@@ -157,7 +157,7 @@ def test_an_interrupted_section_keeps_the_crossings_so_far(monkeypatch):
         )
         result = swinglab("poincare classic --until 9999 -o s.csv")
     assert "are in s-partial.csv; s.csv was not written" in result.stderr
-    assert Path("s-partial.csv").read_text().startswith(Path("whole.csv").read_text())
+    assert Path("s-partial.csv").read_text("utf-8").startswith(Path("whole.csv").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("spelling", ["x.mp4", "./sub/../x.mp4", "here/x.mp4", "link.json", "{}/x.mp4"])
@@ -182,7 +182,7 @@ def test_a_file_that_is_open_in_excel_stays_and_so_does_the_new_work(name):
     other_name = name.replace(".", "-2.")
     assert result.exit_code == 1
     assert result.stderr.endswith(f"may be open in another program, so this output is in {other_name}\n")
-    assert Path(name).read_text() == "earlier"
+    assert Path(name).read_text("utf-8") == "earlier"
     assert sorted(map(str, Path().iterdir())) == [other_name, name]
     assert Path(other_name).stat().st_size
 

@@ -37,9 +37,9 @@ def test_files_are_replaced_only_with_force_and_only_all_together(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(drawing, "tip_path", full_disk)
         assert plot(f"{line} --force").exit_code == 1
-    assert [each.read_text() for each in Path().iterdir()] == ["earlier"]
+    assert [each.read_text("utf-8") for each in Path().iterdir()] == ["earlier"]
     assert plot(f"{line} --force").exit_code == 0
-    assert "<svg" in Path("q1.svg").read_text()
+    assert "<svg" in Path("q1.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

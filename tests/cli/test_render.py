@@ -142,7 +142,7 @@ def test_ctrl_c_keeps_every_frame_and_the_file_that_was_there(kind, monkeypatch)
     partial = Path(f"a-partial.{kind}").absolute()
     assert f"The first 30 frames are in {partial}" in said
     assert len(decoded(partial)) == 30
-    assert Path(f"a.{kind}").read_text() == "earlier"
+    assert Path(f"a.{kind}").read_text("utf-8") == "earlier"
 
 
 def test_a_run_that_blows_up_fails_with_the_film_so_far():

@@ -42,7 +42,7 @@ def test_an_export_holds_the_performance_and_breaks_the_lines_at_jumps(tmp_path,
     assert last["member"].tolist() == list(range(100))
     assert np.array_equal(last["v2"], members[3, :100])
     assert len(table[table["t"] == 0.25]) == 1
-    assert "first 100" in (tmp_path / "run" / "about.txt").read_text()
+    assert "first 100" in (tmp_path / "run" / "about.txt").read_text("utf-8")
     lead = table[table["member"] == 0]
     assert np.ptp(lead["energy"] - lead["work"]) < 1e-4 < np.ptp(lead["work"])
 

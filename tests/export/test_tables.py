@@ -24,7 +24,7 @@ def samples(count, members):
 def read(path):
     """Shape (rows, columns of the CSV), from either format."""
     if path.suffix == ".csv":
-        header, *rows = csv.reader(path.read_text().splitlines())
+        header, *rows = csv.reader(path.read_text("utf-8").splitlines())
         assert header == ["t", "member", "q1", "q2", "v1", "v2", *ENERGY_COLUMNS]
         return np.array([[float(t), int(member), *map(float, rest)] for t, member, *rest in rows])
     with np.load(path) as table:
@@ -63,7 +63,7 @@ def test_a_failure_within_a_sample_keeps_the_complete_ones_beside_the_old_file(t
     given[1].rows[2, -1] = 1e200
     with pytest.raises(Runaway) as caught:
         save_table(path, given)
-    assert path.read_text() == "earlier results"
+    assert path.read_text("utf-8") == "earlier results"
     assert read(tmp_path / f"run-partial{suffix}").shape == (members, 11)
     assert "up to t = 0 s" in caught.value.__notes__[0]
     assert len(list(tmp_path.iterdir())) == 2

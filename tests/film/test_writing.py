@@ -36,7 +36,7 @@ def test_a_sequence_that_meets_another_moves_aside_for_good(tmp_path):
     (displaced,) = save_sequence([PICTURE] * 3, tmp_path / "f%d.png")
     assert displaced.explanation.endswith(f"from there on are named like {tmp_path / 'f1-2.png'}")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["f0.png", "f1-2.png", "f1.png", "f2-2.png"]
-    assert (tmp_path / "f1.png").read_text() == "other"
+    assert (tmp_path / "f1.png").read_text("utf-8") == "other"
 
 
 @pytest.mark.parametrize("count", [1, 100])

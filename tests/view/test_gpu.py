@@ -148,6 +148,6 @@ def test_the_commands_use_it(link, tmp_path):
         subprocess.run([*SWINGLAB, *options.split()], cwd=tmp_path, env=environment, check=True)
 
     swinglab("play thousand --gpu --size 320x240 --quit-after 0 --report report.json")
-    assert json.loads((tmp_path / "report.json").read_text())["gpu"] == link.adapter
+    assert json.loads((tmp_path / "report.json").read_text("utf-8"))["gpu"] == link.adapter
     swinglab("render thousand --gpu --set ensemble.spread=3 --size 160x120 --until 0.05 -o frame-%d.png")
     assert np.array(Image.open(tmp_path / "frame-2.png").convert("L"))[60:].mean() > 10

@@ -91,4 +91,4 @@ class RealWindow:
         self.key("q")
         _, errors = self.process.communicate(timeout=120)
         assert self.process.returncode == 0 and "Traceback" not in errors, errors
-        return json.loads((self.folder / "report.json").read_text())
+        return json.loads((self.folder / "report.json").read_text("utf-8"))

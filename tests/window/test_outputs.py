@@ -77,7 +77,7 @@ def test_a_forced_recording_replaces_the_old_files_only_at_its_end(desk):
     outputs.start_take(take)
     outputs.toggle_video(video)
     d.run()
-    assert video.read_text() == take.read_text() == "earlier"
+    assert video.read_text("utf-8") == take.read_text("utf-8") == "earlier"
     outputs.stop_video()
     outputs.stop_take(take)
     d.session.jobs.finish()
@@ -142,4 +142,4 @@ def test_an_export_that_is_cut_short_in_its_table_keeps_the_samples_so_far(desk,
     d.key("Ctrl+E")
     d.session.jobs.finish()
     assert d.echoed == [f"The export to {STEM} was cut short. {STEM}-partial holds run-partial.csv"]
-    assert Path(f"{STEM}-partial/run-partial.csv").read_text().splitlines()[-1].startswith("0.5,0,")
+    assert Path(f"{STEM}-partial/run-partial.csv").read_text("utf-8").splitlines()[-1].startswith("0.5,0,")

@@ -63,7 +63,7 @@ def test_a_recording_plays_at_true_speed_and_the_run_is_that_of_simulate(tmp_pat
     arguments = "--size", "320x240", "--record", "a.mp4", "--quit-after", "1.5", "--report", "r.json"
     process = screenless(tmp_path, "thousand", *arguments, SDL_VIDEODRIVER="dummy")
     assert process.wait(120) == 0
-    report = json.loads((tmp_path / "r.json").read_text())
+    report = json.loads((tmp_path / "r.json").read_text("utf-8"))
     with av.open(str(tmp_path / "a.mp4")) as video:
         assert video.streams.video[0].codec_context.name == "h264"
         assert video.duration / av.time_base == pytest.approx(report["seconds"], abs=0.2)

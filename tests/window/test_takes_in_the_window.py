@@ -107,5 +107,5 @@ def test_play_writes_a_take_and_holds_on_its_last_state():
         Options((320, 240), quit_after=2 * take.seconds + 1, report=Path("again.json")),
         pytest.fail,
     )
-    live, again = (json.loads(Path(name).read_text()) for name in ("live.json", "again.json"))
+    live, again = (json.loads(Path(name).read_text("utf-8")) for name in ("live.json", "again.json"))
     assert live["time"] > 0 and all(live[key] == again[key] for key in ("time", "q", "v", "points_px"))

@@ -165,14 +165,14 @@ def test_a_take_with_damaged_bytes_loads_up_to_the_record_before_them(damage):
 def test_blank_lines_anywhere_lose_nothing(blank, end):
     perform([30, do.Kick(), 70])
     take = load_take(PATH)
-    lines = PATH.read_text().splitlines()
+    lines = PATH.read_text("utf-8").splitlines()
     PATH.write_bytes("".join(f"{blank}{end}{blank}{line}{blank}{end}" for line in [*lines, ""]).encode())
     assert load_take(PATH, warn=pytest.fail) == take
 
 
 def test_a_fault_after_blank_lines_names_its_own_line():
     perform([30])
-    PATH.write_text("\n" + PATH.read_text() + '\n\n[31,"SetSpeed",{"speed":-1}]\n[32,')
+    PATH.write_text("\n" + PATH.read_text("utf-8") + '\n\n[31,"SetSpeed",{"speed":-1}]\n[32,')
     warnings = []
     replay = Replay(load_take(PATH, warn=warnings.append))
     assert "at line 8;" in warnings[0] and warnings[0].endswith("only that line is lost")
