@@ -70,7 +70,7 @@ class LeadButton(Button):
 
 
 @dataclass
-class Dots:
+class SectionDots:
     """The picture so far, so that a frame draws only the crossings that are new."""
 
     picture: PackedPixels
@@ -101,7 +101,7 @@ class SectionPlot:
         view = ui.world.view
         side = round(self.plot.area.width * ui.canvas.unit)
         key = self.shell, side, ui.theme, view.gradient
-        dots = ui.cache.get("section", key, lambda: Dots(self._allowed_region(side)))
+        dots = ui.cache.get("section", key, lambda: SectionDots(self._allowed_region(side)))
         size = max(1, round(ui.canvas.unit))
         if section:
             new = slice(dots.count, min(len(section.t), dots.count + DOTS_PER_FRAME))
