@@ -95,6 +95,15 @@ def test_in_the_grid_the_slow_throws_are_chaotic_and_the_fast_ones_are_not(membe
     assert (np.ptp(run.q[0], axis=0).max() > 1e-3) == chaotic
 
 
+def test_the_upright_film_stays_mirrored_and_its_neighbours_stay_close():
+    last = load_scene("upright").ensemble.count - 1
+    members = np.arange(0, last // 2, 250)
+    run = run_of("upright", [20], np.r_[members, last - members, members + 1])
+    own, mirrored, neighbours = np.split(run.q[0], 3)
+    assert np.abs(own + mirrored).max() < 1e-4
+    assert np.median(np.abs(own - neighbours).max(axis=1)) < 0.05
+
+
 def test_rods_are_the_uniform_arm_in_other_angles_and_chaotic():
     run = run_of("rods", [2, 25], [0, 1], "ensemble.count=2")
     arm = physics.simulate(physics.TwoLinkArm(), [2 * pi / 3 - pi / 2, 0], times=[2])
