@@ -72,6 +72,11 @@ def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypa
         "lyapunov": "--until 5",
         "simulate": "--until 2.1",  # one example starts at 2 s
     }
-    result = swinglab(shlex.join(arguments), *shorter.get(arguments[0], "").split())
-    assert result.exit_code == 0
+    options = shorter.get(arguments[0], "")
+    if "--duration" in arguments:  # which cannot be given with --until
+        options = options.replace("--until", "--duration")
+    if any(each.startswith("film=") for each in arguments):  # the burst must be within the film
+        options = "--size 64x36 --fps 1"
+    result = swinglab(shlex.join(arguments), *options.split())
+    assert result.exit_code == 0, result.stderr
     assert result.stdout or any(tmp_path.iterdir())

@@ -1,14 +1,14 @@
 """What `swinglab render` says and does about an ensemble's burst."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from math import inf
 
 from app.cli.options import read_seconds, seconds_after
-from app.cli.status import say
+from app.cli.status import say, warn
 from app.film.burst import burst_time, latest_burst, settings_for_burst
 from app.film.plan import FilmPlan
+from app.scene.caption import marked_texts
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.take.take import Take
@@ -21,14 +21,16 @@ LEAST_HORIZON = 30.0  # seconds, so that a short draft still tells when the burs
 FILM_TIME = re.compile(r"\s*film\s*=(.*)", re.IGNORECASE)
 
 
-def bursting_at(plan: FilmPlan, text: str, own_texts: Collection[str]) -> FilmPlan:
+def bursting_at(plan: FilmPlan, text: str, length: float) -> FilmPlan:
     """The plan of a scene, with its ensemble set to burst at the time that was typed.
 
     A spread meets a time only roughly, so the film's start moves to meet a time of the film exactly.
-    `own_texts` says which of the title and the description the user has written.
+    The user's own words are meant for this film, so the new spread does not mark them.
     """
     film_time = FILM_TIME.fullmatch(text)
     seconds = read_seconds(film_time[1] if film_time else text, "--burst-at", EARLIEST_BURST)
+    if film_time and seconds > length:
+        raise SceneError("--burst-at", f"comes after the film's end, at {length:g} s", text)
     time = plan.moment(seconds * plan.fps) if film_time else seconds
     try:
         scene = _with_burst(plan.take.scene, time, text)
@@ -37,7 +39,7 @@ def bursting_at(plan: FilmPlan, text: str, own_texts: Collection[str]) -> FilmPl
             advice = "Slow motion or a hold puts a burst later in the film"
             error.add_note(f"{seconds:g} s into the film is {time:.3g} s of the scene. {advice}.")
         raise
-    scene = scene.written_for(scene.setting_values, own_texts)
+    scene = scene.written_for(scene.setting_values, marked_texts(scene) - marked_texts(plan.take.scene))
     plan = replace(plan, take=Take(scene))
     if not film_time:
         return plan
@@ -48,6 +50,9 @@ def bursting_at(plan: FilmPlan, text: str, own_texts: Collection[str]) -> FilmPl
     if abs(plan.skipped) >= 0.005:
         way = "later" if plan.skipped > 0 else "earlier"
         say(f"The film starts {abs(plan.skipped):.2f} s {way}, so that the burst is on time")
+    for keyframe in scene.film.keyframes:
+        if keyframe.hold and keyframe.at >= plan.start and plan.seconds_to(keyframe.at) < -0.005:
+            warn(f"that start cuts the hold at {keyframe.at:g} s. Put the burst after the whole of it.")
     return plan
 
 

@@ -118,8 +118,8 @@ def render(
     from app.film.writing import NUMBER
     from app.instruments.angle_map import map_dynamics
     from app.run.build import SceneDynamics
+    from app.scene.caption import marked_texts
     from app.scene.scene import Scene
-    from app.scene.storage import texts_set_by
     from app.world.take.take import Take
 
     default_size = "640x360" if small else "1920x1080"
@@ -133,7 +133,10 @@ def render(
     if burst_at is not None:
         if isinstance(source, Take):
             raise SceneError("--burst-at", "needs a scene, since a take's motion is fixed", burst_at)
-        plan = bursting_at(plan, burst_at, texts_set_by(overrides or ()))
+        plan = bursting_at(plan, burst_at, plan.seconds if length is None else length)
+    if isinstance(source, Scene) and source.film.caption:
+        for key in sorted(marked_texts(plan.take.scene)):
+            warn(f'--set changed the scene, so its {key} is marked "(changed)". To avoid that, set it too.')
     if length is not None:
         plan = plan.lasting(length)
     if isinstance(source, Scene) and source.view.draw == "map":

@@ -135,10 +135,10 @@ def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int)
 
 
 def _speed_text(world: World, speed: float) -> str:
-    if world.paused or speed == 0:
+    if world.paused:
         return "paused"
     rounded = float(f"{speed:.2g}")
-    return "" if rounded == 1 else f"{short(rounded)}× speed"
+    return "" if rounded in (0, 1) else f"{short(rounded)}× speed"
 
 
 def _summary(world: World) -> str:

@@ -33,6 +33,12 @@ def caption_of(scene: Scene) -> Caption:
     return Caption(_title(scene), _description(scene))
 
 
+def marked_texts(scene: Scene) -> set[str]:
+    """Which of the user's own title and description a change has put its mark on."""
+    shown = caption_of(scene)._asdict()
+    return {key for key, text in shown.items() if text.endswith(MARK) and text != getattr(scene, key)}
+
+
 def captioned(scene: Scene) -> Scene:
     """As it is saved: with its caption for its words."""
     title, description = caption_of(scene)

@@ -11,6 +11,7 @@ from PIL import Image, ImageSequence
 
 import physics
 from app.film.renderer import Renderer
+from tests.cli.invoke import swinglab
 from tests.cli.rendering import decoded, picture, recorded_scene, render
 
 TINY = "--size 64x36 --draft"
@@ -92,3 +93,23 @@ def test_the_burst_meets_a_time_of_the_film(options, seconds, monkeypatch):
 def test_a_burst_outside_the_film_is_reported_as_such():
     assert "after the film ends" in render(f"thousand {TINY} --until 0.1 -o a.mp4")
     assert "before the film starts" in render(f"thousand {TINY} --from 12 --duration 0.1 -o b.mp4")
+
+
+def test_a_burst_that_the_film_cannot_show_as_asked_is_told():
+    late = swinglab(f"render classic {TINY} --duration 2 --burst-at film=5 -o a.mp4")
+    assert late.exit_code == 2 and "after the film's end" in late.stderr
+    hold = "--set 'film.keyframes=[{at=3.2, hold=2}]'"
+    said = render(f"classic {TINY} --fps 5 --from 3 --duration 1 --burst-at film=0.6 {hold} -o b.mp4")
+    assert "cuts the hold at 3.2 s" in said
+
+
+def test_choosing_the_burst_leaves_the_users_words_alone_and_another_change_warns_of_its_mark():
+    Path("a.toml").write_text(
+        'system="double-pendulum"\ntitle="Mine"\ndescription="Fate"\nstart.q=[2, 2]\nensemble.count=20'
+    )
+    assert "marked" not in render(f"a.toml {TINY} --until 0.1 --burst-at 3 -o a.mp4")
+    scene = recorded_scene(str(Path("a.mp4").absolute()))
+    assert (scene.title, scene.description) == ("Mine", "Fate")
+    assert 'title is marked "(changed)"' in render(
+        f"a.toml {TINY} --until 0.1 --set parameters.m2=2 -o b.mp4"
+    )

@@ -45,7 +45,7 @@ def test_a_stall_a_tiny_window_and_a_hidden_one(window):
     assert report["time"] < report["seconds"] - 4 and video.stat().st_size > 10_000
 
 
-def broken(*arguments):
+def broken(*arguments, **options):
     raise KeyError("unforeseen")
 
 

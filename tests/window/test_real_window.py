@@ -2,7 +2,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 
 import av
 import numpy as np
@@ -42,8 +41,7 @@ def test_real_keys_and_a_real_mouse(window):
     w.drag((x - 120, y + 250), (x - 200, y + 100), (1279, 0))
     w.key("k", "e", "Up", "p", "Right", "t")
     picture, video = w.new_file("s", ".png"), w.new_file("v", ".mp4")
-    time.sleep(0.6)
-    w.key("v", "space")
+    w.key(*25 * ["n"], "v")  # single frames at double speed, so that no load can shorten the run
     end = w.quit()
     assert end["members"] == 10_001 and end["paused"] and end["time"] > 0.6
     assert abs(end["work"]) > 1 and abs(end["energy_error"]) < 1e-6 * (30 + abs(end["work"]))

@@ -2,7 +2,7 @@
 
 from math import ceil, inf
 
-from app.instruments.burst import LOOK_AHEAD, BurstInstrument, Forecast
+from app.instruments.burst import BurstInstrument, Forecast
 from app.instruments.instrument import Readings
 from app.run.gap import widest_gap
 from app.view.numbers import with_prefix
@@ -19,6 +19,7 @@ from app.world.world import World
 
 LEAD_IN = 1.5  # seconds before the burst, at which a skip lands
 SHORTEST_SKIP = 0.5
+PROMISED = 30.0  # seconds that must be checked before the copies are said to stay together
 AS_ONE = 0.05  # the largest gap, in reaches, for which the copies are said to move as one
 BUTTON_WIDTH = 124.0
 
@@ -33,6 +34,8 @@ def skip(world: World, readings: Readings) -> Intent:
     forecast = _forecast(world, readings)
     if world.simulation.count == 1:
         return Say("There are no copies to wait for. Press E to make them")
+    if not _move_as_one(world):
+        return Say("The copies have parted")
     if not forecast or forecast.burst == inf:
         return Say(_no_burst_text(forecast, world.time))
     if forecast.burst - LEAD_IN < world.time + SHORTEST_SKIP:
@@ -41,7 +44,7 @@ def skip(world: World, readings: Readings) -> Intent:
 
 
 def is_being_sought(world: World, readings: Readings) -> bool:
-    if world.simulation.count == 1 or readings.of(BurstInstrument).refusal:
+    if world.simulation.count == 1 or readings.of(BurstInstrument).refusal or not _move_as_one(world):
         return False
     return not _is_settled(_forecast(world, readings), world.time)
 
@@ -53,14 +56,17 @@ def _forecast(world: World, readings: Readings) -> Forecast | None:
 
 
 def _is_settled(forecast: Forecast | None, now: float) -> bool:
-    return forecast is not None and (forecast.burst < inf or forecast.checked - now > LOOK_AHEAD / 2)
+    return forecast is not None and (forecast.burst < inf or forecast.checked - now > PROMISED)
 
 
 def is_awaited(ui: Ui) -> bool:
     world = ui.world
     forecast = _forecast(ui.world, ui.readings)
-    if not (drawn_as_light(world) and forecast and world.time < forecast.burst):
-        return False
+    is_past = forecast is not None and world.time >= forecast.burst
+    return drawn_as_light(world) and not is_past and _move_as_one(world)
+
+
+def _move_as_one(world: World) -> bool:
     most = AS_ONE * world.mechanism.reach
     return widest_gap(world.timeline, most) <= most
 
@@ -97,5 +103,5 @@ def _forecast_text(ui: Ui) -> str:
 
 def _no_burst_text(forecast: Forecast | None, now: float) -> str:
     if _is_settled(forecast, now):
-        return f"They stay together for at least {LOOK_AHEAD / 2:g} s"
+        return f"They stay together for at least {PROMISED:g} s"
     return "Looking for the moment when they part…"

@@ -17,7 +17,7 @@ def draw_tooltip(ui: Ui, stage: Rect) -> None:
             _draw(ui, field.rect, ui.canvas.rect, editor.refusal, ui.theme.warning, ui.theme.warning)
         return
     widget = ui.find(ui.state.tooltip)
-    if widget and widget.tip:
+    if widget and widget.tip and widget.reachable.height > 0:
         _draw(ui, widget.rect, stage, widget.tip, ui.theme.text, ui.theme.faint)
 
 
