@@ -98,7 +98,7 @@ def test_in_the_grid_the_slow_throws_are_chaotic_and_the_fast_ones_are_not(membe
 def test_the_upright_film_stays_mirrored_and_its_neighbours_stay_close():
     last = load_scene("upright").ensemble.count - 1
     members = np.arange(0, last // 2, 250)
-    run = run_of("upright", [20], np.r_[members, last - members, members + 1])
+    run = run_of("upright", [23], np.r_[members, last - members, members + 1])
     own, mirrored, neighbours = np.split(run.q[0], 3)
     assert np.abs(own + mirrored).max() < 1e-4
     assert np.median(np.abs(own - neighbours).max(axis=1)) < 0.05
