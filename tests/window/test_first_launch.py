@@ -2,11 +2,11 @@ import pytest
 
 from app.export import yuv
 from app.scene.storage import load_scene
+from app.view.raster import shapes
 from app.view.stage import exposure
 from app.window import compiling, startup
 from app.world.bindings import Action
 from physics.compiled.kernel import Kernel, never_compiling
-from physics.forces.motors import Motors
 
 
 @pytest.fixture
@@ -41,10 +41,10 @@ def test_with_no_cache_to_write_in_a_launch_compiles_everything(prepared, monkey
 
 def test_another_process_compiles_and_this_one_loads(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(Motors.kernel, "_compiled", None)
-    assert compiling.share_compiled([Motors.kernel]) == 0
-    compiling.prepare_in_background([Motors.kernel])
-    assert Motors.kernel.compiled.cache_hits == 1
+    monkeypatch.setattr(shapes.polygon, "_compiled", None)
+    assert compiling.share_compiled([shapes.polygon]) == 0
+    compiling.prepare_in_background([shapes.polygon])
+    assert shapes.polygon.compiled.cache_hits == 1
 
 
 def test_an_ensemble_waits_behind_the_progress_bar_for_its_light(desk, monkeypatch):

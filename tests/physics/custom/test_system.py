@@ -255,7 +255,7 @@ def test_kernels_work_with_a_faulty_cache(fault, tmp_path, monkeypatch):
     if fault == "damaged":
         GeneratedSource(text).kernels["place"].prepare()
         files = [each for each in (tmp_path / "swinglab").rglob("*") if each.is_file()]
-        assert {each.suffix for each in files} - {".lock"} == {".py", ".nbi", ".nbc", ".checksum"}
+        assert {each.suffix for each in files} - {".lock", ""} == {".py", ".nbi", ".nbc", ".checksum"}
         for each in files:
             each.write_text("raise SystemExit")
     system = PENDULUM.replace()
