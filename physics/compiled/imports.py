@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from numba.core.compiler_lock import global_compiler_lock
+
 PROJECT = Path(__file__).resolve().parents[2]
 PACKAGES = ("app", "physics")
 
@@ -33,7 +35,9 @@ def dependencies(file: Path, project: Path = PROJECT) -> list[Path]:
 @cache
 def _imported_files(file: Path, project: Path) -> tuple[Path, ...]:
     try:
-        tree = ast.parse(source_of(file))
+        # In Python 3.11, two threads that parse at once can fail. Numba parses while it holds this lock.
+        with global_compiler_lock:
+            tree = ast.parse(source_of(file))
     except (SyntaxError, ValueError):  # half edited since it was imported
         return ()
     found: list[Path | None] = []

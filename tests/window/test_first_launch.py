@@ -44,7 +44,7 @@ def test_another_process_compiles_and_this_one_loads(tmp_path, monkeypatch):
     monkeypatch.setattr(shapes.polygon, "_compiled", None)
     assert compiling.share_compiled([shapes.polygon]) == 0
     compiling.prepare_in_background([shapes.polygon])
-    assert shapes.polygon.compiled.cache_hits == 1
+    assert shapes.polygon.compiled.stats.cache_hits.total() == 1
 
 
 def test_an_ensemble_waits_behind_the_progress_bar_for_its_light(desk, monkeypatch):

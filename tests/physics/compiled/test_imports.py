@@ -1,3 +1,7 @@
+import ast
+from concurrent.futures import ThreadPoolExecutor
+from time import sleep
+
 import pytest
 
 from physics.compiled.cache import source_digest
@@ -85,3 +89,24 @@ def test_a_force_depends_on_no_mechanism():
     assert PROJECT / "physics/compiled/lanes.py" in files
     assert PROJECT / "physics/__init__.py" not in files
     assert not any(each.parent.name == "mechanisms" for each in files)
+
+
+def test_two_threads_never_parse_at_once(tmp_path, monkeypatch):
+    """Python 3.11 counts the depth of all threads' trees in one place, and raises SystemError."""
+    parsing = []
+    company = []
+
+    def slow_parse(source, parse=ast.parse):
+        parsing.append(source)
+        sleep(0.02)
+        company.append(len(parsing))
+        parsing.pop()
+        return parse(source)
+
+    files = [tmp_path / f"{name}.py" for name in "abc"]
+    for file in files:
+        file.touch()
+    with monkeypatch.context() as patch, ThreadPoolExecutor(3) as threads:
+        patch.setattr(ast, "parse", slow_parse)
+        list(threads.map(dependencies, files))
+    assert company == [1, 1, 1]
