@@ -29,7 +29,8 @@ from physics.mechanisms.chain import Chain, Link
 from physics.mechanisms.double_pendulum import DoublePendulum
 from physics.mechanisms.telescopic_arm import TelescopicArm
 from physics.mechanisms.two_link_arm import TwoLinkArm
-from physics.simulation import Run, simulate
+from physics.run import Run
+from physics.simulation import simulate
 
 __all__ = [
     "Body",

@@ -1,12 +1,15 @@
-"""The terms of M dv/dt + h + g = Q at one state, and what follows from them."""
+"""The terms of M dv/dt + h + g = Q at one state or many, and what follows from them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import Array, ensemble_of, rates
+from physics.arrays import Array, ensemble_of
+from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
@@ -18,10 +21,13 @@ JSON_KEYS = (
     "kinetic", "potential", "friction", "acceleration",
 )  # fmt: skip
 
+# States are taken this many at a time, to bound the memory that the differences for C take.
+STATES_PER_BATCH = 512
+
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """In SI units and radians, for a mechanism with n coordinates."""
+    """In SI units and radians, for a mechanism with n coordinates. For many states, their axes come first."""
 
     M: Array
     h: Array  # centrifugal and Coriolis
@@ -30,8 +36,8 @@ class Terms:
     J: Array  # (links, 3, n): from v to the rates of each link's centre of mass (x, y) and heading
     tip: Array
     tip_jacobian: Array  # (2, n)
-    kinetic: float
-    potential: float
+    kinetic: float | Array
+    potential: float | Array
     friction: Array  # the Q of the mechanism's own friction and stops
     _joints: Array = field(repr=False)
 
@@ -43,70 +49,129 @@ class Terms:
     @property
     def acceleration(self) -> Array:
         """dv/dt with the motors off."""
-        return self._solve(self.friction - self.h - self.g)
+        return _solved(self.M, self.friction - self.h - self.g)
 
     @property
     def tip_inverse_mass(self) -> Array:
         """J M^-1 J^T, from a force on the tip to its acceleration. Its eigenvalues are inverse masses."""
-        return self.tip_jacobian @ self._solve(self.tip_jacobian.T)
+        return np.asarray(self.tip_jacobian @ np.linalg.solve(self.M, self.tip_jacobian.mT))
 
     def forward(self, torque: ArrayLike) -> Array:
         """Forward dynamics: dv/dt under a torque, or a force, at each joint."""
-        generalised = self._joints.T @ real_numbers("torque", torque, [self.h.shape])
-        return self.acceleration + self._solve(generalised)
+        generalised = self._vectors("torque", torque) @ self._joints
+        return self.acceleration + _solved(self.M, generalised)
 
     def inverse(self, acceleration: ArrayLike) -> Array:
         """Inverse dynamics: the torque, or force, at each joint that gives this dv/dt."""
-        inertial = self.M @ real_numbers("acceleration", acceleration, [self.h.shape])
+        inertial = (self.M @ self._vectors("acceleration", acceleration)[..., None])[..., 0]
         return self.at_joints(inertial + self.h + self.g - self.friction)
 
     def at_joints(self, generalised: Array) -> Array:
         """The joint torques that amount to a generalised force. They differ where angles are absolute."""
-        return np.linalg.solve(self._joints.T, generalised).astype(float)
+        return _solved(self._joints.T, np.asarray(generalised))
 
     def as_dict(self) -> dict[str, Any]:
         """As lists and floats, ready for JSON."""
         return {key: (np.asarray(getattr(self, key)) + 0.0).tolist() for key in JSON_KEYS}
 
-    def _solve(self, forces: Array) -> Array:
-        return np.linalg.solve(self.M, forces).astype(float)
+    def _vectors(self, key: str, given: ArrayLike) -> Array:
+        """One for all the states, or one for each."""
+        return real_numbers(key, given, sorted({self.h.shape[-1:], self.h.shape}, key=len))
 
 
-def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: float = 0.0) -> Terms:
-    """The terms of the equation of motion at the state (q, v), by default at rest."""
-    state = _state(mechanism, q, v)
-    t = float(real_numbers("t", t, [()]))
-    mechanism.check_poses(state, t)
+def _solved(matrices: Array, vectors: Array) -> Array:
+    return np.linalg.solve(matrices, vectors[..., None])[..., 0].astype(float)
+
+
+def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: ArrayLike = 0.0) -> Terms:
+    """The terms of the equation of motion at the state (q, v), by default at rest.
+
+    For many states, give arrays as a Run has them: `terms(mechanism, run.q, run.v, run.t)`.
+    """
+    q, v, t = _states(mechanism, q, v, t)
+    warn_of_degrees_in_pose("q", q, mechanism)
     n = mechanism.size
-    pose, speeds = state[:n, 0], rates(state)[:, 0]
-    warn_of_degrees_in_pose("q", pose, mechanism)
-    # h is quadratic in v, so these differences give C exactly, at any size of nudge.
-    nudges = mechanism.scales * (np.abs(speeds / mechanism.scales).max() or 1.0)
-    more, less = speeds + np.diag(nudges), speeds - np.diag(nudges)
-    found = mechanism.term_rows(ensemble_of(pose, np.vstack([speeds, more, -more, less, -less])), t)
-    if not np.isfinite(found).all():
-        if np.isfinite(found[1, 0]) and speeds.any():
-            raise InvalidValue("v", v, "the terms are not finite here")
-        raise InvalidValue("q", q, "the terms are not finite here")
-    h = found[2 : 2 + n, 1:].reshape(n, 4, n)
-    coriolis = (h[:, 0] + h[:, 1] - h[:, 2] - h[:, 3]) / (8 * nudges)
-    if not speeds.any():
-        coriolis *= 0.0  # at rest, only rounding is left
-    frictions = [mechanism.generalised(own, state, t)[:, 0] for own in mechanism.own_forces]
+    numbers = 2 * n * n + (3 * len(mechanism.parts) + 8) * n
+    check_fits(FLOAT_BYTES * numbers * t.size, "q", f"{t.size:,} states", "give fewer")
+    poses, speeds, times = q.reshape(-1, n), v.reshape(-1, n), t.ravel()
+    found: dict[str, Array] = {}
+    for batch in _batches(times if mechanism.depends_on_time else np.zeros(t.size)):
+        for name, values in _terms_at(mechanism, poses[batch], speeds[batch], float(times[batch][0])).items():
+            if name not in found:
+                found[name] = np.empty((t.size, *values.shape[1:]))
+            found[name][batch] = values
+    shaped: dict[str, Any] = {name: each.reshape(t.shape + each.shape[1:]) for name, each in found.items()}
+    if not t.ndim:
+        shaped |= {name: float(shaped[name]) for name in ("kinetic", "potential")}
+    return Terms(**shaped, _joints=mechanism.joints)
+
+
+def _states(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: ArrayLike
+) -> tuple[Array, Array, Array]:
+    """Checked, and with a q, a v and a t for every state. An array of times goes along the first axis."""
+    check_mechanism(mechanism)
+    n = mechanism.size
+    shapes = [(n,), (None, n), (None, None, n)]
+    q = real_numbers("q", q, shapes)
+    v = np.zeros(n) if v is None else real_numbers("v", v, shapes if q.ndim == 1 else [(n,), q.shape])
+    q, v = np.broadcast_arrays(q, v)
+    t = real_numbers("t", t, [(), q.shape[:1] if q.ndim > 1 else (None,)])
+    shape = q.shape[:-1] or t.shape
+    q, v = (np.broadcast_to(each, (*shape, n)) for each in (q, v))
+    return q, v, np.broadcast_to(t, shape[::-1]).T
+
+
+def _batches(times: Array) -> Iterator[slice]:
+    """Of neighbouring states that have one time."""
+    changes = np.flatnonzero(np.diff(times)) + 1
+    for first, end in pairwise([0, *changes.tolist(), len(times)]):
+        for start in range(first, end, STATES_PER_BATCH):
+            yield slice(start, min(start + STATES_PER_BATCH, end))
+
+
+def _terms_at(mechanism: Mechanism, q: Array, v: Array, t: float) -> dict[str, Array]:
+    """The fields of Terms, for q and v of shape (states, coordinates)."""
+    n = mechanism.size
+    rows = ensemble_of(q, v)
+    mechanism.check_poses(rows, t)
+    found = mechanism.term_rows(rows, t).T
+    coriolis = _coriolis(mechanism, q, v, t)
+    finite = np.isfinite(found).all(axis=1) & np.isfinite(coriolis).all(axis=(1, 2))
+    if not finite.all():
+        k = finite.argmin()
+        if np.isfinite(found[k, 1]) and v[k].any():
+            raise InvalidValue("v", v[k].tolist(), "the terms are not finite here")
+        raise InvalidValue("q", q[k].tolist(), "the terms are not finite here")
+    frictions = [mechanism.generalised(own, rows, t).T for own in mechanism.own_forces]
     tip = mechanism.parts[-1].end
-    return Terms(
-        M=found[2 + 2 * n :, 0].reshape(n, n),
-        h=found[2 : 2 + n, 0],
-        C=coriolis,
-        g=found[2 + n : 2 + 2 * n, 0],
-        J=mechanism.link_jacobians(pose, t),
-        tip=mechanism.points(state, t, only=tip)[0, :, 0],
-        tip_jacobian=mechanism.point_jacobians(pose[None], t)[tip, 0],
-        kinetic=float(found[0, 0]),
-        potential=float(found[1, 0]),
-        friction=sum(frictions, np.zeros(n)),
-        _joints=mechanism.joints,
-    )
+    return {
+        "M": found[:, 2 + 2 * n :].reshape(-1, n, n),
+        "h": found[:, 2 : 2 + n],
+        "C": coriolis,
+        "g": found[:, 2 + n : 2 + 2 * n],
+        "J": mechanism.link_jacobians(q, t),
+        "tip": mechanism.points(rows, t, only=tip)[0].T,
+        "tip_jacobian": mechanism.point_jacobians(q, t)[tip],
+        "kinetic": found[:, 0],
+        "potential": found[:, 1],
+        "friction": sum(frictions, np.zeros(q.shape)),
+    }
+
+
+def _coriolis(mechanism: Mechanism, q: Array, v: Array, t: float) -> Array:
+    """h is quadratic in v, so these differences give C exactly, at any size of nudge."""
+    n = mechanism.size
+    fastest = np.abs(v / mechanism.scales).max(axis=1, keepdims=True)
+    nudges = mechanism.scales * np.where(fastest, fastest, 1.0)
+    steps = np.eye(n)[:, None] * nudges
+    around = np.array([v + steps, -v - steps, v - steps, steps - v])
+    rows = ensemble_of(np.broadcast_to(q, around.shape).reshape(-1, n), around.reshape(-1, n))
+    h = mechanism.term_rows(rows, t, range(2, 2 + n)).reshape(n, 4, n, -1).transpose(1, 3, 0, 2)
+    with np.errstate(all="ignore"):
+        coriolis: Array = (h[0] + h[1] - h[2] - h[3]) / (8 * nudges[:, None])
+    coriolis[fastest[:, 0] == 0] = 0.0  # at rest, only rounding is left
+    return coriolis
 
 
 def generalised_force(

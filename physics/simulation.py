@@ -1,7 +1,6 @@
 """`simulate`: states at chosen times, for one start or many."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
 
@@ -24,6 +23,7 @@ from physics.integrate.splitting_stepper import SplittingStepper
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from physics.run import Run
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
 MOST_STEPS = 10**12
@@ -31,26 +31,6 @@ MOST_NUMBERS = 2**32
 
 # Seconds from 0. Beyond it, neighbouring floats lie further apart than a short step.
 LATEST_START = 1e7
-
-
-@dataclass(frozen=True)
-class Run:
-    """Arrays over (times, ...) for one start, or (times, members, ...) for many. SI units and radians.
-
-    `energy - work + heat` is constant, to within the solver's error.
-    """
-
-    t: Array
-    q: Array
-    v: Array
-    kinetic: Array
-    potential: Array
-    work: Array
-    heat: Array
-
-    @property
-    def energy(self) -> Array:
-        return self.kinetic + self.potential
 
 
 def simulate(
@@ -103,7 +83,7 @@ def simulate(
         states = states[..., 0]
         energies = energies[..., 0]
     q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
-    return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW])
+    return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW], mechanism)
 
 
 def warn_of_energy(fault: StepFault) -> None:

@@ -51,5 +51,5 @@ def _balance(simulation: Simulation, t: float) -> ForceBalance:
     }
     at_joints = {name: lead_terms.at_joints(part) for name, part in parts.items()}
     acceleration = np.linalg.solve(lead_terms.M, inertial).astype(float)
-    energy = mechanism.rate_bounds.depth + abs(lead_terms.kinetic + lead_terms.potential)
+    energy = mechanism.rate_bounds.depth + abs(float(lead_terms.kinetic + lead_terms.potential))
     return ForceBalance(lead_terms, applied, acceleration, at_joints, torque_scale=energy or 1.0)

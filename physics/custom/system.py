@@ -202,8 +202,8 @@ class Custom(Mechanism):
         return gravity.repeats_gravity(self.parsed, self._numbers, self.hanging, self.scales)
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        columns = self.system_equations.jacobians(self._numbers, q, (), t)
-        return columns.reshape(self.size, -1, 3).transpose(1, 2, 0)
+        columns = self.system_equations.jacobians(self._numbers, q.T, (), t)
+        return columns.reshape(self.size, -1, 3, len(q)).transpose(3, 1, 2, 0)
 
     def check_poses(self, rows: Array, t: float = 0.0) -> None:
         """One pose needs no kernel, so a scene loads before anything is compiled."""

@@ -136,12 +136,13 @@ class Chain(Mechanism):
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """In closed form, since a link with no length shows no heading in its points."""
         slides = np.array(self._slides)
-        starts = self.points(ensemble_of(q), t)[[part.start for part in self.parts], :, 0] @ [1, 1j]
-        headings = np.exp(1j * np.cumsum(q * ~slides))
+        points = self.points(ensemble_of(q), t).transpose(2, 0, 1) @ [1, 1j]
+        starts = points[:, [part.start for part in self.parts]]
+        headings = np.exp(1j * np.cumsum(q * ~slides, axis=1))
         centres = starts + headings * self._each("lg")
-        moves = np.where(slides, headings, 1j * (centres[:, None] - starts))
+        moves = np.where(slides, headings[:, None], 1j * (centres[..., None] - starts[:, None]))
         turns = np.broadcast_to(~slides, moves.shape)
-        return np.tril([moves.real, moves.imag, turns]).transpose(1, 0, 2)
+        return np.tril([moves.real, moves.imag, turns]).transpose(1, 2, 0, 3)
 
     def tip_poses(self, targets: Array, near: Array) -> Array | None:
         if self._slides != (False, False):

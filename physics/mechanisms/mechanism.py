@@ -237,17 +237,17 @@ class Mechanism(ABC):
         return _along(self.parts[part], fraction, self.point_jacobians(q, t))
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        """At one pose, the rates of each part's centre of mass and heading: shape (parts, 3, coordinates)."""
-        points = self.points(ensemble_of(q), t)[..., 0]
-        jacobians = self.point_jacobians(q[None], t)[:, 0]
-        links = np.zeros((len(self.parts), 3, self.size))
-        for link, part in zip(links, self.parts, strict=True):
-            link[:2] = _along(part, part.centre, jacobians)
+        """The rates of each part's centre of mass and heading: shape (poses, parts, 3, coordinates)."""
+        points = self.points(ensemble_of(q), t)[..., None]
+        jacobians = self.point_jacobians(q, t)
+        links = np.zeros((len(q), len(self.parts), 3, self.size))
+        for k, part in enumerate(self.parts):
+            links[:, k, :2] = _along(part, part.centre, jacobians)
             line = part.rail or part
             x, y = points[line.end] - points[line.start]
-            dx, dy = jacobians[line.end] - jacobians[line.start]
-            if x or y:
-                link[2] = (x * dy - y * dx) / (x * x + y * y)
+            dx, dy = (jacobians[line.end] - jacobians[line.start]).swapaxes(0, 1)
+            squared = x * x + y * y
+            np.divide(x * dy - y * dx, squared, out=links[:, k, 2], where=squared > 0)
         return links
 
     def tip_poses(self, targets: Array, near: Array) -> Array | None:

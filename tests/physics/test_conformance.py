@@ -105,7 +105,7 @@ def test_the_terms_agree_with_one_another(linkage):
 
 def test_link_jacobians_are_the_slopes_of_the_parts(linkage):
     q, v = starts(linkage, 1)
-    for k, (part, jacobian) in enumerate(zip(linkage.parts, linkage.link_jacobians(q[0]), strict=True)):
+    for k, (part, jacobian) in enumerate(zip(linkage.parts, linkage.link_jacobians(q)[0], strict=True)):
         if linkage.values[f"l{k + 1}"]:
             ahead, behind = linkage.point_on(k, part.centre, q + [[1e-6], [-1e-6]] * v)
             assert_allclose((ahead - behind) / 2e-6, jacobian[:2] @ v[0], rtol=0, atol=1e-7)
