@@ -71,30 +71,44 @@ def add_dot(band: Band, dots: Dots, k: int, palette: Floats, lit: Columns) -> Co
         y = marks[row, Y0] + along * (marks[row, Y1] - marks[row, Y0]) - float32(0.5)
         if band.top - radius < y < band.bottom + radius and -radius < x < band.width + radius:
             column = int(np.floor(x - radius)) + 1
-            _add_disc(band, x, y, radius, side, column, colour, small)
+            if small:
+                _add_speck(band, x, y, colour)
+            else:
+                _add_disc(band, x, y, radius, side, column, colour)
             left = min(left, column)
             right = max(right, column + side)
     return left, right
 
 
 @inline
-def _add_disc(
-    band: Band, x: float, y: float, radius: float, side: int, left: int, colour: Float4, small: bool
-) -> None:
+def _add_speck(band: Band, x: float, y: float, colour: Float4) -> None:
+    """A small dot is shared between its four nearest pixels, which conserves it exactly."""
+    column = int(np.floor(x))
+    row = int(np.floor(y))
+    rightwards = splat4(x - np.floor(x))
+    lower = colour * splat4(y - np.floor(y))
+    _add_pair(band, row, column, rightwards, colour - lower)
+    _add_pair(band, row + 1, column, rightwards, lower)
+
+
+@inline
+def _add_pair(band: Band, row: int, column: int, rightwards: Float4, colour: Float4) -> None:
+    if band.top <= row < band.bottom:
+        pixel = band.origin + row * band.sums.shape[1] + column
+        add4(band.sums, pixel, colour - colour * rightwards)
+        add4(band.sums, pixel + 1, colour * rightwards)
+
+
+@inline
+def _add_disc(band: Band, x: float, y: float, radius: float, side: int, left: int, colour: Float4) -> None:
     stride = band.sums.shape[1]
     top = int(np.floor(y - radius)) + 1
-    zero = splat4(0)
-    one = splat4(1)
     for column in range(left, left + side, 4):
         across = count4(float32(column) - x) * splat4(float32(1) / radius)
         for row in range(max(top, band.top), min(top + side, band.bottom)):
             down = (float32(row) - y) * (float32(1) / radius)
-            if small:  # shared between its four nearest pixels, which conserves it exactly
-                shares = max4(min4(one - across, one + across), zero) * splat4(float32(1) - abs(down))
-            else:
-                inside = max4(one - across * across - splat4(down * down), zero)
-                shares = inside * inside
-            add_outer4(band.sums, band.origin + row * stride + column, shares, colour)
+            inside = max4(splat4(1) - across * across - splat4(down * down), splat4(0))
+            add_outer4(band.sums, band.origin + row * stride + column, inside * inside, colour)
 
 
 class Walk(NamedTuple):

@@ -22,7 +22,7 @@ from physics.compiled.kernel import inline, kernel
 from physics.compiled.threads import THREADS, share
 
 BAND_ROWS = 32
-PREFETCH_DISTANCE = 8  # marks
+PREFETCH_DISTANCE = 24  # marks
 GLOW_MARGIN = 6  # cells: what a small dot needs
 
 
@@ -116,7 +116,9 @@ def _sort_into_bands(marks: Marks, reach: float, index: BandIndex, keys: NDArray
 def _mark_at(index: BandIndex, place: int, marks: Marks) -> int:
     """The marks of a band lie far apart in memory, so a later one is fetched meanwhile."""
     later = np.uint64(min(place + PREFETCH_DISTANCE, len(marks) - 1))
-    prefetch(marks, index.order[later] * COLUMNS)
+    start = index.order[later] * COLUMNS
+    prefetch(marks, start)
+    prefetch(marks, start + COLUMNS - 1)  # a mark may lie across two lines of the cache
     return np.intp(index.order[np.uint64(place)])  # type: ignore[return-value]
 
 
