@@ -137,6 +137,27 @@ def check_output(path: Path | str, extensions: Collection[str], force: bool, key
     return target
 
 
+@contextmanager
+def output_folder(name: str) -> Iterator[Path]:
+    """Made if it is missing, and removed again if nothing was put in it."""
+    if not name:
+        raise SceneError("-o", "give a folder's name, or . for this one", name)
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
+    missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+    try:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            is_file = isinstance(error, FileExistsError) and folder not in missing
+            fault = "is a file; give a folder's name" if is_file else f"cannot be made: {error.strerror}"
+            raise SceneError("", fault, source=f"-o {name}") from None
+        yield folder
+    finally:
+        for each in missing:
+            with suppress(OSError):
+                each.rmdir()
+
+
 def check_distinct(outputs: Mapping[str, Path | None]) -> None:
     """Refuse two options that name one file. Each has passed `check_output`."""
     given = [(key, path) for key, path in outputs.items() if path]

@@ -1,6 +1,6 @@
 """`swinglab play`."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -15,14 +15,22 @@ from app.cli.options import (
     read_size,
     replaceable_files,
 )
-from app.cli.source import SourceArgument, open_source
-from app.cli.status import FAILED, say
+from app.cli.source import open_source
+from app.cli.status import FAILED, say, warn
 from app.interruptions import stop_if_interrupted
 from app.scene.errors import SceneError
 
 
 def play(
-    source: SourceArgument = "classic",
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SCENE|TAKE|FOLDER]...",
+            show_default=False,
+            help="A preset's name (see `swinglab scenes`), a TOML file or a .take file. "
+            "Several of them, or a folder of them, make a lesson. [default: classic]",
+        ),
+    ] = None,
     size: Annotated[
         str | None, typer.Option(metavar="WxH", help="The window's size. [default: 1280x720]")
     ] = None,
@@ -48,6 +56,8 @@ def play(
 ) -> None:
     """Open the window. Drag the bobs, press E for an ensemble and H for help. A take is replayed.
 
+    In a lesson, PageDown and PageUp step through the scenes and takes.
+
     \b
     Examples:
       swinglab play thousand
@@ -55,13 +65,17 @@ def play(
       swinglab play hundred-thousand --record burst.mp4 --quit-after 20
       swinglab play --take throw.take
       swinglab play throw.take
+      swinglab play chaos-lesson
     """
     from app.window import play as window
-    from app.window.watch import Watch
+    from app.world.lesson import Lesson, Slide, is_lesson
     from app.world.take.take import SUFFIX, is_take
 
-    if take is not None and is_take(source):
-        raise SceneError("--take", f"{source} is a take already, and a replay adds nothing to it", take)
+    names = sources or ["classic"]
+    lesson = Lesson(names, overrides or (), warn) if is_lesson(names) else None
+    first = lesson.slide if lesson else Slide(names[0], overrides or ())
+    if take is not None and is_take(first.name):
+        raise SceneError("--take", f"{first.name} is a take already, and a replay adds nothing to it", take)
     video_path = None if record is None else check_output(record, [".mp4"], force, "--record")
     take_path = None if take is None else check_output(take, [SUFFIX], force, "--take")
     report_path = None if report is None else check_output(report, [], force, "--report")
@@ -74,10 +88,12 @@ def play(
         quit_after=None if quit_after is None else read_seconds(quit_after, "--quit-after"),
         report=report_path,
         use_gpu=use_gpu,
-        watch=None if is_take(source) else Watch(source, overrides or ()),
+        slide=first,
+        lesson=lesson,
         replaceable=replaceable_files(force, video_path, take_path, report_path),
     )
-    succeeded = window.play(cache(lambda: open_source(source, overrides)), options, say)
+    load = lesson.load_first if lesson else partial(open_source, first.name, overrides)
+    succeeded = window.play(cache(load), options, say)
     stop_if_interrupted()
     if not succeeded:
         raise typer.Exit(FAILED)

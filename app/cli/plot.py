@@ -1,9 +1,5 @@
 """`swinglab plot`."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +10,7 @@ from app.cli.options import (
     SceneArgument,
     check_output,
     open_scene,
+    output_folder,
     read_seconds,
     replaceable_files,
     seconds_after,
@@ -62,7 +59,7 @@ def plot(
     seconds = seconds_after(scene.t, end, "--until", until)
     names = figure_names(scene.mechanism.size)
     hold_interruptions()
-    with _output_folder(output) as folder:
+    with output_folder(output) as folder:
         paths = [check_output(folder / f"{name}{suffix}", [], force, "-o") for name in names]
         replaceable = replaceable_files(force, *paths)
         with progress("Simulating", end, start=scene.t) as reached:
@@ -74,24 +71,3 @@ def plot(
 
             saved = write_figures(traces, folder, suffix, reached, replaceable)
     report_saved(saved)
-
-
-@contextmanager
-def _output_folder(name: str) -> Iterator[Path]:
-    """Made if it is missing, and removed again if nothing was put in it."""
-    if not name:
-        raise SceneError("-o", "give a folder's name, or . for this one", name)
-    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
-    missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    try:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            is_file = isinstance(error, FileExistsError) and folder not in missing
-            fault = "is a file; give a folder's name" if is_file else f"cannot be made: {error.strerror}"
-            raise SceneError("", fault, source=f"-o {name}") from None
-        yield folder
-    finally:
-        for each in missing:
-            with suppress(OSError):
-                each.rmdir()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.copy import copy
 from app.cli.derive import derive
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
@@ -16,7 +17,7 @@ from app.cli.simulate import simulate
 from app.cli.status import reporting_errors
 from app.cli.terms import terms
 
-COMMANDS = (play, scenes, simulate, render, plot, terms, derive, lyapunov, poincare, map)
+COMMANDS = (play, scenes, copy, simulate, render, plot, terms, derive, lyapunov, poincare, map)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(
@@ -50,6 +51,7 @@ def swinglab(
     Start here:
       swinglab                       open the window; drag a bob, press H for help
       swinglab play thousand         watch a thousand near-identical starts part
+      swinglab play chaos-lesson     give a lesson with PageDown
       swinglab scenes                list the presets
       swinglab simulate classic --until 15 -o run.csv
       swinglab render thousand --until 20 -o burst.mp4

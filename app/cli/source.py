@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import open_scene
 from app.cli.status import warn
 
 if TYPE_CHECKING:
-    from app.scene.scene import Scene
-    from app.world.take.take import Take
+    from app.world.source import Source
 
 SourceArgument = Annotated[
     str,
@@ -20,9 +18,7 @@ SourceArgument = Annotated[
 ]
 
 
-def open_source(name: str, overrides: Sequence[str] | None) -> "Scene | Take":
-    from app.world.take.take import is_take, load_take
+def open_source(name: str, overrides: Sequence[str] | None) -> "Source":
+    from app.world.source import load_source
 
-    if is_take(name):
-        return load_take(name, overrides or (), warn)
-    return open_scene(name, overrides)
+    return load_source(name, overrides or (), warn)

@@ -8,6 +8,7 @@ from app.scene.control import Control
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.film import Film
+from app.scene.playback import Playback
 from app.scene.readers import whole
 from app.scene.solver import SolverSettings
 from app.scene.system import SYSTEM_KEYS
@@ -17,7 +18,14 @@ from app.scene.view import View
 from physics.mechanisms.catalogue import CATALOGUE
 
 FORMAT = 1
-SECTIONS = {"ensemble": Ensemble, "solver": SolverSettings, "control": Control, "view": View, "film": Film}
+SECTIONS = {
+    "ensemble": Ensemble,
+    "solver": SolverSettings,
+    "control": Control,
+    "view": View,
+    "film": Film,
+    "playback": Playback,
+}
 TEXT_KEYS = ("title", "description")
 KEYS = ("format", *SYSTEM_KEYS, *TEXT_KEYS, "start", *SECTIONS)
 

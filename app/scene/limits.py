@@ -4,6 +4,7 @@ MOST_MEMBERS = 10_000_000
 LARGEST_FILE = 1_000_000  # bytes of a scene file
 LONGEST_TEXT = 500  # characters of a title or a description
 LONGEST_QUANTITY = 120  # characters
+MOST_SLIDES = 500  # in a lesson
 
 LARGEST_ANGLE = 1e9  # radians; beyond it, neighbouring floats lie over 1e-7 rad apart
 SHORTEST_STEP = 1e-9  # seconds

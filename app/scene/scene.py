@@ -13,6 +13,7 @@ from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError, Warn, ignore
 from app.scene.film import Film, write_film
 from app.scene.keys import FORMAT, KEYS, TEXT_KEYS, reading
+from app.scene.playback import Playback, read_playback
 from app.scene.readers import line_of_text
 from app.scene.solver import SolverSettings
 from app.scene.start import TimedState, read_start, write_start
@@ -53,6 +54,7 @@ class Scene:
     control: Control = field(default_factory=Control)
     view: View = field(default_factory=View)
     film: Film = field(default_factory=Film)
+    playback: Playback = field(default_factory=Playback)
     # The settings that each text was written for. With none, it holds whatever they are.
     title_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
@@ -156,7 +158,7 @@ class Scene:
                 return self.description
             case "start":
                 return write_start(self.start, self.mechanism)
-            case "ensemble" | "solver" | "view":
+            case "ensemble" | "solver" | "view" | "playback":
                 return changed_settings(getattr(self, name))
             case "control":
                 return write_control(self.control, self.q)
@@ -184,4 +186,6 @@ class Scene:
                 return replace(self, view=read_settings(View, name, given))
             case "film":
                 return replace(self, film=read_settings(Film, name, given))
+            case "playback":
+                return replace(self, playback=read_playback(given, self.t, warn))
         return self

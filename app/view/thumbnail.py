@@ -1,11 +1,13 @@
 """A small picture of a scene under way, for the gallery."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pygame
 
 from app.instruments.angle_map import AngleMap
 from app.run.build import SceneDynamics
+from app.run.resumable import Unfinished
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.view.canvas import Canvas
@@ -15,6 +17,7 @@ from app.view.stage.stage import draw_stage
 from app.world.world import World
 from physics.chaos.dynamics import finished
 from physics.chaos.patch import Patch
+from physics.errors import Runaway
 
 SIZE = 280, 280
 SECONDS = 11.5  # by when the classic ensembles have just burst
@@ -33,8 +36,9 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         scene = replace(scene, ensemble=fewer, solver=SolverSettings("rk8"))
     unmarked = replace(scene.view, arcs=False, arrows=(), ellipse=False)
     world = World(replace(scene, view=unmarked))
-    world.timeline.advance(scene.t + SECONDS, every=6)
-    world.catch_up()
+    with suppress(Unfinished, Runaway):
+        world.timeline.advance(scene.t + SECONDS, every=6)
+        world.catch_up()
     canvas = Canvas(SIZE)
     camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
     draw_stage(canvas, replace(camera, size=1.6 * camera.size), world)

@@ -42,7 +42,7 @@ def prepare_in_background(kernels: Sequence[Kernel]) -> None:
     """This process only loads them, unless the others fail."""
     wait(_start_compiling(kernels, max(1, threads.THREADS - 1)))
     for kernel in kernels:
-        kernel.prepare()
+        prepare_kernel(kernel)
 
 
 def share_compiled(kernels: Sequence[Kernel]) -> float:

@@ -11,7 +11,7 @@ from app.scene.errors import SceneError
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
-from app.world.bindings import Action, Intent, OpenNamed, Say
+from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
 from app.world.motor_commands import Aim
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
@@ -22,6 +22,7 @@ SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and
 OPENING_ACTIONS = (Action.NEXT_MECHANISM, Action.NEXT_SCENE, Action.PREVIOUS_SCENE, Action.RELOAD)
 # These are meant for the run as the waiting intents will leave it.
 ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT)
+FRESH_STARTS = (commands.Restart, commands.Open, OpenNamed, OpenSlide)
 TIME_CHANGES = (commands.Seek, commands.SkipTo, commands.NextFrame)
 # Of several in a row, only the last one matters.
 REPLACEABLE = (commands.Move, Aim, *TIME_CHANGES)
@@ -115,4 +116,4 @@ class IntentQueue:
 
 
 def _starts_afresh(intent: Intent) -> bool:
-    return isinstance(intent, commands.Restart | commands.Open | OpenNamed) or intent in OPENING_ACTIONS
+    return isinstance(intent, FRESH_STARTS) or intent in OPENING_ACTIONS

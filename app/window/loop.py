@@ -14,6 +14,7 @@ from app.view.frame import Frame
 from app.view.stage import exposure
 from app.view.stage.members import drawn_as_light
 from app.view.theme import theme_of
+from app.window.clicker import lesson_hints
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
 from app.window.compiling import share_compiled
 from app.window.events import Events
@@ -89,7 +90,8 @@ class Loop:
         if session.outputs.log and session.outputs.log.writing:
             self._log_pointer()
         session.outputs.capture(session.display.canvas, session.world, self.clock.frame_time)
-        gallery = session.gallery.items if session.ui_state.dialog == "gallery" else ()
+        shows_gallery = session.ui_state.dialog == "gallery"
+        gallery = session.gallery.items(session.world.scene, session.opener.lesson) if shows_gallery else ()
         frame.draw_chrome(self.status, gallery)
 
     @property
@@ -105,6 +107,7 @@ class Loop:
             waiting_for=session.queue.waiting_for,
             recorded=recorder.seconds if recorder else None,
             speed_share=self.clock.speed_share,
+            lesson_hints=lesson_hints(session.opener),
         )
 
     def _waits_for_light(self) -> bool:

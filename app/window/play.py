@@ -13,7 +13,6 @@ from app.errors import Failure
 from app.files import Replaceable, write_atomically
 from app.interruptions import hold_interruptions, interruption_count
 from app.jobs import in_thread
-from app.scene.scene import Scene
 from app.scene.view import View
 from app.view.light.gpu import Gpu
 from app.view.theme import theme_named
@@ -25,9 +24,11 @@ from app.window.loop import Loop
 from app.window.quitting import WaitingScreen
 from app.window.report import report
 from app.window.session import Session
-from app.window.startup import prepare_world, scene_of
+from app.window.startup import prepare_world
 from app.window.watch import Watch
-from app.world.take.take import Take
+from app.world.lesson import Lesson, Slide
+from app.world.source import Source, scene_of
+from app.world.take.take import is_take
 from physics.compiled.kernel import NotCompiled, never_compiling
 
 # Other threads hold the interpreter's lock only this long, so no frame waits long for it.
@@ -44,11 +45,12 @@ class Options:
     quit_after: float | None = None
     report: Path | None = None
     use_gpu: bool | None = None
-    watch: Watch | None = None
+    slide: Slide | None = None  # the file that is opened
+    lesson: Lesson | None = None  # in place of one file
     replaceable: Replaceable = ()
 
 
-def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str], None]) -> bool:
+def play(load: Callable[[], Source], options: Options, echo: Callable[[str], None]) -> bool:
     """Open the window and run until it is closed. False if something could not be written or replayed."""
     sys.setswitchinterval(SWITCH_SECONDS)
     # A bad scene is refused before any window opens, unless reading it has to wait for a compiler.
@@ -57,7 +59,7 @@ def play(load: Callable[[], Scene | Take], options: Options, echo: Callable[[str
         theme = scene_of(load()).view.theme
     gpu = Gpu(options.use_gpu, echo)
 
-    def load_with_gpu() -> Scene | Take:
+    def load_with_gpu() -> Source:
         if gpu.insisted:
             gpu.open()
         return load()
@@ -90,9 +92,10 @@ def _begin(session: Session, options: Options) -> None:
         session.outputs.toggle_video(options.record)
     else:
         session.jobs.start(_load_encoder)
-    if options.watch:
-        session.watch = options.watch
-        session.watch.view = session.world.view
+    if options.lesson:
+        session.opener.note_lesson(options.lesson)
+    if slide := options.lesson.slide if options.lesson else options.slide:
+        session.opener.note_file(slide, None if is_take(slide.name) else Watch(slide.name))
 
 
 def _run(loop: Loop, options: Options) -> None:

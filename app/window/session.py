@@ -1,36 +1,31 @@
 """Carrying out intents: commands go to the world, and the rest to the window's own parts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from app.errors import Failure
 from app.instruments.instrument import Readings
 from app.jobs import Jobs
 from app.run.segment import Segment
-from app.scene.presets import presets
-from app.scene.storage import load_scene
 from app.view.chrome import burst
 from app.view.equations.store import load_page, page_key
 from app.view.light.gpu import Gpu
 from app.view.ui_state import FIRST, UiState
+from app.window.clicker import clicker_intent
 from app.window.display import Display
 from app.window.ensemble_worker import EnsembleWorker
 from app.window.file_dialog import FileDialog
-from app.window.gallery import Gallery, with_display_settings
+from app.window.gallery import Gallery, next_mechanism
 from app.window.intent_queue import REFUSALS, IntentQueue
 from app.window.kernels import LATER_KERNELS
 from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
+from app.window.opener import Opener
 from app.window.outputs import Outputs
-from app.window.replay_player import ReplayPlayer, replay_from_start
-from app.window.watch import Watch
-from app.world.bindings import Action, Intent, OpenNamed, Say
-from app.world.commands import ClearCopies, Open, Seek
+from app.window.replay_player import ReplayPlayer
+from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
+from app.world.commands import ClearCopies, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
-from app.world.take.take import is_take, load_take
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
 
@@ -53,17 +48,19 @@ class Session:
         self.jobs = Jobs(self.messages.report)
         self.outputs = Outputs(self.messages, self.jobs)
         self.gallery = Gallery(self.jobs)
-        self.performance: Log | ReplayPlayer
-        self._begin(source, paused)
+        self.opener = Opener(source, paused, self.messages, self.jobs, self.outputs, self.perform)
         self.readings = Readings()  # those of the last frame
         self.running = True
         self.within_tick = False  # whether the last frame ran out of time
-        self.watch: Watch | None = None  # over the open scene's file
         self.queue = IntentQueue(self._carry_out, self.jobs, self.messages)
         self.ensemble_worker = EnsembleWorker()
         self._equations_asked_for: set[object] = set()
         self._skip_wanted_in: Segment | None = None
         self._file_dialog = FileDialog(self.jobs, self.messages)
+
+    @property
+    def performance(self) -> Log | ReplayPlayer:
+        return self.opener.performance
 
     @property
     def world(self) -> World:
@@ -85,8 +82,10 @@ class Session:
         """Once a frame: take in finished jobs and a saved scene file, and start what is newly needed."""
         self.jobs.collect()
         self.queue.resume()
-        if self.watch and self.watch.saved():
+        if self.opener.watch and self.opener.watch.saved():
             self.perform(Action.RELOAD)
+        if self.opener.preloader:
+            self.opener.preloader.update()
         if "equations" in self.world.view.panels:
             self._ask_for_equations()
         if self._skip_wanted_in and self._skip_wanted_in is self.world.timeline.segment:
@@ -126,71 +125,28 @@ class Session:
                     self.messages.say(message, alarming=isinstance(message, Caution))
             case Action():
                 self._act(intent)
-            case OpenNamed(name) if is_take(name):
-                self._open_take(name)
             case OpenNamed(name):
-                self._open(Watch(name))
+                self.opener.open(name)
+            case OpenSlide(position):
+                self.opener.open_slide(position)
             case Say(text):
                 self.messages.say(text)
-
-    def _begin(self, source: World | Replay, paused: bool = False) -> None:
-        if isinstance(source, Replay):
-            self.performance = ReplayPlayer(source, paused, self.messages, self.jobs)
-            self.outputs.log = None
-        else:
-            self.performance = self.outputs.log = Log(source, self.outputs.take_failed)
-
-    def _open_take(self, name: str) -> None:
-        """The run goes on until the take has been wound on to its beginning."""
-        warnings: list[str] = []
-
-        def show(replay: Replay) -> None:
-            if self.outputs.recorder or (self.outputs.log and self.outputs.log.writing):
-                raise Failure("A take cannot be opened while the window is recording")
-            self._begin(replay)
-            self.watch = None
-            self.messages.say(" ".join(warnings) or f"Opened {Path(name).name}", alarming=bool(warnings))
-
-        def refuse(error: Exception) -> None:
-            self.messages.report(Failure(str(error)) if isinstance(error, REFUSALS) else error)
-
-        self.messages.say(f"Opening {Path(name).name}…")
-        self.jobs.start(lambda: replay_from_start(load_take(name, (), warnings.append)), show, refuse)
-
-    def _open(self, watch: Watch) -> None:
-        """On a reload, the view on screen stays unless the file's own has changed."""
-        warnings: list[str] = []
-        scene = loaded = load_scene(watch.name, watch.overrides, warnings.append)
-        if loaded.view == watch.view:
-            scene = replace(loaded, view=self.world.view)
-        elif watch.name in presets():
-            scene = with_display_settings(loaded, self.world.view)
-        if isinstance(self.performance, ReplayPlayer):
-            self._begin(World(scene))
-        else:
-            self._carry_out(Open(scene))
-        if watch is self.watch:
-            self.messages.say(f"Reloaded {Path(watch.name).name}")
-        for warning in warnings:
-            self.messages.say(warning, alarming=True)
-        self.watch = watch
-        watch.view = loaded.view
 
     def _act(self, action: Action) -> None:
         state = self.ui_state
         scene = self.world.scene
         match action:
             case Action.NEXT_MECHANISM:
-                self._open(Watch(self.gallery.next_mechanism(scene)))
+                self.opener.open(next_mechanism(scene))
             case Action.NEXT_SCENE:
-                self._open(Watch(self.gallery.neighbour(scene, 1)))
+                self._carry_out(clicker_intent(self.opener, 1))
             case Action.PREVIOUS_SCENE:
-                self._open(Watch(self.gallery.neighbour(scene, -1)))
-            case Action.RELOAD if self.watch:
-                self._open(self.watch)
+                self._carry_out(clicker_intent(self.opener, -1))
+            case Action.RELOAD:
+                self.opener.reload()
             case Action.GALLERY:
                 state.dialog = None if state.dialog == "gallery" else "gallery"
-                self.gallery.start_thumbnails(scene.view)
+                self.gallery.start_thumbnails(scene.view, self.opener.lesson)
             case Action.CHOOSE_FILE:
                 state.dialog = None
                 self._file_dialog.open(lambda name: self.perform(OpenNamed(name)))

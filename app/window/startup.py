@@ -7,7 +7,6 @@ from time import monotonic
 import pygame
 
 from app.jobs import in_thread
-from app.scene.scene import Scene
 from app.view.stage.members import FEW
 from app.view.theme import Theme
 from app.window.compiling import is_compiled, prepare_soonest, share_compiled
@@ -17,6 +16,7 @@ from app.window.kernels import COMPILING, FIRST_KERNELS, LATER_KERNELS
 from app.window.keyboard import key_name
 from app.window.replay_player import replay_from_start
 from app.world.bindings import BY_KEY, Action
+from app.world.source import Source, scene_of
 from app.world.take.replay import Replay
 from app.world.take.take import Take
 from app.world.world import World
@@ -27,10 +27,6 @@ from physics.integrate.blocks import step_blocks
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled
 POLL_SECONDS = 1 / 15
-
-
-def scene_of(source: Scene | Take) -> Scene:
-    return source.scene if isinstance(source, Take) else source
 
 
 class Preparation:
@@ -44,7 +40,7 @@ class Preparation:
     def progress(self) -> float:
         return share_compiled(self._kernels)
 
-    def run(self, load: Callable[[], Scene | Take], paused: bool, recording: bool) -> World | Replay:
+    def run(self, load: Callable[[], Source], paused: bool, recording: bool) -> World | Replay:
         source = load()
         scene = scene_of(source)
         needs_all = (
@@ -66,7 +62,7 @@ class Preparation:
 
 
 def prepare_world(
-    display: Display, load: Callable[[], Scene | Take], theme: Theme, paused: bool, recording: bool = False
+    display: Display, load: Callable[[], Source], theme: Theme, paused: bool, recording: bool = False
 ) -> World | Replay | None:
     """None if the user quits first. Keys wait their turn; clicks are dropped, as they had no aim."""
     preparation = Preparation()

@@ -1,13 +1,11 @@
 """Noticing that the open scene file has been saved."""
 
 import os
-from collections.abc import Sequence
 from stat import S_ISREG
 from time import monotonic
 
 from app.scene.presets import presets
 from app.scene.text.names import matching
-from app.scene.view import View
 
 INTERVAL = 0.15  # seconds between looks
 
@@ -15,10 +13,8 @@ INTERVAL = 0.15  # seconds between looks
 class Watch:
     """Of the scene that was loaded under this name. A preset is never saved."""
 
-    def __init__(self, name: str, overrides: Sequence[str] = ()) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.overrides = overrides
-        self.view: View | None = None  # as the file last gave it
         self._loaded = self._seen = self._file_state()
         self._due = float("inf") if matching(name, presets()) else 0.0
 

@@ -52,12 +52,17 @@ class Say:
 
 @dataclass(frozen=True)
 class OpenNamed:
-    """A preset, a scene file, or a take."""
+    """A preset, a scene file, a take, or a lesson's folder."""
 
     name: str
 
 
-Intent: TypeAlias = Command | Action | Say | OpenNamed | None
+@dataclass(frozen=True)
+class OpenSlide:
+    position: int  # in the lesson, from 0
+
+
+Intent: TypeAlias = Command | Action | Say | OpenNamed | OpenSlide | None
 
 
 @dataclass(frozen=True)
@@ -175,7 +180,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Wheel",), "Zoom"),
         Binding(("Right drag",), "Pan"),
         Binding(("Middle click",), "Hide or show the panels"),
-        Binding(("Drop a file",), "Open that scene or take"),
+        Binding(("Drop a file",), "Open that scene, take or lesson"),
     ),
     "Run": (
         Binding(("Space",), "Pause or go on", lambda world: commands.Pause(not world.paused)),

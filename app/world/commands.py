@@ -10,6 +10,7 @@ from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
+from app.scene.playback import MAX_SPEED, MIN_SPEED
 from app.scene.scene import Scene
 from app.scene.text.writing import short
 from app.world.nouns import counted
@@ -17,8 +18,6 @@ from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Caution, Command, Wor
 from physics.walls import energy_in_wall
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
-MIN_SPEED = 0.05
-MAX_SPEED = 10.0
 MOST_TWINS = 100
 LONGEST_SKIP = 60.0  # seconds
 MIN_ZOOM = 0.05

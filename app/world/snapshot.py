@@ -5,6 +5,7 @@ from dataclasses import replace
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import caption_of
 from app.scene.ensemble import Ensemble
+from app.scene.playback import Playback
 from app.scene.scene import Scene
 from app.scene.start import TimedState
 from app.world.world import World
@@ -25,10 +26,19 @@ def present_scene(world: World) -> Scene:
         control = replace(control, delay=max(0.0, control.delay - t))
         t = 0.0
     present = replace(scene, t=t, q=q, v=v, ensemble=_present_ensemble(world), control=control)
+    present = replace(present, playback=_present_playback(world, t))
     if not world.timeline.edit_count and caption_of(scene).title == scene.title:
         # A later moment of the same motion keeps its name.
         return present.written_for(present.setting_values, ["title"])
     return present
+
+
+def _present_playback(world: World, start_time: float) -> Playback:
+    """A stop that is still ahead comes after the same time."""
+    stop = None
+    if world.stop_at is not None and world.stop_at > world.time:
+        stop = world.stop_at - (world.time - start_time)
+    return replace(world.scene.playback, speed=world.speed, stop=stop)
 
 
 def _present_ensemble(world: World) -> Ensemble:

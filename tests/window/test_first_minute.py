@@ -169,7 +169,7 @@ def test_the_gallery_opens_the_users_scene_and_take_and_comes_back_from_a_replay
     d.run(30)
     d.session.outputs.stop_take(Path("mine.take"))
     Path("mine.toml").write_text('system = "two-link-arm"\ntitle = "Mine"\n')
-    monkeypatch.setattr(d.session.gallery, "start_thumbnails", lambda view: None)
+    monkeypatch.setattr(d.session.gallery, "start_thumbnails", lambda *_: None)
 
     def choose(name):
         monkeypatch.setattr(file_dialog, "in_subprocess", lambda function: name)

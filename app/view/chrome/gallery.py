@@ -1,21 +1,21 @@
-"""The gallery: a picture and a description of each preset."""
+"""The gallery: a picture and a description of each preset, and of each slide of a lesson."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from math import ceil
+from typing import NamedTuple
 
 import pygame
 
-from app.scene.presets import PresetLabel
 from app.view.chrome.dialog import DialogButton, dialog
 from app.view.rect import Rect
 from app.view.theme import SMALL, mix
 from app.view.widgets.form import KeyLabel
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
-from app.world.bindings import Action, OpenNamed
+from app.world.bindings import Action, Intent
 
 ITEM_WIDTH = 370.0
 ITEM_HEIGHT = 104.0
@@ -23,12 +23,16 @@ GAP = 8.0
 HEADING_HEIGHT = 30.0
 
 
-@dataclass
-class GalleryItem:
-    """A preset. Its picture arrives later."""
-
-    label: PresetLabel
-    picture: pygame.Surface | None = None
+class GalleryItem(NamedTuple):
+    id: str
+    heading: str
+    title: str
+    description: str
+    opens: Intent
+    tip: str
+    showing: bool = False  # whether it is on the stage
+    picture: pygame.Surface | None = None  # it arrives later
+    faulty: bool = False
 
 
 @dataclass(kw_only=True)
@@ -41,20 +45,22 @@ class GalleryButton(DialogButton):
         canvas.box(self.rect, mix(theme.raised, theme.text, 0.1 if ui.hovering(self) else 0), 8)
         square, room = self.rect.inset(6).cut_left(ITEM_HEIGHT - 12, 10)
         canvas.box(square, theme.background)
-        if self.item.picture:
+        if self.item.faulty:
+            canvas.text("left out", *square.centre, theme.warning, SMALL, "centre")
+        elif self.item.picture:
             canvas.picture(_scaled(self.item.picture, round(square.width * canvas.unit)), square.x, square.y)
         else:
             canvas.text("drawing…", *square.centre, theme.faint, SMALL, "centre")
         colour = theme.accent if self.on else theme.text
-        canvas.text(self.item.label.title, room.x, room.y + 11, colour, bold=True, fit=room.width)
-        lines = canvas.wrap(self.item.label.description, room.width, SMALL)
+        canvas.text(self.item.title, room.x, room.y + 11, colour, bold=True, fit=room.width)
+        lines = canvas.wrap(self.item.description, room.width, SMALL)
         for k, line in enumerate((*lines[:3], " ".join(lines[3:]))):
             canvas.text(line, room.x, room.y + 32 + 15 * k, theme.muted, SMALL, fit=room.width)
 
 
 def draw_gallery(ui: Ui, area: Rect, items: Sequence[GalleryItem]) -> None:
     columns = min(4, max(1, int((area.width - 56) / (ITEM_WIDTH + GAP))))
-    groups = {heading: list(group) for heading, group in groupby(items, lambda item: item.label.heading)}
+    groups = {heading: list(group) for heading, group in groupby(items, lambda item: item.heading)}
     height = sum(_group_height(group, columns) for group in groups.values())
     hint = "PageDown and PageUp step through them"
     size = columns * (ITEM_WIDTH + GAP), height
@@ -76,10 +82,9 @@ def _draw_group(ui: Ui, room: Rect, heading: str, items: list[GalleryItem], colu
     for k, item in enumerate(items):
         row, column = divmod(k, columns)
         cell = cells[column]._replace(y=room.y + row * (ITEM_HEIGHT + GAP), height=ITEM_HEIGHT)
-        name = item.label.name
-        showing = item.label.title == ui.world.simulation.scene.title
-        tip = f"swinglab play {name}"
-        ui.add(GalleryButton(f"gallery.{name}", cell, "", OpenNamed(name), showing, item=item, tip=tip))
+        ui.add(
+            GalleryButton(f"gallery.{item.id}", cell, "", item.opens, item.showing, item=item, tip=item.tip)
+        )
 
 
 @lru_cache(maxsize=64)

@@ -29,6 +29,7 @@ class Status(NamedTuple):
     waiting_for: str | None = None
     recorded: float | None = None  # seconds of video
     speed_share: float = 1.0  # simulated time over what was asked for
+    lesson_hints: dict[str, str] | None = None
 
 
 def draw_status(ui: Ui, line: Rect, status: Status) -> None:
@@ -55,8 +56,10 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
-    elif burst.is_awaited(ui):
+    elif burst.is_awaited(ui) and not (status.lesson_hints and world.paused):
         burst.draw_wait(ui, line)
+    elif status.lesson_hints:
+        _hints(ui, line, status.lesson_hints)
     else:
         _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
 

@@ -1,0 +1,57 @@
+"""What a clicker's PageDown and PageUp do, and what the window says of that."""
+
+from app.scene.presets import presets
+from app.scene.text.names import matching
+from app.window.gallery import neighbouring_preset
+from app.window.opener import Opener
+from app.window.replay_player import ReplayPlayer
+from app.world.bindings import Intent, OpenNamed, OpenSlide, Say
+from app.world.commands import Pause
+
+
+def clicker_intent(opener: Opener, direction: int) -> Intent:
+    """Forwards for 1, and backwards for -1."""
+    if direction > 0 and _awaits_release(opener):
+        return Pause(False)
+    if lesson := opener.lesson:
+        if opener.slide not in lesson.slides:  # the lecturer has left the lesson for a moment
+            return OpenSlide(lesson.position)
+        position = lesson.neighbour(direction)
+        if position is None:
+            return Say("This is the end of the lesson" if direction > 0 else "This is the first slide")
+        return OpenSlide(position)
+    if opener.slide and not matching(opener.slide.name, presets()):
+        return Say("This file is not part of a lesson. G opens the gallery")
+    return OpenNamed(neighbouring_preset(opener.world.scene, direction))
+
+
+def lesson_hints(opener: Opener) -> dict[str, str]:
+    """For the line above the toolbar. Empty when no lesson is being given."""
+    lesson = opener.lesson
+    if not lesson:
+        return {}
+    match clicker_intent(opener, 1):
+        case Pause():
+            action = "start" if opener.world.time == opener.world.timeline.start_time else "go on"
+        case OpenSlide(position) if position == lesson.position:
+            action = "back to the lesson"
+        case OpenSlide():
+            action = "next slide"
+        case Say():
+            action = ""
+        case _:
+            action = "next step"
+    place = {f"{lesson.position + 1} / {len(lesson.slides)}": "" if action else "the last slide"}
+    clicker = {"PageDown": action} if action else {}
+    return place | clicker | {"G": "all slides", "H": "help"}
+
+
+def _awaits_release(opener: Opener) -> bool:
+    """A run that has reached its stop, or has failed, has nothing more to show."""
+    performance = opener.performance
+    if isinstance(performance, ReplayPlayer):
+        return performance.paused and not performance.replay.finished
+    world = opener.world
+    is_over = world.fault or (world.stop_at is not None and world.time == world.stop_at)
+    is_slide = opener.lesson or world.simulation.scene.playback.paused
+    return bool(is_slide and world.paused and not is_over)
