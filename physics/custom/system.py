@@ -24,7 +24,7 @@ from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.force import Force
 from physics.formulas.switch_search import FormulaSwitches, first_switch
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
+from physics.mechanisms.description import LARGEST, Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
 
@@ -249,7 +249,7 @@ def _usual_range(value: float, unit: str) -> tuple[float, float]:
     """Around the value, and clear of 0, where a mass or a length would vanish."""
     if unit == "rad":
         return min(-pi, value), max(pi, value)
-    low, high = sorted(float(f"{value * factor:.2g}") for factor in (0.1, 5))
+    low, high = sorted(float(f"{np.clip(value * factor, -LARGEST, LARGEST):.2g}") for factor in (0.1, 5))
     return (low, high) if value else (0.0, 1.0)
 
 
