@@ -16,6 +16,7 @@ from physics.chaos.dynamics import NotApplicable
 from physics.errors import Runaway
 
 EARLIEST_BURST = 0.01  # seconds after the start
+EARLIEST_REPORTED = 0.05  # sooner than this, it would be shown as the start
 LEAST_HORIZON = 30.0  # seconds, so that a short draft still tells when the burst will come
 
 FILM_TIME = re.compile(r"\s*film\s*=(.*)", re.IGNORECASE)
@@ -77,7 +78,7 @@ def report_burst(plan: FilmPlan, is_still: bool, mention_option: bool) -> None:
         time = burst_time(scene, horizon)
     except Runaway:
         return  # the film will meet it and report it, if it goes that far
-    if time == scene.t:
+    if time - scene.t < EARLIEST_REPORTED:
         return  # an ensemble that starts spread out has no burst
     outcome = f"bursts at {time:.1f} s" if time <= horizon else f"has not burst by {horizon:g} s"
     if time <= horizon and not is_still:

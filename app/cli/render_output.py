@@ -55,7 +55,8 @@ def write_film(
     open_encoder = prepare_encoder(renderer, suffix, quality, sound, _with_progress)
     with Draft(path, replaceable) as draft:
         encoder = open_encoder(draft.path)
-        say(f"Rendering {count:,} frames. Until it is complete, the film is in {draft.path}")
+        noun = "frame" if count == 1 else "frames"
+        say(f"Rendering {count:,} {noun}. Until it is complete, the film is in {draft.path}")
         with _rendering(renderer, encoder.convert) as frames:
             saved = save_film(frames, encoder, draft)
     megabytes = saved.path.stat().st_size / 1e6
