@@ -2,17 +2,22 @@
 
 q1 .. qn    coordinates
 v1 .. vn    their rates
+variant     only if members differ in a parameter: the number of the member's set of values
 work        put in by the hand, motors and edits
 heat        taken out by friction
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 
+Indices: TypeAlias = NDArray[np.intp]
+PerMember: TypeAlias = Any  # a float that all members share, or an Array with an item for each
+
+VARIANT_ROW = -3
 WORK_ROW = -2
 HEAT_ROW = -1
 
@@ -32,7 +37,41 @@ def coordinates(rows: Array) -> Array:
 
 
 def rates(rows: Array) -> Array:
-    return rows[len(rows) // 2 - 1 : WORK_ROW]
+    size = len(rows) // 2 - 1
+    return rows[size : 2 * size]
+
+
+def state_of(rows: Array) -> Array:
+    """The coordinates, then their rates."""
+    return rows[: 2 * (len(rows) // 2 - 1)]
+
+
+def has_variants(rows: Array) -> bool:
+    return len(rows) % 2 == 1
+
+
+def variants(rows: Array) -> Indices | None:
+    return rows[VARIANT_ROW].astype(np.intp) if has_variants(rows) else None
+
+
+def with_variants(rows: Array, numbers: ArrayLike) -> Array:
+    """A copy with these variants. A single column is repeated for each."""
+    state, numbers, totals = state_of(rows), np.atleast_2d(numbers), rows[WORK_ROW:]
+    varied = np.empty((len(state) + 3, *np.broadcast_shapes(state.shape[1:], numbers.shape[1:])))
+    varied[:VARIANT_ROW] = state
+    varied[VARIANT_ROW] = numbers
+    varied[WORK_ROW:] = totals
+    return varied
+
+
+def without_variants(rows: Array) -> Array:
+    """The same states, all with the lead's parameters."""
+    return np.delete(rows, VARIANT_ROW, axis=0) if has_variants(rows) else rows
+
+
+def may_be_nonzero(value: PerMember) -> bool:
+    """True of any value that differs, so that the answer is the same for every choice of members."""
+    return isinstance(value, np.ndarray) or bool(value)
 
 
 def even_sample(count: int, most: int) -> NDArray[np.intp]:

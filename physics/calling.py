@@ -1,7 +1,9 @@
 """How the stepper, a mechanism's equations and the forces call one another."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cached_property
+from types import FunctionType
+from typing import Any, NamedTuple
 
 from numba import types
 
@@ -41,6 +43,13 @@ model = types.NamedTuple([types.intp, numbers, types.intp, types.intp], Model)
 EQUATION = types.void(numbers, stage, rows)
 FORCE = types.void(numbers, model, stage, rows)
 
+# For members that differ in a parameter, the constants and the settings of a mechanism's own forces are Rows.
+# Callers only pass their addresses on, so they need no second form.
+VARIED = {
+    EQUATION: types.void(rows, stage, rows),
+    FORCE: types.void(rows, types.NamedTuple([types.intp, rows, types.intp, types.intp], Model), stage, rows),
+}
+
 # The rows of a force's `power`.
 WORK, HEAT = range(2)
 
@@ -50,14 +59,26 @@ call_equation = callback_caller(EQUATION)
 call_force = callback_caller(FORCE)
 
 
-def equation(function: Callable[[Numbers, Stage, Rows], None]) -> Callback:
+class Routine(Callback):
+    """An equation or a force."""
+
+    @cached_property
+    def varied(self) -> Callback:
+        """The same function, compiled for members that differ in a parameter."""
+        function: Any = self.function
+        # The name gives it a folder of its own in the cache, and lets another process find it.
+        renamed = FunctionType(function.__code__, function.__globals__, f"{function.__name__}.varied")
+        return Callback(renamed, VARIED[self.signature])
+
+
+def equation(function: Callable[[Numbers, Stage, Rows], None]) -> Routine:
     """Declare `function(constants, at, out)`, which fills rows of `out` from the stage `at`."""
-    return Callback(function, EQUATION)
+    return Routine(function, EQUATION)
 
 
-def force(function: Callable[[Numbers, Model, Stage, Rows], None]) -> Callback:
+def force(function: Callable[[Numbers, Model, Stage, Rows], None]) -> Routine:
     """Declare `function(settings, model, at, power)`, which adds to `at.force` and to `power`."""
-    return Callback(function, FORCE)
+    return Routine(function, FORCE)
 
 
 @inline

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.arrays import Array, ensemble_of
+from physics.arrays import Array, ensemble_of, with_variants
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
@@ -49,7 +49,10 @@ class Run:
         self._check_fits("points", 2 * len(ends))
         points = np.empty((len(self.t), self._members, len(ends), 2))
         for k, t in enumerate(self.t.tolist()):
-            points[k] = mechanism.points(ensemble_of(self.q[k]), t)[ends].transpose(2, 0, 1)
+            rows = ensemble_of(self.q[k])
+            if mechanism.variation:
+                rows = with_variants(rows, np.arange(self._members))
+            points[k] = mechanism.points(rows, t)[ends].transpose(2, 0, 1)
         return points.reshape(shape)
 
     def table(self) -> dict[str, NDArray[Any]]:
@@ -67,6 +70,9 @@ class Run:
         for k in range(links):
             columns[f"x{k + 1}"] = self.points[..., k, 0]
             columns[f"y{k + 1}"] = self.points[..., k, 1]
+        if variation := vars(self)["_mechanism"].variation:
+            for name, values in variation.values(np.arange(self._members)).items():
+                columns[f"parameters.{name}"] = np.tile(values, len(self.t))
         return {name: column.flatten() for name, column in columns.items()}
 
     def __repr__(self) -> str:

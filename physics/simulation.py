@@ -1,5 +1,6 @@
 """`simulate`: states at chosen times, for one start or many."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
 from typing import Any, Literal
@@ -18,11 +19,12 @@ from physics.forces.stateful import StateWatch
 from physics.integrate.energy_watch import StepFault
 from physics.integrate.function_stepper import FunctionStepper
 from physics.integrate.methods import METHODS, Method
-from physics.integrate.solver import Solver, sample_of
+from physics.integrate.solver import Solver, sample_for
 from physics.integrate.splitting_stepper import SplittingStepper
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from physics.mechanisms.variation import checked_lists, varied
 from physics.run import Run
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
@@ -43,6 +45,7 @@ def simulate(
     method: str = "rk4",
     dt: float | Literal["auto"] = "auto",
     control: Controller | ControlFunction | None = None,
+    vary: Mapping[str, ArrayLike] | None = None,
 ) -> Run:
     """Follow the mechanism from the state (q, v) at the time `t0`, and return it at `times`.
 
@@ -50,6 +53,7 @@ def simulate(
     the same clock as `t0`, and must not decrease. `dt` is the step in seconds. `control` drives the joints'
     motors: a Controller, or a function (t, q, v) -> a torque for each joint. That is called for each member
     at every stage, trial stages included, so it must keep no state. What it raises is passed on.
+    `vary` gives parameters a value for each member, as in {"m2": [1, 2, 3]}.
 
     Raises InvalidValue for a bad argument or a run too large for memory, and Runaway if the state stops
     being finite.
@@ -58,14 +62,18 @@ def simulate(
         raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
     t0 = _start_time(t0)
     t = _times(times, t0)
-    rows, single = starting_rows(mechanism, q, v, t0, len(t))
+    if vary is None:
+        rows, single = starting_rows(mechanism, q, v, t0, len(t))
+    else:
+        mechanism, rows = _varied_start(mechanism, q, v, t0, len(t), vary)
+        single = False
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
     if callable(control):
         control = StateWatch(control, fixed_step=_step(dt) is not None)
     stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]), _step(dt))
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
-    sample = np.union1d(sample_of(rows.shape[1]), mechanism.energies(rows, t0).sum(axis=0).argmax())
+    sample = np.union1d(sample_for(mechanism, rows, t0), mechanism.energies(rows, t0).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
     if reason := out_of_reach(t[-1] - t0, solver.dt):
         raise InvalidValue("times", float(t[-1]), reason)
@@ -103,8 +111,27 @@ def starting_rows(
     They are refused unless there is memory for so many `samples` of them as well, each with its energies.
     """
     check_mechanism(mechanism)
-    members = max(_member_count(q), _member_count(v))
-    row_count = 2 * mechanism.size + 2
+    rows, single = _unchecked_poses(mechanism, q, v, samples)
+    mechanism.check_poses(rows, t)
+    return rows, single
+
+
+def _varied_start(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float, samples: int, vary: object
+) -> tuple[Mechanism, Array]:
+    check_mechanism(mechanism)
+    listed = checked_lists(mechanism, vary)
+    rows, _ = _unchecked_poses(mechanism, q, v, samples, max(map(len, listed.values())))
+    mechanism, rows = varied(mechanism, rows, listed)
+    mechanism.check_poses(rows, t)
+    return mechanism, rows
+
+
+def _unchecked_poses(
+    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, samples: int, variants: int = 0
+) -> tuple[Array, bool]:
+    members = max(_member_count(q), _member_count(v), variants)
+    row_count = 2 * mechanism.size + (3 if variants else 2)
     needed = FLOAT_BYTES * members * (row_count + samples * (row_count + 2))
     if samples == 1:
         check_fits(needed, "q", f"{members:,} members", "use fewer members")
@@ -116,9 +143,7 @@ def starting_rows(
     if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
         raise InvalidValue("v", f"{len(v)} members", f"must match the {len(q)} members of q")
     warn_of_degrees_in_pose("q", q, mechanism)
-    rows = ensemble_of(q, v)
-    mechanism.check_poses(rows, t)
-    return rows, q.ndim == v.ndim == 1
+    return ensemble_of(q, v), q.ndim == v.ndim == 1
 
 
 def _member_count(given: Any) -> int:

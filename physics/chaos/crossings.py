@@ -12,7 +12,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from physics.arrays import WORK_ROW, Array
+from physics.arrays import Array, has_variants, state_of
 from physics.compiled.addresses import kernel_address, kernel_caller
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import BLOCK, WIDTH, Numbers, Rows, all_below, splat
@@ -194,10 +194,23 @@ class CrossingStepper(Stepper):
         return finite
 
     def _take(self, span: Span, rows: Array, out: Array) -> bool:
+        if not has_variants(rows):
+            return self._take_from(0, span, rows, out)
+        # The kernel moves each block to the first columns, so that is where its constants must be.
+        finite = True
+        for first in range(0, rows.shape[1], BLOCK):
+            block = np.array(rows[:, first : first + BLOCK], order="C")
+            finite &= self._take_from(first, span, block, block)
+            out[:, first : first + BLOCK] = block
+        return finite
+
+    def _take_from(self, first: int, span: Span, rows: Array, out: Array) -> bool:
+        """Of rows whose first member has that number."""
+        system = self._system_for(rows)
         variables, members = rows.shape
         counts = np.zeros(members, np.intp)
         records = np.empty((members, self._most or span.steps * len(self._gates), 1 + variables))
-        watching = kernel_address(step_blocks), self._system, self._gates, self._rising_only, counts, records
+        watching = kernel_address(step_blocks), system, self._gates, self._rising_only, counts, records
 
         def watch(start: int, stop: int) -> None:
             tables = np.empty((3, variables, BLOCK))  # before and after a step, by turns; and on a crossing
@@ -205,5 +218,5 @@ class CrossingStepper(Stepper):
 
         share(watch, members, self._pieces(members, span.steps), BLOCK)
         member, slot = np.nonzero(np.arange(counts.max()) < counts[:, None])
-        self._found.append(Crossings(member, records[member, slot, 0], records[member, slot, 1:].T))
-        return bool(np.abs(out[:WORK_ROW]).max() < HUGE)
+        self._found.append(Crossings(first + member, records[member, slot, 0], records[member, slot, 1:].T))
+        return bool(np.abs(state_of(out)).max() < HUGE)

@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from physics.arrays import WORK_ROW, Array, coordinates
+from physics.arrays import WORK_ROW, Array, coordinates, without_variants
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, wrapped
 from physics.chaos.growth import Growth
 
@@ -85,13 +85,14 @@ class Spectrum:
 
 def follow_spectrum(dynamics: Dynamics, lead: Array, until: float, start: float = 0.0) -> Iterator[Spectrum]:
     """Of the first member of `lead`, from the time `start` on. `until` may be infinite."""
+    lead = without_variants(lead[:, :1])
     scales = dynamics.scales[:, None]
     is_angle = np.array([each.is_angle for each in dynamics.mechanism.coordinates])
     axes = len(scales)
     # A frame along the variables could start with an axis that never grows, and be slow to sort itself.
     frame, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(axes, axes)))
-    solver = dynamics.solver(np.repeat(lead[:, :1], 1 + 2 * axes, axis=1), start)
-    time_scale = dynamics.time_scale(lead[:, :1], start)
+    solver = dynamics.solver(np.repeat(lead, 1 + 2 * axes, axis=1), start)
+    time_scale = dynamics.time_scale(lead, start)
     longest_round = MOST_TIME_SCALES_PER_ROUND * time_scale
     round_length = solver.dt
     history = _History(axes, time_scale, _can_be_chaotic(dynamics))

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from physics.arrays import WORK_ROW, Array
+from physics.arrays import Array, state_of
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
 from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
@@ -83,7 +83,7 @@ def follow_trust(
 def _with_twins(lead: Array, scales: Array, steps: float) -> Array:
     """The lead, then twins that fill its block, where they cost nothing."""
     rows = np.repeat(lead, BLOCK, axis=1)
-    last_bits = np.spacing(np.maximum(np.abs(lead[:WORK_ROW]), scales[:, None]))
+    last_bits = np.spacing(np.maximum(np.abs(state_of(lead)), scales[:, None]))
     last_bits *= MAGNIFICATION * max(1.0, sqrt(steps / 12))  # a random walk, up to half a float a step
-    rows[:WORK_ROW, 1:] += last_bits * np.random.default_rng(0).choice([-1, 1], (len(scales), BLOCK - 1))
+    state_of(rows)[:, 1:] += last_bits * np.random.default_rng(0).choice([-1, 1], (len(scales), BLOCK - 1))
     return rows

@@ -45,6 +45,16 @@ def as_numbers(context: Any, builder: Any, pointer: Any) -> Any:
     return builder.bitcast(pointer, ir.DoubleType().as_pointer())
 
 
+@generic_intrinsic
+def shared(context: Any, value: Any) -> Any:
+    """A number that is the same for every member, as a plain one even if it came as Lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(values[0], ir.IntType(32)(0)) if value == lanes else values[0]
+
+    return types.float64(value), emit
+
+
 @intrinsic(types.void(numbers, numbers))
 def _copy_lanes(context: Any, builder: Any, target: Any, source: Any) -> None:
     cgutils.raw_memcpy(builder, target, source, cgutils.intp_t(WIDTH), 8, align=8)

@@ -1,14 +1,15 @@
 """All that follows from a definition alone, shared by every system that differs only in its numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from physics.arrays import Array, coordinates, rates
-from physics.compiled.kernel import Callback
+from physics.arrays import Array, PerMember, coordinates, rates
+from physics.calling import Routine
 from physics.custom.definition import Definition
-from physics.custom.generated import GeneratedSource
+from physics.custom.generated import GeneratedSource, source_of
 from physics.custom.markers import Markers
 from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
@@ -25,9 +26,6 @@ MOST_OPERATIONS = 4000  # in one kernel
 PLAIN_COST = 0.01
 FROM_C = ("tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "log", "power")
 COSTS = dict.fromkeys(FROM_C, 3.0)
-
-# Never forgotten, since a stepper holds only the addresses of its kernels.
-_source_of = lru_cache(maxsize=None)(GeneratedSource)
 
 
 class SystemEquations:
@@ -60,7 +58,7 @@ class SystemEquations:
 
     @cached_property
     def source(self) -> GeneratedSource:
-        return _source_of(self._writer.text)
+        return source_of(self._writer.text)
 
 
 equations_of = lru_cache(maxsize=64)(SystemEquations)
@@ -71,10 +69,10 @@ class OwnForces(Force):
     """Friction, applied forces and the work of moving supports. It must see every other force's Q."""
 
     system_equations: SystemEquations
-    values: Array
+    values: Sequence[PerMember]
 
     @property
-    def kernel(self) -> Callback:  # type: ignore[override]
+    def kernel(self) -> Routine:  # type: ignore[override]
         return self.system_equations.source.kernels["exert"]
 
     def settings(self, mechanism: MechanismLike) -> Array:

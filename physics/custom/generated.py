@@ -8,19 +8,28 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 
-from physics.calling import EQUATION, FORCE
+from physics.calling import EQUATION, FORCE, VARIED, Routine
 from physics.compiled.cache import cache_root, compile_cached, folder_for, keep
 from physics.compiled.kernel import Callback, Kernel
 
+# Ends the text of kernels for members that differ in a parameter.
+VARIED_MARK = "\n# varied\n"
 
-class Generated(Callback):
+
+class Generated(Routine):
     def __init__(self, function: Callable[..., Any], source: "GeneratedSource") -> None:
         is_force = function.__code__.co_argcount == len(FORCE.args)
-        super().__init__(function, FORCE if is_force else EQUATION)
+        signature = FORCE if is_force else EQUATION
+        super().__init__(function, VARIED[signature] if source.text.endswith(VARIED_MARK) else signature)
         self.source = source
+
+    @cached_property
+    def varied(self) -> Callback:
+        return source_of(self.source.text + VARIED_MARK).kernels[self.function.__name__]
 
     def _compile(self) -> Any:
         return compile_cached(self.function, self._build) if self.source.store() else self._build(False)
@@ -57,6 +66,10 @@ class GeneratedSource:
     def is_cached(self) -> bool:
         """Whether every kernel has been compiled before, so that preparing it should be quick."""
         return self.store() and all(map(is_cached, self.kernels.values()))
+
+
+# Never forgotten, since a stepper holds only the addresses of its kernels.
+source_of = cache(GeneratedSource)
 
 
 def fill_cache(text: str) -> None:

@@ -4,13 +4,15 @@ The places where a marker changes sign are found along a path, and the accelerat
 closer to each.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.arrays import Array, coordinates, rates
+from physics.arrays import Array, PerMember, coordinates, rates
 from physics.custom.markers import Markers
+from physics.formulas.program import Program
 from physics.switches import usual_margin
 
 # A path is searched in this many pieces, and a piece that holds a place is cut again, this many times.
@@ -50,18 +52,20 @@ class Passage(NamedTuple):
 
 
 class NarrowFeatures:
-    """A `FeatureSearch`, with these values of the parameters."""
+    """A `FeatureSearch`, which asks for the values of the parameters that any rows have."""
 
-    def __init__(self, markers: Markers, values: Array, scales: Array) -> None:
+    def __init__(
+        self, markers: Markers, values_of: Callable[[Array], list[PerMember]], scales: Array
+    ) -> None:
         self._markers = markers.values
         self._accelerations = markers.accelerations
         self._poles = markers.poles
-        self._values = values
+        self._values_of = values_of
         self._scales = scales
         self.work = 150_000 + 600 * ((1 + ROUNDS) * len(self._markers) + len(self._accelerations))
 
     def sides(self, rows: Array, t: float) -> Array:
-        return np.sign(self._markers(self._values, coordinates(rows), rates(rows), t))
+        return np.sign(self._markers(self._values_of(rows), coordinates(rows), rates(rows), t))
 
     def rate(
         self, before: Array, after: Array, t: float, span: float, least: float = LEAST_SHARE
@@ -73,7 +77,7 @@ class NarrowFeatures:
         if not len(members):
             return None
         s = places[:, None] + _OFFSETS.ravel()
-        found = self._accelerations(self._values, *passage.at(members, s))
+        found = self._along(self._accelerations, passage, members, s)
         found /= self._scales[:, None, None]
         near, middle, far = np.moveaxis(found.reshape(len(found), len(members), -1, 3), -1, 0)
         seconds = np.abs(_DISTANCES) * span
@@ -84,15 +88,18 @@ class NarrowFeatures:
             found_rates = np.where(share > least, np.cbrt(np.minimum(share, 1)) / seconds, 0)
         return float(found_rates.max())
 
+    def _along(self, program: Program, passage: Passage, members: NDArray[np.intp], s: Array) -> Array:
+        return program(self._values_of(passage.before[:, members, None]), *passage.at(members, s))
+
     def _places(self, passage: Passage) -> tuple[NDArray[np.intp], Array]:
         """Each change of a marker's sign: the member, and the share of the way."""
         everyone = np.arange(passage.before.shape[1])
-        positive = self._markers(self._values, *passage.at(everyone, _FIRST_EDGES[None])) > 0
+        positive = self._along(self._markers, passage, everyone, _FIRST_EDGES[None]) > 0
         markers, members, pieces = np.nonzero(np.diff(positive))
         places = _FIRST_EDGES[pieces]
         width = 1 / PIECES
         for _ in range(ROUNDS if len(members) else 0):
-            found = self._markers(self._values, *passage.at(members, places[:, None] + width * _EDGES))
+            found = self._along(self._markers, passage, members, places[:, None] + width * _EDGES)
             positive = found[markers, np.arange(len(members))] > 0
             places = places + width * _EDGES[np.diff(positive).argmax(axis=1)]
             width /= PIECES

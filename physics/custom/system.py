@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import Array, coordinates, rates
+from physics.arrays import Array, Indices, PerMember, coordinates, has_variants, rates
 from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
 from physics.custom import gravity
@@ -20,13 +20,15 @@ from physics.custom.equations import OwnForces, equations_of
 from physics.custom.jumps import after_jump
 from physics.custom.narrow import NarrowFeatures
 from physics.custom.parsed import Tie
+from physics.custom.variants import numbers_of, switches_of
 from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.force import Force
-from physics.formulas.switch_search import FormulaSwitches, first_switch
-from physics.mechanisms.description import LARGEST, Coordinate, Formulas, Parameter, Part
+from physics.formulas.switch_search import first_switch
+from physics.mechanisms.description import LARGEST, Coordinate, Formulas, Parameter, Part, Values
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
+from physics.switches import Switches
 
 Paths = Sequence[Any] | None
 REACH = Parameter("reach", "reach", "m", 1.0, (0.0, 0.0), "positive")
@@ -121,15 +123,25 @@ class Custom(Mechanism):
     def equations(self) -> Equations:  # type: ignore[override]
         return Equations(*(self.system_equations.source.kernels[each] for each in Equations._fields))
 
-    @cached_property
-    def constants(self) -> Array:
-        return self.system_equations.constants(self._numbers)
+    def constants_with(self, values: Values) -> list[PerMember]:
+        return self.system_equations.constants.results(numbers_of(values))
 
-    @cached_property
-    def own_forces(self) -> tuple[Force, ...]:
+    def suspect_variants(self, numbers: Indices) -> Indices:
+        """A formula for a mass need not be least at either end."""
+        values = numbers_of(self.values_at(numbers))
+        q, v = np.broadcast_to(self._check.home[..., None], (2, self.size, len(numbers)))
+        is_negative = (self.system_equations.weights(values, q, v) < 0).any(axis=0)
+        terms = self.system_equations.terms(values, q, v)
+        is_massless = (terms[2 + 2 * self.size :: self.size + 1] == 0).any(axis=0)
+        return numbers.compress(is_negative | is_massless | ~np.isfinite(terms).all(axis=0))
+
+    def _numbers_of(self, rows: Array) -> list[PerMember]:
+        return numbers_of(self.values_of(rows))
+
+    def forces_with(self, values: Values) -> tuple[Force, ...]:
         if "exert" not in self.system_equations.source.kernels:
             return ()
-        return (OwnForces(self.system_equations, self._numbers),)
+        return (OwnForces(self.system_equations, numbers_of(values)),)
 
     @property
     def depends_on_time(self) -> bool:
@@ -141,22 +153,23 @@ class Custom(Mechanism):
         return (*super().kernels, *(force.kernel for force in self.own_forces), *searches)
 
     @cached_property
-    def switches(self) -> FormulaSwitches | None:
+    def switches(self) -> Switches | None:
         guards = self.system_equations.guards
-        return FormulaSwitches(guards, self._numbers) if guards else None
+        return switches_of(self, guards) if guards else None
 
     @cached_property
     def narrow_features(self) -> NarrowFeatures | None:
         equations = self.system_equations
         if equations.markers is None:
             return None
-        return NarrowFeatures(equations.markers, self._numbers, self.scales)
+        return NarrowFeatures(equations.markers, self._numbers_of, self.scales)
 
     def carried(self, rows: Array, start: float, end: float) -> Array:
         momenta = self.system_equations.momenta
         if momenta is None or start == end:
             return rows
-        before, after = (momenta(self._numbers, coordinates(rows), rates(rows), t) for t in (start, end))
+        numbers = self._numbers_of(rows)
+        before, after = (momenta(numbers, coordinates(rows), rates(rows), t) for t in (start, end))
         return after_jump(self, rows, start, end, before - after)
 
     @property
@@ -207,7 +220,7 @@ class Custom(Mechanism):
 
     def check_poses(self, rows: Array, t: float = 0.0) -> None:
         """One pose needs no kernel, so a scene loads before anything is compiled."""
-        if rows.shape[1] > 1:
+        if rows.shape[1] > 1 or has_variants(rows):
             super().check_poses(rows, t)
             return
         q = rows[: self.size, 0]
@@ -237,7 +250,8 @@ class Custom(Mechanism):
         return Parameter(name, name, unit, number, span or _usual_range(number, unit), "any")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), parameters=dict(self.given), quiet=True, **self.arguments), ()
+        make = partial(type(self), parameters=dict(self.given), quiet=True, **self.arguments)
+        return make, (), {"variation": self.variation}
 
     def __repr__(self) -> str:
         listed = {"parameters": dict(self.given), **self.arguments}

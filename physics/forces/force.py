@@ -1,10 +1,11 @@
 """What the stepper needs from a force, and what a force may ask of a mechanism."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
-from physics.arrays import Array
-from physics.compiled.kernel import Callback
+from physics.arrays import Array, PerMember
+from physics.calling import Routine
 from physics.geometry import Geometry
 from physics.switches import Switches
 
@@ -48,11 +49,15 @@ class Demand(NamedTuple):
 class Force(ABC):
     """Immutable data, constant between one edit and the next."""
 
-    kernel: ClassVar[Callback]
+    kernel: ClassVar[Routine]
 
     @abstractmethod
     def settings(self, mechanism: MechanismLike) -> Array:
         """The numbers that its kernel reads."""
+
+    def member_settings(self, mechanism: MechanismLike) -> Sequence[PerMember]:
+        """As `settings`, for a mechanism's own force, whose fields can differ between members."""
+        return list(self.settings(mechanism).ravel())
 
     @abstractmethod
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:

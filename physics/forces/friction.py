@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import Array, PerMember, may_be_nonzero
 from physics.calling import HEAT, Model, Stage, force
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.forces.force import Demand, Force, MechanismLike
@@ -23,17 +23,27 @@ def apply_friction(damping: Numbers, model: Model, at: Stage, power: Rows) -> No
 
 @dataclass(frozen=True)
 class Friction(Force):
-    coefficients: tuple[float, ...]
+    coefficients: tuple[PerMember, ...]
 
     kernel = apply_friction
 
     def settings(self, mechanism: MechanismLike) -> Array:
-        return mechanism.joints.T @ np.diag(self.coefficients) @ mechanism.joints
+        """Where members differ, those of the greatest friction."""
+        greatest = [each.max() if isinstance(each, np.ndarray) else each for each in self.coefficients]
+        return np.asarray(mechanism.joints.T @ np.diag(greatest) @ mechanism.joints)
+
+    def member_settings(self, mechanism: MechanismLike) -> list[PerMember]:
+        damping: list[PerMember] = [0.0] * mechanism.size**2
+        for joint, coefficient in zip(mechanism.joints, self.coefficients, strict=True):
+            shares = np.outer(joint, joint).ravel()
+            for k in np.flatnonzero(shares):
+                damping[k] = damping[k] + shares[k] * coefficient
+        return damping
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         return Demand(decay=mechanism.rate_bounds.response(self.settings(mechanism), rows, t))
 
 
-def joint_friction(*coefficients: float) -> tuple[Force, ...]:
+def joint_friction(*coefficients: PerMember) -> tuple[Force, ...]:
     """The force for these coefficients, one for each joint, or no force if all are 0."""
-    return (Friction(coefficients),) if any(coefficients) else ()
+    return (Friction(coefficients),) if any(map(may_be_nonzero, coefficients)) else ()

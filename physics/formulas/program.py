@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import Array, PerMember
 from physics.formulas.graph import OPERATIONS, Value, needed
 
 
@@ -34,8 +34,17 @@ class Program:
         """How many values it works out."""
         return len(self._leaves) + len(self._instructions)
 
-    def __call__(self, p: Array, q: Any = (), v: Any = (), t: Any = 0.0) -> Array:
+    def __call__(self, p: Array | Sequence[PerMember], q: Any = (), v: Any = (), t: Any = 0.0) -> Array:
         """Shape (outputs,), or (outputs, members) where q and v have a column for each. NaN if undefined."""
+        out = np.empty((len(self._outputs), *np.shape(q)[1:]))
+        for row, result in enumerate(self.results(p, q, v, t)):
+            out[row] = result
+        return out
+
+    def results(
+        self, p: Array | Sequence[PerMember], q: Any = (), v: Any = (), t: Any = 0.0
+    ) -> list[PerMember]:
+        """Each is an array only if it depends on one."""
         inputs = {"p": p, "q": q, "v": v, "t": [np.float64(t)]}
         results = [
             np.float64(number) if kind == "number" else inputs[kind][int(number)]
@@ -47,7 +56,4 @@ class Program:
                     results.append(operation(results[first]))
                 else:
                     results.append(operation(results[first], results[second]))
-        out = np.empty((len(self._outputs), *np.shape(q)[1:]))
-        for row, index in enumerate(self._outputs):
-            out[row] = results[index]
-        return out
+        return [results[index] for index in self._outputs]

@@ -22,6 +22,6 @@ def energies_in_play(mechanism: Mechanism, rows: Array, t: float) -> Array:
     """What each member's error is judged against. The total would not do, since it can be zero."""
     rate_bounds = mechanism.rate_bounds
     kinetic, potential = mechanism.energies(rows, t)
-    free = kinetic + np.maximum(potential - rate_bounds.floor, 0)
+    free = kinetic + np.maximum(potential - rate_bounds.floors(rows), 0)
     least = POTENTIAL_SHARE * np.abs(potential) + SLOW**2 / rate_bounds.mobility
     return np.asarray(free + np.abs(rows[WORK_ROW]) + np.abs(rows[HEAT_ROW]) + least)

@@ -14,6 +14,7 @@ from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import BLOCK, WIDTH, Lanes, Numbers, Rows, all_below, multiply_add, splat
 from physics.compiled.memory import address_of, as_numbers, load_row, scratch, skip, store_row
 from physics.compiled.trig import sincos, turn_rows
+from physics.constants import CONSTANTS_TYPES, fill_shared, load_differing
 
 # Past this a float no longer tells where in its turn an angle is: the state has blown up.
 HUGE = 1e15
@@ -27,8 +28,11 @@ _indices = _index[::1]
 _table = _real[:, ::1]
 
 # The kernel's arguments: those that a Stepper packs once, then those of each call.
-SYSTEM_TYPES = (_indices, _numbers, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
+SYSTEM_TYPES = (_indices, *CONSTANTS_TYPES, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
 CALL_TYPES = (_table, _table, _real, _real, _index, _index, _real, _real, _index, _index)
+
+# The columns of the table of forces. Settings that can differ between members stand among the constants.
+ADDRESS, OFFSET, AMONG_CONSTANTS = range(3)
 
 Sums = tuple[Lanes, Lanes, Lanes, Lanes]  # the changes of v and of q, for one row and then for another
 
@@ -63,22 +67,27 @@ def _summed(
 
 @kernel(types.boolean(*SYSTEM_TYPES, *CALL_TYPES))
 def step_blocks(
-    equations: Array, constants: Array, forces: Array, settings: Array,
+    equations: Array, constants: Array, slots: Array, table: Array, forces: Array, settings: Array,
     weights: Array, nodes: Array, uses: Array, firsts: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int,
     earliest: float, latest: float, start: int, stop: int,
 ) -> bool:  # fmt: skip
-    variables = len(source)
     stages = len(nodes) - 1
-    n = variables // 2 - 1
+    n = len(source) // 2 - 1
+    variables = 2 * n + 2
+    variant_rows = len(source) - variables
     state = scratch(GROUPS * variables)
     sines = scratch(GROUPS * n)  # at the start of the step
     cosines = scratch(GROUPS * n)
     turns = scratch(GROUPS * n)  # since then
     later = stage_in(scratch(STAGE_ROWS * GROUPS * n), GROUPS * n, 0.0)
     slopes = scratch(stages * GROUPS * (n + 2))
-    model = Model(n, address_of(constants), equations[1], equations[2])
-    accelerate = equations[0]
+    accelerate, terms_address, place_address = equations[0], equations[1], equations[2]
+    constant_rows = len(constants) if len(slots) else 0  # for each group
+    own_constants = scratch(GROUPS * constant_rows)
+    first_constants = as_numbers(own_constants) if constant_rows else address_of(constants)
+    for group in range(GROUPS if constant_rows else 0):
+        fill_shared(skip(own_constants, group * constant_rows), constants)
     forced = len(forces) > 0
     finite = True
     zero = splat(0.0)
@@ -96,7 +105,9 @@ def step_blocks(
         for group in range(groups):
             for variable in range(variables):
                 own = skip(state, _row_of(variable, group, n, groups))
-                load_row(own, source, variable, member + group * WIDTH)
+                row = variable if variable < 2 * n else variable + variant_rows
+                load_row(own, source, row, member + group * WIDTH)
+            load_differing(skip(own_constants, group * constant_rows), slots, table, member + group * WIDTH)
 
         for step in range(done, done + steps):
             for s in range(stages):
@@ -118,15 +129,20 @@ def step_blocks(
                 for group in range(groups):
                     i = group * n
                     at = Stage(t, skip(q, i), skip(v, i), skip(sin, i), skip(cos, i), skip(later.force, i))
+                    p = skip(first_constants, group * constant_rows * WIDTH)
                     if forced:
+                        model = Model(n, p, terms_address, place_address)
                         for j in range(n):
                             at.force[j] = zero
                         power = skip(slopes, s * stride + count + 2 * group)
                         power[0] = power[1] = zero
                         for f in range(len(forces)):
-                            own_settings = skip(address_of(settings), forces[f, 1])
-                            call_force(forces[f, 0], own_settings, model, at, power)
-                    call_equation(accelerate, model.constants, at, skip(slopes, s * stride + i))
+                            if forces[f, AMONG_CONSTANTS]:
+                                own_settings = skip(p, forces[f, OFFSET] * WIDTH)
+                            else:
+                                own_settings = skip(address_of(settings), forces[f, OFFSET])
+                            call_force(forces[f, ADDRESS], own_settings, model, at, power)
+                    call_equation(accelerate, p, at, skip(slopes, s * stride + i))
 
             first, last = firsts[stages], len(uses)
             changing = stride if forced else count
@@ -144,5 +160,9 @@ def step_blocks(
             for variable in range(variables):
                 own = skip(state, _row_of(variable, group, n, groups))
                 finite &= all_below(abs(own[0]), HUGE if variable < 2 * n else np.inf)
-                store_row(target, variable, member + group * WIDTH, own)
+                row = variable if variable < 2 * n else variable + variant_rows
+                store_row(target, row, member + group * WIDTH, own)
+            if variant_rows:
+                load_row(turns, source, 2 * n, member + group * WIDTH)
+                store_row(target, 2 * n, member + group * WIDTH, turns)
     return finite

@@ -12,13 +12,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.arrays import Array, even_sample
+from physics.arrays import Array, even_sample, variants
 from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
 from physics.integrate.energy_watch import EnergyWatch, Report
 from physics.integrate.spans import Span
 from physics.integrate.step_size import REVIEW, REVIEW_OVERHEAD, Review
 from physics.integrate.stepper import Stepper
+from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.variation import stiffest
 from physics.switches import rounding, usual_margin
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
@@ -31,6 +33,16 @@ CACHED_MEMBERS = 200_000
 def sample_of(count: int) -> NDArray[np.intp]:
     """The members that the automatic step looks at: the lead and an even sample, one block in all."""
     return even_sample(count, BLOCK)
+
+
+def sample_for(mechanism: Mechanism, rows: Array, t: float) -> NDArray[np.intp]:
+    """Its columns. Where members differ in a parameter, the extreme and the stiffest ones join it."""
+    sample = sample_of(rows.shape[1])
+    numbers = variants(rows)
+    if mechanism.variation is None or numbers is None or len(sample) == len(numbers):
+        return sample
+    extremes = [(numbers == number).argmax() for number in mechanism.variation.extremes]
+    return np.union1d(sample, [*extremes, *stiffest(mechanism, rows, t)])
 
 
 class Solver:
@@ -53,7 +65,9 @@ class Solver:
     ) -> None:
         self.stepper = stepper
         self.rows = np.ascontiguousarray(rows, np.float64)
-        self.sample_columns = sample_of(rows.shape[1]) if sample_columns is None else sample_columns
+        if sample_columns is None:
+            sample_columns = sample_for(stepper.mechanism, self.rows, start)
+        self.sample_columns = sample_columns
         self.count = count or rows.shape[1]
         self._origin = start  # of the grid
         self._done = 0  # steps since the origin

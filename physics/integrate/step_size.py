@@ -61,7 +61,7 @@ class Review:
     def begin(cls, stepper: Stepper, rows: Array, t: float, count: int) -> Self:
         mechanism = stepper.mechanism
         rate_bounds = mechanism.rate_bounds
-        demands = tuple(force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces)
+        demands = tuple(force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces_on(rows))
         gain = sum(demand.gain for demand in demands)
         rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
         rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))

@@ -6,12 +6,13 @@ from math import ceil, inf
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import VARIANT_ROW, Array, has_variants
 from physics.compiled.lanes import BLOCK
 from physics.compiled.threads import share
 from physics.forces.force import Force
 from physics.integrate.blocks import step_blocks
 from physics.integrate.methods import RK4, Method
+from physics.integrate.packing import Packed, packed, packed_for
 from physics.integrate.spans import Span, parts_of, smooth_steps
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import JoinedSwitches, Switches
@@ -30,16 +31,11 @@ class Stepper:
         self.applied = tuple(applied)
         # Its own come last, since the work of a moving support depends on every other force.
         self.forces = (*applied, *mechanism.own_forces)
-        settings = [force.settings(mechanism).ravel() for force in self.forces]
-        offsets = np.cumsum([0, *map(len, settings)])
-        calls = [(force.kernel.address, offset) for force, offset in zip(self.forces, offsets, strict=False)]
-        self._system = (
-            np.array([equation.address for equation in mechanism.equations], np.intp),
-            mechanism.constants,
-            np.array(calls, np.intp).reshape(-1, 2),
-            np.concatenate([np.empty(0), *settings]),
-            *method.sparse,
-        )
+        self._system = (*packed(mechanism, self.forces), *method.sparse)
+        # For each number of members, the variants that it last stepped and their system.
+        self._varied: dict[int, tuple[Array, Packed]] = {}
+        for kernel in mechanism.varied_kernels:
+            kernel.prepare()
         sources = [mechanism.switches, *(force.switches(mechanism) for force in self.forces)]
         self.switches = JoinedSwitches(list(filter(None, sources))) if any(sources) else None
         # Of one step of one member, in stages of a two-link mechanism.
@@ -56,6 +52,12 @@ class Stepper:
     def longest_step(self) -> float:
         """That the automatic step may choose."""
         return inf
+
+    def forces_on(self, rows: Array) -> tuple[Force, ...]:
+        """As `forces`, with the mechanism's own made for these members' parameters."""
+        if not has_variants(rows):
+            return self.forces
+        return *self.applied, *self.mechanism.forces_with(self.mechanism.values_of(rows))
 
     def work_per_step(self, members: int) -> int:
         """In member-stages. Only whole blocks are counted, so that it is the same on every processor."""
@@ -107,7 +109,7 @@ class Stepper:
         return finite
 
     def _take(self, span: Span, rows: Array, out: Array) -> bool:
-        arguments = (*self._system, rows, out, *span)
+        arguments = (*self._system_for(rows), rows, out, *span)
         members = rows.shape[1]
         if members <= BLOCK:
             return bool(step_blocks.compiled(*arguments, 0, members))
@@ -115,6 +117,16 @@ class Stepper:
         pieces = self._pieces(members, span.steps)
         share(lambda *piece: finite.append(step_blocks(*arguments, *piece)), members, pieces, BLOCK)
         return all(finite)
+
+    def _system_for(self, rows: Array) -> Packed:
+        if not has_variants(rows):
+            return self._system
+        numbers = rows[VARIANT_ROW]
+        known = self._varied.get(len(numbers))
+        if known is None or not np.array_equal(known[0], numbers):
+            system = (*packed_for(rows, self.mechanism, self.applied), *self.method.sparse)
+            known = self._varied[len(numbers)] = numbers.copy(), system
+        return known[1]
 
     def _pieces(self, members: int, steps: int) -> int:
         """Into how many pieces the threads should cut this work."""

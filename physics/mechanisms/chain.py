@@ -10,19 +10,19 @@ O - - - x
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from math import pi
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from physics.arrays import Array, ensemble_of
+from physics.arrays import Array, PerMember, ensemble_of
 from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, PartShape, Rail
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, PartShape, Rail, Values
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations, Mechanism
 
@@ -91,10 +91,12 @@ class Chain(Mechanism):
     def replace(self, **changes: float | None) -> Self:
         return type(self)(self.links, **{"g": self.given.get("g"), **changes})
 
-    @cached_property
-    def constants(self) -> Array:
-        links = [self._slides, *map(self._each, ("m", "l", "lg", "i")), [self._stroke] * self.size]
-        return np.array([self.size, self.g, *np.array(links).T.ravel()])
+    def constants_with(self, values: Values) -> list[PerMember]:
+        stroke = self._stroke_with(values) if any(self._slides) else 0.0
+        constants = [self.size, values["g"]]
+        for k, slides in enumerate(self._slides, start=1):
+            constants += [slides, *(values[f"{key}{k}"] for key in ("m", "l", "lg", "i")), stroke]
+        return constants
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -127,11 +129,11 @@ class Chain(Mechanism):
     @cached_property
     def may_be_singular(self) -> bool:
         links = zip(self._slides, self._each("lg"), self._each("i"), strict=True)
-        return any(self._slides) and not all(map(any, links))
+        is_light = any(self._slides) and not all(map(any, links))
+        return is_light or any(each.may_be_singular for each in self.extremes)
 
-    @property
-    def own_forces(self) -> tuple[Force, ...]:
-        return joint_friction(*self._each("b"))
+    def forces_with(self, values: Values) -> tuple[Force, ...]:
+        return joint_friction(*(values[f"b{k + 1}"] for k in range(self.size)))
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """In closed form, since a link with no length shows no heading in its points."""
@@ -162,7 +164,13 @@ class Chain(Mechanism):
 
     @cached_property
     def _stroke(self) -> float:
-        return max(*self._each("l"), *self._each("lg")) or 1.0
+        return float(self._stroke_with(self.values))
+
+    def _stroke_with(self, values: Values) -> PerMember:
+        longest = reduce(
+            np.maximum, (values[f"{key}{k + 1}"] for key in ("l", "lg") for k in range(self.size))
+        )
+        return np.where(longest, longest, 1.0)[()]
 
     def _refuse_if_singular(self) -> None:
         """A chain that only turns is weakest when straight, a pose that any swing passes through.
@@ -180,7 +188,7 @@ class Chain(Mechanism):
         raise InvalidValue(key, self.values[key], reason)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), g=self.given.get("g")), (self.links,)
+        return partial(type(self), g=self.given.get("g")), (self.links,), {"variation": self.variation}
 
     def __repr__(self) -> str:
         gravity = f", g={self.g!r}" if "g" in self.given else ""

@@ -11,7 +11,7 @@ or a slide along it. So the sums are gathered once, from the tip inwards, as the
 from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, splat
-from physics.compiled.memory import scratch, skip
+from physics.compiled.memory import scratch, shared, skip
 
 # Where each constant stands: the chain's, then each link's.
 COUNT, GRAVITY, LINKS = range(3)
@@ -32,13 +32,13 @@ def _outwards(p: Numbers, at: Stage, kept: Rows) -> None:
     cos, sin = splat(1.0), splat(0.0)
     spin = ax = ay = splat(0.0)
     last_length = 0.0
-    for k in range(int(p[COUNT])):
+    for k in range(int(shared(p[COUNT]))):
         link = _link(p, k)
         own = skip(kept, k * LINK_ROWS)
-        run = last_length + at.q[k] if link[SLIDES] else splat(last_length)
+        run = last_length + at.q[k] if shared(link[SLIDES]) else splat(last_length)
         own[DX], own[DY] = dx, dy = run * cos, run * sin
         ax, ay = ax - spin * spin * dx, ay - spin * spin * dy
-        if link[SLIDES]:
+        if shared(link[SLIDES]):
             coriolis = 2.0 * spin * at.v[k]
             ax, ay = ax - coriolis * sin, ay + coriolis * cos
         else:
@@ -55,14 +55,14 @@ def _mass_row(p: Numbers, kept: Rows, k: int, fx: Lanes, fy: Lanes, torque: Lane
     """What each joint up to k bears of a force and a torque at link k's start."""
     for j in range(k, -1, -1):
         own = skip(kept, j * LINK_ROWS)
-        row[j] = fx * own[COS] + fy * own[SIN] if _link(p, j)[SLIDES] else torque
+        row[j] = fx * own[COS] + fy * own[SIN] if shared(_link(p, j)[SLIDES]) else torque
         torque = torque + own[DX] * fy - own[DY] * fx
 
 
 @inline
 def _dynamics(p: Numbers, at: Stage, h: Rows, g: Rows, m: Rows) -> Lanes:
     """Fill h, g and the lower triangle of M. Returns the potential energy."""
-    n = int(p[COUNT])
+    n = int(shared(p[COUNT]))
     kept = scratch(n * LINK_ROWS)
     _outwards(p, at, kept)
     # Of link k and all beyond it, about its start: the mass, its two moments, the force and the torque.
@@ -78,7 +78,7 @@ def _dynamics(p: Numbers, at: Stage, h: Rows, g: Rows, m: Rows) -> Lanes:
         inertia += link[INERTIA] + moment * link[CENTRE]
         fx, fy = fx + own[FX], fy + own[FY]
         torque += link[CENTRE] * (cos * own[FY] - sin * own[FX])
-        if link[SLIDES]:
+        if shared(link[SLIDES]):
             h[k], g[k] = fx * cos + fy * sin, p[GRAVITY] * mass * sin
             _mass_row(p, kept, k, mass * cos, mass * sin, mx * sin - my * cos, skip(m, k * n))
         else:
@@ -93,7 +93,7 @@ def _dynamics(p: Numbers, at: Stage, h: Rows, g: Rows, m: Rows) -> Lanes:
 
 @equation
 def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
-    n = int(p[COUNT])
+    n = int(shared(p[COUNT]))
     g = scratch(n)
     m = scratch(n * n)
     _dynamics(p, at, out, g, m)
@@ -120,7 +120,7 @@ def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
 
 @equation
 def terms(p: Numbers, at: Stage, out: Rows) -> None:
-    n = int(p[COUNT])
+    n = int(shared(p[COUNT]))
     m = skip(out, 2 + 2 * n)
     kinetic = splat(0.0)
     out[1] = _dynamics(p, at, skip(out, 2), skip(out, 2 + n), m)
@@ -140,9 +140,9 @@ def place(p: Numbers, at: Stage, out: Rows) -> None:
     x = y = splat(0.0)
     out[0], out[1] = x, y
     row = 2
-    for k in range(int(p[COUNT])):
+    for k in range(int(shared(p[COUNT]))):
         link = _link(p, k)
-        if link[SLIDES]:
+        if shared(link[SLIDES]):
             out[row], out[row + 1] = x + link[RAIL] * cos, y + link[RAIL] * sin
             x, y = x + at.q[k] * cos, y + at.q[k] * sin
             out[row + 2], out[row + 3] = x, y

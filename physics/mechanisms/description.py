@@ -1,11 +1,12 @@
 """The records by which a mechanism describes itself to sliders, scene files and the drawing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
+from physics.arrays import Array, Indices, PerMember
 from physics.errors import InvalidValue
 
 # Wide enough for molecules and planets; narrow enough that no product of parameters overflows.
@@ -13,6 +14,8 @@ SMALLEST = 1e-30
 LARGEST = 1e30
 
 Sign: TypeAlias = Literal["positive", "not negative", "any"]
+
+Values: TypeAlias = Mapping[str, PerMember]  # of every parameter, by name
 
 # A bob on a light rod; a solid bar; a robot's link; a link on a prismatic joint.
 PartShape: TypeAlias = Literal["rod", "bar", "beam", "slider"]
@@ -36,7 +39,7 @@ class Parameter:
     name: str
     label: str
     unit: str
-    default: float | Callable[[Mapping[str, float]], float]  # a formula follows the parameters before it
+    default: float | Callable[[Values], PerMember]  # a formula follows the parameters before it
     usual: tuple[float, float]  # a slider's range, not a limit
     sign: Sign = "not negative"
     title: str = ""  # a word or two, for beside its slider
@@ -55,6 +58,20 @@ class Parameter:
         if self.sign == "not negative" and number < 0:
             raise InvalidValue(self.name, value, f"the {self.label} cannot be negative")
         return number
+
+
+class Variation(Protocol):
+    """How members differ in some parameters. Each set of values is a variant, and variant 0 is the lead's."""
+
+    @property
+    def count(self) -> int: ...
+
+    @property
+    def extremes(self) -> Sequence[int]:
+        """The variants with the least and the greatest value of each parameter."""
+
+    def values(self, variants: Indices) -> Mapping[str, Array]:
+        """Of the parameters that differ."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from physics.arrays import Array
 from physics.calling import (
     STAGE_ROWS,
     Model,
+    Routine,
     Stage,
     call_equation,
     call_force,
@@ -14,10 +15,11 @@ from physics.calling import (
     fill_trig,
     stage_in,
 )
-from physics.compiled.kernel import Callback, kernel
+from physics.compiled.kernel import kernel
 from physics.compiled.lanes import WIDTH, Numbers, Rows, splat
-from physics.compiled.memory import address_of, load_rows, scratch, skip, store_rows
+from physics.compiled.memory import address_of, as_numbers, load_rows, scratch, skip, store_rows
 from physics.compiled.threads import share
+from physics.constants import CONSTANTS_TYPES, Constants, fill_shared, load_differing
 
 MEMBERS_PER_PIECE = 16384
 
@@ -28,9 +30,9 @@ _table = types.float64[:, ::1]
 _index = types.intp
 
 
-@kernel(types.void(_index, types.float64[::1], _index, types.float64, _table, _index, _table, _index, _index))
+@kernel(types.void(_index, *CONSTANTS_TYPES, _index, types.float64, _table, _index, _table, _index, _index))
 def evaluate_blocks(
-    address: int, constants: Array, outputs: int, t: float,
+    address: int, constants: Array, slots: Array, table: Array, outputs: int, t: float,
     rows: Array, first: int, out: Array, start: int, stop: int
 ) -> None:  # fmt: skip
     size = len(rows) // 2 - 1
@@ -39,21 +41,28 @@ def evaluate_blocks(
     at = stage_in(block, size, t)
     for j in range(size):
         at.force[j] = splat(0.0)
+    own_constants = scratch(len(constants) if len(slots) else 0)
+    p = address_of(constants)
+    if len(slots):
+        fill_shared(own_constants, constants)
+        p = as_numbers(own_constants)
     for member in range(start, stop, WIDTH):
+        load_differing(own_constants, slots, table, member)
         load_rows(block, rows, 2 * size, member)
         fill_trig(at, size)
-        call_equation(address, address_of(constants), at, results)
+        call_equation(address, p, at, results)
         store_rows(out, skip(results, first), member)
 
 
 def evaluate(
-    equation: Callback, constants: Array, outputs: int, rows: Array, t: float, wanted: range
+    equation: Routine, constants: Constants, outputs: int, rows: Array, t: float, wanted: range
 ) -> Array:
     """The `wanted` ones of the equation's `outputs` rows."""
     rows = np.ascontiguousarray(rows, np.float64)
     members = rows.shape[1]
     out = np.empty((len(wanted), members))
-    arguments = equation.address, constants, outputs, t, rows, wanted.start, out
+    address = equation.varied.address if constants.differ else equation.address
+    arguments = address, *constants, outputs, t, rows, wanted.start, out
     share(lambda *span: evaluate_blocks(*arguments, *span), members, members // MEMBERS_PER_PIECE, WIDTH)
     return out
 

@@ -1,8 +1,7 @@
 """The parameters that every linkage has."""
 
-from collections.abc import Mapping
-
-from physics.mechanisms.description import Parameter, Sign
+from physics.arrays import PerMember
+from physics.mechanisms.description import Parameter, Sign, Values
 
 GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0), title="Gravity")
 
@@ -14,10 +13,10 @@ def link_parameters(
     mass = f"m{k}"
     length = f"l{k}"
 
-    def centre(values: Mapping[str, float]) -> float:
+    def centre(values: Values) -> PerMember:
         return values[length] / 2 if uniform else values[length]
 
-    def inertia(values: Mapping[str, float]) -> float:
+    def inertia(values: Values) -> PerMember:
         return values[mass] * values[length] ** 2 / 12
 
     length_sign: Sign = "positive" if has_length else "not negative"

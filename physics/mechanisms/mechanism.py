@@ -1,18 +1,20 @@
 """What every mechanism is: parameters, coordinates, parts and three equations."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from physics.arrays import Array, ensemble_of
-from physics.compiled.kernel import Callback, Kernel
+from physics.arrays import Array, Indices, PerMember, ensemble_of, has_variants, variants
+from physics.calling import Routine
+from physics.compiled.kernel import Kernel
+from physics.constants import Constants
 from physics.errors import InvalidValue
 from physics.forces.force import Force
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Values, Variation
 from physics.mechanisms.evaluate import CONSTANTS, evaluate, evaluate_blocks, exert
 from physics.mechanisms.rate_bounds import FeatureSearch, GeneralRateBounds, RateBounds
 from physics.switches import Switches
@@ -31,13 +33,16 @@ POSES_PER_CHECK = 4096
 class Equations(NamedTuple):
     """Each fills `out` for a block of members; see `physics.calling`."""
 
-    accelerate: Callback  # dv/dt under the generalised force `at.force`
-    terms: Callback  # T, U, then h, g and M (row by row) of M dv/dt + h + g = Q
-    place: Callback  # x and y of each point in turn
+    accelerate: Routine  # dv/dt under the generalised force `at.force`
+    terms: Routine  # T, U, then h, g and M (row by row) of M dv/dt + h + g = Q
+    place: Routine  # x and y of each point in turn
 
 
 class Mechanism(ABC):
-    """Immutable. Methods that take `rows` work on an ensemble, laid out as in `physics.arrays`."""
+    """Immutable. Methods that take `rows` work on an ensemble, laid out as in `physics.arrays`.
+
+    With a `variation`, rows that have variants get each member's own parameters. All else is the lead's.
+    """
 
     name: str  # in scene files
     title: str
@@ -47,6 +52,7 @@ class Mechanism(ABC):
     point_count: int
     formulas = Formulas()
     extra_cost = 0.0  # of a stage, beyond what its size suggests, in stages of a two-link mechanism
+    variation: Variation | None = None  # see `physics.mechanisms.variation`
 
     # Parameters read as attributes, such as `pendulum.m2`. Each mechanism declares its own, and all have g.
     g: float
@@ -57,16 +63,16 @@ class Mechanism(ABC):
         for name, value in given.items():
             if name not in names:
                 raise InvalidValue(name, value, f"{self.name} has only the parameters {', '.join(names)}")
-        values: dict[str, float] = {}
+        stated = [each for each in self.parameters if given.get(each.name) is not None]
+        self._given = {each.name: each.checked(given[each.name]) for each in stated}
+        self._values: dict[str, float] = self._with_defaults(self._given)
+
+    def _with_defaults(self, given: Values) -> dict[str, PerMember]:
+        values: dict[str, PerMember] = {}
         for parameter in self.parameters:
-            value = given.get(parameter.name)
-            default = parameter.default
-            if value is not None:
-                values[parameter.name] = parameter.checked(value)
-            else:
-                values[parameter.name] = default(values) if callable(default) else default
-        self._values = values
-        self._given = {name: values[name] for name in names if given.get(name) is not None}
+            value = given.get(parameter.name, parameter.default)
+            values[parameter.name] = value(values) if callable(value) else value
+        return values
 
     @property
     def values(self) -> Mapping[str, float]:
@@ -81,13 +87,57 @@ class Mechanism(ABC):
     def replace(self, /, **changes: float | None) -> Self:
         return type(self)(**{**self._given, **changes})
 
+    def values_of(self, rows: Array) -> Values:
+        """Every parameter's value for these members."""
+        numbers = variants(rows)
+        return self._values if numbers is None else self.values_at(numbers)
+
+    def values_at(self, numbers: Indices) -> Values:
+        """Every parameter's value in these variants."""
+        assert self.variation
+        return self._with_defaults({**self._given, **self.variation.values(numbers)})
+
+    def variant(self, number: int) -> Self:
+        """As a mechanism of its own, with no variation. It is kept, so ask only for a few."""
+        if number not in self._variants:
+            differing = self.variation.values(np.array([number])) if self.variation else {}
+            self._variants[number] = self.replace(
+                **{name: float(each[0]) for name, each in differing.items()}
+            )
+        return self._variants[number]
+
+    @cached_property
+    def _variants(self) -> dict[int, Self]:
+        return {}
+
+    @cached_property
+    def extremes(self) -> tuple[Self, ...]:
+        """The variants with the least and the greatest values, if it has a variation."""
+        return tuple(map(self.variant, self.variation.extremes if self.variation else ()))
+
+    def suspect_variants(self, numbers: Indices) -> Indices:
+        """Those that seem invalid, for a mechanism whose extremes can be valid while others are not."""
+        return numbers[:0]
+
+    @cached_property
+    def tip_varies(self) -> bool:
+        """Whether variants in the same pose have their tips in different places."""
+        if not self.extremes:
+            return False
+        rows = ensemble_of(self.rate_bounds.poses)
+        own, *others = (each.points(rows, only=self.parts[-1].end) for each in (self, *self.extremes))
+        return not all(np.array_equal(own, other, equal_nan=True) for other in others)
+
     @property
     def size(self) -> int:
         return len(self.coordinates)
 
-    @property
-    @abstractmethod
+    @cached_property
     def constants(self) -> Array:
+        return np.array(self.constants_with(self._values), float)
+
+    @abstractmethod
+    def constants_with(self, values: Values) -> Sequence[PerMember]:
         """The numbers that the equations read. They are data, so a new value never recompiles."""
 
     @property
@@ -98,6 +148,11 @@ class Mechanism(ABC):
     @abstractmethod
     def reach(self) -> float:
         """How far from the origin it extends, in metres."""
+
+    @cached_property
+    def greatest_reach(self) -> float:
+        """Of the lead and its extreme variants."""
+        return max(each.reach for each in (self, *self.extremes))
 
     @property
     @abstractmethod
@@ -128,8 +183,11 @@ class Mechanism(ABC):
         """A large change in each coordinate: a radian, or the reach."""
         return np.array([1.0 if each.is_angle else self.reach for each in self.coordinates])
 
-    @property
+    @cached_property
     def own_forces(self) -> tuple[Force, ...]:
+        return self.forces_with(self._values)
+
+    def forces_with(self, values: Values) -> tuple[Force, ...]:
         """Forces outside the potential that belong to the mechanism, such as friction."""
         return ()
 
@@ -149,7 +207,14 @@ class Mechanism(ABC):
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
-        return (evaluate_blocks, exert, *self.equations)
+        return (evaluate_blocks, exert, *self.equations, *self.varied_kernels)
+
+    @property
+    def varied_kernels(self) -> tuple[Kernel, ...]:
+        if self.variation is None:
+            return ()
+        forces = self.forces_with(self.values_at(np.zeros(1, np.intp)))
+        return tuple(each.varied for each in (*self.equations, *(force.kernel for force in forces)))
 
     @cached_property
     def rate_bounds(self) -> RateBounds:
@@ -167,14 +232,21 @@ class Mechanism(ABC):
     def term_rows(self, rows: Array, t: float = 0.0, wanted: range | None = None) -> Array:
         """The rows of the `terms` equation, or the `wanted` ones."""
         outputs = 2 + 2 * self.size + self.size**2
-        return evaluate(self.equations.terms, self.constants, outputs, rows, t, wanted or range(outputs))
+        return self._evaluate(self.equations.terms, outputs, rows, t, wanted or range(outputs))
 
     def accelerations(self, rows: Array, t: float = 0.0) -> Array:
         """dv/dt with no force at all, not even friction: shape (coordinates, members)."""
-        return evaluate(self.equations.accelerate, self.constants, self.size, rows, t, range(self.size))
+        return self._evaluate(self.equations.accelerate, self.size, rows, t, range(self.size))
+
+    def _evaluate(self, equation: Routine, outputs: int, rows: Array, t: float, wanted: range) -> Array:
+        if has_variants(rows):
+            constants = Constants.of(self.constants_with(self.values_of(rows)))
+        else:
+            constants = Constants(self.constants)
+        return evaluate(equation, constants, outputs, rows, t, wanted)
 
     def generalised(self, force: Force, rows: Array, t: float = 0.0) -> Array:
-        """The Q that a force exerts on each member: shape (coordinates, members)."""
+        """The Q that a force exerts, always with the lead's parameters: shape (coordinates, members)."""
         return self.exertion(force)(rows, t)
 
     def exertion(self, force: Force) -> Callable[[Array, float], Array]:
@@ -182,7 +254,7 @@ class Mechanism(ABC):
         _, terms, place = self.equations
         settings_start = CONSTANTS + len(self.constants)
         header = [force.kernel.address, self.size, terms.address, place.address, settings_start]
-        packed = np.concatenate([header, self.constants, force.settings(self).ravel()])
+        packed = Constants(np.concatenate([header, self.constants, force.settings(self).ravel()]))
         return lambda rows, t: evaluate(exert, packed, self.size, rows, t, range(self.size))
 
     def singular_joint(self, rows: Array, t: float = 0.0, share: float = SINGULAR) -> int | None:
@@ -216,7 +288,7 @@ class Mechanism(ABC):
         """Where each point is, or `only` one of them: shape (points, 2, members)."""
         outputs = 2 * self.point_count
         wanted = range(outputs) if only is None else range(2 * only, 2 * only + 2)
-        placed = evaluate(self.equations.place, self.constants, outputs, rows, t, wanted)
+        placed = self._evaluate(self.equations.place, outputs, rows, t, wanted)
         return placed.reshape(len(wanted) // 2, 2, -1)
 
     def point_on(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
@@ -271,7 +343,7 @@ class Mechanism(ABC):
             super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and repr(other) == repr(self)
+        return type(other) is type(self) and (repr(other), other.variation) == (repr(self), self.variation)
 
     def __hash__(self) -> int:
         return hash(repr(self))

@@ -1,11 +1,21 @@
 """How fast a mechanism can move, which is what the automatic step follows."""
 
+from functools import cached_property
 from math import hypot, pi, sqrt
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 
-from physics.arrays import Array, coordinates, ensemble_of, rates
+from physics.arrays import (
+    Array,
+    PerMember,
+    coordinates,
+    ensemble_of,
+    has_variants,
+    rates,
+    variants,
+    with_variants,
+)
 from physics.geometry import Geometry
 
 POSES = 64
@@ -63,15 +73,20 @@ def sample_poses(mechanism: MechanismDynamics) -> Array:
 
 
 class RateBounds:
-    """Bounds from the energy, taken over a fixed sample of poses. They hold where all joints turn."""
+    """Bounds from the energy, taken over a fixed sample of poses. They hold where all joints turn.
+
+    Its figures are the lead's. Methods that take rows use those of each member's own variant.
+    """
 
     # Whether the fastest rate depends on the energy alone, and so holds for as long as that does.
     follows_energy = True
 
-    def __init__(self, mechanism: MechanismDynamics) -> None:
+    def __init__(self, mechanism: MechanismDynamics, rows: Array | None = None) -> None:
+        """The `rows` hold the poses, if they are to have a variant."""
         self.mechanism = mechanism
-        self.poses = sample_poses(mechanism)
-        rows = ensemble_of(self.poses)
+        rows = ensemble_of(sample_poses(mechanism)) if rows is None else rows
+        self.poses = coordinates(rows).T.copy()
+        self._of_variants: dict[int, Self] = {}
         self.inverse_masses = _inverses(mechanism, rows, 0.0)
         mobility = np.diagonal(self.inverse_masses, axis1=1, axis2=2) / mechanism.scales**2
         # Beside a singular pose it has no bound, so there the worst fifth of the poses is left out.
@@ -82,20 +97,28 @@ class RateBounds:
         self.potentials = mechanism.energies(rows)[1]
         self.floor = float(self.potentials.min())
 
-    @property
+    @cached_property
     def depth(self) -> float:
         """Of the potential, below the pivot's level."""
         return abs(self.floor)
 
     def free_energy(self, rows: Array, t: float) -> float:
         """The most kinetic energy that any of these members can come to have."""
-        return max(0.0, float(self.mechanism.energies(rows, t).sum(axis=0).max()) - self.floor)
+        return max(self._free_energies(rows, t, self._of_members(rows)))
+
+    def floors(self, rows: Array) -> PerMember:
+        """Quick, for any number of members: each one's potential in the lead's lowest pose."""
+        numbers = variants(rows)
+        if numbers is None:
+            return self.floor
+        lowest = ensemble_of(self.poses[self.potentials.argmin()])
+        return self.mechanism.energies(with_variants(lowest, numbers))[1]
 
     def fastest_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
         """The fastest rate of change, per second, that these members can reach with `gain` joules more."""
-        # Half the depth stands for the frequency of small swings, which is there at any energy.
-        energy = self.free_energy(rows, t) + gain + self.depth / 2
-        return sqrt(2 * energy * self.mobility) * self.sharpness
+        members = self._of_members(rows)
+        energies = self._free_energies(rows, t, members)
+        return max(each._rate_at(energy + gain) for each, energy in zip(members, energies, strict=True))
 
     def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
         """The rate to resolve. It is the bound itself wherever that can be trusted."""
@@ -116,7 +139,29 @@ class RateBounds:
         return float(np.einsum("pij,ji->p", self._inverse_masses_near(rows, t), coupling).max())
 
     def _inverse_masses_near(self, rows: Array, t: float) -> Array:
-        return self.inverse_masses
+        if not has_variants(rows):
+            return self.inverse_masses
+        return np.concatenate([each.inverse_masses for each in self._of_members(rows)])
+
+    def _free_energies(self, rows: Array, t: float, members: list[Self]) -> list[float]:
+        """The greatest under each of the bounds of `_of_members`."""
+        totals = self.mechanism.energies(rows, t).sum(axis=0)
+        greatest = totals.tolist() if has_variants(rows) else [float(totals.max())]
+        return [max(0.0, total - each.floor) for each, total in zip(members, greatest, strict=True)]
+
+    def _rate_at(self, free_energy: float) -> float:
+        # Half the depth stands for the frequency of small swings, which is there at any energy.
+        return sqrt(2 * (free_energy + self.depth / 2) * self.mobility) * self.sharpness
+
+    def _of_members(self, rows: Array) -> list[Self]:
+        """The bounds of each, or just these if the rows have no variants. It is meant for a sample."""
+        numbers = variants(rows)
+        if numbers is None:
+            return [self]
+        for number in set(numbers.tolist()) - self._of_variants.keys():
+            poses = with_variants(ensemble_of(self.poses), number)
+            self._of_variants[number] = type(self)(self.mechanism, poses)
+        return [self._of_variants[number] for number in numbers.tolist()]
 
 
 class GeneralRateBounds(RateBounds):
@@ -129,15 +174,16 @@ class GeneralRateBounds(RateBounds):
 
     follows_energy = False
 
-    @property
+    @cached_property
     def depth(self) -> float:
         """Over the sampled poses. With none below the pivot's level, a usual height above the floor."""
         below = min(-self.floor, float(np.ptp(self.potentials)))
         return below if below > 0 else float(np.median(self.potentials)) - self.floor
 
-    def free_energy(self, rows: Array, t: float) -> float:
+    def _free_energies(self, rows: Array, t: float, members: list[Self]) -> list[float]:
         kinetic, potential = self.mechanism.energies(rows, t)
-        return float((kinetic + np.maximum(potential - self.floor, 0)).max())
+        free = kinetic + np.maximum(potential - [each.floor for each in members], 0)
+        return list(free.tolist()) if has_variants(rows) else [float(free.max())]
 
     def present_rate(self, rows: Array, t: float, gain: float = 0.0) -> float:
         mechanism = self.mechanism

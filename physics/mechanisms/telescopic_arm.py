@@ -9,12 +9,12 @@ O - - - x         g = (g (m1 lg1 + m2 q2) cos q1, g m2 sin q1 + k (q2 - rest))
 """
 
 from functools import cached_property
-from math import pi, sqrt
+from math import pi
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import Array, PerMember, may_be_nonzero
 from physics.calling import Stage, equation
 from physics.compiled.kernel import Kernel, inline
 from physics.compiled.lanes import Numbers, Rows, splat
@@ -23,7 +23,7 @@ from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.forces.stops import Stops, stored_in_stops
 from physics.kinematics import bearings
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail, Values
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import SINGULAR, Equations, Mechanism
 from physics.mechanisms.two_links import Matrix, Pair, solve_pair, write_terms
@@ -142,13 +142,11 @@ class TelescopicArm(Mechanism):
         def __init__(self, /, **given: Unpack[TelescopicArmKeywords]) -> None: ...
         def replace(self, /, **changes: Unpack[TelescopicArmKeywords]) -> Self: ...  # type: ignore[override]
 
-    @cached_property
-    def constants(self) -> Array:
-        inertia = self.i1 + self.i2 + self.m1 * self.lg1**2
-        g1 = self.g * (self.m1 * self.lg1)
-        g2 = self.g * self.m2
-        own = [inertia, self.m2, g1, g2, self.k, self.rest, self.l1, self.l2]
-        return np.array([*own, *self._stops.settings(self)])
+    def constants_with(self, values: Values) -> list[PerMember]:
+        m1, lg1, m2, g = (values[name] for name in ("m1", "lg1", "m2", "g"))
+        inertia = values["i1"] + values["i2"] + m1 * lg1**2
+        plain = (values[name] for name in ("k", "rest", "l1", "l2"))
+        return [inertia, m2, g * (m1 * lg1), g * m2, *plain, *_stops(values).member_settings(self)]
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -165,7 +163,8 @@ class TelescopicArm(Mechanism):
 
     @property
     def may_be_singular(self) -> bool:
-        return float(self.constants[INERTIA]) <= SINGULAR * self.m2 * self.reach**2
+        is_light = float(self.constants[INERTIA]) <= SINGULAR * self.m2 * self.reach**2
+        return is_light or any(each.may_be_singular for each in self.extremes)
 
     @property
     def reach(self) -> float:
@@ -188,10 +187,9 @@ class TelescopicArm(Mechanism):
             extension = self.l1
         return self._within_limits(np.array([-pi / 2, extension]))
 
-    @property
-    def own_forces(self) -> tuple[Force, ...]:
-        friction = joint_friction(self.b1, self.b2)
-        return (*friction, self._stops) if self.travel else friction
+    def forces_with(self, values: Values) -> tuple[Force, ...]:
+        friction = joint_friction(values["b1"], values["b2"])
+        return (*friction, _stops(values)) if may_be_nonzero(values["travel"]) else friction
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -212,7 +210,11 @@ class TelescopicArm(Mechanism):
         """Of the spring, under the rod's weight. One too weak to hold the rod in view counts for no more."""
         return min(self.m2 * self.g / self.k, self.l1 + self.l2)
 
-    @cached_property
-    def _stops(self) -> Stops:
-        frequency = max(STOP_FREQUENCY, sqrt(self.g / (SAG * self.l1)), 10 * sqrt(self.k / self.m2))
-        return Stops(1, self.limits[0, 1], self.limits[1, 1], self.m2, frequency, ONSET * self.l1)
+
+def _stops(values: Values) -> Stops:
+    """With no travel they are infinitely far away."""
+    l1, m2, stop, travel = (values[name] for name in ("l1", "m2", "stop", "travel"))
+    needed = np.maximum(np.sqrt(values["g"] / (SAG * l1)), 10 * np.sqrt(values["k"] / m2))
+    low = np.where(travel, stop, -np.inf)[()]
+    high = np.where(travel, stop + travel, np.inf)[()]
+    return Stops(1, low, high, m2, np.maximum(STOP_FREQUENCY, needed), ONSET * l1)

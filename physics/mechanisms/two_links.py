@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import Array, PerMember
 from physics.calling import Stage
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Rows, splat
@@ -18,6 +18,7 @@ from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
+from physics.mechanisms.description import Values
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
 from physics.mechanisms.rate_bounds import RateBounds
 
@@ -76,22 +77,22 @@ class TwoLinks(Mechanism):
         # The inherited method, with the only names that it accepts.
         def replace(self, /, **changes: Unpack[TwoLinksKeywords]) -> Self: ...  # type: ignore[override]
 
-    @cached_property
-    def constants(self) -> Array:
-        a = self.i1 + self.m1 * self.lg1**2 + self.m2 * self.l1**2
-        b = self.m2 * self.l1 * self.lg2
-        d = self.i2 + self.m2 * self.lg2**2
-        g1 = (self.m1 * self.lg1 + self.m2 * self.l1) * self.g
-        g2 = self.m2 * self.lg2 * self.g
-        return np.array([a, b, d, g1, g2, self.l1, self.l2])
+    def constants_with(self, values: Values) -> list[PerMember]:
+        m1, l1, lg1, i1 = (values[name] for name in ("m1", "l1", "lg1", "i1"))
+        m2, l2, lg2, i2 = (values[name] for name in ("m2", "l2", "lg2", "i2"))
+        a = i1 + m1 * lg1**2 + m2 * l1**2
+        b = m2 * l1 * lg2
+        d = i2 + m2 * lg2**2
+        g1 = (m1 * lg1 + m2 * l1) * values["g"]
+        g2 = m2 * lg2 * values["g"]
+        return [a, b, d, g1, g2, l1, l2]
 
     @property
     def reach(self) -> float:
         return max(self.lg1, self.l1 + max(self.l2, self.lg2))
 
-    @property
-    def own_forces(self) -> tuple[Force, ...]:
-        return joint_friction(self.b1, self.b2)
+    def forces_with(self, values: Values) -> tuple[Force, ...]:
+        return joint_friction(values["b1"], values["b2"])
 
     @cached_property
     def rate_bounds(self) -> RateBounds:

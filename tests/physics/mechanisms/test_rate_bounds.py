@@ -50,9 +50,8 @@ class Kapitza(Mechanism):
     reach = 1.0
     hanging = np.zeros(1)
 
-    @property
-    def constants(self):
-        return np.array([self.g, 8 * self.w, self.w])
+    def constants_with(self, values):
+        return [values["g"], 8 * values["w"], values["w"]]
 
 
 @pytest.mark.parametrize("w", [70, 2 * pi * 240, 2 * pi * 15 * 16 * 25])
