@@ -27,7 +27,10 @@ STATES_PER_BATCH = 512
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """In SI units and radians, for a mechanism with n coordinates. For many states, their axes come first."""
+    """In SI units and radians, for a mechanism with n coordinates. For many states, their axes come first.
+
+    For a Lagrangian with no bodies, J, the tip and its Jacobian are empty.
+    """
 
     M: Array
     h: Array  # centrifugal and Coriolis
@@ -145,14 +148,15 @@ def _terms_at(mechanism: Mechanism, q: Array, v: Array, t: float) -> dict[str, A
         raise InvalidValue("q", q[k].tolist(), "the terms are not finite here")
     frictions = [mechanism.generalised(own, rows, t).T for own in mechanism.own_forces]
     tip = mechanism.parts[-1].end
+    kept = slice(None if mechanism.has_bodies else 0)
     return {
         "M": found[:, 2 + 2 * n :].reshape(-1, n, n),
         "h": found[:, 2 : 2 + n],
         "C": coriolis,
         "g": found[:, 2 + n : 2 + 2 * n],
-        "J": mechanism.link_jacobians(q, t),
-        "tip": mechanism.points(rows, t, only=tip)[0].T,
-        "tip_jacobian": mechanism.point_jacobians(q, t)[tip],
+        "J": mechanism.link_jacobians(q, t)[:, kept],
+        "tip": mechanism.points(rows, t, only=tip)[0, kept].T,
+        "tip_jacobian": mechanism.point_jacobians(q, t)[tip, :, kept],
         "kinetic": found[:, 0],
         "potential": found[:, 1],
         "friction": sum(frictions, np.zeros(q.shape)),

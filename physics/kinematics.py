@@ -39,6 +39,7 @@ def inverse_kinematics(
     chooses between the two poses of a two-link mechanism; without it, the nearer is taken. `part` and
     `fraction` name a point other than the tip, that fraction of the way along the part.
     """
+    check_tip(mechanism, "target", target)
     point = real_numbers("target", target, [(2,)])
     start = mechanism.hanging if near is None else real_numbers("near", near, [(mechanism.size,)])
     count = len(mechanism.parts)
@@ -113,6 +114,11 @@ def _closed_form(
 ) -> Array | None:
     at_tip = (part, fraction) == (len(mechanism.parts) - 1, 1.0)
     return mechanism.tip_poses(targets, near) if at_tip else None
+
+
+def check_tip(mechanism: Geometry, key: str, value: object) -> None:
+    if not mechanism.has_bodies:
+        raise InvalidValue(key, value, "is for the tip, and a Lagrangian with no bodies has none")
 
 
 def check_elbow(elbow: object) -> None:

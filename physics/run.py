@@ -44,7 +44,7 @@ class Run:
         mechanism: Mechanism | None = vars(self)["_mechanism"]
         if mechanism is None:
             raise InvalidValue("points", "...", "only a Run that `simulate` made knows its mechanism")
-        ends = [part.end for part in mechanism.parts]
+        ends = [part.end for part in mechanism.parts if mechanism.has_bodies]
         shape = *self.kinetic.shape, len(ends), 2
         self._check_fits("points", 2 * len(ends))
         points = np.empty((len(self.t), self._members, len(ends), 2))

@@ -44,14 +44,15 @@ def _numbers(mechanism: Mechanism, results: Mapping[str, Any]) -> Iterator[str]:
     for k, jacobian in enumerate(results["J"], start=1):
         title = f"J{k}, link {k}'s Jacobian: rows x, y, heading"
         yield _block(title, jacobian, [position, position, heading])
-    yield _block("The tip: x, y", results["tip"], "m")
-    yield _block("The tip's Jacobian: rows x, y", results["tip_jacobian"], position)
+    if mechanism.has_bodies:
+        yield _block("The tip: x, y", results["tip"], "m")
+        yield _block("The tip's Jacobian: rows x, y", results["tip_jacobian"], position)
     yield _block("M, the mass matrix", results["M"], inertia)
     yield _block("Eigenvalues of M", results["eigenvalues"], eigenvalue)
-    yield _block("C, with C v = h", results["C"], np.char.add(inertia, "/s"))
+    yield _block(f"C, with {mechanism.formulas.C}", results["C"], np.char.add(inertia, "/s"))
     yield _block("h, centrifugal and Coriolis", results["h"], torque)
     yield _block("g, from the potential", results["g"], torque)
-    yield _block("Friction", results["friction"], torque)
+    yield _block(mechanism.formulas.Q, results["friction"], torque)
     yield _block("Kinetic energy", results["kinetic"], "J")
     yield _block("Potential energy", results["potential"], "J")
     yield _block("Torque at each joint", results["torque"], torque)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import Array
+from physics.custom.system import Custom
 from physics.forces.hand import Hand
 from physics.kinematics import dragged
 from physics.mechanisms.mechanism import Mechanism
@@ -37,3 +38,12 @@ def posed(mechanism: Mechanism, hand: Hand, near: Array, snap: bool, t: float) -
         if after < before:
             q = slid
     return Posed(q, met_wall=True)
+
+
+def posed_rates(mechanism: Mechanism, target: tuple[float, float]) -> Array:
+    """A pose is at rest, unless the stage shows a rate upwards."""
+    v = np.zeros(mechanism.size)
+    for axis in mechanism.path_axes if isinstance(mechanism, Custom) else ():
+        if axis.variable.is_rate:
+            v[axis.variable.coordinate] = axis.middle + target[1] / axis.y
+    return v

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from app.run.build import build_dynamics
 from app.run.motors import JointTwist, MotorState, Point, aimed, handle_of, same_path
-from app.run.posing import posed
+from app.run.posing import posed, posed_rates
 from app.run.readings import LeadEnergies, motor_reader
 from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
@@ -153,8 +153,8 @@ class Simulation:
     def grab(self, part: int, fraction: float) -> None:
         """Gathers the copies, since a spring on each would merge them for good."""
         mechanism = self.scene.mechanism
-        x, y = mechanism.point_on(part, fraction, coordinates(self._rows).T[:1], self._now)[0].tolist()
-        self.hand = Hand.grabbing(mechanism, part, fraction, (x, y))
+        held = mechanism.held_point(part, fraction, self._rows, self._now)
+        self.hand = Hand.grabbing(mechanism, part, fraction, held)
         self._spawn_copies()
 
     def pull(self, target: Point) -> None:
@@ -168,7 +168,7 @@ class Simulation:
                 self.scene.mechanism, self.hand, np.array(self._lead_state.q), snap, self._now
             )
             self.met_wall |= met_wall
-            self.place(q, np.zeros_like(q))
+            self.place(q, posed_rates(self.scene.mechanism, target))
 
     def release(self) -> None:
         self.hand = None

@@ -21,31 +21,37 @@ from physics.mechanisms.description import Parameter
 from physics.mechanisms.links import GRAVITY
 
 KEYS = (
-    "coordinates", "bodies", "potential", "dissipation", "anchors", *TIES, "units", "ranges", "home", "reach",
+    "coordinates", "bodies", "potential", "dissipation", "lagrangian", "forces",
+    "anchors", *TIES, "units", "ranges", "home", "reach",
 )  # fmt: skip
 
 # Units that could mean two things, where nothing says what a parameter measures.
 AMBIGUOUS_UNITS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
+TESLA = "T would be read as tonnes; write a magnetic field as a plain number of teslas"
 
 
 def read_custom(top: Table, warn: Warn) -> Custom:
     table = Table("custom", top.given.get("custom"), KEYS)
-    for key, example in (("coordinates", 'coordinates = ["a"]'), ("bodies", "a [[custom.bodies]] for each")):
-        if key not in table:
-            raise SceneError(table.path(key), f"is missing; a custom system needs [custom], with {example}")
+    needs = "is missing; a custom system needs [custom], with"
+    if "coordinates" not in table:
+        raise SceneError(table.path("coordinates"), f'{needs} coordinates = ["a"]')
+    if "bodies" not in table and "lagrangian" not in table:
+        raise SceneError(table.path("bodies"), f"{needs} a [[custom.bodies]] for each, or with a lagrangian")
     parameters = _named_values("parameters", top.given.get("parameters"))
     given_units = _named_values("custom.units", table.given.get("units")).given
     units = {name: _checked_unit(name, unit) for name, unit in given_units.items()}
     declared = units | {GRAVITY.name: GRAVITY.unit}
     ranges = _named_values("custom.ranges", table.given.get("ranges"))
     coordinates = table.read("coordinates", entries, [])
+    start = _start(top.given.get("start"), coordinates, "qv" if "lagrangian" in table else "q")
     arguments: dict[str, Any] = table.given | {
         "coordinates": coordinates,
         "bodies": table.read("bodies", _bodies, None),
         "parameters": {key: parameters.read(key, _in(declared.get(key)), None) for key in parameters.given},
+        "forces": _named_values("custom.forces", table.given.get("forces")).given,
         "units": units,
         "ranges": {key: ranges.read(key, several(_in(declared.get(key)), 2), None) for key in ranges.given},
-        "home": table.read("home", _home, None) or _start(top.given.get("start"), coordinates),
+        "home": table.read("home", _home, None) or start,
         "reach": table.read("reach", quantity("m"), None),
     }
     try:
@@ -54,6 +60,8 @@ def read_custom(top: Table, warn: Warn) -> Custom:
         raise _refusal(error, table, parameters, arguments["parameters"]) from None
     for each in system.parameters:
         if each.name not in declared:
+            if "lagrangian" in table and re.search(r"[\d\s]T\b", str(parameters.given[each.name])):
+                raise parameters.refusal(each.name, TESLA)
             parameters.read(each.name, _as_inferred(each), None)
             ranges.read(each.name, several(_as_inferred(each), 2), None)
         if each.unit == "rad" and looks_like_degrees(parameters.given[each.name]):
@@ -63,6 +71,8 @@ def read_custom(top: Table, warn: Warn) -> Custom:
             warn(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
     if warn is not ignore and system.repeats_gravity:  # which takes time to find out
         warn(table.refusal("potential", gravity.ADVICE))
+    if warn is not ignore and (jump := system.force_jump):
+        warn(SceneError(table.path(jump.key), jump.reason, jump.formula))
     for name in system.parsed.unused:
         warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
     return system
@@ -152,11 +162,14 @@ def _home(given: object) -> object:
     return [read(each) for each in listed] if all(isinstance(each, list) for each in listed) else read(listed)
 
 
-def _start(given: object, coordinates: list[object]) -> object:
-    """The start's q and v, read before the coordinates' units are known. `read_start` reports any fault."""
+def _start(given: object, coordinates: list[object], deciding: str) -> object:
+    """The start's q and v, if it gives one of the `deciding` letters. `read_start` reports any fault.
+
+    They are read before the coordinates' units are known.
+    """
     size = min(len(coordinates), MOST_COORDINATES)
     with suppress(SceneError):
         table = start_table(given, size, coordinates[:size])
-        if any(key.startswith("q") and key in table for key in table.given):
+        if any(key[0] in deciding and key in table for key in table.given):
             return [table.vector(key, [_in_any_unit] * size, [0.0] * size) for key in "qv"]
     return None

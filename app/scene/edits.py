@@ -82,7 +82,7 @@ def _set_nested(container: object, names: list[str], value: object, key: str, ke
     table = dict(container or {})
     if not keep_case:
         name = matching(name, table) or name
-    holds_user_names = folded(name) in ("anchors", "units", "ranges")
+    holds_user_names = folded(name) in ("anchors", "forces", "units", "ranges")
     table[name] = _set_nested(table.get(name), rest, value, key, keep_case=holds_user_names)
     return table
 

@@ -15,6 +15,7 @@ TEACHING_ORDER = {
         "arm", "arm-horizontal", "reach", "circle", "gather", "telescopic", "telescopic-horizontal",
     ),
     "Other systems": ("triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"),
+    "From a Lagrangian": ("spherical", "hoop", "charge"),
     "For films": ("upright", "grid", "long-exposure"),
 }  # fmt: skip
 HEADINGS = {name: heading for heading, names in TEACHING_ORDER.items() for name in names}

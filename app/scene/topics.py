@@ -26,6 +26,7 @@ TITLE_TOPICS: dict[str, Topics] = {
     "circle": ("control.law", "parameters.g"),
     "gather": ("control.law", "control.k", "control.limit", "control.model_mass", "parameters"),
     **dict.fromkeys(["triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"], ()),
+    **dict.fromkeys(["spherical", "hoop", "charge"], ()),
 }
 DESCRIPTION_TOPICS: dict[str, Topics] = {
     "classic": ("parameters.m", "parameters.l", "parameters.i", "start.q", "start.v"),
@@ -36,6 +37,8 @@ DESCRIPTION_TOPICS: dict[str, Topics] = {
     "reach": ("control.law", "control.limit", "parameters.b"),
     "circle": ("control.law", "control.path", "parameters.g"),
     "kapitza": ("parameters.l", "parameters.A", "parameters.g", "start", "control", "solver"),
+    "hoop": ("parameters.R", "parameters.c", "parameters.g", "control"),
+    "charge": ("parameters.m", "parameters.e", "parameters.k", "control"),
 }
 
 

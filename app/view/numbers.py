@@ -30,6 +30,14 @@ def degrees(angle: float) -> str:
     return fixed(math.degrees(angle), 0) + "°"
 
 
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10 ... times a power of ten that is at least this."""
+    if not (math.isfinite(least) and least > 1e-300):
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
+
+
 def step_text(dt: float) -> str:
     """As 1/240 where it is such a fraction of a second."""
     whole = round(1 / dt)

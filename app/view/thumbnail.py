@@ -41,7 +41,7 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         world.catch_up()
     canvas = Canvas(SIZE)
     camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
-    draw_stage(canvas, replace(camera, size=1.6 * camera.size), world)
+    draw_stage(canvas, replace(camera, size=1.6 * camera.size), world, labels=False)
     return canvas.surface.copy()
 
 

@@ -14,7 +14,6 @@ from app.view.widgets.ui import Widget
 from app.world.bindings import Intent
 from app.world.commands import Move, Pan
 from app.world.motor_commands import Aim
-from physics.arrays import coordinates
 
 Pixel = tuple[float, float]
 Metres = tuple[float, float]
@@ -68,9 +67,8 @@ def body_drag(frame: Frame, grip: Grip, at: Pixel) -> BodyDrag:
     if grid := grid_of(frame.camera, world):
         x, y = grid.pivots[:, grid.nearest(frame.camera.metres(*at))].tolist()
         return CellDrag((-x, -y), grid.shrink)
-    held = world.mechanism.point_on(grip.part, grip.fraction, coordinates(world.lead).T, world.time)
-    x, y = held[0].tolist()
-    return BodyDrag(offset_to((x, y), frame, at))
+    held = world.mechanism.held_point(grip.part, grip.fraction, world.lead, world.time)
+    return BodyDrag(offset_to(held, frame, at))
 
 
 @dataclass

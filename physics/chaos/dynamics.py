@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from math import pi
 from typing import NamedTuple, TypeVar
 
@@ -16,6 +17,7 @@ from physics.integrate.methods import METHODS, RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
+from physics.switches import usual_margin
 
 T = TypeVar("T")
 
@@ -24,6 +26,8 @@ WORK_PER_YIELD = 1_500_000
 
 # Times with no common period, so that a periodic drive cannot hide at all of them.
 PROBE_TIMES = (0.0, 0.0137, 0.731, 9.29, 113.3)
+PROBED_SWITCHES = 8
+LATEST_PROBE = 1e4  # seconds
 
 
 class NotApplicable(ValueError):
@@ -83,13 +87,24 @@ class Dynamics:
         stepper = Stepper(mechanism, RK4, self.forces)
         energies = mechanism.energies(rows)
         work = heat = False
-        for t in PROBE_TIMES:
+        for t in (*PROBE_TIMES, *_between_switches(stepper)):
             after = np.empty_like(rows)
             stepper.step(rows, 1e-6 * self.time_scale(rows), origin=t, out=after)
             work |= bool(after[WORK_ROW].any())
             work |= not np.array_equal(mechanism.energies(rows, t), energies, equal_nan=True)
             heat |= bool(after[HEAT_ROW].any())
         return _EnergyExchange(work, heat)
+
+
+def _between_switches(stepper: Stepper) -> list[float]:
+    """A time after each of the first switches, so that a pulse or a late force cannot hide either."""
+    times = [0.0]
+    while stepper.switches and len(times) <= PROBED_SWITCHES:
+        switch = stepper.switches.first(times[-1] + usual_margin(times[-1]), LATEST_PROBE)
+        if not switch:
+            break
+        times.append(switch.t)
+    return [(a + b) / 2 for a, b in pairwise([*times, times[-1] + 1])][1:]
 
 
 def wrapped(angles: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The rarer functions for Lanes. Each goes to the C library, one lane at a time."""
+"""The rarer functions for Lanes. Most go to the C library, one lane at a time."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numba.core import cgutils
 
 from physics.compiled.intrinsics import Intrinsic
 from physics.compiled.kernel import inline
-from physics.compiled.lanes import VECTOR, WIDTH, Lanes, lanewise, where_below
+from physics.compiled.lanes import VECTOR, WIDTH, Lanes, lanewise, llvm_function, where_below
 
 
 def _from_c(name: str, arity: int = 1) -> Intrinsic:
@@ -35,8 +35,14 @@ tanh = _from_c("tanh")
 exp = _from_c("exp")
 log = _from_c("log")
 power = _from_c("pow", 2)
+floor = lanewise(1, llvm_function("floor"))
 
 
 @inline
 def sign(value: Lanes) -> Lanes:
     return where_below(0.0, value, 1.0, where_below(value, 0.0, -1.0, value))
+
+
+@inline
+def step(value: Lanes) -> Lanes:
+    return where_below(value, 0.0, 0.0, where_below(-1.0, value, 1.0, value))  # a NaN stays

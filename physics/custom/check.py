@@ -16,7 +16,11 @@ SAMPLES = 1024
 SECONDS = 10.0  # over which moving supports are watched
 UNBOUNDED = 6.0  # a system that can go this many times its own size is taken to go on for ever
 
-NOT_FINITE = -1  # a fault that is no one coordinate's
+# The faults that are no one coordinate's.
+INDEFINITE = -1
+NOT_FINITE = -2
+
+NEGATIVE_ENERGY = "some motions would have a negative kinetic energy"
 
 # A row for each coordinate. The last two rows choose distances and times.
 _NOISE = np.random.default_rng(0).uniform(-1, 1, (16, SAMPLES))
@@ -43,6 +47,8 @@ class SystemCheck:
                 raise self._negative(k, "mass")
             if inertia < 0:
                 raise self._negative(k, "inertia")
+        if jump := equations.state_jumps.of_energy(values, self.home):
+            raise InvalidValue(*jump)
 
     @cached_property
     def reach(self) -> float:
@@ -73,19 +79,38 @@ class SystemCheck:
                     break
         return tuple(rods)
 
+    def typical_mass(self, equations: SystemEquations) -> float:
+        """For each body that is only drawn, so that they have about the Lagrangian's inertia at home."""
+        inertia = equations.terms(self._values, *self.home)[2 + 2 * self._size :: self._size + 1].sum()
+        levers = np.square(equations.jacobians(self._values, self.home[0])).sum()
+        return float(inertia / levers) if 1e-30 < levers < np.inf else 1.0
+
     def fault(self, q: Array, v: Array, t: float = 0.0) -> int | None:
-        """The first coordinate that moves no mass of its own here, or NOT_FINITE if the terms are not."""
+        """The first coordinate that moves no mass of its own here, or one of the other faults."""
         terms = self._equations.terms(self._values, q, v, t)
         if not np.isfinite(terms).all():
             return NOT_FINITE
         n = self._size
         mass = terms[2 + 2 * n :].reshape(n, n)
         diagonal = np.abs(mass.diagonal())
+        if self._parsed.lagrangian is not None:
+            sizes = np.sqrt(np.where(diagonal > 0, diagonal, diagonal.max() or 1.0))
+            if np.linalg.eigvalsh(mass / sizes / sizes[:, None])[0] < -SINGULAR:
+                return INDEFINITE
         for k in range(n):
             if abs(mass[0, 0]) <= SINGULAR * diagonal[k]:
                 return k
             mass = mass[1:, 1:] - mass[1:, :1] * (mass[:1, 1:] / mass[0, 0])
         return None
+
+    def reason(self, fault: int) -> str:
+        """Why a pose with this fault is not valid."""
+        if fault == NOT_FINITE:
+            return "a formula or its slope is not finite in this pose"
+        if fault == INDEFINITE:
+            return f"the mass matrix is not positive definite in this pose: {NEGATIVE_ENERGY}"
+        name = self._parsed.definition.coordinates[fault]
+        return f"the mass matrix is singular in this pose, where {name} moves no mass"
 
     def _poses(self, slide: Array | float) -> Array:
         """Home, then poses around it. Half have right angles only, where linkages are stretched out."""
@@ -119,14 +144,15 @@ class SystemCheck:
         if None not in faults:
             k = max(each for each in faults if each is not None)
             if k != NOT_FINITE:
-                raise self._massless(k, poses[faults.index(k)])
+                refusal = self._massless if self._parsed.lagrangian is None else self._unsound_lagrangian
+                raise refusal(k, poses[faults.index(k)])
         elif not given:
             self.home = np.array([poses[faults.index(None)], v])
             return
         fault = self.fault(q, v)
         if fault is None or fault == NOT_FINITE:
             raise self._not_finite()
-        raise InvalidValue("home", q.tolist(), singular_at(self._parsed.definition.coordinates[fault]))
+        raise InvalidValue("home", q.tolist(), self.reason(fault))
 
     def _massless(self, k: int, q: Array) -> InvalidValue:
         name = self._parsed.definition.coordinates[k]
@@ -135,6 +161,18 @@ class SystemCheck:
         else:
             why = "no x, y or angle changes with it"
         return InvalidValue("coordinates", name, f"{name} moves no mass: {why}")
+
+    def _unsound_lagrangian(self, fault: int, q: Array) -> InvalidValue:
+        definition = self._parsed.definition
+        name = definition.coordinates[fault]
+        masses = self._equations.terms(self._values, q, 0 * q)[-(self._size**2) :].reshape(self._size, -1)
+        if fault == INDEFINITE:
+            reason = f"is not positive definite in its rates: {NEGATIVE_ENERGY}; check its signs, as in T - U"
+        elif masses[fault, fault]:
+            reason = f"is singular: the other rates can undo {name}', so {name} is a coordinate too many"
+        else:
+            reason = f"is singular: its term in {name}'^2 is missing or 0, so {name} moves no mass"
+        return InvalidValue("lagrangian", definition.lagrangian, reason)
 
     def _not_finite(self) -> InvalidValue:
         q = self.home[0].tolist()
@@ -153,7 +191,3 @@ class SystemCheck:
             value = float(self._values[definition.parameters.index(formula)])
             return InvalidValue(formula, value, f"the {key} of body {k + 1} cannot be negative")
         return InvalidValue(f"bodies.{k + 1}.{key}", formula, "cannot be negative")
-
-
-def singular_at(name: str) -> str:
-    return f"the mass matrix is singular in this pose, where {name} moves no mass"

@@ -1,6 +1,6 @@
 """What a user writes down, checked for its shape and made hashable. Formulas are still text here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeAlias
@@ -28,11 +28,12 @@ class Body:
     """A mass with its centre at (x, y). With an `angle` it also turns, and has `inertia` about that centre.
 
     `force` (x, y) and `torque` act on it, and so does a drag of `friction` times its velocity.
+    Beside a Lagrangian a body is only drawn, and needs only x and y.
     """
 
-    mass: Formula
-    x: Formula
-    y: Formula
+    mass: Formula = None
+    x: Formula = None
+    y: Formula = None
     _: KW_ONLY
     inertia: Formula = None
     angle: Formula = None
@@ -61,39 +62,70 @@ class Definition(NamedTuple):
     bodies: tuple[Body, ...]
     potential: Formula
     dissipation: Formula
+    lagrangian: Formula
+    forces: tuple[tuple[str, Formula], ...]  # generalised, by the coordinate's name
     anchors: tuple[tuple[str, tuple[Formula, Formula]], ...]
     ties: tuple[tuple[str, tuple[Path, ...]], ...]  # for each of TIES that was given
 
 
 def define(
     coordinates: object, parameters: Collection[str], bodies: object,
-    potential: Formula, dissipation: Formula, anchors: object, ties: Mapping[str, object],
+    potential: Formula, dissipation: Formula, lagrangian: Formula, forces: object,
+    anchors: object, ties: Mapping[str, object],
 ) -> Definition:  # fmt: skip
     listed = _list("coordinates", coordinates, MOST_COORDINATES)
     names = tuple(_name("coordinates", each) for each in listed)
     _check_distinct(names, parameters)
     anchor_table = name_table("anchors", anchors, MOST_ANCHORS)
-    body_list = _list("bodies", bodies, MOST_BODIES)
-    return Definition(
+    only_drawn = lagrangian is not None
+    if bodies is None and not only_drawn:
+        raise InvalidValue("bodies", None, "a custom system needs bodies or a lagrangian")
+    body_list = _list("bodies", () if bodies is None else bodies, MOST_BODIES, 0 if only_drawn else 1)
+    definition = Definition(
         names,
         tuple(parameters),
-        tuple(_body(f"bodies.{k}", body) for k, body in enumerate(body_list, 1)),
+        tuple(_body(f"bodies.{k}", body, only_drawn) for k, body in enumerate(body_list, 1)),
         None if potential is None else _formula("potential", potential),
         None if dissipation is None else _formula("dissipation", dissipation),
+        None if lagrangian is None else _formula("lagrangian", lagrangian),
+        _forces(forces, names),
         tuple((name, _pair(f"anchors.{name}", position)) for name, position in anchor_table.items()),
         tuple((kind, _paths(kind, given)) for kind, given in ties.items() if given is not None),
     )
+    if only_drawn:
+        _check_beside_lagrangian(definition)
+    return definition
 
 
-def name_table(key: str, given: object, most: int) -> dict[str, Any]:
-    """A table whose keys are names or SymPy symbols."""
+def name_table(key: str, given: object, most: int, also: Collection[str] = ()) -> dict[str, Any]:
+    """A table whose keys are names or SymPy symbols, or are among those that it `also` takes."""
     if given is None:
         return {}
     if not isinstance(given, Mapping):
         raise InvalidValue(key, given, "must be a table of names and values")
     if len(given) > most:
         raise InvalidValue(key, f"{len(given)} names", f"there may be at most {most}")
-    return {_name(key, name): value for name, value in given.items()}
+    return {_name(key, name, also): value for name, value in given.items()}
+
+
+def _forces(given: object, coordinates: Sequence[str]) -> tuple[tuple[str, Formula], ...]:
+    listed = name_table("forces", given, MOST_COORDINATES)
+    table = {name: force for name, force in listed.items() if force is not None}
+    for name, force in table.items():
+        if name not in coordinates:
+            reason = f"{name} is not a coordinate; there are {', '.join(coordinates)}"
+            raise InvalidValue(f"forces.{name}", force, reason)
+    return tuple((name, _formula(f"forces.{name}", force)) for name, force in table.items())
+
+
+def _check_beside_lagrangian(definition: Definition) -> None:
+    if definition.potential is not None:
+        reason = "cannot stand beside a lagrangian, which holds all the energies; subtract it there"
+        raise InvalidValue("potential", definition.potential, reason)
+    if not definition.bodies:
+        for key, given in (("anchors", definition.anchors), *definition.ties):
+            if given:
+                raise InvalidValue(key, "...", "are drawn only with bodies; add one, with its x and y")
 
 
 def _check_distinct(coordinates: Sequence[str], parameters: Collection[str]) -> None:
@@ -110,9 +142,9 @@ def _check_distinct(coordinates: Sequence[str], parameters: Collection[str]) -> 
         raise InvalidValue("parameters", "t", is_time)
 
 
-def _name(key: str, given: object) -> str:
+def _name(key: str, given: object, also: Collection[str] = ()) -> str:
     text = _from_sympy(key, given)
-    if not (isinstance(text, str) and is_name(text)):
+    if not (isinstance(text, str) and (is_name(text) or text in also)):
         advice = f"start with a letter, and go on with letters, digits or _, to at most {LONGEST_NAME}"
         raise InvalidValue(key, text, f"is not a name; {advice}")
     return text
@@ -152,7 +184,7 @@ def _pair(key: str, given: object) -> tuple[Formula, Formula]:
     return x, y
 
 
-def _body(key: str, given: object) -> Body:
+def _body(key: str, given: object, only_drawn: bool) -> Body:
     if isinstance(given, Body):
         given = given.given
     if not isinstance(given, Mapping):
@@ -161,18 +193,20 @@ def _body(key: str, given: object) -> Body:
     for field, value in given.items():
         if field not in BODY_KEYS:
             raise InvalidValue(f"{key}.{field}", value, f"a body has only {', '.join(BODY_KEYS)}")
-    for field in ("mass", "x", "y"):
+    for field in ("x", "y") if only_drawn else ("mass", "x", "y"):
         if field not in given:
-            raise InvalidValue(key, given, f"has no {field}; a body needs a mass, x and y")
+            needs = "x and y" if only_drawn else "a mass, x and y"
+            raise InvalidValue(key, given, f"has no {field}; a body needs {needs}")
+    for field in ("force", "torque", "friction"):
+        if only_drawn and field in given:
+            reason = "beside a lagrangian a body is only drawn; give a generalised force under forces"
+            raise InvalidValue(f"{key}.{field}", given[field], reason)
     if "angle" not in given and "torque" in given:
         raise InvalidValue(key, given, "has no angle; a torque needs an angle to turn")
     if "angle" not in given and _formula(f"{key}.inertia", given.get("inertia", 0)) not in (0, "0"):
         raise InvalidValue(key, given, "has no angle; an inertia counts only where an angle turns it")
-    checked: dict[str, Any] = {}
-    for field, value in given.items():
-        read = {"name": _name, "force": _pair}.get(field, _formula)
-        checked[field] = read(f"{key}.{field}", value)
-    return Body(**checked)
+    readers: dict[str, Callable[[str, object], Any]] = {"name": _name, "force": _pair}
+    return Body(**{each: readers.get(each, _formula)(f"{key}.{each}", given[each]) for each in given})
 
 
 def _paths(key: str, given: object) -> tuple[Path, ...]:

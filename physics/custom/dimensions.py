@@ -22,7 +22,7 @@ UNITS = {
     "rad": RAD, "rad/s": RAD - S, "rad/s²": RAD - 2 * S, "Hz": RAD - S - PI,
 }  # fmt: skip
 BODY_DIMENSIONS = {"mass": KG, "inertia": KG + 2 * M, "x": M, "y": M, "angle": RAD}
-SAME_DIMENSION = ("sum", "minus", "abs", "min", "max")  # whose operands have the unit of the result
+SAME_DIMENSION = ("sum", "minus", "abs", "min", "max", "mod")  # whose operands have the unit of the result
 
 Known = dict[Node, Array]
 

@@ -8,12 +8,15 @@ import numpy as np
 
 from physics.arrays import Array, PerMember, coordinates, rates
 from physics.calling import Routine
+from physics.custom.axes import PathAxes
+from physics.custom.body_motion import BodyMotion
 from physics.custom.definition import Definition
 from physics.custom.generated import GeneratedSource, source_of
+from physics.custom.lagrangian_motion import LagrangianMotion
 from physics.custom.markers import Markers
-from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem
 from physics.custom.source import KernelWriter
+from physics.custom.state_jumps import StateJumps
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.formulas.graph import TooLarge, needed
@@ -31,17 +34,20 @@ COSTS = dict.fromkeys(FROM_C, 3.0)
 class SystemEquations:
     """The Programs give at once, with NumPy, what the kernels give after compiling."""
 
-    def __init__(self, definition: Definition) -> None:
-        self.parsed = ParsedSystem(definition)
+    def __init__(self, definition: Definition, axes: PathAxes = ()) -> None:
+        self.parsed = ParsedSystem(definition, axes)
+        is_typed = definition.lagrangian is not None
         try:
-            motion = Motion(self.parsed)
+            motion = LagrangianMotion(self.parsed) if is_typed else BodyMotion(self.parsed)
             self._writer = KernelWriter(motion)
             markers = Markers.of(motion)
             if self._writer.longest > MOST_OPERATIONS:
                 raise TooLarge
+            self.state_jumps = StateJumps(self.parsed, motion)
+            self.own_accelerations = Program([] if definition.bodies else motion.own_accelerations())
         except TooLarge:
             reason = f"the equations take over {MOST_OPERATIONS:,} operations; use fewer or simpler formulas"
-            raise InvalidValue("bodies", "...", reason) from None
+            raise InvalidValue("lagrangian" if is_typed else "bodies", "...", reason) from None
         self.constants = Program(self._writer.constants)
         self.terms = Program(motion.terms)
         self.written = Program(motion.written)

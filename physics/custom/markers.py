@@ -6,7 +6,8 @@ That is where what is inside a function such as exp or tanh passes through 0, or
 from typing import NamedTuple, Self
 
 from physics.custom.motion import Motion
-from physics.formulas.graph import Value, needed
+from physics.formulas.graph import STEPWISE, Value, needed
+from physics.formulas.guards import edge_of
 from physics.formulas.program import Program
 
 
@@ -19,7 +20,7 @@ class Markers(NamedTuple):
     def of(cls, motion: Motion) -> Self | None:
         poles: list[Value] = []
         arguments: list[Value] = []
-        for value in needed(motion.written):
+        for value in needed(motion.acting):
             if value.kind == "/" and _is_product_of_coordinates(value.operands[1]):
                 poles += [each for each in needed(value.operands[1:]) if each.kind == "q"]
             else:
@@ -40,7 +41,9 @@ def _sharp_arguments(value: Value) -> tuple[Value, ...]:
         return value.operands[1:]
     if value.varies_with == {"t"}:
         return ()
-    if value.kind in ("sign", "abs", "atan2"):
+    if value.kind in STEPWISE:
+        return (edge_of(value),)
+    if value.kind in ("abs", "atan2"):
         return value.operands[:1]
     if value.kind in ("min", "max"):
         return (value.operands[0] - value.operands[1],)

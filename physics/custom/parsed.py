@@ -1,18 +1,25 @@
 """A definition with its formulas parsed and its points numbered.
 
-Points: the origin, the anchors, a point along each turning body's heading, then the bodies.
+Points: the origin, the anchors, a point along each turning body's heading, then the bodies. With no
+bodies, one stands in for the dot on the axes.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from physics.custom.axes import PathAxes, dot_trees
 from physics.custom.definition import MOST_TIES, Body, Definition, Formula
 from physics.errors import InvalidValue
 from physics.formulas.parser import parse
 from physics.formulas.tree import TRIG_FUNCTIONS, ZERO, Node
 
 LONGEST_IN_ALL = 20_000  # characters of all the formulas together
+
+# A Lagrangian need not show what a coordinate is, as where it is cyclic. These names, with any index, do.
+ANGLE_NAME = re.compile(r"(?i)([θϑφϕψαβ]|(var)?(theta|phi)|psi|alpha|beta|angle)(_.*|[\d₀-₉]*)")
+LENGTH_NAME = re.compile(r"(?i)[xyzr](_.*|[\d₀-₉]*)")
 
 
 class Tie(NamedTuple):
@@ -26,15 +33,15 @@ class Tie(NamedTuple):
 class BodyTrees(NamedTuple):
     """What was left out is ZERO."""
 
-    mass: Node
-    inertia: Node
     x: Node
     y: Node
-    angle: Node
-    friction: Node
-    force_x: Node
-    force_y: Node
-    torque: Node
+    mass: Node = ZERO
+    inertia: Node = ZERO
+    angle: Node = ZERO
+    friction: Node = ZERO
+    force_x: Node = ZERO
+    force_y: Node = ZERO
+    torque: Node = ZERO
 
 
 class WrittenFormula(NamedTuple):
@@ -52,7 +59,9 @@ class BareAngle(NamedTuple):
 
 
 class ParsedSystem:
-    def __init__(self, definition: Definition) -> None:
+    """`acting` has those of the `written` formulas that the motion depends on."""
+
+    def __init__(self, definition: Definition, axes: PathAxes = ()) -> None:
         self.definition = definition
         self.size = len(definition.coordinates)
         self.names = {name: Node("q", value=k) for k, name in enumerate(definition.coordinates)}
@@ -63,14 +72,23 @@ class ParsedSystem:
         self.potential = self._tree("potential", definition.potential)
         self.dissipation = self._tree("dissipation", definition.dissipation, rates=True)
         self.anchors = [[self._tree(f"anchors.{key}", each) for each in at] for key, at in definition.anchors]
+        forces = dict(definition.forces)
+        self.forces = [self._tree(f"forces.{q}", forces.get(q), rates=True) for q in definition.coordinates]
+        self.lagrangian: Node | None = None
+        self.acting = self.written
+        if definition.lagrangian is not None:
+            self.lagrangian = self._tree("lagrangian", definition.lagrangian, rates=True)
+            self.acting = [each for each in self.written if not each.key.startswith(("bodies", "anchors"))]
 
         turning = [k for k, body in enumerate(definition.bodies) if body.angle is not None]
         self.heading_points = {k: 1 + len(self.anchors) + j for j, k in enumerate(turning)}
         self.first_body = 1 + len(self.anchors) + len(turning)
         self.ties = self._ties()
-        self.units = [self._unit(Node("q", value=k)) for k in range(self.size)]
+        self.units = [self._unit(name) for name in definition.coordinates]
+        self.bodies = self.bodies or [BodyTrees(*dot_trees(axes))]
         used = {node for each in self.written for node in each.tree.walk()}
         self.unused = [name for name in definition.parameters if name != "g" and self.names[name] not in used]
+        self.uses_gravity = self.lagrangian is None or self.names["g"] in used
 
     def bare_angles(self) -> Iterator[BareAngle]:
         for key, formula, tree in self.written:
@@ -142,11 +160,17 @@ class ParsedSystem:
                 raise InvalidValue(key, "...", f"at most {MOST_TIES} pairs of points may be joined")
         return tuple(ties)
 
-    def _unit(self, coordinate: Node) -> Literal["rad", "m"]:
+    def _unit(self, name: str) -> Literal["rad", "m"]:
         """An angle is added into a body's angle, or into a sine's or the like, and is not itself x or y."""
+        coordinate = self.names[name]
         positions = [each for body in self.bodies for each in (body.x, body.y)]
-        angles = _trig_arguments(*positions, self.potential) + [body.angle for body in self.bodies]
+        angles = _trig_arguments(*positions, self.potential, self.lagrangian or ZERO)
+        angles += [body.angle for body in self.bodies]
         turns = any(coordinate in _addends(angle) for angle in angles)
+        if self.lagrangian is not None:
+            if ANGLE_NAME.fullmatch(name):
+                return "rad"
+            turns = turns and not LENGTH_NAME.fullmatch(name)
         return "rad" if turns and coordinate not in positions else "m"
 
 

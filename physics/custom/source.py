@@ -11,7 +11,8 @@ from physics.formulas.graph import ARITHMETIC, Value, needed
 
 HEADER = """\
 from physics.calling import HEAT, WORK
-from physics.compiled.functions import acos, asin, atan, atan2, cosh, exp, log, power, sign, sinh, tan, tanh
+from physics.compiled.functions import acos, asin, atan, atan2, cosh, exp, log, power, sinh, tan, tanh
+from physics.compiled.functions import floor, sign, step
 from physics.compiled.lanes import maximum, minimum, splat, sqrt
 from physics.compiled.trig import sincos
 """

@@ -1,37 +1,45 @@
-"""Custom: a Mechanism made from formulas for where its bodies are."""
+"""Custom: a Mechanism made from formulas for where its bodies are, or from its Lagrangian."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from math import pi
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array, Indices, PerMember, coordinates, has_variants, rates
-from physics.checks import real_numbers
 from physics.compiled.kernel import Kernel
 from physics.custom import gravity
-from physics.custom.check import NOT_FINITE, SystemCheck, singular_at
-from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, Body, Formula, define, name_table
+from physics.custom.arguments import checked_home, checked_ranges, checked_units, usual_range, with_lists
+from physics.custom.axes import PathAxes, Variable, laid_out, shown_variables
+from physics.custom.axis_ranges import axis_ranges
+from physics.custom.check import SystemCheck
+from physics.custom.definition import MOST_PARAMETERS, Body, Formula, define, name_table
 from physics.custom.dimensions import inferred_units
 from physics.custom.equations import OwnForces, equations_of
 from physics.custom.jumps import after_jump
 from physics.custom.narrow import NarrowFeatures
 from physics.custom.parsed import Tie
+from physics.custom.state_jumps import StateJump
 from physics.custom.variants import numbers_of, switches_of
 from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.force import Force
 from physics.formulas.switch_search import first_switch
-from physics.mechanisms.description import LARGEST, Coordinate, Formulas, Parameter, Part, Values
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Values
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
 from physics.switches import Switches
 
 Paths = Sequence[Any] | None
 REACH = Parameter("reach", "reach", "m", 1.0, (0.0, 0.0), "positive")
+FROM_LAGRANGIAN = Formulas(
+    M="∂²L/∂v²",
+    h="d/dt (∂L/∂v) − M dv/dt − ∂L/∂q − g",
+    where=("U = −L at v = 0, and the energy is the Hamiltonian ½ vᵀ M v + U",),
+    C="C v the part of h that is quadratic in v",
+)
 
 
 class Custom(Mechanism):
@@ -39,12 +47,16 @@ class Custom(Mechanism):
 
     Formulas use the `coordinates`, the `parameters` and the time t. Gravity g pulls every body along -y,
     and `potential` is added to that. `dissipation` is Rayleigh's function of the rates, written a'.
+    `forces` gives a generalised force on any coordinate, by its name.
+
+    A `lagrangian` takes the place of the bodies' energies, gravity and the potential. It must be quadratic
+    in the rates. Bodies are then optional, and are only drawn. The energy is the Hamiltonian.
 
     The rest leaves the equations alone. `anchors` names further points, and `rods`, `springs`, `strings`
     and `rails` list paths through points, for drawing. `units` says whether a coordinate is in rad or m,
-    and labels parameters whose unit the formulas leave open; `ranges` are those of their sliders. `home`
-    is a typical q, or (q, v), from which the `reach` is estimated. With `quiet`, there is no
-    PhysicsWarning about what was probably not meant.
+    and labels parameters whose unit the formulas leave open; `ranges` are those of their sliders, and of
+    the axes that stand in for bodies. `home` is a typical q, or (q, v), from which the `reach` is
+    estimated. With `quiet`, there is no PhysicsWarning about what was probably not meant.
     """
 
     name = "custom"
@@ -52,9 +64,10 @@ class Custom(Mechanism):
     formulas = Formulas(h="d/dt (∂T/∂v) − M dv/dt − ∂T/∂q", where=("Jₖ = ∂(xₖ, yₖ, angleₖ)/∂q",))
 
     def __init__(
-        self, coordinates: Sequence[Any], bodies: Sequence[Body | Mapping[str, Any]],
+        self, coordinates: Sequence[Any], bodies: Sequence[Body | Mapping[str, Any]] | None = None,
         parameters: Mapping[Any, float | None] | None = None, *,
         potential: Formula = None, dissipation: Formula = None,
+        lagrangian: Formula = None, forces: Mapping[Any, Formula] | None = None,
         anchors: Mapping[str, Sequence[Formula]] | None = None,
         rods: Paths = None, springs: Paths = None, strings: Paths = None, rails: Paths = None,
         units: Mapping[Any, str] | None = None, ranges: Mapping[Any, Sequence[float]] | None = None,
@@ -63,17 +76,25 @@ class Custom(Mechanism):
         given = name_table("parameters", parameters, MOST_PARAMETERS)
         names = [*(each for each in given if each != "g"), "g"]
         ties = {"rods": rods, "springs": springs, "strings": strings, "rails": rails}
-        self.definition = define(coordinates, names, bodies, potential, dissipation, anchors, ties)
+        self.definition = define(
+            coordinates, names, bodies, potential, dissipation, lagrangian, forces, anchors, ties
+        )
+        self.has_bodies = bool(self.definition.bodies)
+        if lagrangian is not None:
+            self.formulas = FROM_LAGRANGIAN
+        if self.definition.forces:
+            self.formulas = self.formulas._replace(Q="Friction and generalised forces")
         self.system_equations = equations_of(self.definition)
         self.parsed = self.system_equations.parsed
         self.extra_cost = self.system_equations.cost
-        self.point_count = self.parsed.first_body + len(self.definition.bodies)
-        self._units = _checked_units(units, self.definition.coordinates, names)
+        self.point_count = self.parsed.first_body + len(self.parsed.bodies)
+        self._units = checked_units(units, self.definition.coordinates, names)
         self.coordinates = tuple(
             Coordinate(each, each, self._units.get(each, unit))
             for each, unit in zip(self.definition.coordinates, self.parsed.units, strict=True)
         )
-        spans = _checked_ranges(ranges, names)
+        shown = [] if self.has_bodies else shown_variables(self.definition.coordinates)
+        spans = checked_ranges(ranges, names, [each.name for each in shown])
         known = self._units | {each.name: each.unit for each in self.coordinates} | {"g": GRAVITY.unit}
         known |= inferred_units(self.parsed, tuple(known.items()))
         self.parameters = tuple(
@@ -83,8 +104,11 @@ class Custom(Mechanism):
         super().__init__(**given)
         self._numbers = np.array(list(self.values.values()))
         is_angle = [each.is_angle for each in self.coordinates]
-        state = None if home is None else _checked_home(home, self.size)
+        state = None if home is None else checked_home(home, self.size)
         self._check = SystemCheck(self.system_equations, self._numbers, is_angle, state)
+        self.path_axes: PathAxes = ()
+        if shown:
+            self._lay_out_axes(shown, spans)
         self._quiet = quiet
         if not quiet:
             self._warn()
@@ -99,8 +123,11 @@ class Custom(Mechanism):
         definition = self.definition
         home = self._check.home
         spans = {each.name: each.usual for each in self.parameters if each is not GRAVITY}
+        spans |= {each.variable.name: (each.low, each.high) for each in self.path_axes}
         arguments = {
             "coordinates": definition.coordinates,
+            "lagrangian": definition.lagrangian,
+            "forces": dict(definition.forces) or None,
             "potential": definition.potential,
             "dissipation": definition.dissipation,
             **dict(definition.ties),
@@ -109,9 +136,9 @@ class Custom(Mechanism):
             "anchors": dict(definition.anchors) or None,
             "units": self._units or None,
             "ranges": spans or None,
-            "bodies": [body.given for body in definition.bodies],
+            "bodies": [body.given for body in definition.bodies] or None,
         }
-        return {key: _with_lists(value) for key, value in arguments.items() if value is not None}
+        return {key: with_lists(value) for key, value in arguments.items() if value is not None}
 
     def replace(self, /, **changes: float | None) -> Self:
         for name, value in changes.items():
@@ -132,7 +159,7 @@ class Custom(Mechanism):
         q, v = np.broadcast_to(self._check.home[..., None], (2, self.size, len(numbers)))
         is_negative = (self.system_equations.weights(values, q, v) < 0).any(axis=0)
         terms = self.system_equations.terms(values, q, v)
-        is_massless = (terms[2 + 2 * self.size :: self.size + 1] == 0).any(axis=0)
+        is_massless = (terms[2 + 2 * self.size :: self.size + 1] <= 0).any(axis=0)
         return numbers.compress(is_negative | is_massless | ~np.isfinite(terms).all(axis=0))
 
     def _numbers_of(self, rows: Array) -> list[PerMember]:
@@ -145,7 +172,7 @@ class Custom(Mechanism):
 
     @property
     def depends_on_time(self) -> bool:
-        return any(each.tree.uses("t") for each in self.parsed.written)
+        return any(each.tree.uses("t") for each in self.parsed.acting)
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -175,7 +202,7 @@ class Custom(Mechanism):
     @property
     def ties(self) -> tuple[Tie, ...]:
         """Unless any rods, springs or strings are listed, rods are drawn wherever there could be one."""
-        if dict(self.definition.ties).keys() - {"rails"}:
+        if dict(self.definition.ties).keys() - {"rails"} or not self.has_bodies:
             return self.parsed.ties
         return self.parsed.ties + self._check.rods
 
@@ -186,6 +213,8 @@ class Custom(Mechanism):
         masses, _, inertias = self._check.weights.T.tolist()
         if not any(masses):  # flywheels alone still have a size
             masses = inertias
+        if not any(masses):
+            masses = [self._check.typical_mass(self.system_equations)] * len(masses)
         parts = []
         for end, mass in enumerate(masses, self.parsed.first_body):
             start = next((earlier for earlier, later in joined if later == end), end)
@@ -200,7 +229,7 @@ class Custom(Mechanism):
 
     @property
     def reach(self) -> float:
-        return self._reach or self._check.reach
+        return self._reach or (self._check.reach if self.has_bodies else self._axes_reach)
 
     @property
     def hanging(self) -> Array:
@@ -214,9 +243,21 @@ class Custom(Mechanism):
             return False
         return gravity.repeats_gravity(self.parsed, self._numbers, self.hanging, self.scales)
 
+    @property
+    def force_jump(self) -> StateJump | None:
+        """A formula whose step makes a force jump as the state changes, if there is one."""
+        return self.system_equations.state_jumps.of_force(self._numbers, self._check.home)
+
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         columns = self.system_equations.jacobians(self._numbers, q.T, (), t)
         return columns.reshape(self.size, -1, 3, len(q)).transpose(3, 1, 2, 0)
+
+    def point_jacobians(self, q: Array, t: float = 0.0) -> Array:
+        """The dot's are exact, since differences would span the leap where an angle wraps round."""
+        if self.has_bodies:
+            return super().point_jacobians(q, t)
+        dot = self.link_jacobians(q)[:, 0, :2]
+        return np.array([0 * dot, dot])
 
     def check_poses(self, rows: Array, t: float = 0.0) -> None:
         """One pose needs no kernel, so a scene loads before anything is compiled."""
@@ -225,17 +266,31 @@ class Custom(Mechanism):
             return
         q = rows[: self.size, 0]
         fault = self._check.fault(q, np.zeros(self.size), t)
-        if fault == NOT_FINITE:
-            raise InvalidValue("q", q.tolist(), "a formula or its slope is not finite in this pose")
         if fault is not None:
-            raise InvalidValue("q", q.tolist(), self.why_singular(fault))
+            raise InvalidValue("q", q.tolist(), self._check.reason(fault))
 
     def why_singular(self, k: int) -> str:
-        return singular_at(self.coordinates[k].name)
+        return self._check.reason(k)
+
+    def _lay_out_axes(self, shown: list[Variable], given: Mapping[str, tuple[float, float]]) -> None:
+        """The dot's place depends on the axes, which depend on the motion. So the equations are made anew."""
+        is_angle = [each.is_angle for each in self.coordinates]
+        lengths = [each for each in shown if not (each.is_rate or is_angle[each.coordinate])]
+        ranges = dict.fromkeys(lengths, (-self._reach, self._reach)) if self._reach else {}
+        ranges |= {each: given[each.name] for each in shown if each.name in given}
+        if len(ranges) < len(shown):
+            accelerations = self.system_equations.own_accelerations
+            ranges = axis_ranges(shown, is_angle, accelerations, self._numbers, self._check.home) | ranges
+        self._axes_reach = max(((ranges[each][1] - ranges[each][0]) / 2 for each in lengths), default=1.0)
+        self.path_axes = laid_out({each: ranges[each] for each in shown}, is_angle, self.reach)
+        self.system_equations = equations_of(self.definition, self.path_axes)
+        self.parsed = self.system_equations.parsed
 
     def _warn(self) -> None:
         if self.repeats_gravity:
             warn(f"potential = {self.definition.potential!r}: {gravity.ADVICE}")
+        if jump := self.force_jump:
+            warn(f"{jump.key} = {jump.formula!r}: {jump.reason}")
         warn_of_degrees_in_pose("home", self.hanging, self)
         for each in self.parameters:
             if each.unit == "rad":
@@ -247,7 +302,7 @@ class Custom(Mechanism):
         if name == "g":
             return GRAVITY if span is None else replace(GRAVITY, usual=span)
         number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
-        return Parameter(name, name, unit, number, span or _usual_range(number, unit), "any")
+        return Parameter(name, name, unit, number, span or usual_range(number, unit), "any")
 
     def __reduce__(self) -> tuple[Any, ...]:
         make = partial(type(self), parameters=dict(self.given), quiet=True, **self.arguments)
@@ -257,47 +312,3 @@ class Custom(Mechanism):
         listed = {"parameters": dict(self.given), **self.arguments}
         arguments = ", ".join(f"{key}={value!r}" for key, value in listed.items())
         return f"Custom({arguments})"
-
-
-def _usual_range(value: float, unit: str) -> tuple[float, float]:
-    """Around the value, and clear of 0, where a mass or a length would vanish."""
-    if unit == "rad":
-        return min(-pi, value), max(pi, value)
-    low, high = sorted(float(f"{np.clip(value * factor, -LARGEST, LARGEST):.2g}") for factor in (0.1, 5))
-    return (low, high) if value else (0.0, 1.0)
-
-
-def _checked_units(given: object, coordinates: Sequence[str], parameters: Sequence[str]) -> dict[str, Any]:
-    units = name_table("units", given, MOST_COORDINATES + MOST_PARAMETERS)
-    for name, unit in units.items():
-        if name not in (*coordinates, *parameters):
-            raise InvalidValue(f"units.{name}", unit, f"{name} is neither a coordinate nor a parameter")
-        if name in coordinates and unit not in ("rad", "m"):
-            raise InvalidValue(f"units.{name}", unit, 'a coordinate is in "rad" or "m"')
-        if not (isinstance(unit, str) and unit.isprintable() and len(unit) <= 20):
-            raise InvalidValue(f"units.{name}", unit, 'must be a unit, such as "N/m"')
-    return units
-
-
-def _checked_ranges(given: object, parameters: Sequence[str]) -> dict[str, tuple[float, float]]:
-    ranges = {}
-    for name, span in name_table("ranges", given, MOST_PARAMETERS + 1).items():
-        if name not in parameters:
-            raise InvalidValue(f"ranges.{name}", span, f"{name} is not a parameter")
-        low, high = real_numbers(f"ranges.{name}", span, [(2,)]).tolist()
-        if low >= high:
-            raise InvalidValue(f"ranges.{name}", span, "must go from a lower value to a higher")
-        ranges[name] = low, high
-    return ranges
-
-
-def _checked_home(given: ArrayLike, size: int) -> Array:
-    home = real_numbers("home", given, [(size,), (2, size)])
-    return home if home.ndim == 2 else np.array([home, np.zeros(size)])
-
-
-def _with_lists(value: Any) -> Any:
-    """The same value, with every tuple in it made a list."""
-    if isinstance(value, dict):
-        return {key: _with_lists(each) for key, each in value.items()}
-    return [_with_lists(each) for each in value] if isinstance(value, list | tuple) else value

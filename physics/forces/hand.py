@@ -47,10 +47,19 @@ def _set_coordinate(at: Stage, j: int, q: Lanes, sine: Lanes, cosine: Lanes) -> 
     at.sin[j], at.cos[j] = sine, cosine
 
 
+@inline
+def _slope(behind: Lanes, here: Lanes, ahead: Lanes, leap: float) -> Lanes:
+    """A central difference, unless the point leaps on one side, as a dot does where its angle wraps round."""
+    before, after = here - behind, ahead - here
+    one_sided = lanes.where_below(abs(before), abs(after), before, after) * (1.0 / NUDGE)
+    return lanes.where_below(leap, abs(after - before), one_sided, (ahead - behind) * (0.5 / NUDGE))
+
+
 @force
 def apply_hand(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
     points = scratch(2 * int(s[POINTS]))
     dx, dy = scratch(model.size), scratch(model.size)
+    x, y = _held_point(s, model, at, points)
     vx = vy = splat(0.0)
     for j in range(model.size):
         # The Jacobian, by central differences. Work comes from the same Q, so the energy balances.
@@ -61,9 +70,9 @@ def apply_hand(s: Numbers, model: Model, at: Stage, power: Rows) -> None:
         _set_coordinate(at, j, q - NUDGE, sine - NUDGE * cosine, cosine + NUDGE * sine)
         behind_x, behind_y = _held_point(s, model, at, points)
         _set_coordinate(at, j, q, sine, cosine)
-        dx[j], dy[j] = (ahead_x - behind_x) * (0.5 / NUDGE), (ahead_y - behind_y) * (0.5 / NUDGE)
+        dx[j] = _slope(behind_x, x, ahead_x, s[STRETCH])
+        dy[j] = _slope(behind_y, y, ahead_y, s[STRETCH])
         vx, vy = vx + dx[j] * at.v[j], vy + dy[j] * at.v[j]
-    x, y = _held_point(s, model, at, points)
     gap_x, gap_y = s[TARGET_X] - x, s[TARGET_Y] - y
     stiffness = s[STIFFNESS] / lanes.sqrt(1.0 + (gap_x * gap_x + gap_y * gap_y) / s[STRETCH] ** 2)
     fx, fy = stiffness * gap_x - s[DAMPING] * vx, stiffness * gap_y - s[DAMPING] * vy

@@ -18,7 +18,7 @@ from physics.compiled.lanes import Numbers
 from physics.compiled.memory import skip
 from physics.errors import InvalidValue
 from physics.geometry import Geometry
-from physics.kinematics import REACHED, Elbow, check_elbow, poses_for
+from physics.kinematics import REACHED, Elbow, check_elbow, check_tip, poses_for
 
 # Poses round a circle: those found one from another, and those that the spline passes through.
 WAYPOINTS = 32
@@ -150,6 +150,7 @@ def spline_of(target: Target, mechanism: Geometry) -> Spline:
 
 @lru_cache(maxsize=16)
 def _circle_spline(circle: Circle, mechanism: Geometry) -> Spline:
+    check_tip(mechanism, "centre", circle.centre)
     q, lap = _poses_round(circle, mechanism)
     if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
         raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")

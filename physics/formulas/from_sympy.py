@@ -39,9 +39,41 @@ class _FormulaPrinter(StrPrinter):
             return repr(float(part))
         if part is sp.E:
             return "exp(1)"
+        if isinstance(part, sp.Heaviside):
+            return self._heaviside(*part.args)
+        if isinstance(part, sp.Piecewise):
+            return self._piecewise(part)
         if not isinstance(part, _ARITHMETIC) and type(part).__name__.lower() not in FUNCTIONS:
             raise InvalidValue(self._key, str(self._whole), f"{part} cannot stand in a formula")
         return str(super()._print(part))
+
+    def _heaviside(self, argument: sp.Expr, at_zero: sp.Expr) -> str:
+        return f"(1 - step({self._print(-argument)}))" if at_zero == 0 else f"step({self._print(argument)})"
+
+    def _piecewise(self, piecewise: sp.Piecewise) -> str:
+        *earlier, (last, otherwise) = piecewise.args
+        if otherwise is not sp.true:
+            raise InvalidValue(self._key, str(piecewise), "needs a last piece (value, True)")
+        text = f"({self._print(last)})"
+        for value, condition in reversed(earlier):
+            holds = self._condition(condition)
+            text = f"({holds}*({self._print(value)}) + (1 - {holds})*{text})"
+        return text
+
+    def _condition(self, condition: sp.Basic) -> str:
+        """A factor that is 1 where it holds, and 0 elsewhere."""
+        if isinstance(condition, sp.GreaterThan | sp.LessThan):
+            return f"step({self._print(condition.gts - condition.lts)})"
+        if isinstance(condition, sp.StrictGreaterThan | sp.StrictLessThan):
+            return f"(1 - {self._condition(~condition)})"
+        if isinstance(condition, sp.And):
+            return f"({'*'.join(map(self._condition, condition.args))})"
+        if isinstance(condition, sp.Or):
+            return f"(1 - {'*'.join(f'(1 - {self._condition(each)})' for each in condition.args)})"
+        if isinstance(condition, sp.Not):
+            return f"(1 - {self._condition(condition.args[0])})"
+        reason = "a condition may only compare with <, <=, > or >=, and join with &, | or ~"
+        raise InvalidValue(self._key, str(condition), reason)
 
     def _name(self, symbol: sp.Basic) -> str:
         plain = re.sub(r"[\\{}]", "", symbol.name)

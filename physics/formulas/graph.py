@@ -19,7 +19,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **FUNCTIONS,
     "minus": operator.neg,
     "power": np.power,
+    "floor": np.floor,
 }
+
+STEPWISE = ("sign", "step", "floor")  # level between their jumps
 
 Operand: TypeAlias = "Value | float"
 
@@ -107,6 +110,9 @@ class Value:
         if function in ("sin", "cos"):
             sine, cosine = self._sincos()
             return sine if function == "sin" else cosine
+        if function == "mod":
+            (period,) = others
+            return self - period * self.graph.apply("/", self, period).call("floor")
         return self.graph.apply(function, self, *others)
 
     def _sincos(self) -> tuple["Value", "Value"]:
@@ -222,7 +228,7 @@ def _derivative(f: Value, da: Value, db: Value) -> Value:
         "log": lambda: da / a,
         "sqrt": lambda: da / (f + f),
         "abs": lambda: a.call("sign") * da,
-        "sign": lambda: one - one,
+        **dict.fromkeys(STEPWISE, lambda: one - one),
         "min": lambda: (da + db - (a - b).call("sign") * (da - db)) * 0.5,
         "max": lambda: (da + db + (a - b).call("sign") * (da - db)) * 0.5,
     }

@@ -1,12 +1,13 @@
 """Guards: formulas of the time that change sign wherever another formula jumps or has a corner."""
 
 from collections.abc import Iterable
+from math import pi
 from typing import NamedTuple
 
-from physics.formulas.graph import Value, needed
+from physics.formulas.graph import STEPWISE, Value, needed
 
 # The operations whose result can jump.
-JUMPING = ("sign", "atan2", "tan", "/")
+JUMPING = (*STEPWISE, "atan2", "tan", "/")
 
 # Beside a corner such as that of sqrt(u) at u = 0, the slope is 0 / 0. Stages keep u about this far from 0.
 LEAST_GAP = 1e-11
@@ -30,9 +31,17 @@ def may_jump(values: Iterable[Value]) -> bool:
     return any(each.kind in JUMPING and _guard(each) for each in needed(values))
 
 
+def edge_of(stepwise: Value) -> Value:
+    """What changes sign where one of the STEPWISE operations jumps."""
+    (argument,) = stepwise.operands
+    return (argument * pi).call("sin") if stepwise.kind == "floor" else argument
+
+
 def _guard(value: Value) -> Guard | None:
+    if value.kind in STEPWISE:
+        return _crossing(edge_of(value))
     match value.kind, value.operands:
-        case (("sign" | "abs"), (a,)) | ("atan2", (a, _)) | ("/", (_, a)):
+        case ("abs", (a,)) | ("atan2", (a, _)) | ("/", (_, a)):
             return _crossing(a)
         case (("min" | "max"), (a, b)):
             return _crossing(a - b)

@@ -13,12 +13,14 @@ from physics.compiled.kernel import inline
 # An instruction is an index into this, then the rows of its operands and of its result.
 OPERATION_NAMES = (
     "+", "-", "*", "/", "minus", "power", "min", "max", "atan2", "abs", "cosh", "sin", "cos", "tan", "acos",
-    "asin", "atan", "sinh", "tanh", "exp", "log", "sqrt", "sign",
+    "asin", "atan", "sinh", "tanh", "exp", "log", "sqrt", "sign", "step", "floor",
 )  # fmt: skip
 (
     ADD, SUBTRACT, MULTIPLY, DIVIDE, MINUS, POWER, MIN, MAX, ATAN2, ABS, COSH, SIN, COS, TAN, ACOS,
-    ASIN, ATAN, SINH, TANH, EXP, LOG, SQRT, SIGN,
+    ASIN, ATAN, SINH, TANH, EXP, LOG, SQRT, SIGN, STEP, FLOOR,
 ) = range(len(OPERATION_NAMES))  # fmt: skip
+
+WHOLE = 2.0**52  # every larger number is a whole one
 
 
 @inline
@@ -56,6 +58,10 @@ def _rising(operation: int, x: float) -> float:
         return math.log(max(x, 0.0))
     if operation == SQRT:
         return math.sqrt(max(x, 0.0))
+    if operation == STEP:
+        return 0.0 if x < 0 else 1.0
+    if operation == FLOOR:
+        return float(floor(x)) if abs(x) < WHOLE else x
     return math.copysign(1.0, x) if x else 0.0
 
 

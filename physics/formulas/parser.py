@@ -9,11 +9,11 @@ atom     number ("°" | "deg")? | name "'"? | function "(" sum ("," sum)* ")" | 
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from math import isfinite
 from typing import NoReturn
 
 from physics.errors import InvalidValue
+from physics.formulas.advice import NO_ACCELERATIONS, unknown_function, unknown_name
 from physics.formulas.tokens import Token, tokens_of
 from physics.formulas.tree import FUNCTIONS, Node, constant
 
@@ -21,7 +21,10 @@ LONGEST_FORMULA = 2000  # characters
 DEEPEST = 24  # brackets, powers and signs within one another
 LARGEST_EXPONENT = 100  # where a power is raised again, their product counts
 
-OTHER_SPELLINGS = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2"}
+OTHER_SPELLINGS = {
+    "ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2",
+    "heaviside": "step",
+}  # fmt: skip
 BUILT_IN = {"t": Node("t"), "pi": Node("pi"), "π": Node("pi")}
 DEGREE_FACTORS = Node("pi"), Node("reciprocal", (Node("number", value=180.0),))
 
@@ -43,6 +46,7 @@ class _Parser:
         self._key = key
         self._text = text
         self._names = names
+        self._coordinates = [name for name, leaf in names.items() if leaf.kind == "q"]
         self._rates = rates
         self._smooth = smooth
         self._remaining = [*tokens_of(text), Token("end", "", len(text))][::-1]  # the next is last
@@ -115,14 +119,17 @@ class _Parser:
     def _name(self, token: Token) -> Node:
         leaf = self._known(token.text)
         if leaf is None:
-            self._refuse(token, self._unknown(token.text))
+            self._refuse(token, unknown_name(token.text, self._names, self._coordinates))
         prime = self._take("'")
         if not prime:
             return leaf
         if leaf.kind != "q":
             self._refuse(prime, f"only a coordinate has a rate, and {token.text} is not one")
         if not self._rates:
-            self._refuse(token, "a rate may stand only in a force, a torque, a friction or the dissipation")
+            places = "the lagrangian, a force, a torque, a friction or the dissipation"
+            self._refuse(token, f"a rate may stand only in {places}")
+        if self._next.text == "'":
+            self._refuse(token, NO_ACCELERATIONS)
         return leaf._replace(kind="v")
 
     def _call(self, token: Token) -> Node:
@@ -131,7 +138,7 @@ class _Parser:
             if self._known(token.text):
                 advice = f"write {token.text}*(...) to multiply, or {token.text} alone"
             else:
-                advice = f"there are {', '.join(FUNCTIONS)}"
+                advice = unknown_function(token.text, self._coordinates)
             self._refuse(token, f"{token.text} is not a function", advice)
         bracket = self._remaining.pop()
         operands = [self._nested(self._sum)]
@@ -141,6 +148,8 @@ class _Parser:
         if len(operands) != FUNCTIONS[name].nin:
             wanted = "one value" if FUNCTIONS[name].nin == 1 else "two values"
             self._refuse(token, f"{token.text} takes {wanted}")
+        if name == "mod" and constant(operands[1]) == 0:
+            self._refuse(token, "this divides by zero")
         return self._applied(Node(name, tuple(operands)), token)
 
     def _known(self, name: str) -> Node | None:
@@ -149,18 +158,6 @@ class _Parser:
             return self._names[name]
         alike = [leaf for each, leaf in self._names.items() if _normalised(each) == _normalised(name)]
         return alike[0] if len(alike) == 1 else None
-
-    def _unknown(self, name: str) -> str:
-        if name in FUNCTIONS:
-            return f"{name} needs brackets, as in {name}(x) or {name}(x)^2"
-        spellings = {each.lower(): each for each in self._names}
-        close = get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
-        fault = f"{name} is neither a coordinate nor a parameter"
-        if close:
-            return f"{fault} (is {spellings[close[0]]} meant?)"
-        if name == "e":
-            return f"{fault} (is exp(1) meant?)"
-        return fault
 
     def _nested(self, read: Callable[[], Node]) -> Node:
         self._depth += 1
@@ -193,6 +190,12 @@ class _Parser:
             self._refuse(token, "a sign is missing", "write * to multiply, and leave units to the parameters")
         if token.text == ",":
             self._refuse(token, "a comma has no place here", "write decimals with a point")
+        if token.text == "%":
+            self._refuse(token, _meaningless(token), "write mod(x, y) for a remainder")
+        if token.text[0] in "<>≤≥":
+            self._refuse(token, _meaningless(token), "write step(x - y) for 1 where x ≥ y, and 0 elsewhere")
+        if token.text == "=":
+            self._refuse(token, _meaningless(token), "write only what stands to the right of it")
         if token.text == ")":
             self._refuse(token, "a bracket closes that was not opened")
         self._refuse(token, _meaningless(token))
@@ -218,7 +221,7 @@ def _has_corner(node: Node) -> bool:
         return inner.kind in ("sin", "cos")
     if node.kind == "atan":
         return inner.kind == "tan"
-    return node.kind in ("abs", "sign", "min", "max")
+    return node.kind in ("abs", "sign", "min", "max", "step", "mod")
 
 
 def _total_exponent(node: Node) -> float:

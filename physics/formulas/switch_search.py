@@ -127,7 +127,7 @@ class FormulaSwitches:
         if isnan(t):
             raise Runaway(
                 f"after t = {start:.6g} s it cannot be told where a formula of t switches: "
-                "write what is inside its sign, abs, min or max more simply"
+                "write what is inside its step, mod, sign, abs, min or max more simply"
             )
         if t > end:
             return None

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -30,10 +31,26 @@ class Node(NamedTuple):
 
 ZERO = Node("number")
 
-FUNCTIONS: dict[str, np.ufunc] = {
+
+@dataclass(frozen=True)
+class Function:
+    """Stands for a ufunc that NumPy lacks."""
+
+    evaluate: Callable[..., Any]
+    nin: int
+
+    def __call__(self, *operands: Any) -> Any:
+        return self.evaluate(*operands)
+
+
+STEP = Function(lambda x: np.heaviside(x, 1.0), nin=1)
+MOD = Function(lambda x, y: x - y * np.floor(np.divide(x, y)), nin=2)  # rounded as in the kernels
+
+FUNCTIONS: dict[str, np.ufunc | Function] = {
     "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
     "atan2": np.arctan2, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "exp": np.exp, "log": np.log,
     "sqrt": np.sqrt, "abs": np.abs, "sign": np.sign, "min": np.minimum, "max": np.maximum,
+    "step": STEP, "mod": MOD,
 }  # fmt: skip
 TRIG_FUNCTIONS = ("sin", "cos", "tan")
 

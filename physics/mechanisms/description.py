@@ -109,3 +109,5 @@ class Formulas(NamedTuple):
     h: str = "(dM/dt) v − ∂T/∂q"
     g: str = "∂U/∂q"
     where: tuple[str, ...] = ()  # the abbreviations that they use
+    C: str = "C v = h"
+    Q: str = "Friction"  # what its own forces are called

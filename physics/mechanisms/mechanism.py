@@ -51,6 +51,7 @@ class Mechanism(ABC):
     equations: Equations
     point_count: int
     formulas = Formulas()
+    has_bodies = True  # if not, its one point is a dot on axes of the coordinates, and is not in metres
     extra_cost = 0.0  # of a stage, beyond what its size suggests, in stages of a two-link mechanism
     variation: Variation | None = None  # see `physics.mechanisms.variation`
 
@@ -294,6 +295,11 @@ class Mechanism(ABC):
     def point_on(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
         """The point a fraction of the way along a part, for q of shape (poses, coordinates): (poses, 2)."""
         return _along(self.parts[part], fraction, self.points(ensemble_of(q), t)).T
+
+    def held_point(self, part: int, fraction: float, rows: Array, t: float) -> tuple[float, float]:
+        """As `point_on`, for the first of these members. A dot's place may depend on its rate."""
+        x, y = _along(self.parts[part], fraction, self.points(rows[:, :1], t))[:, 0].tolist()
+        return x, y
 
     def point_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """The derivative of `points` at each q: shape (points, poses, 2, coordinates)."""

@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 
 from physics.errors import InvalidValue
+from physics.formulas.tree import MOD, STEP
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.expressions import Expr
 from physics.symbolic.sketch import Sketch
@@ -25,8 +26,9 @@ class Derivation:
         self.positions = [each for body in sketch.bodies for each in body.position]
         self.weights = [each for body in sketch.bodies for each in body.weights]
         self.speeds = self._rates_within_limit(self.positions)
-        self._rates_within_limit([sketch.potential, sketch.dissipation, *self.weights])
+        self._rates_within_limit([sketch.potential, sketch.dissipation, sketch.kinetic, *self.weights])
         self.kinetic = sp.Add(*(w * speed**2 / 2 for w, speed in zip(self.weights, self.speeds, strict=True)))
+        self.kinetic += sketch.kinetic
         self.gravity_potential = sp.Add(
             *(body.weights[0] * sketch.gravity * body.position[1] for body in sketch.bodies)
         )
@@ -56,7 +58,8 @@ class Derivation:
         net = [push - drag * speed for push, drag, speed in zip(applied, drags, self.speeds, strict=True)]
         acting = [k for k, force in enumerate(net) if force]
         return [
-            sp.Add(*(self.jacobian[k, j] * net[k] for k in acting)) - _partial(sketch.dissipation, v)
+            sp.Add(*(self.jacobian[k, j] * net[k] for k in acting), sketch.forces[j])
+            - _partial(sketch.dissipation, v)
             for j, v in enumerate(sketch.v)
         ]
 
@@ -71,7 +74,10 @@ class Derivation:
         noise = np.random.default_rng(0).uniform(0.05, 0.3, (3, mechanism.size))
         rates, offset, nudges = noise * mechanism.scales
         numbers = sketch.values | dict(zip(sketch.v, rates, strict=True)) | {sketch.t: 0.377}
-        functions = [{"sign": np.sign, "abs": abs, "max": max, "min": min}, "mpmath"]
+        functions = [
+            {"sign": np.sign, "abs": abs, "max": max, "min": min, "step": STEP, "mod": MOD},
+            "mpmath",
+        ]
         evaluate = sp.lambdify([*numbers, *sketch.q], kinetic, functions, docstring_limit=0)
         pose = mechanism.hanging + offset
         poses = [pose, *(pose + np.diag(nudges))]

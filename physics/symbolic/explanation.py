@@ -31,13 +31,19 @@ class Explanation:
 
     def steps(self) -> list[Step]:
         worked = self._derivation.worked
+        if self._sketch.lagrangian is not None:
+            return [*self._coordinates(), *self._from_lagrangian(worked)]
         middle = self._worked_through(worked) if worked else self._in_brief()
         return [*self._coordinates(), *self._positions(), *middle, *self._shortened_form()]
 
     def summary(self, most_terms: int) -> list[Heading | Equation]:
         """The results alone, or their general form if they have more terms than this."""
         worked = self._derivation.worked
-        if not worked or sum(map(len, [worked.kinetic, *worked.inertial, *worked.g])) > most_terms:
+        is_short = worked and sum(map(len, [worked.kinetic, *worked.inertial, *worked.g])) <= most_terms
+        if self._sketch.lagrangian is not None:
+            motion = list(self._motion(worked)) if worked and is_short else [_line(LAGRANGE)]
+            return [Heading("Lagrangian"), self._typed_lagrangian(), Heading("Equations of motion"), *motion]
+        if not worked or not is_short:
             energies = [_line(KINETIC), self._general_potential()]
             motion = [_line(each) for each in (STANDARD, *IN_JACOBIANS)]
             return [Heading("Energies"), *energies, Heading("Equations of motion"), *motion]
@@ -58,7 +64,8 @@ class Explanation:
             kinds = [f"the {each.label}" for each in mechanism.coordinates]
         meanings = ((self._math(q), f" is {kind}") for q, kind in zip(sketch.q, kinds, strict=True))
         remarks = (f"{each} " for each in sketch.remarks)
-        yield _sentence(*_listed(meanings), ". ", *remarks, "x points right and y up.")
+        axes = [" ", *remarks, "x points right and y up."] if sketch.bodies else []
+        yield _sentence(*_listed(meanings), ".", *axes)
         values = (
             (self._math(sketch.p[each.name]), _unbroken(f" = {mechanism.values[each.name]:.10g} {each.unit}"))
             for each in mechanism.parameters
@@ -72,9 +79,33 @@ class Explanation:
             terms = as_written(self._derivation.positions[k], factored=False)
             yield self._equation(self._position_name(k), terms)
 
+    def _from_lagrangian(self, worked: WorkedSteps | None) -> Iterator[Step]:
+        yield Heading("Lagrangian")
+        yield self._typed_lagrangian()
+        if not worked:
+            yield Heading("Equations of motion")
+            yield _sentence("Multiplied out, they would fill pages. The Python format has every term of")
+            yield _line(LAGRANGE)
+            return
+        reversed_rates = {v: -v for v in self._sketch.v}
+        quadratic = [term for term in worked.kinetic if term.xreplace(reversed_rates) != -term]
+        yield _sentence("Its terms with no rate are ", Math("−U", "-U"), ":")
+        yield self._equation(U, worked.potential)
+        yield _sentence("The energy is the Hamiltonian, from which any terms with a single rate drop out:")
+        yield self._equation(Math("H", "H"), quadratic + worked.potential)
+        yield from self._to_equations(worked)
+
+    def _typed_lagrangian(self) -> Equation:
+        sketch = self._sketch
+        terms = as_written(sketch.lagrangian, factored=False)
+        return self._equation(L, sorted(terms, key=lambda term: not term.has(*sketch.v)))
+
     def _worked_through(self, worked: WorkedSteps) -> Iterator[Step]:
         yield from self._velocities(worked)
         yield from self._energies(worked)
+        yield from self._to_equations(worked)
+
+    def _to_equations(self, worked: WorkedSteps) -> Iterator[Step]:
         yield from self._partial_derivatives(worked)
         yield from self._generalised_forces()
         for j in range(len(self._sketch.q)):
@@ -153,7 +184,10 @@ class Explanation:
         pieces = ["A force enters through the Jacobian of the point that it acts on: ", rule, "."]
         if self._torques:
             pieces += [" The motor at joint k gives ", Math("τₖ", r"\tau_k"), "."]
-        yield _sentence(*pieces)
+        if self._sketch.bodies:
+            yield _sentence(*pieces)
+        if any(self._sketch.forces):
+            yield _sentence("The generalised forces that were given enter as they stand.")
         if self._sketch.dissipation:
             slope = Math("−∂ℛ/∂q̇", r"-\partial\mathcal{R} / \partial\dot{q}")
             yield _sentence("Friction adds ", slope, ", from the dissipation function:")

@@ -33,9 +33,17 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return base**exponent
 
 
+def _mod_slope(self: Expr, which: int = 1) -> Expr:
+    value, period = self.args
+    return sp.S.One if which == 1 else (self - value) / period
+
+
 _sign = _nonsmooth("sign", lambda a: sp.S.Zero)
+_mod = type("mod", (_nonsmooth("mod", lambda: None),), {"fdiff": _mod_slope})
 NONSMOOTH = {
     "sign": _sign,
+    "step": _nonsmooth("step", lambda a: sp.S.Zero),
+    "mod": _mod,
     "abs": _nonsmooth("abs", _sign),
     "max": _nonsmooth("max", lambda own, other: (1 + _sign(own - other)) / 2),
     "min": _nonsmooth("min", lambda own, other: (1 - _sign(own - other)) / 2),

@@ -66,6 +66,12 @@ class _PythonPrinter(PythonCodePrinter):
     def _print_sign(self, sign: Expr) -> str:
         return f"np.sign({self._print(sign.args[0])})"
 
+    def _print_step(self, step: Expr) -> str:
+        return f"np.heaviside({self._print(step.args[0])}, 1)"
+
+    def _print_mod(self, mod: Expr) -> str:
+        return f"np.mod({', '.join(map(self._print, mod.args))})"
+
 
 def _constant_lines(sketch: Sketch, code: Code) -> Iterator[str]:
     for each in sketch.mechanism.parameters:
@@ -85,13 +91,14 @@ def _term_lines(derivation: Derivation, code: Code) -> Iterator[str]:
     if derivation.worked:
         yield from _array_lines(_worked_arrays(derivation.worked), code)
         return
-    arrays = _jacobian_arrays(derivation)
+    arrays = _jacobian_arrays(derivation) if sketch.bodies else _lagrangian_arrays(derivation)
     shared, reduced = sp.cse(list(arrays.values()), sp.numbered_symbols("x"), order="none")
     for symbol, value in shared:
         yield f"{symbol} = {code(value)}"
     yield from _array_lines(dict(zip(arrays, reduced, strict=True)), code)
-    yield "M = J.T @ (weights[:, None] * J)"
-    yield "h = J.T @ inertial - gained"
+    if sketch.bodies:
+        yield "M = J.T @ (weights[:, None] * J)"
+        yield "h = J.T @ inertial - gained"
 
 
 def _array_lines(arrays: dict[str, Expr], code: Code) -> Iterator[str]:
@@ -124,6 +131,19 @@ def _jacobian_arrays(derivation: Derivation) -> dict[str, Expr]:
         "Q": derivation.forces,
     }
     return {name: sp.Matrix(each) for name, each in arrays.items()}
+
+
+def _lagrangian_arrays(derivation: Derivation) -> dict[str, Expr]:
+    """For a typed Lagrangian that is too long to multiply out."""
+    sketch = derivation.sketch
+    momenta = sp.Matrix([sketch.kinetic.diff(v) for v in sketch.v])
+    changes = momenta.applyfunc(derivation.rate).xreplace(dict.fromkeys(sketch.a, sp.S.Zero))
+    return {
+        "M": momenta.jacobian(sketch.v),
+        "h": changes - sp.Matrix([sketch.kinetic.diff(q) for q in sketch.q]),
+        "g": sp.Matrix([sketch.potential.diff(q) for q in sketch.q]),
+        "Q": sp.Matrix(derivation.forces),
+    }
 
 
 def _in_ascii(text: str) -> str:

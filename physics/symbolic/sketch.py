@@ -43,6 +43,9 @@ class Sketch:
         self.bodies: list[BodyGeometry] = []
         self.potential = ZERO  # beside gravity's
         self.dissipation = ZERO  # Rayleigh's function
+        self.lagrangian: Expr | None = None  # if it was typed; there are then no bodies
+        self.kinetic = ZERO  # beside the bodies': a typed Lagrangian's terms in the rates
+        self.forces: list[Expr] = [ZERO] * mechanism.size  # generalised, as they were typed
         self.joints: list[Expr] = self.q  # each one's own displacement, which its motor drives
         self.abbreviations: dict[Expr, Expr] = {}
         self.remarks: list[str] = []
@@ -134,13 +137,27 @@ def _custom(sketch: Sketch, system: Custom) -> None:
     def read(tree: Node) -> Expr:
         return as_expression(tree, leaves)
 
+    sketch.dissipation = read(system.parsed.dissipation)
+    sketch.forces = [read(each) for each in system.parsed.forces]
+    if system.parsed.lagrangian is not None:
+        sketch.lagrangian = lagrangian = read(system.parsed.lagrangian)
+        sketch.kinetic = _terms_in(sketch.v, lagrangian)
+        sketch.potential = -lagrangian.xreplace(dict.fromkeys(sketch.v, ZERO))
+        return
     for body in system.parsed.bodies:
         weights = read(body.mass), read(body.mass), read(body.inertia)
         position = read(body.x), read(body.y), read(body.angle)
         applied = read(body.force_x), read(body.force_y), read(body.torque)
         sketch.bodies.append(BodyGeometry(weights, position, applied, read(body.friction)))
     sketch.potential = read(system.parsed.potential)
-    sketch.dissipation = read(system.parsed.dissipation)
+
+
+def _terms_in(rates: list[Expr], expression: Expr) -> Expr:
+    """All but its value at rest, with as little multiplied out as may be."""
+    factor, rest = expression.as_independent(*rates, as_Add=False)
+    if rest.is_Add:
+        return factor * sp.Add(*(_terms_in(rates, each) for each in rest.args))
+    return factor * (rest - rest.xreplace(dict.fromkeys(rates, ZERO)))
 
 
 SKETCHES: dict[str, Callable[[Sketch, Any], None]] = {

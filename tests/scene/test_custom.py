@@ -13,7 +13,7 @@ from app.scene.storage import load_scene, save_scene
 from physics.compiled.kernel import never_compiling
 from physics.custom.definition import BODY_KEYS
 
-PRESETS = ("coupled", "elastic", "cart-pole", "kapitza", "atwood")
+PRESETS = ("coupled", "elastic", "cart-pole", "kapitza", "atwood", "spherical", "hoop", "charge")
 SCENE = """
 system = "custom"
 [parameters]

@@ -54,7 +54,21 @@ def against_time(traces: Traces, row: int) -> Figure:
     return page.finished()
 
 
+def coordinates_path(traces: Traces) -> Figure:
+    """The first two coordinates against each other, or a lone one against its rate."""
+    page = FigurePage(traces, "Path of the coordinates", height=5.9)
+    axes = page.figure.add_subplot(xlabel=_label(traces, 0), ylabel=_label(traces, 1))
+    page.draw_members(
+        axes, lambda segment: (segment.values[:, 0], segment.values[:, 1]), width=1, opacity=0.15
+    )
+    if [each.unit for each in traces.coordinates[:2]] == ["m", "m"]:
+        axes.set_aspect("equal", "datalim")
+    return page.finished()
+
+
 def tip_path(traces: Traces) -> Figure:
+    if not len(traces.pose):
+        return coordinates_path(traces)
     page = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", height=5.9)
     axes = page.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     page.draw_members(axes, _tip_curves, width=1, opacity=0.15)

@@ -31,7 +31,7 @@ class Traces:
     coordinates: tuple[Coordinate, ...]
     hanging: tuple[float, ...]
     offsets: tuple[float, ...]  # of the copies, where the scene lists them
-    pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y)
+    pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y), or empty
     joined: bool  # whether the samples are close enough for a line through them to be true
     segments: list[TraceSegment]
 

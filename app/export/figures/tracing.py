@@ -73,7 +73,7 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
         coordinates=mechanism.coordinates,
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
-        pose=points[[[part.start, part.end] for part in mechanism.parts]],
+        pose=points[[[part.start, part.end] for part in mechanism.parts if mechanism.has_bodies]],
         joined=run.seconds > 0 and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
     )

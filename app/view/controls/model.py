@@ -2,6 +2,7 @@
 
 from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
+from physics.custom.system import Custom
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.mechanism import Mechanism
 
@@ -13,7 +14,8 @@ def model_tab(form: Form) -> None:
     mechanism = scene.mechanism
     form.heading("Parameters")
     for parameter in mechanism.parameters:
-        _parameter(form, mechanism, parameter)
+        if parameter.name != "g" or not isinstance(mechanism, Custom) or mechanism.parsed.uses_gravity:
+            _parameter(form, mechanism, parameter)
     form.heading("Start")
     form.pose("start.q", scene.q, "Starting")
     for k, (coordinate, rate) in enumerate(zip(mechanism.coordinates, scene.v, strict=True), start=1):

@@ -11,6 +11,7 @@ from app.view.theme import BODY, Colour
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
+from physics.custom.system import Custom
 
 ROW_HEIGHT = 21.0
 WORRYING = 1e-4  # of the energy scale
@@ -33,6 +34,12 @@ ROWS = {
         "Rel. error",
         "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
     ),
+}
+LAGRANGIAN_ROWS = ROWS | {
+    "kinetic": EnergyRow("Kinetic", "The Lagrangian's terms with two rates"),
+    "potential": EnergyRow("Potential", "Minus the Lagrangian's terms with no rate"),
+    "total": EnergyRow("Total H", "The Hamiltonian: kinetic plus potential"),
+    "work": EnergyRow("Work", "Put in by forces, by any time in the Lagrangian, and by the hand and edits"),
 }
 
 
@@ -77,8 +84,11 @@ def _height(ui: Ui, width: float) -> float:
 def _row(ui: Ui, row: Rect, name: str, number: str) -> Rect:
     """Returns the track for its bar."""
     y = row.centre[1]
-    ui.add(Backdrop(f"energy.{name}", row, tip=ROWS[name].tip))
-    ui.canvas.text(ROWS[name].label, row.x, y, ui.theme.muted, BODY - 1)
+    mechanism = ui.world.mechanism
+    is_typed = isinstance(mechanism, Custom) and mechanism.definition.lagrangian is not None
+    label, tip = (LAGRANGIAN_ROWS if is_typed else ROWS)[name]
+    ui.add(Backdrop(f"energy.{name}", row, tip=tip))
+    ui.canvas.text(label, row.x, y, ui.theme.muted, BODY - 1)
     ui.canvas.text(number, row.right, y, ui.theme.text, BODY - 1, "right")
     track = Rect(row.x + 64, y - 3, row.width - 128, 6)
     ui.canvas.box(track, ui.theme.raised, 3)

@@ -8,7 +8,7 @@ from app.instruments.map import MapInstrument, RankedMap
 from app.run.build import SceneDynamics
 from app.scene.text.writing import short
 from app.view.maps import map_picture, reframed
-from app.view.numbers import fixed, subscripted
+from app.view.numbers import fixed, round_step, subscripted
 from app.view.panels.panel import FILL, Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import SMALL
@@ -26,7 +26,7 @@ from app.view.widgets.chart import (
 )
 from app.view.widgets.colour_bar import colour_bar
 from app.view.widgets.notes import note
-from app.view.widgets.plot import Axis, round_step
+from app.view.widgets.plot import Axis
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent

@@ -11,7 +11,7 @@ from app.run.build import SceneDynamics
 from app.run.segment import Segment
 from app.scene.text.writing import short
 from app.view.maps import PackedPixels, packed
-from app.view.numbers import fixed, in_units, subscripted
+from app.view.numbers import fixed, in_units, round_step, subscripted
 from app.view.palette import distant_shades, palette_named
 from app.view.panels.panel import FILL, Instruments, Panel
 from app.view.rect import Rect
@@ -21,7 +21,7 @@ from app.view.widgets.button import Button
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.chart import Chart, caption, ensemble_button, ring, square_plot
 from app.view.widgets.notes import note
-from app.view.widgets.plot import Axis, Plot, round_step
+from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent, Say

@@ -87,6 +87,9 @@ def _numbers_tab(ui: Ui, room: Rect) -> None:
 
 
 def _jacobians_tab(ui: Ui, room: Rect) -> None:
+    if not ui.world.mechanism.has_bodies:
+        _paragraphs(ui, room, ["This Lagrangian has no bodies, and so no Jacobians."], ui.theme.muted)
+        return
     terms = ForceBalance.of(ui.world.timeline).terms
     table = NumberTable(ui, room)
     link = min(ui.world.joint, len(terms.J) - 1)

@@ -22,6 +22,7 @@ from app.view.theme import Colour, Theme, mix
 from physics.arrays import Array
 from physics.custom.system import Custom
 
+DOT_SHARE = 0.6  # of a bob's radius, for the dot on the axes
 CORNER_SIGNS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)])
 
 
@@ -39,6 +40,8 @@ def place_custom(system: Custom, points: Array, camera: Camera) -> list[PlacedBo
     bodies: list[PlacedBody] = []
     for k, plain in enumerate(place_parts(system, points, camera)):
         body = CustomBody(**vars(plain), system=system, points=placed)
+        if not system.has_bodies:
+            body = replace(body, radius=DOT_SHARE * body.radius)
         ahead = system.parsed.heading_points.get(k)
         if ahead is not None:
             # A block is as long as a uniform bar of its inertia, with about the area of its bob.

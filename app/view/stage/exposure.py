@@ -12,6 +12,10 @@ from app.view.light.light import (
     AMOUNT,
     COLUMNS,
     NO_SHEETS,
+    X0,
+    X1,
+    Y0,
+    Y1,
     Dots,
     Floats,
     Glow,
@@ -24,6 +28,7 @@ from app.view.light.light import (
 from app.view.stage import joining, streaks
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import Shades, member_shades
+from app.view.stage.leaps import leaps
 from app.view.stage.lighting import Lighting
 from app.view.stage.members import MemberRows, member_palette, members_in_line, present_members, tip_points
 from app.view.stage.placing import MarkSet, add_instant, add_points
@@ -89,6 +94,8 @@ class Exposure:
         if self._instants <= self._blur.spans:
             self._start_sharp()
             self.add(world)
+        if self._blur.spans and not world.mechanism.has_bodies:
+            self._cut_leaps(world)
         curve = joining.join_tips(self._tips, self._in_line, self._dots.radius, self._camera.unit)
         glow = self._glow(world.view.bloom, curve)
         dots = self._dots._replace(marks=self._tips_and(curve))
@@ -100,6 +107,13 @@ class Exposure:
         stride = self._lighting.tip_stride(len(members))
         self._in_line = ceil(members_in_line(world) / stride) if len(members) == world.simulation.count else 0
         return MemberRows(rows[:, ::stride], members[::stride])
+
+    def _cut_leaps(self, world: World) -> None:
+        """A dot whose angle has wrapped round was never in between, so it is drawn where it lands."""
+        marks = self._dots.marks
+        starts, ends = marks[:, X0 : Y0 + 1], marks[:, X1 : Y1 + 1]
+        leapt = leaps(world.mechanism, (ends - starts).T, self._camera.scale)
+        starts[leapt] = ends[leapt]
 
     def _tips_and(self, curve: Marks) -> Marks:
         count = len(self._dots.marks)

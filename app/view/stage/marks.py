@@ -27,7 +27,7 @@ def draw_marks(canvas: Canvas, camera: Camera, world: World, labels: bool) -> No
     if not (world.view.ellipse or world.view.arcs or world.view.arrows):
         return
     bodies = member_bodies(camera, world, 0)
-    if world.view.ellipse:
+    if world.view.ellipse and world.mechanism.has_bodies:
         draw_ellipse(canvas, camera, theme, world, bodies[-1].start, bodies[-1].end)
     if world.view.arcs:
         for angle in angles_of(world, bodies):
@@ -46,7 +46,7 @@ def draw_hand(canvas: Canvas, camera: Camera, world: World, labels: bool) -> Non
     target = camera.units(*hand.target)
     canvas.line(held, target, 1.5, theme.accent, 0.8)
     canvas.disc(target, 5, theme.accent, stroke=1.5)
-    if labels and world.view.panels:
+    if labels and world.view.panels and world.mechanism.has_bodies:
         draw_hand_force(canvas, camera, theme, world, held, target)
 
 
@@ -86,7 +86,7 @@ def _draw_arrows(
             _draw_arrow(
                 canvas, camera, body, 70 * velocity / sqrt(gravity * mechanism.reach), "v", theme.nth(3)
             )
-        if "force" in world.view.arrows:
+        if "force" in world.view.arrows and mechanism.has_bodies:
             _draw_arrow(canvas, camera, body, 40 * body.part.mass * acceleration / weight, "F", theme.nth(2))
 
 

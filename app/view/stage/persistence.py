@@ -24,6 +24,7 @@ from app.view.light.light import Layer
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import Shades, member_shades
 from app.view.stage.grid import MOST_CELLS, Grid, cell_members, grid_of
+from app.view.stage.leaps import leaps
 from app.view.stage.members import FEW, member_palette, tip_points
 from app.view.stage.streaks import StreakRaster, Streaks
 from app.world.world import World
@@ -97,6 +98,8 @@ class StreakRun:
             before = self._tips
             if new_twins := tips.shape[2] - before.shape[2]:  # they start beside the lead
                 before = np.concatenate([before, before[..., :1].repeat(new_twins, axis=2)], axis=2)
+            if not mechanism.has_bodies:
+                before = np.where(leaps(mechanism, (tips - before)[0]), tips, before)
             members = simulation.members
             shades = _shades(past, rows, members, solid=world.simulation.count <= FEW)
             self.streaks.add(before, tips, shades, self.time, t, self._cells_of(world, members))

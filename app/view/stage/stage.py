@@ -10,6 +10,7 @@ from app.view.stage.dissolve import dissolve_of
 from app.view.stage.exposure import Exposure, LightBlur
 from app.view.stage.grid import grid_of
 from app.view.stage.grid_exposure import GridExposure
+from app.view.stage.guides import draw_guides
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_hand, draw_marks
 from app.view.stage.persistence import Persistence
@@ -49,7 +50,8 @@ def draw_stage(
 ) -> None:  # fmt: skip
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's.
 
-    Without `labels` the hand has no arrow or numbers, and without the pointer as well it is not drawn at all.
+    Without `labels` any axes have no words, and the hand has no arrow or numbers. Without the pointer as well
+    the hand is not drawn at all.
     """
     canvas = canvas.in_units_of(camera.unit)
     dissolve = dissolve_of(camera, world)
@@ -73,6 +75,8 @@ def draw_stage(
         lighting.drawer(exposure.light(world)._replace(layer=lingering), canvas.packed_pixels)
     else:
         canvas.clear(theme_of(world.view).background)
+    if not grid:
+        draw_guides(canvas, camera, world, labels)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
     if not grid:

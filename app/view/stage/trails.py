@@ -10,6 +10,7 @@ from app.view.canvas import Canvas
 from app.view.palette import SHADES, gilded, palette_on_stage
 from app.view.stage.camera import Camera
 from app.view.stage.grid import cell_members, grid_of
+from app.view.stage.leaps import leaps
 from app.view.stage.members import FEW, solid_tints
 from app.view.stage.solids import member_bodies
 from app.view.theme import Colour, theme_of
@@ -19,6 +20,8 @@ from physics.arrays import Array
 LONGEST_SEGMENT = 9.0  # design units: a trail with a longer one is subdivided
 MOST_SUBDIVISIONS = 3
 MOST_POINTS_TO_SUBDIVIDE = 3000
+
+GAP = np.array([np.nan, np.nan, 0.0])
 
 # The powers of a trail's strength that its width and its opacity follow.
 TAPERING = 1.5
@@ -33,12 +36,22 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         if member == 0 and not world.view.lead:
             continue
-        trail = _smoothed(_trail(grid.camera_of(camera, member) if grid else camera, world, member))
+        trail = _smoothed_trail(grid.camera_of(camera, member) if grid else camera, world, member)
         if solidity < 1:
             _draw(canvas, trail, _colours_along(theme_of(world.view).text), 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
             colours = _colours_along(tint or world.view)
             _draw(canvas, trail, colours, 3.5 if tint else 5.0, solidity)
+
+
+def _smoothed_trail(camera: Camera, world: World, member: int) -> Array:
+    """With a gap wherever an angle wraps round."""
+    trail = _trail(camera, world, member)
+    if world.mechanism.has_bodies:
+        return _smoothed(trail)
+    leapt = leaps(world.mechanism, np.diff(trail[:, :2], axis=0).T, camera.scale / camera.unit)
+    pieces = np.split(trail, np.flatnonzero(leapt) + 1)
+    return np.vstack([rows for piece in pieces for rows in (_smoothed(piece), GAP)])
 
 
 def _trail(camera: Camera, world: World, member: int) -> Array:

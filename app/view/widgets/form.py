@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from app.scene.text.quantities import in_degrees_if_bare
 from app.scene.text.writing import short
-from app.view.numbers import subscripted
+from app.view.numbers import round_step, subscripted
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
 from app.view.widgets.button import choices, key_button
 from app.view.widgets.field import Field
-from app.view.widgets.plot import round_step
 from app.view.widgets.slider import Scale, Slider, steady_scale
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent

@@ -1,13 +1,14 @@
 """Axes with ticks and units, for the live plots."""
 
 from dataclasses import dataclass
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from app.scene.text.writing import short
+from app.view.numbers import round_step
 from app.view.rect import Rect
 from app.view.theme import SMALL, Colour
 from app.view.widgets.ui import Ui
@@ -44,14 +45,6 @@ class Axis:
     def tick_text(self, value: float) -> str:
         text = f"1e{value:.0f}" if self.powers else short(value, 6)
         return text.replace("-", "−")
-
-
-def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10 ... times a power of ten that is at least this."""
-    if not (isfinite(least) and least > 1e-300):
-        return 1.0
-    power = 10.0 ** floor(log10(least))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
 
 
 class Plot:

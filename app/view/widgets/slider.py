@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from math import log, log10, nan
 from typing import Self
 
+from app.view.numbers import round_step
 from app.view.rect import Rect
 from app.view.ui_state import UiState
-from app.view.widgets.plot import round_step
 from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import Intent
 

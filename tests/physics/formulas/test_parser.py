@@ -41,6 +41,7 @@ def values_of(text, derivatives=0):
         "5 - 2 - 1": 2, "2*-3": -6, "--2": 2, "(-2)^3": -8, "1e-3 + .5 + 2.": 2.501, "I*E + lambda": 2.1,
         "a² − 2·θ1": 1.29, "μ × 4": 1, "10⁻² ÷ ½": 0.02, "√4*3": 6, "sin*sin(30°)": 2, "cos(60deg)": 0.5,
         "Sin(π/2) + ln(exp(t))": 2.1, "max(a, 1) + min(a, 1)": 1.7, "atan2(1, -1)": 0.75 * math.pi,
+        "step(0) + 2*step(-a) + 4*Heaviside(a)": 5, "mod(-a, 2)": 1.3, "mod(49 + 0*a, 49) + mod(t, -1)": -0.9,
         "\ta\n+ 1 ": 1.7, "（a＋１）": 1.7, "a^1.5": 0.7**1.5, "θ₁^I": 0.16, "+".join("a" * 1000): 700,
     }.items(),
     ids=lambda each: str(each)[:20],
@@ -61,6 +62,10 @@ def test_formulas_mean_what_they_do_on_paper(text, value):
         "a/(1 - 1)": "divides by zero", "sqrt(-1)": "not a finite, real", "1e999": "not a finite",
         "1e-999": "too small", "a'": "a rate may stand only", "I'": "only a coordinate", "aⁿ": "character 2",
         "9^9^9^9": "exponent", "((a^9)^9)^9": "exponent", "a^(10^3)": "exponent", "1_000": "character 2",
+        "a_dot": "is the rate a' meant?", "adot": "a' meant", "da/dt": "a' meant", "ȧ": "a' meant",
+        "θdot1": "θ₁' meant", "diff(a, t)": "with a prime, as in a'", "a_ddot": "an acceleration",
+        "sgn(a)": "is sign meant?", "H(t)": "is step meant?", "t % 2": "mod(x, y)", "(t > 1)": "step(x - y)",
+        "mod(a, 0)": "divides by zero", "mod": "mod(x, y)",
         "(" * 900 + "a" + ")" * 900: f"more than {DEEPEST} deep", "-" * 1900 + "a": "deep",
         "a^" * 900 + "a": "deep", "a" * (LONGEST_FORMULA + 1): "longer than 2,000",
     }.items(),
@@ -86,6 +91,7 @@ def _combined(inner):
         "^": math.pow,
     }
     plain = {"abs": abs, "min": min, "max": max, "sign": lambda x: float((x > 0) - (x < 0))}
+    plain |= {"step": lambda x: float(x >= 0), "mod": float.__mod__}
 
     def joined(sign, x, y):
         return Formula(f"({x.text}) {sign} ({y.text})", lambda a: signs[sign](x.of_a(a), y.of_a(a)))

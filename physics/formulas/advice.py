@@ -1,0 +1,60 @@
+"""What was probably meant by a name or a function that a formula does not know."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from physics.formulas.tree import FUNCTIONS
+
+# How other programs spell a coordinate's rate. The braces stand for its name.
+RATE_SPELLINGS = ("{}_?(dot|d|prime|p)", "(d|dot|v)_?{}", "d{}_?dt", "{}_t", "{}\u0307")
+ACCELERATION_SPELLINGS = ("{}_?(ddot|dd)", "(dd|ddot)_?{}", "{}\u0308")
+NO_ACCELERATIONS = "an acceleration may not stand in a formula"
+
+FUNCTIONS_MEANT = {
+    "sgn": "sign", "signum": "sign", "h": "step", "u": "step", "theta": "step", "θ": "step",
+    "unitstep": "step", "piecewise": "step", "if": "step", "where": "step", "fmod": "mod", "rem": "mod",
+    "fabs": "abs", "maximum": "max", "minimum": "min",
+}  # fmt: skip
+DERIVATIVES = ("d", "diff", "derivative", "dot")
+
+
+def unknown_name(name: str, names: Collection[str], coordinates: Collection[str]) -> str:
+    if name in FUNCTIONS:
+        return f"{name} needs brackets, as in {_example(name)} or {_example(name)}^2"
+    fault = f"{name} is neither a coordinate nor a parameter"
+    if _coordinate_in(name, ACCELERATION_SPELLINGS, coordinates):
+        return f"{fault}, and {NO_ACCELERATIONS}"
+    if coordinate := _coordinate_in(name, RATE_SPELLINGS, coordinates):
+        return f"{fault} (is the rate {coordinate}' meant?)"
+    spellings = {each.lower(): each for each in names}
+    if close := get_close_matches(name.lower(), spellings, n=1, cutoff=0.7):
+        return f"{fault} (is {spellings[close[0]]} meant?)"
+    return f"{fault} (is exp(1) meant?)" if name == "e" else fault
+
+
+def unknown_function(name: str, coordinates: Collection[str]) -> str:
+    if name.lower() in DERIVATIVES and coordinates:
+        return f"a rate is written with a prime, as in {next(iter(coordinates))}'"
+    listed = f"there are {', '.join(FUNCTIONS)}"
+    meant = FUNCTIONS_MEANT.get(name.lower())
+    return f"is {meant} meant? {listed.capitalize()}" if meant else listed
+
+
+def _example(function: str) -> str:
+    return f"{function}(x, y)" if FUNCTIONS[function].nin == 2 else f"{function}(x)"
+
+
+def _coordinate_in(name: str, spellings: Collection[str], coordinates: Collection[str]) -> str | None:
+    """An index may also follow the whole, as in xdot1 for x1."""
+    written = unicodedata.normalize("NFKD", name)
+    for coordinate in coordinates:
+        whole = unicodedata.normalize("NFKD", coordinate)
+        stem = whole.rstrip("_0123456789")
+        index = whole.removeprefix(stem).lstrip("_")
+        patterns = [each.format(re.escape(whole)) for each in spellings]
+        patterns += [f"{each.format(re.escape(stem))}_?{index}" for each in spellings if index]
+        if any(re.fullmatch(each, written) for each in patterns):
+            return coordinate
+    return None
