@@ -52,10 +52,13 @@ UseGpu = Annotated[
 ]
 
 
-def open_scene(name: str, overrides: Sequence[str] | None) -> "Scene":
+def open_scene(name: str, overrides: Sequence[str] | None, shows_compared: bool = False) -> "Scene":
     from app.scene.storage import load_scene
 
-    return load_scene(name, overrides or (), warn)
+    scene = load_scene(name, overrides or (), warn)
+    if scene.compare and not shows_compared:
+        warn("this command uses only the scene's own run. [[compare]] is for play, render and plot.")
+    return scene
 
 
 @contextmanager

@@ -1,33 +1,31 @@
-"""Exporting a window's run so far: a table, a note on what it holds, and the figures."""
+"""Exporting a window's run so far: tables, its scene, a note on what they hold, and the figures."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
-
-import numpy as np
 
 from app.errors import Failure
 from app.export.figures.traces import Traces, figure_names
 from app.export.figures.tracing import trace
-from app.export.sampling import SampleTimes
 from app.files import PARTIAL, partial_folder, take_name, write_atomically
 from app.jobs import in_subprocess
-from app.run.timeline import Timeline
-from app.scene.caption import title_throughout
-from app.scene.scene import Scene
+from app.run.compared_parts import ComparedParts, compared_parts
+from app.world.snapshot import present_scene
+from app.world.world import World
 from physics.errors import Runaway
-
-SAMPLE_INTERVAL = 0.01  # seconds between the table's samples
-MOST_MEMBERS = 100  # in the table
-MOST_ROWS = 1_000_000  # what a spreadsheet opens; the lead is kept whole even beyond it
 
 
 class Export:
     """The run as it stands when this is made. `write` is safe on any thread."""
 
-    def __init__(self, timeline: Timeline, path: Path, cut_short: Event) -> None:
-        self._run = timeline.up_to_now
+    def __init__(self, world: World, path: Path, cut_short: Event, degrees: bool = False) -> None:
+        self._run = world.timeline.up_to_now
+        self._present = present_scene(world)
+        self._reached_by_compared = [
+            run.timeline.time if run.behind and run.timeline else None for run in world.compared.runs
+        ]
+        self._degrees = degrees
         self._path = path
         self._cut_short = cut_short
         self._folder: Path | None = None
@@ -46,11 +44,11 @@ class Export:
         """Returns the message for the user. The folder has its partial name until it is complete."""
         folder = self._folder = partial_folder(self._path)
         try:
-            self._write_table(folder)
+            self._write_tables(folder)
             self._passes_done = 1
-            traces = trace(self._run, self._note_progress)
+            traces = trace(self._run, self._note_progress, self._compared_parts())
             self._passes_done = 2
-            write_figures_in_subprocess(traces, folder)
+            write_figures_in_subprocess(replace(traces, degrees=self._degrees), folder)
         except (Failure, OSError, Runaway) as error:
             kept = _tidy(folder)
             if self._cut_short.is_set():
@@ -67,32 +65,30 @@ class Export:
     def _note_progress(self, t: float) -> None:
         start = self._run.scene.t
         self._share_of_pass = (t - start) / (self._run.until - start or 1)
+        self._check_wanted(t)
+
+    def _check_wanted(self, t: float) -> None:
         if self._cut_short.is_set():
             raise Failure("it was cut short")
 
-    def _write_table(self, folder: Path) -> None:
-        from app.export.tables import TableSample, save_table
+    def _write_tables(self, folder: Path) -> None:
+        from app.export.run_tables import write_compared_table, write_scenes, write_table
 
         run = self._run
-        times = SampleTimes(run.until, SAMPLE_INTERVAL, run.scene.t)
-        most = min(MOST_MEMBERS, max(1, MOST_ROWS // times.count))
-        states = run.follow(lambda count: np.arange(min(count, most)), times, self._note_progress)
-        scenes: list[Scene] = []
+        lines = write_table(folder, run, self._note_progress)
+        for number, compared in enumerate(self._compared_parts(), 1):
+            lines += write_compared_table(folder / f"compare-{number}.csv", run, compared, self._check_wanted)
+        lines += write_scenes(folder, run, self._present)
+        write_atomically(folder / "about.txt", "".join(f"{line}\n" for line in lines).encode())
 
-        def samples() -> Iterator[TableSample]:
-            for t, simulation in states:
-                scenes.append(simulation.scene)
-                yield TableSample(t, simulation.scene.mechanism, simulation.chosen(t)[:, :most])
-
-        save_table(folder / "run.csv", samples())
-        note = (
-            f"{title_throughout(scenes)}\n\n"
-            f"run.csv holds the run from {run.scene.t:g} to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
-            "in SI units and radians.\n"
-            f"It has at most the first {most} of the members; member 0 is the lead.\n"
-            "Each figure says which members it shows.\n"
-        )
-        write_atomically(folder / "about.txt", note.encode())
+    def _compared_parts(self) -> list[ComparedParts]:
+        """A slow one ends where it had got to, or the export might take hours."""
+        runs = compared_parts(self._run)
+        for run, reached in zip(runs, self._reached_by_compared, strict=True):
+            if reached is not None:
+                parts = run.parts[-1:]
+                run.parts = [replace(part, until=min(part.until, reached)) for part in parts]
+        return runs
 
 
 def write_figures_in_subprocess(traces: Traces, folder: Path) -> None:

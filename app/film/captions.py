@@ -144,7 +144,7 @@ def _speed_text(world: World, speed: float) -> str:
 def _summary(world: World) -> str:
     if world.view.draw == "map":
         return "A start for each pixel"
-    if world.simulation.count > 1:
+    if world.simulation.count > 1 or world.compared.runs:
         return members_text(world)
     balance = EnergyBalance.of(world.timeline)
     unit = in_units(balance.scale, "J")

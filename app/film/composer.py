@@ -20,7 +20,7 @@ from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
 from app.view.maps import angle_picture, patch_seen
 from app.view.stage.camera import Camera
-from app.view.stage.grid import in_grid
+from app.view.stage.grid import has_cells
 from app.view.stage.lighting import LIVE, MOST_LIVE_STREAKS, Lighting
 from app.view.stage.persistence import Persistence
 from app.view.stage.stage import Shutter, draw_stage
@@ -80,8 +80,8 @@ class Composer:
             move(1.0, True)
             self._draw_animated_map(ui, view)
         else:
-            area = margins.uncovered if in_grid(world) else margins.stage
-            camera = Camera.framing(world.mechanism, view, area.scaled(self.canvas.unit))
+            area = margins.uncovered if has_cells(world) else margins.stage
+            camera = Camera.framing(world.compared.widest, view, area.scaled(self.canvas.unit))
             self._draw_stage(camera, world, span, move)
         # They are laid out again, since the world has moved on.
         self._margins(ui, view, speed).draw()

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.run.timeline import Timeline
 from app.scene.scene import Scene
 from app.view.stage.camera import Camera
 from app.view.stage.exposure import MOST_MEMBERS_AS_SHEETS, LightBlur
 from app.view.stage.grid import cell_members, grid_of
 from app.view.stage.members import drawn_as_light
+from app.view.stage.run_cells import run_camera
 from app.view.stage.stage import Instant
 from app.world.world import World
 from physics.arrays import coordinates, rates
@@ -53,7 +55,9 @@ def sharp_instants(move: Move) -> Instants:
 def blurred_instants(camera: Camera, world: World, span: float, move: Move) -> Instants:
     """Evenly spaced over the next `span` simulated seconds."""
     grid = grid_of(camera, world)
-    travel = _furthest_travel(grid.camera_of(camera) if grid else camera, world, span)
+    cell = grid.camera_of(camera) if grid else run_camera(camera, world)
+    timelines = [world.timeline, *(run.timeline for run in world.compared.runs if run.timeline and run.pose)]
+    travel = max(_furthest_travel(cell, each, span) for each in timelines)
     needed = _pieces(travel / MOST_TRAVEL, MOST_INSTANTS)
     if not drawn_as_light(world):
         return Instants(_visit(move, [((k + 1) / needed, True) for k in range(needed)]), LightBlur())
@@ -101,15 +105,16 @@ def _pieces(needed: float, most: int) -> int:
     return ceil(max(1, min(most, needed)))
 
 
-def _furthest_travel(camera: Camera, world: World, span: float) -> float:
+def _furthest_travel(camera: Camera, timeline: Timeline, span: float) -> float:
     """Of any point of the sample, along its path, in design units."""
     probe = min(span, LONGEST_PROBE)
-    rows = world.timeline.sample_rows
+    mechanism = timeline.simulation.scene.mechanism
+    rows = timeline.sample_rows
     moved = rows.copy()
     coordinates(moved)[:] += probe * rates(rows)
-    travel = world.mechanism.points(moved, world.time + probe) - world.mechanism.points(rows, world.time)
+    travel = mechanism.points(moved, timeline.time + probe) - mechanism.points(rows, timeline.time)
     fastest = float(np.hypot(travel[:, 0], travel[:, 1]).max()) / probe
     # A point that is slow now may fall before the shutter closes.
-    g, reach = abs(world.mechanism.g), world.mechanism.reach
+    g, reach = abs(mechanism.g), mechanism.reach
     gained = min(g * span / 2, 2 * sqrt(g * reach))
     return (fastest + gained) * span * camera.scale / camera.unit

@@ -45,7 +45,7 @@ class Renderer:
         self.plan = plan
         self.warn = cache(warn)
         self.replay = Replay(plan.take, IN_PLACE)
-        self.replay_seconds = 0.0  # spent on the sample alone
+        self.replay_seconds = 0.0  # spent on the sample and any compared runs
         self.ensemble_seconds = 0.0  # spent stepping the other members
         self._performed = bool(plan.take.records)  # rather than a bare scene
         self._keeps_checkpoints = keeps_checkpoints and self._performed  # only a performance can rewind
@@ -151,6 +151,10 @@ class Renderer:
         return self._composer.canvas.pixels
 
     def _check_energy(self) -> None:
+        compared = self.replay.world.compared
+        compared.check_energy()
+        for warning in compared.warnings():
+            self.warn(warning)
         if self._energy_went_wrong:
             return
         timeline = self.replay.world.timeline
@@ -162,6 +166,7 @@ class Renderer:
     def _replay_to(self, moment: float, reached: Callable[[float], None] = lambda _: None) -> None:
         began = perf_counter()
         self.replay.go(moment, reached)
+        self.replay.world.compared.follow()
         self.replay_seconds += perf_counter() - began
 
     def _go(self, moment: float, catch_up: bool = True) -> None:

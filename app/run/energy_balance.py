@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from app.run.readings import LeadEnergies
+from app.run.simulation import Simulation
 from app.run.timeline import Timeline
-from physics.arrays import HEAT_ROW, WORK_ROW
+from physics.arrays import HEAT_ROW, WORK_ROW, Array
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,13 @@ class EnergyBalance:
 
     @classmethod
     def of(cls, timeline: Timeline) -> Self:
-        simulation = timeline.simulation
+        return cls.at(timeline.simulation, timeline.sample_rows, timeline.time)
+
+    @classmethod
+    def at(cls, simulation: Simulation, rows: Array, t: float) -> Self:
         mechanism = simulation.scene.mechanism
-        lead = timeline.sample_rows[:, :1]
-        kinetic, potential = LeadEnergies.of(mechanism, lead, timeline.time)
+        lead = rows[:, :1]
+        kinetic, potential = LeadEnergies.of(mechanism, lead, t)
         work, heat = lead[[WORK_ROW, HEAT_ROW], 0].tolist()
         initial = simulation.initial_energies
         error = kinetic + potential - work + heat - (initial.kinetic + initial.potential)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from app.run.outcome import Outcome
 from app.run.simulation import Simulation
 
 
@@ -15,6 +16,7 @@ class Entry(NamedTuple):
     edit: Callable[..., None]  # one of Simulation's methods under "Edits"
     arguments: tuple[object, ...]
     spawned_sample: Simulation | None  # the sample just after the edit, if that spawned the copies
+    outcome: Outcome
 
 
 class Position(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from app.run.outcome import Outcome
 from app.run.playhead import Entry, Playhead, Position
 from app.run.simulation import Choice, Simulation
 from app.scene.scene import Scene
@@ -21,6 +22,14 @@ class ScriptedRun:
     @property
     def seconds(self) -> float:
         return self.until - self.scene.t
+
+    @property
+    def last_outcome(self) -> Outcome:
+        return self.outcome(len(self.script))
+
+    def outcome(self, edits: int) -> Outcome:
+        """After so many of them."""
+        return self.script[edits - 1].outcome if edits else Outcome.at_start(self.scene)
 
     def follow(
         self, choose: Choice, times: Iterable[float], reached: Callable[[float], None] = lambda t: None

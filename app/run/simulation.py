@@ -21,6 +21,7 @@ from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.forces.hand import Hand
 from physics.integrate.energy_watch import Report, StepFault
 from physics.integrate.solver import Solver, sample_of
+from physics.mechanisms.mechanism import Mechanism
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
 
@@ -189,8 +190,9 @@ class Simulation:
         self._rows[:, :1] = lead
         self.solver.watch.forget_balances()
 
-    def kick(self, sign: int) -> None:
-        mechanism = self.scene.mechanism
+    def kick(self, sign: int, like: Mechanism | None = None) -> None:
+        """As hard as suits its own mechanism, or the one given."""
+        mechanism = like or self.scene.mechanism
         frequency = sqrt(abs(mechanism.g) / mechanism.reach)
         push = sign * (max(frequency, 0.3) if frequency else 2.0)
         before = self._energy()

@@ -11,6 +11,7 @@ import numpy as np
 from app.run import history
 from app.run.ensemble import WholeEnsemble
 from app.run.history import History, HistoryRecord
+from app.run.outcome import Outcome
 from app.run.playhead import Checkpoints, Entry, Playhead, Position
 from app.run.recording import Recording, records_of_edit
 from app.run.resumable import Pieces, Resumable
@@ -99,7 +100,10 @@ class Timeline:
         edited = self.simulation.copy()
         edited.edit(t, edit, *arguments)
         edited.start_choosing_step()
-        entry = Entry(t, edit, arguments, edited.copy() if edited.just_spawned else None)
+        done = self.edit_count
+        before = self._script[done - 1].outcome if done else Outcome.at_start(self.simulation.scene)
+        outcome = before.after(edit, done + 1, edited, t)
+        entry = Entry(t, edit, arguments, edited.copy() if edited.just_spawned else None, outcome)
         records = records_of_edit(entry, self.sample_rows, edited)
         self._drop_future()
         self._script.append(entry)

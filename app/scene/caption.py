@@ -93,9 +93,11 @@ def _changed_keys(scene: Scene, basis: SettingValues) -> list[str]:
 
 
 def _is_outdated(scene: Scene, basis: SettingValues, topics: Topics | None) -> bool:
-    """Words whose topics are not known speak of the ensemble only if there was one."""
+    """Words whose topics are not known speak of the ensemble and of compared runs only if there were any."""
     if topics is None:
         topics = MOTION if basis["ensemble.count"] == 1 else EVERYTHING
+        if basis["compare"]:
+            topics += ("compare",)
     return any(key.startswith(("system", *topics)) for key in _changed_keys(scene, basis))
 
 

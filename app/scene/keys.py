@@ -27,7 +27,7 @@ SECTIONS = {
     "playback": Playback,
 }
 TEXT_KEYS = ("title", "description")
-KEYS = ("format", *SYSTEM_KEYS, *TEXT_KEYS, "start", *SECTIONS)
+KEYS = ("format", *SYSTEM_KEYS, *TEXT_KEYS, "start", *SECTIONS, "compare")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ TEACHING_ORDER = {
     "First swings": ("classic", "slow-mode", "fast-mode", "beats", "calm"),
     "Chaos": ("twins", "thousand", "hundred-thousand"),
     "Order and chaos together": ("periodic", "flower", "poincare", "flip-map", "animated-map"),
-    "Rods, friction and a poor solver": ("rods", "friction", "euler"),
+    "Rods, friction and a poor solver": ("rods", "friction", "euler", "methods"),
     "Robot arms": (
         "arm", "arm-horizontal", "reach", "circle", "gather", "telescopic", "telescopic-horizontal",
     ),

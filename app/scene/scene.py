@@ -7,6 +7,7 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
+from app.scene.compare import Comparison, read_compare, write_compare
 from app.scene.control import Control, read_control, write_control
 from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble
@@ -55,6 +56,7 @@ class Scene:
     view: View = field(default_factory=View)
     film: Film = field(default_factory=Film)
     playback: Playback = field(default_factory=Playback)
+    compare: tuple[Comparison, ...] = ()
     # The settings that each text was written for. With none, it holds whatever they are.
     title_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
@@ -88,7 +90,7 @@ class Scene:
             mechanism.definition if isinstance(mechanism, Custom) else (mechanism.name, mechanism.coordinates)
         )
         values = {f"{name}.{key}": value for name, table in tables.items() for key, value in table.items()}
-        return {"system": system, **values}
+        return {"system": system, "compare": self.compare, **values}
 
     def written_for(self, basis: SettingValues, texts: Collection[str] = TEXT_KEYS) -> Self:
         """With its title, its description or both taken to have been written for those settings."""
@@ -131,6 +133,10 @@ class Scene:
             document |= write_mechanism(self.mechanism) if name == "system" else {name: self._written(name)}
         return {name: given for name, given in document.items() if given}
 
+    def write_motion(self) -> Document:
+        """The tables that decide how the lead moves."""
+        return self.write(("system", "start", "solver", "control"))
+
     def read(self, top: Table, names: Iterable[str], warn: Warn = ignore) -> Self:
         """With these top-level keys read from a document in turn, for this scene's mechanism."""
         scene = self
@@ -164,6 +170,8 @@ class Scene:
                 return write_control(self.control, self.q)
             case "film":
                 return write_film(self.film)
+            case "compare" if self.compare:
+                return write_compare(self.compare, self.write_motion())
         return None
 
     def _with_read(self, top: Table, name: str, warn: Warn) -> Self:
@@ -188,4 +196,6 @@ class Scene:
                 return replace(self, film=read_settings(Film, name, given))
             case "playback":
                 return replace(self, playback=read_playback(given, self.t, warn))
+            case "compare":
+                return replace(self, compare=read_compare(given))
         return self

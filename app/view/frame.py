@@ -11,7 +11,7 @@ from app.view.chrome.gallery import GalleryItem, draw_gallery
 from app.view.chrome.help import draw_help
 from app.view.chrome.notices import Status
 from app.view.chrome.tooltip import draw_tooltip
-from app.view.chrome.waiting import draw_waiting
+from app.view.chrome.waiting import below_waiting, draw_waiting
 from app.view.layout import Layout, lay_out
 from app.view.panels.panel import Instruments
 from app.view.stage.camera import Camera
@@ -43,7 +43,10 @@ class Frame:
         if self.animated_map:
             self.camera = self.animated_map.camera
         else:
-            self.camera = Camera.framing(world.mechanism, world.view, self._layout.stage.scaled(unit), unit)
+            stage = self._layout.stage
+            if world.compared.runs:  # their labels stand at the top
+                stage = below_waiting(ui, stage, self._layout.waiting)
+            self.camera = Camera.framing(world.compared.widest, world.view, stage.scaled(unit), unit)
 
     def instruments(self) -> Instruments:
         """Those whose readings it would show."""

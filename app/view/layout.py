@@ -13,7 +13,7 @@ from app.view.panels.catalogue import PANELS
 from app.view.panels.header import BRIEF_HEADER, HEADER
 from app.view.panels.panel import NARROWEST, Panel
 from app.view.rect import Rect
-from app.view.stage.grid import in_grid
+from app.view.stage.grid import has_cells
 from app.view.theme import MARGIN
 from app.view.widgets.card import CARD_GAP
 from app.view.widgets.ui import Ui
@@ -87,7 +87,7 @@ def _beside(ui: Ui, area: Rect, names: list[str]) -> Layout:
         if LARGE.issuperset(stack):
             rect = rect._replace(height=min(rect.height, len(stack) * (width + LARGE_EXTRA)))
         columns.append(Column(ui, rect, stack))
-    if in_grid(ui.world):
+    if has_cells(ui.world):
         return Layout(Rect(room.x, area.y, room.width, area.height), columns, waiting)
     # The stage is centred on the window where that costs no size.
     side = min(room.width, room.height)

@@ -38,12 +38,6 @@ def round_step(least: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
 
 
-def step_text(dt: float) -> str:
-    """As 1/240 where it is such a fraction of a second."""
-    whole = round(1 / dt)
-    return f"1/{whole}" if whole > 1 and abs(whole * dt - 1) < 1e-9 else short(dt)
-
-
 class DisplayUnit(NamedTuple):
     divisor: float
     name: str

@@ -49,6 +49,10 @@ class Theme:
     def nth(self, k: int) -> Colour:
         return self.series[k % len(self.series)]
 
+    def of_run(self, run: int) -> Colour:
+        """In a comparison. Run 0 is the scene's own, and has the accent, which is second in the series."""
+        return self.nth(1 - run if run < 2 else run)
+
 
 @cache
 def theme_named(name: str) -> Theme:

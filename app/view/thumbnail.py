@@ -40,7 +40,7 @@ def thumbnail(scene: Scene) -> pygame.Surface:
         world.timeline.advance(scene.t + SECONDS, every=6)
         world.catch_up()
     canvas = Canvas(SIZE)
-    camera = Camera.framing(scene.mechanism, scene.view, canvas.rect)
+    camera = Camera.framing(world.compared.widest, scene.view, canvas.rect)
     draw_stage(canvas, replace(camera, size=1.6 * camera.size), world, labels=False)
     return canvas.surface.copy()
 

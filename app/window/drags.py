@@ -7,9 +7,11 @@ from math import hypot
 import pygame
 
 from app.view.frame import Frame
+from app.view.stage.camera import Camera
 from app.view.stage.grid import grid_of
 from app.view.stage.grip import Grip
 from app.view.stage.robot_marks import CROSS
+from app.view.stage.run_cells import run_camera, run_grid
 from app.view.widgets.ui import Widget
 from app.world.bindings import Intent
 from app.world.commands import Move, Pan
@@ -25,9 +27,9 @@ def in_design_units(frame: Frame, at: Pixel) -> tuple[float, float]:
     return at[0] / frame.ui.canvas.unit, at[1] / frame.ui.canvas.unit
 
 
-def offset_to(point: Metres, frame: Frame, at: Pixel) -> Metres:
+def offset_to(point: Metres, camera: Camera, at: Pixel) -> Metres:
     """From the pointer to a point that it takes hold of, so that the point does not jump."""
-    x, y = frame.camera.metres(*at)
+    x, y = camera.metres(*at)
     return point[0] - x, point[1] - y
 
 
@@ -64,11 +66,11 @@ class CellDrag(BodyDrag):
 
 def body_drag(frame: Frame, grip: Grip, at: Pixel) -> BodyDrag:
     world = frame.ui.world
-    if grid := grid_of(frame.camera, world):
+    if grid := grid_of(frame.camera, world) or run_grid(frame.camera, world):
         x, y = grid.pivots[:, grid.nearest(frame.camera.metres(*at))].tolist()
         return CellDrag((-x, -y), grid.shrink)
     held = world.mechanism.held_point(grip.part, grip.fraction, world.lead, world.time)
-    return BodyDrag(offset_to(held, frame, at))
+    return BodyDrag(offset_to(held, frame.camera, at))
 
 
 @dataclass
@@ -78,7 +80,7 @@ class TargetDrag(Drag):
     offset: Metres
 
     def to(self, frame: Frame, at: Pixel) -> Intent:
-        camera = frame.camera
+        camera = run_camera(frame.camera, frame.ui.world)
         x, y = camera.metres(*camera.area.inset(2 * CROSS * camera.unit).nearest(*at))
         return Aim(x + self.offset[0], y + self.offset[1])
 
@@ -108,5 +110,5 @@ class StagePan(Drag):
     anchor: Metres  # the point that stays under the pointer
 
     def to(self, frame: Frame, at: Pixel) -> Intent:
-        across, up = offset_to(self.anchor, frame, at)
+        across, up = offset_to(self.anchor, frame.camera, at)
         return Pan(frame.view.centre[0] + across, frame.view.centre[1] + up)

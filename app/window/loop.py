@@ -16,6 +16,7 @@ from app.view.stage.members import drawn_as_light
 from app.view.theme import theme_of
 from app.window.clicker import lesson_hints
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
+from app.window.compared_pace import ComparedPace
 from app.window.compiling import share_compiled
 from app.window.events import Events
 from app.window.kernels import COMPILING, LATER_KERNELS
@@ -37,6 +38,7 @@ class Loop:
         self.events = Events(session)
         self.scheduler = Scheduler()
         self.timings = Timings()
+        self._compared_pace = ComparedPace(session.jobs)
         self._cache = DrawingCache()
         self._caught_up = True
         self.frame = self._new_frame()  # the latest, which events are aimed at
@@ -74,9 +76,12 @@ class Loop:
         held_up = not world.paused and (session.queue.stepping or not self._caught_up)
         ticks = self._run_ticks(self.clock.ticks_to_run(held_up))
         self._caught_up = session.catch_up(FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET)
+        self._compared_pace.keep_up(world.compared, self._work_limit())
+        cost = perf_counter() - began
+        self._compared_pace.catch_up(world.compared)
         if world.paused:
             return
-        self.clock.note_cost(ticks, perf_counter() - began)
+        self.clock.note_cost(ticks, cost)
         if self._caught_up and not session.within_tick:
             session.ensemble_worker.look_ahead(
                 world.timeline.ensemble, world.time_after(self.clock.least_next_ticks)

@@ -10,6 +10,7 @@ from app.view.frame import Frame
 from app.view.stage.grid import in_grid
 from app.view.stage.grip import grip_at
 from app.view.stage.robot_marks import CROSS, target_handle
+from app.view.stage.run_cells import run_camera
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
 from app.window.drags import (
@@ -113,7 +114,9 @@ class Mouse:
             self._drags[pygame.BUTTON_LEFT] = WidgetDrag(widget)
             session.perform(widget.press(state, *in_design_units(frame, at)))
         elif target := self._target_under(frame):
-            self._drags[pygame.BUTTON_LEFT] = TargetDrag(offset_to(target, frame, at))
+            self._drags[pygame.BUTTON_LEFT] = TargetDrag(
+                offset_to(target, run_camera(frame.camera, world), at)
+            )
         elif grip := grip_at(frame.camera, world, *at):
             self._drags[pygame.BUTTON_LEFT] = body_drag(frame, grip, at)
             session.perform(Grab(grip.part, grip.fraction))
@@ -147,7 +150,8 @@ class Mouse:
         target = target_handle(self._session.world)
         if not (target and self.at) or frame.animated_map or in_grid(self._session.world):
             return None
-        distance = dist(np.array(frame.camera.pixels(*target)), self.at)
+        camera = run_camera(frame.camera, self._session.world)
+        distance = dist(np.array(camera.pixels(*target)), self.at)
         return target if distance < 1.8 * CROSS * frame.camera.unit else None
 
     def _widgets_under(self, frame: Frame) -> list[Widget]:

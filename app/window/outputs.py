@@ -122,10 +122,10 @@ class Outputs:
         scene = present_scene(world)
         self._write_fresh(".toml", lambda path: save_scene(scene, path))
 
-    def export(self, world: World) -> None:
+    def export(self, world: World, degrees: bool = False) -> None:
         self._messages.say("Exporting the run so far")
         path = timestamped_path("")
-        export = Export(world.timeline, path, self._jobs.cut_short)
+        export = Export(world, path, self._jobs.cut_short, degrees)
         self._write(export.write, AwaitedOutput(f"the export to {path}", lambda: export.progress))
 
     def capture(self, canvas: Canvas, world: World, seconds: float) -> None:

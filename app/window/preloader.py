@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from app.jobs import Jobs
+from app.run.compared_runs import compared_scenes
 from app.run.resumable import Unfinished, stopping_when
 from app.scene.errors import SceneError, ignore
 from app.scene.scene import Scene
@@ -84,12 +85,15 @@ def _scenes_of(slide: Slide) -> list[Scene]:
 
 
 def _try_scene(scene: Scene) -> None:
-    for kernel in scene.mechanism.kernels:
-        kernel.prepare()
+    for run in (scene, *compared_scenes(scene)):
+        for kernel in run.mechanism.kernels:
+            kernel.prepare()
     if scene.ensemble.count > 2 and not scene.ensemble.offsets:
         scene = scene.edited("ensemble.count", 2)
     with suppress(Unfinished), stopping_when(deadline(FRAME)):
-        World(scene).advance()
+        world = World(scene)
+        world.compared.follow()
+        world.advance()
     if "section" in scene.view.panels:
         watch_blocks.prepare()
     if "equations" in scene.view.panels:

@@ -168,8 +168,8 @@ class Session:
                 self.outputs.screenshot()
             case Action.SAVE:
                 self.outputs.save_scene(self.world)
-            case Action.EXPORT:
-                self.outputs.export(self.world)
+            case Action.EXPORT | Action.EXPORT_IN_DEGREES:
+                self.outputs.export(self.world, degrees=action is Action.EXPORT_IN_DEGREES)
             case Action.FULL_SCREEN:
                 self.display.toggle_full_screen()
             case Action.QUIT:

@@ -9,6 +9,7 @@ from app.scene.panels import LARGE_PANELS
 from app.scene.view import PALETTES, THEMES
 from app.world import commands
 from app.world.commands import Set
+from app.world.compare_commands import Pin, Unpin
 from app.world.motor_commands import ChooseJoint, SwitchMotors, Twist
 from app.world.nouns import counted
 from app.world.world import Command, World
@@ -36,6 +37,7 @@ class Action(Enum):
     SCREENSHOT = auto()
     SAVE = auto()
     EXPORT = auto()
+    EXPORT_IN_DEGREES = auto()
     HELP = auto()
     FOCUS = auto()
     HIDE_PANELS = auto()
@@ -192,6 +194,8 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Shift+Right",), "Forward a second", _seek(1), repeats=True),
         Binding(("K",), "Kick", commands.Kick(1)),
         Binding(("Shift+K",), "Kick the other way", commands.Kick(-1)),
+        Binding(("Y",), "Pin this run, to compare", Pin()),
+        Binding(("Shift+Y",), "Remove the last compared run", Unpin()),
     ),
     "Copies": (
         Binding(("P",), "Add a near twin", commands.Perturb()),
@@ -219,6 +223,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("S",), "Screenshot", Action.SCREENSHOT),
         Binding(("Ctrl+S",), "Save as a scene", Action.SAVE),
         Binding(("Ctrl+E",), "Export CSV and figures", Action.EXPORT),
+        Binding(("Ctrl+Shift+E",), "The same, figures in degrees", Action.EXPORT_IN_DEGREES),
     ),
     "Panels": (
         Binding(("1",), "Controls", toggled("panels", "controls")),

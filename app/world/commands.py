@@ -8,6 +8,7 @@ import numpy as np
 
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
+from app.scene.compared_scenes import check_compared
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.playback import MAX_SPEED, MIN_SPEED
@@ -202,6 +203,8 @@ class Set(Command):
             return self._set_ensemble(world)
         warnings: list[SceneError] = []
         scene = world.scene.edited(self.key, self.value, warnings.append)
+        if section != "view":
+            check_compared(scene)
         moved = scene.q != world.scene.q
         if moved and (energy := energy_in_wall(scene.mechanism, np.array(scene.q), scene.t)):
             reason = f"lies inside a wall of the potential, so the run starts with {energy:.3g} J there"

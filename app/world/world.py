@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from app.run.compared_runs import ComparedRuns
 from app.run.footprint import IN_WINDOW, Footprint
 from app.run.motors import NO_TWIST, Point
 from app.run.simulation import Simulation
@@ -48,6 +49,7 @@ class World:
         self.stop_at: float | None = None
         self.pointer: Point | None = None
         self.open(scene)
+        self._compared = ComparedRuns(self.timeline)
 
     def open(self, scene: Scene) -> None:
         self.timeline = Timeline(scene)
@@ -77,6 +79,13 @@ class World:
     @property
     def simulation(self) -> Simulation:
         return self.timeline.simulation
+
+    @property
+    def compared(self) -> ComparedRuns:
+        """They follow the timeline when they are given time, and nothing else depends on them."""
+        if self._compared.timeline is not self.timeline:
+            self._compared = ComparedRuns(self.timeline)
+        return self._compared
 
     @property
     def mechanism(self) -> Mechanism:
@@ -129,5 +138,6 @@ class World:
             self.fault = str(runaway)
 
     def catch_up(self) -> None:
-        """Bring every member to the present, however long that takes."""
+        """Bring every member and compared run to the present, however long that takes."""
+        self.compared.follow()
         self.timeline.ensemble.catch_up()

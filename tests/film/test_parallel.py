@@ -19,6 +19,7 @@ from app.film.renderer import Renderer
 from app.film.writing import save_film
 from app.scene.storage import load_scene
 from app.world import commands
+from app.world.compare_commands import Pin, Unpin
 from app.world.take.log import Log
 from app.world.take.take import Take, load_take
 from app.world.world import World
@@ -114,6 +115,16 @@ def test_workers_convert_a_transparent_film_with_a_hold_as_one_process_does():
 
 def test_a_take_is_the_same_for_another_number_of_workers(busy_take):
     assert_same_when_shared(busy_take, 5)
+
+
+def test_compared_runs_are_the_same_when_shared(tmp_path):
+    sets = "compare=[{set = {parameters.l2 = 2}}, {set = {solver.dt = 1, start.v1 = 9}}]"
+    script = [
+        100, Pin(), commands.Set("parameters.m2", 3), 100, commands.Seek(0.6), commands.Pause(False), 40,
+        commands.Set("view.layout", "grid"), commands.Grab(1, 1.0), 30, commands.Release(), 60, Unpin(), 20,
+    ]  # fmt: skip
+    scene = load_scene("classic", [sets, "film.panels=angles", "film.shutter=1"])
+    assert_same_when_shared(take_plan(tmp_path, scene, script), 3)
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,19 @@ def test_friction_turns_all_the_energy_into_heat():
     assert np.ptp(run.q[:20, 1]) > 2 * pi > 4 * np.ptp(run.q[60:, 1])  # it flips at first, then only swings
 
 
+@pytest.mark.filterwarnings("ignore:the energy went wrong")
+def test_the_methods_leave_when_the_description_says_and_rk4_keeps_its_energy():
+    times = np.linspace(0, 12, 241)
+    truth = run_of("classic", times, 0, "solver.method=rk8")
+    euler, rk4, rk8 = (
+        run_of("methods", times, 0, f"solver.method={each}") for each in ("euler", "rk4", "rk8")
+    )
+    left = [times[(np.abs(run.q - truth.q).max(axis=1) > 0.1).argmax()] for run in (euler, rk4)]
+    assert np.round(left).tolist() == [1, 10]
+    assert np.abs(rk8.q - truth.q).max() < 1e-6
+    assert np.ptp(rk4.energy) < 1e-4 * 3 * G
+
+
 def test_euler_gains_energy_visibly_and_lasts_five_minutes():
     run = run_of("euler", [0, 20, 300])
     assert run.energy[1] - run.energy[0] > 0.25 * 3 * G

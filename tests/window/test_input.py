@@ -212,7 +212,7 @@ def test_a_command_waits_for_its_kernel_while_the_run_goes_on(desk, monkeypatch)
 
 def test_every_key_is_safe_in_the_middle_of_a_drag(desk):
     d = desk("thousand", size=(400, 300))
-    for key in BY_KEY.keys() - {"F11", "Ctrl+F", "G", "Ctrl+E"}:
+    for key in BY_KEY.keys() - {"F11", "Ctrl+F", "G", "Ctrl+E", "Ctrl+Shift+E"}:
         d.key("Esc")
         d.send(pygame.MOUSEBUTTONDOWN, pos=d.tip, button=1)
         d.key(key)

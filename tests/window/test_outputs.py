@@ -122,7 +122,9 @@ def test_quitting_shows_what_it_waits_for_and_can_be_cut_short(desk, monkeypatch
         d.session.jobs.finish(while_waiting)
     assert f"the export to {STEM}" in shown[0]
     assert any(each.startswith(f"Waiting for the export to {STEM}") for each in d.echoed)
-    cut_short = f"The export to {STEM} was cut short. {STEM}-partial holds about.txt, q1.png, run.csv"
+    cut_short = (
+        f"The export to {STEM} was cut short. {STEM}-partial holds about.txt, q1.png, run.csv, scene.toml"
+    )
     assert cut_short in d.echoed
     assert [child.returncode for child in children] == [1 if sys.platform == "win32" else -9]  # killed
     assert playable_frames(Path(f"{STEM}.mp4")) > 1

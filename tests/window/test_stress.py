@@ -18,7 +18,7 @@ from tests.window.work_meter import MOST_PER_FRAME, WorkMeter
 
 ACTIONS = int(os.environ.get("SWINGLAB_STRESS", 150))
 SIZE = 640, 400
-LEFT_OUT = {"Q", "F11", "Ctrl+F", "G", "Ctrl+E"}
+LEFT_OUT = {"Q", "F11", "Ctrl+F", "G", "Ctrl+E", "Ctrl+Shift+E"}
 KEYS = [*sorted(BY_KEY.keys() - LEFT_OUT), "Esc", "Enter", "Space", "Tab", "PageUp"]
 TEXTS = ["0", "-1", "0.3", "2", "45deg", "pi", "1e99", "1e-99", "auto", "", "é\0", "1; 2", "nan", "5 cm"]
 
@@ -28,7 +28,9 @@ def act(d, dice):
         return dice.uniform(-100, SIZE[0] + 100), dice.uniform(-100, SIZE[1] + 100)
 
     widgets = [each.id for each in d.frame.ui.widgets if each.focusable and each.reachable.height > 5]
-    widgets = [each for each in widgets if not each.endswith((".Q", ".F11", ".G", ".Ctrl+E"))]
+    widgets = [
+        each for each in widgets if not each.endswith((".Q", ".F11", ".G", ".Ctrl+E", ".Ctrl+Shift+E"))
+    ]
     match dice.randrange(8):
         case 0 | 1 | 2:
             d.key("Esc", dice.choice(KEYS))

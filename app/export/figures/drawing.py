@@ -6,17 +6,17 @@ from math import ceil, pi, sqrt
 from pathlib import Path
 
 import numpy as np
-from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from app.export.figures.energy import energy
 from app.export.figures.page import FigurePage
-from app.export.figures.style import INK, MUTED, save_figures, styled
-from app.export.figures.ticks import tick_in_pi
+from app.export.figures.style import MUTED, save_figures, styled
+from app.export.figures.ticks import tick_in_degrees, tick_in_pi
 from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment, figure_names
 from app.files import Replaceable, Saved
 from app.scene.text.quantities import rate_of
 from app.view.numbers import subscripted
-from app.view.theme import theme_named
 from physics.arrays import Array
 
 
@@ -37,6 +37,7 @@ def write_figures(
             yield folder / f"{name}{suffix}", make(traces)
 
     labels = "".join(coordinate.name + coordinate.label for coordinate in traces.coordinates)
+    labels += traces.label + "".join(run.label for run in traces.compared)
     with styled(traces.title + labels):
         return save_figures(figures(), replaceable)
 
@@ -47,10 +48,11 @@ def against_time(traces: Traces, row: int) -> Figure:
     subject = f"rate of the {coordinate.label}" if is_rate else coordinate.label
     page = FigurePage(traces, subject[:1].upper() + subject[1:], height=3.9)
     axes = page.figure.add_subplot(xlabel="t (s)", ylabel=_label(traces, row), xmargin=0)
-    page.draw_members(axes, lambda segment: (segment.t[:, None], segment.values[:, row]), width=1.2)
-    axes.set_xlim(_time_range(traces))
+    scale = _scale(traces, j)
+    page.draw_members(axes, lambda segment: (segment.t[:, None], scale * segment.values[:, row]), width=1.2)
+    axes.set_xlim(traces.time_range)
     if coordinate.is_angle and not is_rate:
-        tick_in_pi(axes.yaxis)
+        _tick_angles(traces, axes.yaxis)
     return page.finished()
 
 
@@ -72,9 +74,12 @@ def tip_path(traces: Traces) -> Figure:
     page = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", height=5.9)
     axes = page.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     page.draw_members(axes, _tip_curves, width=1, opacity=0.15)
-    x, y = traces.pose.T
-    axes.plot(x, y, color="white", linewidth=3.6)
-    axes.plot(x, y, "o-", color=MUTED, linewidth=2, markersize=6, markerfacecolor="white", mew=1.5)
+    for run, colour in page.runs():
+        if run.until == traces.until:
+            x, y = run.pose.T
+            ink = tuple(colour) if traces.compared else MUTED
+            axes.plot(x, y, color="white", linewidth=3.6)
+            axes.plot(x, y, "o-", color=ink, linewidth=2, markersize=6, markerfacecolor="white", mew=1.5)
     axes.set_aspect("equal", "datalim")
     return page.finished()
 
@@ -90,67 +95,31 @@ def phase_portrait(traces: Traces) -> Figure:
         page.draw_members(axes, partial(_phase_curves, traces, j), width=0.8, opacity=0.08)
         if coordinate.is_angle:
             low, high = axes.get_xlim()
-            axes.set_xlim(max(low, traces.hanging[j] - pi), min(high, traces.hanging[j] + pi))
-            tick_in_pi(axes.xaxis)
+            least, most = _scale(traces, j) * (traces.hanging[j] + np.array([-pi, pi]))
+            axes.set_xlim(max(low, least), min(high, most))
+            _tick_angles(traces, axes.xaxis)
         if columns > 2:
             axes.tick_params(labelsize=6)
     return page.finished()
 
 
-def energy(traces: Traces) -> Figure:
-    page = FigurePage(traces, "Energy", height=4.9, lead_only=True)
-    above, below = page.figure.subplots(2, sharex=True, height_ratios=(3, 1))
-    # A NaN after each segment breaks the lines there.
-    t = np.concatenate([np.append(segment.t, np.nan) for segment in traces.segments])
-    energies = [np.vstack([segment.energies, np.full(4, np.nan)]) for segment in traces.segments]
-    kinetic, potential, work, heat = np.concatenate(energies).T
-    blue, orange, purple, green, *_ = np.array(theme_named("light").series) / 255
-    style: dict[str, object] = {"linewidth": 1.1}
-    if not traces.joined:
-        style = {
-            "linestyle": "",
-            "marker": "o",
-            "mew": 0,
-            "ms": 1 if traces.seconds else 5,
-            "rasterized": True,
-        }
-
-    above.plot(t, kinetic, color=blue, label="kinetic", **style)
-    above.plot(t, potential, color=orange, label="potential", **style)
-    if np.nansum(abs(work)):
-        above.plot(t, work, color=green, label="work", **style)
-    if np.nansum(abs(heat)):
-        above.plot(t, heat, color=purple, label="heat", **style)
-    above.plot(t, kinetic + potential, color=INK, label="total", **style)
-    _add_legend(above)
-    above.set_ylabel("energy (J)")
-
-    balance = kinetic + potential - work + heat
-    below.plot(t, balance - balance[0], color=INK, **style)
-    below.set(xlabel="t (s)", ylabel="error (J)", xlim=_time_range(traces))
-    below.set_title("Solver's error: the change in total − work + heat", loc="right", size=8, color=MUTED)
-    page.figure.align_ylabels()
-    return page.finished()
-
-
-def _add_legend(axes: Axes) -> None:
-    """Above the axes, with solid lines even for curves that are drawn as dots."""
-    legend = axes.legend(ncols=5, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
-    for line in legend.get_lines():
-        line.set(linestyle="-", linewidth=2)
-
-
-def _time_range(traces: Traces) -> tuple[float, float]:
-    margin = 0 if traces.seconds else 1
-    return traces.start - margin, traces.until + margin
+def _tick_angles(traces: Traces, axis: Axis) -> None:
+    tick = tick_in_degrees if traces.degrees else tick_in_pi
+    tick(axis)
 
 
 def _label(traces: Traces, row: int) -> str:
     is_rate, j = divmod(row, len(traces.coordinates))
     coordinate = traces.coordinates[j]
+    unit = "°" if traces.degrees and coordinate.is_angle else coordinate.unit
     if is_rate:
-        return f"{subscripted(f'v{j + 1}')} ({rate_of(coordinate.unit)})"
-    return f"{subscripted(coordinate.name)} ({coordinate.unit})"
+        return f"{subscripted(f'v{j + 1}')} ({rate_of(unit)})"
+    return f"{subscripted(coordinate.name)} ({unit})"
+
+
+def _scale(traces: Traces, j: int) -> float:
+    """From a coordinate or its rate to what is shown."""
+    return 180 / pi if traces.degrees and traces.coordinates[j].is_angle else 1.0
 
 
 def _tip_curves(segment: TraceSegment) -> tuple[Array, Array]:
@@ -164,9 +133,8 @@ def _phase_curves(traces: Traces, j: int, segment: TraceSegment) -> tuple[Array,
     if not traces.coordinates[j].is_angle:
         return q, v
     turns = 2 * pi * np.round((q - traces.hanging[j]) / (2 * pi))
-    if not traces.joined:
-        return q - turns, v
-    return _wrapped_curves(q, v, turns)
+    x, y = _wrapped_curves(q, v, turns) if traces.joined else (q - turns, v)
+    return _scale(traces, j) * x, _scale(traces, j) * y
 
 
 def _wrapped_curves(q: Array, v: Array, turns: Array) -> tuple[Array, Array]:

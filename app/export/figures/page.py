@@ -9,12 +9,14 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from app.export.figures.style import INK, MUTED
-from app.export.figures.traces import Traces, TraceSegment
+from app.export.figures.traces import ComparedTraces, Traces, TraceSegment
 from app.scene.text.writing import short
 from app.view.letters import drawable
 from app.view.palette import SHADES, palette_named, shade
+from app.view.theme import theme_named
 from physics.arrays import Array
 
 # In inches.
@@ -26,6 +28,7 @@ FEW_MEMBERS = 8  # up to this many each have their own patch on the colour bar
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
 MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into one area
 MOST_DOTS = 150_000
+KEY_LETTERS = 84  # that fit across the page
 
 Curves = Callable[[TraceSegment], tuple[Array, Array]]  # x and y, each of shape (samples, members)
 
@@ -48,10 +51,18 @@ class FigurePage:
         self._add_heading(subtitle, from_top=0.47, size=8.5, colour=MUTED, weight="normal")
         if self._count > 1 and not self._lead_only:
             self._add_colour_bar()
+        if self._traces.compared:
+            self._add_key()
         return self.figure
 
+    def runs(self) -> list[tuple[Traces, Array]]:
+        """Each part of each compared run, and last the scene's own run, with their colours."""
+        numbered = reversed(list(enumerate(self._traces.compared, 1)))
+        compared = [(part, _run_colour(number)) for number, run in numbered for part in run.parts]
+        return [*compared, (self._traces, self._lead_colour())]
+
     def draw_members(self, axes: Axes, curves: Curves, width: float = 1.0, opacity: float = 0.35) -> None:
-        """Every drawn member, the lead on top. `opacity` is that of one among a thousand."""
+        """Every drawn member and run, the lead on top. `opacity` is that of one among a thousand."""
         for segment in self._traces.segments:
             x, y = np.broadcast_arrays(*curves(segment))
             colours = self._colours(segment)
@@ -66,12 +77,32 @@ class FigurePage:
                 lead_width = width * 0.8
             elif drawn > 1:
                 self._draw(axes, x[:, copies], y[:, copies], colours[copies], width)
-            self._draw(axes, x[:, :1], y[:, :1], self._lead_colour()[None], lead_width)
+            if not self._traces.compared:
+                self._draw(axes, x[:, :1], y[:, :1], self._lead_colour()[None], lead_width)
+        if self._traces.compared:
+            self._draw_runs(axes, curves, width)
+
+    def _draw_runs(self, axes: Axes, curves: Curves, width: float) -> None:
+        for traces, colour in self.runs():
+            for segment in traces.segments:
+                x, y = np.broadcast_arrays(*curves(segment))
+                self._draw(axes, x[:, :1], y[:, :1], colour[None], width, run=traces)
 
     def _lead_colour(self) -> Array:
-        if self._count == 1:
-            return np.array(shade(self._palette, 0), np.float64) / 255
-        return np.full(3, 0.08)
+        if self._count > 1:
+            return np.full(3, 0.08)
+        return (
+            _run_colour(0) if self._traces.compared else np.array(shade(self._palette, 0), np.float64) / 255
+        )
+
+    def _add_key(self) -> None:
+        """Below the axes."""
+        traces = self._traces
+        labels = [traces.label, *(run.label + _ending(run, traces.until) for run in traces.compared)]
+        colours = [self._lead_colour(), *map(_run_colour, range(1, len(labels)))]
+        lines = [Line2D([], [], color=tuple(colour), linewidth=2) for colour in colours]
+        columns = max(1, KEY_LETTERS // (max(map(len, labels)) + 8))
+        self.figure.legend(lines, list(map(drawable, labels)), loc="outside lower center", ncols=columns)
 
     def _colours(self, segment: TraceSegment) -> Array:
         shades = (segment.members / max(1, self._count - 1) * (SHADES - 1)).round().astype(int)
@@ -101,9 +132,13 @@ class FigurePage:
         bar.set_ticks(ticks, labels=labels)
         bar.ax.spines["outline"].set_visible(False)
 
-    def _draw(self, axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float = 1.0) -> None:
+    def _draw(
+        self, axes: Axes, x: Array, y: Array, colours: Array, width: float,
+        alpha: float = 1.0, run: Traces | None = None,
+    ) -> None:  # fmt: skip
+        """Curves of the scene's own run, unless another is given."""
         length = _total_length(x, y)
-        if self._traces.joined and length <= MOST_LENGTH:
+        if (run or self._traces).joined and length <= MOST_LENGTH:
             thinning = min(1, 50 * len(colours) / (length or 1)) ** 0.5  # long, tangled lines are finer
             _draw_lines(axes, x, y, colours, max(0.3, width * thinning), alpha)
         else:
@@ -148,6 +183,20 @@ class FigurePage:
         while (share := share_that_fits()) < 1:
             text = text[: int(len(text) * share) - 1]
             heading.set_text(text.rstrip() + "…")
+
+
+def _run_colour(number: int) -> Array:
+    return np.array(theme_named("light").of_run(number), np.float64) / 255
+
+
+def _ending(run: ComparedTraces, until: float) -> str:
+    """Why a curve ends early, if it does."""
+    if not run.parts:
+        return " (stopped at once)"
+    end = run.parts[-1].until
+    if end == until:
+        return ""
+    return f" (stopped at {end:.3g} s)" if run.stopped else f" (up to {end:.3g} s)"
 
 
 def _draw_lines(axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float) -> None:

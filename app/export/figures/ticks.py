@@ -1,6 +1,6 @@
-"""Ticks at multiples of π, for an axis that shows an angle."""
+"""Ticks at multiples of π or of 90°, for an axis that shows an angle."""
 
-from math import pi
+from math import pi, radians
 
 from matplotlib.axis import Axis
 from matplotlib.ticker import MultipleLocator
@@ -9,12 +9,21 @@ SPACINGS = (1, 2, 4, 8, 20, 40, 100)  # in halves of π
 
 
 def tick_in_pi(axis: Axis) -> None:
-    """An axis keeps its ordinary ticks if its range is narrow, very wide, or far from 0."""
-    low, high = axis.get_view_interval()
-    halves = next((spacing for spacing in SPACINGS if high - low <= 4.5 * pi * spacing), None)
-    if halves and high - low > 1.2 * pi and max(-low, high) < 1e4:
+    if halves := _spacing(*axis.get_view_interval()):
         axis.set_major_locator(MultipleLocator(halves * pi / 2))
         axis.set_major_formatter(lambda angle, _: _label(round(2 * angle / pi)))
+
+
+def tick_in_degrees(axis: Axis) -> None:
+    if halves := _spacing(*map(radians, axis.get_view_interval())):
+        axis.set_major_locator(MultipleLocator(halves * 90))
+
+
+def _spacing(low: float, high: float) -> int | None:
+    """None for a range that is narrow, very wide, or far from 0. Its axis keeps the ordinary ticks."""
+    if high - low <= 1.2 * pi or max(-low, high) >= 1e4:
+        return None
+    return next((spacing for spacing in SPACINGS if high - low <= 4.5 * pi * spacing), None)
 
 
 def _label(halves: int) -> str:

@@ -34,6 +34,9 @@ class Traces:
     pose: Array  # the ends of the lead's parts at the last moment: (parts, 2 ends, x and y), or empty
     joined: bool  # whether the samples are close enough for a line through them to be true
     segments: list[TraceSegment]
+    label: str = ""  # beside compared runs
+    compared: tuple["ComparedTraces", ...] = ()
+    degrees: bool = False  # whether angles are shown in them. The values are always in radians.
 
     @property
     def start(self) -> float:
@@ -48,8 +51,20 @@ class Traces:
         return float(self.segments[-1].t[-1])
 
     @property
+    def time_range(self) -> tuple[float, float]:
+        margin = 0 if self.seconds else 1
+        return self.start - margin, self.until + margin
+
+    @property
     def largest(self) -> TraceSegment:
         return max(self.segments, key=lambda each: each.count)
+
+
+@dataclass(frozen=True)
+class ComparedTraces:
+    label: str
+    parts: tuple[Traces, ...]  # one from each time that the run began
+    stopped: bool  # whether it ever stopped early
 
 
 def figure_names(size: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Sampling a run for its figures, in memory that grows with neither its length nor its members."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from math import ceil, nextafter
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.export.figures.traces import Traces, TraceSegment
+from app.export.figures.traces import ComparedTraces, Traces, TraceSegment
+from app.run.compared_parts import ComparedParts, own_label
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Members, Simulation
 from app.scene.caption import title_throughout
@@ -49,7 +51,34 @@ class TimeGrid(NamedTuple):
     resolved: bool  # whether the interval is short enough for the fastest rate at the start
 
 
-def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -> Traces:
+Follow = Callable[[Iterable[float]], Iterator[tuple[float, Simulation]]]  # through the given times
+
+
+def trace(
+    run: ScriptedRun,
+    reached: Callable[[float], None] = lambda t: None,
+    compared: Sequence[ComparedParts] = (),
+) -> Traces:
+    """Each run has an equal share of the times that `reached` is told."""
+
+    def progress(number: int, t: float) -> None:
+        start = run.scene.t
+        reached(start + (number * run.seconds + t - start) / (1 + len(compared)))
+
+    choose = partial(even_sample, most=MOST_DRAWN)
+    traces = _trace(run, lambda times: run.follow(choose, times, partial(progress, 0)))
+    assert traces
+    others = tuple(_trace_compared(each, partial(progress, k)) for k, each in enumerate(compared, 1))
+    return replace(traces, label=own_label(run), compared=others) if others else traces
+
+
+def _trace_compared(run: ComparedParts, reached: Callable[[float], None]) -> ComparedTraces:
+    parts = [_trace(part, partial(run.follow, part, reached=reached)) for part in run.parts]
+    return ComparedTraces(run.label, tuple(filter(None, parts)), bool(run.faults))
+
+
+def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
+    """None if the run stops before its first sample."""
     ensembles = [entry.spawned_sample.scene.ensemble for entry in run.script if entry.spawned_sample] + [
         run.scene.ensemble
     ]
@@ -58,14 +87,17 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
     edit_times = {entry.t for entry in run.script if entry.edit is not Simulation.pull} - {run.scene.t}
     times = sorted({*grid.times.tolist(), *edit_times, *(nextafter(t, 0) for t in edit_times)})
     samples: list[TraceSample] = []
-    for t, simulation in run.follow(partial(even_sample, most=MOST_DRAWN), times, reached):
+    for t, simulation in follow(times):
         sample = _sample(t, simulation)
         if t in edit_times and samples[-1].counts == sample.counts:
             samples.append(_gap(samples[-1], sample))
         samples.append(sample)
 
-    mechanism = simulation.scene.mechanism
-    points = mechanism.points(simulation.chosen(run.until), run.until)[..., 0]
+    if not samples:
+        return None
+    last = samples[-1]
+    mechanism = last.scene.mechanism
+    points = mechanism.points(ensemble_of(last.values[: mechanism.size, 0]), last.t)[..., 0]
     segments = [_segment(list(group)) for _, group in groupby(samples, lambda sample: sample.counts)]
     return Traces(
         title=title_throughout([sample.scene for sample in samples]),
@@ -74,7 +106,7 @@ def trace(run: ScriptedRun, reached: Callable[[float], None] = lambda t: None) -
         hanging=tuple(mechanism.hanging.tolist()),
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
         pose=points[[[part.start, part.end] for part in mechanism.parts if mechanism.has_bodies]],
-        joined=run.seconds > 0 and _can_join(segments, mechanism.coordinates, grid),
+        joined=last.t > run.scene.t and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
     )
 

@@ -11,6 +11,12 @@ def short(value: float, digits: int = 4) -> str:
     return trim_exponent(text)
 
 
+def step_text(dt: float) -> str:
+    """As 1/240 where it is such a fraction of a second."""
+    whole = round(1 / dt)
+    return f"1/{whole}" if 1 < whole < 10**6 and abs(whole * dt - 1) < 1e-9 else short(dt)
+
+
 def trim_exponent(text: str) -> str:
     """Turns 1e+05 into 1e5."""
     return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)

@@ -52,6 +52,8 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         _banner(ui, line, text, theme.accent)
     elif fault := world.timeline.energy_fault:
         _banner(ui, line, f"Warning: {fault}", theme.warning)
+    elif warnings := world.compared.warnings(brief=True):
+        _banner(ui, line, f"Warning: {warnings[0]}", theme.warning)
     elif ui.state.panels_hidden or ui.state.dialog:
         return
     elif status.speed_share < RUNNING_SLOW and not world.paused:

@@ -13,6 +13,7 @@ from app.world.bindings import Intent
 
 HEIGHT = 22.0
 GAP = 4.0
+HEADING = "Also open"
 TIP = "There is no room for every panel. Click to show this one"
 
 
@@ -29,13 +30,26 @@ def draw_waiting(ui: Ui, stage: Rect, names: list[str]) -> None:
     if not names:
         return
     room = stage.inset(MARGIN / 2, MARGIN)
+    ui.canvas.text(HEADING, room.x, room.y + HEIGHT / 2, ui.theme.muted, SMALL)
+    for name, rect in zip(names, _places(ui, stage, names), strict=True):
+        ui.add(WaitingPanel(f"waiting.{name}", rect, PANELS[name].label, None, tip=TIP, name=name))
+
+
+def below_waiting(ui: Ui, stage: Rect, names: list[str]) -> Rect:
+    """What the buttons leave of the stage."""
+    return stage.trimmed(top=_places(ui, stage, names)[-1].bottom - stage.y) if names else stage
+
+
+def _places(ui: Ui, stage: Rect, names: list[str]) -> list[Rect]:
+    room = stage.inset(MARGIN / 2, MARGIN)
+    x = room.x + ui.canvas.text_width(HEADING, SMALL) + 2 * GAP
     y = room.y
-    x = room.x + ui.canvas.text("Also open", room.x, y + HEIGHT / 2, ui.theme.muted, SMALL) + 2 * GAP
+    places = []
     for name in names:
-        label = PANELS[name].label
-        width = ui.canvas.text_width(label, BODY - 1) + 16
+        width = ui.canvas.text_width(PANELS[name].label, BODY - 1) + 16
         if x + width > room.right:
             x = room.x
             y += HEIGHT + GAP
-        ui.add(WaitingPanel(f"waiting.{name}", Rect(x, y, width, HEIGHT), label, None, tip=TIP, name=name))
+        places.append(Rect(x, y, width, HEIGHT))
         x += width + GAP
+    return places

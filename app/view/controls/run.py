@@ -1,9 +1,9 @@
-"""The ensemble, the solver and the clock."""
+"""The ensemble, the solver, compared runs and the clock."""
 
 from app.scene.start import variables
 from app.scene.text.quantities import read_quantity
-from app.scene.text.writing import short
-from app.view.numbers import step_text, subscripted
+from app.scene.text.writing import short, step_text
+from app.view.numbers import subscripted
 from app.view.widgets.button import choices
 from app.view.widgets.form import Form, KeyLabel, Named
 from app.view.widgets.slider import Scale
@@ -23,6 +23,7 @@ SHAPES = {"line": "Line", "cloud": "Cloud"}
 def run_tab(form: Form) -> None:
     _ensemble(form)
     _solver(form)
+    _compare(form)
     _time(form)
 
 
@@ -71,6 +72,11 @@ def _solver(form: Form) -> None:
     text = "auto" if settings.dt is None else step_text(settings.dt)
     dt = simulation.solver.latest_dt or STEPS.low
     form.quantity("solver.dt", Named("Step", "dt"), dt, "s", STEPS, tip, text)
+
+
+def _compare(form: Form) -> None:
+    form.heading("Compare")
+    form.keys(KeyLabel("Y", "Pin this run"), KeyLabel("Shift+Y", "Remove the last"))
 
 
 def _time(form: Form) -> None:

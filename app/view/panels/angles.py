@@ -3,12 +3,12 @@
 from functools import partial
 
 from app.view.panels.panel import Panel
-from app.view.recent_plots import draw_against_time, height_for_each_unit
+from app.view.time_plots import draw_against_time, height_against_time
 from app.view.widgets.redrawing import every_few_frames
 
 PANEL = Panel(
     partial(draw_against_time, rates=False),
-    least_height=height_for_each_unit,
+    least_height=height_against_time,
     stretch=2.4,
     redraw_key=every_few_frames(phase=0),
 )

@@ -48,6 +48,8 @@ def _draw(ui: Ui, rect: Rect) -> None:
     balance = EnergyBalance.of(ui.world.timeline)
     divisor, unit, decimals = in_units(balance.size, "J")
     title = "Energy" if ui.world.simulation.count == 1 else "Energy of the first one"
+    if ui.world.compared.runs:
+        title = f"Energy: {ui.world.compared.own_label}"
     room = card(ui, rect, title, [LegendEntry(unit, theme.muted)])
     for name, amount, colour in (
         ("kinetic", balance.kinetic, theme.nth(0)),

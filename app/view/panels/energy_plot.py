@@ -1,6 +1,7 @@
 """The lead's energies against time."""
 
 from app.run.energy_balance import EnergyBalance
+from app.view.compared_plots import draw_total_energies
 from app.view.numbers import in_units
 from app.view.panels.panel import Panel
 from app.view.recent_plots import recent_past
@@ -13,6 +14,9 @@ from physics.arrays import HEAT_ROW, WORK_ROW
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
+    if ui.world.compared.runs:
+        draw_total_energies(ui, rect)
+        return
     theme = ui.theme
     past = recent_past(ui)
     kinetic, potential = past.energies.T

@@ -9,7 +9,8 @@ import numpy as np
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
 from app.scene.solver import SolverSettings
-from app.view.numbers import fixed, scientific, step_text
+from app.scene.text.writing import step_text
+from app.view.numbers import fixed, scientific
 from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
@@ -65,8 +66,8 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
     lines += [small(members_text(world)), *_legend(ui)]
-    # A scene that chooses its own solver is likely to be about it.
-    if ui.state.details or scene.solver != SolverSettings():
+    # A scene that chooses its own solver is likely to be about it. Compared runs have labels instead.
+    if ui.state.details or (scene.solver != SolverSettings() and not scene.compare):
         lines.append(small(_solver_text(world)))
     if ui.state.details and (rods := ui.state.lighting.rods_drawn(world)) < world.simulation.count:
         lines.append(small(f"The rods of {rods:,} are drawn"))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.view.compared_plots import draw_phases
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel
 from app.view.recent_plots import MOST_SERIES, POINTS, RecentPast, degrees_axis
@@ -13,6 +14,9 @@ from app.view.widgets.ui import Ui
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
+    if ui.world.compared.runs:
+        draw_phases(ui, rect)
+        return
     past = RecentPast(ui, 3 * POINTS, copies=0)
     unit = past.coordinates[0].unit
     shown = [j for j, coordinate in enumerate(past.coordinates) if coordinate.unit == unit][:MOST_SERIES]

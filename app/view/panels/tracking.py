@@ -6,6 +6,7 @@ import numpy as np
 
 from app.run.tracking import ideal_curves
 from app.scene.control import torque_units
+from app.view.compared_plots import draw_motors
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel
 from app.view.recent_plots import MOST_SERIES, RecentPast
@@ -19,6 +20,9 @@ from physics.arrays import Array, even_sample
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
+    if ui.world.compared.runs:
+        draw_motors(ui, rect)
+        return
     theme = ui.theme
     simulation = ui.world.simulation
     mechanism = ui.world.mechanism

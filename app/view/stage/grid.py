@@ -37,8 +37,15 @@ class Grid:
         return int(np.hypot(*(self.pivots.T - point).T).argmin())
 
 
+def has_cells(world: World) -> bool:
+    """For the members, or for compared runs."""
+    several = _member_count(world) > 1 or bool(world.compared.runs)
+    return world.view.layout == "grid" and world.view.draw != "map" and several
+
+
 def in_grid(world: World) -> bool:
-    return world.view.layout == "grid" and world.view.draw != "map" and _member_count(world) > 1
+    """Whether the members have them. While runs are compared, they share their own run's cell."""
+    return has_cells(world) and not world.compared.runs
 
 
 def cell_members(world: World) -> Members:
@@ -50,10 +57,15 @@ def grid_of(camera: Camera, world: World) -> Grid | None:
     """None if the members share one pivot."""
     if not in_grid(world):
         return None
-    side = 2 * world.mechanism.reach / FILL
+    return grid_filling(camera, world.mechanism.reach, len(cell_members(world)))
+
+
+def grid_filling(camera: Camera, reach: float, count: int) -> Grid:
+    """So many cells, for a camera that frames that reach."""
+    side = 2 * reach / FILL
     pixels = max(camera.area.width, 1.0), max(camera.area.height, 1.0)
     width, height = (side * (each / min(pixels) - 2 * BORDER) for each in pixels)
-    return _filling(width, height, side, len(cell_members(world)))
+    return _filling(width, height, side, count)
 
 
 def _member_count(world: World) -> int:

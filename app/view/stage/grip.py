@@ -1,4 +1,4 @@
-"""Which part of the lead the pointer can take hold of. In a grid, any member stands for the lead."""
+"""Which part of the lead the pointer can take hold of. In a grid, any cell stands for the lead."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from app.view.stage.bodies import PlacedBody
 from app.view.stage.camera import Camera
 from app.view.stage.grid import grid_of
 from app.view.stage.members import cell_rows
+from app.view.stage.run_cells import run_grid
 from app.view.stage.solids import bodies_of, member_bodies
 from app.world.world import World
 
@@ -44,6 +45,13 @@ def grip_at(camera: Camera, world: World, x: float, y: float) -> Grip | None:
 
 
 def _bodies_near(camera: Camera, world: World, x: float, y: float) -> list[PlacedBody]:
+    if runs := run_grid(camera, world):
+        cell = runs.nearest(camera.metres(x, y))
+        camera = runs.camera_of(camera, cell)
+        if cell:
+            pose = world.compared.runs[cell - 1].pose
+            is_alike = pose and len(pose.mechanism.parts) == len(world.mechanism.parts)
+            return bodies_of(pose.mechanism, pose.points, camera) if pose and is_alike else []
     grid = grid_of(camera, world)
     if not grid:
         return member_bodies(camera, world, 0)

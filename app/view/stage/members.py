@@ -8,7 +8,7 @@ import numpy as np
 from app.run.simulation import Members
 from app.view.palette import Palette, palette_on_stage, shade
 from app.view.stage.grid import MOST_CELLS, cell_members, in_grid
-from app.view.theme import Colour
+from app.view.theme import Colour, theme_of
 from app.world.nouns import counted
 from app.world.world import World
 from physics.arrays import Array
@@ -52,6 +52,8 @@ def cell_rows(world: World) -> CellRows:
 def members_text(world: World) -> str:
     """How many there are, and how many of them are shown."""
     text = counted(world.mechanism, world.simulation.count)
+    if compared := len(world.compared.runs):
+        return f"{1 + compared} runs" if world.simulation.count == 1 else f"{text} and {compared} compared"
     return f"{MOST_CELLS:,} of {text}" if grid_is_sampled(world) else text
 
 
@@ -77,9 +79,10 @@ def member_palette(world: World) -> Palette:
 def solid_tints(world: World) -> list[Colour | None]:
     """One for each member that is drawn solid. A lone one has none, and keeps the theme's colours."""
     count = world.simulation.count
-    if not 1 < count <= FEW:
-        return [None]
-    return few_tints(world, count)
+    tints: list[Colour | None] = few_tints(world, count) if 1 < count <= FEW else [None]
+    if world.compared.runs:
+        tints[0] = theme_of(world.view).of_run(0)
+    return tints
 
 
 def few_tints(world: World, count: int) -> list[Colour | None]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.view.canvas import Canvas
 from app.view.stage.camera import Camera
+from app.view.stage.compared import draw_compared_trails, draw_run_labels, place_compared
 from app.view.stage.dissolve import dissolve_of
 from app.view.stage.exposure import Exposure, LightBlur
 from app.view.stage.grid import grid_of
@@ -15,6 +16,7 @@ from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_hand, draw_marks
 from app.view.stage.persistence import Persistence
 from app.view.stage.pointer import draw_pointer
+from app.view.stage.run_cells import run_camera
 from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
 from app.view.theme import theme_of
@@ -50,10 +52,12 @@ def draw_stage(
 ) -> None:  # fmt: skip
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's.
 
-    Without `labels` any axes have no words, and the hand has no arrow or numbers. Without the pointer as well
-    the hand is not drawn at all.
+    Without `labels` there are no words on any axes or runs, and the hand has no arrow or numbers. Without the
+    pointer as well, the hand is not drawn at all.
     """
     canvas = canvas.in_units_of(camera.unit)
+    whole_stage = camera
+    camera = run_camera(whole_stage, world)  # the scene's own run may have a cell of it
     dissolve = dissolve_of(camera, world)
     grid = grid_of(camera, world)
     if grid:
@@ -65,9 +69,9 @@ def draw_stage(
     for instant in shutter.instants:
         if instant.lit and dissolve.light:
             exposure.add(world)
-        solids.append(
-            partial(draw_solids, canvas, world, place_solids(camera, world), lit_part, dissolve.solid)
-        )
+        compared = partial(draw_solids, canvas, world, place_compared(whole_stage, world), None, 1.0)
+        own = partial(draw_solids, canvas, world, place_solids(camera, world), lit_part, dissolve.solid)
+        solids.append(partial(_draw_each, canvas, [compared, own]))
 
     # The layers. Only the light and the solids are blurred; the others show the last instant.
     lingering = (lighting.persistence or Persistence()).layer(world, camera, canvas.size)
@@ -77,11 +81,14 @@ def draw_stage(
         canvas.clear(theme_of(world.view).background)
     if not grid:
         draw_guides(canvas, camera, world, labels)
+    draw_compared_trails(canvas, whole_stage, world)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)
     if not grid:
         draw_marks(canvas, camera, world, labels)
         if pointer or labels:
             draw_hand(canvas, camera, world, labels)
+    if labels:
+        draw_run_labels(canvas, whole_stage, world)
     if pointer:
-        draw_pointer(canvas, camera, world)
+        draw_pointer(canvas, whole_stage, world)

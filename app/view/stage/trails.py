@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from app.run.history import Jump
+from app.run.timeline import Timeline
 from app.scene.view import View
 from app.view.canvas import Canvas
 from app.view.palette import SHADES, gilded, palette_on_stage
@@ -12,7 +13,6 @@ from app.view.stage.camera import Camera
 from app.view.stage.grid import cell_members, grid_of
 from app.view.stage.leaps import leaps
 from app.view.stage.members import FEW, solid_tints
-from app.view.stage.solids import member_bodies
 from app.view.theme import Colour, theme_of
 from app.world.world import World
 from physics.arrays import Array
@@ -36,7 +36,8 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
     for member, tint in reversed(list(enumerate(solid_tints(world)))):
         if member == 0 and not world.view.lead:
             continue
-        trail = _smoothed_trail(grid.camera_of(camera, member) if grid else camera, world, member)
+        cell = grid.camera_of(camera, member) if grid else camera
+        trail = _smoothed_trail(cell, world.timeline, world.view.trail_seconds, member)
         if solidity < 1:
             _draw(canvas, trail, _colours_along(theme_of(world.view).text), 1.6, 0.3 * (1 - solidity))
         if solidity > 0:
@@ -44,26 +45,33 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
             _draw(canvas, trail, colours, 3.5 if tint else 5.0, solidity)
 
 
-def _smoothed_trail(camera: Camera, world: World, member: int) -> Array:
+def draw_trail_of(canvas: Canvas, camera: Camera, timeline: Timeline, view: View, tint: Colour) -> None:
+    """That of another run's lead."""
+    _draw(canvas, _smoothed_trail(camera, timeline, view.trail_seconds, 0), _colours_along(tint), 3.5, 1.0)
+
+
+def _smoothed_trail(camera: Camera, timeline: Timeline, seconds: float, member: int) -> Array:
     """With a gap wherever an angle wraps round."""
-    trail = _trail(camera, world, member)
-    if world.mechanism.has_bodies:
+    mechanism = timeline.simulation.scene.mechanism
+    trail = _trail(camera, timeline, seconds, member)
+    if mechanism.has_bodies:
         return _smoothed(trail)
-    leapt = leaps(world.mechanism, np.diff(trail[:, :2], axis=0).T, camera.scale / camera.unit)
+    leapt = leaps(mechanism, np.diff(trail[:, :2], axis=0).T, camera.scale / camera.unit)
     pieces = np.split(trail, np.flatnonzero(leapt) + 1)
     return np.vstack([rows for piece in pieces for rows in (_smoothed(piece), GAP)])
 
 
-def _trail(camera: Camera, world: World, member: int) -> Array:
+def _trail(camera: Camera, timeline: Timeline, seconds: float, member: int) -> Array:
     """The path of a member's tip since it last jumped, as rows of x, y and a strength that is 1 now."""
-    now = world.time
-    seconds = world.view.trail_seconds
-    past = world.timeline.history.between(now - seconds, now)
+    now = timeline.time
+    past = timeline.history.between(now - seconds, now)
     jumps = np.flatnonzero(past["jump"] >= (Jump.COPIES if member else Jump.EVERYONE))
     if len(jumps):
         past = past[jumps[-1] :]
     distinct = (past["t"] < now) & (past["jump"] != Jump.READINGS)  # a repeated point would bend the curve
-    tip = member_bodies(camera, world, member)[-1].end
+    mechanism = timeline.simulation.scene.mechanism
+    points = mechanism.points(timeline.sample_rows[:, member : member + 1], now)
+    tip = camera.units(*points[mechanism.parts[-1].end, :, 0])
     path = np.vstack([camera.units(*past["tips"][distinct, :, member].T), tip])
     return np.column_stack([path, 1 - (now - np.append(past["t"][distinct], now)) / seconds])
 

@@ -36,7 +36,8 @@ def every_few_frames(phase: int, frames: int = 3) -> Callable[[Ui], object]:
         world = ui.world
         choices = id(world.timeline), world.joint, dict(ui.state.tabs)
         if world.paused:
-            return choices, world.time, world.timeline.edit_count
+            compared = [run.pose and run.pose.t for run in world.compared.runs]  # they may be catching up
+            return choices, world.time, world.timeline.edit_count, compared
         return choices, int(world.time), (world.tick // FRAME_TICKS + phase) // frames
 
     return key

@@ -11,7 +11,7 @@ import numpy as np
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
-from app.world import commands, motor_commands
+from app.world import commands, compare_commands, motor_commands
 from app.world.world import Command
 
 FORMAT = 1
@@ -47,6 +47,7 @@ EVENTS: dict[str, type[Event]] = {
     "Pan": commands.Pan,
     "Pause": commands.Pause,
     "Perturb": commands.Perturb,
+    "Pin": compare_commands.Pin,
     "PointAt": commands.PointAt,
     "Release": commands.Release,
     "ResetCamera": commands.ResetCamera,
@@ -59,6 +60,7 @@ EVENTS: dict[str, type[Event]] = {
     "StopAt": commands.StopAt,
     "SwitchMotors": motor_commands.SwitchMotors,
     "Twist": motor_commands.Twist,
+    "Unpin": compare_commands.Unpin,
     "Zoom": commands.Zoom,
 }
 _NAMES = {kind: name for name, kind in EVENTS.items()}

@@ -1,0 +1,39 @@
+"""The commands that add a compared run, and take one away."""
+
+from dataclasses import dataclass, replace
+
+from app.run.simulation import Simulation
+from app.scene.compare import Comparison
+from app.scene.compared_scenes import pinned
+from app.scene.limits import MOST_COMPARED
+from app.world.world import Command, World
+
+
+@dataclass(frozen=True)
+class Pin(Command):
+    """A copy of the lead goes on with the present settings, whatever is changed later."""
+
+    def apply(self, world: World) -> str:
+        comparisons = world.scene.compare
+        comparison = pinned(world.scene)
+        if comparison in comparisons:
+            return "A run with these settings is already pinned. Change one to see the difference"
+        if len(comparisons) >= MOST_COMPARED:
+            return f"{MOST_COMPARED} compared runs is the most. Shift+Y removes the last"
+        _compare(world, (*comparisons, comparison))
+        return "Pinned this run. Now change a setting: the pinned run keeps the old one"
+
+
+@dataclass(frozen=True)
+class Unpin(Command):
+    """Remove the last compared run, whether it was pinned or came with the scene."""
+
+    def apply(self, world: World) -> str:
+        if not world.scene.compare:
+            return "There is no compared run to remove. Y pins this one"
+        _compare(world, world.scene.compare[:-1])
+        return "Removed the last compared run"
+
+
+def _compare(world: World, comparisons: tuple[Comparison, ...]) -> None:
+    world.timeline.edit(Simulation.adopt, replace(world.scene, compare=comparisons))
