@@ -21,6 +21,7 @@ from physics.custom.equations import OwnForces, equations_of
 from physics.custom.jumps import after_jump
 from physics.custom.narrow import NarrowFeatures
 from physics.custom.parsed import Tie
+from physics.custom.rate_bounds import LagrangianRateBounds
 from physics.custom.state_jumps import StateJump
 from physics.custom.variants import numbers_of, switches_of
 from physics.degrees import warn_of_degrees, warn_of_degrees_in_pose
@@ -30,6 +31,7 @@ from physics.formulas.switch_search import first_switch
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Values
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
+from physics.mechanisms.rate_bounds import GeneralRateBounds, RateBounds
 from physics.switches import Switches
 
 Paths = Sequence[Any] | None
@@ -178,6 +180,10 @@ class Custom(Mechanism):
     def kernels(self) -> tuple[Kernel, ...]:
         searches = (first_switch,) if self.switches else ()
         return (*super().kernels, *(force.kernel for force in self.own_forces), *searches)
+
+    @cached_property
+    def rate_bounds(self) -> RateBounds:
+        return (GeneralRateBounds if self.definition.lagrangian is None else LagrangianRateBounds)(self)
 
     @cached_property
     def switches(self) -> Switches | None:

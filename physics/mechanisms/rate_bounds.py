@@ -131,7 +131,7 @@ class RateBounds:
         soon = rows.copy()
         coordinates(soon)[:] += INSTANT * rates(rows)
         with np.errstate(all="ignore"):
-            now, then = (np.linalg.slogdet(self.mechanism.mass_matrices(each, t))[1] for each in (rows, soon))
+            now, then = (np.linalg.slogdet(self._watched_masses(each, t))[1] for each in (rows, soon))
             return float(np.nan_to_num(np.abs(then - now), nan=1.0, posinf=1.0).max()) / INSTANT
 
     def response(self, coupling: Array, rows: Array, t: float) -> float:
@@ -142,6 +142,9 @@ class RateBounds:
         if not has_variants(rows):
             return self.inverse_masses
         return np.concatenate([each.inverse_masses for each in self._of_members(rows)])
+
+    def _watched_masses(self, rows: Array, t: float) -> Array:
+        return self.mechanism.mass_matrices(rows, t)
 
     def _free_energies(self, rows: Array, t: float, members: list[Self]) -> list[float]:
         """The greatest under each of the bounds of `_of_members`."""

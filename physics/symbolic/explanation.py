@@ -6,6 +6,7 @@ import sympy as sp
 
 from physics.custom.system import Custom
 from physics.symbolic.derivation import Derivation, WorkedSteps
+from physics.symbolic.expressions import Expr
 from physics.symbolic.notation import SUBSCRIPTS, Math, spelt
 from physics.symbolic.steps import (
     IN_JACOBIANS, KINETIC, LAGRANGE, SHORTENED, STANDARD, GRAVITY_POTENTIAL,
@@ -66,11 +67,14 @@ class Explanation:
         remarks = (f"{each} " for each in sketch.remarks)
         axes = [" ", *remarks, "x points right and y up."] if sketch.bodies else []
         yield _sentence(*_listed(meanings), ".", *axes)
-        values = (
+        unused = isinstance(mechanism, Custom) and not mechanism.parsed.uses_gravity
+        values = [
             (self._math(sketch.p[each.name]), _unbroken(f" = {mechanism.values[each.name]:.10g} {each.unit}"))
             for each in mechanism.parameters
-        )
-        yield _sentence("The parameters are ", *_listed(values), ".")
+            if not (each.name == "g" and unused)
+        ]
+        if values:
+            yield _sentence("The parameters are ", *_listed(values), ".")
 
     def _positions(self) -> Iterator[Step]:
         yield Heading("Positions")
@@ -97,8 +101,13 @@ class Explanation:
 
     def _typed_lagrangian(self) -> Equation:
         sketch = self._sketch
+
+        def degree(term: Expr) -> int:
+            slopes = [term.diff(v) for v in sketch.v]
+            return any(slopes) + any(each.has(*sketch.v) for each in slopes)
+
         terms = as_written(sketch.lagrangian, factored=False)
-        return self._equation(L, sorted(terms, key=lambda term: not term.has(*sketch.v)))
+        return self._equation(L, sorted(terms, key=degree, reverse=True))
 
     def _worked_through(self, worked: WorkedSteps) -> Iterator[Step]:
         yield from self._velocities(worked)

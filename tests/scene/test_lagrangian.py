@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import ellipj
 
 import physics
 from app.scene.errors import SceneError
@@ -70,6 +71,16 @@ def test_the_spherical_pendulum_keeps_its_momentum_about_the_vertical():
     run = run_of("spherical", np.linspace(0, 10, 200))
     assert np.ptp(np.sin(run.q[:, 0]) ** 2 * run.v[:, 1]) < 1e-8
     assert 0.2 < run.q[:, 0].min() < 0.4
+
+
+@pytest.mark.parametrize("sideways", [0, 1e-3])
+def test_it_swings_through_the_bottom_or_close_by_as_a_plain_pendulum_does(sideways):
+    times = np.linspace(0, 2, 15)
+    run = run_of("spherical", times, f"start.v2={sideways}")
+    start = np.radians(55)
+    _, cn, dn, _ = ellipj(np.sqrt(9.81) * times, np.sin(start / 2) ** 2)
+    wanted = np.sin(2 * np.arcsin(np.sin(start / 2) * cn / dn))
+    assert_allclose(np.sin(run.q[:, 0]) * np.sin(run.q[:, 1]), wanted, atol=1e-8 + 10 * sideways**2)
 
 
 @pytest.mark.parametrize(("rate", "rest"), [(4, np.arccos(9.81 / 16)), (3.0, 0)])

@@ -60,9 +60,12 @@ def coordinates_path(traces: Traces) -> Figure:
     """The first two coordinates against each other, or a lone one against its rate."""
     page = FigurePage(traces, "Path of the coordinates", height=5.9)
     axes = page.figure.add_subplot(xlabel=_label(traces, 0), ylabel=_label(traces, 1))
-    page.draw_members(
-        axes, lambda segment: (segment.values[:, 0], segment.values[:, 1]), width=1, opacity=0.15
-    )
+    across, up = (_scale(traces, row % len(traces.coordinates)) for row in range(2))
+
+    def curves(segment: TraceSegment) -> tuple[Array, Array]:
+        return across * segment.values[:, 0], up * segment.values[:, 1]
+
+    page.draw_members(axes, curves, width=1, opacity=0.15)
     if [each.unit for each in traces.coordinates[:2]] == ["m", "m"]:
         axes.set_aspect("equal", "datalim")
     return page.finished()

@@ -11,8 +11,7 @@ from app.view.numbers import round_step, subscripted
 from app.view.stage.bodies import unit_along
 from app.view.stage.camera import Camera
 from app.view.stage.labels import LEAST_PIXELS, SIZE, draw_label
-from app.view.theme import Theme, mix, theme_of
-from app.world.world import World
+from app.view.theme import Theme
 from physics.arrays import Array
 from physics.custom.axes import PathAxis, placed
 from physics.custom.system import Custom
@@ -22,6 +21,7 @@ TICK_SPACING = 62.0  # at least
 TICK_LENGTH = 3.5
 OVERHANG = 16.0  # of an arrow, beyond its axis's range
 
+GRID_OPACITY = 0.12
 DEGREE_STEPS = (15, 30, 45, 90, 180, 360)  # for steps from 10° to a turn
 
 
@@ -32,8 +32,10 @@ class DrawnAxis(NamedTuple):
     ticks: dict[float, str]
 
 
-def draw_path_axes(canvas: Canvas, camera: Camera, world: World, system: Custom, labels: bool) -> None:
-    theme = theme_of(world.view)
+def draw_path_axes(
+    canvas: Canvas, camera: Camera, theme: Theme, system: Custom, rows: Array, labels: bool
+) -> None:
+    """`rows` are those of the member whose dot is shown."""
     axes = [_drawn(axis, system, camera) for axis in system.path_axes]
     origin = np.array([min(max(0.0, axis.low), axis.high) for axis in axes])
 
@@ -41,18 +43,19 @@ def draw_path_axes(canvas: Canvas, camera: Camera, world: World, system: Custom,
         """In design units, with any other variable at the origin."""
         return camera.units(*placed(system.path_axes, [values.get(k, zero) for k, zero in enumerate(origin)]))
 
-    faint = mix(theme.background, theme.text, 0.12)
+    in_perspective = len(axes) > 2
     for k, other in ((0, 1), (1, 0)):
-        for tick in axes[k].ticks:
+        edges = [axes[k].low, axes[k].high] if in_perspective else []
+        for tick in (*axes[k].ticks, *edges):
             start, end = (at({k: tick, other: each}) for each in (axes[other].low, axes[other].high))
-            canvas.line(start, end, 1.0, faint)
+            canvas.line(start, end, 1.0, theme.text, GRID_OPACITY)
     for k, axis in enumerate(axes):
         start, end = at({k: axis.low}), at({k: axis.high})
         ticks = [(at({k: tick}), text) for tick, text in axis.ticks.items() if tick != origin[k]]
         _draw_axis(canvas, camera, theme, start, end, ticks if labels else [], axis.name if labels else "")
-    if len(axes) > 2:
+    if in_perspective:
         # A line from the dot to the grid shows how far away it is.
-        values = [each.shown(q) for each, q in zip(system.path_axes, world.lead[:, 0].tolist(), strict=False)]
+        values = [each.shown(q) for each, q in zip(system.path_axes, rows[:, 0].tolist(), strict=False)]
         foot = at(dict(enumerate(values[:2])))
         canvas.line(at(dict(enumerate(values))), foot, 1.2, theme.muted, 0.7)
         canvas.disc(foot, 3, theme.muted)
@@ -98,5 +101,10 @@ def _draw_axis(
         canvas.text(text.replace("-", "−"), x, y, theme.muted, size, "right" if is_upright else "centre")
     if name:
         width = canvas.text_width(name, 1.2 * size)
-        x, y = head + ((width / 2 + size, 0.3 * size) if is_upright else (0, -1.4 * size))
+        if is_upright:
+            x, y = head + np.array([width / 2 + size, 0.3 * size])
+        elif along[1]:
+            x, y = head + (width / 2 + size / 2) * along
+        else:
+            x, y = head - 1.4 * size * aside
         draw_label(canvas, camera, theme, name, x, y, theme.text)

@@ -79,8 +79,7 @@ def draw_stage(
         lighting.drawer(exposure.light(world)._replace(layer=lingering), canvas.packed_pixels)
     else:
         canvas.clear(theme_of(world.view).background)
-    if not grid:
-        draw_guides(canvas, camera, world, labels)
+    draw_guides(canvas, whole_stage, world, labels)
     draw_compared_trails(canvas, whole_stage, world)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)

@@ -119,7 +119,8 @@ def test_the_derivation_starts_from_the_lagrangian():
     text = text.replace("\u0307", "'").replace("\u0308", "''")
     for line in ("H = ½ m x'² + ½ m y'² − E x", "m x'' − B y' − E = 0", "m y'' + B x' = t"):
         assert line in text
-    assert "Jacobian" not in text
+    assert "ℒ = ½ m (x'² + y'²) + ½ B (x y' − y x') + E x" in text
+    assert "Jacobian" not in text and "9.81" not in text
 
 
 def test_the_double_pendulums_lagrangian_gives_its_terms():
