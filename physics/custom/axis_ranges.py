@@ -9,8 +9,10 @@ import numpy as np
 from physics.arrays import Array
 from physics.custom.axes import Variable
 from physics.formulas.program import Program
+from physics.mechanisms.description import LARGEST, SMALLEST
 
 SECONDS = 10.0  # that are always shown; a slower motion is shown until it has turned back twice
+MOST_GROWTH = 20.0  # of the distance from the start, as the time doubles
 FIRST_STEP = 1e-6
 TOLERANCE = 3e-4  # of a step's error, as a share of the range so far
 LEAST_STEP = 1e-4  # as a share of the time so far, which gets a step past a jump in a force
@@ -56,7 +58,7 @@ def axis_ranges(
 
 
 def _moves(taken: Array) -> Array:
-    return np.asarray(np.ptp(taken, axis=0) > 1e-9 * np.abs(taken).max(axis=0))
+    return np.asarray(np.ptp(taken, axis=0) > 1e-9 * np.abs(taken).max(axis=0) + SMALLEST)
 
 
 def _with_zero(low: float, high: float) -> Range:
@@ -70,10 +72,11 @@ def _with_zero(low: float, high: float) -> Range:
 
 def _padded(low: float, high: float) -> Range:
     """To numbers of few digits, for the saved scene."""
-    margin = MARGIN * (high - low) or abs(low) or 1.0
+    margin = MARGIN * (high - low) or (abs(low) if abs(low) > SMALLEST else 1.0)
     digit = 10.0 ** floor(log10(margin / 4))
-    ends = floor((low - margin) / digit) * digit, ceil((high + margin) / digit) * digit
-    return float(f"{ends[0]:.15g}"), float(f"{ends[1]:.15g}")
+    ends = np.array([floor((low - margin) / digit), ceil((high + margin) / digit)]) * digit
+    low, high = (float(f"{each:.15g}") for each in ends.clip(-LARGEST, LARGEST))
+    return low, high
 
 
 def _rough_path(accelerations: Program, values: Array, start: Array) -> Array:
@@ -108,7 +111,15 @@ def _rough_path(accelerations: Program, values: Array, start: Array) -> Array:
             if times[-1] < SECONDS:
                 dt = min(dt, SECONDS / 50)
     path = np.array(states)
-    return path[: 1 + max(bisect_left(times, SECONDS), _second_turn(path[:, 1]))]
+    end = 1 + max(bisect_left(times, SECONDS), _second_turn(path[:, 1]))
+    return path[: 1 + _before_runaway(np.array(times[:end]), path[:end, 0])]
+
+
+def _before_runaway(times: Array, q: Array) -> int:
+    """The last step that is not part of an exponential growth, which would dwarf all before it."""
+    distances = np.maximum.accumulate(np.abs(q - q[0]).max(axis=1))
+    at_half_time = np.interp(times / 2, times, distances)
+    return int(np.flatnonzero((distances <= MOST_GROWTH * at_half_time) | (at_half_time == 0))[-1])
 
 
 def _second_turn(rates: Array) -> int:

@@ -16,11 +16,14 @@ from physics.arrays import Array
 from physics.custom.definition import MOST_COORDINATES, Formula
 from physics.custom.motion import Motion
 from physics.custom.parsed import ParsedSystem, WrittenFormula
+from physics.errors import InvalidValue
 from physics.formulas.graph import STEPWISE, Value, needed
 from physics.formulas.guards import edge_of
 from physics.formulas.program import Program
 
 ROUND_OFF = "round it off, as (1 + tanh(x/0.001))/2 does step(x)"
+
+MOST_EDGES = 64  # in all the formulas
 
 STARTS = 256
 MOST_ITERATIONS = 40
@@ -60,12 +63,17 @@ class StateJumps:
         coordinates = parsed.definition.coordinates
         self._names = [*coordinates, *(f"{each}'" for each in coordinates)]
         self._formulas = []
+        found = 0
         for written, value in zip(parsed.acting, motion.acting, strict=True):
             steps = [each for each in needed([value]) if each.kind in STEPWISE and each.varies_with - {"t"}]
             # In bodies and the potential, sign alone passes, as the manual says.
             if steps and (
                 written.tree.uses("step", "mod") or written.key.startswith(("lagrangian", "forces"))
             ):
+                found += len(steps)
+                if found > MOST_EDGES:
+                    reason = f"the formulas have over {MOST_EDGES} steps that switch with the state"
+                    raise InvalidValue(written.key, "...", reason)
                 edges = [with_slopes(edge_of(each)) for each in steps]
                 self._formulas.append(_SteppedFormula(written, Program([value]), edges))
         self._loads = Program(motion.own_loads() if self._formulas else [])

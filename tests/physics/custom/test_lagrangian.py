@@ -165,6 +165,15 @@ def test_the_axes_frame_the_motion_at_any_scale(size, rate):
 
 
 @pytest.mark.parametrize(
+    ("potential", "start", "least", "most"),
+    [("-100*x^2", 1, 10, 500), ("x^4 - 100*x^2", 1e-6, 10, 12), ("x^2", 1e-200, 0.4, 2), ("x^2", 0, 1, 2)],
+)
+def test_the_axes_suit_a_runaway_and_a_start_at_rest(potential, start, least, most):
+    system = Custom(["x"], lagrangian=f"x'^2 - ({potential})", home=[start])
+    assert least < system.replace().path_axes[0].high < most
+
+
+@pytest.mark.parametrize(
     ("name", "potential", "unit"),
     [
         ("a", "cos(a)", "rad"),
@@ -212,6 +221,7 @@ def test_the_time_in_a_drawing_is_no_drive():
         ({"forces": {"z": 1}}, "forces.z = 1: z is not a coordinate; there are x, y"),
         ({"forces": ["x"]}, "must be a table"),
         ({"forces": {"x": "sgn(x')"}}, "is sign meant?"),
+        ({"forces": {"x": "+".join(f"step(x - {k})" for k in range(65))}}, "over 64 steps"),
         ({"ranges": {"z": [0, 1]}}, "nor one of the axes x, y"),
     ],
 )  # fmt: skip
