@@ -25,6 +25,7 @@ from physics.errors import InvalidValue, PhysicsWarning, Runaway
 from physics.forces.controller import Controller
 from physics.forces.paths import Circle, Quintic
 from physics.kinematics import inverse_kinematics
+from physics.linear.modes import Modes, normal_modes
 from physics.mechanisms.chain import Chain, Link
 from physics.mechanisms.double_pendulum import DoublePendulum
 from physics.mechanisms.telescopic_arm import TelescopicArm
@@ -41,6 +42,7 @@ __all__ = [
     "DoublePendulum",
     "InvalidValue",
     "Link",
+    "Modes",
     "NotApplicable",
     "PhysicsWarning",
     "Quintic",
@@ -54,6 +56,7 @@ __all__ = [
     "flip_map",
     "inverse_kinematics",
     "lyapunov_spectrum",
+    "normal_modes",
     "poincare_section",
     "simulate",
     "spread_for_burst",

@@ -35,6 +35,9 @@ def derive(
             "--output", "-o", metavar="FILE", help="A .txt, .tex, .md or .py file, which sets the format."
         ),
     ] = None,
+    textbook: Annotated[
+        bool, typer.Option("--textbook", help="As on the blackboard: without what is zero in this scene.")
+    ] = False,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -45,6 +48,7 @@ def derive(
     \b
     Examples:
       swinglab derive classic
+      swinglab derive classic --textbook
       swinglab derive kapitza -o kapitza.tex
       swinglab derive arm --set parameters.m2=2 -o arm.py
     """
@@ -55,12 +59,18 @@ def derive(
     if path and chosen != implied:
         advice = "leave out --format, or change the extension"
         raise SceneError("--format", f"{path} is a name for {implied}; {advice}", form)
+    if textbook and chosen == "python":
+        raise SceneError("--textbook", "is for text, LaTeX and Markdown; a Python module has no steps")
     scene = open_scene(scene_name, overrides)
 
     from app.scene.caption import caption_of
     from physics.symbolic import formats
 
-    derivation = formats.derive(scene.mechanism, chosen, caption_of(scene).title)
+    title = caption_of(scene).title
+    if textbook:
+        derivation = formats.derive_textbook(scene.mechanism, chosen, title, scene.control.law != "none")
+    else:
+        derivation = formats.derive(scene.mechanism, chosen, title)
     if path is None:
         print(derivation, end="")
         return

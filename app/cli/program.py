@@ -8,6 +8,7 @@ from app.cli.copy import copy
 from app.cli.derive import derive
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
+from app.cli.modes import modes
 from app.cli.play import play
 from app.cli.plot import plot
 from app.cli.poincare import poincare
@@ -17,7 +18,7 @@ from app.cli.simulate import simulate
 from app.cli.status import reporting_errors
 from app.cli.terms import terms
 
-COMMANDS = (play, scenes, copy, simulate, render, plot, terms, derive, lyapunov, poincare, map)
+COMMANDS = (play, scenes, copy, simulate, render, plot, terms, derive, modes, lyapunov, poincare, map)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

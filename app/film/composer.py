@@ -15,6 +15,8 @@ from app.run.build import SceneDynamics
 from app.scene.caption import caption_of
 from app.scene.scene import Scene
 from app.scene.view import View
+from app.view.blackboard.drawing import draw_blackboard
+from app.view.blackboard.store import prepare_blackboard
 from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
@@ -69,6 +71,11 @@ class Composer:
         `move` takes it to a share of the way there. `view` aims the camera, and `speed` is for the readout.
         """
         self.load_equations(world)
+        if world.view.blackboard and not self._map_film:
+            draw_blackboard(self.canvas, self.canvas.rect, world)
+            self.canvas.take_bounds()  # which no motion blur will ask for
+            move(1.0, False)
+            return
         ui = Ui(self.canvas, world, UiState(details=True))
         margins = self._margins(ui, view, speed)
         for warning in margins.warnings:
@@ -89,6 +96,8 @@ class Composer:
     def load_equations(self, world: World) -> None:
         if "equations" in self._film.panels:
             load_page(world.mechanism)
+        if world.view.blackboard:
+            prepare_blackboard(world.simulation.scene)
 
     def _margins(self, ui: Ui, view: View, speed: float) -> Margins:
         scene = ui.world.scene

@@ -27,7 +27,7 @@ def beginning(comparison: Comparison, outcome: Outcome) -> Scene:
     """The run's scene, starting beside the lead."""
     scene = compared_scene(outcome.scene, comparison)
     t, q, v = beside(outcome.lead, outcome.scene, scene)
-    return replace(scene, t=t, q=q, v=v)
+    return replace(scene, t=t, q=q, v=v, mode=None)
 
 
 def opening_edit(scene: Scene, entry: Entry) -> Entry:

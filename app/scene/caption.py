@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import degrees
+from math import degrees, isclose, tau
 from typing import NamedTuple
 
+from app.scene.mode_start import ModeStart, home_modes
 from app.scene.readers import MARK, common_unit
 from app.scene.scene import Scene, SettingValues
 from app.scene.start import variables
 from app.scene.text.writing import short
-from app.scene.topics import EVERYTHING, MOTION, Topics, preset_topics
+from app.scene.topics import EVERYTHING, IN_A_MODE, MOTION, Topics, preset_topics
 from physics.integrate.methods import METHODS
 
 MOST_LISTED = 3  # angles or parameters in a summary
@@ -94,7 +95,7 @@ def _changed_keys(scene: Scene, basis: SettingValues) -> list[str]:
 
 def _is_outdated(scene: Scene, basis: SettingValues, topics: Topics | None) -> bool:
     """Words whose topics are not known speak of the ensemble and of compared runs only if there were any."""
-    if topics is None:
+    if topics is None or (topics == IN_A_MODE and not scene.mode):
         topics = MOTION if basis["ensemble.count"] == 1 else EVERYTHING
         if basis["compare"]:
             topics += ("compare",)
@@ -112,7 +113,20 @@ def _ensemble_text(scene: Scene) -> str:
     return f"{starts}, {_quantity(abs(ensemble.gap), unit, digits=2)} apart"
 
 
+def _mode_text(scene: Scene, mode: ModeStart) -> str:
+    omega = [home_modes(scene.mechanism, scene.t).omega[number - 1] for number in mode.numbers]
+    if len(omega) == 1:
+        period = f". A small swing takes {_quantity(tau / omega[0], 's', 3)}" if omega[0] else ""
+        return f"Released in mode {mode.numbers[0]}{period}"
+    text = f"Released in modes {_listed([str(each) for each in mode.numbers])}"
+    if len(omega) > 2 or isclose(*omega, rel_tol=1e-6):
+        return text
+    return f"{text}. Small swings beat every {_quantity(tau / abs(omega[1] - omega[0]), 's', 3)}"
+
+
 def _release_text(scene: Scene) -> str:
+    if scene.mode:
+        return _mode_text(scene, scene.mode)
     only_angles = all(each.is_angle for each in scene.mechanism.coordinates)
     if any(scene.v) or not only_angles or len(scene.q) > MOST_LISTED:
         return ""

@@ -65,7 +65,7 @@ def starting_from(scene: Scene, lead: TimedState) -> Scene:
         if v != lead.v:
             settings["start.v"] = list(v)
         comparisons.append(Comparison(each.label, settings))
-    return replace(scene, t=lead.t, q=lead.q, v=lead.v, compare=tuple(comparisons))
+    return replace(scene, t=lead.t, q=lead.q, v=lead.v, mode=None, compare=tuple(comparisons))
 
 
 def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:

@@ -37,10 +37,13 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
 
     section = folded(head)
     is_custom = folded(str(_lookup(document, "system"))) == "custom"
+    coordinates = []
+    if section == "start":
+        coordinates = entries(_lookup(_lookup(document, "custom"), "coordinates") or []) if is_custom else []
+        table = _without_other_start(table, names[1], value, coordinates)
     if is_custom and section in ("custom", "parameters"):
         edited = _set_nested(table, names[1:], value, key, keep_case=section == "parameters")
     elif is_custom and section == "start":
-        coordinates = entries(_lookup(_lookup(document, "custom"), "coordinates") or [])
         edited = _set_custom_start(table, names[1], value, coordinates)
     else:
         kept = dict(table) if value is None else _without_conflicts(table, section, folded(names[1]))
@@ -85,6 +88,18 @@ def _set_nested(container: object, names: list[str], value: object, key: str, ke
     holds_user_names = folded(name) in ("anchors", "forces", "units", "ranges")
     table[name] = _set_nested(table.get(name), rest, value, key, keep_case=holds_user_names)
     return table
+
+
+def _without_other_start(
+    table: Mapping[str, object], name: str, value: object, coordinates: list[object]
+) -> Document:
+    """A normal mode replaces the pose and the rates, and a whole pose replaces a mode."""
+    keys = start_keys(len(coordinates), coordinates)
+    meant = {each: keys.get(matching(each, keys) or "", folded(each)) for each in (*table, name)}
+    if meant[name] != "mode" and (meant[name] != "q" or value is None):
+        return dict(table)
+    replaced = r"[qv]\d*" if meant[name] == "mode" and value is not None else "mode|amplitude"
+    return {key: given for key, given in table.items() if not re.fullmatch(replaced, meant[key])}
 
 
 def _set_custom_start(

@@ -54,7 +54,7 @@ def _where_it_belongs(path: str) -> str | None:
     section, _, name = path.rpartition(".")
     keys_by_table = {
         "parameters": [each.name for kind in CATALOGUE.values() for each in kind.parameters],
-        "start": ["t", "q", "v", "q1", "q2", "v1", "v2"],
+        "start": ["t", "q", "v", "q1", "q2", "v1", "v2", "mode", "amplitude"],
         **{table: [each.name for each in fields(kind)] for table, kind in SECTIONS.items()},
     }
     for table, keys in keys_by_table.items():

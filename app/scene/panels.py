@@ -22,6 +22,7 @@ PANELS = {
     "terms": PanelInfo("Terms", in_films=True),
     "torques": PanelInfo("Torques", in_films=True),
     "tracking": PanelInfo("Tracking", in_films=True),
+    "modes": PanelInfo("Normal modes"),
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),
     "section": PanelInfo("Poincaré section", large=True),

@@ -1,6 +1,7 @@
 """A scene: everything about how a run starts."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +15,7 @@ from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError, Warn, ignore
 from app.scene.film import Film, write_film
 from app.scene.keys import FORMAT, KEYS, TEXT_KEYS, reading
+from app.scene.mode_start import ModeStart
 from app.scene.playback import Playback, read_playback
 from app.scene.readers import line_of_text
 from app.scene.solver import SolverSettings
@@ -57,6 +59,7 @@ class Scene:
     film: Film = field(default_factory=Film)
     playback: Playback = field(default_factory=Playback)
     compare: tuple[Comparison, ...] = ()
+    mode: ModeStart | None = None  # which gave q and v, and gives them again when a parameter changes
     # The settings that each text was written for. With none, it holds whatever they are.
     title_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
@@ -81,7 +84,7 @@ class Scene:
         mechanism = self.mechanism
         tables = {
             "parameters": mechanism.values,
-            "start": self.start._asdict(),
+            "start": {"t": self.t, **self.mode.written} if self.mode else self.start._asdict(),
             "control": vars(self.control) if self.control.law != "none" else {"law": "none"},
             "solver": vars(self.solver),
             "ensemble": vars(self.ensemble) if self.ensemble.count > 1 else {"count": 1},
@@ -106,6 +109,14 @@ class Scene:
         `warn` is told only of what the edit has caused.
         """
         name = matching(key.partition(".")[0].strip(), KEYS) or ""
+        if self.mode and name in SYSTEM_KEYS:
+            # An edit may leave no such mode, as a drive does. Then the start stays where it is.
+            with suppress(SceneError):
+                return self._edited(name, key, value, warn)
+            return replace(self, mode=None)._edited(name, key, value, warn)
+        return self._edited(name, key, value, warn)
+
+    def _edited(self, name: str, key: str, value: object, warn: Warn) -> Self:
         affected = AFFECTED.get(name, (name,))
         # The start's keys include a custom system's own names, so its edit needs the system too.
         needed = ("system", *affected) if name in AFFECTED else affected
@@ -125,6 +136,9 @@ class Scene:
 
     def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:
         return self.edited("start", write_start(self.start, self.mechanism) | {"q": q, "v": v})
+
+    def starting_in(self, mode: ModeStart) -> Self:
+        return self.edited("start", write_start(self.start, self.mechanism, mode))
 
     def write(self, names: Iterable[str]) -> Document:
         """A document with these top-level keys, unless they are empty. `system` brings its own tables."""
@@ -163,7 +177,7 @@ class Scene:
             case "description":
                 return self.description
             case "start":
-                return write_start(self.start, self.mechanism)
+                return write_start(self.start, self.mechanism, self.mode)
             case "ensemble" | "solver" | "view" | "playback":
                 return changed_settings(getattr(self, name))
             case "control":
@@ -182,8 +196,8 @@ class Scene:
             case "description":
                 return replace(self, description=top.read(name, line_of_text, ""))
             case "start":
-                t, q, v = read_start(given, self.mechanism, warn)
-                return replace(self, t=t, q=q, v=v)
+                (t, q, v), mode = read_start(given, self.mechanism, warn)
+                return replace(self, t=t, q=q, v=v, mode=mode)
             case "ensemble":
                 return replace(self, ensemble=read_ensemble(given, self.mechanism))
             case "solver":

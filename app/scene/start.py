@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from app.scene.errors import SceneError, Warn
 from app.scene.limits import LONGEST_DURATION
+from app.scene.mode_start import MODE_KEYS, ModeStart, read_mode_start
 from app.scene.readers import Reader, bounded, quantity
 from app.scene.table import Document, Table, numbered
 from app.scene.text.names import matching
@@ -26,6 +29,11 @@ class TimedState(NamedTuple):
         return cls(t, tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
 
 
+class Start(NamedTuple):
+    state: TimedState
+    mode: ModeStart | None  # if that alone gives the state
+
+
 def variables(mechanism: Mechanism) -> dict[str, str]:
     """The unit of each of q1 .. qn, v1 .. vn, in the order of an ensemble's rows."""
     names = numbered("q", mechanism.size) + numbered("v", mechanism.size)
@@ -44,7 +52,7 @@ def start_keys(size: int, names: Sequence[object]) -> dict[str, str]:
     for k, name in enumerate(names, 1):
         keys.setdefault(str(name), f"q{k}")
         keys.setdefault(f"{name}'", f"v{k}")
-    return keys
+    return keys | {key: key for key in MODE_KEYS if not matching(key, keys)}
 
 
 def start_table(given: object, size: int, names: Sequence[object]) -> Table:
@@ -59,7 +67,7 @@ def start_table(given: object, size: int, names: Sequence[object]) -> Table:
     return table
 
 
-def read_start(given: object, mechanism: Mechanism, warn: Warn) -> TimedState:
+def read_start(given: object, mechanism: Mechanism, warn: Warn) -> Start:
     size = mechanism.size
     units = variables(mechanism)
     names = _custom_names(mechanism)
@@ -79,16 +87,22 @@ def read_start(given: object, mechanism: Mechanism, warn: Warn) -> TimedState:
         return read
 
     readers = [reader(name) for name in units]
-    q = table.vector("q", readers[:size], mechanism.hanging.tolist())
+    mode = read_mode_start(table, mechanism, t, warn)
+    usual_q, usual_v = mode.state(mechanism, t) if mode else (mechanism.hanging, np.zeros(size))
+    q = table.vector("q", readers[:size], usual_q.tolist())
     try:
         mechanism.check_poses(ensemble_of(q), t)
     except InvalidValue as error:
         raise SceneError("start.q", error.reason, list(q)) from None
-    return TimedState(t, q, table.vector("v", readers[size:], [0.0] * size))
+    state = TimedState(t, q, table.vector("v", readers[size:], usual_v.tolist()))
+    return Start(state, None if any(key in table for key in ("v", *units)) else mode)
 
 
-def write_start(start: TimedState, mechanism: Mechanism) -> Document:
-    time = {time_key(_custom_names(mechanism)): start.t} if start.t else {}
+def write_start(start: TimedState, mechanism: Mechanism, mode: ModeStart | None = None) -> Document:
+    names = _custom_names(mechanism)
+    time = {time_key(names): start.t} if start.t else {}
+    if mode and not any(matching(key, names) for key in MODE_KEYS):
+        return time | mode.written
     return {**time, "q": list(start.q), "v": list(start.v)}
 
 

@@ -9,12 +9,18 @@ Topics = tuple[str, ...]
 
 MOTION = ("parameters", "start", "control", "solver")
 EVERYTHING = (*MOTION, "ensemble")
+IN_A_MODE = (
+    "start",
+    "control",
+    "solver",
+)  # only for a start that is given as a mode, and so follows the rest
 
 # Where a preset's words speak of less than the whole motion. All words speak of the system itself.
 TITLE_TOPICS: dict[str, Topics] = {
     "twins": ("ensemble.count",),
     "thousand": ("ensemble.count",),
     "hundred-thousand": ("ensemble.count",),
+    **dict.fromkeys(["slow-mode", "fast-mode", "beats"], IN_A_MODE),
     "poincare": ("parameters", "control"),
     "flip-map": (),
     "animated-map": (),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.scene import colours as colour_readers
 from app.scene.panels import PANELS
-from app.scene.readers import bounded, one_of, or_infinite, quantity, several, some_of, switch
+from app.scene.readers import bounded, one_of, or_infinite, quantity, several, some_of, switch, whole
 from app.scene.table import setting
 
 THEMES = ("dark", "light")
@@ -13,6 +13,7 @@ DRAWN = ("both", "rods", "tips")  # of an ensemble
 COLOUR_BY = ("index", "speed", "angle", "energy", "flips")
 LAYOUTS = ("overlay", "grid")
 ARROWS = ("velocity", "force")
+MOST_STEPS = 999  # of the blackboard
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class View:
     zoom: float = setting(1.0, quantity("", 0.05, 1e9))
     centre: tuple[float, ...] = setting((0.0, 0.0), several(bounded("m"), 2))
     panels: tuple[str, ...] = setting(("energy",), some_of(PANELS))
+    blackboard: int = setting(0, whole(0, MOST_STEPS))  # the step that is shown, or 0 for the stage
     arrows: tuple[str, ...] = setting((), some_of(ARROWS))
     arcs: bool = setting(False, switch)
     ellipse: bool = setting(False, switch)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from app.instruments.instrument import Readings
 from app.view.animated_map import AnimatedMap
+from app.view.blackboard import buttons as blackboard_buttons
+from app.view.blackboard.drawing import draw_blackboard
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
 from app.view.chrome import burst, notices, toolbar, trust
@@ -39,7 +41,8 @@ class Frame:
         self._toolbar, self._above_toolbar = window.cut_bottom(0 if state.panels_hidden else toolbar.HEIGHT)
         self._status_line, area = self._above_toolbar.cut_bottom(notices.LINE_HEIGHT)
         self._layout = Layout(window, [], []) if state.panels_hidden else lay_out(ui, area)
-        self.animated_map = AnimatedMap(ui, self._layout.stage) if world.view.draw == "map" else None
+        shows_map = world.view.draw == "map" and not world.view.blackboard
+        self.animated_map = AnimatedMap(ui, self._layout.stage) if shows_map else None
         if self.animated_map:
             self.camera = self.animated_map.camera
         else:
@@ -62,7 +65,10 @@ class Frame:
         """The stage and the panels: all that a video shows. `pointer` shows the performer's, in a replay."""
         ui = self.ui
         ui.readings = readings
-        if self.animated_map:
+        if self.view.blackboard:
+            draw_blackboard(ui.canvas, self._layout.stage, ui.world)
+            blackboard_buttons.add_surface(ui, self._layout.stage)
+        elif self.animated_map:
             self.animated_map.draw()
             if pointer:
                 draw_pointer(self._canvas.in_units_of(self.camera.unit), self.camera, ui.world)
@@ -75,15 +81,18 @@ class Frame:
 
     def draw_chrome(self, status: Status, gallery: Sequence[GalleryItem] = ()) -> None:
         ui = self.ui
+        status_line = self._status_line
         if ui.state.dialog == "help":
             draw_help(ui, self._above_toolbar)
         elif ui.state.dialog == "gallery":
             draw_gallery(ui, self._above_toolbar, gallery)
+        elif self.view.blackboard and not ui.state.panels_hidden:
+            status_line = blackboard_buttons.draw_buttons(ui, status_line)
         else:
             draw_waiting(ui, self._layout.stage, self._layout.waiting)
         if not ui.state.panels_hidden:
             toolbar.draw_toolbar(ui, self._toolbar, recording=status.recorded is not None)
-        notices.draw_status(ui, self._status_line, status)
+        notices.draw_status(ui, status_line, status)
         draw_tooltip(ui, ui.canvas.rect if ui.state.dialog else self._layout.stage)
         if self.view.transparent:
             ui.canvas.lay_over_checks(ui.theme)

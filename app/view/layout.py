@@ -67,9 +67,25 @@ class Stacks(NamedTuple):
 def lay_out(ui: Ui, area: Rect) -> Layout:
     order = ui.state.own(PanelOrder)
     order.follow(ui.world.view.panels)
+    if ui.world.view.blackboard:
+        return _beside_blackboard(ui, area)
     if area.width >= area.height:
         return _beside(ui, area, order.names)
     return _beneath(ui, area, order.names)
+
+
+def _beside_blackboard(ui: Ui, area: Rect) -> Layout:
+    """Only the controls stay, since they can change what is on the board."""
+    if "controls" not in ui.world.view.panels:
+        return Layout(area, [], [])
+    controls = PANELS["controls"]
+    if area.width >= area.height:
+        strip, stage = area.cut_right(min(controls.least_width, 0.45 * area.width) + MARGIN)
+        rect = strip.cut_left(strip.width - MARGIN)[0].trimmed(MARGIN, 4)
+    else:
+        strip, stage = area.cut_bottom(UPRIGHT_STAGE_SHARE * area.height)
+        rect = strip.inset(MARGIN, 0)
+    return Layout(stage, [Column(ui, rect, [controls])], [])
 
 
 def _beside(ui: Ui, area: Rect, names: list[str]) -> Layout:

@@ -2,6 +2,7 @@
 
 from app.scene.presets import presets
 from app.scene.text.names import matching
+from app.view.blackboard.store import blackboard_step
 from app.window.gallery import neighbouring_preset
 from app.window.opener import Opener
 from app.window.replay_player import ReplayPlayer
@@ -11,6 +12,8 @@ from app.world.commands import Pause
 
 def clicker_intent(opener: Opener, direction: int) -> Intent:
     """Forwards for 1, and backwards for -1."""
+    if step := blackboard_step(opener.world, direction):
+        return step
     if direction > 0 and _awaits_release(opener):
         return Pause(False)
     if lesson := opener.lesson:

@@ -8,6 +8,7 @@ from app.run.compared_runs import compared_scenes
 from app.run.resumable import Unfinished, stopping_when
 from app.scene.errors import SceneError, ignore
 from app.scene.scene import Scene
+from app.view.blackboard.store import prepare_blackboard
 from app.view.equations.store import load_page
 from app.window.clock import FRAME, deadline
 from app.window.compiling import prepare_in_background
@@ -98,3 +99,5 @@ def _try_scene(scene: Scene) -> None:
         watch_blocks.prepare()
     if "equations" in scene.view.panels:
         load_page(scene.mechanism)
+    if scene.view.blackboard:
+        prepare_blackboard(scene)

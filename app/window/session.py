@@ -6,6 +6,7 @@ from functools import partial
 from app.instruments.instrument import Readings
 from app.jobs import Jobs
 from app.run.segment import Segment
+from app.view.blackboard.store import board_key, prepare_blackboard
 from app.view.chrome import burst
 from app.view.equations.store import load_page, page_key
 from app.view.light.gpu import Gpu
@@ -87,7 +88,10 @@ class Session:
         if self.opener.preloader:
             self.opener.preloader.update()
         if "equations" in self.world.view.panels:
-            self._ask_for_equations()
+            self._derive_once(page_key(self.world.mechanism), partial(load_page, self.world.mechanism))
+        if self.world.view.blackboard:
+            scene = self.world.simulation.scene
+            self._derive_once(board_key(scene), partial(prepare_blackboard, scene))
         if self._skip_wanted_in and self._skip_wanted_in is self.world.timeline.segment:
             self._skip_to_burst()
         self.messages.expire()
@@ -111,12 +115,10 @@ class Session:
         self._skip_wanted_in = self.world.timeline.segment if is_early else None
         self.perform(burst.skip(self.world, self.readings))
 
-    def _ask_for_equations(self) -> None:
-        mechanism = self.world.mechanism
-        key = page_key(mechanism)
+    def _derive_once(self, key: object, work: Callable[[], None]) -> None:
         if key not in self._equations_asked_for:
             self._equations_asked_for.add(key)
-            self.jobs.start(partial(load_page, mechanism))
+            self.jobs.start(work)
 
     def _carry_out(self, intent: Intent) -> None:
         match intent:

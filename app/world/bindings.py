@@ -119,6 +119,10 @@ def _toggle_animated_map(world: World) -> Intent:
     return Set("view.draw", None if world.view.draw == "map" else "map")
 
 
+def _toggle_blackboard(world: World) -> Intent:
+    return Set("view.blackboard", 0 if world.view.blackboard else 1)
+
+
 def _next_value(values: Sequence[float], present: float, way: int) -> float:
     """The nearest one above the present (way = 1) or below it (way = -1), if there is any."""
     beyond = [value for value in values[::way] if (value - present) * way > 1e-9]
@@ -232,6 +236,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("4",), "Terms and torques", toggled("panels", "terms", "torques")),
         Binding(("5",), "Tracking", toggled("panels", "tracking")),
         Binding(("9",), "Equations", toggled("panels", "equations")),
+        Binding(("D",), "Blackboard: derive them", _toggle_blackboard),
         Binding(("U",), "Hide or show them all", Action.HIDE_PANELS),
         Binding(("F6",), "Keyboard into or out of them", Action.FOCUS),
     ),

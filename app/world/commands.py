@@ -213,7 +213,7 @@ class Set(Command):
             world.view = scene.view
         elif scene.t != world.scene.t:  # the run so far was on another clock
             _restart(world, scene)
-        elif section == "start":
+        elif section == "start" or moved:  # a start in a normal mode moves with the parameters
             world.timeline.edit(Simulation.start_from, scene)
         else:
             world.timeline.edit(Simulation.adopt, scene)

@@ -21,8 +21,8 @@ MOST_SYMBOLS = 300_000  # symbols and operations in the bodies' accelerations
 class Derivation:
     """A position is one body's x, y or angle. `worked` is None if T is too long to multiply out."""
 
-    def __init__(self, mechanism: Mechanism) -> None:
-        self.sketch = sketch = Sketch(mechanism)
+    def __init__(self, mechanism: Mechanism, sketch: Sketch | None = None) -> None:
+        self.sketch = sketch = sketch or Sketch(mechanism)
         self.positions = [each for body in sketch.bodies for each in body.position]
         self.weights = [each for body in sketch.bodies for each in body.weights]
         self.speeds = self._rates_within_limit(self.positions)

@@ -9,9 +9,12 @@ from itertools import count
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
 from physics.symbolic.explanation import Explanation
+from physics.symbolic.line_breaks import lines_of
 from physics.symbolic.module import as_python
-from physics.symbolic.notation import COMMANDS, Math
-from physics.symbolic.steps import Equation, Heading, Matrix, Sentence, Step
+from physics.symbolic.notation import COMMANDS, Math, joined
+from physics.symbolic.simplifications import Simplifications
+from physics.symbolic.steps import BalancedEquation, Equation, Heading, Matrix, Sentence, Step
+from physics.symbolic.textbook import Textbook
 
 COLUMNS = 96  # of the terminal
 MARKDOWN_COLUMNS = 70  # of the plain text that about fills a typeset line
@@ -42,6 +45,13 @@ def derive(mechanism: Mechanism, form: str = "text", title: str = "") -> str:
     if form == "python":
         return as_python(derivation)
     lines = FORMATS[form](title or mechanism.title, Explanation(derivation).steps())
+    return "\n".join(lines) + "\n"
+
+
+def derive_textbook(mechanism: Mechanism, form: str = "text", title: str = "", motors: bool = False) -> str:
+    """The blackboard's derivation, in one of the FORMATS."""
+    textbook = Textbook(mechanism, Simplifications.of(mechanism, motors))
+    lines = FORMATS[form](title or mechanism.title, textbook.steps())
     return "\n".join(lines) + "\n"
 
 
@@ -106,10 +116,16 @@ FORMATS = {"text": as_text, "latex": as_latex, "markdown": as_markdown}
 
 
 def _lines(equation: Equation, columns: int) -> list[Math]:
+    terms = [
+        Math(f"{sign.replace('-', '−')} {piece.text}".lstrip(), f"{sign} {piece.latex}".lstrip())
+        for sign, piece in equation.pieces
+    ]
+    if isinstance(equation, BalancedEquation):
+        signs = [sign for sign, _ in equation.pieces]
+        spans = lines_of(signs, [_width(each.text) + 1 for each in terms], columns, indent=4)
+        return [joined(" ", terms[span.start : span.stop]) for span in spans]
     lines: list[Math] = []
-    for sign, piece in equation.pieces:
-        text = f"{sign.replace('-', '−')} {piece.text}".lstrip()
-        latex = f"{sign} {piece.latex}".lstrip()
+    for text, latex in terms:
         if lines and _width(f"{lines[-1].text} {text}") <= columns:
             lines[-1] = Math(f"{lines[-1].text} {text}", f"{lines[-1].latex} {latex}")
         else:

@@ -8,6 +8,7 @@ SymPy sees only made-up names, which sort as a textbook orders its factors. User
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sympy as sp
@@ -33,6 +34,10 @@ SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 class Math(NamedTuple):
     text: str
     latex: str  # with no matrix in it, Matplotlib can set it too
+
+
+def joined(separator: str, pieces: Sequence[Math]) -> Math:
+    return Math(separator.join(each.text for each in pieces), separator.join(each.latex for each in pieces))
 
 
 def spelt(name: str, dots: int = 0) -> Math:
@@ -93,6 +98,12 @@ class Notation:
         self.in_python[symbol] = in_python
         if dots:
             self._rates.append(symbol)
+        return symbol
+
+    def symbol_for(self, rank: str, spelling: Math) -> Expr:
+        """One that is only ever printed."""
+        symbol = sp.Symbol(f"s{RANKS.index(rank)}_{len(self.spellings):03}")
+        self.spellings[symbol] = spelling
         return symbol
 
     def math(self, expression: Expr) -> Math:

@@ -24,6 +24,11 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class BalancedEquation(Equation):
+    """Its lines break as `line_breaks` says, and are not simply filled."""
+
+
+@dataclass(frozen=True)
 class Matrix:
     name: Math
     rows: list[list[Math]]

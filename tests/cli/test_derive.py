@@ -61,3 +61,10 @@ def test_force_replaces_the_file():
     Path("a.tex").write_text("earlier")
     assert swinglab("derive elastic -o a.tex --format latex --force").exit_code == 0
     assert Path("a.tex").read_text("utf-8").startswith(r"\documentclass")
+
+
+def test_the_textbook_form_follows_the_scene_and_is_no_python_module():
+    assert "τ" not in swinglab("derive arm --textbook").stdout
+    assert r"Q_{2} = {\tau}_{2}" in swinglab("derive reach --textbook --format markdown").stdout
+    refused = swinglab("derive classic --textbook --format python")
+    assert refused.exit_code == 2 and "--textbook" in refused.stderr

@@ -43,7 +43,7 @@ def test_every_body_can_be_thrown_and_posed_with_every_mark_on(desk, name):
 def test_an_arc_stands_at_the_link_that_its_angle_turns(desk):
     d = desk("cart-pole", "start.q=[0.3, 0.5]", paused=True)
     bodies = bodies_of(d.world.mechanism, d.world.mechanism.points(d.world.lead)[..., 0], d.frame.camera)
-    (angle,) = angles_of(d.world, bodies)
+    (angle,) = angles_of(d.world.mechanism, d.world.lead[: d.world.mechanism.size, 0], d.world.time, bodies)
     assert (angle.coordinate, angle.zero, angle.sense) == (1, pytest.approx(np.pi / 2), 1)
     assert angle.vertex == pytest.approx(bodies[0].end)
 

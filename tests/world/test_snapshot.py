@@ -108,5 +108,5 @@ def test_a_later_moment_of_the_same_motion_keeps_its_title_and_another_motion_do
             world.apply(do.Kick(1))
         return from_document(tomllib.loads(scene_text(present_scene(world)))).title
 
-    assert saved_title() == "The slow normal mode"
-    assert saved_title(kick=True) == saved_title("parameters.m2=3") == "Double pendulum"
+    assert saved_title() == saved_title("parameters.m2=3") == "The slow normal mode"
+    assert saved_title(kick=True) == saved_title("start.q1=1") == "Double pendulum"

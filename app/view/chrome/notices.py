@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from app.view.blackboard.store import blackboard_step
 from app.view.chrome import burst
 from app.view.rect import Rect
 from app.view.theme import BODY, MARGIN, Colour
@@ -56,6 +57,9 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         _banner(ui, line, f"Warning: {warnings[0]}", theme.warning)
     elif ui.state.panels_hidden or ui.state.dialog:
         return
+    elif world.view.blackboard:
+        onwards = {"Click, PageDown": "next step"} if blackboard_step(world, 1) else {}
+        _hints(ui, line, status.lesson_hints or onwards | {"D": "back to the mechanism"})
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
     elif burst.is_awaited(ui) and not (status.lesson_hints and world.paused):

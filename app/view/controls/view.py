@@ -49,6 +49,7 @@ def _panels(form: Form) -> None:
     for names in (*rows, LARGE_PANELS):
         labels = {name: PANELS[name].label for name in names}
         choices(form.ui, "view.panels", form.row(), labels, world.view.panels, toggle, "Show or hide")
+    form.keys(KeyLabel("D", "Blackboard", bool(world.view.blackboard)))
     tip = "How far back the plots reach"
     form.quantity("view.plot_seconds", "Plots show", world.view.plot_seconds, "s", SPANS, tip)
 

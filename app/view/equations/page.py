@@ -13,6 +13,13 @@ class Piece(NamedTuple):
     ink: bytes  # its opacities, row by row, compressed
 
 
+class PlacedPiece(NamedTuple):
+    piece: Piece
+    x: float
+    y: float  # of its top
+    scale: float  # design units for each of its pixels
+
+
 SignedPieces = tuple[tuple[Piece | None, Piece], ...]  # an equation: each term follows a sign or none
 
 

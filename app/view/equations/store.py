@@ -5,6 +5,7 @@ import pickle
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
+from typing import TypeVar
 
 from app.errors import Failure
 from app.jobs import in_subprocess
@@ -12,6 +13,8 @@ from app.view.equations.page import Page
 from physics.compiled.cache import cache_root, keep, source_digest
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
+
+T = TypeVar("T")
 
 WAITING = Page(("Deriving…",))
 
@@ -40,17 +43,24 @@ def page_key(mechanism: Mechanism) -> object:
 
 
 def _fetched(mechanism: Mechanism) -> Page:
-    code = source_digest(Path(__file__).with_name("typeset.py"))
-    digest = hashlib.sha256(ascii((page_key(mechanism), code)).encode()).hexdigest()[:24]
+    try:
+        return typeset_once(Page, Path(__file__).with_name("typeset.py"), page_key(mechanism), mechanism)
+    except (Failure, OSError) as error:
+        return Page((f"They could not be derived: {error}",))
+
+
+def typeset_once(kind: type[T], source: Path, key: object, *arguments: object) -> T:
+    """What `typeset` in that file of `app.view` returns, from another process or from the disk.
+
+    Raises Failure or OSError.
+    """
+    digest = hashlib.sha256(ascii((key, source_digest(source))).encode()).hexdigest()[:24]
     file = cache_root() / f"equations-{digest}" / "page.pickle"
     with suppress(Exception):  # a damaged file fails to unpickle in many ways
         cached = pickle.loads(file.read_bytes())
-        if isinstance(cached, Page):
+        if isinstance(cached, kind):
             return cached
-    try:
-        page: Page = in_subprocess("app.view.equations.typeset:typeset", mechanism)
-    except (Failure, OSError) as error:
-        return Page((f"They could not be derived: {error}",))
+    result: T = in_subprocess(f"app.view.{source.parent.name}.{source.stem}:typeset", *arguments)
     with suppress(OSError):
-        keep(file, pickle.dumps(page))
-    return page
+        keep(file, pickle.dumps(result))
+    return result

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
 
-from app.view.equations.page import EM, Page, Piece
+from app.view.equations.page import EM, Page, Piece, SignedPieces
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
@@ -28,23 +28,23 @@ def typeset(mechanism: Mechanism) -> Page:
     return Page(tuple(step.text if isinstance(step, Heading) else _equation(step) for step in steps))
 
 
-def _equation(step: Equation) -> tuple[tuple[Piece | None, Piece], ...]:
-    return tuple((_sign(sign), _piece(term.latex)) for sign, term in step.pieces)
+def _equation(step: Equation) -> SignedPieces:
+    return tuple((_sign(sign), piece_of(term.latex)) for sign, term in step.pieces)
 
 
 def _sign(latex: str) -> Piece | None:
-    return _piece(f"{{{latex}}}") if latex else None
+    return piece_of(f"{{{latex}}}") if latex else None
 
 
 @cache
-def _piece(latex: str) -> Piece:
+def piece_of(latex: str) -> Piece:
     if len(latex) > LONGEST_TERM:
-        return _piece(OMITTED)
+        return piece_of(OMITTED)
     font = FontProperties(size=EM, math_fontfamily="stix")
     try:
         drawn = MathTextParser("agg").parse(f"${_spaced(latex)}$", 72, font)
     except (ValueError, RecursionError):  # also brackets nested more deeply than mathtext can follow
-        return _piece(OMITTED)
+        return piece_of(OMITTED)
     inked = np.flatnonzero(np.any(drawn.image, axis=0))
     ink = np.asarray(drawn.image)[:, inked[0] : inked[-1] + 1]
     height, width = ink.shape

@@ -1,17 +1,15 @@
 """The present mechanism's energies and equations of motion, typeset."""
 
-import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-import pygame
-
-from app.view.equations.page import EM, Piece, SignedPieces
+from app.view.equations.drawing import draw_piece
+from app.view.equations.page import EM, PlacedPiece, SignedPieces
 from app.view.equations.store import page_of
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.theme import PADDING, SMALL, Colour
+from app.view.theme import PADDING, SMALL
+from app.view.widgets.button import key_button
 from app.view.widgets.card import card
 from app.view.widgets.ui import Ui
 
@@ -23,13 +21,6 @@ LINE_GAP = 4.0
 EQUATION_GAP = 7.0
 TEXT_HEIGHT = 16.0
 CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
-
-
-class PlacedPiece(NamedTuple):
-    piece: Piece
-    x: float
-    y: float  # of its top
-    scale: float  # design units for each of its pixels
 
 
 class PlacedText(NamedTuple):
@@ -46,6 +37,7 @@ class PageLayout(NamedTuple):
 def _draw(ui: Ui, rect: Rect) -> None:
     canvas = ui.canvas
     room = card(ui, rect, "Equations")
+    key_button(ui, Rect(rect.right - 96, rect.y + 7, 86, 19), "D", "Blackboard", group="equations")
     layout = _layout(ui, room.width)
     for text, y in layout.texts:
         canvas.text(text, room.x, room.y + y + TEXT_HEIGHT / 2, ui.theme.muted, SMALL)
@@ -53,10 +45,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     bottom = canvas.visible.bottom - room.y
     for piece, x, y, scale in layout.pieces:
         if top - scale * piece.height < y < bottom:
-            # Pictures go at whole pixels, so the rest of the way is drawn into each, to keep the baseline.
-            row, shift = divmod((room.y + y) * canvas.unit, 1)
-            picture = _picture(piece, scale * canvas.unit, round(shift, 1), ui.theme.text)
-            canvas.picture(picture, room.x + x, row / canvas.unit)
+            draw_piece(canvas, piece, room.x + x, room.y + y, scale, ui.theme.text)
 
 
 def _layout(ui: Ui, width: float) -> PageLayout:
@@ -103,18 +92,6 @@ def _lines(terms: SignedPieces, width: float) -> list[list[PlacedPiece]]:
         lines[-1].append(PlacedPiece(term, x + sign_width, 0, scale))
         x += sign_width + scale * term.width + TERM_GAP
     return lines
-
-
-@lru_cache(maxsize=512)
-def _picture(piece: Piece, scale: float, shift: float, colour: Colour) -> pygame.Surface:
-    """At `scale` pixels to each of its own, and `shift` of a pixel down."""
-    size = int(piece.width * scale) + 1, int(piece.height * scale + shift) + 1
-    ink = np.frombuffer(zlib.decompress(piece.ink), np.uint8).reshape(piece.height, piece.width)
-    large = pygame.Surface([max(1, round(side / scale)) for side in size], pygame.SRCALPHA)
-    large.fill((*colour, 0))
-    room = pygame.surfarray.pixels_alpha(large)[:, round(shift / scale) :][: piece.width, : piece.height]
-    room[:] = ink.T[: room.shape[0], : room.shape[1]]
-    return pygame.transform.smoothscale(large, size)
 
 
 def _height(ui: Ui, width: float) -> float:

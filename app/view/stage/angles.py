@@ -8,8 +8,8 @@ import numpy as np
 
 from app.view.stage.bodies import PlacedBody
 from app.view.stage.custom_bodies import CustomBody
-from app.world.world import World
-from physics.arrays import Array, coordinates
+from physics.arrays import Array, ensemble_of
+from physics.mechanisms.mechanism import Mechanism
 
 
 class Angle(NamedTuple):
@@ -19,27 +19,26 @@ class Angle(NamedTuple):
     sense: float = 1.0  # -1 if it grows clockwise
 
 
-def angles_of(world: World, bodies: list[PlacedBody]) -> Iterator[Angle]:
-    q = coordinates(world.lead)[:, 0]
+def angles_of(mechanism: Mechanism, q: Array, t: float, bodies: list[PlacedBody]) -> Iterator[Angle]:
     if isinstance(bodies[0], CustomBody):
-        return _custom_angles(world, q, bodies[0])
-    return _joint_angles(world, q, bodies)
+        return _custom_angles(q, t, bodies[0])
+    return _joint_angles(mechanism, q, bodies)
 
 
-def _joint_angles(world: World, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
+def _joint_angles(mechanism: Mechanism, q: Array, bodies: list[PlacedBody]) -> Iterator[Angle]:
     heading = 0.0
-    for k, (coordinate, body) in enumerate(zip(world.mechanism.coordinates, bodies, strict=False)):
+    for k, (coordinate, body) in enumerate(zip(mechanism.coordinates, bodies, strict=False)):
         if coordinate.is_angle:
             zero = coordinate.zero + (heading if coordinate.relative else 0)
             heading = zero + q[k]
             yield Angle(k, body.start, zero)
 
 
-def _custom_angles(world: World, q: Array, body: CustomBody) -> Iterator[Angle]:
+def _custom_angles(q: Array, t: float, body: CustomBody) -> Iterator[Angle]:
     """Each is at the first link, or else block, that turns exactly as it does. There may be none."""
     system = body.system
-    points = system.points(world.lead, world.time)[..., 0]
-    jacobians = system.point_jacobians(q[None], world.time)
+    points = system.points(ensemble_of(q), t)[..., 0]
+    jacobians = system.point_jacobians(q[None], t)
     links = [(part.start, part.end) for part in system.parts]
     blocks = [(system.parts[k].end, ahead) for k, ahead in system.parsed.heading_points.items()]
     for k, coordinate in enumerate(system.coordinates):

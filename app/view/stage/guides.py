@@ -36,7 +36,7 @@ def draw_guides(canvas: Canvas, whole_stage: Camera, world: World, labels: bool)
     for camera, system, rows, t in guided:
         assert isinstance(system, Custom)
         if system.has_bodies:
-            _draw_wire(canvas, camera, theme, system, rows, t)
+            draw_wire(canvas, camera, theme, wire_of(system, rows, t))
         else:
             draw_path_axes(canvas, camera, theme, system, rows, labels and len(guided) <= MOST_LABELLED)
 
@@ -67,11 +67,18 @@ def _has_guide(mechanism: Mechanism) -> bool:
     return not mechanism.has_bodies or (mechanism.size == 1 and last.start == last.end)
 
 
-def _draw_wire(canvas: Canvas, camera: Camera, theme: Theme, system: Custom, rows: Array, t: float) -> None:
-    """All the places that the member's last body could be in now."""
+def wire_of(system: Mechanism, rows: Array, t: float) -> Array:
+    """All the places that the member's last body could be in now. NaN is a gap. It may have no rows."""
+    if not (system.has_bodies and _has_guide(system)):
+        return np.empty((0, 2))
     half = tau if system.coordinates[0].is_angle else 3 * system.reach
     poses = rows.repeat(WIRE_POINTS, axis=1)
     poses[0] = system.hanging + np.linspace(-half, half, WIRE_POINTS)
     x, y = system.points(poses, t, only=system.parts[-1].end)[0]
-    wire = camera.units(np.where(np.hypot(x, y) < 2 * system.reach, x, np.nan), y)
-    canvas.polyline(wire[:, 0], wire[:, 1], 3.2 * camera.size, mix(theme.metal, theme.background, 0.4))
+    return np.where((np.hypot(x, y) < 2 * system.reach)[:, None], np.column_stack([x, y]), np.nan)
+
+
+def draw_wire(canvas: Canvas, camera: Camera, theme: Theme, wire: Array) -> None:
+    if len(wire):
+        x, y = camera.units(*wire.T).T
+        canvas.polyline(x, y, 3.2 * camera.size, mix(theme.metal, theme.background, 0.4))

@@ -30,7 +30,7 @@ def draw_marks(canvas: Canvas, camera: Camera, world: World, labels: bool) -> No
     if world.view.ellipse and world.mechanism.has_bodies:
         draw_ellipse(canvas, camera, theme, world, bodies[-1].start, bodies[-1].end)
     if world.view.arcs:
-        for angle in angles_of(world, bodies):
+        for angle in angles_of(world.mechanism, coordinates(world.lead)[:, 0], world.time, bodies):
             _draw_arc(canvas, camera, theme, world, angle)
     if world.view.arrows:
         _draw_arrows(canvas, camera, theme, world, bodies)

@@ -55,7 +55,7 @@ def draw_solids(
     if solidity > 0:
         canvas = canvas.faded(solidity)
         for member, (bodies, tint) in reversed(list(enumerate(solids))):
-            _draw_member(canvas, theme, bodies, tint, lit_part if member == 0 else None)
+            draw_member(canvas, theme, bodies, tint, lit_part if member == 0 else None)
 
 
 def _place_cells(camera: Camera, world: World, grid: Grid) -> list[Solid]:
@@ -71,7 +71,7 @@ def _place_cells(camera: Camera, world: World, grid: Grid) -> list[Solid]:
     ]
 
 
-def _draw_member(
+def draw_member(
     canvas: Canvas, theme: Theme, bodies: list[PlacedBody], tint: Colour | None, lit_part: int | None
 ) -> None:
     if custom := _custom_bodies(bodies):

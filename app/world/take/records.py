@@ -11,7 +11,7 @@ import numpy as np
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
-from app.world import commands, compare_commands, motor_commands
+from app.world import commands, compare_commands, mode_commands, motor_commands
 from app.world.world import Command
 
 FORMAT = 1
@@ -41,6 +41,7 @@ EVENTS: dict[str, type[Event]] = {
     "Grab": commands.Grab,
     "Kick": commands.Kick,
     "Launch": commands.Launch,
+    "LaunchMode": mode_commands.LaunchMode,
     "Move": commands.Move,
     "NextFrame": commands.NextFrame,
     "Open": commands.Open,

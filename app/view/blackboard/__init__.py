@@ -1,0 +1,1 @@
+"""The blackboard: a scene's derivation over the whole stage, a step for each click."""

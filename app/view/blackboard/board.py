@@ -1,0 +1,30 @@
+"""A typeset derivation."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from app.view.equations.page import Piece
+
+
+class Term(NamedTuple):
+    sign: str  # =, + or -, or none for the first
+    sign_piece: Piece | None
+    piece: Piece
+
+
+TypesetEquation = tuple[Term, ...]
+
+
+class BoardStep(NamedTuple):
+    heading: str
+    note: str
+    equations: tuple[TypesetEquation, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """The first step has no equations. The parameters' values are shown with it."""
+
+    steps: tuple[BoardStep, ...]
+    symbols: dict[str, Piece] = field(default_factory=dict)  # of coordinates and parameters, by their names
+    from_vertical: bool = False  # whether every angle is measured from straight down

@@ -1,0 +1,41 @@
+"""Stepping through the blackboard with the mouse."""
+
+from dataclasses import dataclass
+
+from app.view.blackboard.store import blackboard_step
+from app.view.rect import Rect
+from app.view.theme import MARGIN
+from app.view.ui_state import UiState
+from app.view.widgets.button import Button, key_button
+from app.view.widgets.ui import Backdrop, Ui
+from app.world.bindings import Intent
+
+BUTTON_WIDTH = 64.0
+
+
+@dataclass
+class BoardSurface(Backdrop):
+    """A click anywhere on it shows the next step."""
+
+    intent: Intent
+
+    def press(self, state: UiState, x: float, y: float) -> Intent:
+        return self.intent
+
+
+def add_surface(ui: Ui, area: Rect) -> None:
+    ui.add(BoardSurface("blackboard", area, blackboard_step(ui.world, 1)))
+
+
+def draw_buttons(ui: Ui, line: Rect) -> Rect:
+    """At the left of the line above the toolbar. Returns the rest of the line."""
+    buttons, rest = line.cut_left(3 * BUTTON_WIDTH + 2 * MARGIN)
+    close, back, onwards = buttons.inset(MARGIN, 2).columns(3, 4)
+    for name, cell, direction, tip in (
+        ("Back", back, -1, "The step before  (PageUp)"),
+        ("Next", onwards, 1, "The next step  (PageDown, or a click on the board)"),
+    ):
+        if intent := blackboard_step(ui.world, direction):
+            ui.add(Button(f"blackboard.{name.lower()}", cell, name, intent, tip=tip))
+    key_button(ui, close, "D", "Close", group="blackboard")
+    return rest

@@ -1,0 +1,68 @@
+"""Each scene's Board, and stepping through it."""
+
+from pathlib import Path
+from threading import Lock
+
+from app.errors import Failure
+from app.scene.scene import Scene
+from app.scene.view import MOST_STEPS
+from app.view.blackboard.board import Board, BoardStep
+from app.view.equations.store import typeset_once
+from app.world.bindings import Intent
+from app.world.commands import Set
+from app.world.world import World
+from physics.custom.system import Custom
+from physics.symbolic.simplifications import Simplifications
+
+DERIVING = Board((BoardStep("Deriving…", "This takes a few seconds, and only the first time."),))
+
+_boards: dict[object, Board] = {}
+_one_at_a_time = Lock()
+
+
+def board_of(scene: Scene) -> Board:
+    """DERIVING, until `prepare_blackboard` has done its work."""
+    return _boards.get(board_key(scene), DERIVING)
+
+
+def prepare_blackboard(scene: Scene) -> None:
+    """This may take seconds, so the window calls it as a job."""
+    key = board_key(scene)
+    if key not in _boards:
+        with _one_at_a_time:
+            _boards[key] = _fetched(scene)
+
+
+def board_key(scene: Scene) -> object:
+    """What the derivation depends on."""
+    mechanism = scene.mechanism
+    if isinstance(mechanism, Custom):
+        return mechanism.definition, _simplifications(scene)
+    return mechanism.name, mechanism.coordinates, _simplifications(scene)
+
+
+def shown_step(world: World) -> int:
+    """Counted from 1. A number past the last step shows the last."""
+    return min(world.view.blackboard, len(board_of(world.simulation.scene).steps))
+
+
+def blackboard_step(world: World, direction: int) -> Intent:
+    """What shows the next step (1) or the one before (-1). None if the blackboard is off, or has no more."""
+    if not world.view.blackboard:
+        return None
+    board = board_of(world.simulation.scene)
+    last = MOST_STEPS if board is DERIVING else len(board.steps)
+    step = min(world.view.blackboard, last) + direction
+    return Set("view.blackboard", step) if 1 <= step <= last else None
+
+
+def _simplifications(scene: Scene) -> Simplifications:
+    return Simplifications.of(scene.mechanism, motors=scene.control.law != "none")
+
+
+def _fetched(scene: Scene) -> Board:
+    source = Path(__file__).with_name("typeset.py")
+    try:
+        return typeset_once(Board, source, board_key(scene), scene.mechanism, _simplifications(scene))
+    except (Failure, OSError) as error:
+        return Board((BoardStep("The equations could not be derived", str(error)),))

@@ -1,0 +1,1 @@
+"""Small motions: equilibria, the equations linearised about one, and normal modes."""

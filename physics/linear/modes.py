@@ -1,0 +1,178 @@
+"""Normal modes: the small swings about a stable equilibrium in which every part keeps one frequency."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array, ensemble_of
+from physics.chaos.dynamics import PROBE_TIMES, NotApplicable
+from physics.checks import real_numbers
+from physics.degrees import warn_of_degrees_in_pose
+from physics.linear.eigenmodes import Eigenmodes, Shapes, eigenmodes, equal_frequencies
+from physics.linear.equilibria import SAME, equilibria
+from physics.linear.imbalance import FLAT, Imbalance
+from physics.linear.small_motion import SmallMotion, small_motion
+from physics.mechanisms.mechanism import Mechanism, check_mechanism
+
+ROUNDING = 1e-9  # an entry of a shape below this share of the largest is 0
+TIED = 1e-6  # entries of a shape that differ by less are equally large
+
+DRIVEN = "the system is driven: its equations change with time, so it has no normal modes. Set the drive to 0"
+NOT_FOUND = "no stable equilibrium was found, so there is nothing to swing about"
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """Mode k, started at q + a shapes[k] with the rates a rates[k], swings at omega[k] while a is small.
+
+    A shape's largest entry is 1 or -1. `rates` are 0 unless there is a force like a magnetic one.
+    """
+
+    q: Array  # the equilibrium
+    omega: Array  # rad/s, rising
+    shapes: Array  # a row for each mode
+    rates: Array
+    notes: tuple[str, ...]  # what a reader must know, such as that friction was left out
+
+    def as_dict(self) -> dict[str, Any]:
+        """As lists and floats, ready for JSON."""
+        arrays = {key: (getattr(self, key) + 0.0).tolist() for key in ("q", "omega", "shapes", "rates")}
+        return arrays | {"notes": list(self.notes)}
+
+
+def normal_modes(mechanism: Mechanism, q: ArrayLike | None = None, t: float = 0.0) -> Modes:
+    """The normal modes about the stable equilibrium nearest to q, by default the hanging pose.
+
+    Friction is left out. Raises NotApplicable if the system is driven, or has no stable equilibrium.
+    """
+    check_mechanism(mechanism)
+    near = mechanism.hanging if q is None else real_numbers("q", q, [(mechanism.size,)])
+    warn_of_degrees_in_pose("q", near, mechanism)
+    return modes_near(mechanism, near, float(real_numbers("t", t, [()])))
+
+
+def modes_near(mechanism: Mechanism, near: Array, t: float) -> Modes:
+    _refuse_if_driven(mechanism, near, t)
+    q, motion, found = _nearest_stable(mechanism, near, t)
+    shapes = np.zeros((len(found.omega), mechanism.size), complex)
+    shapes[:, motion.free] = found.shapes
+    shapes = np.array([_normalised(shape, mechanism.scales) for shape in shapes])
+    notes = [*_start_notes(mechanism, near, q, t), *_notes(mechanism, motion, found)]
+    return Modes(q, found.omega, shapes.real + 0.0, 0.0 - found.omega[:, None] * shapes.imag, tuple(notes))
+
+
+def leading_coordinate(mechanism: Mechanism, shape: Array) -> int:
+    """The one whose entry is 1 or -1, and whose unit an amplitude therefore has."""
+    return _first_largest(np.abs(shape) / mechanism.scales)
+
+
+def _first_largest(sizes: Array) -> int:
+    return int(np.argmax(sizes >= (1 - TIED) * sizes.max()))
+
+
+def _normalised(scaled: Shapes, scales: Array) -> Shapes:
+    """In SI units, with the first coordinate that is displaced at all displaced forwards."""
+    leading = _first_largest(np.abs(scaled))
+    scaled = scaled / scaled[leading]
+    real, imaginary = (np.where(np.abs(each) > ROUNDING, each, 0.0) for each in (scaled.real, scaled.imag))
+    sign = np.sign(real[np.flatnonzero(real)[0]])
+    return np.asarray(sign * (real + 1j * imaginary) * scales / scales[leading])
+
+
+def _refuse_if_driven(mechanism: Mechanism, near: Array, t: float) -> None:
+    """By the accelerations, since t may stand in a formula and still change nothing."""
+    if not mechanism.depends_on_time:
+        return
+    offsets, rates = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 8, mechanism.size)) * mechanism.scales
+    rows = ensemble_of(near + offsets, rates)
+
+    def accelerations(time: float) -> Array:
+        forces = Imbalance(mechanism, time)((near + offsets) / mechanism.scales, rates / mechanism.scales)
+        masses = mechanism.mass_matrices(rows, time) * np.outer(mechanism.scales, mechanism.scales)
+        return np.asarray(np.linalg.pinv(np.nan_to_num(masses)) @ forces[..., None])
+
+    with np.errstate(all="ignore"):
+        first, *later = (accelerations(t + delay) for delay in PROBE_TIMES)
+        if (np.abs(later - first) > FLAT * np.nan_to_num(np.abs(first)).max(axis=1, keepdims=True)).any():
+            raise NotApplicable(DRIVEN)
+
+
+def _nearest_stable(mechanism: Mechanism, near: Array, t: float) -> tuple[Array, SmallMotion, Eigenmodes]:
+    """A bottom, or else any balance that gyroscopic forces hold, as they hold a charge in a Penning trap."""
+    candidates: Iterable[tuple[Array, bool]] = ((q, True) for q in equilibria(mechanism, near, t))
+    if _has_gyroscopic_forces(mechanism, near, t):
+        candidates = [*candidates, *((q, False) for q in equilibria(mechanism, near, t, lowest=False))]
+        candidates.sort(key=lambda each: round(np.linalg.norm((each[0] - near) / mechanism.scales) / SAME))
+    for q, is_bottom in candidates:
+        try:
+            motion = small_motion(mechanism, q, t)
+        except NotApplicable:
+            if is_bottom:
+                raise
+            continue
+        found = eigenmodes(motion)
+        if found and (is_bottom or _is_saddle_or_top(motion)):
+            return q, motion, found
+    raise NotApplicable(NOT_FOUND)
+
+
+def _has_gyroscopic_forces(mechanism: Mechanism, near: Array, t: float) -> bool:
+    poses = near / mechanism.scales + np.random.default_rng(0).uniform(-0.5, 0.5, (4, mechanism.size))
+    with np.errstate(all="ignore"):
+        slopes = Imbalance(mechanism, t).rate_slopes(poses)
+        return bool(
+            (np.abs(slopes - slopes.mT) > 1e-6 * np.abs(slopes).max(axis=(1, 2), keepdims=True)).any()
+        )
+
+
+def _is_saddle_or_top(motion: SmallMotion) -> bool:
+    return bool(np.linalg.eigvalsh(motion.stiffness + motion.stiffness.T)[0] < -2 * motion.least_stiffness)
+
+
+def _start_notes(mechanism: Mechanism, near: Array, q: Array, t: float) -> Iterator[str]:
+    start = (near / mechanism.scales)[None]
+    imbalance = Imbalance(mechanism, t)
+    with np.errstate(all="ignore"):
+        usual = imbalance.usual_stiffness(start, imbalance.stiffness(start))[0]
+        balances = np.abs(imbalance(start)).max() < FLAT * usual
+    if balances and np.abs(start - q / mechanism.scales).max() > 0.01:
+        yield "The start is an equilibrium, but not a stable one. These modes are about the nearest that is."
+
+
+def _notes(mechanism: Mechanism, motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:
+    omega = found.omega
+    for k, coordinate in enumerate(mechanism.coordinates):
+        if k not in motion.free:
+            yield f"{coordinate.name} rests against a stop, so it is held there and has no mode."
+    if not omega.all():
+        which = _numbered(np.flatnonzero(omega == 0))
+        yield f"Nothing pulls a small move back in {which}, so the frequency is 0."
+    for span in equal_frequencies(omega):
+        if omega[span.start]:
+            yield f"The frequency is the same in {_numbered(np.r_[span])}, so any mix of them is a mode too."
+    if motion.gyroscopic.any():
+        yield "A force acts across the motion, as a magnetic one does, so a mode needs its rates as well."
+    if _is_saddle_or_top(motion):
+        yield "Only that force keeps this equilibrium stable. The least friction may upset it."
+    if motion.damping.any():
+        yield from _friction_notes(motion, found)
+
+
+def _friction_notes(motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:
+    def in_each_mode(matrix: Array) -> Array:
+        return np.asarray(np.einsum("ki,ij,kj->k", found.shapes.conj(), matrix, found.shapes).real)
+
+    decay = in_each_mode(motion.damping) / in_each_mode(motion.mass) / 2
+    yield "Friction is left out of the frequencies and the shapes."
+    if (heavy := (decay >= found.omega) & (found.omega > 0)).any():
+        yield f"It is so strong in {_numbered(np.flatnonzero(heavy))} that there may be no swing at all."
+    if (growing := decay < -FLAT * np.abs(decay).max()).any():
+        yield f"It is negative in {_numbered(np.flatnonzero(growing))}, so the real swing grows."
+
+
+def _numbered(indices: np.ndarray) -> str:
+    *others, last = (str(k + 1) for k in indices)
+    return f"modes {', '.join(others)} and {last}" if others else f"mode {last}"
