@@ -69,6 +69,7 @@ def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypa
         "plot": "--until 0.05",
         "map": "--size 16x16 --until 1",
         "poincare": "--until 5",
+        "bifurcation": "--count 4 --skip 1 --keep 2",
         "lyapunov": "--until 5",
         "simulate": "--until 2.1",  # one example starts at 2 s
     }

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from app.cli.options import read_seconds
+from app.files import Draft
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
 
@@ -30,3 +32,12 @@ def analysis_errors(scene: str, **typed: str) -> Iterator[None]:
         if error.key not in typed:
             raise
         raise SceneError(f"--{error.key}", error.reason, typed[error.key]) from None
+
+
+def keep_partial(path: Path, content: bytes) -> Path:
+    """Write unfinished work under the partial name of `path`, and return that."""
+    with Draft(path) as draft:
+        draft.file.write(content)
+        draft.file.close()
+        draft.keep()
+    return draft.path

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.analysis import Until, analysis_errors, read_until
+from app.cli.analysis import Until, analysis_errors, keep_partial, read_until
+from app.cli.driven import MOST_PERIODS, Period, read_period
 from app.cli.options import (
     Force,
     Overrides,
@@ -19,7 +20,8 @@ from app.cli.options import (
 )
 from app.cli.progress import progress
 from app.cli.status import report_energy, report_saved, say, warn
-from app.files import Draft, kept_note, write_atomically
+from app.cli.stroboscopic import is_stroboscopic, save_stroboscopic
+from app.files import kept_note, write_atomically
 from app.interruptions import each_interruptibly, hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
@@ -36,22 +38,30 @@ def poincare(
     until: Until,
     output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .csv file.")],
     orbits: Annotated[
-        str, typer.Option(metavar="N", help="The scene's own orbit, then others spread over its energy.")
+        str, typer.Option(metavar="N", help="The scene's own orbit, then others spread over the section.")
     ] = "1",
+    period: Period = None,
+    skip: Annotated[
+        str | None, typer.Option(metavar="A", help="Periods of a drive to drop while the motion settles.")
+    ] = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
     """Draw or tabulate a Poincare section.
 
-    A point is a crossing of q1 = 0 (mod 2 pi) with v1 > 0. The picture shows q2 against its momentum p2.
-    The table has the columns orbit,t,q1,q2,v1,v2, with angles from -pi to pi. The mechanism needs two
-    coordinates and constant energy. A custom system that cannot be at q1 = 0, as where q1 is a radius,
+    A driven system gives a point at the end of each period of its drive. The picture shows each coordinate
+    against its rate. The table has the columns orbit,t,q1..,v1.., with angles from -pi to pi.
+
+    Any other mechanism needs two coordinates and constant energy. A point is then a crossing of
+    q1 = 0 (mod 2 pi) with v1 > 0, and the picture shows q2 against its momentum p2.
+    A custom system that cannot be at q1 = 0, as where q1 is a radius,
     is cut at q2 = 0 with v2 > 0, and the picture shows q1 and p1.
 
     \b
     Examples:
       swinglab poincare classic --until 1000 -o section.csv
       swinglab poincare classic --set "start.q=[0.9, 1.2]" --until 1000 --orbits 60 -o section.png
+      swinglab poincare strange-attractor --until 500 --orbits 200 --skip 4 -o attractor.png
     """
     from app.run.build import dynamics_of
     from physics import Runaway
@@ -63,10 +73,17 @@ def poincare(
     path = check_output(output, (".png", ".csv"), force, "-o")
     replaceable = replaceable_files(force, path)
     count = read_whole(orbits, "--orbits", 1, MOST_ORBITS)
+    interval = read_period(period)
+    skipped = 0 if skip is None else read_whole(skip, "--skip", 0, MOST_PERIODS)
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
     with analysis_errors(scene_name, until=until), progress("Following", end, start=scene.t) as reached:
         dynamics = replace(dynamics_of(scene), report=report_energy)
+        if interval or is_stroboscopic(dynamics):
+            save_stroboscopic(scene, dynamics, interval, end, count, skipped, reached, path, replaceable)
+            return
+        if skip is not None:
+            raise SceneError("--skip", "counts the periods of a drive, and this system has none", skip)
         rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
         end = reachable(dynamics, rows, end, start=scene.t)
         sections = follow_section(dynamics, rows, end, scene.t)
@@ -111,9 +128,5 @@ def _keep(section: "Section", scene: "Scene", orbits: int, path: Path) -> str:
     """Write an unfinished section under the partial name, and say what was kept."""
     if not len(section.t):
         return ""
-    content = _content(section, scene, orbits, path)
-    with Draft(path) as draft:
-        draft.file.write(content)
-        draft.file.close()
-        draft.keep()
-    return f"The crossings up to t = {section.reached:g} s are in {draft.path}"
+    partial = keep_partial(path, _content(section, scene, orbits, path))
+    return f"The crossings up to t = {section.reached:g} s are in {partial}"

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
 from app.cli.lyapunov import lyapunov
@@ -18,7 +19,21 @@ from app.cli.simulate import simulate
 from app.cli.status import reporting_errors
 from app.cli.terms import terms
 
-COMMANDS = (play, scenes, copy, simulate, render, plot, terms, derive, modes, lyapunov, poincare, map)
+COMMANDS = (
+    play,
+    scenes,
+    copy,
+    simulate,
+    render,
+    plot,
+    terms,
+    derive,
+    modes,
+    lyapunov,
+    poincare,
+    bifurcation,
+    map,
+)
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(

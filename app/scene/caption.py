@@ -99,7 +99,7 @@ def _is_outdated(scene: Scene, basis: SettingValues, topics: Topics | None) -> b
         topics = MOTION if basis["ensemble.count"] == 1 else EVERYTHING
         if basis["compare"]:
             topics += ("compare",)
-    return any(key.startswith(("system", *topics)) for key in _changed_keys(scene, basis))
+    return any(f"{key}.".startswith(("system", *topics)) for key in _changed_keys(scene, basis))
 
 
 def _ensemble_text(scene: Scene) -> str:

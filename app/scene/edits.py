@@ -19,6 +19,7 @@ CONFLICTS = {
     "ensemble.shape": ("offsets",),
     "ensemble.offsets": ("count", "step", "spread", "shape"),
     "view.palette": ("colours",),
+    "view.bifurcationvary": ("bifurcationrange",),
 }
 
 

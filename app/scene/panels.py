@@ -26,6 +26,7 @@ PANELS = {
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),
     "section": PanelInfo("Poincaré section", large=True),
+    "bifurcation": PanelInfo("Bifurcation", large=True),
     "map": PanelInfo("Flip-time map", large=True),
     "controls": PanelInfo("Controls"),
 }

@@ -16,6 +16,7 @@ TEACHING_ORDER = {
     ),
     "Other systems": ("triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"),
     "From a Lagrangian": ("spherical", "hoop", "charge"),
+    "The driven pendulum": ("period-doubling", "bifurcation", "strange-attractor"),
     "For films": ("upright", "grid", "long-exposure"),
 }  # fmt: skip
 HEADINGS = {name: heading for heading, names in TEACHING_ORDER.items() for name in names}

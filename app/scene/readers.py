@@ -16,7 +16,7 @@ from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
 from app.scene.text.names import folded, matching, suggestion
 from app.scene.text.numerals import DOTTED_THOUSANDS, in_plain_signs
 from app.scene.text.quantities import read_quantity
-from physics.mechanisms.description import LARGEST
+from physics.mechanisms.description import LARGEST, SMALLEST
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[object], T]
@@ -113,6 +113,14 @@ def some_of(names: Collection[str]) -> Reader[tuple[str, ...]]:
 
 def several(read_entry: Reader[T], length: int | None = None) -> Reader[tuple[T, ...]]:
     return lambda given: tuple(map(read_entry, entries(given, length)))
+
+
+def interval(given: object) -> tuple[float, ...]:
+    """Two plain numbers, the lower first."""
+    low, high = several(bounded(""), 2)(given)
+    if high - low < SMALLEST:
+        raise SceneError("", "must go from a lower value to a higher", given)
+    return low, high
 
 
 def entries(given: object, length: int | None = None) -> list[object]:

@@ -1,4 +1,7 @@
-"""Which settings a title or a description may speak of. A topic is the beginning of some dotted keys."""
+"""Which settings a title or a description may speak of. A topic is the beginning of some dotted keys.
+
+One that ends in a dot is a whole key.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +17,7 @@ IN_A_MODE = (
     "control",
     "solver",
 )  # only for a start that is given as a mode, and so follows the rest
+TAYLORS = ("parameters.omega", "parameters.beta", "parameters.l", "parameters.g.", "control", "solver")
 
 # Where a preset's words speak of less than the whole motion. All words speak of the system itself.
 TITLE_TOPICS: dict[str, Topics] = {
@@ -24,6 +28,9 @@ TITLE_TOPICS: dict[str, Topics] = {
     "poincare": ("parameters", "control"),
     "flip-map": (),
     "animated-map": (),
+    "period-doubling": (),
+    "bifurcation": (),
+    "strange-attractor": ("parameters", "control"),
     "rods": ("parameters",),
     "friction": ("parameters.b",),
     "euler": ("solver.method", "parameters.b", "parameters.g", "control"),
@@ -39,6 +46,9 @@ DESCRIPTION_TOPICS: dict[str, Topics] = {
     "poincare": ("parameters", "control"),
     "flip-map": (),
     "animated-map": ("parameters", "control"),
+    "period-doubling": (*TAYLORS, "start"),
+    "bifurcation": (),
+    "strange-attractor": ("parameters", "control"),
     "arm": ("control.law", "parameters.g"),
     "reach": ("control.law", "control.limit", "parameters.b"),
     "circle": ("control.law", "control.path", "parameters.g"),

@@ -4,7 +4,18 @@ from dataclasses import dataclass
 
 from app.scene import colours as colour_readers
 from app.scene.panels import PANELS
-from app.scene.readers import bounded, one_of, or_infinite, quantity, several, some_of, switch, whole
+from app.scene.readers import (
+    bounded,
+    interval,
+    line_of_text,
+    one_of,
+    or_infinite,
+    quantity,
+    several,
+    some_of,
+    switch,
+    whole,
+)
 from app.scene.table import setting
 
 THEMES = ("dark", "light")
@@ -42,6 +53,9 @@ class View:
     trust: bool = setting(True, switch)
     map_colour: str = setting("flip-time", one_of(("flip-time", "divergence")))
     map_seconds: float = setting(10.0, quantity("s", 0.01, 1000))
+    bifurcation_vary: str = setting("", line_of_text)  # "" is the strength of the drive
+    bifurcation_range: tuple[float, ...] = setting((), interval)  # () is the range of its slider
+    bifurcation_show: str = setting("q1", line_of_text)
     ui_scale: float = setting(1.0, quantity("", 0.7, 2))
 
     @property

@@ -22,7 +22,7 @@ SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and
 OPENING_ACTIONS = (Action.NEXT_MECHANISM, Action.NEXT_SCENE, Action.PREVIOUS_SCENE, Action.RELOAD)
 # These are meant for the run as the waiting intents will leave it.
 ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT, Action.EXPORT_IN_DEGREES)
-FRESH_STARTS = (commands.Restart, commands.Open, OpenNamed, OpenSlide)
+FRESH_STARTS = (commands.Restart, commands.Relaunch, commands.Open, OpenNamed, OpenSlide)
 TIME_CHANGES = (commands.Seek, commands.SkipTo, commands.NextFrame)
 # Of several in a row, only the last one matters.
 REPLACEABLE = (commands.Move, Aim, *TIME_CHANGES)

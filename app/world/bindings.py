@@ -243,6 +243,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
     "Chaos": (
         Binding(("6",), "How fast copies part", toggled("panels", *CHAOS_PANELS)),
         Binding(("7",), "Poincaré section", toggled("panels", "section")),
+        Binding(("Shift+7",), "Bifurcation diagram", toggled("panels", "bifurcation")),
         Binding(("8",), "Flip-time map", toggled("panels", "map")),
         Binding(("Shift+8",), "Animated map", _toggle_animated_map),
         Binding(("0",), "Trust horizon", _cycled("trust", (True, False))),

@@ -97,6 +97,23 @@ class Restart(Command):
 
 
 @dataclass(frozen=True)
+class Relaunch(Command):
+    """Change keys of the scene, and set off from its start at its own time, so in step with any drive."""
+
+    changes: dict[str, float]
+
+    def apply(self, world: World) -> None:
+        scene = world.scene
+        for key, value in self.changes.items():
+            if not key.startswith(("parameters.", "start.")):
+                raise SceneError(key, "is neither a parameter nor a part of the start", value)
+            scene = scene.edited(key, value)
+        check_compared(scene)
+        _restart(world, scene)
+        world.paused = False
+
+
+@dataclass(frozen=True)
 class Open(Command):
     scene: Scene
 

@@ -73,14 +73,17 @@ def check_section(dynamics: Dynamics) -> None:
     """Raises NotApplicable unless the orbits keep to one energy, and that makes the section a plane."""
     size = dynamics.mechanism.size
     if size != 2:
-        raise NotApplicable(f"a Poincaré section needs two coordinates, and this mechanism has {size}")
+        raise NotApplicable(
+            f"with no periodic drive, a Poincaré section needs two coordinates, and this mechanism has {size}"
+        )
     if dynamics.damped:
         raise NotApplicable(
-            "a Poincaré section needs constant energy, which friction and travel stops take out"
+            "a Poincaré section needs a periodic drive, or constant energy, which friction and travel stops "
+            "take out"
         )
     if dynamics.driven:
         raise NotApplicable(
-            "a Poincaré section needs constant energy, and a motor or a moving support changes it"
+            "a Poincaré section needs a periodic drive, or constant energy, which a motor or a force changes"
         )
 
 

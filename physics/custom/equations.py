@@ -20,6 +20,7 @@ from physics.custom.state_jumps import StateJumps
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.formulas.graph import TooLarge, needed
+from physics.formulas.periods import periods_of
 from physics.formulas.program import Program
 from physics.formulas.switch_search import GuardTable
 
@@ -41,6 +42,7 @@ class SystemEquations:
             motion = LagrangianMotion(self.parsed) if is_typed else BodyMotion(self.parsed)
             self._writer = KernelWriter(motion)
             markers = Markers.of(motion)
+            periods = periods_of([*motion.accelerations, *motion.own_forces])
             if self._writer.longest > MOST_OPERATIONS:
                 raise TooLarge
             self.state_jumps = StateJumps(self.parsed, motion)
@@ -56,6 +58,8 @@ class SystemEquations:
         self.potential = Program([motion.potential])
         self.jacobians = Program([each for column in motion.jacobian_columns for each in column])
         self.drive_frequencies = Program(motion.drive_frequencies)
+        self.periods = Program(periods.values)
+        self.repeats = periods.complete
         self.guards = GuardTable(motion.guards) if motion.guards else None
         self.momenta = Program(motion.momenta) if motion.momenta else None
         stage = needed([*motion.accelerations, *motion.own_forces, motion.work, motion.heat])

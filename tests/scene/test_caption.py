@@ -62,7 +62,7 @@ def test_every_topic_names_settings_of_its_preset():
         assert set(table) <= set(presets())
         for name, topics in table.items():
             keys = load_scene(name).setting_values
-            assert all(any(key.startswith(topic) for key in keys) for topic in topics)
+            assert all(any(f"{key}.".startswith(topic) for key in keys) for topic in topics)
 
 
 def test_a_users_title_is_marked_once_and_one_that_comes_with_the_change_is_kept(tmp_path):

@@ -10,6 +10,7 @@ import physics
 from app.scene.presets import TEACHING_ORDER, presets
 from app.scene.storage import load_scene
 from physics.arrays import ensemble_of
+from tests.physics.chaos import taylor
 
 G = 9.81
 
@@ -130,6 +131,14 @@ def test_the_methods_leave_when_the_description_says_and_rk4_keeps_its_energy():
     assert np.round(left).tolist() == [1, 10]
     assert np.abs(rk8.q - truth.q).max() < 1e-6
     assert np.ptp(rk4.energy) < 1e-4 * 3 * G
+
+
+@pytest.mark.parametrize(("gamma", "period"), [(1.06, 1), (1.078, 2), (1.081, 4), (1.0825, 8)])
+def test_the_driven_pendulum_repeats_as_its_description_says(gamma, period):
+    scene = load_scene("period-doubling", [f"parameters.gamma={gamma}"])
+    assert str(gamma) in scene.description
+    run = physics.simulate(scene.mechanism, scene.q, times=range(200, 232), method="rk8", dt=scene.solver.dt)
+    assert taylor.period_of(run.q) == period
 
 
 def test_euler_gains_energy_visibly_and_lasts_five_minutes():

@@ -1,4 +1,7 @@
-"""The Poincare section: many orbits of one energy, and the lead's own among them."""
+"""The Poincare section: many orbits of one energy, and the lead's own among them.
+
+For a driven system the panel is drawn by `stroboscopic`.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +16,7 @@ from app.scene.text.writing import short
 from app.view.maps import PackedPixels, packed
 from app.view.numbers import fixed, in_units, round_step, subscripted
 from app.view.palette import distant_shades, palette_named
+from app.view.panels import stroboscopic
 from app.view.panels.panel import FILL, Instruments, Panel
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL
@@ -28,6 +32,7 @@ from app.world.bindings import Intent, Say
 from app.world.commands import Launch
 from app.world.world import World
 from physics.arrays import Array, coordinates, rates
+from physics.chaos.drive import has_drive
 from physics.chaos.dynamics import NotApplicable
 from physics.chaos.patch import Pair
 from physics.chaos.poincare import Section, Shell, crossing_rule
@@ -159,8 +164,15 @@ class SectionPlot:
             picture[rows + down, columns + across] = colours
 
 
+def _is_driven(world: World) -> bool:
+    return has_drive(SceneDynamics.of(world.simulation.scene).with_motors)
+
+
 def _instruments(ui: Ui, rect: Rect) -> Instruments:
     world = ui.world
+    if _is_driven(world):
+        yield from stroboscopic.instruments(ui)
+        return
     energy = ui.state.own(SectionEnergy)
     if not world.simulation.hand:
         energy.follow_lead(world)
@@ -170,6 +182,9 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
+    if _is_driven(ui.world):
+        stroboscopic.draw(ui, rect)
+        return
     reading = ui.readings.of(SectionInstrument)
     orbits = reading.value
     legend = [LegendEntry(f"where {crossing_rule(ui.world.mechanism)}", ui.theme.muted)] if orbits else []

@@ -50,6 +50,7 @@ EVENTS: dict[str, type[Event]] = {
     "Perturb": commands.Perturb,
     "Pin": compare_commands.Pin,
     "PointAt": commands.PointAt,
+    "Relaunch": commands.Relaunch,
     "Release": commands.Release,
     "ResetCamera": commands.ResetCamera,
     "Restart": commands.Restart,

@@ -62,7 +62,13 @@ def test_every_command_is_in_the_table_once():
 
 def test_the_table_has_the_released_names_and_fields():
     table = {name: [each.name for each in fields(kind)] for name, kind in EVENTS.items()}
-    assert table == RELEASED_FIELDS | {"LaunchMode": ["number"], "Pin": [], "Unpin": [], "SkipTo": ["t"]}
+    assert table == RELEASED_FIELDS | {
+        "LaunchMode": ["number"],
+        "Pin": [],
+        "Unpin": [],
+        "SkipTo": ["t"],
+        "Relaunch": ["changes"],
+    }
 
 
 def test_each_released_record_is_written_back_to_the_byte():

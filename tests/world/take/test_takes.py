@@ -73,9 +73,10 @@ def improvised(seed):
         lambda: [do.Set("parameters.m2", f"{rng.random() + 1} kg"), do.Set("start.v", (x(), x()))],
         lambda: [do.Zoom(1.2, x(), x()), do.Set("view.panels", ["phase"]), do.Set("view.theme", None)],
         lambda: [do.Kick(-1), do.ClearCopies()],
+        lambda: [do.Relaunch({"parameters.m1": 1 + rng.random(), "start.v2": x()})],
         lambda: [rng.choice([do.Restart(), do.Open(load_scene("arm"))])],
     ]
-    return [step for move in rng.sample(moves * 2, 18) for step in (*move(), rng.randrange(40))]
+    return [step for move in rng.sample(moves * 2, 20) for step in (*move(), rng.randrange(40))]
 
 
 @pytest.mark.parametrize("seed", range(4))
