@@ -1,7 +1,6 @@
 """What the plots of the recent past share. The lead is in full colour, and some of its copies are faint."""
 
 from functools import lru_cache
-from math import pi
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from physics.arrays import Array, even_sample
 COPIES = 5
 POINTS = 360  # across a plot
 MOST_SERIES = 5
+FARTHEST_SWING = 200  # degrees
 
 
 class Series(NamedTuple):
@@ -49,12 +49,18 @@ class RecentPast:
         self.coordinates = world.mechanism.coordinates
 
     def coordinate(self, j: int) -> Series:
-        """An angle is in degrees, within half a turn."""
+        """An angle is in degrees, within half a turn. A swing that only just passes the top stays whole."""
         if not self.coordinates[j].is_angle:
             return Series(self.rows[:, j], self.jumps)
-        turns = np.round(self.rows[:, j] / (2 * pi))
+        angles = np.degrees(self.rows[:, j])
+        turns = np.round(angles / 360)
+        if len(turns):
+            usual = np.round(turns.mean(axis=0))
+            returns = np.count_nonzero(np.diff(turns, axis=0), axis=0) > 1
+            stays_near = (np.abs(angles - 360 * usual) < FARTHEST_SWING).all(axis=0)
+            turns = np.where(returns & stays_near, usual, turns)
         wraps = np.diff(turns, axis=0, prepend=0) != 0
-        return Series(np.degrees(self.rows[:, j] - 2 * pi * turns), self.jumps | wraps)
+        return Series(angles - 360 * turns, self.jumps | wraps)
 
     def rate(self, j: int) -> Series:
         return Series(self.rows[:, len(self.coordinates) + j], self.jumps)
@@ -65,7 +71,10 @@ recent_past = lru_cache(maxsize=1)(RecentPast)  # the plots of one frame share i
 
 def degrees_axis(values: Array, label: str = "") -> Axis:
     axis = Axis.around(values, label, symmetric=True)
-    return Axis(-180, 180, label, 90) if 100 < axis.high <= 200 else axis
+    if not 100 < axis.high <= FARTHEST_SWING:
+        return axis
+    end = FARTHEST_SWING if (np.abs(values) > 180).any() else 180
+    return Axis(-end, end, label, 90)
 
 
 def _thinned(t: Array, jumped: NDArray[np.bool_], rate: float) -> NDArray[np.intp]:

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from app.instruments import driven
 from app.instruments.driven import BifurcationInstrument, StroboscopicInstrument
 from app.view.panels.driven import cycle_of, lead_states
+from app.view.recent_plots import RecentPast
 from tests.physics.chaos.taylor import NATURAL, strobed
 from tests.window.test_instruments import on_chart
 
@@ -91,3 +92,14 @@ def test_the_lead_lands_on_the_attractor_and_a_click_launches_from_the_section(d
     d.drag(on_chart(d, "section", 0.75, 0.5))
     assert (d.world.time, d.world.lead[0, 0]) == (0, pytest.approx(pi / 2))
     assert d.world.lead[1, 0] == d.world.scene.v[0] > 0
+
+
+def test_the_plots_keep_a_swing_that_only_just_passes_the_top_whole(desk):
+    d = desk("period-doubling", *QUICK, size=SIZE)
+    d.run(20 * 240)
+    angle = RecentPast(d.frame.ui).coordinate(0)
+    assert 180 < angle.values.max() < 200 and not angle.gaps[1:].any()
+    d = desk("strange-attractor", *QUICK, "view.panels=angles", size=SIZE)
+    d.run(5 * 240)
+    angle = RecentPast(d.frame.ui).coordinate(0)
+    assert np.abs(angle.values).max() <= 180 and angle.gaps[1:].any()
