@@ -83,7 +83,7 @@ def report_burst(plan: FilmPlan, is_still: bool, mention_option: bool) -> None:
     outcome = f"bursts at {time:.1f} s" if time <= horizon else f"has not burst by {horizon:g} s"
     if time <= horizon and not is_still:
         outcome += f" of the scene, {_place_in_film(plan, time)}"
-    hint = ". --burst-at chooses the time" if mention_option else ""
+    hint = ". --burst-at chooses the time" if mention_option and not scene.varied_parameters else ""
     say(f"The ensemble {outcome}{hint}")
 
 

@@ -103,9 +103,10 @@ def _samples(
 ) -> Iterator["TableSample"]:
     from app.export.tables import TableSample
 
+    scene = simulation.scene
     for t in times:
         while not simulation.step_towards(t):
             reached(simulation.solver.time)
         reached(t)
-        yield TableSample(t, simulation.scene.mechanism, simulation.rows_at(t))
+        yield TableSample(t, scene.mechanism, simulation.rows_at(t), scene.varied_parameters)
     simulation.solver.check_energy(t)

@@ -3,7 +3,7 @@
 import os
 import shutil
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from time import monotonic
@@ -16,7 +16,7 @@ from app.export.growing_array import GrowingArray
 from app.files import Draft, Replaceable, Saved, errors_naming, kept_note, partial_folder
 from app.interruptions import each_interruptibly
 from app.scene.start import variables
-from physics.arrays import WORK_ROW, Array
+from physics.arrays import WORK_ROW, Array, state_of
 from physics.errors import energy_runaway
 from physics.mechanisms.mechanism import Mechanism
 
@@ -29,6 +29,12 @@ class TableSample(NamedTuple):
     t: float
     mechanism: Mechanism
     rows: Array  # the ensemble's, at that time
+    parameters: Sequence[str] = ()  # that differ between members, and get columns of their own
+
+    @property
+    def last_columns(self) -> list[str]:
+        """Those after q and v."""
+        return [*ENERGY_COLUMNS, *(f"parameters.{name}" for name in self.parameters)]
 
 
 class CsvTable:
@@ -75,14 +81,14 @@ class NpzTable:
         n = sample.mechanism.size
         with errors_naming(self._path):
             if not self._arrays:
-                self._create_arrays(sample.rows.shape[1], n)
+                self._create_arrays(sample.rows.shape[1], n, sample.last_columns)
             if self._arrays["q"].item_shape != (sample.rows.shape[1], n):
                 raise ValueError("an .npz table needs the same members and coordinates in every sample")
             self._arrays["t"].write(np.array(sample.t, float))
             for _, block in _blocks(sample):
                 self._arrays["q"].write(block[:, :n])
                 self._arrays["v"].write(block[:, n : 2 * n])
-                for name, column in zip(ENERGY_COLUMNS, block[:, 2 * n :].T, strict=True):
+                for name, column in zip(sample.last_columns, block[:, 2 * n :].T, strict=True):
                     self._arrays[name].write(column)
             self._samples += 1
             if monotonic() > self._checkpoint_due:
@@ -113,10 +119,12 @@ class NpzTable:
         if not self._folder_is_kept:
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _create_arrays(self, members: int, n: int) -> None:
-        shapes = {"t": (), "q": (members, n), "v": (members, n), **dict.fromkeys(ENERGY_COLUMNS, (members,))}
+    def _create_arrays(self, members: int, n: int, others: Sequence[str]) -> None:
+        shapes = {"t": (), "q": (members, n), "v": (members, n), **dict.fromkeys(others, (members,))}
         for name, shape in shapes.items():
-            self._arrays[name] = GrowingArray(self._folder / f"{name}.npy", shape)
+            # Parameters may differ by letter case alone, which some disks ignore.
+            stem = f"{name}.{len(self._arrays)}" if "." in name else name
+            self._arrays[name] = GrowingArray(self._folder / f"{stem}.npy", shape)
 
     def _checkpoint(self) -> None:
         for array in self._arrays.values():
@@ -165,7 +173,7 @@ def save_table(path: Path, samples: Iterable[TableSample], replaceable: Replacea
 
 def _csv_text(sample: TableSample, with_header: bool) -> Iterator[bytes]:
     if with_header:
-        columns = ["t", "member", *variables(sample.mechanism), *ENERGY_COLUMNS]
+        columns = ["t", "member", *variables(sample.mechanism), *sample.last_columns]
         yield ",".join(columns).encode() + b"\n"
     line_start = repr(float(sample.t)).encode() + b",%d,"
     for members, block in _blocks(sample):
@@ -176,12 +184,14 @@ def _csv_text(sample: TableSample, with_header: bool) -> Iterator[bytes]:
 
 
 def _blocks(sample: TableSample) -> Iterator[tuple[range, Array]]:
-    """Some members at a time, and a line for each: q, v, then the ENERGY_COLUMNS."""
+    """Some members at a time, and a line for each: q, v, then the `last_columns`."""
     for first in range(0, sample.rows.shape[1], MEMBERS_PER_BLOCK):
         rows = sample.rows[:, first : first + MEMBERS_PER_BLOCK]
         energies = sample.mechanism.energies(rows, sample.t)
+        values = sample.mechanism.values_of(rows)
+        parameters = [values[name] for name in sample.parameters]
         with np.errstate(all="ignore"):
-            block = np.vstack([rows[:WORK_ROW], energies, energies.sum(axis=0), rows[WORK_ROW:]])
+            block = np.vstack([state_of(rows), energies, energies.sum(axis=0), rows[WORK_ROW:], *parameters])
         if not np.isfinite(block).all():
             raise energy_runaway(sample.t)
         yield range(first, first + rows.shape[1]), np.ascontiguousarray(block.T)

@@ -37,6 +37,9 @@ def burst_time(scene: Scene, until: float) -> float:
 
 def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
     """The keys to set for the line of copies that bursts nearest to `at`. Raises NotApplicable."""
+    if parameters := scene.ensemble.parameters(scene.mechanism):
+        reason = f"this chooses how far apart the copies start, and these differ in {', '.join(parameters)}"
+        raise NotApplicable(f"{reason}; set ensemble.spread yourself, or ensemble.vary=default")
     settings: dict[str, object] = {}
     if scene.ensemble.count == 1:
         settings["ensemble.count"] = FIRST_COUNT

@@ -48,17 +48,18 @@ class DivergenceInstrument(Instrument[Separations]):
         time_scale = simulation.dynamics.time_scale(simulation.rows_at(t), t)
         interval = min(time_scale / SAMPLES_PER_TIME_SCALE, LEAD_TIME)
         table = SeparationTable()
+        may_part_later = simulation.scene.mechanism.variation is not None
         while True:
             while not playhead.step_towards(script, Position.at(script, t), WORK_PER_YIELD):
                 yield None
             apart = separations(simulation.scene.mechanism, simulation.rows_at(t))
             if table.length or apart.any():
                 table.add(t, apart)
-            elif t > self.segment.start:
+            elif t > self.segment.start and not may_part_later:
                 raise NotApplicable("every copy is the lead, to the last bit: give them a wider spread")
             caught_up = table.length and t >= self.timeline.time
             yield table.result(unseen=self.alone) if caught_up else None
-            while table.length and t >= self.timeline.time + LEAD_TIME:
+            while (table.length or may_part_later) and t >= self.timeline.time + LEAD_TIME:
                 yield Signal.WAITING
             t += max(interval, (t - start) / EVEN_SAMPLES)
 

@@ -70,7 +70,9 @@ class ComparedRuns:
         scene = self.timeline.simulation.scene
         if scene is not self._labelled_for:
             compared = compared_scenes(scene)
-            self._widest = max((each.mechanism for each in (scene, *compared)), key=lambda each: each.reach)
+            self._widest = max(
+                (each.mechanism for each in (scene, *compared)), key=lambda each: each.greatest_reach
+            )
             self.own_label, *labels = run_labels(scene, compared)
             for run, label in zip(self.runs, labels, strict=True):
                 run.label = label

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from app.run.ensemble import CHECKPOINT_BYTES, MOST_CHECKPOINTS
 from app.scene.ensemble import Ensemble
 from physics.capacity import FLOAT_BYTES, check_fits
@@ -16,7 +18,7 @@ class Footprint(NamedTuple):
 
     def peak_bytes(self, mechanism: Mechanism, ensemble: Ensemble) -> int:
         row_bytes = FLOAT_BYTES * ensemble.count
-        rows = (2 * mechanism.size + 2) * row_bytes
+        rows = (2 * mechanism.size + 2 + _variation_rows(ensemble.applied_to(mechanism))) * row_bytes
         # Spawning holds a displacement for each varied row, and the members' numbers twice.
         spawning = rows + (len(ensemble.vary) or mechanism.size) * row_bytes + 2 * row_bytes
         running = self.copies * rows + row_bytes
@@ -28,6 +30,16 @@ class Footprint(NamedTuple):
         """Raises InvalidValue if it cannot fit, once `freed` bytes are given back."""
         needed = self.peak_bytes(mechanism, ensemble)
         check_fits(needed, "ensemble.count", ensemble.count, "use fewer members", freed)
+
+
+def _variation_rows(mechanism: Mechanism) -> int:
+    """For members that differ in a parameter: their variants, and what the stepper makes of those."""
+    if mechanism.variation is None:
+        return 0
+    values = mechanism.values_at(np.zeros(1, np.intp))
+    settings = [each for force in mechanism.forces_with(values) for each in force.member_settings(mechanism)]
+    numbers = *values.values(), *mechanism.constants_with(values), *settings
+    return 2 + sum(isinstance(each, np.ndarray) for each in numbers)
 
 
 IN_WINDOW = Footprint(copies=2, keeps_checkpoints=True)  # one copy is stepped while the other is shown

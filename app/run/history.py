@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from app.run.readings import LeadEnergies, MotorReadings
 from app.run.simulation import Simulation
-from physics.arrays import Array
+from physics.arrays import Array, without_variants
 from physics.compiled.lanes import BLOCK
 from physics.mechanisms.mechanism import Mechanism
 
@@ -38,8 +38,9 @@ class HistoryRecord(NamedTuple):
     @classmethod
     def of(cls, t: float, simulation: Simulation, jump: Jump = Jump.NOBODY) -> Self:
         mechanism = simulation.scene.mechanism
-        rows = _one_block(simulation.rows_at(t))
-        tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
+        present = simulation.rows_at(t)[:, :BLOCK]
+        tips = _one_block(mechanism.points(present, t, only=mechanism.parts[-1].end)[0])
+        rows = _one_block(without_variants(present))
         energies = LeadEnergies.of(mechanism, rows, t)
         return cls(t, jump, energies, simulation.motor_readings(rows, t), tips, rows)
 
@@ -106,7 +107,7 @@ class History:
 
 
 def _one_block(rows: Array) -> Array:
-    """A copy that is cut, or padded with NaN, to BLOCK members."""
+    """A copy that is padded with NaN to BLOCK members."""
     block = np.full((len(rows), BLOCK), np.nan)
-    block[:, : rows.shape[1]] = rows[:, :BLOCK]
+    block[:, : rows.shape[1]] = rows
     return block

@@ -10,7 +10,7 @@ from app.run.history import HistoryRecord, Jump
 from app.run.playhead import Entry, Playhead, Position
 from app.run.resumable import WORK_PER_PIECE, Pieces
 from app.run.simulation import Simulation
-from physics.arrays import WORK_ROW, Array
+from physics.arrays import HEAT_ROW, Array, without_variants
 
 
 class Recording:
@@ -56,8 +56,8 @@ def records_of_edit(entry: Entry, before: Array, simulation: Simulation) -> list
         return []  # a take's correction, which is not part of the performance
     if entry.edit is Simulation.pull:
         return []
-    after = simulation.rows_at(entry.t)
-    if not np.array_equal(before[: WORK_ROW + 1, 0], after[: WORK_ROW + 1, 0]):
+    old, new = (without_variants(rows[:, 0])[:HEAT_ROW] for rows in (before, simulation.rows_at(entry.t)))
+    if not np.array_equal(old, new):
         return [HistoryRecord.of(entry.t, simulation, Jump.EVERYONE)]
     if simulation.just_spawned:
         return [HistoryRecord.of(entry.t, simulation, Jump.COPIES)]

@@ -5,7 +5,7 @@ from math import sqrt, tau
 import numpy as np
 
 from app.run.simulation import Simulation
-from physics.arrays import Array, ensemble_of
+from physics.arrays import Array, ensemble_of, variants, without_variants
 from physics.mechanisms.mechanism import Mechanism
 
 TRIAL_TURNS = 8
@@ -15,8 +15,27 @@ TIP_SPEED = 1.2  # a fast tip's speed, over that of a typical mass with all the 
 
 def top_energy(simulation: Simulation) -> float:
     """The kinetic energy that the sample would have at the bottom of its fall, to two digits."""
+    return max(_top_energy(simulation, *each) for each in _by_parameters(simulation))
+
+
+def top_speed(simulation: Simulation) -> float:
+    """Of the tip, to two digits. A light tip is faster."""
+    return max(_top_speed(simulation, *each) for each in _by_parameters(simulation))
+
+
+def _by_parameters(simulation: Simulation) -> list[tuple[Mechanism, Array]]:
+    """The sample's rows after the last edit. If its members differ in a parameter, each extreme one's."""
     mechanism = simulation.scene.mechanism
-    t, rows = simulation.after_edit
+    _, rows = simulation.after_edit
+    numbers = variants(rows)
+    if numbers is None or mechanism.variation is None:
+        return [(mechanism, rows)]
+    extremes = zip(mechanism.extremes, mechanism.variation.extremes, strict=True)
+    return [(own, without_variants(rows[:, numbers == number])) for own, number in extremes]
+
+
+def _top_energy(simulation: Simulation, mechanism: Mechanism, rows: Array) -> float:
+    t, _ = simulation.after_edit
     delays = TRIAL_DELAYS if mechanism.depends_on_time else [0.0]
     top = max(_free_energy(mechanism, rows, t + delay) for delay in delays)
     if simulation.motors or simulation.hand or mechanism.depends_on_time or not top > 0:
@@ -25,12 +44,10 @@ def top_energy(simulation: Simulation) -> float:
     return _rounded(top)
 
 
-def top_speed(simulation: Simulation) -> float:
-    """Of the tip, to two digits. A light tip is faster."""
-    mechanism = simulation.scene.mechanism
+def _top_speed(simulation: Simulation, mechanism: Mechanism, rows: Array) -> float:
     whole = _mass(mechanism)
     typical = sqrt(whole * (mechanism.parts[-1].mass or whole))
-    return _rounded(TIP_SPEED * sqrt(2 * top_energy(simulation) / typical))
+    return _rounded(TIP_SPEED * sqrt(2 * _top_energy(simulation, mechanism, rows) / typical))
 
 
 def _free_energy(mechanism: Mechanism, rows: Array, t: float) -> float:

@@ -17,10 +17,10 @@ from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.scene.start import TimedState
-from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates, with_variants, without_variants
 from physics.forces.hand import Hand
 from physics.integrate.energy_watch import Report, StepFault
-from physics.integrate.solver import Solver, sample_of
+from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import Mechanism
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
@@ -118,7 +118,7 @@ class Simulation:
         """A copy with a choice from the members that it holds."""
         fewer = copy(self)
         fewer._choose = choose
-        fewer._held = np.union1d(choose(self._spawned), sample_of(self._spawned))
+        fewer._held = np.union1d(choose(self._spawned), self._sample)
         fewer._rows = self.solver.rows.take(self._columns(self._with_twins(fewer._held)), axis=1)
         fewer.solver = self.solver.with_rows(fewer._rows, fewer._columns(self.sample_members))
         return fewer
@@ -176,7 +176,7 @@ class Simulation:
         self._spawn_copies()
 
     def place(self, q: Array, v: Array) -> None:
-        self._rows = self._rows[:, :1].copy()
+        self._rows = without_variants(self._rows[:, :1]).copy()
         before = self._energy()
         coordinates(self._rows)[:, 0] = q
         rates(self._rows)[:, 0] = v
@@ -186,6 +186,8 @@ class Simulation:
 
     def shift(self, lead: Array) -> None:
         """Put the lead there, with that work and heat, and keep each copy's offset from it."""
+        if self._is_varied:
+            lead = with_variants(lead, 0)
         self._rows += lead - self._rows[:, :1]
         self._rows[:, :1] = lead
         self.solver.watch.forget_balances()
@@ -215,7 +217,7 @@ class Simulation:
         previous = self.scene.control
         unreachable_target = self.motor_state.unreachable_target
         if scene.mechanism != self.scene.mechanism:
-            scene.mechanism.check_poses(self._rows[:, :1], self._now)
+            scene.mechanism.check_poses(without_variants(self._rows[:, :1]), self._now)
             before = self._energy()
             self.scene = scene
             self._count_as_work(before)
@@ -250,6 +252,15 @@ class Simulation:
         return 1 if self.hand else self.scene.ensemble.count
 
     @property
+    def _is_varied(self) -> bool:
+        return self.scene.mechanism.variation is not None and not self.hand
+
+    @property
+    def _sample(self) -> Members:
+        """Without the twins."""
+        return np.arange(1) if self.hand else self.scene.ensemble.sample(self.scene.mechanism)
+
+    @property
     def _lead_state(self) -> TimedState:
         return TimedState.of(self._rows, self._now)
 
@@ -274,19 +285,17 @@ class Simulation:
 
     def _spawn_copies(self) -> None:
         """Replace the copies with fresh ones around the lead, which stays as it is."""
-        self._rows = self._rows[:, :1].copy()
+        self._rows = without_variants(self._rows[:, :1]).copy()
         self.just_spawned = True
         is_held = np.zeros(self._spawned, bool)
         is_held[self._choose(self._spawned)] = True
-        is_held[sample_of(self._spawned)] = True
+        is_held[self._sample] = True
         self._held = np.flatnonzero(is_held)
         if self.count == 1:
             return
-        twins = self._twin_rows(range(1, self.twins + 1))
-        held = len(self._held)
-        self._rows = np.repeat(self._rows, held + self.twins, axis=1)
-        self._rows[:WORK_ROW, :held] += self.scene.ensemble.displacements(self.scene.mechanism, self._held)
-        self._rows[:, held:] = twins
+        members = np.append(self._held, np.zeros(self.twins, np.intp)) if self.twins else self._held
+        self._rows = self.scene.ensemble.spawned(self.scene.mechanism, self._rows, members)
+        self._rows[:, len(self._held) :] = self._twin_rows(range(1, self.twins + 1))
 
     def _with_twins(self, members: Members) -> Members:
         return np.append(members, np.arange(self._spawned, self.count))
@@ -301,7 +310,7 @@ class Simulation:
 
     def _restart_solver(self) -> None:
         scene = self.scene
-        self.sample_members = self._with_twins(sample_of(self._spawned))
+        self.sample_members = self._with_twins(self._sample)
         self.motors = self.motor_state.motors(scene.control, self._now)
         if self._now < scene.control.delay:
             for force in build_dynamics(scene, self.motor_state, scene.control.delay).forces:

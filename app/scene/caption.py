@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import degrees, isclose, tau
 from typing import NamedTuple
 
+from app.scene.ensemble import varied_units
 from app.scene.mode_start import ModeStart, home_modes
 from app.scene.readers import MARK, common_unit
 from app.scene.scene import Scene, SettingValues
-from app.scene.start import variables
 from app.scene.text.writing import short
 from app.scene.topics import EVERYTHING, IN_A_MODE, MOTION, Topics, preset_topics
 from physics.integrate.methods import METHODS
@@ -104,10 +104,11 @@ def _is_outdated(scene: Scene, basis: SettingValues, topics: Topics | None) -> b
 
 def _ensemble_text(scene: Scene) -> str:
     ensemble = scene.ensemble
-    starts = f"{ensemble.count:,} starts"
+    noun = f"values of {_listed(scene.varied_parameters)}" if scene.varied_parameters else "starts"
+    starts = f"{ensemble.count:,} {noun}"
     if ensemble.offsets or ensemble.shape != "line":
         return starts
-    units = variables(scene.mechanism)
+    units = varied_units(scene.mechanism)
     varied = ensemble.vary or list(units)[: scene.mechanism.size]
     unit = common_unit(units[name] for name in varied)
     return f"{starts}, {_quantity(abs(ensemble.gap), unit, digits=2)} apart"
@@ -147,10 +148,11 @@ def _motors_text(scene: Scene) -> str:
 def _parameters_text(scene: Scene, changed: list[str]) -> str:
     """Those that were changed, without the defaults that only followed them."""
     mechanism = scene.mechanism
+    stated = mechanism.given.keys() - scene.varied_parameters
     settings = [
         f"{each.name} = {_quantity(mechanism.given[each.name], each.unit)}"
         for each in mechanism.parameters
-        if each.name in mechanism.given and f"parameters.{each.name}" in changed
+        if each.name in stated and f"parameters.{each.name}" in changed
     ]
     if len(settings) > MOST_LISTED:
         settings[MOST_LISTED:] = ["more"]

@@ -1,19 +1,27 @@
-"""The [ensemble] table: how the copies start, relative to the lead."""
+"""The [ensemble] table: how the copies differ from the lead, in their start or in parameters."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.scene.errors import SceneError, Warn
 from app.scene.limits import MOST_MEMBERS
-from app.scene.readers import bounded, common_unit, one_of, several, some_of, whole
+from app.scene.readers import bounded, common_unit, entries, one_of, several, some_of, whole
 from app.scene.start import variables
 from app.scene.table import Table
-from physics.arrays import Array
+from app.scene.text.names import matching
+from physics.arrays import Array, Indices, even_sample, state_of, with_variants
+from physics.errors import InvalidValue
+from physics.integrate.solver import sample_of
 from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.variation import check_variants, with_variation
 
 SHAPES = ("line", "cloud")
 DEFAULT_STEP = 1e-8
+MOST_CHECKED = 16_384  # members whose parameters are checked, beside the extreme ones
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Ensemble:
     count: int = 1  # the lead included
     step: float | None = DEFAULT_STEP
     spread: float | None = None  # from the first member to the last; a cloud's width
-    vary: tuple[str, ...] = ()  # empty for every coordinate
+    vary: tuple[str, ...] = ()  # variables and parameters; empty for every coordinate
     shape: str = "line"
     seed: int = 0
     offsets: tuple[float, ...] = ()  # of each copy
@@ -50,23 +58,92 @@ class Ensemble:
         """What is added to the lead's q and v rows for these members: shape (2 n, members)."""
         members = np.asarray(members, np.int64)
         names = list(variables(mechanism))
-        rows = [names.index(name) for name in self.vary] or list(range(mechanism.size))
         moved = np.zeros((len(names), len(members)))
-        if self.offsets:
-            moved[rows] = np.array([0.0, *self.offsets])[members]
-        elif self.shape == "line":
-            moved[rows] = members * self.gap
-        else:
-            for row in rows:
-                moved[row] = (_uniform(self.seed, row, members) - 0.5) * (self.gap * (self.count - 1))
-        moved[:, members == 0] = 0.0
+        for row, name in enumerate(names):
+            if name in (self.vary or names[: mechanism.size]):
+                moved[row] = self.distances(row, members)
         return moved
 
+    def distances(self, row: int, members: NDArray[np.int64]) -> Array:
+        """From the lead, in one of the `varied_units`. In a cloud each has random numbers of its own."""
+        if self.offsets:
+            distances = np.array([0.0, *self.offsets])[members]
+        elif self.shape == "line":
+            distances = members * self.gap
+        else:
+            distances = (_uniform(self.seed, row, members) - 0.5) * (self.gap * (self.count - 1))
+        distances[members == 0] = 0.0
+        return distances
 
-def read_ensemble(given: object, mechanism: Mechanism) -> Ensemble:
-    table = Table("ensemble", given, [each.name for each in fields(Ensemble)])
+    def parameters(self, mechanism: Mechanism) -> list[str]:
+        """Those that are named in `vary`."""
+        return [name for name in self.vary if name in mechanism.values and name not in variables(mechanism)]
+
+    def applied_to(self, mechanism: Mechanism) -> Mechanism:
+        """With the variation that these members have, or with none."""
+        names = self.parameters(mechanism) if self.count > 1 else []
+        rows = list(varied_units(mechanism)) if names else []
+        varied = tuple(VariedParameter(name, mechanism.values[name], rows.index(name)) for name in names)
+        return with_variation(mechanism, EnsembleVariation(self, varied) if varied else None)
+
+    def spawned(self, mechanism: Mechanism, lead: Array, members: Indices) -> Array:
+        """The rows of these members, around a lead that has no variant."""
+        rows = with_variants(lead, members) if mechanism.variation else np.repeat(lead, len(members), axis=1)
+        state_of(rows)[:] += self.displacements(mechanism, members)
+        return rows
+
+    def sample(self, mechanism: Mechanism) -> Indices:
+        """The members that set the automatic step."""
+        sample = sample_of(self.count)
+        return np.union1d(sample, mechanism.variation.extremes) if mechanism.variation else sample
+
+
+class VariedParameter(NamedTuple):
+    name: str
+    value: float  # the lead's
+    row: int  # its place among the `varied_units`
+
+
+@dataclass(frozen=True)
+class EnsembleVariation:
+    """Member k has variant k. It holds no array, since a run keeps a scene for every edit."""
+
+    ensemble: Ensemble
+    varied: tuple[VariedParameter, ...]
+
+    @property
+    def count(self) -> int:
+        return self.ensemble.count
+
+    @property
+    def extremes(self) -> list[int]:
+        return sorted({member for each in self.varied for member in _ends(self.ensemble, each.row)})
+
+    def values(self, variants: Indices) -> dict[str, Array]:
+        return {name: value + self.ensemble.distances(row, variants) for name, value, row in self.varied}
+
+
+@lru_cache(maxsize=64)
+def _ends(ensemble: Ensemble, row: int) -> tuple[int, int]:
+    """The members with the least and the greatest distance, in either order."""
+    if ensemble.shape == "line" and not ensemble.offsets:
+        return 0, ensemble.count - 1
+    distances = ensemble.distances(row, np.arange(ensemble.count))
+    return int(distances.argmin()), int(distances.argmax())
+
+
+def varied_units(mechanism: Mechanism) -> dict[str, str]:
+    """The unit of everything that `vary` can name: the variables, then the parameters."""
     units = variables(mechanism)
+    return units | {each.name: each.unit for each in mechanism.parameters if not matching(each.name, units)}
+
+
+def read_ensemble(given: object, mechanism: Mechanism, warn: Warn) -> Ensemble:
+    table = Table("ensemble", given, [each.name for each in fields(Ensemble)])
+    units = varied_units(mechanism)
     vary = table.read("vary", some_of(units), ())
+    if vary:
+        _warn_of_hidden_parameters(entries(table.given["vary"]), mechanism, warn)
     if "vary" in table and not vary:
         raise table.refusal("vary", f"name at least one of {', '.join(units)}")
     varied = vary or list(units)[: mechanism.size]
@@ -89,7 +166,19 @@ def read_ensemble(given: object, mechanism: Mechanism) -> Ensemble:
         raise table.refusal("count", f"the lead and the offsets make {ensemble.count}; leave count out")
     if ensemble.offsets and ensemble.shape != "line":
         raise table.refusal("shape", "offsets already place every copy; leave one of the two out")
+    if ensemble.parameters(mechanism):
+        try:
+            check_variants(ensemble.applied_to(mechanism), even_sample(ensemble.count, MOST_CHECKED))
+        except InvalidValue as error:
+            raise table.refusal("vary", error.reason) from None
     return ensemble
+
+
+def _warn_of_hidden_parameters(names: list[object], mechanism: Mechanism, warn: Warn) -> None:
+    for name in map(str, names):
+        if name in mechanism.values and (variable := matching(name, variables(mechanism))):
+            reason = f"means the start's {variable}; to vary the parameter {name}, give it another name"
+            warn(SceneError("ensemble.vary", reason, name))
 
 
 def _uniform(seed: int, row: int, members: NDArray[np.int64]) -> Array:

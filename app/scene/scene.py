@@ -31,10 +31,12 @@ SettingValues = dict[str, object]  # by dotted key
 
 # What is read again, in this order, after an edit under these keys. Any other key affects only itself.
 # A start may be singular under a new parameter, and a path may be out of reach. A target that was not given
-# follows the start. Another system has another title, and other coordinates to vary.
+# follows the start. Another system has another title, and other coordinates to vary. A member's value follows
+# the lead's, and may not be allowed. A path may not suit members that differ.
 AFFECTED = {
     "start": ("start", "control"),
-    "parameters": ("start", "control"),
+    "parameters": ("start", "ensemble", "control"),
+    "ensemble": ("ensemble", "control"),
     **dict.fromkeys(("system", "links", "custom"), ("start", "title", "ensemble", "control")),
 }
 
@@ -44,6 +46,7 @@ class Scene:
     """What is left empty is filled in from the mechanism: its title, hanging at rest, with no torque.
 
     `title` and `description` stay as they were written, and edits can make them false. Show `caption_of`.
+    The `mechanism` is given the variation of the `ensemble`, so it suits the rows of any member.
     """
 
     mechanism: Mechanism
@@ -65,6 +68,7 @@ class Scene:
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "mechanism", self.ensemble.applied_to(self.mechanism))
         zeros = (0.0,) * self.mechanism.size
         object.__setattr__(self, "title", self.title or self.mechanism.title)
         q = self.q if len(self.q) else self.mechanism.hanging
@@ -78,12 +82,18 @@ class Scene:
     def start(self) -> TimedState:
         return TimedState(self.t, self.q, self.v)
 
+    @property
+    def varied_parameters(self) -> list[str]:
+        """Those in which its members differ."""
+        return self.ensemble.parameters(self.mechanism) if self.mechanism.variation else []
+
     @cached_property
     def setting_values(self) -> SettingValues:
         """The settings that decide the motion. Those of motors that are off, or of no copies, do not."""
         mechanism = self.mechanism
+        varied = {name: (mechanism.values[name], "varied") for name in self.varied_parameters}
         tables = {
-            "parameters": mechanism.values,
+            "parameters": {**mechanism.values, **varied},
             "start": {"t": self.t, **self.mode.written} if self.mode else self.start._asdict(),
             "control": vars(self.control) if self.control.law != "none" else {"law": "none"},
             "solver": vars(self.solver),
@@ -140,6 +150,12 @@ class Scene:
     def starting_in(self, mode: ModeStart) -> Self:
         return self.edited("start", write_start(self.start, self.mechanism, mode))
 
+    def check_ensemble(self, ensemble: Ensemble) -> None:
+        """Raises SceneError if it does not suit this scene, having been set for other parameters."""
+        if ensemble.vary:
+            scene = replace(self, ensemble=ensemble)
+            scene._read_again(scene.write(AFFECTED["ensemble"]), "ensemble", ignore)
+
     def write(self, names: Iterable[str]) -> Document:
         """A document with these top-level keys, unless they are empty. `system` brings its own tables."""
         document: Document = {}
@@ -166,7 +182,11 @@ class Scene:
 
     def _with_mechanism(self, mechanism: Mechanism) -> Self:
         """An unchanged mechanism keeps what it has already worked out about itself."""
-        return self if mechanism == self.mechanism else replace(self, mechanism=mechanism)
+        return (
+            self
+            if self.ensemble.applied_to(mechanism) == self.mechanism
+            else replace(self, mechanism=mechanism)
+        )
 
     def _written(self, name: str) -> object:
         match name:
@@ -199,7 +219,7 @@ class Scene:
                 (t, q, v), mode = read_start(given, self.mechanism, warn)
                 return replace(self, t=t, q=q, v=v, mode=mode)
             case "ensemble":
-                return replace(self, ensemble=read_ensemble(given, self.mechanism))
+                return replace(self, ensemble=read_ensemble(given, self.mechanism, warn))
             case "solver":
                 return replace(self, solver=read_settings(SolverSettings, name, given))
             case "control":

@@ -193,11 +193,14 @@ class Perturb(Command):
 @dataclass(frozen=True)
 class Spawn(Command):
     def apply(self, world: World) -> str:
-        if world.next_ensemble.count == 1:
-            world.next_ensemble = world.scene.edited("ensemble.count", FIRST_COUNT).ensemble
-        world.check_room(world.mechanism, world.next_ensemble)
-        world.timeline.edit(Simulation.spawn, world.next_ensemble)
-        return _describe(world, world.next_ensemble)
+        ensemble = world.next_ensemble
+        if ensemble.count == 1:
+            ensemble = replace(world.scene.ensemble, count=FIRST_COUNT)
+        world.scene.check_ensemble(ensemble)
+        world.check_room(world.mechanism, ensemble)
+        world.timeline.edit(Simulation.spawn, ensemble)
+        world.next_ensemble = ensemble
+        return _describe(world, ensemble)
 
 
 @dataclass(frozen=True)
@@ -305,7 +308,10 @@ def _restart(world: World, scene: Scene) -> None:
 
 def _describe(world: World, ensemble: Ensemble) -> str:
     members = counted(world.mechanism, ensemble.count)
-    return members if ensemble.count == 1 else f"{members}, {short(ensemble.gap, 2)} apart"
+    if ensemble.count == 1:
+        return members
+    varied = f" in {', '.join(ensemble.vary)}" if ensemble.parameters(world.mechanism) else ""
+    return f"{members}, {short(ensemble.gap, 2)} apart{varied}"
 
 
 def changes_only_the_view(command: object) -> bool:

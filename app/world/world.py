@@ -12,7 +12,7 @@ from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
-from physics.arrays import Array
+from physics.arrays import Array, without_variants
 from physics.errors import Runaway
 from physics.mechanisms.mechanism import Mechanism
 
@@ -60,7 +60,7 @@ class World:
         self.let_go()
         self.next_ensemble = scene.ensemble  # what the next spawn makes
         if scene.ensemble.count == 1:
-            self.next_ensemble = scene.edited("ensemble.count", FIRST_COUNT).ensemble
+            self.next_ensemble = replace(scene.ensemble, count=FIRST_COUNT)
 
     def check_room(self, mechanism: Mechanism, ensemble: Ensemble) -> None:
         """Raises InvalidValue unless this ensemble fits in memory, in place of the present one."""
@@ -94,7 +94,7 @@ class World:
     @property
     def lead(self) -> Array:
         """An ensemble of one."""
-        return self.timeline.sample_rows[:, :1]
+        return without_variants(self.timeline.sample_rows[:, :1])
 
     @property
     def scene(self) -> Scene:

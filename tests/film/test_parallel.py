@@ -113,6 +113,15 @@ def test_workers_convert_a_transparent_film_with_a_hold_as_one_process_does():
     assert (alphas.min(), alphas.max()) == (0, 1023)
 
 
+def test_workers_draw_members_that_differ_in_a_length_as_one_process_does(tmp_path):
+    settings = "ensemble.count=70", "ensemble.spread=0.5", "ensemble.vary=l2"
+    script = [40, commands.Set("parameters.l2", 0.7), 40, commands.Set("view.colour_by", "energy"), 30]
+    plan = take_plan(tmp_path, load_scene("thousand", settings), script)
+    with with_workers(plan, 2) as frames:
+        assert np.array_equal([frame.result() for frame in frames], list(alone(plan)))
+    assert_same_when_shared(plan, 3)
+
+
 def test_a_take_is_the_same_for_another_number_of_workers(busy_take):
     assert_same_when_shared(busy_take, 5)
 

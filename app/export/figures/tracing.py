@@ -16,7 +16,7 @@ from app.run.simulation import Members, Simulation
 from app.scene.caption import title_throughout
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
-from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample
+from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample, state_of
 from physics.errors import energy_runaway
 from physics.mechanisms.description import Coordinate
 
@@ -104,8 +104,8 @@ def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
         palette=run.scene.view.gradient,
         coordinates=mechanism.coordinates,
         hanging=tuple(mechanism.hanging.tolist()),
-        offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 else (),
         pose=points[[[part.start, part.end] for part in mechanism.parts if mechanism.has_bodies]],
+        offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 and not mechanism.variation else (),
         joined=last.t > run.scene.t and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
     )
@@ -134,8 +134,8 @@ def _time_grid(run: ScriptedRun, ensembles: list[Ensemble]) -> TimeGrid:
 
 def _fastest_rate(scene: Scene) -> float:
     """At the start, of the first member and the last."""
-    rows = ensemble_of(scene.q, scene.v).repeat(2, axis=1)
-    rows[:WORK_ROW] += scene.ensemble.displacements(scene.mechanism, [0, scene.ensemble.count - 1])
+    ends = np.array([0, scene.ensemble.count - 1])
+    rows = scene.ensemble.spawned(scene.mechanism, ensemble_of(scene.q, scene.v), ends)
     return scene.mechanism.rate_bounds.fastest_rate(rows, scene.t)
 
 
@@ -165,7 +165,7 @@ def _sample(t: float, simulation: Simulation) -> TraceSample:
         raise energy_runaway(t)
     counts = MemberCounts(simulation.count, rows.shape[1])
     return TraceSample(
-        t, simulation.scene, counts, simulation.members, np.vstack([rows[:WORK_ROW], tips]), energies
+        t, simulation.scene, counts, simulation.members, np.vstack([state_of(rows), tips]), energies
     )
 
 

@@ -1,10 +1,15 @@
 """The ensemble, the solver, compared runs and the clock."""
 
+from collections.abc import Iterator
+
+from app.scene.ensemble import varied_units
+from app.scene.readers import common_unit
 from app.scene.start import variables
 from app.scene.text.quantities import read_quantity
 from app.scene.text.writing import short, step_text
 from app.view.numbers import subscripted
-from app.view.widgets.button import choices
+from app.view.rect import Rect
+from app.view.widgets.button import Button
 from app.view.widgets.form import Form, KeyLabel, Named
 from app.view.widgets.slider import Scale
 from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS, Intent
@@ -17,6 +22,7 @@ SPREADS = Scale(1e-12, 10, logarithmic=True)
 STEPS = Scale(1e-5, 0.1, logarithmic=True)
 SPEED_SCALE = Scale(SPEEDS[0], SPEEDS[-1], logarithmic=True)
 STOP_SECONDS = 60.0  # after the start, that the slider spans
+PADDING = 14.0  # beside a name in its button, with the gap to the next
 SHAPES = {"line": "Line", "cloud": "Cloud"}
 
 
@@ -32,14 +38,16 @@ def _ensemble(form: Form) -> None:
     count = ensemble.count
     gap = ensemble.gap
     spread = max(map(abs, ensemble.offsets), default=gap * (count - 1))
+    units = varied_units(form.ui.world.mechanism)
+    unit = common_unit(units.get(name, "") for name in ensemble.vary)
     form.heading("Copies")
     tip = "How many there are, the first one included"
     form.quantity("ensemble.count", "Number", count, "", COUNTS, tip, str(count), change=_count)
-    tip = "How far apart two neighbours start"
-    form.quantity("ensemble.step", "Gap", gap, "", GAPS, tip, short(gap, 3), ensemble.step is None)
-    tip = "How far the last copy starts from the first"
+    tip = "How far apart two neighbours are, in what they differ in"
+    form.quantity("ensemble.step", "Gap", gap, unit, GAPS, tip, short(gap, 3), ensemble.step is None)
+    tip = "How far the last copy is from the first"
     form.quantity(
-        "ensemble.spread", "Spread", spread, "", SPREADS, tip, short(spread, 3), not ensemble.spread
+        "ensemble.spread", "Spread", spread, unit, SPREADS, tip, short(spread, 3), not ensemble.spread
     )
     _varied(form)
     form.choice("ensemble.shape", "Pattern", SHAPES, ensemble.shape, "Evenly spaced, or at random")
@@ -47,19 +55,34 @@ def _ensemble(form: Form) -> None:
 
 
 def _varied(form: Form) -> None:
-    world = form.ui.world
-    names = list(variables(world.mechanism))
-    varied = set(world.next_ensemble.vary or names[: world.mechanism.size])
+    mechanism = form.ui.world.mechanism
+    starts = list(variables(mechanism))
+    parameters = list(varied_units(mechanism))[len(starts) :]
+    varied = set(form.ui.world.next_ensemble.vary or starts[: mechanism.size])
 
     def toggle(toggled: str) -> Intent:
-        return Set("ensemble.vary", [name for name in names if name in varied ^ {toggled}])
+        """A click in one group clears the other. With no parameter left, the starts differ again."""
+        group = starts if toggled in starts else parameters
+        names = [name for name in group if name in varied ^ {toggled}]
+        return Set("ensemble.vary", names if names or group is starts else None)
 
-    for first in range(0, len(names), 4):
-        labels = {name: subscripted(name) for name in names[first : first + 4]}
-        row = form.labelled("" if first else "Differ in")
-        choices(
-            form.ui, "ensemble.vary", row, labels, varied, toggle, "The variables in which the copies differ"
-        )
+    tips = dict.fromkeys(starts, "The variables in which the copies differ")
+    for each in mechanism.parameters:
+        words = f"the {each.label}" if each.title else each.name
+        tips.setdefault(each.name, f"The copies start alike, and differ in {words}")
+    for label, names, most in (("Differ in", starts, 4), ("Or in", parameters, 5)):
+        for name, cell in zip(names, _cells(form, label, names, most), strict=False):
+            key = f"ensemble.vary.{name}"
+            form.ui.add(Button(key, cell, subscripted(name), toggle(name), name in varied, tip=tips[name]))
+
+
+def _cells(form: Form, label: str, names: list[str], most: int) -> Iterator[Rect]:
+    """Rows of up to `most` equal cells, each wide enough for any of the names."""
+    widest = max(form.ui.canvas.text_width(subscripted(name)) for name in names)
+    while True:
+        row = form.labelled(label)
+        yield from row.columns(max(1, min(most, len(names), int(row.width / (widest + PADDING)))), 4)
+        label = ""
 
 
 def _solver(form: Form) -> None:

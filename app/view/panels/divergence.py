@@ -45,7 +45,10 @@ def _draw(ui: Ui, rect: Rect) -> None:
     past = slice(max(1, int(separations.t.searchsorted(ui.world.time, "right"))))
     divergence = Divergence(separations.t[past], separations.farthest[past])
     plot = _curves(ui, room, divergence, _single_copies(ui, separations)[past])
-    verdict = _fit(plot, divergence)
+    # A parameter keeps pushing the copies apart, so the slope would not be that of chaos.
+    verdict = (
+        "No fit: the copies differ in a parameter" if ui.world.mechanism.variation else _fit(plot, divergence)
+    )
     ui.canvas.text(verdict, footer.x, footer.centre[1], ui.theme.text, SMALL, fit=footer.width)
     if divergence.burst < inf:
         _mark_burst(plot, divergence.burst)

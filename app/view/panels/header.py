@@ -8,6 +8,7 @@ import numpy as np
 
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
+from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.text.writing import step_text
 from app.view.numbers import fixed, scientific
@@ -15,9 +16,10 @@ from app.view.palette import shade
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.stage.colouring import ColourLegend, colour_legend
-from app.view.stage.members import FEW, grid_is_sampled, member_palette, members_text
+from app.view.stage.members import FEW, grid_is_sampled, member_palette, members_in_line, members_text
 from app.view.theme import BODY, LARGE, SMALL, TITLE, Colour, mix
 from app.view.ui_state import UiState
+from app.view.varied_text import value_texts
 from app.view.widgets.button import Button
 from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.ui import Ui
@@ -88,21 +90,43 @@ def _legend(ui: Ui) -> list[HeaderLine]:
     """What the colours mean, or which is which while the copies are few enough to tell apart."""
     world = ui.world
     count = world.simulation.count
-    if count > FEW and (legend := colour_legend(world)):
+    if count > FEW and (legend := colour_legend(world) or _parameter_legend(world)):
         line = HeaderLine(f"Colour: {legend.meaning}", SMALL, ui.theme.muted, 16)
         return [line, line._replace(text="", scale=legend)]
     if not 1 < count <= FEW:
         return []
-    ensemble = world.simulation.scene.ensemble
-    displacements = ensemble.displacements(world.mechanism, np.arange(1, ensemble.count))
-    offsets = np.abs(displacements).max(axis=0).tolist()
-    offsets += [TWIN_GAP * k for k in range(1, world.simulation.twins + 1)]
-    names = ["the lead", *(f"started {scientific(offset).replace('.0e', 'e')} away" for offset in offsets)]
+    names = _member_names(world.simulation.scene)
+    names += [_started_text(TWIN_GAP * k) for k in range(1, world.simulation.twins + 1)]
     palette = member_palette(world)
     return [
         HeaderLine(f"● {name}", SMALL, mix(shade(palette, 1 - k / (count - 1)), ui.theme.text, 0.2), 15)
         for k, name in enumerate(names)
     ]
+
+
+def _parameter_legend(world: World) -> ColourLegend | None:
+    """Colours by index run through the values of a parameter, if the members are in that order."""
+    count = world.simulation.count
+    if (
+        not world.mechanism.variation
+        or members_in_line(world) < count
+        or world.simulation.scene.ensemble.offsets
+    ):
+        return None
+    name, (first, last) = value_texts(world.simulation.scene, [0, count - 1])[0]
+    return ColourLegend(name, first, last)
+
+
+def _member_names(scene: Scene) -> list[str]:
+    members = list(range(scene.ensemble.count))
+    if texts := value_texts(scene, members):
+        return [", ".join(f"{name} = {values[k]}" for name, values in texts) for k in members]
+    offsets = np.abs(scene.ensemble.displacements(scene.mechanism, members[1:])).max(axis=0)
+    return ["the lead", *map(_started_text, offsets.tolist())]
+
+
+def _started_text(offset: float) -> str:
+    return f"started {scientific(offset).replace('.0e', 'e')} away"
 
 
 def _at_most(most: int, lines: tuple[str, ...]) -> tuple[str, ...]:

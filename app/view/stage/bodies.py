@@ -38,11 +38,17 @@ class PlacedBody:
         return self.start + self.part.centre * (self.end - self.start)
 
 
-def place_parts(mechanism: Mechanism, points: Array, camera: Camera) -> list[PlacedBody]:
+def usual_mass(mechanism: Mechanism) -> float:
+    """What bobs are sized against. Members that differ in a mass share it, so that theirs can be compared."""
+    return max(
+        sum(part.mass for part in each.parts) / len(each.parts) for each in (mechanism, *mechanism.extremes)
+    )
+
+
+def place_parts(mechanism: Mechanism, points: Array, camera: Camera, mean_mass: float) -> list[PlacedBody]:
     """From one member's points in metres, of shape (points, 2)."""
     parts = mechanism.parts
     placed = camera.units(points[:, 0], points[:, 1])
-    mean_mass = sum(part.mass for part in parts) / len(parts)
     size = camera.size * min(1, (3 / len(parts)) ** 0.6)
     bodies = []
     for part in parts:

@@ -39,7 +39,7 @@ class Camera:
         if view.draw == "map":
             scale = view.zoom * side / (2 * pi)
         else:
-            scale = view.zoom * FILL * side / (2 * mechanism.reach)
+            scale = view.zoom * FILL * side / (2 * mechanism.greatest_reach)
         x, y = area.centre
         return cls(
             x=x - view.centre[0] * scale,

@@ -57,7 +57,7 @@ def draw_run_labels(canvas: Canvas, camera: Camera, world: World) -> None:
     if not grid:
         _draw_key(canvas, theme, room, labels, size)
         return
-    half_side = world.compared.widest.reach / FILL
+    half_side = world.compared.widest.greatest_reach / FILL
     for cell, label in enumerate(labels):
         left, top = grid.camera_of(camera, cell).units(-half_side, half_side)
         right, bottom = grid.camera_of(camera, cell).units(half_side, -half_side)

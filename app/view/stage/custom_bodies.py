@@ -35,10 +35,10 @@ class CustomBody(PlacedBody):
     block: Array | None = None  # the vectors from its centre to its end, and to its side
 
 
-def place_custom(system: Custom, points: Array, camera: Camera) -> list[PlacedBody]:
+def place_custom(system: Custom, points: Array, camera: Camera, mean_mass: float) -> list[PlacedBody]:
     placed = camera.units(points[:, 0], points[:, 1])
     bodies: list[PlacedBody] = []
-    for k, plain in enumerate(place_parts(system, points, camera)):
+    for k, plain in enumerate(place_parts(system, points, camera, mean_mass)):
         body = CustomBody(**vars(plain), system=system, points=placed)
         if not system.has_bodies:
             body = replace(body, radius=DOT_SHARE * body.radius)

@@ -57,7 +57,7 @@ def grid_of(camera: Camera, world: World) -> Grid | None:
     """None if the members share one pivot."""
     if not in_grid(world):
         return None
-    return grid_filling(camera, world.mechanism.reach, len(cell_members(world)))
+    return grid_filling(camera, world.mechanism.greatest_reach, len(cell_members(world)))
 
 
 def grid_filling(camera: Camera, reach: float, count: int) -> Grid:

@@ -9,7 +9,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.grid import grid_of
 from app.view.stage.members import cell_rows
 from app.view.stage.run_cells import run_grid
-from app.view.stage.solids import bodies_of, member_bodies
+from app.view.stage.solids import bodies_of, bodies_of_each, member_bodies
 from app.world.world import World
 
 MARGIN = 10.0  # design units round a body in which the pointer still takes hold
@@ -59,5 +59,4 @@ def _bodies_near(camera: Camera, world: World, x: float, y: float) -> list[Place
     rows, _, cells = cell_rows(world)
     if cell not in cells:
         return []
-    points = world.mechanism.points(rows[:, cells == cell], world.time)
-    return bodies_of(world.mechanism, points[..., 0], grid.camera_of(camera, cell))
+    return bodies_of_each(world, rows[:, cells == cell], [grid.camera_of(camera, cell)])[0]

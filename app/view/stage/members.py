@@ -33,7 +33,7 @@ def present_members(world: World) -> MemberRows:
     """All of them, or only the sample while the others catch up."""
     rows = world.timeline.ensemble.rows
     if rows is None:
-        return MemberRows(world.timeline.sample_rows, world.simulation.members)
+        return MemberRows(world.timeline.sample_rows, world.simulation.sample_members)
     return MemberRows(rows, _every_member(rows.shape[1]))
 
 

@@ -143,7 +143,7 @@ class Persistence:
         view = world.view
         if not view.persistence:
             return None
-        raster = StreakRaster.covering(camera, size, world.mechanism.reach)
+        raster = StreakRaster.covering(camera, size, world.mechanism.greatest_reach)
         run = self._current_run(world, raster, grid_of(camera, world))
         # It gains on the present even when it is out of time, or it might never get there.
         passed = world.time - self._last_time

@@ -10,7 +10,7 @@ def run_grid(camera: Camera, world: World) -> Grid | None:
     compared = world.compared
     if not (compared.runs and has_cells(world)):
         return None
-    return grid_filling(camera, compared.widest.reach, 1 + len(compared.runs))
+    return grid_filling(camera, compared.widest.greatest_reach, 1 + len(compared.runs))
 
 
 def run_camera(camera: Camera, world: World, run: int = 0) -> Camera:

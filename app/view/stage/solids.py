@@ -1,10 +1,11 @@
 """The layer of solid bodies, which are drawn as a linkage or as a custom system."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.view.canvas import Canvas
 from app.view.palette import as_colour
-from app.view.stage.bodies import PlacedBody, place_parts
+from app.view.stage.bodies import PlacedBody, place_parts, usual_mass
 from app.view.stage.camera import Camera
 from app.view.stage.colouring import member_shades
 from app.view.stage.custom_bodies import CustomBody, draw_custom, draw_custom_outline, place_custom
@@ -13,7 +14,7 @@ from app.view.stage.linkage import draw_linkage, draw_linkage_outline
 from app.view.stage.members import FEW, cell_rows, drawn_as_light, few_tints, member_palette, solid_tints
 from app.view.theme import Colour, Theme, theme_of
 from app.world.world import World
-from physics.arrays import Array
+from physics.arrays import Array, variants
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
 
@@ -23,17 +24,27 @@ class Solid(NamedTuple):
     tint: Colour | None
 
 
-def bodies_of(mechanism: Mechanism, points: Array, camera: Camera) -> list[PlacedBody]:
+def bodies_of(mechanism: Mechanism, points: Array, camera: Camera, variant: int = 0) -> list[PlacedBody]:
     """From one member's points in metres, of shape (points, 2)."""
-    if isinstance(mechanism, Custom):
-        return place_custom(mechanism, points, camera)
-    return place_parts(mechanism, points, camera)
+    own = mechanism.variant(variant) if variant else mechanism
+    if isinstance(own, Custom):
+        return place_custom(own, points, camera, usual_mass(mechanism))
+    return place_parts(own, points, camera, usual_mass(mechanism))
+
+
+def bodies_of_each(world: World, rows: Array, cameras: Sequence[Camera]) -> list[list[PlacedBody]]:
+    """Of these members as they stand now, each through its own camera."""
+    points = world.mechanism.points(rows, world.time)
+    numbers = variants(rows)
+    return [
+        bodies_of(world.mechanism, points[..., k], camera, 0 if numbers is None else int(numbers[k]))
+        for k, camera in enumerate(cameras)
+    ]
 
 
 def member_bodies(camera: Camera, world: World, member: int) -> list[PlacedBody]:
     """Of one member of the sample, as it stands now."""
-    points = world.mechanism.points(world.timeline.sample_rows[:, member : member + 1], world.time)
-    return bodies_of(world.mechanism, points[..., 0], camera)
+    return bodies_of_each(world, world.timeline.sample_rows[:, member : member + 1], [camera])[0]
 
 
 def place_solids(camera: Camera, world: World) -> list[Solid]:
@@ -60,15 +71,12 @@ def draw_solids(
 
 def _place_cells(camera: Camera, world: World, grid: Grid) -> list[Solid]:
     rows, members, cells = cell_rows(world)
-    points = world.mechanism.points(rows, world.time)
     if len(cells) <= FEW:
         tints = few_tints(world, len(cells))
     else:
         tints = list(map(as_colour, member_palette(world)[member_shades(world, rows, members), :3]))
-    return [
-        Solid(bodies_of(world.mechanism, points[..., k], grid.camera_of(camera, cell)), tints[k])
-        for k, cell in enumerate(cells)
-    ]
+    cameras = [grid.camera_of(camera, cell) for cell in cells]
+    return list(map(Solid, bodies_of_each(world, rows, cameras), tints))
 
 
 def draw_member(
