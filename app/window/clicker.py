@@ -40,7 +40,7 @@ def lesson_hints(opener: Opener) -> dict[str, str]:
             action = "back to the lesson"
         case OpenSlide():
             action = "next slide"
-        case Say():
+        case Say() if lesson.neighbour(1) is None:
             action = ""
         case _:
             action = "next step"
@@ -57,4 +57,4 @@ def _awaits_release(opener: Opener) -> bool:
     world = opener.world
     is_over = world.fault or (world.stop_at is not None and world.time == world.stop_at)
     is_slide = opener.lesson or world.simulation.scene.playback.paused
-    return bool(is_slide and world.paused and not is_over)
+    return bool(is_slide and world.paused and not is_over and not world.view.blackboard)

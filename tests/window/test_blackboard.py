@@ -60,7 +60,8 @@ def test_it_has_no_step_when_it_is_off_or_at_an_end(monkeypatch):
         return [step and step.value for step in (blackboard_step(world, -1), blackboard_step(world, 1))]
 
     monkeypatch.setattr(store, "_boards", {})
-    assert steps(1) == [None, 2]  # no click is lost while it is being derived
+    underived = World(load_scene("classic", ["view.blackboard=1"]))
+    assert "still being derived" in blackboard_step(underived, 1).text
     prepare_blackboard(load_scene("classic"))
     assert [steps(each) for each in (0, 1, 10, 99)] == [[None, None], [None, 2], [9, None], [9, None]]
 

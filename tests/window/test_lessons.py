@@ -22,6 +22,7 @@ from app.world.take.take import load_take
 from physics.compiled.kernel import never_compiling
 from physics.forces.friction import Friction
 from tests.cli.invoke import swinglab
+from tests.window.real_window import wait_for
 
 RELEASED_TAKE = Path(__file__).parents[1] / "released" / "format-1" / "performance.take"
 SIZE = 480, 320
@@ -208,3 +209,20 @@ def test_the_shipped_lesson_can_be_copied_out_but_not_over_ones_own(desk):
     assert Lesson(["chaos-lesson"], (), pytest.fail).slide.caption.title == "Mine"
     assert swinglab("copy thousand -o a.toml").exit_code == 0
     assert load_scene("a.toml") == load_scene("thousand")
+
+
+def test_the_shipped_lesson_is_given_with_only_page_down_in_a_real_window(window):
+    titles = [load_scene(file, warn=pytest.fail).title for file in slide_files(shipped_lesson())]
+    real = window("chaos-lesson", "--size", "640x400")
+    shown = [real.scene()]
+
+    def click():
+        real.key("Next")  # as X11 calls PageDown
+        shown.append(real.scene())
+        return shown[-1].title == titles[-1]
+
+    wait_for(click, seconds=600)
+    report = real.quit()
+    assert list(dict.fromkeys(scene.title for scene in shown)) == titles
+    assert max(scene.view.blackboard for scene in shown) > 5
+    assert (report["title"], report["paused"]) == (titles[-1], False)

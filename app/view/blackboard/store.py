@@ -5,10 +5,9 @@ from threading import Lock
 
 from app.errors import Failure
 from app.scene.scene import Scene
-from app.scene.view import MOST_STEPS
 from app.view.blackboard.board import Board, BoardStep
 from app.view.equations.store import typeset_once
-from app.world.bindings import Intent
+from app.world.bindings import Intent, Say
 from app.world.commands import Set
 from app.world.world import World
 from physics.custom.system import Custom
@@ -51,7 +50,9 @@ def blackboard_step(world: World, direction: int) -> Intent:
     if not world.view.blackboard:
         return None
     board = board_of(world.simulation.scene)
-    last = MOST_STEPS if board is DERIVING else len(board.steps)
+    if board is DERIVING and direction > 0:
+        return Say("The equations are still being derived")
+    last = len(board.steps)
     step = min(world.view.blackboard, last) + direction
     return Set("view.blackboard", step) if 1 <= step <= last else None
 
