@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from app.instruments.instrument import Readings
 from app.view.animated_map import AnimatedMap
-from app.view.blackboard import buttons as blackboard_buttons
-from app.view.blackboard.drawing import draw_blackboard
+from app.view.blackboard.widgets import draw_board_buttons, show_blackboard
 from app.view.cache import DrawingCache
 from app.view.canvas import Canvas
 from app.view.chrome import burst, notices, toolbar, trust
@@ -66,8 +65,7 @@ class Frame:
         ui = self.ui
         ui.readings = readings
         if self.view.blackboard:
-            draw_blackboard(ui.canvas, self._layout.stage, ui.world)
-            blackboard_buttons.add_surface(ui, self._layout.stage)
+            show_blackboard(ui, self._layout.stage)
         elif self.animated_map:
             self.animated_map.draw()
             if pointer:
@@ -87,7 +85,7 @@ class Frame:
         elif ui.state.dialog == "gallery":
             draw_gallery(ui, self._above_toolbar, gallery)
         elif self.view.blackboard and not ui.state.panels_hidden:
-            status_line = blackboard_buttons.draw_buttons(ui, status_line)
+            status_line = draw_board_buttons(ui, status_line)
         else:
             draw_waiting(ui, self._layout.stage, self._layout.waiting)
         if not ui.state.panels_hidden:

@@ -24,6 +24,8 @@ def lines_of(signs: Sequence[str], widths: Sequence[float], room: float, indent:
 def _evenly_filled(groups: list[range], widths: Sequence[float], room: float, indent: float) -> list[range]:
     """As few lines as the room allows, with the longest of them as short as it can be."""
     lines = _filled(groups, widths, room, indent)
+    if len(lines) == 1:
+        return lines
     for percent in range(98, 0, -2):
         narrower = _filled(groups, widths, room * percent / 100, indent)
         if len(narrower) > len(lines):

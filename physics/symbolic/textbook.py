@@ -18,7 +18,7 @@ from physics.symbolic.textbook_sketch import TextbookSketch
 from physics.symbolic.tidy import Terms, as_written
 
 MOST_TERMS = 40  # in one equation of motion. With more, the general form is given
-MOST_DESCRIBED = 3  # coordinates
+MOST_DESCRIBED = 3  # coordinates in words, and bodies before the general form
 
 IN_GENERAL = "There is one for each coordinate, too long to write out. Q holds any other forces."
 
@@ -63,16 +63,20 @@ class Textbook:
     def sections(self) -> Iterator[Section]:
         """The first has no equations. It introduces the coordinates, and the values go with it."""
         yield Section("Coordinates", " ".join(self._introduction()))
-        is_typed = self._sketch.lagrangian is not None
-        yield self._typed_lagrangian() if is_typed else self._positions()
         worked = self._derivation.worked
-        if not worked or any(len(side) > MOST_TERMS for side in self._left_sides(worked)):
-            if not is_typed:
-                yield self._general_energies()
+        if worked and any(len(side) > MOST_TERMS for side in self._left_sides(worked)):
+            worked = None
+        if self._sketch.lagrangian is not None:
+            yield self._typed_lagrangian()
+        elif worked:
+            yield self._positions(len(self._sketch.bodies))
+            yield from self._energies(worked)
+        else:
+            yield self._positions(MOST_DESCRIBED)
+            yield self._general_energies()
+        if not worked:
             yield Section("Equations of motion", IN_GENERAL, [Equation((("", LAGRANGE),))])
             return
-        if not is_typed:
-            yield from self._energies(worked)
         yield from self._partial_derivatives(worked)
         yield from self._equations_of_motion(worked)
 
@@ -102,13 +106,17 @@ class Textbook:
             "The Lagrangian", "It is given, and all else follows from it.", [self._equation(L, terms)]
         )
 
-    def _positions(self) -> Section:
+    def _positions(self, bodies: int) -> Section:
         derivation = self._derivation
         note = "Where each centre of mass is, with x to the right and y up."
         if any(k % 3 == 2 for k in self._shown()):
             note += f" A body that turns has the angle {self._axes[2]}."
+        if bodies < len(self._sketch.bodies):
+            note += f" These are the first {bodies} bodies of {len(self._sketch.bodies)}."
         equations = [
-            self._equation(self._position(k), ordered_terms(derivation.positions[k])) for k in self._shown()
+            self._equation(self._position(k), ordered_terms(derivation.positions[k]))
+            for k in self._shown()
+            if k < 3 * bodies
         ]
         return Section("Positions", note, equations)
 

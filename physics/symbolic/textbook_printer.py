@@ -18,6 +18,10 @@ class TextbookPrinter:
     def __init__(self, sketch: Sketch) -> None:
         self._spellings = sketch.notation.spellings
         self._variables = {sketch.t, *sketch.q, *sketch.v, *sketch.a}
+        # A typed Lagrangian does not say which of its parameters are masses.
+        self._masses = {
+            symbol for name, symbol in sketch.p.items() if name.rstrip("0123456789") in ("m", "M")
+        }
 
     def math(self, expression: Expr) -> Math:
         pieces = self.sum("", ordered_terms(expression))
@@ -49,6 +53,8 @@ class TextbookPrinter:
         names = sorted(symbol.name for symbol in factor.free_symbols)  # which sort by their rank
         if not names:
             return 0, ""
+        if base in self._masses:
+            return 2 * RANKS.index("mass") + 1, names[0]
         if base.is_Symbol:
             return 2 * _rank(names[0]) + 1, names[0]
         if factor.free_symbols & self._variables:
@@ -56,7 +62,7 @@ class TextbookPrinter:
             if is_bracket:
                 return 2 * RANKS.index("rate"), names[-1]
             return 2 * len(RANKS) + (not base.is_Add) + isinstance(base, sp.cos), names[-1]
-        if base.is_Add and _rank(names[0]) == RANKS.index("mass"):
+        if base.is_Add and (_rank(names[0]) == RANKS.index("mass") or factor.free_symbols & self._masses):
             return 2 * RANKS.index("gravity"), names[0]
         return 2 * RANKS.index("time"), names[0]
 

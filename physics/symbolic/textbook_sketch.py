@@ -12,8 +12,8 @@ from physics.symbolic.sketch import ZERO, BodyGeometry, Sketch
 # Of a built-in mechanism's parameters, by the name without its link's number.
 LETTERS = {"lg": "c", "i": "I", "rest": "r0"}
 MEANINGS = {
-    "lg": "c is the distance along a link to its centre of mass.",
-    "i": "I is a link's moment of inertia about its centre of mass.",
+    "lg": "A link's centre of mass is at the distance c along it.",
+    "i": "A link has the moment of inertia I about its centre of mass.",
     "rest": "The spring has the stiffness k, and is slack at r₀.",
 }
 

@@ -137,3 +137,13 @@ def test_a_pinned_mode_stays_beside_another_start():
     world.apply(Pin())
     world.apply(Set("start.q", [1, 1]))
     assert compared_scene(world.scene, world.scene.compare[0]).q == slow
+
+
+def test_a_bead_on_a_spinning_hoop_swings_about_where_it_settles():
+    found = json.loads(swinglab("modes hoop --json").stdout)
+    assert found["q"] == pytest.approx([np.arccos(9.81 / 16)])
+    assert found["omega"] == pytest.approx([sqrt(16 - 9.81**2 / 16)])
+
+
+def test_polar_angles_are_refused_at_their_pole():
+    assert "φ moves no mass at the equilibrium" in swinglab("modes spherical").stderr

@@ -60,7 +60,7 @@ def draw_diagram(canvas: Canvas, rect: Rect, world: World, board: Board) -> None
         if mechanism.coordinates[k].name not in lengths:
             _draw_slide(canvas, theme, labels, mechanism, k, body, direction)
     for body, (mass, length) in zip(bodies, names, strict=False):
-        labels.add(mass, [body.centre], theme.text, body.radius + 2 * half_width(body))
+        labels.add(mass, [body.centre], theme.text, min(body.radius, 30) + 2 * half_width(body))
         along = [body.start + share * (body.end - body.start) for share in (0.55, 0.68, 0.4)]
         labels.add(length, along, theme.text, 4 + half_width(body))
     if "g" in board.symbols:

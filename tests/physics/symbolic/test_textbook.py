@@ -119,11 +119,11 @@ def test_the_classic_pendulum_reads_as_in_a_textbook():
     [
         (DoublePendulum(b2=0.1), False, ["Q₂ = −b₂ (θ̇₂ − θ̇₁)"], ["b₁", "τ"]),
         (DoublePendulum(), True, ["Q₁ = τ₁ − τ₂"], ["b₁"]),
-        (DoublePendulum(lg1=0.3, i2=0.2), False, ["c₁ sin θ₁", "½ I₂ φ̇₂²", "c is the"], ["c₂", "I₁"]),
+        (DoublePendulum(lg1=0.3, i2=0.2), False, ["c₁ sin θ₁", "½ I₂ φ̇₂²", "distance c"], ["c₂", "I₁"]),
         (TwoLinkArm(g=0), False, ["U = 0", "on θ₁, so its momentum is conserved"], [" g ", "I₁"]),
         (Chain([Link()]), False, ["x = l sin θ", "l θ̈ + g sin θ = 0"], ["m₁"]),
-        (Chain([Link()] * 12), False, ["U = g Σₖ mₖ yₖ", "many pages"], ["Partial"]),
-        (TYPED, False, ["ℒ = ½ m l² (θ̇² + (2 + sin θ)² φ̇²)", "Q₂ = 0"], ["Positions", "F c", "F φ", "F ="]),
+        (Chain([Link()] * 12), False, ["U = g Σₖ mₖ yₖ", "many pages"], ["Partial", "x₄"]),
+        (TYPED, False, ["½ m l² (θ̇² + (2 + sin θ)² φ̇²)", "m g l", "Q₂ = 0"], ["Positions", "F c", "F φ"]),
         (SHAKEN, False, ["x = r sin θ"], ["φ", " z"]),
     ],
 )  # fmt: skip

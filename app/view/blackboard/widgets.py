@@ -1,12 +1,15 @@
-"""Stepping through the blackboard with the mouse."""
+"""The blackboard in the window, where the mouse steps through it."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from app.view.blackboard.store import blackboard_step
+from app.view.blackboard.drawing import draw_blackboard
+from app.view.blackboard.store import blackboard_step, board_of
 from app.view.rect import Rect
 from app.view.theme import MARGIN
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button, key_button
+from app.view.widgets.redrawing import draw_if_changed
 from app.view.widgets.ui import Backdrop, Ui
 from app.world.bindings import Intent
 
@@ -23,11 +26,16 @@ class BoardSurface(Backdrop):
         return self.intent
 
 
-def add_surface(ui: Ui, area: Rect) -> None:
+def show_blackboard(ui: Ui, area: Rect) -> None:
+    """Replace the canvas's picture."""
+    scene = ui.world.simulation.scene
+    ui.canvas.clear(ui.theme.background)
+    draw = partial(draw_blackboard, ui.canvas, area, ui.world)
+    draw_if_changed(ui, "blackboard", area, (scene, board_of(scene)), draw)
     ui.add(BoardSurface("blackboard", area, blackboard_step(ui.world, 1)))
 
 
-def draw_buttons(ui: Ui, line: Rect) -> Rect:
+def draw_board_buttons(ui: Ui, line: Rect) -> Rect:
     """At the left of the line above the toolbar. Returns the rest of the line."""
     buttons, rest = line.cut_left(3 * BUTTON_WIDTH + 2 * MARGIN)
     close, back, onwards = buttons.inset(MARGIN, 2).columns(3, 4)
