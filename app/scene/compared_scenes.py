@@ -16,6 +16,8 @@ from app.scene.start import TimedState
 from app.scene.system import SYSTEM_KEYS, read_mechanism
 from app.scene.table import Document, Table
 from app.scene.text.names import matching
+from physics.custom.axes import PathAxes
+from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
 
 REMEMBERED = 4 * MOST_COMPARED
@@ -78,7 +80,7 @@ def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:
             warn(in_run(warning, number, comparison.label))
 
     try:
-        for key, value in changes.items():
+        for key, value in (_units_kept(scene.mechanism, changes) | changes).items():
             document = edit(document, key, value)
         with reading(document) as top:
             mechanism = scene.mechanism
@@ -91,6 +93,14 @@ def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:
     except SceneError as error:
         raise in_run(error, number, comparison.label) from None
     return compared
+
+
+def _units_kept(mechanism: Mechanism, changes: Document) -> Document:
+    """For a run with other formulas. With no sine left in them, an angle would be taken for a length."""
+    has_other_formulas = any(_is_under(key, "custom") for key in changes)
+    if not (isinstance(mechanism, Custom) and has_other_formulas) or matching("custom.coordinates", changes):
+        return {}
+    return {f"custom.units.{each.name}": each.unit for each in mechanism.coordinates}
 
 
 def _mechanism(top: Table) -> Mechanism:
@@ -111,6 +121,14 @@ def _check_coordinates(mechanism: Mechanism, own: Mechanism) -> None:
     if theirs != ours:
         reason = f"gives coordinates in {theirs}, and they must be like the scene's own, in {ours}"
         raise SceneError("set", reason)
+    if _path_axes(mechanism) != _path_axes(own):
+        raise SceneError(
+            "set", "changes the axes that a system with no bodies is shown on; all runs share them"
+        )
+
+
+def _path_axes(mechanism: Mechanism) -> PathAxes:
+    return mechanism.path_axes if isinstance(mechanism, Custom) else ()
 
 
 def _is_under(key: str, *tables: str) -> bool:

@@ -21,7 +21,7 @@ def run_labels(own: Scene, compared: Sequence[Scene]) -> list[str]:
     scenes = [own, *compared]
     given = {name for scene in scenes for name in scene.mechanism.given}  # the others only follow them
     own_texts, *others = _differences([_wordings(scene, given, scenes) for scene in scenes])
-    labels = [_listed(list(own_texts.values())) or "this run"]
+    labels = [_listed(list(own_texts.values())) if 0 < len(own_texts) <= MOST_LISTED else "this run"]
     for number, (comparison, texts) in enumerate(zip(own.compare, others, strict=True), 2):
         unlike_own = [text for key, text in texts.items() if text != own_texts.get(key)]
         labels.append(_label(comparison, _listed(unlike_own), number))

@@ -10,7 +10,7 @@ from app.view.frame import Frame
 from app.view.stage.grid import in_grid
 from app.view.stage.grip import grip_at
 from app.view.stage.robot_marks import CROSS, target_handle
-from app.view.stage.run_cells import run_camera
+from app.view.stage.run_cells import camera_under, run_camera
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
 from app.window.drags import (
@@ -82,7 +82,8 @@ class Mouse:
             self._session.perform(widget.wheel(self._state, notches, *in_design_units(frame, self.at)))
         else:
             factor = ZOOM_PER_NOTCH ** min(max(notches, -20), 20)
-            self._session.perform(Zoom(factor, *frame.camera.metres(*self.at)))
+            camera = camera_under(frame.camera, self._session.world, *self.at)
+            self._session.perform(Zoom(factor, *camera.metres(*self.at)))
 
     def update(self, frame: Frame) -> None:
         """Once a frame: carry on any drag, and light up what lies under the pointer."""

@@ -110,6 +110,19 @@ def test_an_error_names_the_file_the_run_and_the_key(tmp_path, text, message):
         load_scene(path)
 
 
+def test_an_angle_stays_an_angle_in_a_small_angle_approximation():
+    exact = {"coordinates": ["a"], "lagrangian": "a'^2/2 + g*cos(a)"}
+    linear = {"set": {"custom.lagrangian": "a'^2/2 - g*a^2/2"}}
+    scene = from_document({"system": "custom", "custom": exact, "compare": [linear]})
+    assert scenes_of(scene)[0].mechanism.coordinates[0].is_angle
+    assert run_labels(scene, scenes_of(scene)) == ["original", "other formulas"]
+
+
+def test_runs_with_no_bodies_must_share_their_axes():
+    with pytest.raises(SceneError, match=r"compare\.1: set: changes the axes"):
+        compared("charge", "custom.ranges.x = [-50, 50]")
+
+
 def test_single_brackets_are_explained():
     with pytest.raises(SceneError, match="double brackets"):
         from_document({"system": "double-pendulum", "compare": {"set": {}}})

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
 
 from app.scene.storage import load_scene
 from app.view.stage.robot_marks import target_handle
-from app.view.stage.run_cells import run_camera
+from app.view.stage.run_cells import run_camera, run_cells
 from app.view.theme import theme_of
 from physics.compiled.kernel import never_compiling
 from physics.forces.controller import Controller
@@ -90,3 +91,16 @@ def test_a_run_waits_for_its_kernel_while_the_others_go_on(desk, monkeypatch):
         assert d.world.time == 8 / 240
         (run,) = d.world.compared.runs
         d.run_until(lambda: run.pose and run.pose.t == d.world.time)
+
+
+def test_the_cells_stay_in_place_and_the_wheel_zooms_about_the_pointer(desk):
+    d = desk("methods", "view.zoom=1.3", "view.centre=[0.5, 0.2]", paused=True, size=SIZE)
+    cells = run_cells(d.frame.camera, d.world)
+    for run, cell in enumerate(cells):
+        assert cell.contains(*run_camera(d.frame.camera, d.world, run).pixels(0.5, 0.2))
+    tips = [tip_of(d, run) for run in range(3)]
+    d.send(pygame.MOUSEMOTION, pos=tips[2])
+    d.send(pygame.MOUSEWHEEL, precise_y=3)
+    assert d.world.view.zoom > 2
+    assert np.allclose(run_cells(d.frame.camera, d.world), cells)
+    assert np.allclose([tip_of(d, run) for run in range(3)], tips)

@@ -6,9 +6,9 @@ from app.run.compared_run import ComparedRun
 from app.view.canvas import Canvas
 from app.view.numbers import fixed
 from app.view.rect import Rect
-from app.view.stage.camera import FILL, Camera
+from app.view.stage.camera import Camera
 from app.view.stage.labels import LEAST_PIXELS
-from app.view.stage.run_cells import run_camera, run_grid
+from app.view.stage.run_cells import run_camera, run_cells
 from app.view.stage.solids import Solid, bodies_of
 from app.view.stage.trails import draw_trail_of
 from app.view.theme import Colour, Theme, theme_of
@@ -18,6 +18,7 @@ LABEL_SIZE = 17.0  # in design units
 NOTE_SHARE = 0.8  # of that
 LINE_SPACING = 1.35
 EDGE = 8.0
+KEY_HEIGHT = 0.2  # at most, as a share of the stage's shorter side
 NOTICEABLE_LAG = 0.1  # seconds
 
 
@@ -52,17 +53,14 @@ def draw_run_labels(canvas: Canvas, camera: Camera, world: World) -> None:
     theme = theme_of(world.view)
     labels = _labels(world, theme)
     size = max(LABEL_SIZE * camera.text_size, LEAST_PIXELS / canvas.unit)
-    room = camera.area.scaled(1 / canvas.unit).inset(EDGE)
-    grid = run_grid(camera, world)
-    if not grid:
-        _draw_key(canvas, theme, room, labels, size)
-        return
-    half_side = world.compared.widest.greatest_reach / FILL
-    for cell, label in enumerate(labels):
-        left, top = grid.camera_of(camera, cell).units(-half_side, half_side)
-        right, bottom = grid.camera_of(camera, cell).units(half_side, -half_side)
-        if room.contains((left + right) / 2, (top + bottom) / 2):
-            _draw_heading(canvas, theme, Rect(left, max(top, room.y), right - left, size), label)
+    if cells := run_cells(camera, world):
+        for cell, label in zip(cells, labels, strict=True):
+            line, _ = cell.scaled(1 / canvas.unit).cut_top(size)
+            _draw_heading(canvas, theme, line, label)
+    else:
+        room = camera.area.scaled(1 / canvas.unit).inset(EDGE)
+        fitting = KEY_HEIGHT * min(room.width, room.height) / (LINE_SPACING * len(labels))
+        _draw_key(canvas, theme, room, labels, max(min(size, fitting), LEAST_PIXELS / canvas.unit))
 
 
 def _labels(world: World, theme: Theme) -> list[RunLabel]:

@@ -62,3 +62,11 @@ def test_degrees_convert_angles_and_their_rates_but_not_lengths():
     assert phase.get_xlim() == pytest.approx(np.degrees(in_radians.get_xlim()))
     assert last_points(phase)[0] == pytest.approx(np.degrees(last_points(in_radians)[0]))
     assert not (phase.get_xticks() % 90).any()
+
+
+def test_the_path_of_a_system_with_no_bodies_is_in_degrees_too():
+    traces = replace(
+        traces_of("spherical", 0.2, "custom.bodies=default", "custom.rods=default"), degrees=True
+    )
+    (point,) = last_points(drawing.tip_path(traces).axes[0])
+    assert point == pytest.approx(np.degrees(traces.largest.values[-1, :2, 0]))
