@@ -50,6 +50,8 @@ def beside(lead: TimedState, own: Scene, compared: Scene) -> TimedState:
     ) -> tuple[float, ...]:
         return other if state == start else tuple(np.add(state, np.subtract(other, start)).tolist())
 
+    if own.mode and own.mode == compared.mode and (lead.q, lead.v) != (own.q, own.v):
+        return lead  # the starts differ only because the mode's shape does
     return TimedState(lead.t, moved(lead.q, own.q, compared.q), moved(lead.v, own.v, compared.v))
 
 

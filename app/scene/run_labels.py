@@ -74,14 +74,25 @@ def _wordings(scene: Scene, parameters: set[str], scenes: list[Scene]) -> dict[s
             wordings[f"parameters.{each.name}"] = partial(
                 _equation, each.name, mechanism.values[each.name], f" {each.unit}"
             )
-    for k, coordinate in enumerate(mechanism.coordinates):
-        q, unit = (degrees(scene.q[k]), "°") if coordinate.is_angle else (scene.q[k], " m")
-        wordings[f"start.q{k}"] = partial(_equation, coordinate.name, q, unit)
-        wordings[f"start.v{k}"] = partial(_equation, f"v{k + 1}", scene.v[k], f" {coordinate.unit}/s")
+    wordings |= _start_wordings(scene, by_mode=all(each.mode for each in scenes))
     if control.law != "none":
         for name, value in vars(control).items():
             if name != "target" or control.follows:
                 wordings.setdefault(f"control.{name}", partial(_equation, name, value, ""))
+    return wordings
+
+
+def _start_wordings(scene: Scene, by_mode: bool) -> dict[str, Wording]:
+    if by_mode and (mode := scene.mode):  # whose pose only follows the parameters
+        return {
+            "start.mode": lambda _: f"mode {' + '.join(map(str, mode.numbers))}",
+            "start.amplitude": partial(_equation, "amplitude", mode.amplitude or "usual", ""),
+        }
+    wordings: dict[str, Wording] = {}
+    for k, coordinate in enumerate(scene.mechanism.coordinates):
+        q, unit = (degrees(scene.q[k]), "°") if coordinate.is_angle else (scene.q[k], " m")
+        wordings[f"start.q{k}"] = partial(_equation, coordinate.name, q, unit)
+        wordings[f"start.v{k}"] = partial(_equation, f"v{k + 1}", scene.v[k], f" {coordinate.unit}/s")
     return wordings
 
 

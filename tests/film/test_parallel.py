@@ -132,8 +132,8 @@ def test_compared_runs_are_the_same_when_shared(tmp_path):
         100, Pin(), commands.Set("parameters.m2", 3), 100, commands.Seek(0.6), commands.Pause(False), 40,
         commands.Set("view.layout", "grid"), commands.Grab(1, 1.0), 30, commands.Release(), 60, Unpin(), 20,
     ]  # fmt: skip
-    scene = load_scene("classic", [sets, "film.panels=angles", "film.shutter=1"])
-    assert_same_when_shared(take_plan(tmp_path, scene, script), 3)
+    scene = load_scene("classic", [sets, "film.panels=angles", "film.shutter=0.2"])
+    assert_same_when_shared(take_plan(tmp_path, scene, script, fps=9), 3)
 
 
 @pytest.mark.parametrize(

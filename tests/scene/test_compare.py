@@ -71,6 +71,8 @@ def test_a_set_does_what_the_option_does_and_is_saved(name, table, overrides):
             ['solver.method = "rk8"', "parameters.g = 1.62"],
             ["RK4, g = 9.81 m/s²", "RK8", "g = 1.62 m/s²"],
         ),
+        ("slow-mode", ["start.mode = 2"], ["mode 1", "mode 2"]),
+        ("slow-mode", ["parameters.m2 = 3"], ["m2 = 1 kg", "m2 = 3 kg"]),
         ("classic", [""], ["this run", "run 2"]),
     ],
 )
@@ -142,6 +144,8 @@ def test_an_angle_that_looks_like_degrees_is_queried_once_with_its_run():
         ("reach", {"control.law": "none", "control.kp": 3}),
         ("triple", {"parameters.m2": 3, "parameters.g": 1}),
         ("kapitza", {"parameters.A": 0.01}),
+        ("classic", {"start.mode": 2}),
+        ("slow-mode", {"parameters.m2": 3, "start.q": [1, 1]}),
     ],
 )
 def test_a_pinned_run_keeps_its_settings_through_edits_and_saving(name, changes):

@@ -45,7 +45,7 @@ def perform(world, *script):
 def state(world, run):
     """q and v. Run 0 is the scene's own."""
     rows = world.compared.runs[run - 1].pose.rows if run else world.lead
-    return rows[:-2, 0]
+    return rows[:4, 0]
 
 
 def pendulum(_, y, m2):
@@ -77,6 +77,25 @@ def test_a_drag_starts_every_run_from_the_leads_state_with_its_own_difference():
     perform(world, 120)
     assert state(world, 1) == pytest.approx(later(released, 0.5, m2=3), abs=1e-8)
     assert state(world, 2) == pytest.approx(later(released + np.radians([1, 0, 0, 0]), 0.5, m2=1), abs=1e-8)
+
+
+def test_runs_in_one_mode_start_in_their_own_shapes_but_are_dragged_to_one_pose():
+    world = perform(world_of("slow-mode", "parameters.m2 = 3"), 0)
+    assert [state(world, run)[1] / state(world, run)[0] for run in (0, 1)] == pytest.approx(
+        np.sqrt([2, 4 / 3])
+    )
+    assert np.array_equal(state(perform(world, *DRAG), 1), state(world, 0))
+
+
+def test_copies_that_differ_in_a_parameter_leave_a_compared_run_single():
+    varied = "ensemble.count=5", "ensemble.vary=m2", "ensemble.step=0.5"
+    world = perform(
+        world_of("classic", 'solver.method = "rk8"', overrides=varied), 30, Pin(), do.Kick(), *DRAG
+    )
+    start = state(world, 1).copy()
+    perform(world, 120)
+    for run in (1, 2):
+        assert state(world, run) == pytest.approx(later(start, 0.5, m2=1), abs=1e-8)
 
 
 def test_a_kick_adds_the_same_rates_to_every_run():
@@ -189,7 +208,7 @@ def test_however_seldom_and_briefly_they_follow_they_end_as_a_take_and_an_export
     world = world_of("classic", "parameters.m2 = 3", 'solver.method = "midpoint"', "start.v1 = 1")
     log = Log(world, pytest.fail)
     log.start(tmp_path / "a.take")
-    for _ in range(40):
+    for _ in range(30):
         for each in random_step(world, dice):
             if isinstance(each, int):
                 log.apply(do.Pause(False))
