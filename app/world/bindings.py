@@ -199,7 +199,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("K",), "Kick", commands.Kick(1)),
         Binding(("Shift+K",), "Kick the other way", commands.Kick(-1)),
         Binding(("Y",), "Pin this run, to compare", Pin()),
-        Binding(("Shift+Y",), "Remove the last compared run", Unpin()),
+        Binding(("Shift+Y",), "Remove a compared run", Unpin()),
     ),
     "Copies": (
         Binding(("P",), "Add a near twin", commands.Perturb()),
