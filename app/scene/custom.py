@@ -19,6 +19,7 @@ from physics.custom.system import Custom
 from physics.errors import InvalidValue
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.links import GRAVITY
+from physics.mechanisms.mechanism import Mechanism
 
 KEYS = (
     "coordinates", "bodies", "potential", "dissipation", "lagrangian", "forces",
@@ -76,6 +77,14 @@ def read_custom(top: Table, warn: Warn) -> Custom:
     for name in system.parsed.unused:
         warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
     return system
+
+
+def warn_of_members_jumps(mechanism: Mechanism, warn: Warn) -> None:
+    """A parameter can be 0 for the lead, so that only the others have a force that jumps."""
+    if isinstance(mechanism, Custom) and mechanism.variation and not mechanism.force_jump:
+        jumps = (mechanism.variant(number).force_jump for number in mechanism.variation.extremes)
+        if jump := next(filter(None, jumps), None):
+            warn(SceneError(f"custom.{jump.key}", jump.reason, jump.formula))
 
 
 def write_custom(system: Custom) -> Document:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from app.scene.errors import SceneError, Warn
+from app.scene.custom import warn_of_members_jumps
+from app.scene.errors import SceneError, Warn, ignore
 from app.scene.limits import MOST_MEMBERS
 from app.scene.readers import bounded, common_unit, entries, one_of, several, some_of, whole
 from app.scene.start import variables
@@ -171,6 +172,8 @@ def read_ensemble(given: object, mechanism: Mechanism, warn: Warn) -> Ensemble:
             check_variants(ensemble.applied_to(mechanism), even_sample(ensemble.count, MOST_CHECKED))
         except InvalidValue as error:
             raise table.refusal("vary", error.reason) from None
+        if warn is not ignore:
+            warn_of_members_jumps(ensemble.applied_to(mechanism), warn)
     return ensemble
 
 

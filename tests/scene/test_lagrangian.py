@@ -60,11 +60,13 @@ def test_a_fault_is_named(override, message):
         load_scene("charge", [override])
 
 
-def test_a_force_that_jumps_with_the_state_gets_a_warning():
+@pytest.mark.parametrize("lead", [0, 1])
+def test_a_force_that_jumps_with_the_state_for_any_member_gets_one_warning(lead):
     warnings = []
-    load_scene("charge", ["custom.forces.y=step(x)"], warn=warnings.append)
+    copies = "ensemble.count=3", "ensemble.vary=k", "ensemble.step=0.1"
+    load_scene("charge", ["custom.forces.y=k*step(x)", f"parameters.k={lead}", *copies], warn=warnings.append)
     (warning,) = warnings
-    assert 'custom.forces.y = "step(x)": makes a force jump at x = 0' in warning
+    assert 'custom.forces.y = "k*step(x)": makes a force jump at x = 0' in warning
 
 
 def test_the_spherical_pendulum_keeps_its_momentum_about_the_vertical():

@@ -37,11 +37,13 @@ def draw_path_axes(
 ) -> None:
     """`rows` are those of the member whose dot is shown."""
     axes = [_drawn(axis, system, camera) for axis in system.path_axes]
-    origin = np.array([min(max(0.0, axis.low), axis.high) for axis in axes])
+    origin = [min(max(0.0, axis.low), axis.high) for axis in axes]
+    crossing = camera.units(*placed(system.path_axes, origin))
+    strides = np.array([(each.x, -each.y) for each in system.path_axes]) * (camera.scale / camera.unit)
 
     def at(values: dict[int, float]) -> Array:
         """In design units, with any other variable at the origin."""
-        return camera.units(*placed(system.path_axes, [values.get(k, zero) for k, zero in enumerate(origin)]))
+        return sum(((value - origin[k]) * strides[k] for k, value in values.items()), crossing)
 
     in_perspective = len(axes) > 2
     for k, other in ((0, 1), (1, 0)):
