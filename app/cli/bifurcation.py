@@ -103,7 +103,7 @@ def bifurcation(
         raise SceneError("--count", "must be 2 or more, to hold both ends of the range", count)
     values = np.linspace(low, high, members)
 
-    with analysis_errors(scene_name), progress("Following", 1) as reached:
+    with analysis_errors(scene_name, vary=parameter.name), progress("Following", 1) as reached:
         dynamics = replace(dynamics_of(scene), report=report_energy)
         periods = _periods(dynamics, parameter.name, values, seconds)
         section = StroboscopicSection(mechanism, scene.t, periods, range(skipped + 1, skipped + kept + 1))

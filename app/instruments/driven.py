@@ -23,7 +23,7 @@ PERIODS = range(1, 601)
 SHOWN_IN_SECTION = 300  # of the latest periods
 SHOWN_IN_DIAGRAM = 200
 MOST_LEAD_POINTS = 20_000
-RESULT_INTERVAL = 0.3  # seconds
+RESULT_INTERVAL = 0.4  # seconds
 
 
 @dataclass(frozen=True, eq=False)

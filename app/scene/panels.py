@@ -25,7 +25,7 @@ PANELS = {
     "modes": PanelInfo("Normal modes"),
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),
-    "section": PanelInfo("Poincaré section", large=True),
+    "section": PanelInfo("Poincaré", large=True),
     "bifurcation": PanelInfo("Bifurcation", large=True),
     "map": PanelInfo("Flip-time map", large=True),
     "controls": PanelInfo("Controls"),

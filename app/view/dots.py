@@ -1,11 +1,14 @@
 """A picture of very many dots, which is stronger where more of them fall."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.view.maps import PackedPixels, packed
 from app.view.theme import Colour
 from app.view.widgets.plot import Plot
 from physics.arrays import Array
+
+Singles = NDArray[np.float32]  # half the work of doubles, on the window's thread
 
 SHADES = 256
 SATURATION = 6.0  # of summed weights, beyond which a pixel gets no stronger
@@ -21,26 +24,34 @@ def plot_pixels(plot: Plot) -> tuple[int, int]:
 def dot_picture(
     plot: Plot, x: Array, y: Array, weight: float, colour: Colour, rows_high: int = 1
 ) -> PackedPixels:
-    """For the plot's area. Each dot is shared between four pixels, and one of weight 1 is plain to see."""
+    """For the plot's area. A dot of weight 1 is plain to see."""
     width, height = plot_pixels(plot)
-    across = (x - plot.x.low) * ((width - 1) / (plot.x.high - plot.x.low))
-    down = (plot.y.high - y) * ((height - 1) / (plot.y.high - plot.y.low))
+    across = ((x - plot.x.low) * ((width - 1) / (plot.x.high - plot.x.low))).astype(np.float32)
+    down = ((plot.y.high - y) * ((height - 1) / (plot.y.high - plot.y.low))).astype(np.float32)
     inside = (across >= 0) & (across <= width - 1) & (down >= 0) & (down <= height - 1)
-    right, columns = np.modf(across[inside])
-    below, rows = np.modf(down[inside])
-    stride = width + 1
-    pixels = (rows * stride + columns).astype(np.intp)
+    sums = _summed(
+        across[inside], down[inside] + (rows_high - 1) / 2, weight, (height + rows_high, width + 1)
+    )
+    widened = np.zeros((height, width), np.float32)
+    for k in range(rows_high):
+        widened += sums[k : k + height, :width]
+    widened *= SHADES / SATURATION
+    return _shades(plot.ui.theme.background, colour).take(widened.astype(np.intp), mode="clip")
+
+
+def _summed(across: Singles, down: Singles, weight: float, shape: tuple[int, int]) -> Singles:
+    """Each dot is shared between the four pixels around it."""
+    stride = shape[1]
+    right = across - np.floor(across)
+    below = down - np.floor(down)
+    pixels = down.astype(np.intp) * stride + across.astype(np.intp)
     nearest = pixels + (right > 0.5) + stride * (below > 0.5)
-    weights = np.minimum(weight, HEAVIEST / np.bincount(nearest)[nearest])
-    sums = np.zeros((height + 1) * stride)
+    weights = np.minimum(weight, HEAVIEST / np.bincount(nearest)[nearest]).astype(np.float32)
+    sums = np.zeros(shape, np.float32)
     for row_offset, row_share in (0, weights * (1 - below)), (stride, weights * below):
         for column_offset, column_share in (0, 1 - right), (1, right):
-            np.add.at(sums[row_offset + column_offset :], pixels, row_share * column_share)
-    padded = np.pad(sums.reshape(-1, stride)[:, :width], [(rows_high // 2, rows_high), (0, 0)])
-    widened = np.sum([padded[k : k + height] for k in range(rows_high)], axis=0)
-    levels = np.minimum(widened * (SHADES / SATURATION), SHADES - 1).astype(np.uint8)
-    picture: PackedPixels = _shades(plot.ui.theme.background, colour)[levels]
-    return picture
+            np.add.at(sums.ravel()[row_offset + column_offset :], pixels, row_share * column_share)
+    return sums
 
 
 def _shades(background: Colour, colour: Colour) -> PackedPixels:

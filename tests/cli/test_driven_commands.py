@@ -45,7 +45,8 @@ def test_the_period_doubles_at_taylors_thresholds():
 
 def test_each_value_of_the_frequency_is_seen_once_in_its_own_period(monkeypatch):
     monkeypatch.setattr(bifurcation, "BATCH", 3)
-    rows = diagram("--vary omega --range 4:9 --count 5 --skip 2 --keep 3 --set parameters.gamma=0.9")
+    settings = "--set parameters.gamma=0.9 --set solver.method=rk4 --set solver.dt=auto"
+    rows = diagram(f"--vary omega --range 4:9 --count 5 --skip 2 --keep 3 {settings}")
     wanted = [strobed(0.9, range(3, 6), omega) for omega in np.linspace(4, 9, 5)]
     assert rows[:, 0].tolist() == np.linspace(4, 9, 5).repeat(3).tolist()
     assert_allclose(rows[:, 1:], np.vstack(wanted), atol=1e-6)
@@ -116,7 +117,7 @@ def test_an_interruption_keeps_the_points_so_far(line, monkeypatch):
         ("poincare triple --until 1 -o out.csv", "with no periodic drive"),
         ("poincare classic --until 1 --skip 1 -o out.csv", "--skip"),
         ("bifurcation classic --vary m2 --range 1:2 -o out.csv", "needs a periodic drive"),
-        ("bifurcation classic --vary m2 --range -1:2 --period 1 -o out.csv", "m2"),
+        ("bifurcation classic --vary m2 --range -1:2 --period 1 -o out.csv", '--vary = "m2"'),
         (f"{DIAGRAM} {TWO_DRIVES}", "do not repeat together"),
         (f"{DIAGRAM} --vary gama", "did you mean gamma"),
         (f"{DIAGRAM} --vary omega --range 0:1", "at omega = 0"),

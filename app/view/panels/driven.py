@@ -19,6 +19,7 @@ from app.view.widgets.ui import Ui
 from app.world.world import World
 from physics.arrays import Array
 from physics.chaos.bifurcation import cycle_length
+from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
 
 LOOK_AHEAD = 8.0  # seconds for which the lead's points are known before they are due
@@ -107,7 +108,7 @@ def zoomed(axis: Axis, share: float, notches: float) -> tuple[float, float]:
     """Its ends, magnified about the value that lies this share of the way along."""
     span = (axis.high - axis.low) / ZOOM_PER_NOTCH ** min(max(notches, -10), 10)
     fixed = value_at(axis, share)
-    span = max(span, 2e-4 * abs(fixed), 1e-9)  # the ticks have six digits
+    span = max(min(span, LARGEST), 2e-4 * abs(fixed), 1e-9)  # the ticks have six digits
     return fixed - share * span, fixed + (1 - share) * span
 
 
