@@ -186,7 +186,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Wheel",), "Zoom"),
         Binding(("Right drag",), "Pan"),
         Binding(("Middle click",), "Hide or show the panels"),
-        Binding(("Drop a file",), "Open that scene, take or lesson"),
+        Binding(("Drop a file",), "Open that file or folder"),
     ),
     "Run": (
         Binding(("Space",), "Pause or go on", lambda world: commands.Pause(not world.paused)),
