@@ -10,7 +10,8 @@ from physics.arrays import Array
 from physics.linear.small_motion import SmallMotion
 
 EQUAL = 1e-7  # the relative difference within which two frequencies are the same
-SLOW = 1e-5  # as a share of the fastest rate. Anything slower is rounding
+SLOW = 1e-5  # as a share of the fastest rate. Rounding can make a frequency of 0 this large
+SINGULAR = 1e-12  # as a share of the greatest stiffness
 
 Shapes = NDArray[np.complex128]
 
@@ -57,8 +58,10 @@ def equal_frequencies(omega: Array) -> list[slice]:
 def _general(stiffness: Array, gyroscopic: Array) -> Eigenmodes | None:
     n = len(stiffness)
     roots, states = np.linalg.eig(np.block([[np.zeros((n, n)), np.eye(n)], [-stiffness, -gyroscopic]]))
-    slow = SLOW * np.abs(roots).max()
-    if roots.real.max() > slow:
+    # Without a flat direction no root is 0, so even a drift as slow as an electron's in a trap is real.
+    has_flat = np.linalg.matrix_rank(stiffness, rtol=SINGULAR) < n
+    slow = SLOW * np.abs(roots).max() if has_flat else 0.0
+    if (roots.real > np.maximum(slow, SLOW * np.abs(roots))).any():
         return None
     swinging = [k for k in np.argsort(roots.imag) if roots[k].imag > slow]
     free = n - len(swinging)

@@ -9,7 +9,7 @@ from physics.arrays import Array
 from physics.linear.imbalance import FLAT, Imbalance
 from physics.mechanisms.mechanism import Mechanism
 
-# Lengths are in `Mechanism.scales`.
+# Lengths are in `Imbalance.scales`.
 SCATTERED_SEEDS = 12
 FIRST_STEP = 0.25
 LONGEST_TURN = 0.5  # of an angle in one step, so that it stays in its own valley
@@ -20,37 +20,36 @@ MOST_STEPS = 120
 SAMPLES = 64  # along a step
 
 
-def equilibria(mechanism: Mechanism, near: Array, t: float = 0.0, lowest: bool = True) -> Iterator[Array]:
+def equilibria(imbalance: Imbalance, near: Array, lowest: bool = True) -> Iterator[Array]:
     """The nearest first. There may be none.
 
     With `lowest`, each is a bottom from which no small move is pushed further. Otherwise any counts.
     """
-    imbalance = Imbalance(mechanism, t)
     given: list[Array] = []
-    for pose in _by_distance(imbalance, near / mechanism.scales, lowest):
+    for pose in _by_distance(imbalance, near / imbalance.scales, lowest):
         if all(np.abs(pose - other).max() > SAME for other in given):
             given.append(pose)
-            yield np.where(np.abs(pose) < SETTLED, 0.0, pose) * mechanism.scales
+            yield np.where(np.abs(pose) < SETTLED, 0.0, pose) * imbalance.scales
 
 
 def _by_distance(imbalance: Imbalance, start: Array, lowest: bool) -> Iterator[Array]:
     """Of two that are equally far, the one nearer to home comes first."""
     mechanism = imbalance.mechanism
     yield from _settled(imbalance, start[None], lowest, most_steps=1)  # which may save the search
-    found = _settled(imbalance, _seeds(mechanism, start), lowest)
+    home = mechanism.hanging / imbalance.scales
+    found = _settled(imbalance, _seeds(start, home), lowest)
     # An angle usually comes round to the same pose, but a spring on it would not.
     turns = np.round((start - found) / tau) * _is_angle(mechanism)
     found = np.vstack([found, _settled(imbalance, (found + tau * turns)[turns.any(axis=1)], lowest)])
-    home = mechanism.hanging / mechanism.scales
     distances = [np.linalg.norm(found - pose, axis=1) for pose in (home, start)]
     yield from found[np.lexsort(np.round(np.divide(distances, SAME)))]
 
 
-def _seeds(mechanism: Mechanism, start: Array) -> Array:
+def _seeds(start: Array, home: Array) -> Array:
     """The start, home, and poses at all distances from the start."""
-    directions = np.random.default_rng(0).uniform(-1, 1, (SCATTERED_SEEDS // 2, mechanism.size))
+    directions = np.random.default_rng(0).uniform(-1, 1, (SCATTERED_SEEDS // 2, len(start)))
     offsets = directions * np.geomspace(0.1, pi, len(directions))[:, None]
-    return np.vstack([start, mechanism.hanging / mechanism.scales, start + offsets, start - offsets])
+    return np.vstack([start, home, start + offsets, start - offsets])
 
 
 def _is_angle(mechanism: Mechanism) -> Array:

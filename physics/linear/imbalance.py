@@ -1,6 +1,6 @@
 """The force that a mechanism needs from outside if it is not to accelerate, and that force's slopes.
 
-Coordinates are in `Mechanism.scales` here, so that angles and lengths compare, and forces are in joules.
+Coordinates are in `Imbalance.scales` here, so that angles and lengths compare, and forces are in joules.
 """
 
 import numpy as np
@@ -16,19 +16,20 @@ FLAT = 1e-9  # below this share of the usual stiffness, a direction has none
 class Imbalance:
     """h + g, less the mechanism's own forces. Arrays have a row for each state."""
 
-    def __init__(self, mechanism: Mechanism, t: float) -> None:
+    def __init__(self, mechanism: Mechanism, t: float, scales: Array) -> None:
         self.mechanism = mechanism
         self.t = t
+        self.scales = scales
         self._own_forces = [mechanism.exertion(force) for force in mechanism.own_forces]
 
     def __call__(self, poses: Array, rates: Array | float = 0.0) -> Array:
         mechanism = self.mechanism
         n = mechanism.size
         speeds = np.broadcast_to(rates, poses.shape).reshape(-1, n)
-        rows = ensemble_of(poses.reshape(-1, n) * mechanism.scales, speeds * mechanism.scales)
+        rows = ensemble_of(poses.reshape(-1, n) * self.scales, speeds * self.scales)
         h, g = mechanism.term_rows(rows, self.t, range(2, 2 + 2 * n)).reshape(2, n, -1)
         force = h + g - sum(exert(rows, self.t) for exert in self._own_forces)
-        return np.asarray(force.T * mechanism.scales).reshape(poses.shape)
+        return np.asarray(force.T * self.scales).reshape(poses.shape)
 
     def stiffness(self, poses: Array, nudge: float = NUDGE) -> Array:
         """Its derivative along the coordinates, at rest: a matrix for each pose."""

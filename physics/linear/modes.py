@@ -14,11 +14,13 @@ from physics.degrees import warn_of_degrees_in_pose
 from physics.linear.eigenmodes import Eigenmodes, Shapes, eigenmodes, equal_frequencies
 from physics.linear.equilibria import SAME, equilibria
 from physics.linear.imbalance import FLAT, Imbalance
+from physics.linear.length_scale import scales_of_forces
 from physics.linear.small_motion import SmallMotion, small_motion
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 
 ROUNDING = 1e-9  # an entry of a shape below this share of the largest is 0
 TIED = 1e-6  # entries of a shape that differ by less are equally large
+FAR = 1e4  # in scales. Further out, rounding spoils a nudge
 
 DRIVEN = "the system is driven: its equations change with time, so it has no normal modes. Set the drive to 0"
 NOT_FOUND = "no stable equilibrium was found, so there is nothing to swing about"
@@ -55,12 +57,34 @@ def normal_modes(mechanism: Mechanism, q: ArrayLike | None = None, t: float = 0.
 
 
 def modes_near(mechanism: Mechanism, near: Array, t: float) -> Modes:
-    _refuse_if_driven(mechanism, near, t)
-    q, motion, found = _nearest_stable(mechanism, near, t)
+    """The reach only frames a picture. Where it is far off, a well looks flat or sharp, or is not found."""
+    by_reach = Imbalance(mechanism, t, mechanism.scales)
+    scales = scales_of_forces(by_reach, near)
+    imbalances = [by_reach] if scales is None else [by_reach, Imbalance(mechanism, t, scales)]
+    imbalances.sort(key=lambda each: bool(np.abs(near / each.scales).max() > FAR))
+    for imbalance in imbalances:
+        _refuse_if_driven(imbalance, near)
+    results, refusals = [], []
+    for imbalance in imbalances:
+        try:
+            results.append(_modes(imbalance, near))
+        except NotApplicable as refusal:
+            refusals.append(refusal)
+        if results and results[-1].omega.all():
+            break
+    if not results:
+        raise refusals[0]
+    return max(results, key=lambda each: np.count_nonzero(each.omega))
+
+
+def _modes(imbalance: Imbalance, near: Array) -> Modes:
+    mechanism = imbalance.mechanism
+    q, motion, found = _nearest_stable(imbalance, near)
     shapes = np.zeros((len(found.omega), mechanism.size), complex)
     shapes[:, motion.free] = found.shapes
+    shapes *= imbalance.scales / mechanism.scales
     shapes = np.array([_normalised(shape, mechanism.scales) for shape in shapes])
-    notes = [*_start_notes(mechanism, near, q, t), *_notes(mechanism, motion, found)]
+    notes = [*_start_notes(imbalance, near, q), *_notes(mechanism, motion, found)]
     return Modes(q, found.omega, shapes.real + 0.0, 0.0 - found.omega[:, None] * shapes.imag, tuple(notes))
 
 
@@ -77,21 +101,23 @@ def _normalised(scaled: Shapes, scales: Array) -> Shapes:
     """In SI units, with the first coordinate that is displaced at all displaced forwards."""
     leading = _first_largest(np.abs(scaled))
     scaled = scaled / scaled[leading]
+    scaled[leading] = 1  # a complex division can round
     real, imaginary = (np.where(np.abs(each) > ROUNDING, each, 0.0) for each in (scaled.real, scaled.imag))
     sign = np.sign(real[np.flatnonzero(real)[0]])
-    return np.asarray(sign * (real + 1j * imaginary) * scales / scales[leading])
+    return np.asarray(sign * (real + 1j * imaginary) * (scales / scales[leading]))
 
 
-def _refuse_if_driven(mechanism: Mechanism, near: Array, t: float) -> None:
+def _refuse_if_driven(imbalance: Imbalance, near: Array) -> None:
     """By the accelerations, since t may stand in a formula and still change nothing."""
+    mechanism, t, scales = imbalance.mechanism, imbalance.t, imbalance.scales
     if not mechanism.depends_on_time:
         return
-    offsets, rates = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 8, mechanism.size)) * mechanism.scales
+    offsets, rates = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 8, mechanism.size)) * scales
     rows = ensemble_of(near + offsets, rates)
 
     def accelerations(time: float) -> Array:
-        forces = Imbalance(mechanism, time)((near + offsets) / mechanism.scales, rates / mechanism.scales)
-        masses = mechanism.mass_matrices(rows, time) * np.outer(mechanism.scales, mechanism.scales)
+        forces = Imbalance(mechanism, time, scales)((near + offsets) / scales, rates / scales)
+        masses = mechanism.mass_matrices(rows, time) * np.outer(scales, scales)
         return np.asarray(np.linalg.pinv(np.nan_to_num(masses)) @ forces[..., None])
 
     with np.errstate(all="ignore"):
@@ -100,15 +126,15 @@ def _refuse_if_driven(mechanism: Mechanism, near: Array, t: float) -> None:
             raise NotApplicable(DRIVEN)
 
 
-def _nearest_stable(mechanism: Mechanism, near: Array, t: float) -> tuple[Array, SmallMotion, Eigenmodes]:
+def _nearest_stable(imbalance: Imbalance, near: Array) -> tuple[Array, SmallMotion, Eigenmodes]:
     """A bottom, or else any balance that gyroscopic forces hold, as they hold a charge in a Penning trap."""
-    candidates: Iterable[tuple[Array, bool]] = ((q, True) for q in equilibria(mechanism, near, t))
-    if _has_gyroscopic_forces(mechanism, near, t):
-        candidates = [*candidates, *((q, False) for q in equilibria(mechanism, near, t, lowest=False))]
-        candidates.sort(key=lambda each: round(np.linalg.norm((each[0] - near) / mechanism.scales) / SAME))
+    candidates: Iterable[tuple[Array, bool]] = ((q, True) for q in equilibria(imbalance, near))
+    if _has_gyroscopic_forces(imbalance, near):
+        candidates = [*candidates, *((q, False) for q in equilibria(imbalance, near, lowest=False))]
+        candidates.sort(key=lambda each: round(np.linalg.norm((each[0] - near) / imbalance.scales) / SAME))
     for q, is_bottom in candidates:
         try:
-            motion = small_motion(mechanism, q, t)
+            motion = small_motion(imbalance, q)
         except NotApplicable:
             if is_bottom:
                 raise
@@ -119,10 +145,10 @@ def _nearest_stable(mechanism: Mechanism, near: Array, t: float) -> tuple[Array,
     raise NotApplicable(NOT_FOUND)
 
 
-def _has_gyroscopic_forces(mechanism: Mechanism, near: Array, t: float) -> bool:
-    poses = near / mechanism.scales + np.random.default_rng(0).uniform(-0.5, 0.5, (4, mechanism.size))
+def _has_gyroscopic_forces(imbalance: Imbalance, near: Array) -> bool:
+    poses = near / imbalance.scales + np.random.default_rng(0).uniform(-0.5, 0.5, (4, len(near)))
     with np.errstate(all="ignore"):
-        slopes = Imbalance(mechanism, t).rate_slopes(poses)
+        slopes = imbalance.rate_slopes(poses)
         return bool(
             (np.abs(slopes - slopes.mT) > 1e-6 * np.abs(slopes).max(axis=(1, 2), keepdims=True)).any()
         )
@@ -132,13 +158,12 @@ def _is_saddle_or_top(motion: SmallMotion) -> bool:
     return bool(np.linalg.eigvalsh(motion.stiffness + motion.stiffness.T)[0] < -2 * motion.least_stiffness)
 
 
-def _start_notes(mechanism: Mechanism, near: Array, q: Array, t: float) -> Iterator[str]:
-    start = (near / mechanism.scales)[None]
-    imbalance = Imbalance(mechanism, t)
+def _start_notes(imbalance: Imbalance, near: Array, q: Array) -> Iterator[str]:
+    start = (near / imbalance.scales)[None]
     with np.errstate(all="ignore"):
         usual = imbalance.usual_stiffness(start, imbalance.stiffness(start))[0]
         balances = np.abs(imbalance(start)).max() < FLAT * usual
-    if balances and np.abs(start - q / mechanism.scales).max() > 0.01:
+    if balances and np.abs(start - q / imbalance.scales).max() > 0.01:
         yield "The start is an equilibrium, but not a stable one. These modes are about the nearest that is."
 
 

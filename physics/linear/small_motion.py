@@ -7,16 +7,16 @@ import numpy as np
 from physics.arrays import Array, ensemble_of
 from physics.chaos.dynamics import NotApplicable
 from physics.linear.imbalance import FLAT, NUDGE, Imbalance
-from physics.mechanisms.mechanism import Mechanism
 
 AGREEMENT = 1e-8  # of the stiffnesses from two nudges, as a share of the usual stiffness
 BEND = 0.01  # by which the slopes on the two sides may differ, as the same share
+BALANCE = 1e-8  # the force that may be left at an equilibrium, as the same share
 FINER_NUDGES = 5
 NO_MASS = 1e-9
 
 
 class SmallMotion(NamedTuple):
-    """x is in `Mechanism.scales`, and has only the `free` coordinates. The others rest against a stop."""
+    """x is in `Imbalance.scales`, and has only the `free` coordinates. The others rest against a stop."""
 
     free: list[int]
     mass: Array
@@ -26,8 +26,9 @@ class SmallMotion(NamedTuple):
     least_stiffness: float  # a direction with less has none
 
 
-def small_motion(mechanism: Mechanism, q: Array, t: float = 0.0) -> SmallMotion:
+def small_motion(imbalance: Imbalance, q: Array) -> SmallMotion:
     """Raises NotApplicable where there is no such equation."""
+    mechanism, t = imbalance.mechanism, imbalance.t
     rows = ensemble_of(q)
     massless = mechanism.singular_joint(rows, t, NO_MASS) if mechanism.may_be_singular else None
     if massless is not None:
@@ -38,12 +39,16 @@ def small_motion(mechanism: Mechanism, q: Array, t: float = 0.0) -> SmallMotion:
     low, high = mechanism.limits
     free = np.flatnonzero((low <= q) & (q <= high)).tolist()
     block = np.ix_(free, free)
-    imbalance = Imbalance(mechanism, t)
-    pose = (q / mechanism.scales)[None]
-    mass = mechanism.mass_matrices(rows, t)[0] * np.outer(mechanism.scales, mechanism.scales)
+    pose = (q / imbalance.scales)[None]
+    mass = mechanism.mass_matrices(rows, t)[0] * np.outer(imbalance.scales, imbalance.scales)
     with np.errstate(all="ignore"):
         stiffness, usual = _smooth_stiffness(imbalance, pose, free)
         slopes = imbalance.rate_slopes(pose)[0][block]
+    # The search also stops in a well too narrow for it, which it takes for a corner.
+    if np.abs(imbalance(pose)[0, free]).max(initial=0) > BALANCE * usual:
+        raise NotApplicable(
+            "the equilibrium lies in a well too narrow to be found from here; start nearer to it"
+        )
     if not np.isfinite(slopes).all():
         raise NotApplicable("a force is not finite for small rates at the equilibrium")
     gyroscopic = (slopes - slopes.T) / 2

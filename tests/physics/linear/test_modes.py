@@ -151,6 +151,39 @@ def test_what_has_no_modes_is_refused(mechanism, reason):
         modes_of(mechanism, [0.2, 0.1])
 
 
+WELLS = Custom(
+    ["x"],
+    parameters={"s": 1, "morse": 0, "lj": 0, "double": 1},
+    lagrangian="x'^2/2 - morse*(1 - exp(2 - 2*x/s))^2 - 4*lj*((s/x)^12 - (s/x)^6) - double*((x/s)^2 - 1)^2",
+    home=[1.5],
+)
+
+
+@pytest.mark.parametrize("size", [1e-10, 1e-6, 1e-4, 1e-3, 1, 1e4, 1e10])
+@pytest.mark.parametrize(
+    ("well", "place", "stiffness"),
+    [("morse", 1, 8), ("lj", 2 ** (1 / 6), 72 / 2 ** (1 / 3)), ("double", 1, 8)],
+)
+def test_a_well_of_any_size_has_its_own_frequency(well, place, stiffness, size):
+    modes = modes_of(WELLS.replace(**{"s": size, "double": 0, well: 1}), [1.2 * size])
+    assert_allclose([*modes.q, *modes.omega], [place * size, sqrt(stiffness) / size], rtol=1e-7)
+    assert modes.shapes.tolist() == [[1]] and modes.notes == ()
+
+
+def test_a_trojan_asteroid_is_found_though_home_is_inside_the_sun():
+    gravity = "(1 - mu)/sqrt((x + mu)^2 + y^2) + mu/sqrt((x - 1 + mu)^2 + y^2)"
+    frame = Custom(["x", "y"], None, {"mu": 0.012}, lagrangian=f"((x' - y)^2 + (y' + x)^2)/2 + {gravity}")
+    modes = modes_of(frame, [0.5, 0.8])
+    assert_allclose(modes.q, [0.488, sqrt(0.75)])
+    assert_allclose(modes.omega**2, np.sort(np.roots([1, -1, 27 / 4 * 0.012 * 0.988])), rtol=1e-7)
+
+
+def test_a_drift_far_slower_than_the_gyration_is_not_taken_for_rounding():
+    assert_allclose(modes_of(PARTICLE.replace(kx=-1, ky=-1, B=4e3)).omega, [1 / 4e3, 4e3], rtol=1e-6)
+    with pytest.raises(NotApplicable, match="no stable equilibrium"):
+        modes_of(PARTICLE.replace(kx=-1, ky=1, B=4e3))  # it drifts away along a hyperbola
+
+
 def test_bad_arguments_are_named():
     with pytest.raises(physics.InvalidValue, match="q = "):
         modes_of(DoublePendulum(), [1, 2, 3])
