@@ -133,7 +133,9 @@ def _jumps(outputs: Program, values: Array, states: Array, normals: Array) -> Ar
     found = _evaluated(outputs, values, states[..., None, None] + nudges, _TIMES[:, None, None])
     close, wider, _ = np.moveaxis(np.abs(found[..., 0] - found[..., 1]), -1, 0)
     nearby = np.fmax.reduce(np.abs(found), axis=(2, 3))
-    return np.asarray(((close > wider / 2) & (close > ROUNDING * nearby)).any(axis=0))
+    # The sides of a corner differ too if its place is slightly off, but by less than either side slopes.
+    sloping = np.abs(found[..., 1, :] - found[..., 0, :]).min(axis=-1)
+    return np.asarray((close > np.maximum(np.maximum(wider / 2, sloping), ROUNDING * nearby)).any(axis=0))
 
 
 def _evaluated(program: Program, values: Array, states: Array, t: Array) -> Array:

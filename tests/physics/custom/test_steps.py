@@ -98,6 +98,7 @@ def test_so_is_a_mass_or_a_position_that_jumps(system):
     [
         "step(x)*x", "step(x - 1)*(x^2 - 2*x + 1)", "step(x)*cos(x) + (1 - step(x))*exp(x)",
         "(mod(x, 2) - 1)^2", "step(x^2 + 1)", "step(t - 1)*x", "step(x - sin(t))*(x - sin(t))^3",
+        "(mod(x + 1, 2) - 1)^2", "abs(mod(x, 0.7) - 0.35)",
         "step(x - 1e6)*(x - 1e6)", "step(x)*tanh(x/1e-6)", "cos(2*pi*mod(x, 1))",
     ],
 )  # fmt: skip
