@@ -9,6 +9,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.chaos.dynamics import Dynamics, wrapped
 from physics.chaos.stroboscopic import StroboscopicSection
+from physics.custom.variants import MOST_SWITCHING, TooManySwitching
 from physics.mechanisms.variation import varied
 
 # An attractor forgets small errors, so a diagram takes the automatic step of an ensemble this large.
@@ -30,11 +31,10 @@ class Bifurcation:
         self.values = values
         self.section = section
         dynamics = replace(dynamics, count=max(dynamics.count, STEP_COUNT))
-        parts = [slice(first, first + BATCH) for first in range(0, len(values), BATCH)]
-        self.batches: list[tuple[Dynamics, Array, slice]] = []
-        for part in parts:
-            mechanism, rows = varied(dynamics.mechanism, lead, {name: values[part]})
-            self.batches.append((replace(dynamics, mechanism=mechanism), rows, part))
+        try:
+            self.batches = list(self._batches(dynamics, lead, BATCH))
+        except TooManySwitching:
+            self.batches = list(self._batches(dynamics, lead, MOST_SWITCHING))
 
     def follow(self) -> Iterator[float]:
         """Yields the share of the work that is done."""
@@ -43,6 +43,12 @@ class Bifurcation:
             duration = section.end(part) - section.origin
             for t in section.follow(dynamics, rows, section.origin, part):
                 yield (part.start + rows.shape[1] * (t - section.origin) / duration) / len(self.values)
+
+    def _batches(self, dynamics: Dynamics, lead: Array, size: int) -> Iterator[tuple[Dynamics, Array, slice]]:
+        for first in range(0, len(self.values), size):
+            part = slice(first, first + size)
+            mechanism, rows = varied(dynamics.mechanism, lead, {self.name: self.values[part]})
+            yield replace(dynamics, mechanism=mechanism), rows, part
 
 
 def cycle_length(states: Array, is_angle: Array) -> int | None:

@@ -13,6 +13,10 @@ from physics.switches import JoinedSwitches, Switches
 MOST_SWITCHING = 100
 
 
+class TooManySwitching(InvalidValue):
+    """Fewer members at a time would do."""
+
+
 def numbers_of(values: Values) -> list[PerMember]:
     """As a Program takes them."""
     return [value if isinstance(value, np.ndarray) else np.float64(value) for value in values.values()]
@@ -32,7 +36,7 @@ def switches_of(mechanism: Mechanism, guards: GuardTable) -> Switches:
             reason = (
                 f"this can change when a formula of t switches, which allows {MOST_SWITCHING} values at most"
             )
-            raise InvalidValue("vary", list(mechanism.variation.values(np.arange(1))), reason)
+            raise TooManySwitching("vary", list(mechanism.variation.values(np.arange(1))), reason)
     columns = np.array(np.broadcast_arrays(*mechanism.values_at(distinct).values())).T
     return JoinedSwitches([FormulaSwitches(guards, values) for values in columns])
 

@@ -52,6 +52,24 @@ def test_each_value_of_the_frequency_is_seen_once_in_its_own_period(monkeypatch)
     assert_allclose(rows[:, 1:], np.vstack(wanted), atol=1e-6)
 
 
+def test_a_square_waves_period_may_have_more_values_than_can_be_stepped_together():
+    Path("square.toml").write_text(
+        """system = "custom"
+        parameters.T = 1
+        [custom]
+        coordinates = ["x"]
+        lagrangian = "x'^2/2"
+        forces.x = "2*step(T/2 - mod(t, T)) - 1"
+        """,
+        "utf-8",
+    )
+    rows = table(
+        "bifurcation square.toml --vary T --range 0.1:0.2 --count 130 --skip 1 --keep 1", "value,q1,v1"
+    )
+    periods = np.linspace(0.1, 0.2, 130)
+    assert_allclose(rows, np.c_[periods, periods**2 / 2, 0 * periods], atol=1e-10)
+
+
 def test_a_diagram_counts_its_periods_from_the_scenes_start():
     rows = diagram("--vary beta --range 2:3 --count 2 --skip 0 --keep 2 --set start.t=0.3 --set start.v1=1")
     wanted = [strobed(1.078, [1, 2], beta=beta, start=(-pi / 2, 1), t0=0.3) for beta in (2, 3)]
