@@ -17,7 +17,17 @@ FUNCTIONS_MEANT = {
     "unitstep": "step", "piecewise": "step", "if": "step", "where": "step", "fmod": "mod", "rem": "mod",
     "fabs": "abs", "maximum": "max", "minimum": "min",
 }  # fmt: skip
+RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh", "csch": "sinh"}
 DERIVATIVES = ("d", "diff", "derivative", "dot")
+
+# For a sign that the grammar lacks.
+SIGN_ADVICE = {
+    "%": "write mod(x, y) for a remainder",
+    "=": "write only what stands to the right of it",
+    "|": "write abs(x) for |x|",
+    **dict.fromkeys("[]{}", "use round brackets"),
+    **dict.fromkeys("<>≤≥", "write step(x - y) for 1 where x ≥ y, and 0 elsewhere"),
+}
 
 
 def unknown_name(name: str, names: Collection[str], coordinates: Collection[str]) -> str:
@@ -28,8 +38,8 @@ def unknown_name(name: str, names: Collection[str], coordinates: Collection[str]
         return f"{fault}, and {NO_ACCELERATIONS}"
     if coordinate := _coordinate_in(name, RATE_SPELLINGS, coordinates):
         return f"{fault} (is the rate {coordinate}' meant?)"
-    spellings = {each.lower(): each for each in names}
-    if close := get_close_matches(name.lower(), spellings, n=1, cutoff=0.7):
+    spellings = {_spelt(each): each for each in sorted(names, key=str.isascii)}
+    if close := get_close_matches(_spelt(name), spellings, n=1, cutoff=0.7):
         return f"{fault} (is {spellings[close[0]]} meant?)"
     return f"{fault} (is exp(1) meant?)" if name == "e" else fault
 
@@ -37,9 +47,18 @@ def unknown_name(name: str, names: Collection[str], coordinates: Collection[str]
 def unknown_function(name: str, coordinates: Collection[str]) -> str:
     if name.lower() in DERIVATIVES and coordinates:
         return f"a rate is written with a prime, as in {next(iter(coordinates))}'"
+    if name.lower() in RECIPROCALS:
+        return f"write 1/{RECIPROCALS[name.lower()]}(x)"
     listed = f"there are {', '.join(FUNCTIONS)}"
     meant = FUNCTIONS_MEANT.get(name.lower())
     return f"is {meant} meant? {listed.capitalize()}" if meant else listed
+
+
+def _spelt(name: str) -> str:
+    """In small letters, with each Greek one by its name, so that theta is like θ."""
+    letters = (unicodedata.name(each, "").split() for each in name)
+    spelt = (words[-1] if words[:1] == ["GREEK"] else each for each, words in zip(name, letters, strict=True))
+    return "".join(spelt).lower()
 
 
 def _example(function: str) -> str:

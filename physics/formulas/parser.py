@@ -13,7 +13,7 @@ from math import isfinite
 from typing import NoReturn
 
 from physics.errors import InvalidValue
-from physics.formulas.advice import NO_ACCELERATIONS, unknown_function, unknown_name
+from physics.formulas.advice import NO_ACCELERATIONS, SIGN_ADVICE, unknown_function, unknown_name
 from physics.formulas.tokens import Token, tokens_of
 from physics.formulas.tree import FUNCTIONS, Node, constant
 
@@ -105,7 +105,7 @@ class _Parser:
         if token.kind == "end" or token.text in ("*", "/", "^", ")", ","):
             self._refuse(token, "a number or a name is missing")
         if token.text != "(":
-            self._refuse(token, _meaningless(token))
+            self._refuse_sign(token)
         inside = self._nested(self._sum)
         self._close(token)
         return inside
@@ -118,6 +118,8 @@ class _Parser:
 
     def _name(self, token: Token) -> Node:
         leaf = self._known(token.text)
+        if self._next.text == "=":  # as in L = ..., where an unknown name is not the fault
+            self._refuse_sign(self._next)
         if leaf is None:
             self._refuse(token, unknown_name(token.text, self._names, self._coordinates))
         prime = self._take("'")
@@ -190,15 +192,12 @@ class _Parser:
             self._refuse(token, "a sign is missing", "write * to multiply, and leave units to the parameters")
         if token.text == ",":
             self._refuse(token, "a comma has no place here", "write decimals with a point")
-        if token.text == "%":
-            self._refuse(token, _meaningless(token), "write mod(x, y) for a remainder")
-        if token.text[0] in "<>≤≥":
-            self._refuse(token, _meaningless(token), "write step(x - y) for 1 where x ≥ y, and 0 elsewhere")
-        if token.text == "=":
-            self._refuse(token, _meaningless(token), "write only what stands to the right of it")
         if token.text == ")":
             self._refuse(token, "a bracket closes that was not opened")
-        self._refuse(token, _meaningless(token))
+        self._refuse_sign(token)
+
+    def _refuse_sign(self, token: Token) -> NoReturn:
+        self._refuse(token, f"{token.text!r} has no meaning here", SIGN_ADVICE.get(token.text[0], ""))
 
     def _refuse(self, token: Token, fault: str, advice: str = "") -> NoReturn:
         rest = self._text[token.at :]
@@ -231,7 +230,3 @@ def _total_exponent(node: Node) -> float:
 
 def _normalised(name: str) -> str:
     return unicodedata.normalize("NFKC", name)
-
-
-def _meaningless(token: Token) -> str:
-    return f"{token.text!r} has no meaning here"

@@ -65,6 +65,8 @@ def test_formulas_mean_what_they_do_on_paper(text, value):
         "a_dot": "is the rate a' meant?", "adot": "a' meant", "da/dt": "a' meant", "ȧ": "a' meant",
         "θdot1": "θ₁' meant", "diff(a, t)": "with a prime, as in a'", "a_ddot": "an acceleration",
         "sgn(a)": "is sign meant?", "H(t)": "is step meant?", "t % 2": "mod(x, y)", "(t > 1)": "step(x - y)",
+        "cot(a)": "write 1/tan(x)", "sech(a)": "1/cosh(x)", "2*[a + 1]": "round brackets", "|a|": "abs(x)",
+        "L = a^2": "to the right of it", "theta1": "is θ₁ meant?", "λ": "is lambda meant?",
         "mod(a, 0)": "divides by zero", "mod": "mod(x, y)",
         "(" * 900 + "a" + ")" * 900: f"more than {DEEPEST} deep", "-" * 1900 + "a": "deep",
         "a^" * 900 + "a": "deep", "a" * (LONGEST_FORMULA + 1): "longer than 2,000",
