@@ -79,12 +79,14 @@ class Run:
         members = f"{self._members:,} members at " if self._members > 1 else ""
         times = f"{len(self.t):,} times, from {self.t[0]:g} to" if len(self.t) > 1 else "1 time, at"
         balance = self.energy - self.work + self.heat
+        mechanism = vars(self)["_mechanism"]
+        points = "points has the links' ends, and " if mechanism and mechanism.has_bodies else ""
         return (
             f"Run of {members}{times} {self.t[-1]:g} s\n"
             f"  q, v: shape {self.q.shape}\n"
             f"  kinetic, potential, energy, work, heat: shape {self.kinetic.shape}\n"
             f"  energy - work + heat changes by up to {np.ptp(balance, axis=0).max():.2g} J\n"
-            "  points has the links' ends, and table() has every column"
+            f"  {points}table() has every column"
         )
 
     @property

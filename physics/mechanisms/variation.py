@@ -51,6 +51,7 @@ def varied(mechanism: M, rows: Array, vary: Mapping[str, ArrayLike]) -> tuple[M,
 def checked_lists(mechanism: Mechanism, vary: object) -> dict[str, Array]:
     if not isinstance(vary, Mapping) or not vary:
         raise InvalidValue("vary", vary, 'must give parameters a value for each member, as in {"g": [1, 2]}')
+    vary = {str(name): values for name, values in vary.items()}  # a name may be a SymPy symbol
     for name in vary:
         if name not in mechanism.values:
             raise InvalidValue("vary", name, f"the parameters are {', '.join(mechanism.values)}")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from physics import DoublePendulum, InvalidValue, Run, simulate, terms
+from physics import Custom, DoublePendulum, InvalidValue, Run, simulate, terms
 from tests.physics.custom.specimens import DRIVEN
 from tests.physics.specimens import SPECIMENS, starts
 
@@ -53,3 +53,9 @@ def test_a_run_is_still_a_record_of_arrays():
     assert_allclose(replace(run, q=-run.q).points, run.points * [-1, 1])
     with pytest.raises(InvalidValue, match="knows its mechanism"):
         Run(**asdict(run)).table()
+
+
+def test_a_run_with_no_bodies_promises_no_points():
+    run = simulate(Custom(["x"], lagrangian="x'^2/2"), [0], times=[0])
+    assert "points" not in repr(run)
+    assert "points" in repr(simulate(PENDULUM, [1, 2], times=[0]))

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+import sympy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.integrate import solve_ivp
 
@@ -226,3 +227,8 @@ def test_a_table_says_which_value_each_row_has():
 def test_the_values_must_match_the_starts():
     with pytest.raises(InvalidValue, match="each of the 3 starts"):
         simulate(DoublePendulum(), np.ones((3, 2)), times=[1], vary={"g": [1, 2]})
+
+
+def test_a_parameter_may_be_named_by_its_symbol():
+    run = simulate(SPRING, [1], times=[0.4], vary={sympy.Symbol("k"): [1, 4]})
+    assert_allclose(run.q.ravel(), np.cos([0.4, 0.8]))
