@@ -22,7 +22,7 @@ PANELS = {
     "terms": PanelInfo("Terms", in_films=True),
     "torques": PanelInfo("Torques", in_films=True),
     "tracking": PanelInfo("Tracking", in_films=True),
-    "modes": PanelInfo("Normal modes"),
+    "modes": PanelInfo("Modes"),
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),
     "section": PanelInfo("Poincaré", large=True),

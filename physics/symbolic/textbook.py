@@ -31,7 +31,7 @@ GENERAL_SPIN = Math("½ Σₖ Iₖ φ̇ₖ²", r"\frac{1}{2} \sum_k I_k \dot{\va
 GENERAL_WEIGHT = Math("g Σₖ mₖ yₖ", r"g \sum_k m_k y_k")
 
 
-class Section(NamedTuple):
+class TextbookSection(NamedTuple):
     heading: str
     note: str
     equations: Sequence[Equation] = ()
@@ -60,9 +60,9 @@ class Textbook:
             steps += [BalancedEquation(each.pieces) for each in equations] or self._values()
         return steps
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self) -> Iterator[TextbookSection]:
         """The first has no equations. It introduces the coordinates, and the values go with it."""
-        yield Section("Coordinates", " ".join(self._introduction()))
+        yield TextbookSection("Coordinates", " ".join(self._introduction()))
         worked = self._derivation.worked
         if worked and any(len(side) > MOST_TERMS for side in self._left_sides(worked)):
             worked = None
@@ -75,7 +75,7 @@ class Textbook:
             yield self._positions(MOST_DESCRIBED)
             yield self._general_energies()
         if not worked:
-            yield Section("Equations of motion", IN_GENERAL, [Equation((("", LAGRANGE),))])
+            yield TextbookSection("Equations of motion", IN_GENERAL, [Equation((("", LAGRANGE),))])
             return
         yield from self._partial_derivatives(worked)
         yield from self._equations_of_motion(worked)
@@ -99,14 +99,14 @@ class Textbook:
                 pieces += [", ", self.parameters[each.name], value]
         return [Sentence(("Here ", *pieces[1:], "."))] if pieces else []
 
-    def _typed_lagrangian(self) -> Section:
+    def _typed_lagrangian(self) -> TextbookSection:
         sketch = self._sketch
         terms = sorted(ordered_terms(sketch.lagrangian), key=lambda term: not term.has(*sketch.v))
-        return Section(
+        return TextbookSection(
             "The Lagrangian", "It is given, and all else follows from it.", [self._equation(L, terms)]
         )
 
-    def _positions(self, bodies: int) -> Section:
+    def _positions(self, bodies: int) -> TextbookSection:
         derivation = self._derivation
         note = "Where each centre of mass is, with x to the right and y up."
         if any(k % 3 == 2 for k in self._shown()):
@@ -118,19 +118,23 @@ class Textbook:
             for k in self._shown()
             if k < 3 * bodies
         ]
-        return Section("Positions", note, equations)
+        return TextbookSection("Positions", note, equations)
 
-    def _energies(self, worked: WorkedSteps) -> Iterator[Section]:
+    def _energies(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         speeds = [self._equation(self._position(k, dots=1), worked.speeds[k]) for k in self._shown()]
-        yield Section("Velocities", "Differentiate each position with respect to time.", speeds)
+        yield TextbookSection("Velocities", "Differentiate each position with respect to time.", speeds)
         note = "Add half of each mass times its speed squared."
         if any(k % 3 == 2 for k in self._shown()):
             note = f"{note[:-1]}, and half of each moment of inertia times its spin squared."
-        yield Section("Kinetic energy", note, [self._equation(T, self._kinetic_by_body(), worked.kinetic)])
+        yield TextbookSection(
+            "Kinetic energy", note, [self._equation(T, self._kinetic_by_body(), worked.kinetic)]
+        )
         yield self._potential(worked)
         terms = self._printer.sum("=", worked.kinetic + _negated(worked.potential))
         lagrangian = Equation((("", L), ("=", DIFFERENCE), *terms))
-        yield Section("The Lagrangian", "Subtract the potential energy from the kinetic.", [lagrangian])
+        yield TextbookSection(
+            "The Lagrangian", "Subtract the potential energy from the kinetic.", [lagrangian]
+        )
 
     def _kinetic_by_body(self) -> Terms:
         weights = self._derivation.weights
@@ -141,20 +145,20 @@ class Textbook:
             terms += [weights[first] * moving / 2, weights[first + 2] * squares.get(first + 2, 0) / 2]
         return [sp.factor_terms(each) for each in terms if each]
 
-    def _potential(self, worked: WorkedSteps) -> Section:
+    def _potential(self, worked: WorkedSteps) -> TextbookSection:
         sketch = self._sketch
         weights = self._derivation.weights
         heights = [weights[k] * sketch.gravity * self._symbol(k) for k in self._shown() if k % 3 == 1]
         heights = [each for each in heights if each]
         if not heights:
             note = "Gravity does no work here." if sketch.gravity else "There is no gravity here."
-            return Section("Potential energy", note, [self._equation(U, worked.potential)])
+            return TextbookSection("Potential energy", note, [self._equation(U, worked.potential)])
         note = "Add each weight times its height"
         note += ", and any other stored energy." if sketch.potential else "."
         equation = self._equation(U, heights + as_written(sketch.potential), worked.potential)
-        return Section("Potential energy", note, [equation])
+        return TextbookSection("Potential energy", note, [equation])
 
-    def _partial_derivatives(self, worked: WorkedSteps) -> Iterator[Section]:
+    def _partial_derivatives(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         sketch = self._sketch
         for j, name in enumerate(self.coordinates):
             momentum = _partial(sketch.notation.spellings[sketch.v[j]])
@@ -168,9 +172,9 @@ class Textbook:
             note = "The momentum, its rate of change, and the slope of the Lagrangian."
             if not slope and not self._loads(worked, j):
                 note = f"The Lagrangian does not depend on {name.text}, so its momentum is conserved."
-            yield Section(f"Partial derivatives for {name.text}", note, equations)
+            yield TextbookSection(f"Partial derivatives for {name.text}", note, equations)
 
-    def _equations_of_motion(self, worked: WorkedSteps) -> Iterator[Section]:
+    def _equations_of_motion(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         sketch = self._sketch
         loads = [self._loads(worked, j) for j in range(len(sketch.q))]
         if any(loads):
@@ -178,18 +182,20 @@ class Textbook:
             if sketch.torques:
                 note += " Each τ is a motor's."
             forces = [self._equation(spelt(sketch.numbered("Q", j)), each) for j, each in enumerate(loads)]
-            yield Section("Generalised forces", note, forces)
+            yield TextbookSection("Generalised forces", note, forces)
         sides = list(zip(self._left_sides(worked), loads, strict=True))
         rule = Equation((("", LAGRANGE if any(loads) else FREE_LAGRANGE),))
         note = "Put the derivatives into Lagrange's equation"
         note += ", once for each coordinate." if len(sides) > 1 else "."
-        yield Section("Equations of motion", note, [rule, *(self._balance(*each) for each in sides)])
+        yield TextbookSection("Equations of motion", note, [rule, *(self._balance(*each) for each in sides)])
         divided = [self._divided(*each) for each in sides]
         if divided != sides:
             note = "Divide by the constants that all the terms of an equation share."
-            yield Section("Equations of motion, simplified", note, [self._balance(*each) for each in divided])
+            yield TextbookSection(
+                "Equations of motion, simplified", note, [self._balance(*each) for each in divided]
+            )
 
-    def _general_energies(self) -> Section:
+    def _general_energies(self) -> TextbookSection:
         sketch = self._sketch
         spin = [("+", GENERAL_SPIN)] if any(self._derivation.weights[2::3]) else []
         stored = as_written(sketch.potential, factored=False)
@@ -202,7 +208,7 @@ class Textbook:
             Equation((("", L), ("=", DIFFERENCE))),
         ]
         note = "Written out, these would fill many pages, so they stay as sums over the bodies."
-        return Section("Energies", note, equations)
+        return TextbookSection("Energies", note, equations)
 
     def _left_sides(self, worked: WorkedSteps) -> list[Terms]:
         return [inertial + g for inertial, g in zip(worked.inertial, worked.g, strict=True)]

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from app.view.blackboard.board import Term, TypesetEquation
+from app.view.blackboard.board import TypesetEquation, TypesetTerm
 from app.view.equations.page import EM, Piece
 from physics.symbolic.line_breaks import lines_of
 
@@ -79,9 +79,9 @@ def _on_baseline(piece: Piece, role: Role, x: float) -> ArrangedPiece:
     return ArrangedPiece(piece, role, x, (piece.depth - piece.height) / EM)
 
 
-def _sign_width(term: Term) -> float:
+def _sign_width(term: TypesetTerm) -> float:
     return term.sign_piece.width / EM + 2 * SIGN_GAP if term.sign_piece else 0.0
 
 
-def _width(term: Term) -> float:
+def _width(term: TypesetTerm) -> float:
     return _sign_width(term) + term.piece.width / EM

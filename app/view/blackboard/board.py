@@ -6,13 +6,13 @@ from typing import NamedTuple
 from app.view.equations.page import Piece
 
 
-class Term(NamedTuple):
+class TypesetTerm(NamedTuple):
     sign: str  # =, + or -, or none for the first
     sign_piece: Piece | None
     piece: Piece
 
 
-TypesetEquation = tuple[Term, ...]
+TypesetEquation = tuple[TypesetTerm, ...]
 
 
 class BoardStep(NamedTuple):

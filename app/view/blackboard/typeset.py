@@ -8,14 +8,14 @@ from functools import cache
 from PIL import Image, ImageFilter, ImageOps
 
 from app.view.blackboard.arranging import arranged
-from app.view.blackboard.board import Board, BoardStep, Term, TypesetEquation
+from app.view.blackboard.board import Board, BoardStep, TypesetEquation, TypesetTerm
 from app.view.equations.page import Piece
 from app.view.equations.typeset import piece_of
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.simplifications import Simplifications
 from physics.symbolic.steps import Equation
-from physics.symbolic.textbook import Section, Textbook
+from physics.symbolic.textbook import Textbook, TextbookSection
 
 # What one step may hold, in ems. No window counts here, so a take shows the same steps at any size.
 WIDTH = 33.0
@@ -34,7 +34,7 @@ def typeset(mechanism: Mechanism, simplifications: Simplifications) -> Board:
     return Board(steps, pieces, simplifications.from_vertical)
 
 
-def _steps(section: Section) -> Iterator[BoardStep]:
+def _steps(section: TextbookSection) -> Iterator[BoardStep]:
     """A section that is too long goes on in further steps."""
     step = BoardStep(section.heading, section.note)
     for equation in map(_equation, section.equations):
@@ -50,7 +50,7 @@ def _steps(section: Section) -> Iterator[BoardStep]:
 
 def _equation(equation: Equation) -> TypesetEquation:
     return tuple(
-        Term(sign, chalked(f"{{{sign}}}") if sign else None, chalked(term.latex))
+        TypesetTerm(sign, chalked(f"{{{sign}}}") if sign else None, chalked(term.latex))
         for sign, term in equation.pieces
     )
 

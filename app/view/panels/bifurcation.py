@@ -18,7 +18,7 @@ from app.view.extent import AROUND_DIAGRAM, extent
 from app.view.maps import PackedPixels
 from app.view.numbers import fixed
 from app.view.panels.driven import (
-    Variable,
+    PlottedVariable,
     cycle_of,
     cycle_text,
     labelled_plot,
@@ -119,7 +119,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
 def _chart(ui: Ui, room: Rect, axes: DiagramAxes, points: PeriodPoints) -> None:
     mechanism = ui.world.mechanism
     name = axes.parameter.name
-    variable = Variable.of(mechanism, axes.variable)
+    variable = PlottedVariable.of(mechanism, axes.variable)
     subject = points, axes.variable
     measure = partial(extent, mechanism, axes.variable, points.states[..., axes.variable], AROUND_DIAGRAM)
     y = variable.axis(ui.cache.get("bifurcation.extent", subject, measure))
@@ -181,7 +181,7 @@ def _controls(ui: Ui, row: Rect, axes: DiagramAxes) -> None:
     ui.canvas.text("to", *between.centre, ui.theme.muted, SMALL, "centre")
     ui.add(Button("bifurcation.whole", whole, "Whole", Set(RANGE, None), tip="Show the range of its slider"))
     following = Set("view.bifurcation_show", listed[(variable + 1) % len(listed)])
-    label = f"Show {Variable.of(mechanism, variable).symbol}"
+    label = f"Show {PlottedVariable.of(mechanism, variable).symbol}"
     ui.add(Button("bifurcation.show", show, label, following, tip="Go on to the next coordinate or rate"))
 
 

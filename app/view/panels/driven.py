@@ -27,7 +27,7 @@ TICK_SPACING = 64.0  # design units
 ZOOM_PER_NOTCH = 1.5
 
 
-class Variable(NamedTuple):
+class PlottedVariable(NamedTuple):
     """One of q1 .. qn, v1 .. vn as it is shown. An angle is in degrees."""
 
     symbol: str
@@ -35,7 +35,7 @@ class Variable(NamedTuple):
     factor: float
 
     @classmethod
-    def of(cls, mechanism: Mechanism, index: int) -> "Variable":
+    def of(cls, mechanism: Mechanism, index: int) -> "PlottedVariable":
         symbol = variable_symbol(mechanism, index)
         unit = list(variables(mechanism).values())[index]
         return cls(symbol, "°", degrees(1)) if unit == "rad" else cls(symbol, unit, 1.0)

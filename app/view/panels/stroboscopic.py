@@ -11,7 +11,7 @@ from app.view.dots import dot_picture, plot_pixels
 from app.view.extent import AROUND_SECTION, extent
 from app.view.maps import PackedPixels
 from app.view.panels.driven import (
-    Variable,
+    PlottedVariable,
     cycle_of,
     cycle_text,
     labelled_plot,
@@ -112,7 +112,7 @@ def _chart(ui: Ui, room: Rect, points: PeriodPoints, cycle: Array) -> None:
     mechanism = ui.world.mechanism
     k = ui.world.joint
     columns = [k, mechanism.size + k]
-    q, v = (Variable.of(mechanism, index) for index in columns)
+    q, v = (PlottedVariable.of(mechanism, index) for index in columns)
     factors = np.array([q.factor, v.factor])
     whole = ui.cache.get("section.axes", (points, k), lambda: _whole(mechanism, points, columns))
     plot = labelled_plot(ui, room, *(ui.state.own(SectionZoom).axes or whole))
@@ -146,12 +146,14 @@ def _chart(ui: Ui, room: Rect, points: PeriodPoints, cycle: Array) -> None:
 
 def _whole(mechanism: Mechanism, points: PeriodPoints, columns: list[int]) -> list[Axis]:
     return [
-        Variable.of(mechanism, k).axis(extent(mechanism, k, points.states[..., k], AROUND_SECTION))
+        PlottedVariable.of(mechanism, k).axis(extent(mechanism, k, points.states[..., k], AROUND_SECTION))
         for k in columns
     ]
 
 
-def _picture(plot: Plot, points: PeriodPoints, columns: list[int], q: Variable, v: Variable) -> PackedPixels:
+def _picture(
+    plot: Plot, points: PeriodPoints, columns: list[int], q: PlottedVariable, v: PlottedVariable
+) -> PackedPixels:
     """The fewer dots there are in sight, the stronger each is."""
     x, y = (each.factor * points.states[..., k].ravel() for each, k in zip((q, v), columns, strict=True))
     in_sight = ((x >= plot.x.low) & (x <= plot.x.high) & (y >= plot.y.low) & (y <= plot.y.high)).sum()
