@@ -70,11 +70,11 @@ def test_a_motion_that_cannot_be_followed_says_why(v, dt, message):
 
 
 def test_importing_physics_loads_nothing_heavy():
-    script = "import physics, sys; print(*sys.modules)"
+    script = "import sys; before = set(sys.modules); import physics; print(*sys.modules.keys() - before)"
     root = Path(physics.__file__).parents[1]
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).split()
     assert "physics.simulation" in loaded
-    assert not {"pygame", "matplotlib", "sympy", "app"} & set(loaded)
+    assert not {"pygame", "matplotlib", "sympy", "app"} & {name.partition(".")[0] for name in loaded}
 
 
 @pytest.mark.parametrize("t0", [-3.5, 2.0, 1e5 + 0.1])
