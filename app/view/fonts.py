@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import bidirectional, normalize
 
 import pygame
 
@@ -41,15 +42,15 @@ class RenderedText(NamedTuple):
 @lru_cache(maxsize=1024)
 def rendered(text: str, pixels: int, colour: Colour, bold: bool, file: str | None = None) -> RenderedText:
     """In the font of that `file`, if one is given."""
-    text = drawable(text)
-    font = _font_for(text, pixels, bold, file)
-    return RenderedText(_picture(font, text, colour), font.get_ascent() - 0.365 * pixels)
+    runs = _runs(drawable(text), pixels, bold, file)
+    ascent = max(font.get_ascent() for _, font in runs)
+    pictures = [(_picture(font, run, colour), ascent - font.get_ascent()) for run, font in runs]
+    return RenderedText(_joined(pictures), ascent - 0.365 * pixels)
 
 
 @lru_cache(maxsize=4096)
 def measured(text: str, pixels: int, bold: bool, file: str | None = None) -> int:
-    text = drawable(text)
-    return _font_for(text, pixels, bold, file).size(text)[0]
+    return sum(font.size(run)[0] for run, font in _runs(drawable(text), pixels, bold, file))
 
 
 @lru_cache(maxsize=256)
@@ -82,8 +83,32 @@ def _picture(font: pygame.font.Font, text: str, colour: Colour) -> pygame.Surfac
     return font.render(text, True, colour)
 
 
-def _font_for(text: str, pixels: int, bold: bool, file: str | None) -> pygame.font.Font:
-    return _font(file or _best_font(text, bold), max(1, pixels))
+def _joined(pictures: list[tuple[pygame.Surface, int]]) -> pygame.Surface:
+    """Side by side, each so many pixels from the top."""
+    if len(pictures) == 1:
+        return pictures[0][0]
+    width = sum(picture.width for picture, _ in pictures)
+    line = pygame.Surface((width, max(picture.height + top for picture, top in pictures)), pygame.SRCALPHA)
+    x = 0
+    for picture, top in pictures:
+        line.blit(picture, (x, top))
+        x += picture.width
+    return line
+
+
+def _runs(text: str, pixels: int, bold: bool, file: str | None) -> list[tuple[str, pygame.font.Font]]:
+    """Only what the bundled font lacks is set in another, so the rest of the line keeps its look."""
+    pixels = max(1, pixels)
+    bundled = _bundled(bold)
+    other = file or _best_font(text, bold)
+    if file or other in (bundled, _bundled(bold=False)) or _reads_leftwards(text):
+        return [(text, _font(other, pixels))]
+    by_lack = groupby(text, lambda each: _count_missing(bundled, each))
+    return [("".join(run), _font(other if lacks else bundled, pixels)) for lacks, run in by_lack]
+
+
+def _reads_leftwards(text: str) -> bool:
+    return any(bidirectional(each) in ("R", "AL") for each in text)
 
 
 def _best_font(text: str, bold: bool) -> str:
