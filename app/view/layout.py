@@ -10,7 +10,7 @@ from app.scene.panels import LARGE_PANELS
 from app.view.column import Column
 from app.view.packing import PanelSize, Space, packed
 from app.view.panels.catalogue import PANELS
-from app.view.panels.header import BRIEF_HEADER, HEADER
+from app.view.panels.header import BRIEF_HEADER, HEADER, SHORT_HEADER
 from app.view.panels.panel import NARROWEST, Panel
 from app.view.rect import Rect
 from app.view.stage.grid import has_cells
@@ -94,7 +94,7 @@ def _beside(ui: Ui, area: Rect, names: list[str]) -> Layout:
     space = Space(room.width - least_stage, room.height, spread=False)
     stacks, waiting = _stacks(ui, [HEADER], names, space)
     if room.height < SHORT_ROOM and (waiting or any(PANELS[name].fills for name in names)):
-        stacks, waiting = _stacks(ui, [BRIEF_HEADER], names, space)
+        stacks, waiting = _under_small_header(ui, names, space)
     placed = list(zip(stacks, _widths(stacks, room, least_stage), strict=True))
     columns = []
     # The first goes to the left, and the last to the right. The others fill in on alternate sides.
@@ -110,6 +110,18 @@ def _beside(ui: Ui, area: Rect, names: list[str]) -> Layout:
     x = min(max(area.centre[0] - side / 2, room.x), room.right - side)
     spare = min(x - room.x, room.right - x - side) + MARGIN / 2
     return Layout(Rect(x - spare, area.y, side + 2 * spare, area.height), columns, waiting)
+
+
+def _under_small_header(ui: Ui, names: list[str], space: Space) -> Stacks:
+    """It keeps the description and the key to the colours, unless they would take a panel's room."""
+    brief = _stacks(ui, [BRIEF_HEADER], names, space)
+    first, *others = brief.panels
+    panels = [SHORT_HEADER, *first[1:]]
+    width = max(panel.least_width for panel in panels)
+    height = sum(panel.height(ui, width) + CARD_GAP for panel in panels) - CARD_GAP
+    if height > space.height or any(panel.fills for panel in panels):
+        return brief
+    return Stacks([panels, *others], brief.waiting)
 
 
 def _widths(stacks: list[list[Panel]], room: Rect, least_stage: float) -> list[float]:

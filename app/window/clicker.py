@@ -8,6 +8,7 @@ from app.window.opener import Opener
 from app.window.replay_player import ReplayPlayer
 from app.world.bindings import Intent, OpenNamed, OpenSlide, Say
 from app.world.commands import Pause
+from app.world.lesson import Lesson
 
 
 def clicker_intent(opener: Opener, direction: int) -> Intent:
@@ -44,9 +45,18 @@ def lesson_hints(opener: Opener) -> dict[str, str]:
             action = ""
         case _:
             action = "next step"
-    place = {f"{lesson.position + 1} / {len(lesson.slides)}": "" if action else "the last slide"}
+    place = {_place(lesson): "" if action else "the last slide"}
     clicker = {"PageDown": action} if action else {}
     return place | clicker | {"G": "all slides", "H": "help"}
+
+
+def replay_status(opener: Opener, player: ReplayPlayer) -> str:
+    """It takes the place of the lesson's hints, so it begins with the slide's number."""
+    return f"{_place(opener.lesson)} · {player.status}" if opener.lesson else player.status
+
+
+def _place(lesson: Lesson) -> str:
+    return f"{lesson.position + 1} / {len(lesson.slides)}"
 
 
 def _awaits_release(opener: Opener) -> bool:

@@ -19,7 +19,8 @@ from physics.errors import InvalidValue, Runaway
 REFUSALS = (SceneError, InvalidValue, Runaway)
 SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and most rewinds are done
 
-OPENING_ACTIONS = (Action.NEXT_MECHANISM, Action.NEXT_SCENE, Action.PREVIOUS_SCENE, Action.RELOAD)
+CLICKS = (Action.NEXT_SCENE, Action.PREVIOUS_SCENE)
+OPENING_ACTIONS = (Action.NEXT_MECHANISM, *CLICKS, Action.RELOAD)
 # These are meant for the run as the waiting intents will leave it.
 ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT, Action.EXPORT_IN_DEGREES)
 FRESH_STARTS = (commands.Restart, commands.Relaunch, commands.Open, OpenNamed, OpenSlide)
@@ -60,6 +61,8 @@ class IntentQueue:
 
     def submit(self, intent: Intent) -> None:
         """Raises one of REFUSALS if it is refused at once. A later refusal becomes a message."""
+        if intent in CLICKS and self.compiling and self.waiting_for and self._waiting[-1] is intent:
+            return  # pressed again because nothing happened. It would pass over a scene unseen
         if _starts_afresh(intent):
             self.cancel_stepping()
         if self._waiting and self._must_wait(intent):

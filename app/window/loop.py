@@ -14,7 +14,7 @@ from app.view.frame import Frame
 from app.view.stage import exposure
 from app.view.stage.members import drawn_as_light
 from app.view.theme import theme_of
-from app.window.clicker import lesson_hints
+from app.window.clicker import lesson_hints, replay_status
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
 from app.window.compared_pace import ComparedPace
 from app.window.compiling import share_compiled
@@ -105,7 +105,8 @@ class Loop:
         message = session.messages.current
         if not message and isinstance(session.performance, ReplayPlayer):
             slow = session.within_tick and self.clock.speed_share < RUNNING_SLOW
-            message = Message(slow_text(self.clock.speed_share) if slow else session.performance.status)
+            status = replay_status(session.opener, session.performance)
+            message = Message(slow_text(self.clock.speed_share) if slow else status)
         recorder = session.outputs.recorder
         return Status(
             message=message,

@@ -60,7 +60,7 @@ class Preloader:
             self._messages.report(error)
 
     def _report(self, fault: SceneError) -> None:
-        self._messages.announce(f"This slide is left out: {fault}", alarming=True)
+        self._messages.announce(f"A faulty slide is left out: {fault}", alarming=True)
         if (count := len(self._lesson.faults)) > 1:
             self._messages.say(f"{count} faulty slides are left out. G shows why", alarming=True)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from pathlib import Path
 
 import pygame
@@ -11,6 +12,8 @@ from app.scene.errors import SceneError
 from app.scene.lessons import shipped_lesson, slide_files
 from app.scene.playback import Playback
 from app.scene.storage import load_scene
+from app.window import intent_queue
+from app.window.clicker import replay_status
 from app.window.preloader import preload
 from app.window.replay_player import ReplayPlayer
 from app.world.bindings import OpenNamed
@@ -118,6 +121,7 @@ def test_a_take_is_a_slide_and_a_late_one_does_not_replace_the_next(give):
     d.run_until(lambda: isinstance(d.session.performance, ReplayPlayer))
     d.key("Space", "PageDown")
     assert not d.session.performance.paused
+    assert replay_status(d.session.opener, d.session.performance).startswith("2 / 3 · Replay")
     d.key("PageDown")
     assert title(d) == "3"
     d.session.opener.open_slide(1)
@@ -162,6 +166,24 @@ def test_a_preloaded_slide_opens_with_no_compiler(desk, monkeypatch):
         d.session.opener.open("class/1.toml")
         d.session.performance.advance(4)
     assert d.world.time > 0
+
+
+def test_impatient_clicks_do_not_pass_over_a_slide_that_is_being_compiled(give, monkeypatch):
+    write("1.toml")
+    write("2.toml", "[parameters]\nb1 = 0.1")
+    write("3.toml")
+    d = give()
+    d.run_until(lambda: d.session.opener.preloader.finished)
+    ready = threading.Event()
+    monkeypatch.setattr(Friction.kernel, "_compiled", None)
+    monkeypatch.setattr(intent_queue, "prepare_kernel", lambda kernel: ready.wait(60) and kernel.prepare())
+    with never_compiling():
+        d.key("PageDown")
+        d.run_until(lambda: d.session.queue.waiting_for)
+        d.key("PageDown", "PageDown")
+        ready.set()
+        d.run_until(lambda: not d.session.queue.waiting_for)
+    assert title(d) == "2"
 
 
 def test_a_saved_scene_keeps_the_speed_and_the_time_until_its_stop(desk):

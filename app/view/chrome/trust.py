@@ -69,4 +69,5 @@ def _labels(horizon: Horizon, track: TimelineTrack) -> list[str]:
     if trust.limit:
         until = f"until {fixed(trust.horizon, 1)} s"
         return [f"{since}true to a pixel {until}", f"{since}true {until}"]
-    return [f"{since}true to a pixel to the end", f"{since}true"] if trust.horizon >= track.end else []
+    brief = f"true from {fixed(start, 1)} s on" if since else "true to the end"
+    return [f"{since}true to a pixel to the end", brief] if trust.horizon >= track.end else []

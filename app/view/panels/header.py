@@ -27,6 +27,7 @@ from app.world.bindings import Intent
 from app.world.world import World
 
 SCALE_WIDTH = 190.0
+BRIEF_HEIGHT = 24.0
 DETAILS = "Show the solver's method and step, and the error in the energy"
 
 
@@ -56,9 +57,8 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     scene = world.simulation.scene
     caption = _caption(ui)
     title = _at_most(3, ui.canvas.wrap(caption.title, width, LARGE, bold=True))
-    description = _at_most(5, ui.canvas.wrap(caption.description, width, BODY - 1))
     lines = [HeaderLine(text, LARGE, theme.text, 23, bold=True) for text in title]
-    lines += [HeaderLine(text, BODY - 1, theme.muted, 17) for text in description if text]
+    lines += _description(ui, width, 5)
     lines.append(HeaderLine(_clock(world), TITLE, theme.text, 40))
 
     def small(text: str) -> HeaderLine:
@@ -74,6 +74,11 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if ui.state.details and (rods := ui.state.lighting.rods_drawn(world)) < world.simulation.count:
         lines.append(small(f"The rods of {rods:,} are drawn"))
     return lines
+
+
+def _description(ui: Ui, width: float, most_lines: int) -> list[HeaderLine]:
+    texts = _at_most(most_lines, ui.canvas.wrap(_caption(ui).description, width, BODY - 1))
+    return [HeaderLine(text, BODY - 1, ui.theme.muted, 17) for text in texts if text]
 
 
 def _solver_text(world: World) -> str:
@@ -142,9 +147,13 @@ class DetailsButton(Button):
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
+    _draw_lines(ui, rect, _lines(ui, rect.width - 8))
+
+
+def _draw_lines(ui: Ui, rect: Rect, lines: list[HeaderLine]) -> None:
     inner = rect.inset(4, 2)
     y = inner.y
-    for line in _lines(ui, inner.width):
+    for line in lines:
         middle = y + line.height / 2
         ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
         if line.scale:
@@ -170,5 +179,21 @@ def _draw_brief(ui: Ui, rect: Rect) -> None:
     ui.canvas.text(title, inner.x, y, ui.theme.text, BODY, bold=True, fit=inner.width - clock - 12)
 
 
+def _short_lines(ui: Ui, width: float) -> list[HeaderLine]:
+    """Under the brief line: what a class cannot do without."""
+    return _description(ui, width - 8, 3) + ([] if ui.world.view.draw == "map" else _legend(ui))
+
+
+def _draw_short(ui: Ui, rect: Rect) -> None:
+    top, rest = rect.cut_top(BRIEF_HEIGHT)
+    _draw_brief(ui, top)
+    _draw_lines(ui, rest, _short_lines(ui, rect.width))
+
+
+def _short_height(ui: Ui, width: float) -> float:
+    return BRIEF_HEIGHT + sum(line.height for line in _short_lines(ui, width))
+
+
 HEADER = Panel(_draw, least_height=_height)
-BRIEF_HEADER = Panel(_draw_brief, least_height=24)
+SHORT_HEADER = Panel(_draw_short, least_height=_short_height)
+BRIEF_HEADER = Panel(_draw_brief, least_height=BRIEF_HEIGHT)
