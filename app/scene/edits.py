@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from app.scene.errors import SceneError
@@ -42,6 +42,8 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     if section == "start":
         coordinates = entries(_lookup(_lookup(document, "custom"), "coordinates") or []) if is_custom else []
         table = _without_other_start(table, names[1], value, coordinates)
+    if section == "view" and folded(names[1]) == "layout" and not _lookup(document, "compare"):
+        table = _without_other_camera(table, value)
     if is_custom and section in ("custom", "parameters"):
         edited = _set_nested(table, names[1:], value, key, keep_case=section == "parameters")
     elif is_custom and section == "start":
@@ -50,6 +52,12 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
         kept = dict(table) if value is None else _without_conflicts(table, section, folded(names[1]))
         edited = kept | {matching(names[1], kept) or names[1]: value}
     return {**document, head: edited}
+
+
+def read_overrides(texts: Sequence[str]) -> list[tuple[str, object]]:
+    """In the order to set them. A new layout undoes the zoom, so it comes before a zoom that is given too."""
+    overrides = list(map(read_override, texts))
+    return sorted(overrides, key=lambda each: folded(each[0]) in ("view.zoom", "view.centre"))
 
 
 def read_override(text: str) -> tuple[str, object]:
@@ -101,6 +109,12 @@ def _without_other_start(
         return dict(table)
     replaced = r"[qv]\d*" if meant[name] == "mode" and value is not None else "mode|amplitude"
     return {key: given for key, given in table.items() if not re.fullmatch(replaced, meant[key])}
+
+
+def _without_other_camera(table: Mapping[str, object], layout: object) -> Document:
+    """A zoom and a centre that frame one pivot would push most of a grid off the stage."""
+    is_same = folded(str(layout or "overlay")) == folded(str(_lookup(table, "layout") or "overlay"))
+    return {key: given for key, given in table.items() if is_same or folded(key) not in ("zoom", "centre")}
 
 
 def _set_custom_start(

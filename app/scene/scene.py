@@ -22,7 +22,7 @@ from app.scene.solver import SolverSettings
 from app.scene.start import TimedState, read_start, write_start
 from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, changed_settings, read_settings
-from app.scene.text.names import matching
+from app.scene.text.names import folded, matching
 from app.scene.view import View
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
@@ -130,6 +130,8 @@ class Scene:
         affected = AFFECTED.get(name, (name,))
         # The start's keys include a custom system's own names, so its edit needs the system too.
         needed = ("system", *affected) if name in AFFECTED else affected
+        if folded(key) == "view.layout":  # compared runs keep the camera
+            needed = (*needed, "compare")
         document = self.write(needed)
         warnings: list[SceneError] = []
         scene = self._read_again(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from app.files import Replaceable, Saved, write_atomically
 from app.scene.document import from_document, scene_text
-from app.scene.edits import edit, read_override
+from app.scene.edits import edit, read_overrides
 from app.scene.errors import SceneError, ignore
 from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LARGEST_FILE
@@ -46,7 +46,7 @@ def load_scene(
 
     try:
         document = original = parse(_content(name), warn_located)
-        for key, value in map(read_override, overrides):
+        for key, value in read_overrides(overrides):
             overridden.add(folded(key))
             table_key = folded(key).partition(".")[0]
             if table_key not in map(folded, document):
@@ -65,7 +65,7 @@ def load_scene(
 
 def texts_set_by(overrides: Sequence[str]) -> list[str]:
     """Which of the title and the description they give."""
-    keys = [key for key, _ in map(read_override, overrides)]
+    keys = [key for key, _ in read_overrides(overrides)]
     return [name for name in TEXT_KEYS if matching(name, keys)]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from app.scene.document import from_document
-from app.scene.edits import read_override
+from app.scene.edits import read_overrides
 from app.scene.errors import SceneError
 from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LONGEST_DURATION
@@ -176,7 +176,7 @@ def _overridden(take: Take, overrides: Sequence[str]) -> Take:
             scene = scene.edited(key, value)
         return scene.written_for({}, texts)
 
-    edits = [read_override(each) for each in overrides]
+    edits = read_overrides(overrides)
     texts = texts_set_by(overrides)
     pinned = [name for key, value in edits for name in _pinned_by(key, value)]
     scene = edited(take.scene)
