@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from app.run.compared_run import ComparedRun
+from app.run.outline import framed_reach
 from app.run.timeline import Timeline
 from app.scene.compare import Comparison
 from app.scene.compared_scenes import compared_scene
@@ -70,9 +71,7 @@ class ComparedRuns:
         scene = self.timeline.simulation.scene
         if scene is not self._labelled_for:
             compared = compared_scenes(scene)
-            self._widest = max(
-                (each.mechanism for each in (scene, *compared)), key=lambda each: each.greatest_reach
-            )
+            self._widest = max((each.mechanism for each in (scene, *compared)), key=framed_reach)
             self.own_label, *labels = run_labels(scene, compared)
             for run, label in zip(self.runs, labels, strict=True):
                 run.label = label

@@ -11,6 +11,7 @@ from app.scene.control import torque_units
 from app.view.numbers import in_units, subscripted
 from app.view.recent_plots import POINTS, RecentPast, Series, degrees_axis
 from app.view.rect import Rect
+from app.view.symbols import rate_symbol
 from app.view.theme import BODY, PADDING, SMALL, Colour
 from app.view.widgets.button import joint_button
 from app.view.widgets.card import CARD_GAP, LegendEntry, card, stacked
@@ -52,7 +53,7 @@ def draw_coordinates(ui: Ui, rect: Rect, rates: bool) -> None:
     for j, cell in zip(shown, stacked(rect, len(shown)), strict=True):
         name = subscripted(coordinates[j].name)
         if rates:
-            title = f"Rate {subscripted(f'v{j + 1}')} ({coordinates[j].unit}/s)"
+            title = f"Rate {rate_symbol(coordinates[j], j)} ({coordinates[j].unit}/s)"
             _against_time(ui, cell, title, partial(RecentPast.rate, j=j), _symmetric_axis, group)
         elif coordinates[j].is_angle:
             _against_time(

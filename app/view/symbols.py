@@ -6,6 +6,7 @@ from contextlib import suppress
 from app.scene.start import variables
 from app.view.numbers import subscripted
 from physics.custom.system import Custom
+from physics.mechanisms.description import Coordinate
 from physics.mechanisms.mechanism import Mechanism
 
 
@@ -25,6 +26,21 @@ def variable_symbol(mechanism: Mechanism, index: int) -> str:
         return subscripted(list(variables(mechanism))[index])
     is_rate, k = divmod(index, mechanism.size)
     return symbol(mechanism.coordinates[k].name) + ("′" if is_rate else "")
+
+
+def is_user_named(coordinate: Coordinate) -> bool:
+    return coordinate.label == coordinate.name
+
+
+def described(coordinate: Coordinate) -> str:
+    """Words that can follow "the"."""
+    if not is_user_named(coordinate):
+        return coordinate.label
+    return f"{'angle' if coordinate.is_angle else 'coordinate'} {subscripted(coordinate.name)}"
+
+
+def rate_symbol(coordinate: Coordinate, index: int) -> str:
+    return f"{subscripted(coordinate.name)}′" if is_user_named(coordinate) else subscripted(f"v{index + 1}")
 
 
 def with_unit(text: str, unit: str) -> str:

@@ -4,6 +4,7 @@ import pygame
 
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_QUANTITY
+from app.scene.text.writing import capitalised
 from app.view.ui_state import Editor
 from app.view.widgets.field import Field
 from app.view.widgets.ui import Ui
@@ -60,7 +61,7 @@ class TextInput:
                 self._session.queue.submit(field.submit(editor.text))
         except REFUSALS as refusal:
             reason = refusal.reason if isinstance(refusal, SceneError | InvalidValue) else str(refusal)
-            editor.refusal = reason[:1].upper() + reason[1:]
+            editor.refusal = capitalised(reason)
             return False
         self._state.editor = None
         return True

@@ -16,7 +16,9 @@ from app.export.figures.ticks import tick_in_degrees, tick_in_pi
 from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment, figure_names
 from app.files import Replaceable, Saved
 from app.scene.text.quantities import rate_of
+from app.scene.text.writing import capitalised
 from app.view.numbers import subscripted
+from app.view.symbols import described, rate_symbol
 from physics.arrays import Array
 
 
@@ -37,7 +39,7 @@ def write_figures(
             yield folder / f"{name}{suffix}", make(traces)
 
     labels = "".join(coordinate.name + coordinate.label for coordinate in traces.coordinates)
-    labels += traces.label + "".join(run.label for run in traces.compared)
+    labels += traces.varied + traces.label + "".join(run.label for run in traces.compared)
     with styled(traces.title + labels):
         return save_figures(figures(), replaceable)
 
@@ -45,8 +47,8 @@ def write_figures(
 def against_time(traces: Traces, row: int) -> Figure:
     is_rate, j = divmod(row, len(traces.coordinates))
     coordinate = traces.coordinates[j]
-    subject = f"rate of the {coordinate.label}" if is_rate else coordinate.label
-    page = FigurePage(traces, subject[:1].upper() + subject[1:], height=3.9)
+    subject = described(coordinate)
+    page = FigurePage(traces, capitalised(f"rate of the {subject}" if is_rate else subject), height=3.9)
     axes = page.figure.add_subplot(xlabel="t (s)", ylabel=_label(traces, row), xmargin=0)
     scale = _scale(traces, j)
     page.draw_members(axes, lambda segment: (segment.t[:, None], scale * segment.values[:, row]), width=1.2)
@@ -95,10 +97,11 @@ def phase_portrait(traces: Traces) -> Figure:
     for j, coordinate in enumerate(traces.coordinates):
         axes = page.figure.add_subplot(rows, columns, j + 1)
         axes.set(xlabel=_label(traces, j), ylabel=_label(traces, size + j))
-        page.draw_members(axes, partial(_phase_curves, traces, j), width=0.8, opacity=0.08)
+        middle = _middle(traces, j)
+        page.draw_members(axes, partial(_phase_curves, traces, j, middle), width=0.8, opacity=0.08)
         if coordinate.is_angle:
             low, high = axes.get_xlim()
-            least, most = _scale(traces, j) * (traces.hanging[j] + np.array([-pi, pi]))
+            least, most = _scale(traces, j) * (middle + np.array([-pi, pi]))
             axes.set_xlim(max(low, least), min(high, most))
             _tick_angles(traces, axes.xaxis)
         if columns > 2:
@@ -116,7 +119,7 @@ def _label(traces: Traces, row: int) -> str:
     coordinate = traces.coordinates[j]
     unit = "°" if traces.degrees and coordinate.is_angle else coordinate.unit
     if is_rate:
-        return f"{subscripted(f'v{j + 1}')} ({rate_of(unit)})"
+        return f"{rate_symbol(coordinate, j)} ({rate_of(unit)})"
     return f"{subscripted(coordinate.name)} ({unit})"
 
 
@@ -129,13 +132,26 @@ def _tip_curves(segment: TraceSegment) -> tuple[Array, Array]:
     return segment.values[:, TIP_X], segment.values[:, TIP_Y]
 
 
-def _phase_curves(traces: Traces, j: int, segment: TraceSegment) -> tuple[Array, Array]:
-    """An angle is drawn within half a turn of hanging."""
+def _middle(traces: Traces, j: int) -> float:
+    """Of an angle's axis. It is the hanging angle, unless that would cut a swing in two."""
+    runs = [traces, *(part for run in traces.compared for part in run.parts)]
+    angles = [segment.values[:, j] for run in runs for segment in run.segments]
+    low = min(np.fmin.reduce(each, axis=None) for each in angles)
+    high = max(np.fmax.reduce(each, axis=None) for each in angles)
+    hanging = traces.hanging[j]
+    low_turns, high_turns = np.round((np.array([low, high]) - hanging) / (2 * pi))
+    if low_turns == high_turns or not high - low < 2 * pi:
+        return hanging
+    return float(hanging + ((low + high) / 2 - hanging + pi / 2) % (2 * pi) - pi / 2)
+
+
+def _phase_curves(traces: Traces, j: int, middle: float, segment: TraceSegment) -> tuple[Array, Array]:
+    """An angle is drawn within half a turn of the middle."""
     q = segment.values[:, j]
     v = segment.values[:, len(traces.coordinates) + j]
     if not traces.coordinates[j].is_angle:
         return q, v
-    turns = 2 * pi * np.round((q - traces.hanging[j]) / (2 * pi))
+    turns = 2 * pi * np.round((q - middle) / (2 * pi))
     x, y = _wrapped_curves(q, v, turns) if traces.joined else (q - turns, v)
     return _scale(traces, j) * x, _scale(traces, j) * y
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from app.export.figures.style import INK, MUTED
-from app.export.figures.traces import ComparedTraces, Traces, TraceSegment
+from app.export.figures.traces import FEW_MEMBERS, ComparedTraces, Traces, TraceSegment, marked_members
 from app.scene.text.writing import short
 from app.view.letters import drawable
 from app.view.palette import SHADES, palette_named, shade
@@ -24,7 +24,6 @@ WIDTH = 6.5  # that of a printed page's text
 MARGIN = 0.1
 HEADING_HEIGHT = 0.56
 
-FEW_MEMBERS = 8  # up to this many each have their own patch on the colour bar
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
 MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into one area
 MOST_DOTS = 150_000
@@ -117,18 +116,20 @@ class FigurePage:
         if few:
             colours = np.vstack([self._lead_colour(), self._colours(self._traces.largest)[1:]])
             limits = Normalize(-0.5, last + 0.5)
-            ticks = list(range(self._count))
         else:
             colours = self._palette[:, :3] / 255
             limits = Normalize(0, last)
-            ticks = [self._count * k // 4 for k in range(4)] + [last]
         scale = ScalarMappable(limits, ListedColormap(colours))
         bar = self.figure.colorbar(scale, ax=self.figure.axes, aspect=32, pad=0.025, label="member")
+        ticks = marked_members(self._count)
         labels = [f"{tick:,}" for tick in ticks]
         offsets = self._traces.offsets
         if few and len(offsets) == last:
             labels = ["lead", *(short(offset).replace("-", "−") for offset in offsets)]
             bar.set_label("member, by its offset at the start")
+        elif self._traces.varied:
+            labels = [self._traces.member_values[tick] for tick in ticks]
+            bar.set_label(drawable(f"value of {self._traces.varied}"))
         bar.set_ticks(ticks, labels=labels)
         bar.ax.spines["outline"].set_visible(False)
 

@@ -1,6 +1,7 @@
 """What the figures show, as plain arrays that another process can draw."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from physics.mechanisms.description import Coordinate
 # Their places among a segment's values.
 TIP_X = -2
 TIP_Y = -1
+
+FEW_MEMBERS = 8  # up to this many each have their own patch on the colour bar
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Traces:
     segments: list[TraceSegment]
     label: str = ""  # beside compared runs
     compared: tuple["ComparedTraces", ...] = ()
+    varied: str = ""  # the parameters in which the members differ, if their values can be shown
+    member_values: Mapping[int, str] = field(default_factory=dict)  # of those that the colour bar marks
     degrees: bool = False  # whether angles are shown in them. The values are always in radians.
 
     @property
@@ -65,6 +70,13 @@ class ComparedTraces:
     label: str
     parts: tuple[Traces, ...]  # one from each time that the run began
     stopped: bool  # whether it ever stopped early
+
+
+def marked_members(count: int) -> list[int]:
+    """Those that have a tick on the colour bar."""
+    if count <= FEW_MEMBERS:
+        return list(range(count))
+    return [count * k // 4 for k in range(4)] + [count - 1]
 
 
 def figure_names(size: int) -> list[str]:

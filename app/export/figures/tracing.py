@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.export.figures.traces import ComparedTraces, Traces, TraceSegment
+from app.export.figures.traces import FEW_MEMBERS, ComparedTraces, Traces, TraceSegment, marked_members
 from app.run.compared_parts import ComparedParts, own_label
+from app.run.outline import hanging_pose
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Members, Simulation
 from app.scene.caption import title_throughout
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
+from app.view.varied_text import value_texts
 from physics.arrays import WORK_ROW, Array, ensemble_of, even_sample, state_of
 from physics.errors import energy_runaway
 from physics.mechanisms.description import Coordinate
@@ -99,16 +101,31 @@ def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
     mechanism = last.scene.mechanism
     points = mechanism.points(ensemble_of(last.values[: mechanism.size, 0]), last.t)[..., 0]
     segments = [_segment(list(group)) for _, group in groupby(samples, lambda sample: sample.counts)]
-    return Traces(
+    traces = Traces(
         title=title_throughout([sample.scene for sample in samples]),
         palette=run.scene.view.gradient,
         coordinates=mechanism.coordinates,
-        hanging=tuple(mechanism.hanging.tolist()),
+        hanging=tuple(hanging_pose(mechanism).tolist()),
         pose=points[[[part.start, part.end] for part in mechanism.parts if mechanism.has_bodies]],
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 and not mechanism.variation else (),
         joined=last.t > run.scene.t and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
     )
+    scenes = {id(each.scene): each.scene for each in samples if each.counts.total > 1}  # hashing is slow
+    spawned = {(scene.ensemble, scene.mechanism): scene for scene in scenes.values()}
+    return _with_member_values(traces, *spawned.values()) if len(spawned) == 1 else traces
+
+
+def _with_member_values(traces: Traces, scene: Scene) -> Traces:
+    """If the members differ in a parameter, and its values between the marks follow from theirs."""
+    count = traces.largest.count
+    is_ordered = scene.ensemble.shape == "line" and not scene.ensemble.offsets
+    if count != scene.ensemble.count or not (is_ordered or count <= FEW_MEMBERS):
+        return traces
+    members = marked_members(count)
+    texts = value_texts(scene, members)
+    values = {member: ", ".join(each.values[k] for each in texts) for k, member in enumerate(members)}
+    return replace(traces, varied=", ".join(each.name for each in texts), member_values=values)
 
 
 def _time_grid(run: ScriptedRun, ensembles: list[Ensemble]) -> TimeGrid:

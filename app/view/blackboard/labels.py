@@ -10,6 +10,7 @@ from app.view.equations.drawing import draw_piece
 from app.view.equations.page import EM, Piece
 from app.view.rect import Rect
 from app.view.stage.bodies import PlacedBody, perpendicular, unit_along
+from app.view.stage.custom_bodies import CustomBody
 from app.view.theme import Colour
 from physics.arrays import Array
 
@@ -36,7 +37,12 @@ class Labels:
             across = half_width(body) * perpendicular(unit_along(body.end - body.start))
             for side in (across, -across):
                 self.avoid(body.start + side, body.end + side)
-            self._take(body.centre + body.radius * AROUND)
+            if isinstance(body, CustomBody) and body.block is not None:
+                along, across = body.block
+                for side in (across, -across):
+                    self.avoid(body.end - along + side, body.end + along + side)
+            else:
+                self._take(body.centre + body.radius * AROUND)
 
     def avoid(self, start: Array, end: Array) -> None:
         """One line, or a row for each of several."""

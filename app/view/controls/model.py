@@ -1,5 +1,6 @@
 """Parameters and the start, from what the mechanism says of itself."""
 
+from app.view.symbols import described, is_user_named, rate_symbol
 from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
 from physics.custom.system import Custom
@@ -19,8 +20,9 @@ def model_tab(form: Form) -> None:
     form.heading("Start")
     form.pose("start.q", scene.q, "Starting")
     for k, (coordinate, rate) in enumerate(zip(mechanism.coordinates, scene.v, strict=True), start=1):
-        tip = f"Starting rate of the {coordinate.label}"
-        form.quantity(f"start.v{k}", Named(f"Speed {k}", f"v{k}"), rate, f"{coordinate.unit}/s", RATES, tip)
+        tip = f"Starting rate of the {described(coordinate)}"
+        label = rate_symbol(coordinate, k - 1) if is_user_named(coordinate) else Named(f"Speed {k}", f"v{k}")
+        form.quantity(f"start.v{k}", label, rate, f"{coordinate.unit}/s", RATES, tip)
 
 
 def _parameter(form: Form, mechanism: Mechanism, parameter: Parameter) -> None:

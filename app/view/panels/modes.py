@@ -17,8 +17,9 @@ from app.view.widgets.card import card
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
 from app.world.mode_commands import LaunchMode
-from physics.arrays import Array
+from physics.arrays import Array, ensemble_of
 from physics.linear.modes import Modes
+from physics.mechanisms.mechanism import Mechanism
 
 CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
 CELL_HEIGHT = 128.0
@@ -27,6 +28,8 @@ GAP = 6.0
 LINE_HEIGHT = 14.0
 WIDEST_SWING = 0.9  # of a coordinate in a picture, in radians or reaches
 FARTHEST_MOVE = 0.22  # of a body, in reaches
+MOST_CLOSING = 0.4  # of the gap between two bodies
+LEAST_GAP = 0.1  # of the reach. Closer bodies overlap anyway
 BODY_SIZE = 0.34  # as a share of that on the stage
 
 
@@ -52,14 +55,27 @@ class ModeButton(Button):
         ui.canvas.text(str(self.index + 1), self.rect.x + 6, self.rect.y + 10, theme.muted, SMALL)
 
 
+def pictured_swing(mechanism: Mechanism, modes: Modes, index: int, t: float) -> Array:
+    """Large, but not so large that a body leaves the picture or runs into another."""
+    swing: Array = modes.shapes[index] / np.abs(modes.shapes[index] / mechanism.scales).max()
+    ends = [part.end for part in mechanism.parts]
+    places = mechanism.points(ensemble_of(modes.q), t)[ends, :, 0]
+    moves = mechanism.point_jacobians(modes.q[None], t)[ends, 0] @ swing
+    farthest = np.linalg.norm(moves, axis=1).max() / mechanism.reach
+    gaps = places[:, None] - places
+    squares = np.square(gaps).sum(axis=-1)
+    apart = squares > (LEAST_GAP * mechanism.reach) ** 2
+    closing = np.abs((gaps * (moves[:, None] - moves)).sum(axis=-1))[apart] / squares[apart]
+    return swing / float(
+        max(1 / WIDEST_SWING, farthest / FARTHEST_MOVE, closing.max(initial=0) / MOST_CLOSING)
+    )
+
+
 def _draw_poses(ui: Ui, rect: Rect, modes: Modes, index: int) -> None:
     """At one end of the swing, and faintly at the other. With no bodies, there are bars."""
     mechanism = ui.world.mechanism
     t = ui.world.simulation.scene.t
-    swing = modes.shapes[index] / np.abs(modes.shapes[index] / mechanism.scales).max()
-    moves = mechanism.point_jacobians(modes.q[None], t)[[part.end for part in mechanism.parts], 0] @ swing
-    farthest = np.linalg.norm(moves, axis=1).max() / mechanism.reach
-    swing *= WIDEST_SWING / max(1, WIDEST_SWING * farthest / FARTHEST_MOVE)
+    swing = pictured_swing(mechanism, modes, index, t)
     poses = np.array([modes.q - swing, modes.q + swing])
     if not can_draw(mechanism, poses, t):
         _draw_bars(ui, rect, modes, index)

@@ -12,7 +12,7 @@ import numpy as np
 from app.instruments.section import LeadOrbitInstrument, SectionInstrument
 from app.run.build import SceneDynamics
 from app.run.segment import Segment
-from app.scene.text.writing import short
+from app.scene.text.writing import capitalised, short
 from app.view.maps import PackedPixels, packed
 from app.view.numbers import fixed, in_units, round_step, subscripted
 from app.view.palette import distant_shades, palette_named
@@ -133,7 +133,7 @@ class SectionPlot:
             rows = self.shell.states(*self._point(place))
         except NotApplicable as refusal:
             reason = str(refusal)
-            return Say(reason[0].upper() + reason[1:])
+            return Say(capitalised(reason))
         return Launch(tuple(coordinates(rows)[:, 0].tolist()), tuple(rates(rows)[:, 0].tolist()))
 
     def _point(self, place: Pair) -> Pair:

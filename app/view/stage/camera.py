@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from app.run.outline import framed_reach
 from app.scene.view import View
 from app.view.rect import Rect
 from physics.arrays import Array
@@ -39,7 +40,7 @@ class Camera:
         if view.draw == "map":
             scale = view.zoom * side / (2 * pi)
         else:
-            scale = view.zoom * FILL * side / (2 * mechanism.greatest_reach)
+            scale = view.zoom * FILL * side / (2 * framed_reach(mechanism))
         x, y = area.centre
         return cls(
             x=x - view.centre[0] * scale,

@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from app.run.outline import hanging_pose
 from app.run.scales import top_energy, top_speed
 from app.run.segment import Segment
 from app.run.simulation import Members, Simulation
@@ -105,7 +106,7 @@ def _flip_shares(world: Coloured, rows: Array, members: Members) -> Array:
 
 def _turns(mechanism: Mechanism, q: Array) -> Array:
     """How often each angle has passed the direction opposite to hanging: shape (angles, members)."""
-    swings = q - mechanism.hanging[:, None]
+    swings = q - hanging_pose(mechanism)[:, None]
     for k, coordinate in enumerate(mechanism.coordinates):
         if coordinate.relative:
             swings[k] += swings[k - 1]

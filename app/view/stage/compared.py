@@ -9,7 +9,7 @@ from app.view.rect import Rect
 from app.view.stage.camera import Camera
 from app.view.stage.labels import LEAST_PIXELS
 from app.view.stage.run_cells import run_camera, run_cells
-from app.view.stage.solids import Solid, bodies_of
+from app.view.stage.solids import Solid, bodies_of, shared_mass
 from app.view.stage.trails import draw_trail_of
 from app.view.theme import Colour, Theme, theme_of
 from app.world.world import World
@@ -30,8 +30,11 @@ class RunLabel(NamedTuple):
 
 def place_compared(camera: Camera, world: World) -> list[Solid]:
     theme = theme_of(world.view)
+    mass = shared_mass(world)
     return [
-        Solid(bodies_of(pose.mechanism, pose.points, run_camera(camera, world, k)), theme.of_run(k))
+        Solid(
+            bodies_of(pose.mechanism, pose.points, run_camera(camera, world, k), mass=mass), theme.of_run(k)
+        )
         for k, run in enumerate(world.compared.runs, 1)
         if (pose := run.pose)
     ]

@@ -1,10 +1,10 @@
 """A custom system: bobs and blocks, and the rods, springs, strings and rails between its points."""
 
 from dataclasses import dataclass, replace
-from math import sqrt
 
 import numpy as np
 
+from app.run.outline import BAR
 from app.view.canvas import Canvas
 from app.view.stage.bodies import (
     PlacedBody,
@@ -45,7 +45,7 @@ def place_custom(system: Custom, points: Array, camera: Camera, mean_mass: float
         ahead = system.parsed.heading_points.get(k)
         if ahead is not None:
             # A block is as long as a uniform bar of its inertia, with about the area of its bob.
-            half_length = max(1.4 * body.radius, sqrt(3) * system.gyrations[k] * camera.scale / camera.unit)
+            half_length = max(1.4 * body.radius, BAR * system.gyrations[k] * camera.scale / camera.unit)
             half_width = max(4 * body.size, body.radius**2 / half_length)
             along = unit_along(placed[ahead] - body.end)
             block = np.array([half_length * along, half_width * perpendicular(along)])

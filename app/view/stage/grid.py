@@ -10,6 +10,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
+from app.run.outline import framed_reach
 from app.run.simulation import Members
 from app.view.stage.camera import FILL, MOST_MAGNIFIED, Camera
 from app.world.world import World
@@ -57,7 +58,7 @@ def grid_of(camera: Camera, world: World) -> Grid | None:
     """None if the members share one pivot."""
     if not in_grid(world):
         return None
-    return grid_filling(camera, world.mechanism.greatest_reach, len(cell_members(world)))
+    return grid_filling(camera, framed_reach(world.mechanism), len(cell_members(world)))
 
 
 def grid_filling(camera: Camera, reach: float, count: int) -> Grid:

@@ -9,7 +9,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.grid import grid_of
 from app.view.stage.members import cell_rows
 from app.view.stage.run_cells import run_grid
-from app.view.stage.solids import bodies_of, bodies_of_each, member_bodies
+from app.view.stage.solids import bodies_of, bodies_of_each, member_bodies, shared_mass
 from app.world.world import World
 
 MARGIN = 10.0  # design units round a body in which the pointer still takes hold
@@ -51,7 +51,8 @@ def _bodies_near(camera: Camera, world: World, x: float, y: float) -> list[Place
         if cell:
             pose = world.compared.runs[cell - 1].pose
             is_alike = pose and len(pose.mechanism.parts) == len(world.mechanism.parts)
-            return bodies_of(pose.mechanism, pose.points, camera) if pose and is_alike else []
+            mass = shared_mass(world)
+            return bodies_of(pose.mechanism, pose.points, camera, mass=mass) if pose and is_alike else []
     grid = grid_of(camera, world)
     if not grid:
         return member_bodies(camera, world, 0)

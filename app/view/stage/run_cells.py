@@ -6,6 +6,7 @@ frame its mechanism.
 
 import numpy as np
 
+from app.run.outline import framed_reach
 from app.view.rect import Rect
 from app.view.stage.camera import FILL, Camera
 from app.view.stage.grid import Grid, grid_filling, has_cells
@@ -19,9 +20,10 @@ def run_cells(camera: Camera, world: World) -> list[Rect]:
     compared = world.compared
     if not (compared.runs and has_cells(world)):
         return []
-    grid = grid_filling(camera, compared.widest.greatest_reach, 1 + len(compared.runs))
+    reach = framed_reach(compared.widest)
+    grid = grid_filling(camera, reach, 1 + len(compared.runs))
     scale = camera.scale / camera.zoom
-    side = grid.shrink * scale * 2 * compared.widest.greatest_reach / FILL
+    side = grid.shrink * scale * 2 * reach / FILL
     left, top = np.subtract(camera.area.centre, side / 2).tolist()
     return [Rect(left + scale * x, top - scale * y, side, side) for x, y in grid.pivots.T.tolist()]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.run.outline import block_ends
 from app.view.canvas import Canvas
 from app.view.rect import Rect
 from app.view.stage.camera import Camera
@@ -30,7 +31,7 @@ class SmallPicture:
         points = mechanism.points(ensemble_of(poses), t).transpose(2, 0, 1)
         ties = mechanism.ties if isinstance(mechanism, Custom) else ()
         ends = [(part.start, part.end) for part in mechanism.parts] + [(tie.start, tie.end) for tie in ties]
-        shown = np.vstack([points[:, ends].reshape(-1, 2), self._wire])
+        shown = np.vstack([points[:, ends].reshape(-1, 2), block_ends(mechanism, points), self._wire])
         low, high = np.nanmin(shown, axis=0), np.nanmax(shown, axis=0)
         width, height = np.maximum(high - low, LEAST_SPAN * mechanism.reach)
         pixels = area.scaled(canvas.unit)

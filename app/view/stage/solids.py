@@ -24,20 +24,30 @@ class Solid(NamedTuple):
     tint: Colour | None
 
 
-def bodies_of(mechanism: Mechanism, points: Array, camera: Camera, variant: int = 0) -> list[PlacedBody]:
-    """From one member's points in metres, of shape (points, 2)."""
+def shared_mass(world: World) -> float:
+    """What the bobs of all the runs are sized against, so that equal masses look equal."""
+    compared = [run.pose.mechanism for run in world.compared.runs if run.pose]
+    return max(map(usual_mass, [world.mechanism, *compared]))
+
+
+def bodies_of(
+    mechanism: Mechanism, points: Array, camera: Camera, variant: int = 0, mass: float | None = None
+) -> list[PlacedBody]:
+    """From one member's points in metres, of shape (points, 2). Bobs are sized against `mass`."""
+    mass = mass or usual_mass(mechanism)
     own = mechanism.variant(variant) if variant else mechanism
     if isinstance(own, Custom):
-        return place_custom(own, points, camera, usual_mass(mechanism))
-    return place_parts(own, points, camera, usual_mass(mechanism))
+        return place_custom(own, points, camera, mass)
+    return place_parts(own, points, camera, mass)
 
 
 def bodies_of_each(world: World, rows: Array, cameras: Sequence[Camera]) -> list[list[PlacedBody]]:
     """Of these members as they stand now, each through its own camera."""
     points = world.mechanism.points(rows, world.time)
     numbers = variants(rows)
+    mass = shared_mass(world)
     return [
-        bodies_of(world.mechanism, points[..., k], camera, 0 if numbers is None else int(numbers[k]))
+        bodies_of(world.mechanism, points[..., k], camera, 0 if numbers is None else int(numbers[k]), mass)
         for k, camera in enumerate(cameras)
     ]
 

@@ -1,5 +1,6 @@
 """Text in place of a picture."""
 
+from app.scene.text.writing import capitalised
 from app.view.rect import Rect
 from app.view.theme import BODY
 from app.view.widgets.ui import Ui
@@ -10,7 +11,7 @@ LINE_HEIGHT = 17.0
 def note(ui: Ui, room: Rect, text: str) -> None:
     width = max(min(room.width - 8, 380), 40)
     most = max(1, int(room.height / LINE_HEIGHT))
-    lines = ui.canvas.wrap(text[0].upper() + text[1:], width, BODY - 1)[:most]
+    lines = ui.canvas.wrap(capitalised(text), width, BODY - 1)[:most]
     x, middle = room.centre
     for k, line in enumerate(lines):
         y = middle + LINE_HEIGHT * (k + 0.5 - len(lines) / 2)
