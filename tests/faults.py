@@ -3,6 +3,7 @@ import sys
 import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -22,7 +23,9 @@ def disk_full_after(size):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
-        yield
+        # Python would keep the cut-short bytecode of any module that is first imported now.
+        with patch("sys.dont_write_bytecode", True), patch.dict("os.environ", PYTHONDONTWRITEBYTECODE="1"):
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 

@@ -18,6 +18,7 @@ from app.film.instants import light_bytes
 from app.film.pool import WorkerPool
 from app.film.renderer import Renderer
 from app.film.worker import DrawnFrame
+from app.interruptions import uninterrupted
 from app.jobs import POLL_SECONDS, WorkerStopped, in_thread
 from app.run.footprint import Footprint
 from physics.capacity import available_bytes
@@ -96,7 +97,7 @@ class ParallelRenderer(Generic[T]):
         if self._pool:
             yield from self._collect(most_left=FRAMES_PER_WORKER * self._pool.ready)
         elif self._workers_would_help(frame, before):
-            self.start_workers(frame)
+            uninterrupted(partial(self.start_workers, frame))  # or they could never be closed
 
     def _can_hand_over(self, pool: WorkerPool[DrawnFrame[T]]) -> bool:
         if pool.short_of_workers:

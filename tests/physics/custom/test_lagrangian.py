@@ -212,7 +212,7 @@ def test_the_time_in_a_drawing_is_no_drive():
         ({"lagrangian": "x'^2 + y'^2 - 1/x", "home": [0, 0]}, "is not a finite, real number at x = 0"),
         ({"lagrangian": "x_dot^2 + y'^2"}, "is the rate x' meant?"),
         ({"lagrangian": "x*x'' + y'^2"}, "an acceleration may not stand"),
-        ({"lagrangian": "L = x'^2 + y'^2"}, "L is neither"),
+        ({"lagrangian": "L = x'^2 + y'^2"}, "write only what stands to the right"),
         ({"lagrangian": None}, "needs bodies or a lagrangian"),
         ({"potential": "x^2"}, "potential = 'x^2': cannot stand beside a lagrangian"),
         ({"bodies": [Body(x="x", y="y", friction=1)]}, "bodies.1.friction = 1: beside a lagrangian"),

@@ -55,7 +55,8 @@ def subclasses(kind):
 
 def test_every_command_is_in_the_table_once():
     for module in walk_packages(app.__path__, "app."):
-        import_module(module.name)
+        if module.name != "app.view.light.device":  # which needs the extra `gpu`
+            import_module(module.name)
     assert set(EVENTS.values()) == {Begin, Checkpoint, *subclasses(Command)}
     assert len(set(EVENTS.values())) == len(EVENTS)
 
