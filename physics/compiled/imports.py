@@ -6,6 +6,7 @@ modules. If every parent counted, then through `physics/__init__.py` each file w
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def _imported_files(file: Path, project: Path) -> tuple[Path, ...]:
     try:
         # In Python 3.11, two threads that parse at once can fail. Numba parses while it holds this lock.
         with global_compiler_lock:
-            tree = ast.parse(source_of(file))
+            tree = _tree_with_imports(source_of(file))
     except (SyntaxError, ValueError):  # half edited since it was imported
         return ()
     found: list[Path | None] = []
@@ -49,6 +50,15 @@ def _imported_files(file: Path, project: Path) -> tuple[Path, ...]:
         elif isinstance(node, ast.ImportFrom) and _is_ours(node.module or ""):
             found += _files_from(node, project)
     return tuple(dict.fromkeys(each for each in found if each is not None))
+
+
+def _tree_with_imports(source: bytes) -> ast.AST:
+    """Most files import only at the top, and parsing all the rest would slow every launch."""
+    end = source.find(b"\n\n", source.rfind(b"import") + 1)
+    if end >= 0:
+        with suppress(SyntaxError):  # the cut fell within a statement
+            return ast.parse(source[:end])
+    return ast.parse(source)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -36,6 +36,8 @@ def write_project(folder, files):
     [
         ("import physics.helper", HELPER),
         ("import physics.helper as h", HELPER),
+        ("x = 1\n\ntry:\n    import physics.helper\n\nfinally:\n    pass", HELPER),
+        ("from physics import (\n\n    helper,\n)\n\nx = 1", HELPER),
         ("import os, physics.helper, app.colours", {*HELPER, "app/colours.py"}),
         ("from physics.helper import factor", HELPER),
         ("from physics.helper import factor as f", HELPER),
