@@ -25,7 +25,8 @@ class LiveLighting:
         if not drawn_as_light(world):
             return self._plain
         self.gpu.start_opening()
-        lighting = self._plain
+        # A tip costs as much to place as the mechanism has coordinates, and the limit is for two.
+        lighting = self._plain._replace(most_tips=LIVE.most_tips / max(1, world.mechanism.size / 2))
         if self.gpu.adapter:
             lighting = lighting._replace(drawer=self.gpu.draw, most_rods=inf)
         self.thinning.offer(lighting.rods_drawn(world) * len(world.mechanism.parts))

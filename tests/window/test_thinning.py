@@ -51,3 +51,11 @@ def test_late_frames_thin_the_picture_and_leave_the_world_alone(desk):
     assert thinned.state.lighting.rods_drawn(thinned.world) == 250
     assert full.state.lighting.rods_drawn(full.world) == 1000
     assert np.array_equal(thinned.world.timeline.ensemble.rows, full.world.timeline.ensemble.rows)
+
+
+def test_a_long_chain_has_fewer_tips_drawn_than_a_double_pendulum(desk):
+    def stride(name):
+        d = desk(name, "ensemble.count=100", "ensemble.spread=1", size=(320, 240))
+        return d.state.lighting.tip_stride(1_000_000)
+
+    assert (stride("classic"), stride("rope")) == (1, 4)
