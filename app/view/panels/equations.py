@@ -10,7 +10,7 @@ from app.view.panels.panel import Panel
 from app.view.rect import Rect
 from app.view.theme import PADDING, SMALL
 from app.view.widgets.button import key_button
-from app.view.widgets.card import card
+from app.view.widgets.card import CARD_HEIGHT, card
 from app.view.widgets.ui import Ui
 
 # In design units.
@@ -20,7 +20,6 @@ INDENT = 14.0
 LINE_GAP = 4.0
 EQUATION_GAP = 7.0
 TEXT_HEIGHT = 16.0
-CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
 
 
 class PlacedText(NamedTuple):

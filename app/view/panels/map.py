@@ -16,8 +16,7 @@ from app.view.ui_state import UiState
 from app.view.widgets.button import Button, choices
 from app.view.widgets.card import LegendEntry, card, room_on_card
 from app.view.widgets.chart import (
-    Chart,
-    KeyboardCursor,
+    ZoomingChart,
     caption,
     ensemble_button,
     ring,
@@ -36,7 +35,6 @@ from physics.chaos.patch import Pair, Patch
 QUANTITY_LABELS = {"flip-time": "Flip time", "divergence": "Divergence"}
 SECONDS = Scale(1, 100, logarithmic=True)
 ZOOM_PER_NOTCH = 1.5
-ZOOM_KEYS = {"PageUp": 2, "PageDown": -2, "Home": -200}  # in notches
 NARROW = 0.01  # radians: across less, the axes count from the middle
 CONTROLS_HEIGHT = 22.0
 COLOUR_BAR_HEIGHT = 30.0
@@ -69,12 +67,10 @@ class MapZoom:
 
 
 @dataclass
-class MapChart(Chart):
+class MapChart(ZoomingChart):
     side: int  # in pixels
 
-    def wheel(self, state: UiState, notches: float, x: float, y: float) -> Intent:
-        self._zoom(state, notches, self.place(x, y))
-        return None
+    zoom_keys = ZoomingChart.zoom_keys | {"Home": -200}
 
     def pan(self, state: UiState, across: float, down: float) -> None:
         zoom = state.own(MapZoom)
@@ -82,13 +78,7 @@ class MapChart(Chart):
         centre = patch.at(0.5 - across / self.rect.width, 0.5 + down / self.rect.height)
         zoom.move_to(replace(patch, centre=centre))
 
-    def take_key(self, state: UiState, key: str) -> bool:
-        if key not in ZOOM_KEYS:
-            return super().take_key(state, key)
-        self._zoom(state, ZOOM_KEYS[key], state.own(KeyboardCursor).place)
-        return True
-
-    def _zoom(self, state: UiState, notches: float, place: Pair) -> None:
+    def zoom(self, state: UiState, notches: float, place: Pair) -> None:
         zoom = state.own(MapZoom)
         factor = ZOOM_PER_NOTCH ** min(max(notches, -200), 200)
         zoom.move_to(zoom.patch(self.side).zoomed(factor, *place))

@@ -13,7 +13,7 @@ from app.view.rect import Rect
 from app.view.stage.small_picture import SmallPicture, can_draw
 from app.view.theme import BODY, PADDING, SMALL, mix
 from app.view.widgets.button import Button
-from app.view.widgets.card import card
+from app.view.widgets.card import CARD_HEIGHT, card
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
 from app.world.mode_commands import LaunchMode
@@ -21,7 +21,6 @@ from physics.arrays import Array, ensemble_of
 from physics.linear.modes import Modes
 from physics.mechanisms.mechanism import Mechanism
 
-CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
 CELL_HEIGHT = 128.0
 LEAST_CELL_WIDTH = 72.0
 GAP = 6.0

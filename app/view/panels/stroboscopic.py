@@ -27,7 +27,7 @@ from app.view.theme import SMALL
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button, key_button
 from app.view.widgets.card import card
-from app.view.widgets.chart import Chart, KeyboardCursor, caption, ensemble_button, ring
+from app.view.widgets.chart import ZoomingChart, caption, ensemble_button, ring
 from app.view.widgets.notes import note
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Ui
@@ -38,7 +38,6 @@ from physics.chaos.patch import Pair
 from physics.mechanisms.mechanism import Mechanism
 
 LEAD_DOTS = 32  # the latest ones
-ZOOM_KEYS = {"PageUp": 2, "PageDown": -2}  # in notches
 TIP = "The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
 
 
@@ -49,12 +48,8 @@ class SectionZoom:
 
 
 @dataclass
-class SectionChart(Chart):
+class SectionChart(ZoomingChart):
     plot: Plot
-
-    def wheel(self, state: UiState, notches: float, x: float, y: float) -> Intent:
-        self._zoom(state, notches, self.place(x, y))
-        return None
 
     def pan(self, state: UiState, across: float, down: float) -> None:
         zoom = state.own(SectionZoom)
@@ -62,13 +57,7 @@ class SectionChart(Chart):
             x, y = zoom.axes
             zoom.axes = _shifted(x, -across / self.rect.width), _shifted(y, down / self.rect.height)
 
-    def take_key(self, state: UiState, key: str) -> bool:
-        if key not in ZOOM_KEYS:
-            return super().take_key(state, key)
-        self._zoom(state, ZOOM_KEYS[key], state.own(KeyboardCursor).place)
-        return True
-
-    def _zoom(self, state: UiState, notches: float, place: Pair) -> None:
+    def zoom(self, state: UiState, notches: float, place: Pair) -> None:
         x, y = self.plot.x, self.plot.y
         state.own(SectionZoom).axes = (
             Axis(*zoomed(x, place[0], notches), x.label),

@@ -8,6 +8,7 @@ from app.view.theme import BODY, PADDING, SMALL, Colour
 from app.view.widgets.ui import Backdrop, Ui
 
 CARD_GAP = 8.0
+CARD_HEIGHT = 2 * PADDING + 12  # of its title and margins
 
 
 class LegendEntry(NamedTuple):

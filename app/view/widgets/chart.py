@@ -1,7 +1,9 @@
 """A plane of starts, from which the pointer or the keyboard launches the mechanism."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from app.view.rect import Rect
 from app.view.theme import SMALL, Colour
@@ -71,6 +73,26 @@ class Chart(Widget):
         y = cursor.place[1] + step * direction[1]
         cursor.place = Rect(0.0, 0.0, 1.0, 1.0).nearest(x, y)
         self.pan(state, (cursor.place[0] - x) * self.rect.width, (y - cursor.place[1]) * self.rect.height)
+        return True
+
+
+@dataclass
+class ZoomingChart(Chart, ABC):
+    """The wheel zooms about the pointer, and the `zoom_keys` about the keyboard's cursor."""
+
+    zoom_keys: ClassVar[dict[str, int]] = {"PageUp": 2, "PageDown": -2}  # in notches
+
+    @abstractmethod
+    def zoom(self, state: UiState, notches: float, place: Pair) -> None: ...
+
+    def wheel(self, state: UiState, notches: float, x: float, y: float) -> Intent:
+        self.zoom(state, notches, self.place(x, y))
+        return None
+
+    def take_key(self, state: UiState, key: str) -> bool:
+        if key not in self.zoom_keys:
+            return super().take_key(state, key)
+        self.zoom(state, self.zoom_keys[key], state.own(KeyboardCursor).place)
         return True
 
 
