@@ -87,7 +87,11 @@ class Opener:
 
     def open_slide(self, position: int) -> None:
         assert self.lesson
-        self._open(self.lesson.slides[position])
+        try:
+            self._open(self.lesson.slides[position])
+        except REFUSALS:
+            self.lesson.position = position  # so that the next click goes past it
+            raise
         self.lesson.position = position
 
     def reload(self) -> None:

@@ -248,3 +248,16 @@ def test_the_shipped_lesson_is_given_with_only_page_down_in_a_real_window(window
     assert list(dict.fromkeys(scene.title for scene in shown)) == titles
     assert max(scene.view.blackboard for scene in shown) > 5
     assert (report["title"], report["paused"]) == (titles[-1], False)
+
+
+def test_a_slide_that_no_longer_fits_in_memory_does_not_hold_the_clicker(give, monkeypatch):
+    write("1.toml")
+    write("2.toml", "[ensemble]\ncount = 5000000")
+    write("3.toml")
+    monkeypatch.setattr("physics.capacity.available_bytes", lambda: 10**11)
+    d = give()
+    monkeypatch.setattr("physics.capacity.available_bytes", lambda: 10**7)
+    d.key("PageDown")
+    assert title(d) == "1" and "fewer members" in d.message
+    d.key("PageDown")
+    assert title(d) == "3"
