@@ -8,7 +8,6 @@
 The names in `__all__` are the public interface. The modules beneath them may change.
 """
 
-from physics.chaos.dynamics import NotApplicable
 from physics.chaos.instruments import (
     divergence,
     divergence_map,
@@ -18,12 +17,12 @@ from physics.chaos.instruments import (
     spread_for_burst,
     trust_horizon,
 )
+from physics.control.controller import Controller
+from physics.control.paths import Circle, Quintic
 from physics.custom.definition import Body
 from physics.custom.system import Custom
 from physics.dynamics import Terms, terms
-from physics.errors import InvalidValue, PhysicsWarning, Runaway
-from physics.forces.controller import Controller
-from physics.forces.paths import Circle, Quintic
+from physics.errors import InvalidValue, NotApplicable, PhysicsWarning, Runaway
 from physics.kinematics import inverse_kinematics
 from physics.linear.modes import Modes, normal_modes
 from physics.mechanisms.chain import Chain, Link

@@ -17,6 +17,10 @@ class InvalidValue(ValueError):
         return f"{self.key} = {self.value!r}: {self.reason}"
 
 
+class NotApplicable(ValueError):
+    """An analysis has nothing to say about this mechanism or state. The message says why."""
+
+
 class Runaway(ArithmeticError):
     """The motion cannot be followed: it stopped being finite, or is too fast for any usable step."""
 

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
+from physics.control.controller import Controller
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
-from physics.forces.controller import Controller
 from physics.forces.function import ControlFunction, FunctionForce
 from physics.forces.stateful import StateWatch
 from physics.integrate.energy_watch import StepFault

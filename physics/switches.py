@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from math import ulp
 from typing import NamedTuple, Protocol
 
+# Times with no common period, so that a periodic drive cannot hide at all of them.
+PROBE_TIMES = (0.0, 0.0137, 0.731, 9.29, 113.3)
+
 
 class Switch(NamedTuple):
     t: float

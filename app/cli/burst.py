@@ -12,8 +12,7 @@ from app.scene.caption import marked_texts
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.take.take import Take
-from physics.chaos.dynamics import NotApplicable
-from physics.errors import Runaway
+from physics.errors import NotApplicable, Runaway
 
 EARLIEST_BURST = 0.01  # seconds after the start
 EARLIEST_REPORTED = 0.05  # sooner than this, it would be shown as the start

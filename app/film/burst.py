@@ -12,7 +12,8 @@ from app.scene.start import variables
 from app.world.world import FIRST_COUNT
 from physics.arrays import ensemble_of
 from physics.chaos.divergence import follow_divergence, seek_burst
-from physics.chaos.dynamics import Dynamics, NotApplicable, finished
+from physics.chaos.dynamics import Dynamics, finished
+from physics.errors import NotApplicable
 
 LATEST_BURST = 600.0  # seconds after the start
 

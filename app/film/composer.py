@@ -31,7 +31,8 @@ from app.view.ui_state import UiState
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
 from app.world.world import World
-from physics.chaos.dynamics import NotApplicable, finished
+from physics.chaos.dynamics import finished
+from physics.errors import NotApplicable
 
 
 class Composer:

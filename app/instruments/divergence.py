@@ -13,7 +13,8 @@ from app.run.timeline import Timeline
 from app.scene.ensemble import Ensemble
 from physics.arrays import Array
 from physics.chaos.divergence import SAMPLES_PER_TIME_SCALE, separations
-from physics.chaos.dynamics import WORK_PER_YIELD, NotApplicable
+from physics.chaos.dynamics import WORK_PER_YIELD
+from physics.errors import NotApplicable
 
 UNSEEN_TWIN = Ensemble(offsets=(1e-9,))
 MOST_CURVES = 7  # of single copies

@@ -11,8 +11,7 @@ import numpy as np
 
 from app.instruments.instrument import Instrument, Reading, Readings, Signal, Work
 from app.jobs import in_thread
-from physics.chaos.dynamics import NotApplicable
-from physics.errors import InvalidValue, Runaway
+from physics.errors import InvalidValue, NotApplicable, Runaway
 
 # All in seconds.
 TURN = 0.004  # for which one instrument keeps the thread, unless a single piece of its work takes longer

@@ -5,7 +5,8 @@ from typing import Self
 
 from app.run.motors import MotorState
 from app.scene.scene import Scene
-from physics.chaos.dynamics import Dynamics, NotApplicable
+from physics.chaos.dynamics import Dynamics
+from physics.errors import NotApplicable
 from physics.forces.hand import Hand
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from physics.arrays import Array
-from physics.forces.controller import FOLLOWING, Controller
+from physics.control.controller import Controller
 from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism
 
@@ -29,7 +29,7 @@ class MotorReadings(NamedTuple):
 
 def motor_reader(mechanism: Mechanism, motors: tuple[Force, ...]) -> Callable[[Array, float], MotorReadings]:
     """A quick function of the rows and the time."""
-    following = [each for each in motors if isinstance(each, Controller) and each.law in FOLLOWING]
+    following = [each for each in motors if isinstance(each, Controller) and each.uses("target")]
     # A controller with a gain of 1 and nothing else gives the error as its torque.
     unit_gains = tuple(Controller("pd", each.target, 1.0, 0.0) for each in following)
     error = _joint_torque(mechanism, unit_gains)

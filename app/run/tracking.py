@@ -4,7 +4,7 @@ import numpy as np
 
 from app.run.simulation import Simulation
 from physics.arrays import Array, ensemble_of
-from physics.forces.controller import Controller
+from physics.control.controller import Controller
 
 TIME_STEP = 1e-7  # seconds, for the error's rate by a forward difference
 

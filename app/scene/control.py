@@ -6,13 +6,14 @@ from typing import cast
 
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
-from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several
+from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several, whole
 from app.scene.table import Document, Table, changed_settings, numbered
+from physics.control.controller import Controller
+from physics.control.paths import Circle, Quintic, Target
+from physics.control.settings import FOLLOWING, LAWS, SETTINGS_USED
 from physics.errors import InvalidValue
-from physics.forces.controller import FOLLOWING, LAWS, Controller
 from physics.forces.force import Force
 from physics.forces.motors import Motors
-from physics.forces.paths import Circle, Quintic, Target
 from physics.kinematics import ELBOWS, Elbow
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
@@ -41,6 +42,10 @@ class Control:
     centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, as are the radius and the period
     radius: float = 0.4
     period: float = 3.0
+    passive: tuple[int, ...] = ()  # the joints with no motor, counted from 1
+
+    def uses(self, key: str) -> bool:
+        return key in SETTINGS_USED[self.law]
 
     @property
     def follows(self) -> bool:
@@ -48,20 +53,30 @@ class Control:
 
     @property
     def moves_target(self) -> bool:
-        return self.follows and self.path != "step"
+        return self.uses("path") and self.path != "step"
 
     def forces(self, since: float, pose: Sequence[float]) -> tuple[Force, ...]:
         """What the law applies, for a path that sets out from this pose at this time."""
         if self.law == "none":
             return ()
-        if self.law == "torque" and self.limit is None:
+        if self.law == "torque" and self.limit is None and not self.passive:
             return (Motors(self.torque),)
         target: Target = self.target
-        if self.follows and self.path == "quintic":
+        if self.moves_target and self.path == "quintic":
             target = Quintic(pose, self.target, self.duration, since)
-        elif self.follows and self.path == "circle":
+        elif self.moves_target and self.path == "circle":
             target = Circle(self.centre, self.radius, self.period, since, self.elbow, pose)
-        return (Controller(self.law, target, self.kp, self.kd, self.torque, self.limit, self.model_mass),)
+        controller = Controller(
+            self.law,
+            target,
+            kp=self.kp,
+            kd=self.kd,
+            torque=self.torque,
+            limit=self.limit,
+            model_mass=self.model_mass,
+            passive=self.passive,
+        )
+        return (controller,)
 
 
 def torque_units(mechanism: Mechanism) -> list[str]:
@@ -92,6 +107,7 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) ->
         centre=table.read("centre", several(bounded("m"), 2), Control.centre),
         radius=table.read("radius", quantity("m", 0, LARGEST), Control.radius),
         period=table.read("period", quantity("s", -LONGEST_DURATION, LONGEST_DURATION), Control.period),
+        passive=table.read("passive", _joints(size), Control.passive),
     )
     try:
         for force in control.forces(0.0, control.departure or start):
@@ -116,6 +132,13 @@ def _implied_law(table: Table, torque: Sequence[float]) -> str:
     if any(key.startswith(("target", "path")) and key in table for key in table.given):
         return "computed-torque"
     return "torque" if any(torque) else "none"
+
+
+def _joints(size: int) -> Reader[tuple[int, ...]]:
+    def read(given: object) -> tuple[int, ...]:
+        return tuple(sorted({whole(1, size)(each) for each in entries(given)}))
+
+    return read
 
 
 def _per_joint(units: list[str]) -> Reader[PerJoint]:

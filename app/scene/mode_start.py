@@ -10,7 +10,7 @@ from app.scene.readers import bounded, several, whole
 from app.scene.table import Document, Table
 from app.scene.text.quantities import looks_like_degrees, radians_advice
 from physics.arrays import Array
-from physics.chaos.dynamics import NotApplicable
+from physics.errors import NotApplicable
 from physics.linear.modes import Modes, leading_coordinate, modes_near
 from physics.mechanisms.mechanism import Mechanism
 

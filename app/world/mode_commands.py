@@ -10,7 +10,7 @@ from app.run.simulation import Simulation
 from app.scene.errors import SceneError
 from app.scene.mode_start import ModeStart, home_modes, state_in
 from app.world.world import Command, World
-from physics.chaos.dynamics import NotApplicable
+from physics.errors import NotApplicable
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import WORK_ROW, Array, coordinates
-from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
 from physics.chaos.growth import Growth
+from physics.errors import NotApplicable
 from physics.mechanisms.mechanism import Mechanism
 
 # An ensemble has burst once a copy is this many radians from the lead: the spread is then plain to see.

@@ -7,10 +7,11 @@ from math import isclose, isfinite, lcm
 import numpy as np
 
 from physics.arrays import Array
-from physics.chaos.dynamics import Dynamics, NotApplicable
+from physics.chaos.dynamics import Dynamics
+from physics.control.controller import Controller
+from physics.control.paths import Circle
 from physics.custom.system import Custom
-from physics.forces.controller import FOLLOWING, Controller
-from physics.forces.paths import Circle
+from physics.errors import NotApplicable
 
 # Several drives count as one if they repeat together within this many periods of the slowest.
 MOST_REPEATS = 32
@@ -60,7 +61,7 @@ def _periods(dynamics: Dynamics, changes: Mapping[str, Array]) -> Array:
     found = [
         np.full(parameters.shape[1], force.target.period)
         for force in dynamics.forces
-        if isinstance(force, Controller) and force.law in FOLLOWING and isinstance(force.target, Circle)
+        if isinstance(force, Controller) and force.uses("path") and isinstance(force.target, Circle)
     ]
     if isinstance(mechanism, Custom):
         found += list(mechanism.system_equations.periods(parameters, parameters))  # q gives only the shape

@@ -17,21 +17,15 @@ from physics.integrate.methods import METHODS, RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
-from physics.switches import usual_margin
+from physics.switches import PROBE_TIMES, usual_margin
 
 T = TypeVar("T")
 
 # Member-stages between one yield and the next: a few milliseconds.
 WORK_PER_YIELD = 1_500_000
 
-# Times with no common period, so that a periodic drive cannot hide at all of them.
-PROBE_TIMES = (0.0, 0.0137, 0.731, 9.29, 113.3)
 PROBED_SWITCHES = 8
 LATEST_PROBE = 1e4  # seconds
-
-
-class NotApplicable(ValueError):
-    """An instrument has nothing to say about this mechanism or state. The message says why."""
 
 
 class _EnergyExchange(NamedTuple):

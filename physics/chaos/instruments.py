@@ -23,9 +23,9 @@ from physics.chaos.maps import Map, MapQuantity, check_map_energy, refine
 from physics.chaos.patch import Patch
 from physics.chaos.poincare import Section, follow_section, with_companions
 from physics.chaos.trust import Trust, follow_trust
+from physics.control.controller import Controller
 from physics.degrees import warn_of_degrees
 from physics.errors import InvalidValue
-from physics.forces.controller import Controller
 from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism

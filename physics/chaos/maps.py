@@ -10,9 +10,9 @@ from typing import ClassVar, cast
 import numpy as np
 
 from physics.arrays import Array
-from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable, finished
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, finished
 from physics.chaos.patch import Patch, grid_rows
-from physics.errors import Runaway
+from physics.errors import NotApplicable, Runaway
 from physics.integrate.energy_watch import EnergyWatch
 from physics.integrate.solver import Solver
 

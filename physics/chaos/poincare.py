@@ -18,8 +18,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.chaos.crossings import CrossingStepper, Gate
-from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, NotApplicable, wrapped
+from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, wrapped
 from physics.custom.system import Custom
+from physics.errors import NotApplicable
 from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
 

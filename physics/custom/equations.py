@@ -82,7 +82,7 @@ class OwnForces(Force):
     values: Sequence[PerMember]
 
     @property
-    def kernel(self) -> Routine:  # type: ignore[override]
+    def kernel(self) -> Routine:
         return self.system_equations.source.kernels["exert"]
 
     def settings(self, mechanism: MechanismLike) -> Array:

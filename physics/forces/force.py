@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from physics.arrays import Array, PerMember
 from physics.calling import Routine
@@ -49,7 +49,9 @@ class Demand(NamedTuple):
 class Force(ABC):
     """Immutable data, constant between one edit and the next."""
 
-    kernel: ClassVar[Routine]
+    @property
+    @abstractmethod
+    def kernel(self) -> Routine: ...
 
     @abstractmethod
     def settings(self, mechanism: MechanismLike) -> Array:

@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array, ensemble_of
-from physics.chaos.dynamics import PROBE_TIMES, NotApplicable
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
+from physics.errors import NotApplicable
 from physics.linear.eigenmodes import Eigenmodes, Shapes, eigenmodes, equal_frequencies
 from physics.linear.equilibria import SAME, equilibria
 from physics.linear.imbalance import FLAT, Imbalance
 from physics.linear.length_scale import scales_of_forces
 from physics.linear.small_motion import SmallMotion, small_motion
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from physics.switches import PROBE_TIMES
 
 ROUNDING = 1e-9  # an entry of a shape below this share of the largest is 0
 TIED = 1e-6  # entries of a shape that differ by less are equally large

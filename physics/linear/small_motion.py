@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import Array, ensemble_of
-from physics.chaos.dynamics import NotApplicable
+from physics.errors import NotApplicable
 from physics.linear.imbalance import FLAT, NUDGE, Imbalance
 
 AGREEMENT = 1e-8  # of the stiffnesses from two nudges, as a share of the usual stiffness

@@ -11,7 +11,7 @@ from app.view.stage.robot_marks import target_handle
 from app.view.stage.run_cells import run_camera, run_cells
 from app.view.theme import theme_of
 from physics.compiled.kernel import never_compiling
-from physics.forces.controller import Controller
+from physics.control.joint_laws import JointLaw
 from tests.window.work_meter import WorkMeter
 
 SIZE = 640, 400
@@ -83,8 +83,8 @@ def test_a_very_slow_run_falls_behind_alone_and_its_export_ends_there(desk, monk
 
 def test_a_run_waits_for_its_kernel_while_the_others_go_on(desk, monkeypatch):
     d = desk("classic", 'compare=[{set = {control.law = "pd"}}]', size=SIZE)
-    Controller.kernel.prepare()
-    monkeypatch.setattr(Controller.kernel, "_compiled", None)
+    JointLaw.kernel.prepare()
+    monkeypatch.setattr(JointLaw.kernel, "_compiled", None)
     with never_compiling():
         d.key("R")
         d.run(8)

@@ -14,7 +14,7 @@ from app.world import commands as do
 from app.world.bindings import Action
 from app.world.world import World
 from physics.compiled.kernel import never_compiling
-from physics.forces.controller import Controller
+from physics.control.joint_laws import JointLaw
 from physics.forces.hand import Hand
 from tests.window.work_meter import MOST_PER_FRAME, WorkMeter
 
@@ -127,7 +127,7 @@ def test_commands_that_wait_for_a_compiler_are_all_carried_out_in_order(desk, mo
     monkeypatch.setattr(
         intent_queue, "prepare_kernel", lambda kernel: compiler_may_finish.wait(60) and prepare(kernel)
     )
-    monkeypatch.setattr(Controller.kernel, "_compiled", None)
+    monkeypatch.setattr(JointLaw.kernel, "_compiled", None)
     monkeypatch.setattr(Hand.kernel, "_compiled", None)
     waiting = [
         do.Set("control.law", "pd"),

@@ -33,9 +33,9 @@ from app.world.commands import Launch
 from app.world.world import World
 from physics.arrays import Array, coordinates, rates
 from physics.chaos.drive import has_drive
-from physics.chaos.dynamics import NotApplicable
 from physics.chaos.patch import Pair
 from physics.chaos.poincare import Section, Shell, crossing_rule
+from physics.errors import NotApplicable
 
 DOTS_PER_FRAME = 10_000
 SLIDER_SPAN = 3  # times the depth of the potential

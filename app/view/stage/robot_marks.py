@@ -13,7 +13,7 @@ from app.view.stage.labels import draw_label
 from app.view.theme import Colour, Theme
 from app.world.world import World
 from physics.arrays import Array, coordinates, ensemble_of, rates
-from physics.forces.controller import Controller
+from physics.control.controller import Controller
 
 CROSS = 11.0  # the radius of the target's mark
 SEMI_AXIS = 46.0  # of the ellipse, for the mass of one link

@@ -87,7 +87,7 @@ def test_the_digest_follows_what_is_imported_and_nothing_else(tmp_path):
 
 
 def test_a_force_depends_on_no_mechanism():
-    files = dependencies(PROJECT / "physics/forces/controller.py")
+    files = dependencies(PROJECT / "physics/forces/hand.py")
     assert PROJECT / "physics/compiled/lanes.py" in files
     assert PROJECT / "physics/__init__.py" not in files
     assert not any(each.parent.name == "mechanisms" for each in files)

@@ -1,0 +1,1 @@
+"""Control of the joints' motors: laws, paths, linearising and planning."""

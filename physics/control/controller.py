@@ -1,0 +1,96 @@
+"""`Controller`: a control law for the joints' motors, as a force."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array, ensemble_of
+from physics.calling import Routine
+from physics.checks import real_numbers
+from physics.control.joint_laws import JointLaw
+from physics.control.law import Law
+from physics.control.paths import Circle, Quintic
+from physics.control.settings import ControlSettings
+from physics.degrees import warn_of_degrees_in_pose
+from physics.forces.force import Demand, Force, MechanismLike
+from physics.switches import Switches
+
+LAW_CLASSES: dict[str, type[Law]] = {
+    "none": JointLaw,
+    "torque": JointLaw,
+    "gravity": JointLaw,
+    "pd": JointLaw,
+    "pd-gravity": JointLaw,
+    "computed-torque": JointLaw,
+}
+
+
+@dataclass(frozen=True)
+class Controller(ControlSettings, Force):
+    """A control law for the motors: none, torque, gravity, pd, pd-gravity or computed-torque.
+
+    `target` is a pose in the mechanism's coordinates, a Quintic or a Circle. The gains `kp` and `kd`, the
+    constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
+    model is `model_mass` times as heavy as the mechanism, and knows nothing of friction or stops.
+    `passive` lists the joints that have no motor, counted from 1.
+    """
+
+    @property
+    def kernel(self) -> Routine:
+        return LAW_CLASSES[self.law].kernel
+
+    def reference(self, mechanism: MechanismLike, times: ArrayLike) -> Array:
+        """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""
+        self.warn_of_degrees(mechanism)
+        return self.law_for(mechanism).spline().at(real_numbers("times", times, [(None,)]))
+
+    def ideal_error(
+        self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, times: ArrayLike, start: float = 0.0
+    ) -> Array:
+        """The reference less q, as computed torque with a true model and no limit would leave it.
+
+        From the state (q, v) at the time `start`, each joint's error follows e'' + kd e' + kp e = 0.
+        Shape (times, coordinates).
+        """
+        state = [real_numbers(key, each, [(mechanism.size,)]) for key, each in (("q", q), ("v", v))]
+        warn_of_degrees_in_pose("q", state[0], mechanism)
+        error, rate = (self.reference(mechanism, [start])[:2, 0] - state) @ mechanism.joints.T
+        t = np.maximum(real_numbers("times", times, [(None,)]) - start, 0)[:, None]
+        decay = self.per_joint("kd", mechanism.size) / 2
+        # Half the gap between the roots: imaginary if it oscillates, and just off 0 at critical damping.
+        split = np.sqrt(decay**2 - self.per_joint("kp", mechanism.size) + 0j) + 1e-100
+        slow = np.exp((split - decay) * t)
+        fast = np.expm1(-2 * split * t)
+        curve = slow * (error * (1 + fast / 2) - (rate + decay * error) * fast / (2 * split))
+        return np.asarray(curve.real @ np.linalg.inv(mechanism.joints).T)
+
+    def torques(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
+        """What each joint's motor gives at one state, or at states of shape (members, coordinates)."""
+        self.warn_of_degrees(mechanism)
+        warn_of_degrees_in_pose("q", q, mechanism)
+        generalised = mechanism.generalised(self, ensemble_of(q, v), t)
+        return np.linalg.solve(mechanism.joints.T, generalised).T.reshape(np.shape(q)).astype(float)
+
+    def warn_of_degrees(self, mechanism: MechanismLike) -> None:
+        """Only with a mechanism is it known which entries of the target are angles."""
+        match self.target:
+            case Quintic(start, end):
+                warn_of_degrees_in_pose("start", start, mechanism)
+                warn_of_degrees_in_pose("end", end, mechanism)
+            case Circle(near=near) if near is not None:
+                warn_of_degrees_in_pose("near", near, mechanism)
+            case tuple(pose):
+                warn_of_degrees_in_pose("target", pose, mechanism)
+
+    def law_for(self, mechanism: MechanismLike) -> Law:
+        return LAW_CLASSES[self.law](self, mechanism)
+
+    def settings(self, mechanism: MechanismLike) -> Array:
+        return self.law_for(mechanism).settings()
+
+    def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
+        return self.law_for(mechanism).demand(rows, t)
+
+    def switches(self, mechanism: MechanismLike) -> Switches | None:
+        return self.law_for(mechanism).switches()

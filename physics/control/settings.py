@@ -1,0 +1,90 @@
+"""What a controller is told, and which of it each law uses."""
+
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.arrays import Array
+from physics.checks import real_numbers, store_numbers
+from physics.control.paths import Circle, Quintic, Target
+from physics.errors import InvalidValue
+
+_MOTORS = ("torque", "limit", "passive")
+_PD = (*_MOTORS, "target", "path", "kp", "kd")
+
+# The settings that each law uses. One with "path" can follow a target that moves.
+SETTINGS_USED = {
+    "none": (),
+    "torque": _MOTORS,
+    "gravity": (*_MOTORS, "model_mass"),
+    "pd": _PD,
+    "pd-gravity": (*_PD, "model_mass"),
+    "computed-torque": (*_PD, "model_mass"),
+}
+
+LAWS = tuple(SETTINGS_USED)
+FOLLOWING = tuple(law for law in LAWS if "target" in SETTINGS_USED[law])
+
+
+@dataclass(frozen=True)
+class ControlSettings:
+    """The fields of a `Controller`, checked as far as they can be without a mechanism."""
+
+    law: str
+    target: Target | None = None
+    kp: ArrayLike = 100.0
+    kd: ArrayLike = 20.0
+    torque: ArrayLike = 0.0
+    limit: ArrayLike | None = None
+    model_mass: float = 1.0
+    passive: ArrayLike = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.law, str) or self.law not in LAWS:
+            raise InvalidValue("law", self.law, f"must be one of {', '.join(LAWS)}")
+        if self.target is None and self.law in FOLLOWING:
+            raise InvalidValue("target", None, f"the law {self.law} needs a pose or a path to follow")
+        if not isinstance(self.target, Quintic | Circle | None):
+            store_numbers(self, [(None,)], "target")
+        sizes = ("kp", "kd") if self.limit is None else ("kp", "kd", "limit")
+        store_numbers(self, [(), (None,)], "torque", *sizes)
+        store_numbers(self, [()], "model_mass")
+        for key in (*sizes, "model_mass"):
+            if np.min(getattr(self, key)) < 0:
+                raise InvalidValue(key, getattr(self, key), "cannot be negative")
+        object.__setattr__(self, "passive", _joint_numbers(self.passive))
+
+    def uses(self, key: str) -> bool:
+        return key in SETTINGS_USED[self.law]
+
+    def per_joint(self, key: str, size: int) -> Array:
+        """A setting that is one number, or one for each joint. None stands for infinity."""
+        value = getattr(self, key)
+        if isinstance(value, tuple) and len(value) != size:
+            raise InvalidValue(key, list(value), f"must be one number, or one for each of the {size} joints")
+        return np.full(size, inf if value is None else value)
+
+    def driven(self, size: int) -> list[int]:
+        """The joints that have a motor, counted from 0."""
+        passive = np.atleast_1d(self.passive).tolist()
+        if max(passive, default=0) > size:
+            raise InvalidValue("passive", passive, f"the joints are numbered from 1 to {size}")
+        return [joint for joint in range(size) if joint + 1 not in passive]
+
+    def limits(self, size: int) -> Array:
+        """The most that each motor gives. That is 0 at a passive joint."""
+        driven = self.driven(size)
+        limits = np.zeros(size)
+        limits[driven] = self.per_joint("limit", size)[driven]
+        return limits
+
+
+def _joint_numbers(given: ArrayLike) -> tuple[int, ...]:
+    if isinstance(given, list | tuple) and not given:
+        return ()
+    numbers = np.atleast_1d(real_numbers("passive", given, [(), (None,)]))
+    if (numbers < 1).any() or (numbers % 1).any():
+        raise InvalidValue("passive", given, "must be the numbers of joints, which count from 1")
+    return tuple(sorted({int(number) for number in numbers}))
