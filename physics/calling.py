@@ -35,10 +35,12 @@ class Model(NamedTuple):
     constants: Numbers
     terms: int  # addresses of its equations
     place: int
+    shared_terms: int  # and of their forms for constants that all members share
+    shared_place: int
 
 
 stage = types.NamedTuple([types.float64, rows, rows, rows, rows, rows], Stage)
-model = types.NamedTuple([types.intp, numbers, types.intp, types.intp], Model)
+model = types.NamedTuple([types.intp, numbers, *[types.intp] * 4], Model)
 
 EQUATION = types.void(numbers, stage, rows)
 FORCE = types.void(numbers, model, stage, rows)
@@ -47,7 +49,7 @@ FORCE = types.void(numbers, model, stage, rows)
 # Callers only pass their addresses on, so they need no second form.
 VARIED = {
     EQUATION: types.void(rows, stage, rows),
-    FORCE: types.void(rows, types.NamedTuple([types.intp, rows, types.intp, types.intp], Model), stage, rows),
+    FORCE: types.void(rows, types.NamedTuple([types.intp, rows, *[types.intp] * 4], Model), stage, rows),
 }
 
 # The rows of a force's `power`.

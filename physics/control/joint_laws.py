@@ -17,7 +17,7 @@ from physics.arrays import Array
 from physics.calling import Model, Stage, call_equation, force
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.compiled.memory import scratch, skip
-from physics.control.law import Law, drive_within_limits, law_settings, row_times
+from physics.control.law import Law, drive_within_limits, law_settings, nominal_model, row_times
 from physics.control.paths import Quintic, spline_at
 from physics.forces.force import Demand
 from physics.switches import ListedSwitches, Switch, Switches
@@ -53,7 +53,8 @@ def apply_joint_law(settings: Numbers, model: Model, at: Stage, power: Rows) -> 
         wanted[k] += feedback
         torque[k] = splat(s[TORQUE + k]) if s[COMPUTED] else s[TORQUE + k] + feedback
     if s[MODEL_MASS]:
-        call_equation(model.terms, model.constants, at, terms)
+        known = nominal_model(settings, model)
+        call_equation(known.terms, known.constants, at, terms)
         if s[COMPUTED]:
             for k in range(n):
                 total = g[k] + h[k]

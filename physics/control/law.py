@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from physics.arrays import Array
-from physics.calling import Routine, Stage
+from physics.calling import Model, Routine, Stage
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
 from physics.compiled.memory import skip
@@ -29,8 +29,17 @@ def row_times(matrix: Numbers, k: int, vector: Rows, n: int) -> Lanes:
 
 @inline
 def law_settings(settings: Numbers, n: int) -> Numbers:
-    """A law's `own_settings`, which follow the motors' limits and `Mechanism.joints`."""
-    return skip(settings, n + n * n)
+    """A law's `own_settings`, which follow the motors' limits, `Mechanism.joints` and the nominal model."""
+    counted = skip(settings, n + n * n)
+    return skip(counted, 1 + int(counted[0]))
+
+
+@inline
+def nominal_model(settings: Numbers, plant: Model) -> Model:
+    """`Mechanism.nominal`, which is all that a law may know of the plant."""
+    n = plant.size
+    terms, place = plant.shared_terms, plant.shared_place
+    return Model(n, skip(settings, n + n * n + 1), terms, place, terms, place)
 
 
 @inline
@@ -52,7 +61,9 @@ class Law(ABC):
 
     def settings(self) -> Array:
         limits = self.given.limits(self.mechanism.size)
-        return np.concatenate([limits, self.mechanism.joints.ravel(), self.own_settings()])
+        joints = self.mechanism.joints.ravel()
+        constants = self.mechanism.nominal.constants
+        return np.concatenate([limits, joints, [len(constants)], constants, self.own_settings()])
 
     @abstractmethod
     def own_settings(self) -> Array: ...

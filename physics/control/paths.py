@@ -137,9 +137,6 @@ Target: TypeAlias = ArrayLike | Quintic | Circle
 def spline_of(target: Target, mechanism: Geometry) -> Spline:
     pose = [(mechanism.size,)]
     if isinstance(target, Circle):
-        if mechanism.tip_varies:
-            reason = "a circle is planned for one geometry, so the members cannot differ in a length"
-            raise InvalidValue("path", "circle", reason)
         return _circle_spline(target, mechanism)
     if isinstance(target, Quintic):
         start, end = real_numbers("start", target.start, pose), real_numbers("end", target.end, pose)

@@ -83,6 +83,7 @@ def step_blocks(
     later = stage_in(scratch(STAGE_ROWS * GROUPS * n), GROUPS * n, 0.0)
     slopes = scratch(stages * GROUPS * (n + 2))
     accelerate, terms_address, place_address = equations[0], equations[1], equations[2]
+    shared_terms, shared_place = equations[-2], equations[-1]
     constant_rows = len(constants) if len(slots) else 0  # for each group
     own_constants = scratch(GROUPS * constant_rows)
     first_constants = as_numbers(own_constants) if constant_rows else address_of(constants)
@@ -131,7 +132,7 @@ def step_blocks(
                     at = Stage(t, skip(q, i), skip(v, i), skip(sin, i), skip(cos, i), skip(later.force, i))
                     p = skip(first_constants, group * constant_rows * WIDTH)
                     if forced:
-                        model = Model(n, p, terms_address, place_address)
+                        model = Model(n, p, terms_address, place_address, shared_terms, shared_place)
                         for j in range(n):
                             at.force[j] = zero
                         power = skip(slopes, s * stride + count + 2 * group)

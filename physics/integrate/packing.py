@@ -35,6 +35,7 @@ def packed_for(rows: Array, mechanism: Mechanism, applied: Sequence[Force]) -> P
     calls, settings = _shared(mechanism, applied)
     calls += [(force.kernel.varied.address, at, True) for force, at in zip(own_forces, offsets, strict=True)]
     addresses = [equation.varied.address for equation in mechanism.equations]
+    addresses += [mechanism.equations.terms.address, mechanism.equations.place.address]
     return np.array(addresses, np.intp), *constants, _table(calls), settings
 
 

@@ -73,7 +73,8 @@ def exert(p: Numbers, at: Stage, out: Rows) -> None:
     n = int(p[SIZE])
     power = scratch(2)
     power[0] = power[1] = splat(0.0)
-    model = Model(n, skip(p, CONSTANTS), int(p[TERMS]), int(p[PLACE]))
+    terms, place = int(p[TERMS]), int(p[PLACE])
+    model = Model(n, skip(p, CONSTANTS), terms, place, terms, place)
     call_force(int(p[FORCE]), skip(p, int(p[SETTINGS])), model, at, power)
     for j in range(n):
         out[j] = at.force[j]

@@ -121,13 +121,9 @@ class Mechanism(ABC):
         return numbers[:0]
 
     @cached_property
-    def tip_varies(self) -> bool:
-        """Whether variants in the same pose have their tips in different places."""
-        if not self.extremes:
-            return False
-        rows = ensemble_of(self.rate_bounds.poses)
-        own, *others = (each.points(rows, only=self.parts[-1].end) for each in (self, *self.extremes))
-        return not all(np.array_equal(own, other, equal_nan=True) for other in others)
+    def nominal(self) -> Self:
+        """As a controller knows it: with the lead's parameters, and no payload, dry friction or stops."""
+        return self.variant(0) if self.variation else self
 
     @property
     def size(self) -> int:

@@ -149,6 +149,10 @@ class TelescopicArm(Mechanism):
         return [inertia, m2, g * (m1 * lg1), g * m2, *plain, *_stops(values).member_settings(self)]
 
     @cached_property
+    def nominal(self) -> Self:
+        return self.replace(travel=None) if self.travel or self.variation else self
+
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
         stops = (self.stop, self.stop + self.travel) if self.travel else None
         rail = Rail(0, 1, self.rest if self.k else None, stops)

@@ -20,6 +20,7 @@ from physics import (
     TelescopicArm,
     TwoLinkArm,
     simulate,
+    terms,
 )
 from physics.arrays import coordinates, ensemble_of, variants, without_variants
 from physics.chaos.dynamics import Dynamics, finished
@@ -85,7 +86,7 @@ def test_defaults_and_forces_follow_each_member(mechanism, vary):
 @pytest.mark.parametrize(
     "control",
     [
-        Controller("computed-torque", [0.5, 1], limit=30),
+        Controller("pd", [0.5, 1], limit=30),
         Controller("pd", Circle([1, 0.3], 0.3)),
         lambda t, q, v: [np.sin(5 * t) - q[0], -v[1]],
     ],
@@ -100,15 +101,22 @@ def test_a_function_drives_each_member_at_the_automatic_step():
     assert_each_moves_as_alone(TwoLinkArm(), [0.1, 0.8], [0, 0], {"m2": [1, 3]}, [1], **options)
 
 
-def test_a_circle_is_refused_for_members_with_other_lengths():
-    with pytest.raises(InvalidValue, match="cannot differ in a length"):
-        simulate(
-            TwoLinkArm(),
-            [0, 1],
-            times=[1],
-            control=Controller("pd", Circle([1, 0], 0.3)),
-            vary={"l2": [1, 2]},
-        )
+def test_one_controller_with_the_leads_model_and_path_drives_every_member():
+    lead = TwoLinkArm()
+    control = Controller("computed-torque", Circle([1, 0], 0.3), limit=60)
+    vary = {"l2": [1, 1.3], "m1": [1, 2]}
+    run = simulate(lead, [0, 1], times=[0.3], control=control, vary=vary)
+
+    def slopes(t, y, plant):
+        return [*y[2:], *terms(plant, y[:2], y[2:]).forward(torque(t, y[:2], y[2:]))]
+
+    def torque(t, q, v):
+        wanted_q, wanted_v, wanted_a = control.reference(lead, [t])[:, 0]
+        return terms(lead, q, v).inverse(wanted_a + 100 * (wanted_q - q) + 20 * (wanted_v - v)).clip(-60, 60)
+
+    wanted = solve_ivp(slopes, (0, 0.3), [0, 1, 0, 0], args=(TwoLinkArm(l2=1.3, m1=2),), rtol=1e-7, atol=1e-9)
+    assert_allclose([*run.q[0, 1], *run.v[0, 1]], wanted.y[:, -1], rtol=0, atol=1e-5)
+    assert_allclose(run.q[0, 0], simulate(lead, [0, 1], times=[0.3], control=control).q[0], atol=1e-7)
 
 
 def test_the_hand_pulls_each_member_by_its_own_point():

@@ -82,13 +82,12 @@ def test_a_bad_member_is_refused_wherever_it_comes_from():
     assert World(pendulums(step=-0.1, vary=["m2"])).simulation.count == 1
 
 
-def test_a_circle_is_refused_for_other_lengths_even_if_the_motors_start_later():
+def test_members_with_other_lengths_can_follow_a_circle():
     control = {"path": "circle", "centre": [1, 0], "radius": 0.3, "delay": 1}
     scene = from_document(
         {"system": "two-link-arm", "control": control, "ensemble": {"count": 3, "vary": "m2"}}
     )
-    with pytest.raises(SceneError, match="cannot differ in a length"):
-        scene.edited("ensemble.vary", "l2")
+    assert scene.edited("ensemble.vary", "l2").varied_parameters == ["l2"]
 
 
 def test_a_name_that_meant_the_start_still_does():
