@@ -1,90 +1,117 @@
-"""The control law, its gains and what it follows."""
+"""The control law, its gains, what it follows, and the motors. A row is shown only if the law uses it."""
 
 import numpy as np
 
 from app.scene.control import Control, PerJoint, torque_units
+from app.scene.readers import common_unit
 from app.scene.text.writing import short
-from app.view.widgets.form import Form, KeyLabel, Named
+from app.view.controls.motor_laws import law_buttons
+from app.view.controls.motor_target import target_rows
+from app.view.widgets.button import choices, key_button, tabs
+from app.view.widgets.field import Field
+from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
 from app.world.commands import Set
 
-LAW_ROWS = (
-    {"none": "Off", "torque": "Torque", "gravity": "Gravity"},
-    {"pd": "PD", "pd-gravity": "PD + gravity", "computed-torque": "Computed"},
-)
-LAWS_WITH_A_MODEL = ("gravity", "pd-gravity", "computed-torque")
-PATHS = {"step": "Step", "quintic": "Quintic", "circle": "Circle"}
 TORQUES = Scale(-20, 20, notches=200)
 LIMITS = Scale(0.1, 1000, logarithmic=True)
 STIFFNESSES = Scale(1, 10_000, logarithmic=True)
 DAMPINGS = Scale(0.1, 1000, logarithmic=True)
 MASSES = Scale(0, 2)
-DURATIONS = Scale(0.1, 10, logarithmic=True)
-RADII = Scale(0, 1)
+MOST_JOINT_BUTTONS = 6
+SECTIONS = {"gains": "Gains", "target": "Target", "joints": "Joints"}
+WHOLE_HEIGHT = 500.0  # with less room than this, one section is shown at a time
 
 
 def motors_tab(form: Form) -> None:
-    world = form.ui.world
-    control = world.simulation.scene.control
-    units = torque_units(world.mechanism)
-    _law(form, control, units[0] if len(set(units)) == 1 else "")
-    if control.follows:
-        _target(form, control)
-    if control.law == "torque" or any(control.torque):
-        form.heading("Constant torque")
-        for k, (torque, unit) in enumerate(zip(control.torque, units, strict=True), start=1):
-            form.quantity(
-                f"control.torque{k}", Named(f"Torque {k}", f"τ{k}"), torque, unit, TORQUES, f"At joint {k}"
-            )
-    form.heading("By hand")
-    direction = world.twist.way
-    form.keys(
-        KeyLabel("Z", "Back", direction < 0),
-        KeyLabel("J", f"Joint {world.joint + 1}"),
-        KeyLabel("X", "Forward", direction > 0),
-    )
+    control = form.ui.world.simulation.scene.control
+    law_buttons(form, control)
+    if not control.follows:
+        _law_rows(form, control)
+        form.heading("Joints")
+        _motor_rows(form, control)
+        return
+    sections = {"gains": _law_rows, "target": target_rows, "joints": _motor_rows}
+    if form.room < WHOLE_HEIGHT:
+        sections[tabs(form.ui, "motors", form.row(), SECTIONS)](form, control)
+        return
+    for name, rows in sections.items():
+        form.heading(SECTIONS[name])
+        rows(form, control)
 
 
-def _law(form: Form, control: Control, unit: str) -> None:
-    form.heading("Law")
-    for laws in LAW_ROWS:
-        form.choice("control.law", "", laws, control.law, "What the motors do. M switches them off and on")
-    if control.follows:
-        _per_joint(
-            form, "control.kp", Named("Stiffness", "kp"), control.kp, "", STIFFNESSES, "Gain on the error"
-        )
-        _per_joint(
-            form, "control.kd", Named("Damping", "kd"), control.kd, "", DAMPINGS, "Gain on the error's rate"
-        )
-    if control.law in LAWS_WITH_A_MODEL:
+def _law_rows(form: Form, control: Control) -> None:
+    """The law's own numbers."""
+    if control.uses("kp"):
+        label = Named("Stiffness", "kp")
+        _per_joint(form, "control.kp", label, control.kp, "", STIFFNESSES, "Gain on the error")
+
+    if control.uses("kd"):
+        label = Named("Damping", "kd")
+        _per_joint(form, "control.kd", label, control.kd, "", DAMPINGS, "Gain on the error's rate")
+
+    if control.uses("model_mass"):
         tip = "How heavy the controller believes the mechanism is, against the truth"
         form.quantity("control.model_mass", "Model mass", control.model_mass, "×", MASSES, tip)
-    if control.law != "none":
+
+    if control.uses("torque") and (control.law == "torque" or any(control.torque)):
+        units = torque_units(form.ui.world.mechanism)
+        for k, (torque, unit) in enumerate(zip(control.torque, units, strict=True), start=1):
+            label = Named(f"Torque {k}", f"τ{k}")
+            form.quantity(f"control.torque{k}", label, torque, unit, TORQUES, f"Constant, at joint {k}")
+
+
+def _motor_rows(form: Form, control: Control) -> None:
+    """What the motors and their sensors can do, whatever the law asks."""
+    if control.uses("passive"):
+        _driven_joints(form, control.passive)
+
+    if control.uses("limit"):
+        unit = common_unit(torque_units(form.ui.world.mechanism))
         tip = "The most that a motor gives; empty for no limit"
         _per_joint(form, "control.limit", "Limit", control.limit, unit, LIMITS, tip)
 
+    _by_hand(form)
 
-def _target(form: Form, control: Control) -> None:
-    form.heading("Target: drag its cross")
-    form.choice("control.path", "", PATHS, control.path, "Jump to the target, ease to it, or circle it")
-    if [coordinate.is_angle for coordinate in form.ui.world.mechanism.coordinates] == [True, True]:
-        tip = "Which of the two poses reaches the target"
-        form.choice("control.elbow", "Elbow", {"up": "Up", "down": "Down"}, control.elbow or "", tip)
-    if control.path == "circle":
-        form.quantity("control.radius", "Radius", control.radius, "m", RADII, "Of the tip's circle")
-        form.quantity("control.period", "Period", control.period, "s", DURATIONS, "Negative for clockwise")
+
+def _driven_joints(form: Form, passive: tuple[int, ...]) -> None:
+    size = form.ui.world.mechanism.size
+    if size > MOST_JOINT_BUTTONS:
+        text = "; ".join(map(str, passive))
+        tip = "The passive joints, which have no motor. Type 1; 3 for the first and the third"
+        row = form.labelled("No motor at")
+        form.ui.add(Field("control.passive", row, text, lambda typed: Set("control.passive", typed), tip=tip))
         return
-    if control.path == "quintic":
-        form.quantity("control.duration", "Duration", control.duration, "s", DURATIONS, "That a move takes")
-    form.pose("control.target", control.target, "Target")
+
+    def toggle(joint: str) -> Set:
+        return Set("control.passive", sorted({int(joint)} ^ set(passive)))
+
+    joints = {str(k): str(k) for k in range(1, size + 1)}
+    driven = [joint for joint in joints if int(joint) not in passive]
+    tip = "Whether this joint has a motor. One with none is passive, and swings freely"
+    choices(form.ui, "control.passive", form.labelled("Motor at"), joints, driven, toggle, tip)
+
+
+def _by_hand(form: Form) -> None:
+    ui = form.ui
+    way = ui.world.twist.way
+    back, joint, forward = form.labelled("By hand").columns(3, 4)
+    key_button(ui, back, "Z", "Back", way < 0)
+    key_button(ui, joint, "J", f"Joint {ui.world.joint + 1}")
+    key_button(ui, forward, "X", "Forward", way > 0)
 
 
 def _per_joint(
     form: Form, key: str, label: str | Named, value: PerJoint | None, unit: str, scale: Scale, tip: str
 ) -> None:
+    _one_or_several(form, key, label, value, unit, scale, f"{tip}. Type 1; 2 for each joint's own")
+
+
+def _one_or_several(
+    form: Form, key: str, label: str | Named, value: PerJoint | None, unit: str, scale: Scale, tip: str
+) -> None:
     values = np.atleast_1d(scale.high if value is None else value)
     text = "none" if value is None else "; ".join(map(short, values))
-    tip += ". Type 1; 2 for each joint's own"
 
     def change(given: object) -> Set:
         return Set(key, None if given == "none" else given)

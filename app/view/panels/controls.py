@@ -33,7 +33,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     tab = tabs(ui, "controls", strip, LABELS)
     heights = ui.state.own(FormHeights).by_tab
     with scrolling(ui, f"controls.{tab}.scroll", room, heights.get(tab, 2 * room.height)) as content:
-        form = Form(ui, content)
+        form = Form(ui, content, room.height)
         TABS[tab](form)
     heights[tab] = form.height
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from math import degrees, pi, radians
+from math import degrees, inf, pi, radians
 from typing import NamedTuple
 
 from app.scene.text.quantities import in_degrees_if_bare
@@ -53,9 +53,10 @@ def coordinate_label(coordinate: Coordinate, k: int) -> str | Named:
 
 
 class Form:
-    def __init__(self, ui: Ui, rect: Rect) -> None:
+    def __init__(self, ui: Ui, rect: Rect, room: float = inf) -> None:
         self.ui = ui
         self.rect = rect
+        self.room = room  # the height that shows without scrolling
         self.height = 0.0
 
     def row(self, height: float = ROW_HEIGHT) -> Rect:

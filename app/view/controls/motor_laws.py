@@ -1,0 +1,45 @@
+"""The buttons that choose the control law."""
+
+from typing import NamedTuple
+
+from app.scene.control import Control
+from app.view.widgets.button import Button
+from app.view.widgets.form import Form
+from app.world.commands import Set
+from physics.control.settings import LAWS
+
+
+class LawButton(NamedTuple):
+    law: str
+    label: str
+    tip: str
+
+
+LAW_ROWS = (
+    (
+        LawButton("none", "Off", "No motors. M switches them off and on"),
+        LawButton("torque", "Torque", "A constant torque at each joint"),
+        LawButton("gravity", "Gravity", "The motors carry the weight, so the mechanism floats"),
+        LawButton("pd", "PD", "A spring and a damper pull each joint to its target"),
+    ),
+    (
+        LawButton("pd-gravity", "PD + gravity", "PD, and the motors carry the weight too"),
+        LawButton("pid", "PID", "PD, and a torque that grows for as long as an error is left"),
+        LawButton("computed-torque", "Computed", "Computed torque: a model gives the torque for the motion"),
+    ),
+    (
+        LawButton("impedance", "Impedance", "A spring and a damper pull the tip to a point"),
+        LawButton("lqr", "LQR", "Balance at the target, with the best gains for small errors"),
+        LawButton("swing-up", "Swing-up", "Plan a motion to the target, follow it, then balance"),
+    ),
+)
+
+
+def law_buttons(form: Form, control: Control) -> None:
+    for row in LAW_ROWS:
+        buttons = [each for each in row if each.law in LAWS]
+        if not buttons:
+            continue
+        for (law, label, tip), cell in zip(buttons, form.row().columns(len(buttons), 4), strict=True):
+            choose = Set("control.law", law)
+            form.ui.add(Button(f"control.law.{law}", cell, label, choose, law == control.law, tip=tip))
