@@ -161,6 +161,8 @@ def _stepper(
         return Stepper(mechanism, method)
     if isinstance(control, Controller):
         control.warn_of_degrees(mechanism)
+        for caution in control.cautions(mechanism):
+            warn(caution)
         return Stepper(mechanism, method, [control])
     if isinstance(control, StateWatch):
         force = FunctionForce(control, control.spare, mechanism.size, until)

@@ -12,6 +12,7 @@ from physics.arrays import ensemble_of
 from physics.forces.force import Force
 from physics.forces.motors import Motors
 from physics.kinematics import dragged
+from physics.linear.holding import held_pose_towards
 from physics.mechanisms.mechanism import Mechanism
 
 Point = tuple[float, float]
@@ -89,8 +90,17 @@ def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> Aim
     """With the tip's target, or the circle's centre, at the point."""
     if control.path == "circle":
         return AimedControl(replace(control, centre=point), None)
+    if control.passive and (held := _held_target(control, mechanism, point, t)):
+        return AimedControl(replace(control, target=held), None)
     pose = dragged(mechanism, point, control.target, elbow=control.elbow, t=t)
     return AimedControl(replace(control, target=tuple(pose.q.tolist())), None if pose.reached else point)
+
+
+def _held_target(control: Control, mechanism: Mechanism, point: Point, t: float) -> tuple[float, ...]:
+    """Passive joints leave only some poses that can be held. Empty if there is none near the target."""
+    passive = [joint - 1 for joint in control.passive]
+    pose = held_pose_towards(mechanism.nominal, point, np.array(control.target), passive, t)
+    return () if pose is None else tuple(pose.tolist())
 
 
 def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:

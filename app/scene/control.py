@@ -1,10 +1,12 @@
 """The [control] table: what the motors do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import cast
 
-from app.scene.errors import SceneError
+import numpy as np
+
+from app.scene.errors import SceneError, Warn, ignore
 from app.scene.limits import LONGEST_DURATION
 from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several, whole
 from app.scene.table import Document, Table, changed_settings, numbered
@@ -15,6 +17,7 @@ from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.forces.motors import Motors
 from physics.kinematics import ELBOWS, Elbow
+from physics.linear.holding import balanced_pose
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
 
@@ -43,6 +46,8 @@ class Control:
     radius: float = 0.4
     period: float = 3.0
     passive: tuple[int, ...] = ()  # the joints with no motor, counted from 1
+    state_weights: PerJoint = 1.0  # of q, then of v
+    torque_weights: PerJoint = 1.0  # of the driven joints
 
     def uses(self, key: str) -> bool:
         return key in SETTINGS_USED[self.law]
@@ -75,6 +80,8 @@ class Control:
             limit=self.limit,
             model_mass=self.model_mass,
             passive=self.passive,
+            state_weights=self.state_weights,
+            torque_weights=self.torque_weights,
         )
         return (controller,)
 
@@ -83,7 +90,7 @@ def torque_units(mechanism: Mechanism) -> list[str]:
     return ["N·m" if each.is_angle else "N" for each in mechanism.coordinates]
 
 
-def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) -> Control:
+def read_control(given: object, mechanism: Mechanism, start: Sequence[float], warn: Warn = ignore) -> Control:
     size = mechanism.size
     units = torque_units(mechanism)
     entry_keys = [*numbered("torque", size), *numbered("target", size)]
@@ -108,13 +115,21 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float]) ->
         radius=table.read("radius", quantity("m", 0, LARGEST), Control.radius),
         period=table.read("period", quantity("s", -LONGEST_DURATION, LONGEST_DURATION), Control.period),
         passive=table.read("passive", _joints(size), Control.passive),
+        state_weights=table.read("state_weights", _weights(2 * size), Control.state_weights),
+        torque_weights=table.read("torque_weights", _weights(None), Control.torque_weights),
     )
+    if control.follows and control.passive and not any(key.startswith("target") for key in table.given):
+        control = replace(control, target=_balanced_start(mechanism, start, control.passive))
     try:
         for force in control.forces(0.0, control.departure or start):
             force.settings(mechanism)
+            for caution in force.cautions(mechanism) if isinstance(force, Controller) else []:
+                warn(SceneError(table.path("law"), caution, control.law))
     except InvalidValue as error:
         value = table.given.get(error.key, error.value)
         raise SceneError(table.path(error.key), error.reason, value) from None
+    if control.follows and control.path != "step" and not control.uses("path"):
+        warn(table.refusal("path", f"the law {control.law} goes to control.target, and follows no path"))
     return control
 
 
@@ -132,6 +147,24 @@ def _implied_law(table: Table, torque: Sequence[float]) -> str:
     if any(key.startswith(("target", "path")) and key in table for key in table.given):
         return "computed-torque"
     return "torque" if any(torque) else "none"
+
+
+def _balanced_start(
+    mechanism: Mechanism, start: Sequence[float], passive: Sequence[int]
+) -> tuple[float, ...]:
+    """The default target, since a passive joint cannot be held just anywhere."""
+    pose = balanced_pose(mechanism.nominal, np.array(start), [joint - 1 for joint in passive])
+    return tuple(start if pose is None else pose.tolist())
+
+
+def _weights(length: int | None) -> Reader[PerJoint]:
+    def read(given: object) -> PerJoint:
+        is_list_text = isinstance(given, str) and ("[" in given or ";" in given)
+        if is_list_text or isinstance(given, list | tuple):
+            return several(quantity("", 0), length)(given)
+        return quantity("", 0)(given)
+
+    return read
 
 
 def _joints(size: int) -> Reader[tuple[int, ...]]:

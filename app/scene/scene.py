@@ -225,7 +225,7 @@ class Scene:
             case "solver":
                 return replace(self, solver=read_settings(SolverSettings, name, given))
             case "control":
-                return replace(self, control=read_control(given, self.mechanism, self.q))
+                return replace(self, control=read_control(given, self.mechanism, self.q, warn))
             case "view":
                 return replace(self, view=read_settings(View, name, given))
             case "film":

@@ -10,6 +10,7 @@ from physics.calling import Routine
 from physics.checks import real_numbers
 from physics.control.joint_laws import JointLaw
 from physics.control.law import Law
+from physics.control.lqr import LqrLaw
 from physics.control.paths import Circle, Quintic
 from physics.control.settings import ControlSettings
 from physics.degrees import warn_of_degrees_in_pose
@@ -23,6 +24,7 @@ LAW_CLASSES: dict[str, type[Law]] = {
     "pd": JointLaw,
     "pd-gravity": JointLaw,
     "computed-torque": JointLaw,
+    "lqr": LqrLaw,
 }
 
 
@@ -82,6 +84,10 @@ class Controller(ControlSettings, Force):
                 warn_of_degrees_in_pose("near", near, mechanism)
             case tuple(pose):
                 warn_of_degrees_in_pose("target", pose, mechanism)
+
+    def cautions(self, mechanism: MechanismLike) -> list[str]:
+        """Why the law may not do what is expected of it on this mechanism."""
+        return self.law_for(mechanism).cautions()
 
     def law_for(self, mechanism: MechanismLike) -> Law:
         return LAW_CLASSES[self.law](self, mechanism)

@@ -74,6 +74,9 @@ class Law(ABC):
     def switches(self) -> Switches | None:
         return None
 
+    def cautions(self) -> list[str]:
+        return []
+
     def spline(self) -> Spline:
         """The reference, in the coordinates."""
         target = self.given.target

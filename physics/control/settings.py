@@ -22,6 +22,7 @@ SETTINGS_USED = {
     "pd": _PD,
     "pd-gravity": (*_PD, "model_mass"),
     "computed-torque": (*_PD, "model_mass"),
+    "lqr": (*_MOTORS, "target", "state_weights", "torque_weights", "model_mass"),
 }
 
 LAWS = tuple(SETTINGS_USED)
@@ -40,6 +41,8 @@ class ControlSettings:
     limit: ArrayLike | None = None
     model_mass: float = 1.0
     passive: ArrayLike = ()
+    state_weights: ArrayLike = 1.0
+    torque_weights: ArrayLike = 1.0
 
     def __post_init__(self) -> None:
         if not isinstance(self.law, str) or self.law not in LAWS:
@@ -54,6 +57,11 @@ class ControlSettings:
         for key in (*sizes, "model_mass"):
             if np.min(getattr(self, key)) < 0:
                 raise InvalidValue(key, getattr(self, key), "cannot be negative")
+        store_numbers(self, [(), (None,)], "state_weights", "torque_weights")
+        if np.min(self.state_weights) < 0:
+            raise InvalidValue("state_weights", self.state_weights, "cannot be negative")
+        if np.min(self.torque_weights) <= 0:
+            raise InvalidValue("torque_weights", self.torque_weights, "must be above 0")
         object.__setattr__(self, "passive", _joint_numbers(self.passive))
 
     def uses(self, key: str) -> bool:
@@ -72,6 +80,17 @@ class ControlSettings:
         if max(passive, default=0) > size:
             raise InvalidValue("passive", passive, f"the joints are numbered from 1 to {size}")
         return [joint for joint in range(size) if joint + 1 not in passive]
+
+    def weights(self, size: int) -> tuple[Array, Array]:
+        """The diagonals of LQR's Q and R."""
+        motors = len(self.driven(size))
+        if np.shape(self.state_weights) not in [(), (2 * size,)]:
+            reason = f"must be one number, or {2 * size}: one for each coordinate, then one for each rate"
+            raise InvalidValue("state_weights", self.state_weights, reason)
+        if np.shape(self.torque_weights) not in [(), (motors,)]:
+            reason = f"must be one number, or one for each driven joint, of which there are {motors}"
+            raise InvalidValue("torque_weights", self.torque_weights, reason)
+        return np.full(2 * size, self.state_weights), np.full(motors, self.torque_weights)
 
     def limits(self, size: int) -> Array:
         """The most that each motor gives. That is 0 at a passive joint."""

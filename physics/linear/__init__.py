@@ -1,1 +1,1 @@
-"""Small motions: equilibria, the equations linearised about one, and normal modes."""
+"""Small motions: equilibria, the equations linearised about one, normal modes and optimal gains."""

@@ -9,6 +9,7 @@ from physics.linear.imbalance import Imbalance
 MOVES = 2.0 ** np.arange(-80, 60)  # in the present scales
 DOUBLINGS = 8  # of a move, over which the slope must stay the same
 SAME_SLOPE = 0.3  # as a share of it
+FAR = 1e4  # in scales. Further out, rounding spoils a nudge
 
 
 @np.errstate(all="ignore")
@@ -18,6 +19,12 @@ def scales_of_forces(imbalance: Imbalance, near: Array) -> Array | None:
     ranges = [_linear_range(imbalance, near, k) for k in np.flatnonzero(~is_angle).tolist()]
     length = min(ranges, default=np.inf)
     return np.where(is_angle, 1.0, length) if length < np.inf else None
+
+
+def scales_at(imbalance: Imbalance, q: Array) -> Array:
+    """Scales that suit differences at this very pose."""
+    scales = scales_of_forces(imbalance, q)
+    return np.maximum(imbalance.scales if scales is None else scales, np.abs(q) / FAR)
 
 
 def _linear_range(imbalance: Imbalance, near: Array, k: int) -> float:

@@ -7,21 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import Array, ensemble_of
+from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import NotApplicable
 from physics.linear.eigenmodes import Eigenmodes, Shapes, eigenmodes, equal_frequencies
 from physics.linear.equilibria import SAME, equilibria
 from physics.linear.imbalance import FLAT, Imbalance
-from physics.linear.length_scale import scales_of_forces
+from physics.linear.length_scale import FAR, scales_of_forces
 from physics.linear.small_motion import SmallMotion, small_motion
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
-from physics.switches import PROBE_TIMES
 
 ROUNDING = 1e-9  # an entry of a shape below this share of the largest is 0
 TIED = 1e-6  # entries of a shape that differ by less are equally large
-FAR = 1e4  # in scales. Further out, rounding spoils a nudge
 
 DRIVEN = "the system is driven: its equations change with time, so it has no normal modes. Set the drive to 0"
 NOT_FOUND = "no stable equilibrium was found, so there is nothing to swing about"
@@ -63,8 +61,8 @@ def modes_near(mechanism: Mechanism, near: Array, t: float) -> Modes:
     scales = scales_of_forces(by_reach, near)
     imbalances = [by_reach] if scales is None else [by_reach, Imbalance(mechanism, t, scales)]
     imbalances.sort(key=lambda each: bool(np.abs(near / each.scales).max() > FAR))
-    for imbalance in imbalances:
-        _refuse_if_driven(imbalance, near)
+    if any(imbalance.changes_with_time(near) for imbalance in imbalances):
+        raise NotApplicable(DRIVEN)
     results, refusals = [], []
     for imbalance in imbalances:
         try:
@@ -106,25 +104,6 @@ def _normalised(scaled: Shapes, scales: Array) -> Shapes:
     real, imaginary = (np.where(np.abs(each) > ROUNDING, each, 0.0) for each in (scaled.real, scaled.imag))
     sign = np.sign(real[np.flatnonzero(real)[0]])
     return np.asarray(sign * (real + 1j * imaginary) * (scales / scales[leading]))
-
-
-def _refuse_if_driven(imbalance: Imbalance, near: Array) -> None:
-    """By the accelerations, since t may stand in a formula and still change nothing."""
-    mechanism, t, scales = imbalance.mechanism, imbalance.t, imbalance.scales
-    if not mechanism.depends_on_time:
-        return
-    offsets, rates = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 8, mechanism.size)) * scales
-    rows = ensemble_of(near + offsets, rates)
-
-    def accelerations(time: float) -> Array:
-        forces = Imbalance(mechanism, time, scales)((near + offsets) / scales, rates / scales)
-        masses = mechanism.mass_matrices(rows, time) * np.outer(scales, scales)
-        return np.asarray(np.linalg.pinv(np.nan_to_num(masses)) @ forces[..., None])
-
-    with np.errstate(all="ignore"):
-        first, *later = (accelerations(t + delay) for delay in PROBE_TIMES)
-        if (np.abs(later - first) > FLAT * np.nan_to_num(np.abs(first)).max(axis=1, keepdims=True)).any():
-            raise NotApplicable(DRIVEN)
 
 
 def _nearest_stable(imbalance: Imbalance, near: Array) -> tuple[Array, SmallMotion, Eigenmodes]:

@@ -7,6 +7,7 @@ from app.scene.readers import common_unit
 from app.scene.text.writing import short
 from app.view.controls.motor_laws import law_buttons
 from app.view.controls.motor_target import target_rows
+from app.view.controls.motor_weights import weight_rows
 from app.view.widgets.button import choices, key_button, tabs
 from app.view.widgets.field import Field
 from app.view.widgets.form import Form, Named
@@ -49,6 +50,9 @@ def _law_rows(form: Form, control: Control) -> None:
     if control.uses("kd"):
         label = Named("Damping", "kd")
         _per_joint(form, "control.kd", label, control.kd, "", DAMPINGS, "Gain on the error's rate")
+
+    if control.uses("state_weights"):
+        weight_rows(form, control)
 
     if control.uses("model_mass"):
         tip = "How heavy the controller believes the mechanism is, against the truth"

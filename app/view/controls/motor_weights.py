@@ -1,0 +1,49 @@
+"""The weights of LQR's cost."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.scene.control import Control
+from app.scene.text.writing import short
+from app.view.widgets.form import Form, Named
+from app.view.widgets.slider import Scale
+from app.world.commands import Set
+
+WEIGHTS = Scale(0.001, 1000, logarithmic=True)
+MOST_SEPARATE = 2  # coordinates. More share one row, and so do their rates
+
+
+def weight_rows(form: Form, control: Control) -> None:
+    coordinates = form.ui.world.mechanism.coordinates
+    n = len(coordinates)
+    weights = np.full(2 * n, control.state_weights).tolist()
+    if n <= MOST_SEPARATE:
+        names = [each.name for each in coordinates]
+        names += [f"{name}'" for name in names]
+        for k, name in enumerate(names):
+            _state_row(form, name, weights, range(k, k + 1), f"The cost of an error in {name}")
+    else:
+        _state_row(form, "q", weights, range(n), "The cost of an error in the pose. Type 1; 2; 3 for each")
+        _state_row(form, "v", weights, range(n, 2 * n), "The cost of moving. Type 1; 2; 3 for each rate")
+    torque_weights = np.atleast_1d(control.torque_weights).tolist()
+    tip = "The cost of torque. Type 1; 2 for each motor's own"
+    label = Named("Weight", "τ")
+    form.quantity(
+        "control.torque_weights", label, max(torque_weights), "", WEIGHTS, tip, _text(torque_weights)
+    )
+
+
+def _state_row(form: Form, name: str, weights: list[float], span: range, tip: str) -> None:
+    def change(given: object) -> Set:
+        typed = given.split(";") if isinstance(given, str) else [1.0 if given is None else given]
+        entries = typed * len(span) if len(typed) == 1 else typed
+        return Set("control.state_weights", [*weights[: span.start], *entries, *weights[span.stop :]])
+
+    own = weights[span.start : span.stop]
+    key = f"control.state_weights{span.start + 1}"
+    form.quantity(key, Named("Weight", name), max(own), "", WEIGHTS, tip, _text(own), change=change)
+
+
+def _text(weights: Sequence[float]) -> str:
+    return "; ".join(map(short, weights if len(set(weights)) > 1 else weights[:1]))

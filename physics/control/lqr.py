@@ -1,0 +1,47 @@
+"""The linear-quadratic regulator: tau = torque + the holding torque - K (x - target)."""
+
+from math import sqrt
+
+import numpy as np
+
+from physics.arrays import Array
+from physics.control.law import Law
+from physics.control.lqr_design import LqrDesign, design_lqr
+from physics.control.state_feedback import apply_state_feedback
+from physics.forces.force import Demand
+from physics.mechanisms.mechanism import Mechanism
+
+CHANGES_WITH_TIME = "the system changes with time, and LQR is designed for it as it is at t = 0"
+
+
+class LqrLaw(Law):
+    kernel = apply_state_feedback
+    mechanism: Mechanism
+
+    @property
+    def design(self) -> LqrDesign:
+        return design_lqr(self.given, self.mechanism)
+
+    def own_settings(self) -> Array:
+        design = self.design
+        feed_forward = design.torque + self.per_joint("torque")
+        return np.concatenate([design.target, feed_forward, design.wraps, self._gain().ravel()])
+
+    def demand(self, rows: Array, t: float) -> Demand:
+        """From the gain at the members' poses, where it may act far faster than at the target."""
+        masses = np.nan_to_num([*self.mechanism.mass_matrices(rows, t), self.design.model.mass])
+        responses = np.linalg.pinv(masses, hermitian=True) @ self.mechanism.joints.T @ self._gain()
+        stiffness, damping = (
+            np.abs(np.linalg.eigvals(each)).max() for each in np.split(responses, 2, axis=2)
+        )
+        return Demand(frequency=sqrt(stiffness), decay=float(damping), needs_trial_steps=True)
+
+    def cautions(self) -> list[str]:
+        return [CHANGES_WITH_TIME] if self.design.model.changes_with_time else []
+
+    def _gain(self) -> Array:
+        """With a row for every joint."""
+        n = self.mechanism.size
+        gain = np.zeros((n, 2 * n))
+        gain[self.given.driven(n)] = self.design.K
+        return gain
