@@ -21,6 +21,7 @@ LAW_NAMES = {
     "pd": "PD control",
     "pd-gravity": "PD control with gravity compensation",
     "computed-torque": "computed torque",
+    "lqr": "LQR",
 }
 
 
