@@ -18,7 +18,7 @@ from physics.chaos.instruments import (
     trust_horizon,
 )
 from physics.control.controller import Controller
-from physics.control.paths import Circle, Quintic
+from physics.control.paths import Circle, Quintic, Waypoints
 from physics.custom.definition import Body
 from physics.custom.system import Custom
 from physics.dynamics import Terms, terms
@@ -50,6 +50,7 @@ __all__ = [
     "TelescopicArm",
     "Terms",
     "TwoLinkArm",
+    "Waypoints",
     "divergence",
     "divergence_map",
     "flip_map",

@@ -27,6 +27,14 @@ class JointTwist(NamedTuple):
 
 NO_TWIST = JointTwist(0, 0)
 
+# A circle keeps its phase through other changes, but these paths start again when one of their keys changes.
+PATH_KEYS = {"quintic": ("target", "point", "duration"), "waypoints": ("points", "duration", "elbow")}
+
+
+class Span(NamedTuple):
+    start: float
+    stop: float
+
 
 @dataclass(frozen=True)
 class MotorState:
@@ -51,7 +59,7 @@ class MotorState:
         if old == new:
             return self
         departure = self.departure if same_path(old, new) else now
-        same_target = old.target == new.target and old.path == new.path
+        same_target = old.target == new.target and old.path == new.path and not new.uses("point")
         return replace(
             self,
             departure=departure,
@@ -61,6 +69,13 @@ class MotorState:
 
     def motors(self, control: Control, t: float) -> tuple[Force, ...]:
         return control.forces(self.departure.t, self.departure.q) if t >= control.delay else ()
+
+    def writing(self, control: Control) -> Span | None:
+        """When the tip leaves a trace: from the first waypoint until one move's time after the last."""
+        if control.path_in_force != "waypoints":
+            return None
+        start = max(self.departure.t, control.delay) + control.duration
+        return Span(start, start + len(control.points) * control.duration)
 
     def twist_forces(self, mechanism: Mechanism) -> tuple[Force, ...]:
         """Strong enough to swing the joint briskly, whatever the mechanism's size."""
@@ -75,10 +90,8 @@ class MotorState:
 
 
 def same_path(old: Control, new: Control) -> bool:
-    """A circle keeps its phase through other changes, but a quintic starts again for a new end."""
-    if new.path == "quintic" and (old.target != new.target or old.duration != new.duration):
-        return False
-    return all(getattr(old, key) == getattr(new, key) for key in ("follows", "path", "delay", "period"))
+    keys = ("aims", "path_in_force", "delay", "period", *PATH_KEYS.get(new.path_in_force, ()))
+    return all(getattr(old, key) == getattr(new, key) for key in keys)
 
 
 class AimedControl(NamedTuple):
@@ -88,8 +101,12 @@ class AimedControl(NamedTuple):
 
 def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> AimedControl:
     """With the tip's target, or the circle's centre, at the point."""
-    if control.path == "circle":
+    if control.path_in_force == "circle":
         return AimedControl(replace(control, centre=point), None)
+    if control.path_in_force == "waypoints":  # each is moved by itself
+        return AimedControl(control, None)
+    if control.uses("point"):
+        return AimedControl(replace(control, point=point), None)
     if control.passive and (held := _held_target(control, mechanism, point, t)):
         return AimedControl(replace(control, target=held), None)
     pose = dragged(mechanism, point, control.target, elbow=control.elbow, t=t)
@@ -105,8 +122,10 @@ def _held_target(control: Control, mechanism: Mechanism, point: Point, t: float)
 
 def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:
     """The point that stands for the target, and is dragged to move it."""
-    if control.path == "circle":
+    if control.path_in_force == "circle":
         x, y = control.centre
+    elif control.uses("point") and control.point:
+        x, y = control.point
     else:
         x, y = mechanism.point_on(-1, 1.0, np.array([control.target]), t)[0].tolist()
     return x, y

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.run.build import build_dynamics
-from app.run.motors import JointTwist, MotorState, Point, aimed, handle_of, same_path
+from app.run.motors import JointTwist, MotorState, Point, Span, aimed, handle_of, same_path
 from app.run.posing import posed, posed_rates
 from app.run.readings import LeadEnergies, motor_reader
 from app.run.resumable import WORK_PER_PIECE
@@ -57,6 +57,10 @@ class Simulation:
     @property
     def dt(self) -> float:
         return self.solver.dt
+
+    @property
+    def writing(self) -> Span | None:
+        return self.motor_state.writing(self.scene.control)
 
     def step_towards(self, t: float, work: int | None = None) -> bool:
         """Spend about `work` member-stages, or the solver's usual amount, towards t. True once there."""

@@ -18,6 +18,7 @@ from app.run.resumable import Pieces, Resumable
 from app.run.scripted import ScriptedRun
 from app.run.segment import Segment
 from app.run.simulation import Arguments, Choice, Simulation
+from app.run.tip_trace import TipTrace
 from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.integrate.energy_watch import StepFault
@@ -41,6 +42,7 @@ class Timeline:
         sample = self._start.copy()
         sample.simulation.start_choosing_step()
         self._move_to(sample)
+        self.tip_trace = TipTrace()
         self.history = History(scene.mechanism)
         self.history.add([HistoryRecord.of(self.time, self.simulation)])
 
@@ -92,6 +94,7 @@ class Timeline:
         self._drop_future()
         self._move_to(recording.playhead)
         self.history.add(recording.records)
+        self.tip_trace.add(recording.records, self.simulation.writing)
         self.end = t
 
     def edit(self, edit: Callable[[Simulation, *Arguments], None], *arguments: *Arguments) -> None:
@@ -196,4 +199,5 @@ class Timeline:
             self._checkpoints.forget_after(here)
             self.ensemble.forget_after(here)
             self.history.forget_after(here.t)
+            self.tip_trace.forget_after(here.t)
             self.end = here.t

@@ -21,7 +21,10 @@ LAW_NAMES = {
     "pd": "PD control",
     "pd-gravity": "PD control with gravity compensation",
     "computed-torque": "computed torque",
+    "pid": "PID control",
+    "impedance": "impedance control",
     "lqr": "LQR",
+    "swing-up": "a planned swing-up",
 }
 
 

@@ -13,7 +13,14 @@ from app.scene.text.names import matching
 
 MOTION_KEYS = (*SYSTEM_KEYS, "start", "solver", "control")  # those under which runs can differ
 # A pinned run still shares the clock, and the target that the mouse drags.
-NEVER_PINNED = ("start.t", "start.t (s)", "control.target", "control.centre")
+NEVER_PINNED = (
+    "start.t",
+    "start.t (s)",
+    "control.target",
+    "control.centre",
+    "control.point",
+    "control.points",
+)
 DEFAULT = "default"  # as for --set
 DEEPEST_KEY = 4  # names
 EXAMPLE = 'set = { "solver.method" = "euler" }'
@@ -101,8 +108,8 @@ def _settings(given: object) -> Document:
 
 
 def _pinnable(motion: Document) -> Document:
-    """The law is always named, since a target with no law would turn the motors on."""
-    settings = {"control.law": "none"} | _dotted(motion)
+    """The law and the path are always named, since a target or points would imply others."""
+    settings = {"control.law": "none", "control.path": "step"} | _dotted(motion)
     return {key: value for key, value in settings.items() if key not in NEVER_PINNED}
 
 

@@ -1,5 +1,6 @@
 """The [control] table: what the motors do."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import cast
@@ -11,7 +12,7 @@ from app.scene.limits import LONGEST_DURATION
 from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several, whole
 from app.scene.table import Document, Table, changed_settings, numbered
 from physics.control.controller import Controller
-from physics.control.paths import Circle, Quintic, Target
+from physics.control.paths import MOST_WAYPOINTS, Circle, Quintic, Target, Waypoints
 from physics.control.settings import FOLLOWING, LAWS, SETTINGS_USED
 from physics.errors import InvalidValue
 from physics.forces.force import Force
@@ -21,7 +22,9 @@ from physics.linear.holding import balanced_pose
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
 
-PATHS = ("step", "quintic", "circle")
+PATHS = ("step", "quintic", "circle", "waypoints")
+POINTS_EXAMPLE = "points = [[1, 0], [1, 0.5]]"
+PAIR = r"\[[^\[\]]+\]"
 
 PerJoint = float | tuple[float, ...]  # one number for all the joints, or one for each
 
@@ -41,13 +44,15 @@ class Control:
     elbow: Elbow = None
     path: str = "step"
     departure: tuple[float, ...] = ()  # the pose from which the path set out, at the time `delay`
-    duration: float = 1.5  # of a quintic
+    duration: float = 1.5  # of a quintic, or of each move to a waypoint
     centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, as are the radius and the period
     radius: float = 0.4
     period: float = 3.0
     passive: tuple[int, ...] = ()  # the joints with no motor, counted from 1
     state_weights: PerJoint = 1.0  # of q, then of v
     torque_weights: PerJoint = 1.0  # of the driven joints
+    point: tuple[float, ...] = ()  # that impedance pulls the tip to; the target's tip, unless it is given
+    points: tuple[tuple[float, ...], ...] = ()  # the waypoints
 
     def uses(self, key: str) -> bool:
         return key in SETTINGS_USED[self.law]
@@ -55,6 +60,15 @@ class Control:
     @property
     def follows(self) -> bool:
         return self.law in FOLLOWING
+
+    @property
+    def aims(self) -> bool:
+        """Whether there is a target, for the joints or for the tip."""
+        return self.follows or self.uses("point")
+
+    @property
+    def path_in_force(self) -> str:
+        return self.path if self.uses("path") else "step"
 
     @property
     def moves_target(self) -> bool:
@@ -71,6 +85,8 @@ class Control:
             target = Quintic(pose, self.target, self.duration, since)
         elif self.moves_target and self.path == "circle":
             target = Circle(self.centre, self.radius, self.period, since, self.elbow, pose)
+        elif self.moves_target and self.path == "waypoints":
+            target = Waypoints(self.points, self.duration, since, self.elbow, pose)
         controller = Controller(
             self.law,
             target,
@@ -82,6 +98,7 @@ class Control:
             passive=self.passive,
             state_weights=self.state_weights,
             torque_weights=self.torque_weights,
+            point=self.point or None,
         )
         return (controller,)
 
@@ -97,9 +114,10 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
     table = Table("control", given, [*(each.name for each in fields(Control)), *entry_keys])
     torque = table.vector("torque", [bounded(unit) for unit in units], [0.0] * size)
     pose = [bounded(each.unit) for each in mechanism.coordinates]
-    gain = _per_joint([""] * size)
+    law = table.read("law", one_of(LAWS), _implied_law(table, torque))
+    gain = _gain(law, size)
     control = Control(
-        law=table.read("law", one_of(LAWS), _implied_law(table, torque)),
+        law=law,
         torque=torque,
         target=table.vector("target", pose, start),
         delay=table.read("delay", quantity("s", 0, LONGEST_DURATION), Control.delay),
@@ -108,7 +126,7 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         limit=table.read("limit", _per_joint(units), Control.limit),
         model_mass=table.read("model_mass", quantity("", 0, 1000), Control.model_mass),
         elbow=cast(Elbow, table.read("elbow", one_of(ELBOWS), Control.elbow)),
-        path=table.read("path", one_of(PATHS), Control.path),
+        path=table.read("path", one_of(PATHS), "waypoints" if "points" in table else Control.path),
         departure=table.vector("departure", pose, start) if "departure" in table else (),
         duration=table.read("duration", quantity("s", 1e-3, LONGEST_DURATION), Control.duration),
         centre=table.read("centre", several(bounded("m"), 2), Control.centre),
@@ -117,19 +135,29 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         passive=table.read("passive", _joints(size), Control.passive),
         state_weights=table.read("state_weights", _weights(2 * size), Control.state_weights),
         torque_weights=table.read("torque_weights", _weights(None), Control.torque_weights),
+        point=table.read("point", several(bounded("m"), 2), Control.point),
+        points=table.read("points", _points, Control.points),
     )
     if control.follows and control.passive and not any(key.startswith("target") for key in table.given):
         control = replace(control, target=_balanced_start(mechanism, start, control.passive))
+    if control.path_in_force == "waypoints" and not control.points:
+        raise SceneError(table.path("points"), f"the path needs its points, as in {POINTS_EXAMPLE}")
     try:
         for force in control.forces(0.0, control.departure or start):
             force.settings(mechanism)
             for caution in force.cautions(mechanism) if isinstance(force, Controller) else []:
                 warn(SceneError(table.path("law"), caution, control.law))
     except InvalidValue as error:
-        value = table.given.get(error.key, error.value)
+        value = error.value if error.key == "points" else table.given.get(error.key, error.value)
         raise SceneError(table.path(error.key), error.reason, value) from None
     if control.follows and control.path != "step" and not control.uses("path"):
         warn(table.refusal("path", f"the law {control.law} goes to control.target, and follows no path"))
+    if control.uses("point") and any(control.torque):
+        warn(
+            SceneError(
+                table.path("torque"), "the law impedance adds no constant torque", list(control.torque)
+            )
+        )
     return control
 
 
@@ -137,14 +165,18 @@ def write_control(control: Control, start: Sequence[float]) -> Document:
     table = changed_settings(control)
     if not any(control.torque):
         table.pop("torque", None)
-    if control.target == tuple(start) and not control.follows:
+    if control.target == tuple(start) and not control.aims:
         table.pop("target", None)
+    if control.points:  # which would imply their own path
+        table |= {"path": control.path, "points": list(map(list, control.points))}
     return {"law": control.law, **table} if table else {}
 
 
 def _implied_law(table: Table, torque: Sequence[float]) -> str:
     """A target or a torque with no law named is meant to act."""
-    if any(key.startswith(("target", "path")) and key in table for key in table.given):
+    if "point" in table:
+        return "impedance"
+    if any(key.startswith(("target", "path", "points")) and key in table for key in table.given):
         return "computed-torque"
     return "torque" if any(torque) else "none"
 
@@ -172,6 +204,31 @@ def _joints(size: int) -> Reader[tuple[int, ...]]:
         return tuple(sorted({whole(1, size)(each) for each in entries(given)}))
 
     return read
+
+
+def _points(given: object) -> tuple[tuple[float, ...], ...]:
+    """Text such as `[[1, 0], [50 cm, 1]]` is what a shell or a typed field gives."""
+    pairs = given
+    if isinstance(given, str) and not re.sub(PAIR, "", given).strip("[],; "):
+        pairs = re.findall(PAIR, given)
+    if not isinstance(pairs, list | tuple) or any(isinstance(each, int | float) for each in pairs):
+        raise SceneError("", f"must be a list of points, as in {POINTS_EXAMPLE}", given)
+    if len(pairs) > MOST_WAYPOINTS:
+        raise SceneError("", f"has {len(pairs):,} points; the most is {MOST_WAYPOINTS}")
+    return tuple(map(several(bounded("m"), 2), pairs))
+
+
+def _gain(law: str, size: int) -> Reader[PerJoint]:
+    """A spring at the tip has a gain for x and one for y. They are kept while the motors are off."""
+    at_joints = _per_joint([""] * size)
+    at_tip = _per_joint(["", ""])
+
+    def either(given: object) -> PerJoint:
+        return at_tip(given) if isinstance(given, list | tuple) and len(given) == 2 else at_joints(given)
+
+    if "point" in SETTINGS_USED[law]:
+        return at_tip
+    return either if law == "none" else at_joints
 
 
 def _per_joint(units: list[str]) -> Reader[PerJoint]:

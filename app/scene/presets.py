@@ -12,7 +12,7 @@ TEACHING_ORDER = {
     "Order and chaos together": ("periodic", "flower", "poincare", "flip-map", "animated-map"),
     "Rods, friction and a poor solver": ("rods", "friction", "euler", "methods"),
     "Robot arms": (
-        "arm", "arm-horizontal", "reach", "circle", "gather", "telescopic", "telescopic-horizontal",
+        "arm", "arm-horizontal", "reach", "circle", "letter", "gather", "telescopic", "telescopic-horizontal",
     ),
     "Other systems": ("triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"),
     "From a Lagrangian": ("spherical", "hoop", "charge"),

@@ -8,6 +8,7 @@ from app.scene.compare import Comparison
 from app.scene.limits import LONGEST_LABEL
 from app.scene.scene import Scene
 from app.scene.text.writing import short, step_text
+from physics.control.settings import SETTINGS_USED
 from physics.integrate.methods import METHODS
 
 MOST_LISTED = 2  # differences in one label
@@ -77,7 +78,7 @@ def _wordings(scene: Scene, parameters: set[str], scenes: list[Scene]) -> dict[s
     wordings |= _start_wordings(scene, by_mode=all(each.mode for each in scenes))
     if control.law != "none":
         for name, value in vars(control).items():
-            if name != "target" or control.follows:
+            if control.uses(name) or not any(name in used for used in SETTINGS_USED.values()):
                 wordings.setdefault(f"control.{name}", partial(_equation, name, value, ""))
     return wordings
 

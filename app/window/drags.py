@@ -14,7 +14,7 @@ from app.view.stage.robot_marks import CROSS
 from app.view.stage.run_cells import run_camera, run_grid
 from app.view.widgets.ui import Widget
 from app.world.bindings import Intent
-from app.world.commands import Move, Pan
+from app.world.commands import Move, Pan, Set
 from app.world.motor_commands import Aim
 
 Pixel = tuple[float, float]
@@ -80,9 +80,26 @@ class TargetDrag(Drag):
     offset: Metres
 
     def to(self, frame: Frame, at: Pixel) -> Intent:
+        return Aim(*self._place(frame, at))
+
+    def _place(self, frame: Frame, at: Pixel) -> Metres:
         camera = run_camera(frame.camera, frame.ui.world)
         x, y = camera.metres(*camera.area.inset(2 * CROSS * camera.unit).nearest(*at))
-        return Aim(x + self.offset[0], y + self.offset[1])
+        return x + self.offset[0], y + self.offset[1]
+
+
+@dataclass
+class WaypointDrag(TargetDrag):
+    """Of all the waypoints in one place, so that a closed figure stays closed."""
+
+    numbers: list[int]
+
+    def to(self, frame: Frame, at: Pixel) -> Intent:
+        place = [round(each, 6) for each in self._place(frame, at)]
+        points = frame.ui.world.scene.control.points
+        return Set(
+            "control.points", [place if k in self.numbers else list(each) for k, each in enumerate(points)]
+        )
 
 
 @dataclass

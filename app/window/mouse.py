@@ -1,6 +1,5 @@
 """The mouse: over widgets first, and otherwise over the stage."""
 
-from math import dist
 from time import monotonic
 
 import numpy as np
@@ -9,17 +8,17 @@ import pygame
 from app.view.frame import Frame
 from app.view.stage.grid import in_grid
 from app.view.stage.grip import grip_at
-from app.view.stage.robot_marks import CROSS, target_handle
+from app.view.stage.robot_marks import CROSS, target_handle, waypoint_handles
 from app.view.stage.run_cells import camera_under, run_camera
 from app.view.widgets.scroller import Scroller
 from app.view.widgets.ui import Widget
 from app.window.drags import (
     BodyDrag,
     Drag,
-    Metres,
     Pixel,
     StagePan,
     TargetDrag,
+    WaypointDrag,
     WidgetDrag,
     WidgetPan,
     body_drag,
@@ -114,10 +113,8 @@ class Mouse:
         if widget:
             self._drags[pygame.BUTTON_LEFT] = WidgetDrag(widget)
             session.perform(widget.press(state, *in_design_units(frame, at)))
-        elif target := self._target_under(frame):
-            self._drags[pygame.BUTTON_LEFT] = TargetDrag(
-                offset_to(target, run_camera(frame.camera, world), at)
-            )
+        elif drag := self._target_under(frame):
+            self._drags[pygame.BUTTON_LEFT] = drag
         elif grip := grip_at(frame.camera, world, *at):
             self._drags[pygame.BUTTON_LEFT] = body_drag(frame, grip, at)
             session.perform(Grab(grip.part, grip.fraction))
@@ -146,14 +143,22 @@ class Mouse:
         grip = grip_at(frame.camera, world, *self.at)
         return grip.part if grip else None
 
-    def _target_under(self, frame: Frame) -> Metres | None:
-        """The motors' target, if the pointer is on it."""
-        target = target_handle(self._session.world)
-        if not (target and self.at) or frame.animated_map or in_grid(self._session.world):
+    def _target_under(self, frame: Frame) -> TargetDrag | None:
+        """The drag that would move the motors' target or a waypoint, if the pointer is on one."""
+        world = self._session.world
+        target = target_handle(world)
+        handles = np.array([target]) if target else waypoint_handles(world)
+        if not (len(handles) and self.at) or frame.animated_map or in_grid(world):
             return None
-        camera = run_camera(frame.camera, self._session.world)
-        distance = dist(np.array(camera.pixels(*target)), self.at)
-        return target if distance < 1.8 * CROSS * frame.camera.unit else None
+        camera = run_camera(frame.camera, world)
+        distances = np.hypot(*(camera.units(*handles.T) - np.divide(self.at, camera.unit)).T)
+        if distances.min() >= (1.8 * CROSS if target else CROSS):
+            return None
+        x, y = handles[distances.argmin()].tolist()
+        offset = offset_to((x, y), camera, self.at)
+        if target:
+            return TargetDrag(offset)
+        return WaypointDrag(offset, np.flatnonzero(distances == distances.min()).tolist())
 
     def _widgets_under(self, frame: Frame) -> list[Widget]:
         return frame.ui.under(*in_design_units(frame, self.at)) if self.at else []

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array, ensemble_of
 from physics.calling import Routine
 from physics.checks import real_numbers
+from physics.control.impedance import ImpedanceLaw
 from physics.control.joint_laws import JointLaw
 from physics.control.law import Law
 from physics.control.lqr import LqrLaw
-from physics.control.paths import Circle, Quintic
+from physics.control.paths import Circle, Quintic, Waypoints
 from physics.control.settings import ControlSettings
 from physics.degrees import warn_of_degrees_in_pose
 from physics.forces.force import Demand, Force, MechanismLike
@@ -25,6 +26,7 @@ LAW_CLASSES: dict[str, type[Law]] = {
     "pd-gravity": JointLaw,
     "computed-torque": JointLaw,
     "lqr": LqrLaw,
+    "impedance": ImpedanceLaw,
 }
 
 
@@ -32,7 +34,8 @@ LAW_CLASSES: dict[str, type[Law]] = {
 class Controller(ControlSettings, Force):
     """A control law for the motors: none, torque, gravity, pd, pd-gravity or computed-torque.
 
-    `target` is a pose in the mechanism's coordinates, a Quintic or a Circle. The gains `kp` and `kd`, the
+    `target` is a pose in the mechanism's coordinates, a Quintic, a Circle or Waypoints.
+    The law impedance pulls the tip to `point`, or along such a path. The gains `kp` and `kd`, the
     constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
     model is `model_mass` times as heavy as the mechanism, and knows nothing of friction or stops.
     `passive` lists the joints that have no motor, counted from 1.
@@ -82,6 +85,8 @@ class Controller(ControlSettings, Force):
                 warn_of_degrees_in_pose("end", end, mechanism)
             case Circle(near=near) if near is not None:
                 warn_of_degrees_in_pose("near", near, mechanism)
+            case Waypoints(start=start) if start is not None:
+                warn_of_degrees_in_pose("start", start, mechanism)
             case tuple(pose):
                 warn_of_degrees_in_pose("target", pose, mechanism)
 

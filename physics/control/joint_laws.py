@@ -18,9 +18,8 @@ from physics.calling import Model, Stage, call_equation, force
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.compiled.memory import scratch, skip
 from physics.control.law import Law, drive_within_limits, law_settings, nominal_model, row_times
-from physics.control.paths import Quintic, spline_at
+from physics.control.paths import spline_at
 from physics.forces.force import Demand
-from physics.switches import ListedSwitches, Switch, Switches
 
 # Where each setting stands. The torques are followed by three matrices and the spline.
 MODEL_MASS, COMPUTED, TORQUE = range(3)
@@ -88,12 +87,6 @@ class JointLaw(Law):
             couplings = [mechanism.joints.T @ gain for gain in self._gains()]
             kp, kd = (mechanism.rate_bounds.response(each, rows, t) for each in couplings)
         return Demand(frequency=sqrt(kp), decay=kd, needs_trial_steps=self.given.law != "none")
-
-    def switches(self) -> Switches | None:
-        path = self.given.target
-        if not isinstance(path, Quintic) or not self.given.uses("path"):
-            return None
-        return ListedSwitches([Switch(path.begin), Switch(path.begin + path.duration)])
 
     def _gains(self) -> list[Array]:
         """From the errors in q and in v to each joint's feedback."""

@@ -10,11 +10,11 @@ from physics.calling import Model, Routine, Stage
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, maximum, minimum, splat
 from physics.compiled.memory import skip
-from physics.control.paths import Spline, spline_of
+from physics.control.paths import Spline, corner_times, spline_of
 from physics.control.settings import ControlSettings
 from physics.forces.force import Demand, MechanismLike
 from physics.forces.motors import drive_joints
-from physics.switches import Switches
+from physics.switches import ListedSwitches, Switch, Switches
 
 
 @inline
@@ -72,7 +72,8 @@ class Law(ABC):
     def demand(self, rows: Array, t: float) -> Demand: ...
 
     def switches(self) -> Switches | None:
-        return None
+        corners = corner_times(self.given.target) if self.given.uses("path") else []
+        return ListedSwitches([Switch(t) for t in corners]) if corners else None
 
     def cautions(self) -> list[str]:
         return []

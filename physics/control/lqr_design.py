@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array
 from physics.checks import real_numbers
-from physics.control.paths import Circle, Quintic
+from physics.control.paths import Circle, Quintic, Waypoints
 from physics.control.settings import ControlSettings
 from physics.errors import InvalidValue, NotApplicable
 from physics.linear.holding import balanced_pose
@@ -42,7 +42,7 @@ def design_lqr(given: ControlSettings, mechanism: Mechanism) -> LqrDesign:
         raise InvalidValue(
             "passive", given.passive, "every joint is passive, and LQR needs at least one motor"
         )
-    if given.target is None or isinstance(given.target, Quintic | Circle):
+    if given.target is None or isinstance(given.target, Quintic | Circle | Waypoints):
         raise InvalidValue("target", given.target, "LQR holds one pose, and cannot follow a path")
     if not given.model_mass:
         raise InvalidValue("model_mass", given.model_mass, "LQR needs a model that has some mass")

@@ -1,4 +1,4 @@
-"""What a controller follows: a pose, a move from pose to pose, or a circle traced by the tip.
+"""What a controller follows: a pose, a move from pose to pose, or a circle or lines traced by the tip.
 
 Each becomes a spline of quintics in the coordinates, so one kernel evaluates them all.
 """
@@ -16,13 +16,16 @@ from physics.checks import real_numbers, store_numbers
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers
 from physics.compiled.memory import skip
+from physics.control.lines import knots_through
 from physics.errors import InvalidValue
 from physics.geometry import Geometry
 from physics.kinematics import REACHED, Elbow, check_elbow, check_tip, poses_for
 
 # Poses round a circle: those found one from another, and those that the spline passes through.
-WAYPOINTS = 32
+WALKED = 32
 KNOTS = 256
+
+MOST_WAYPOINTS = 100
 
 # From the value, slope and curvature at 0 and at 1 to a quintic's coefficients, lowest power first.
 HERMITE = np.array([
@@ -131,7 +134,53 @@ class Circle:
         return np.array(self.centre, np.float64) + self.radius * directions
 
 
-Target: TypeAlias = ArrayLike | Quintic | Circle
+@dataclass(frozen=True)
+class Waypoints:
+    """The tip moves along straight lines through `points`, each an (x, y), and is at rest at each of them.
+
+    It reaches the k-th point at the time `begin` + k `duration`. It comes to the first from the pose `start`,
+    as in a `Quintic`; with no `start`, it waits there. `elbow` chooses its pose as in `inverse_kinematics`.
+    """
+
+    points: ArrayLike
+    duration: float = 1.0
+    begin: float = 0.0
+    elbow: Elbow = None
+    start: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        points = real_numbers("points", self.points, [(None, 2)])
+        if len(points) > MOST_WAYPOINTS:
+            raise InvalidValue("points", "...", f"has {len(points):,} points; the most is {MOST_WAYPOINTS}")
+        object.__setattr__(self, "points", tuple(map(tuple, points.tolist())))
+        store_numbers(self, [()], "duration", "begin")
+        if self.start is not None:
+            store_numbers(self, [(None,)], "start")
+        check_elbow(self.elbow)
+        if self.duration < 1e-9:
+            raise InvalidValue("duration", self.duration, "must be at least 1e-9 s")
+
+
+Target: TypeAlias = ArrayLike | Quintic | Circle | Waypoints
+
+
+def corner_times(target: Target | None) -> list[float]:
+    """When a move begins or ends."""
+    if not isinstance(target, Quintic | Waypoints):
+        return []
+    moves = 1 if isinstance(target, Quintic) else np.shape(target.points)[0]
+    return [target.begin + k * target.duration for k in range(moves + 1)]
+
+
+def moves_between(corners: Array, duration: float, begin: float) -> Spline:
+    """From rest at each row to rest at the next."""
+    coefficients = corners[:-1, :, None] * np.eye(6)[0] + np.diff(corners, axis=0)[..., None] * HERMITE[:, 3]
+    return Spline(begin, duration, coefficients)
+
+
+def circle_in_plane(circle: Circle) -> Spline:
+    """Its x and y, in place of the coordinates."""
+    return _periodic_spline(circle, circle.points(KNOTS)[:-1], np.zeros(2))
 
 
 def spline_of(target: Target, mechanism: Geometry) -> Spline:
@@ -140,9 +189,19 @@ def spline_of(target: Target, mechanism: Geometry) -> Spline:
         return _circle_spline(target, mechanism)
     if isinstance(target, Quintic):
         start, end = real_numbers("start", target.start, pose), real_numbers("end", target.end, pose)
-        coefficients = np.outer(start, np.eye(6)[0]) + np.outer(end - start, HERMITE[:, 3])
-        return Spline(target.begin, target.duration, coefficients[None])
+        return moves_between(np.array([start, end]), target.duration, target.begin)
+    if isinstance(target, Waypoints):
+        return _waypoints_spline(target, mechanism)
     return Spline(0.0, 1.0, np.outer(real_numbers("target", target, pose), np.eye(6)[0])[None])
+
+
+@lru_cache(maxsize=16)
+def _waypoints_spline(path: Waypoints, mechanism: Geometry) -> Spline:
+    check_tip(mechanism, "path", "waypoints")
+    start = None if path.start is None else real_numbers("start", path.start, [(mechanism.size,)])
+    knots = knots_through(mechanism, np.array(path.points), start, path.elbow)
+    coefficients = np.concatenate([knots[:, :-1], knots[:, 1:]], axis=-1) @ HERMITE.T
+    return Spline(path.begin, path.duration / coefficients.shape[1], np.concatenate(coefficients))
 
 
 @lru_cache(maxsize=16)
@@ -151,6 +210,11 @@ def _circle_spline(circle: Circle, mechanism: Geometry) -> Spline:
     q, lap = _poses_round(circle, mechanism)
     if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
         raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")
+    return _periodic_spline(circle, q, lap)
+
+
+def _periodic_spline(circle: Circle, q: Array, lap: Array) -> Spline:
+    """Through the values at the knots of one round."""
     # Without its winding the motion is periodic, so its Fourier series gives the derivatives.
     spectrum = np.fft.rfft(q - _winding(lap), axis=0)
     derivative = 2j * pi * np.fft.rfftfreq(KNOTS)[:, None]
@@ -176,13 +240,13 @@ def _poses_round(circle: Circle, mechanism: Geometry) -> tuple[Array, Array]:
         walk = [mechanism.hanging]
     else:
         walk = [real_numbers("near", circle.near, [(mechanism.size,)])]
-    for point in circle.points(WAYPOINTS):
+    for point in circle.points(WALKED):
         walk.append(solved(point[None], walk[-1][None])[0])
     drift = walk[-1] - walk[1]
     lap = 2 * pi * np.round(drift / (2 * pi)) * [each.is_angle for each in mechanism.coordinates]
     # A chain with joints to spare ends the round in another pose. Close the loop, and solve from there.
-    loop = walk[1:-1] - np.outer(np.arange(WAYPOINTS) / WAYPOINTS, drift)
-    guesses = np.fft.irfft(np.fft.rfft(loop, axis=0), KNOTS, axis=0) * KNOTS / WAYPOINTS + _winding(lap)
+    loop = walk[1:-1] - np.outer(np.arange(WALKED) / WALKED, drift)
+    guesses = np.fft.irfft(np.fft.rfft(loop, axis=0), KNOTS, axis=0) * KNOTS / WALKED + _winding(lap)
     return solved(circle.points(KNOTS)[:-1], guesses), lap
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.checks import real_numbers, store_numbers
-from physics.control.paths import Circle, Quintic, Target
+from physics.control.paths import Circle, Quintic, Target, Waypoints
 from physics.errors import InvalidValue
 
 _MOTORS = ("torque", "limit", "passive")
@@ -23,6 +23,7 @@ SETTINGS_USED = {
     "pd-gravity": (*_PD, "model_mass"),
     "computed-torque": (*_PD, "model_mass"),
     "lqr": (*_MOTORS, "target", "state_weights", "torque_weights", "model_mass"),
+    "impedance": (*(key for key in _MOTORS if key != "torque"), "point", "path", "kp", "kd", "model_mass"),
 }
 
 LAWS = tuple(SETTINGS_USED)
@@ -43,13 +44,18 @@ class ControlSettings:
     passive: ArrayLike = ()
     state_weights: ArrayLike = 1.0
     torque_weights: ArrayLike = 1.0
+    point: ArrayLike | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.law, str) or self.law not in LAWS:
             raise InvalidValue("law", self.law, f"must be one of {', '.join(LAWS)}")
         if self.target is None and self.law in FOLLOWING:
             raise InvalidValue("target", None, f"the law {self.law} needs a pose or a path to follow")
-        if not isinstance(self.target, Quintic | Circle | None):
+        if self.point is not None:
+            store_numbers(self, [(2,)], "point")
+        elif self.target is None and self.uses("point"):
+            raise InvalidValue("point", None, f"the law {self.law} needs a point or a path for the tip")
+        if not isinstance(self.target, Quintic | Circle | Waypoints | None):
             store_numbers(self, [(None,)], "target")
         sizes = ("kp", "kd") if self.limit is None else ("kp", "kd", "limit")
         store_numbers(self, [(), (None,)], "torque", *sizes)

@@ -14,7 +14,7 @@ def motors_tab(desk, scene, *overrides):
 
 def shown_keys(d):
     ids = [widget.id.split(":")[0] for widget in d.frame.ui.widgets]
-    return {each.split(".")[1].rstrip("12") for each in ids if each.startswith("control.")}
+    return {each.split(".")[1].rstrip("1234") for each in ids if each.startswith("control.")}
 
 
 @pytest.mark.parametrize("law", [law for law in LAWS if law != "swing-up"])
@@ -37,3 +37,25 @@ def test_a_joint_loses_its_motor_and_gets_it_back(desk):
     assert d.world.scene.control.passive == (1,)
     d.click("control.passive.1")
     assert d.world.scene.control.passive == ()
+
+
+def test_waypoints_begin_as_a_square_and_are_dragged_added_and_typed(desk):
+    d = motors_tab(desk, "reach")
+    d.click("control.path.waypoints")
+    pixels = d.frame.camera.pixels
+    d.drag(*(tuple(map(float, pixels(*each))) for each in [(0.9, -0.3), (0.7, -0.6)]))
+    points = d.world.scene.control.points
+    assert points[0] == points[-1] == pytest.approx((0.7, -0.6), abs=0.01)
+    d.click("control.points.add")
+    assert len(d.world.scene.control.points) == 6
+    d.fill("control.points", "[1, 0], [1, 50 cm]")
+    assert d.world.scene.control.points == ((1, 0), (1, 0.5))
+
+
+def test_the_point_of_impedance_is_dragged_out_of_reach(desk):
+    d = motors_tab(desk, "reach", "control.law=impedance", "control.point=[1, 0]")
+    pixels = d.frame.camera.pixels
+    d.drag(*(tuple(map(float, pixels(*each))) for each in [(1, 0), (2, 1.5)]))
+    assert d.world.scene.control.point == pytest.approx((2, 1.5), abs=0.01)
+    d.fill("control.point2", "25 cm")
+    assert d.world.scene.control.point == pytest.approx((2, 0.25), abs=0.01)

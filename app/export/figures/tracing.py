@@ -177,6 +177,8 @@ def _sample(t: float, simulation: Simulation) -> TraceSample:
     mechanism = simulation.scene.mechanism
     rows = simulation.chosen(t)
     tips = mechanism.points(rows, t, only=mechanism.parts[-1].end)[0]
+    if simulation.writing and t < simulation.writing.start:
+        tips[:] = np.nan  # the way to the first waypoint is no part of the drawing
     energies = np.append(mechanism.energies(rows[:, :1], t), rows[WORK_ROW:, 0])
     if not np.abs(energies).max() < 1e300:
         raise energy_runaway(t)

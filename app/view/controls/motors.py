@@ -27,7 +27,7 @@ WHOLE_HEIGHT = 500.0  # with less room than this, one section is shown at a time
 def motors_tab(form: Form) -> None:
     control = form.ui.world.simulation.scene.control
     law_buttons(form, control)
-    if not control.follows:
+    if not control.aims:
         _law_rows(form, control)
         form.heading("Joints")
         _motor_rows(form, control)
@@ -43,11 +43,13 @@ def motors_tab(form: Form) -> None:
 
 def _law_rows(form: Form, control: Control) -> None:
     """The law's own numbers."""
-    if control.uses("kp"):
+    if control.uses("point"):
+        _tip_gains(form, control)
+    elif control.uses("kp"):
         label = Named("Stiffness", "kp")
         _per_joint(form, "control.kp", label, control.kp, "", STIFFNESSES, "Gain on the error")
 
-    if control.uses("kd"):
+    if control.uses("kd") and not control.uses("point"):
         label = Named("Damping", "kd")
         _per_joint(form, "control.kd", label, control.kd, "", DAMPINGS, "Gain on the error's rate")
 
@@ -63,6 +65,13 @@ def _law_rows(form: Form, control: Control) -> None:
         for k, (torque, unit) in enumerate(zip(control.torque, units, strict=True), start=1):
             label = Named(f"Torque {k}", f"τ{k}")
             form.quantity(f"control.torque{k}", label, torque, unit, TORQUES, f"Constant, at joint {k}")
+
+
+def _tip_gains(form: Form, control: Control) -> None:
+    tip = "Of the spring at the tip. Type 1; 2 for x and y"
+    _one_or_several(form, "control.kp", Named("Stiffness", "kp"), control.kp, "N/m", STIFFNESSES, tip)
+    tip = "Of the damper at the tip. Type 1; 2 for x and y"
+    _one_or_several(form, "control.kd", Named("Damping", "kd"), control.kd, "N·s/m", DAMPINGS, tip)
 
 
 def _motor_rows(form: Form, control: Control) -> None:

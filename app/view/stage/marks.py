@@ -18,12 +18,14 @@ from app.world.world import World
 from physics.arrays import Array, coordinates
 
 ARC_RADIUS = 46.0
+MOTOR_RADIUS = 11.0
 LONGEST_ARROW = 190.0
 
 
 def draw_marks(canvas: Canvas, camera: Camera, world: World, labels: bool) -> None:
     theme = theme_of(world.view)
     draw_target(canvas, camera, theme, world, labels)
+    _draw_motors(canvas, camera, theme, world)
     if not (world.view.ellipse or world.view.arcs or world.view.arrows):
         return
     bodies = member_bodies(camera, world, 0)
@@ -48,6 +50,17 @@ def draw_hand(canvas: Canvas, camera: Camera, world: World, labels: bool) -> Non
     canvas.disc(target, 5, theme.accent, stroke=1.5)
     if labels and world.view.panels and world.mechanism.has_bodies:
         draw_hand_force(canvas, camera, theme, world, held, target)
+
+
+def _draw_motors(canvas: Canvas, camera: Camera, theme: Theme, world: World) -> None:
+    """A ring round each hinge that has a motor, if there are joints that have none."""
+    passive = world.simulation.scene.control.passive
+    if not (passive and world.simulation.motors and world.view.lead and world.mechanism.has_bodies):
+        return
+    bodies = member_bodies(camera, world, 0)
+    for angle in angles_of(world.mechanism, coordinates(world.lead)[:, 0], world.time, bodies):
+        if angle.coordinate + 1 not in passive:
+            canvas.disc(angle.vertex, MOTOR_RADIUS * bodies[0].size, theme.accent, stroke=3 * bodies[0].size)
 
 
 def _draw_arc(canvas: Canvas, camera: Camera, theme: Theme, world: World, angle: Angle) -> None:

@@ -1,5 +1,7 @@
 """Marks for robotics: the target, the inertia felt at the tip, and the force of the hand."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from app.run.force_balance import ForceBalance
@@ -8,14 +10,17 @@ from app.scene.control import torque_units
 from app.scene.text.writing import short
 from app.view.canvas import Canvas
 from app.view.numbers import fixed
+from app.view.stage.bodies import draw_spring
 from app.view.stage.camera import Camera
 from app.view.stage.labels import draw_label
 from app.view.theme import Colour, Theme
 from app.world.world import World
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.control.controller import Controller
+from physics.control.impedance import ImpedanceLaw
 
 CROSS = 11.0  # the radius of the target's mark
+WAYPOINT = 4.5  # and of a waypoint's
 SEMI_AXIS = 46.0  # of the ellipse, for the mass of one link
 LONGEST_SEMI_AXIS = 150.0
 
@@ -25,22 +30,36 @@ UNIT_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 97)).view(float).reshape(-1,
 def target_handle(world: World) -> tuple[float, float] | None:
     """Where the target can be taken hold of, in metres, if there is one."""
     simulation = world.simulation
-    if not (simulation.motors and simulation.scene.control.follows):
+    if not (simulation.motors and simulation.scene.control.aims) or simulation.writing:
         return None
     return simulation.motor_state.unreachable_target or handle_of(
         simulation.scene.control, world.mechanism, world.time
     )
 
 
+def waypoint_handles(world: World) -> Array:
+    """In metres: shape (points, 2). There are none unless the motors follow them."""
+    simulation = world.simulation
+    return np.reshape(
+        simulation.scene.control.points if simulation.motors and simulation.writing else (), (-1, 2)
+    )
+
+
 def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World, labels: bool) -> None:
+    control = world.simulation.scene.control
+    if not (world.simulation.motors and control.aims):
+        return
+    colour = theme.nth(3)
+    if control.uses("point"):
+        _draw_tip_spring(canvas, camera, world, colour)
+    else:
+        _draw_reference_pose(canvas, camera, world, colour)
     handle = target_handle(world)
     if not handle:
+        _draw_waypoints(canvas, camera, waypoint_handles(world), colour)
         return
-    control = world.simulation.scene.control
-    colour = theme.nth(3)
     at = camera.units(*handle)
-    _draw_reference_pose(canvas, camera, world, colour)
-    if control.path == "circle":
+    if control.path_in_force == "circle":
         _draw_dashed(canvas, at + control.radius * camera.scale / camera.unit * UNIT_CIRCLE, colour)
     if world.simulation.motor_state.unreachable_target:
         colour = theme.warning
@@ -113,6 +132,29 @@ def _draw_reference_pose(canvas: Canvas, camera: Camera, world: World, colour: C
     for part in mechanism.parts:
         canvas.line(placed[part.start], placed[part.end], 1.4, colour, 0.55)
     canvas.disc(placed[mechanism.parts[-1].end], 3, colour)
+
+
+def _draw_tip_spring(canvas: Canvas, camera: Camera, world: World, colour: Colour) -> None:
+    """From the tip to where the point is now."""
+    mechanism = world.mechanism
+    (controller,) = world.simulation.motors
+    assert isinstance(controller, Controller)
+    point = camera.units(*ImpedanceLaw(controller, mechanism).point().at(np.array([world.time]))[0, 0])
+    tip = camera.units(*mechanism.held_point(-1, 1.0, world.lead, world.time))
+    length = float(np.hypot(*point - tip))
+    if length > CROSS:
+        draw_spring(canvas, tip, point, min(6.0, length / 8), colour)
+    canvas.disc(point, 3, colour)
+
+
+def _draw_waypoints(canvas: Canvas, camera: Camera, points: Array, colour: Colour) -> None:
+    """The first is filled."""
+    placed = camera.units(*points.T)
+    for start, end in pairwise(placed):
+        canvas.line(start, end, 1.0, colour, 0.4)
+    for at in placed:
+        canvas.disc(at, WAYPOINT, colour, stroke=1.5)
+    canvas.disc(placed[0], WAYPOINT, colour)
 
 
 def _draw_dashed(canvas: Canvas, path: Array, colour: Colour) -> None:

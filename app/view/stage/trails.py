@@ -21,6 +21,8 @@ LONGEST_SEGMENT = 9.0  # design units: a trail with a longer one is subdivided
 MOST_SUBDIVISIONS = 3
 MOST_POINTS_TO_SUBDIVIDE = 3000
 
+TRACE_WIDTH = 3.2
+
 GAP = np.array([np.nan, np.nan, 0.0])
 
 # The powers of a trail's strength that its width and its opacity follow.
@@ -37,6 +39,9 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
         if member == 0 and not world.view.lead:
             continue
         cell = grid.camera_of(camera, member) if grid else camera
+        if member == 0 and world.simulation.writing:
+            _draw_trace(canvas, cell, world.timeline, tint or theme_of(world.view).accent)
+            continue
         trail = _smoothed_trail(cell, world.timeline, world.view.trail_seconds, member)
         if solidity < 1:
             _draw(canvas, trail, _colours_along(theme_of(world.view).text), 1.6, 0.3 * (1 - solidity))
@@ -47,7 +52,20 @@ def draw_trails(canvas: Canvas, camera: Camera, world: World, solidity: float) -
 
 def draw_trail_of(canvas: Canvas, camera: Camera, timeline: Timeline, view: View, tint: Colour) -> None:
     """That of another run's lead."""
+    if timeline.simulation.writing:
+        _draw_trace(canvas, camera, timeline, tint)
+        return
     _draw(canvas, _smoothed_trail(camera, timeline, view.trail_seconds, 0), _colours_along(tint), 3.5, 1.0)
+
+
+def _draw_trace(canvas: Canvas, camera: Camera, timeline: Timeline, colour: Colour) -> None:
+    """In place of a trail, along waypoints. It stays."""
+    span = timeline.simulation.writing
+    assert span
+    points = timeline.tip_trace.between(span.start, min(span.stop, timeline.time))
+    if len(points) > 1:
+        x, y = camera.units(*points.T).T
+        canvas.polyline(x, y, TRACE_WIDTH, colour)
 
 
 def _smoothed_trail(camera: Camera, timeline: Timeline, seconds: float, member: int) -> Array:

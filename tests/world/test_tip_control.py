@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from app.export.figures.traces import TIP_X
+from app.export.figures.tracing import trace
+from app.scene.document import from_document, to_document
+from app.scene.errors import SceneError
+from app.scene.storage import load_scene
+from app.world import commands as do
+from app.world.motor_commands import Aim
+from app.world.snapshot import present_scene
+from app.world.world import World
+
+CORNER = "control.points=[[1, 0], [1, 50 cm], [1.5, 0.5]]"
+
+
+def world_of(*overrides, scene="letter"):
+    return World(load_scene(scene, (CORNER, "control.duration=0.25", *overrides)))
+
+
+def tip(world):
+    return world.mechanism.points(world.lead)[-1, :, 0]
+
+
+def trace_of(world):
+    return world.timeline.tip_trace.between(world.simulation.writing.start, world.time)
+
+
+def distances_from_corner(points):
+    x, y = points.T
+    return np.minimum(np.hypot(x - 1, y - y.clip(0, 0.5)), np.hypot(x - x.clip(1, 1.5), y - 0.5))
+
+
+def test_the_trace_leaves_out_the_approach_and_outlasts_the_history():
+    world = world_of()
+    world.run(240)
+    written = trace_of(world)
+    assert written[[0, -1]] == pytest.approx(np.array([(1, 0), (1.5, 0.5)]), abs=1e-5)
+    assert distances_from_corner(written).max() < 1e-5
+    world.timeline.advance(35, every=60)
+    assert np.array_equal(trace_of(world), written)
+    world.timeline.seek(0.5)
+    assert trace_of(world)[-1] == pytest.approx([1, 0.5], abs=1e-5)
+    world.run(120)
+    assert np.array_equal(trace_of(world), written)
+
+
+def test_the_figure_leaves_out_the_approach():
+    world = world_of()
+    world.run(240)
+    (segment,) = trace(world.timeline.up_to_now).segments
+    tips = segment.values[:, TIP_X:, 0]
+    assert np.array_equal(np.isnan(tips[:, 0]), segment.t < 0.25)
+    assert np.nanmax(distances_from_corner(tips)) < 1e-5
+
+
+@pytest.mark.parametrize("law", ["computed-torque", "impedance"])
+@pytest.mark.parametrize("clock", ["control.delay=0.1", "start.t=7"])
+def test_a_scene_saved_on_the_way_goes_on_along_the_path(law, clock):
+    world = world_of(f"control.law={law}", clock)
+    world.run(100)
+    saved = World(from_document(to_document(present_scene(world))))
+    for each in (world, saved):
+        each.run(100)
+    assert tip(saved) == pytest.approx(tip(world), abs=1e-6)
+
+
+def test_a_moved_point_starts_the_path_again_and_a_bad_one_changes_nothing():
+    world = world_of()
+    world.run(240)
+    with pytest.raises(SceneError, match="line 1"):
+        world.apply(do.Set("control.points", [[1, 0], [3, 0]]))
+    assert len(trace_of(world))
+    world.apply(do.Set("control.points", [[1, 0], [1, -1]]))
+    assert not len(trace_of(world))
+    world.run(120)
+    assert tip(world) == pytest.approx([1, -1], abs=1e-5)
+
+
+def test_points_and_a_point_imply_their_path_and_law():
+    assert load_scene("classic", [CORNER]).control.moves_target
+    assert load_scene("classic", ["control.point=[1, 0]"]).control.law == "impedance"
+    kept = load_scene("letter", ["control.path=step"])
+    assert from_document(to_document(kept)).control == kept.control
+    with pytest.raises(SceneError, match="needs its points"):
+        load_scene("reach", ["control.path=waypoints"])
+
+
+@pytest.mark.parametrize("path", ["step", "quintic"])
+def test_the_point_is_aimed_and_a_chain_has_gains_for_x_and_y(path):
+    settings = ["control.law=impedance", f"control.path={path}", "control.kp=[300, 400]", "control.kd=60"]
+    world = World(load_scene("triple", [*settings, "parameters.b1=3", "parameters.b2=3", "parameters.b3=3"]))
+    world.apply(Aim(1.5, 0.5))
+    world.timeline.advance(12, every=240)
+    assert tip(world) == pytest.approx([1.5, 0.5], abs=1e-3)
+    assert world.scene.edited("control.law", "none").edited("control.law", "impedance") == world.scene
