@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Real
 from typing import Any, Literal
 
@@ -12,6 +13,8 @@ from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, 
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.control.controller import Controller
+from physics.control.sampled_function import SampledFunction
+from physics.control.settings import checked_rate
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.function import ControlFunction, FunctionForce
@@ -46,6 +49,7 @@ def simulate(
     dt: float | Literal["auto"] = "auto",
     control: Controller | ControlFunction | None = None,
     vary: Mapping[str, ArrayLike] | None = None,
+    rate: float | None = None,
 ) -> Run:
     """Follow the mechanism from the state (q, v) at the time `t0`, and return it at `times`.
 
@@ -53,6 +57,8 @@ def simulate(
     the same clock as `t0`, and must not decrease. `dt` is the step in seconds. `control` drives the joints'
     motors: a Controller, or a function (t, q, v) -> a torque for each joint. That is called for each member
     at every stage, trial stages included, so it must keep no state. What it raises is passed on.
+    With a `rate` in Hz, the control is sampled and its torque is held. A function is then called once a
+    sample, in order, and may keep state. Every member but the first calls a copy of its own.
     `vary` gives parameters a value for each member, as in {"m2": [1, 2, 3]}.
 
     Raises InvalidValue for a bad argument or a run too large for memory, and Runaway if the state stops
@@ -69,9 +75,11 @@ def simulate(
         single = False
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
-    if callable(control):
-        control = StateWatch(control, fixed_step=_step(dt) is not None)
-    stepper = _stepper(mechanism, METHODS[method], control, float(t[-1]), _step(dt))
+    driver = _sampled(control, checked_rate(rate), rows, t0) if rate is not None else control
+    if callable(driver):
+        driver = StateWatch(driver, fixed_step=_step(dt) is not None)
+    stepper = _stepper(mechanism, METHODS[method], driver, float(t[-1]), _step(dt))
+    _check_memory_fits(stepper, rows.shape[1])
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_for(mechanism, rows, t0), mechanism.energies(rows, t0).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
@@ -81,11 +89,15 @@ def simulate(
     states = np.empty((len(rows), len(t), rows.shape[1]))
     energies = np.empty((2, len(t), rows.shape[1]))
     for k, time in enumerate(t.tolist()):
+        if isinstance(driver, SampledFunction):
+            driver.drive(solver, time)
         states[:, k] = present = solver.rows_at(time)
         energies[:, k] = mechanism.energies(present, time)
         del present  # it may be a copy, whose memory the next one needs
-    if isinstance(control, StateWatch):
-        control.warn_of_state()
+    if isinstance(driver, StateWatch):
+        driver.warn_of_state()
+    if isinstance(driver, SampledFunction):
+        driver.warn_of_shared_state()
     solver.check_energy(float(t[-1]))
     if single:
         states = states[..., 0]
@@ -154,6 +166,23 @@ def _member_count(given: Any) -> int:
     return 1
 
 
+def _sampled(control: object, rate: float, rows: Array, t0: float) -> Controller | SampledFunction:
+    if callable(control):
+        return SampledFunction(control, rate, rows, t0)
+    if not isinstance(control, Controller):
+        raise InvalidValue("rate", rate, "needs a control to sample: a Controller or a function")
+    if control.rate not in (None, rate):
+        raise InvalidValue("rate", rate, f"differs from the Controller's own rate of {control.rate:g} Hz")
+    return replace(control, rate=rate)
+
+
+def _check_memory_fits(stepper: Stepper, members: int) -> None:
+    """It is held twice while a state between two steps is found."""
+    if stepper.memory:
+        needed = 2 * FLOAT_BYTES * members * stepper.memory.row_count(stepper.mechanism.size)
+        check_fits(needed, "q", f"{members:,} members", "use fewer members, or a shorter latency")
+
+
 def _stepper(
     mechanism: Mechanism, method: Method, control: object, until: float, dt: float | None
 ) -> Stepper:
@@ -164,6 +193,8 @@ def _stepper(
         for caution in control.cautions(mechanism):
             warn(caution)
         return Stepper(mechanism, method, [control])
+    if isinstance(control, SampledFunction):
+        return Stepper(mechanism, method, [control.force])
     if isinstance(control, StateWatch):
         force = FunctionForce(control, control.spare, mechanism.size, until)
         if dt is None:

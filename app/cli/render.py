@@ -210,13 +210,14 @@ def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
 
 def _check_memory(plan: "FilmPlan", is_still: bool) -> None:
     from app.film.instants import light_bytes
+    from app.run.build import memory_rows
     from app.run.footprint import Footprint
     from physics.capacity import check_fits
 
     scene = plan.take.scene
     # A film's frames fall between the solver's steps, and are found on a copy.
     footprint = Footprint(copies=1 if is_still else 2)
-    members = footprint.peak_bytes(scene.mechanism, scene.ensemble) + light_bytes(scene)
+    members = footprint.peak_bytes(scene.mechanism, scene.ensemble, memory_rows(scene)) + light_bytes(scene)
     check_fits(members, "ensemble.count", scene.ensemble.count, "use fewer members")
     width, height = plan.size
     needed = width * height * PIXEL_BYTES + members

@@ -59,6 +59,7 @@ def simulate(
     """
     from app.export.sampling import SampleTimes
     from app.export.tables import TABLES, save_table, write_csv
+    from app.run.build import memory_rows
     from app.run.footprint import Footprint
     from app.run.simulation import Simulation
     from physics.integrate.solver import sample_of
@@ -82,7 +83,9 @@ def simulate(
         dt = Simulation(scene, sample_of).dt
         if reason := out_of_reach(seconds, dt):
             raise SceneError("--until", reason, until)
-        Footprint(_copies_held(times, dt)).check(scene.mechanism, scene.ensemble)
+        Footprint(_copies_held(times, dt)).check(
+            scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene)
+        )
         samples = _samples(Simulation(scene, report=report_energy), times, reached)
         if path is None:
             write_csv(sys.stdout.buffer, samples)

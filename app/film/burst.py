@@ -56,4 +56,4 @@ def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
 
 def _dynamics(scene: Scene) -> Dynamics:
     """With the motors as they are at the start, and the step that the whole ensemble takes."""
-    return replace(SceneDynamics.of(scene).at_start, count=scene.ensemble.count)
+    return replace(SceneDynamics.of(scene).at_start.without_memory(), count=scene.ensemble.count)

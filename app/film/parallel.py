@@ -20,6 +20,7 @@ from app.film.renderer import Renderer
 from app.film.worker import DrawnFrame
 from app.interruptions import uninterrupted
 from app.jobs import POLL_SECONDS, WorkerStopped, in_thread
+from app.run.build import memory_rows
 from app.run.footprint import Footprint
 from physics.capacity import available_bytes
 from physics.compiled.threads import THREADS
@@ -157,7 +158,7 @@ class ParallelRenderer(Generic[T]):
             PROCESS_BYTES
             + BYTES_PER_PIXEL * width * height
             + BYTES_PER_RECORD * len(plan.take.records)
-            + WORKER_FOOTPRINT.peak_bytes(scene.mechanism, scene.ensemble)
+            + WORKER_FOOTPRINT.peak_bytes(scene.mechanism, scene.ensemble, memory_rows(scene))
             + light_bytes(scene)
         )
         return min(self._cores, MOST_WORKERS, int(self._memory // each))

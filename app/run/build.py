@@ -38,13 +38,19 @@ class SceneDynamics:
         return cls(at_start, with_motors, delay, scene.t)
 
     def throughout(self) -> Dynamics:
-        """Raises NotApplicable if the forces change on the way."""
+        """Raises NotApplicable if the forces change on the way, or have memory."""
         if self.at_start != self.with_motors:
             raise NotApplicable(
                 f"this instrument needs one law throughout, and control.delay starts the motors at "
                 f"{self.delay:g} s: set control.delay to 0, or control.law to none"
             )
-        return self.at_start
+        return self.at_start.without_memory()
+
+
+def memory_rows(scene: Scene) -> int:
+    """How many the controller has for each member, once its motors are on."""
+    memories = [force.memory for force in SceneDynamics.of(scene).with_motors.forces]
+    return sum(memory.row_count(scene.mechanism.size) for memory in memories if memory)
 
 
 def dynamics_of(scene: Scene) -> Dynamics:

@@ -25,8 +25,8 @@ def centre_motion(timeline: Timeline) -> CentreMotion:
 
 def _centres_after(timeline: Timeline, step: float) -> Array:
     dynamics = timeline.simulation.dynamics
-    lead = timeline.sample_rows[:, :1].copy()
+    lead = timeline.simulation.full_at(timeline.time)[:, :1].copy()
     dynamics.stepper.step(lead, step, origin=timeline.time)
-    points = dynamics.mechanism.points(lead, timeline.time + step)[..., 0]
+    points = dynamics.mechanism.points(dynamics.stepper.rows_of(lead), timeline.time + step)[..., 0]
     parts = dynamics.mechanism.parts
     return np.array([points[p.start] + p.centre * (points[p.end] - points[p.start]) for p in parts])

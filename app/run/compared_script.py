@@ -18,6 +18,7 @@ from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.errors import InvalidValue, Runaway
+from physics.forces.memory import Remembered
 
 STOPPAGES = (Runaway, SceneError, InvalidValue)  # what ends a compared run, and no other
 BLOWN_UP = 100.0  # the error in the energy, over its scale, at which a compared run is given up
@@ -31,11 +32,11 @@ def beginning(comparison: Comparison, outcome: Outcome) -> Scene:
 
 
 def opening_edit(scene: Scene, entry: Entry) -> Entry:
-    """For a run that begins at this entry: it takes over any path under way, and any torque of the keys."""
+    """For a run that begins at this entry: it takes over the state of the lead's motors and controller."""
     motor_state = entry.outcome.motor_state
     if not same_path(entry.outcome.scene.control, scene.control):
         motor_state = replace(MotorState.at_start(scene), twist=motor_state.twist)
-    return _in_place_of(entry, _set_motor_state, motor_state)
+    return _in_place_of(entry, _take_over, motor_state, entry.outcome.remembered)
 
 
 def matching_edit(comparison: Comparison, before: Outcome, entry: Entry) -> Entry | None:
@@ -61,5 +62,6 @@ def _in_place_of(entry: Entry, edit: Callable[..., None], *arguments: object) ->
     return entry._replace(edit=edit, arguments=arguments, spawned_sample=None)
 
 
-def _set_motor_state(simulation: Simulation, motor_state: MotorState) -> None:
+def _take_over(simulation: Simulation, motor_state: MotorState, remembered: Remembered | None) -> None:
     simulation.motor_state = motor_state
+    simulation.remembered = remembered

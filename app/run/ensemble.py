@@ -24,7 +24,7 @@ class EnsembleState(NamedTuple):
 
     position: Position
     time: float  # of the rows: the last point of the solver's grid
-    rows: Array
+    rows: Array  # full
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class WholeEnsemble:
         if not self._playhead:
             return None
         solver = self._playhead.simulation.solver
-        return EnsembleState(self._playhead.position, solver.time, solver.rows.copy())
+        return EnsembleState(self._playhead.position, solver.time, solver.full.copy())
 
     def adopt(self, state: EnsembleState, sample: Simulation) -> None:
         """Go on from a state of the present. One of any other moment is of no use, and is ignored."""

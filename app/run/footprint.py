@@ -16,19 +16,21 @@ class Footprint(NamedTuple):
     copies: int  # of every member's rows
     keeps_checkpoints: bool = False
 
-    def peak_bytes(self, mechanism: Mechanism, ensemble: Ensemble) -> int:
+    def peak_bytes(self, mechanism: Mechanism, ensemble: Ensemble, memory_rows: int = 0) -> int:
         row_bytes = FLOAT_BYTES * ensemble.count
-        rows = (2 * mechanism.size + 2 + _variation_rows(ensemble.applied_to(mechanism))) * row_bytes
+        row_count = 2 * mechanism.size + 2 + _variation_rows(ensemble.applied_to(mechanism)) + memory_rows
+        rows = row_count * row_bytes
         # Spawning holds a displacement for each varied row, and the members' numbers twice.
         spawning = rows + (len(ensemble.vary) or mechanism.size) * row_bytes + 2 * row_bytes
         running = self.copies * rows + row_bytes
         if self.keeps_checkpoints:
             running += min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // rows) * rows
-        return max(spawning, running)
+        # An edit makes the controller's memory anew, and then joins it to the rows.
+        return max(spawning, running) + (2 * rows if memory_rows else 0)
 
-    def check(self, mechanism: Mechanism, ensemble: Ensemble, freed: int = 0) -> None:
+    def check(self, mechanism: Mechanism, ensemble: Ensemble, freed: int = 0, memory_rows: int = 0) -> None:
         """Raises InvalidValue if it cannot fit, once `freed` bytes are given back."""
-        needed = self.peak_bytes(mechanism, ensemble)
+        needed = self.peak_bytes(mechanism, ensemble, memory_rows)
         check_fits(needed, "ensemble.count", ensemble.count, "use fewer members", freed)
 
 

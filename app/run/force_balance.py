@@ -29,13 +29,14 @@ class ForceBalance:
 
 @lru_cache(maxsize=1)  # the panels and marks of one frame share it
 def _balance(simulation: Simulation, t: float) -> ForceBalance:
-    lead = simulation.rows_at(t)[:, :1]
     dynamics = simulation.dynamics
+    full = simulation.full_at(t)[:, :1]
+    lead = dynamics.stepper.rows_of(full)
     mechanism = dynamics.mechanism
     lead_terms = terms(mechanism, coordinates(lead)[:, 0], rates(lead)[:, 0], t)
 
     def total(forces: Iterable[Force]) -> Array:
-        return sum((mechanism.generalised(force, lead, t)[:, 0] for force in forces), 0 * lead_terms.h)
+        return sum((dynamics.stepper.exerted(force, full, t)[:, 0] for force in forces), 0 * lead_terms.h)
 
     hand = total(force for force in dynamics.forces if isinstance(force, Hand))
     motors = total(force for force in dynamics.forces if not isinstance(force, Hand))

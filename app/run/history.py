@@ -42,7 +42,7 @@ class HistoryRecord(NamedTuple):
         tips = _one_block(mechanism.points(present, t, only=mechanism.parts[-1].end)[0])
         rows = _one_block(without_variants(present))
         energies = LeadEnergies.of(mechanism, rows, t)
-        return cls(t, jump, energies, simulation.motor_readings(rows, t), tips, rows)
+        return cls(t, jump, energies, simulation.motor_readings(t), tips, rows)
 
 
 class History:

@@ -7,6 +7,7 @@ from app.run.simulation import Simulation
 from app.scene.compare import Comparison
 from app.scene.scene import Scene
 from app.scene.start import TimedState
+from physics.forces.memory import Remembered
 
 
 class Outcome(NamedTuple):
@@ -15,6 +16,7 @@ class Outcome(NamedTuple):
     motor_state: MotorState
     held: bool  # by the hand
     restarts: dict[Comparison, int]  # how many edits there had been when each compared run last began
+    remembered: Remembered | None = None  # by the lead's controller, if a compared run begins here
 
     @classmethod
     def at_start(cls, scene: Scene) -> Self:
@@ -26,4 +28,7 @@ class Outcome(NamedTuple):
         kept = {} if restarts_all else self.restarts
         restarts = {each: kept.get(each, number) for each in edited.scene.compare}
         lead = TimedState.of(edited.rows_at(t), t)
-        return Outcome(edited.scene, lead, edited.motor_state, edited.hand is not None, restarts)
+        remembered = edited.remembered if number in restarts.values() else None
+        held = edited.hand is not None
+        remembered = remembered and remembered.of_lead()
+        return Outcome(edited.scene, lead, edited.motor_state, held, restarts, remembered)

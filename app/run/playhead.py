@@ -38,7 +38,7 @@ class Playhead:
 
     @property
     def nbytes(self) -> int:
-        return self.simulation.solver.rows.nbytes
+        return self.simulation.solver.full.nbytes
 
     def copy(self) -> "Playhead":
         return Playhead(self.simulation.copy(), self.position)

@@ -1,6 +1,5 @@
 """What is measured on the lead at each instant: its energies, and how its motors are doing."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from physics.arrays import Array
 from physics.control.controller import Controller
 from physics.forces.force import Force
+from physics.integrate.solver import Solver
+from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
 
 
@@ -27,21 +28,25 @@ class MotorReadings(NamedTuple):
     torque: Array  # NaN with no motors
 
 
-def motor_reader(mechanism: Mechanism, motors: tuple[Force, ...]) -> Callable[[Array, float], MotorReadings]:
-    """A quick function of the rows and the time."""
-    following = [each for each in motors if isinstance(each, Controller) and each.uses("target")]
-    # A controller with a gain of 1 and nothing else gives the error as its torque.
-    unit_gains = tuple(Controller("pd", each.target, 1.0, 0.0) for each in following)
-    error = _joint_torque(mechanism, unit_gains)
-    torque = _joint_torque(mechanism, motors)
-    return lambda rows, t: MotorReadings(error(rows, t), torque(rows, t))
+class MotorReader:
+    """For the motors of a control law, which are at most one of the forces that the stepper applies."""
 
+    def __init__(self, stepper: Stepper, motors: tuple[Force, ...]) -> None:
+        mechanism = stepper.mechanism
+        self._missing = np.full(mechanism.size, np.nan)
+        self._stepper = stepper
+        self._force = stepper.applied[0] if motors else None
+        self._to_joints = np.linalg.inv(mechanism.joints.T).astype(float) if motors else self._missing
+        self._error = None
+        if isinstance(self._force, Controller) and self._force.uses("target"):
+            # A controller with a gain of 1 and nothing else gives the error as its torque.
+            self._error = mechanism.exertion(Controller("pd", self._force.target, 1.0, 0.0))
 
-def _joint_torque(mechanism: Mechanism, forces: tuple[Force, ...]) -> Callable[[Array, float], Array]:
-    """Of the first force on the lead. A control law has at most one."""
-    if not forces:
-        missing = np.full(mechanism.size, np.nan)
-        return lambda rows, t: missing
-    generalised = mechanism.exertion(forces[0])
-    to_joints: Array = np.linalg.inv(mechanism.joints.T).astype(float)
-    return lambda rows, t: to_joints @ generalised(rows[:, :1], t)[:, 0]
+    def read(self, solver: Solver, t: float) -> MotorReadings:
+        if self._force is None:
+            return MotorReadings(self._missing, self._missing)
+        lead = solver.full_at(t)[:, :1]
+        torque = self._to_joints @ self._stepper.exerted(self._force, lead, t)[:, 0]
+        if self._error is None:
+            return MotorReadings(self._missing, torque)
+        return MotorReadings(self._to_joints @ self._error(self._stepper.rows_of(lead), t)[:, 0], torque)

@@ -27,12 +27,14 @@ class Segment:
     origin: Playhead  # of the whole run
 
     def at_start(self) -> SegmentStart:
+        """Raises NotApplicable if a force has memory."""
         playhead = self.checkpoint.copy()
         playhead.go(self.script, Position(len(self.script), self.start))
         simulation = playhead.simulation
+        dynamics = simulation.dynamics.without_memory()
         sample = simulation.rows_at(self.start)[:, simulation.solver.sample_columns]
         delay = simulation.scene.control.delay
-        return SegmentStart(simulation.dynamics, sample, delay if delay > self.start else inf)
+        return SegmentStart(dynamics, sample, delay if delay > self.start else inf)
 
     @cached_property
     def edits_at_spawn(self) -> int:

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from app.run.build import build_dynamics
 from app.run.motors import JointTwist, MotorState, Point, Span, aimed, handle_of, same_path
 from app.run.posing import posed, posed_rates
-from app.run.readings import LeadEnergies, motor_reader
+from app.run.readings import LeadEnergies, MotorReader, MotorReadings
 from app.run.resumable import WORK_PER_PIECE
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates, with_variants, without_variants
 from physics.forces.hand import Hand
+from physics.forces.memory import Remembered
 from physics.integrate.energy_watch import Report, StepFault
 from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import Mechanism
@@ -33,6 +34,8 @@ Arguments = TypeVarTuple("Arguments")
 class Simulation:
     """It holds the sample and whichever members `choose` picks. The choice never changes a path."""
 
+    solver: Solver
+
     def __init__(self, scene: Scene, choose: Choice = np.arange, report: Report | None = None) -> None:
         self.scene = scene
         self.hand: Hand | None = None
@@ -42,6 +45,7 @@ class Simulation:
         self._choose = choose
         self._report = report
         self._rows = ensemble_of(scene.q, scene.v)
+        self.remembered: Remembered | None = None  # by the controller, for the members of `_rows`
         self._now = scene.t  # when the solver's grid last started
         self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, scene.t)
         # The initial kinetic energy plus the most that the work has been at any edit.
@@ -70,7 +74,7 @@ class Simulation:
         if self._now < delay <= t:
             if not self._step_solver(delay, work):
                 return False
-            self._rows = self.solver.rows_at(delay)
+            self._take(self.solver.full_at(delay))
             self._now = delay
             self._restart_path()
             watch = self.solver.watch
@@ -91,9 +95,26 @@ class Simulation:
         return self.solver.step_towards(t) if work is None else self.solver.step_towards(t, work)
 
     def rows_at(self, t: float) -> Array:
+        full = self.full_at(t)  # which may bring another solver
+        return self.solver.stepper.rows_of(full)
+
+    def full_at(self, t: float) -> Array:
+        """With the controller's memory."""
+        self._advance(t)
+        return self.solver.full_at(t)
+
+    def torques_at(self, t: float) -> Array:
+        """What the joints' motors apply at t, or hold from t on, for the members of `rows_at`."""
+        self._advance(t)
+        return self.solver.torques_at(t)
+
+    def motor_readings(self, t: float) -> MotorReadings:
+        self._advance(t)
+        return self._motor_reader.read(self.solver, t)
+
+    def _advance(self, t: float) -> None:
         while not self.step_towards(t):
             pass
-        return self.solver.rows_at(t)
 
     @property
     def members(self) -> Members:
@@ -107,7 +128,7 @@ class Simulation:
     def copy(self) -> Self:
         other = copy(self)
         other.solver = self.solver.copy()
-        other._rows = other.solver.rows
+        other._take(other.solver.full)
         return other
 
     def with_members(self, choose: Choice = np.arange) -> Self:
@@ -123,23 +144,25 @@ class Simulation:
         fewer = copy(self)
         fewer._choose = choose
         fewer._held = np.union1d(choose(self._spawned), self._sample)
-        fewer._rows = self.solver.rows.take(self._columns(self._with_twins(fewer._held)), axis=1)
-        fewer.solver = self.solver.with_rows(fewer._rows, fewer._columns(self.sample_members))
+        full = self.solver.full.take(self._columns(self._with_twins(fewer._held)), axis=1)
+        fewer.solver = self.solver.with_rows(full, fewer._columns(self.sample_members))
+        fewer._take(full)
         return fewer
 
-    def with_rows(self, rows: Array) -> Self:
-        """The whole ensemble, given every member's rows at the solver's time."""
+    def with_rows(self, full: Array) -> Self:
+        """The whole ensemble, given every member's full rows at the solver's time."""
         whole = copy(self)
         whole._choose = np.arange
         whole._held = np.arange(self._spawned)
-        whole._rows = rows
-        whole.solver = self.solver.with_rows(rows, self.sample_members)
+        whole.solver = self.solver.with_rows(full, self.sample_members)
+        whole._take(full)
         return whole
 
     def edit(self, t: float, edit: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         """Make one of the edits below at exactly t. The solver's grid starts again from there."""
-        self._rows = self.rows_at(t)
-        self.solver.watch.check_features(self.solver.stepper, self._rows, t, self.solver.latest_dt or 0.0)
+        full = self.full_at(t)
+        self._take(full)
+        self.solver.watch.check_features(self.solver.stepper, full, t, self.solver.latest_dt or 0.0)
         self._now = t
         self.just_spawned = False
         watch = self.solver.watch
@@ -185,6 +208,7 @@ class Simulation:
         coordinates(self._rows)[:, 0] = q
         rates(self._rows)[:, 0] = v
         self._count_as_work(before)
+        self.remembered = None
         self._spawn_copies()
         self._restart_path()
 
@@ -268,6 +292,11 @@ class Simulation:
     def _lead_state(self) -> TimedState:
         return TimedState.of(self._rows, self._now)
 
+    def _take(self, full: Array) -> None:
+        """Have edits act on these full rows of the solver's."""
+        self._rows = self.solver.stepper.rows_of(full)
+        self.remembered = self.solver.stepper.remembered(full)
+
     def _restart_path(self) -> None:
         state = self._lead_state
         self.motor_state = replace(self.motor_state, departure=state, engaged=state)
@@ -290,6 +319,7 @@ class Simulation:
     def _spawn_copies(self) -> None:
         """Replace the copies with fresh ones around the lead, which stays as it is."""
         self._rows = without_variants(self._rows[:, :1]).copy()
+        self.remembered = self.remembered and self.remembered.of_lead()
         self.just_spawned = True
         is_held = np.zeros(self._spawned, bool)
         is_held[self._choose(self._spawned)] = True
@@ -317,12 +347,17 @@ class Simulation:
         self.sample_members = self._with_twins(self._sample)
         self.motors = self.motor_state.motors(scene.control, self._now)
         if self._now < scene.control.delay:
-            for force in build_dynamics(scene, self.motor_state, scene.control.delay).forces:
-                force.kernel.prepare()  # now, rather than in the middle of a frame
-        self.motor_readings = motor_reader(scene.mechanism, self.motors)
+            # Its kernels are prepared now, rather than in the middle of a frame.
+            later = build_dynamics(scene, self.motor_state, scene.control.delay)
+            MotorReader(later.stepper, later.forces)
         dynamics = build_dynamics(scene, self.motor_state, self._now, self.hand, self.count)
         columns = self._columns(self.sample_members)
         self.dynamics = dynamics
+        stepper = dynamics.stepper
+        self._motor_reader = MotorReader(stepper, self.motors)
+        members = self._with_twins(self._held) if stepper.memory else None
+        full = stepper.with_memory(self._rows, self._now, members, self.remembered)
         self.solver = Solver(
-            dynamics.stepper, self._rows, dynamics.dt, self._now, columns, dynamics.count, self._report
+            stepper, full, dynamics.dt, self._now, columns, dynamics.count, self._report, already_full=True
         )
+        self._take(self.solver.full)

@@ -13,7 +13,7 @@ from app.scene.readers import Reader, bounded, common_unit, entries, one_of, qua
 from app.scene.table import Document, Table, changed_settings, numbered
 from physics.control.controller import Controller
 from physics.control.paths import MOST_WAYPOINTS, Circle, Quintic, Target, Waypoints
-from physics.control.settings import FOLLOWING, LAWS, SETTINGS_USED
+from physics.control.settings import FOLLOWING, LAWS, LEAST_RATE, MOST_RATE, MOST_SEED, SETTINGS_USED
 from physics.errors import InvalidValue
 from physics.forces.force import Force
 from physics.forces.motors import Motors
@@ -53,6 +53,11 @@ class Control:
     torque_weights: PerJoint = 1.0  # of the driven joints
     point: tuple[float, ...] = ()  # that impedance pulls the tip to; the target's tip, unless it is given
     points: tuple[tuple[float, ...], ...] = ()  # the waypoints
+    ki: PerJoint = 150.0
+    rate: float | None = None  # samples in a second; None is continuous
+    latency: float = 0.0
+    noise: float | tuple[float, ...] = 0.0  # for all of q and v, or for each
+    seed: int = 0  # of the noise
 
     def uses(self, key: str) -> bool:
         return key in SETTINGS_USED[self.law]
@@ -78,7 +83,8 @@ class Control:
         """What the law applies, for a path that sets out from this pose at this time."""
         if self.law == "none":
             return ()
-        if self.law == "torque" and self.limit is None and not self.passive:
+        is_sampled = self.rate or self.latency or self.noise
+        if self.law == "torque" and self.limit is None and not self.passive and not is_sampled:
             return (Motors(self.torque),)
         target: Target = self.target
         if self.moves_target and self.path == "quintic":
@@ -99,6 +105,11 @@ class Control:
             state_weights=self.state_weights,
             torque_weights=self.torque_weights,
             point=self.point or None,
+            ki=self.ki,
+            rate=self.rate,
+            latency=self.latency,
+            noise=self.noise,
+            seed=self.seed,
         )
         return (controller,)
 
@@ -137,6 +148,11 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         torque_weights=table.read("torque_weights", _weights(None), Control.torque_weights),
         point=table.read("point", several(bounded("m"), 2), Control.point),
         points=table.read("points", _points, Control.points),
+        ki=table.read("ki", _per_joint([""] * size), Control.ki),
+        rate=table.read("rate", quantity("Hz", LEAST_RATE, MOST_RATE), Control.rate),
+        latency=table.read("latency", quantity("s", 0, LONGEST_DURATION), Control.latency),
+        noise=table.read("noise", _noise(mechanism), Control.noise),
+        seed=table.read("seed", whole(0, MOST_SEED), Control.seed),
     )
     if control.follows and control.passive and not any(key.startswith("target") for key in table.given):
         control = replace(control, target=_balanced_start(mechanism, start, control.passive))
@@ -231,10 +247,20 @@ def _gain(law: str, size: int) -> Reader[PerJoint]:
     return either if law == "none" else at_joints
 
 
+def _noise(mechanism: Mechanism) -> Reader[PerJoint]:
+    """One number is in the coordinates' unit, and in that unit per second for their rates."""
+    units: list[str] = [each.unit for each in mechanism.coordinates]
+    each_own = _per_joint([*units, *(f"{unit}/s" for unit in units)])
+    return lambda given: each_own(given) if _is_list(given) else _per_joint(units)(given)
+
+
+def _is_list(given: object) -> bool:
+    return isinstance(given, list | tuple) or (isinstance(given, str) and ("[" in given or ";" in given))
+
+
 def _per_joint(units: list[str]) -> Reader[PerJoint]:
     def read(given: object) -> PerJoint:
-        is_list_text = isinstance(given, str) and ("[" in given or ";" in given)
-        if is_list_text or isinstance(given, list | tuple):
+        if _is_list(given):
             listed = zip(units, entries(given, len(units)), strict=True)
             return tuple(quantity(unit, 0, LARGEST)(each) for unit, each in listed)
         return quantity(common_unit(units), 0, LARGEST)(given)

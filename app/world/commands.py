@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from app.run.build import memory_rows
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.compared_scenes import check_compared
@@ -118,7 +119,7 @@ class Open(Command):
     scene: Scene
 
     def apply(self, world: World) -> None:
-        world.check_room(self.scene.mechanism, self.scene.ensemble)
+        world.check_room(self.scene, self.scene.ensemble)
         world.open(self.scene)
         world.stop_at = None
 
@@ -197,7 +198,7 @@ class Spawn(Command):
         if ensemble.count == 1:
             ensemble = replace(world.scene.ensemble, count=FIRST_COUNT)
         world.scene.check_ensemble(ensemble)
-        world.check_room(world.mechanism, ensemble)
+        world.check_room(world.scene, ensemble)
         world.timeline.edit(Simulation.spawn, ensemble)
         world.next_ensemble = ensemble
         return _describe(world, ensemble)
@@ -225,6 +226,8 @@ class Set(Command):
         scene = world.scene.edited(self.key, self.value, warnings.append)
         if section != "view":
             check_compared(scene)
+        if section == "control" and memory_rows(scene) > memory_rows(world.scene):
+            world.check_room(scene, scene.ensemble)
         moved = scene.q != world.scene.q
         if moved and (energy := energy_in_wall(scene.mechanism, np.array(scene.q), scene.t)):
             reason = f"lies inside a wall of the potential, so the run starts with {energy:.3g} J there"
@@ -245,7 +248,7 @@ class Set(Command):
         ensemble = replace(scene, ensemble=world.next_ensemble).edited(self.key, self.value).ensemble
         message = _describe(world, ensemble)
         if scene.ensemble.count > 1 or world.next_ensemble.count == 1:
-            world.check_room(world.mechanism, ensemble)
+            world.check_room(world.scene, ensemble)
             world.timeline.edit(Simulation.spawn, ensemble)
         else:
             message += ". Press E to make them"

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from app.files import versions_of
+from app.run.build import memory_rows
 from app.run.footprint import IN_WINDOW
 from app.scene.caption import Caption, caption_of
 from app.scene.errors import SceneError, ignore
@@ -45,7 +46,7 @@ class Slide:
         """Find its fault, if it has one and no compiler is needed for that."""
         with suppress(SceneError, NotCompiled), never_compiling(), self._noting_fault():
             scene = scene_of(self.load(warn))
-            IN_WINDOW.check(scene.mechanism, scene.ensemble)
+            IN_WINDOW.check(scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene))
 
     @contextmanager
     def _noting_fault(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from app.run.build import memory_rows
 from app.run.compared_runs import ComparedRuns
 from app.run.footprint import IN_WINDOW, Footprint
 from app.run.motors import NO_TWIST, Point
@@ -41,7 +42,7 @@ class World:
     """There are two clocks: `tick` always counts up and stamps commands; `time` is simulated, and state."""
 
     def __init__(self, scene: Scene, paused: bool = False, footprint: Footprint = IN_WINDOW) -> None:
-        footprint.check(scene.mechanism, scene.ensemble)
+        footprint.check(scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene))
         self._footprint = footprint
         self.tick = 0
         self.paused = paused
@@ -62,10 +63,11 @@ class World:
         if scene.ensemble.count == 1:
             self.next_ensemble = replace(scene.ensemble, count=FIRST_COUNT)
 
-    def check_room(self, mechanism: Mechanism, ensemble: Ensemble) -> None:
+    def check_room(self, scene: Scene, ensemble: Ensemble) -> None:
         """Raises InvalidValue unless this ensemble fits in memory, in place of the present one."""
-        freed = self._footprint.peak_bytes(self.mechanism, self.simulation.scene.ensemble)
-        self._footprint.check(mechanism, ensemble, freed)
+        present = self.simulation.scene
+        freed = self._footprint.peak_bytes(present.mechanism, present.ensemble, memory_rows(present))
+        self._footprint.check(scene.mechanism, ensemble, freed, memory_rows(scene))
 
     def let_go(self) -> None:
         """Forget what the performer's hand and keys are holding."""

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from math import pi
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from physics.arrays import HEAT_ROW, WORK_ROW, Array, ensemble_of
+from physics.errors import NotApplicable
 from physics.forces.force import Force
 from physics.integrate.energy_watch import Report
 from physics.integrate.methods import METHODS, RK4
 from physics.integrate.solver import Solver
-from physics.integrate.stepper import Stepper
+from physics.integrate.stepper import FORGETS, Stepper
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import PROBE_TIMES, usual_margin
 
@@ -49,6 +50,12 @@ class Dynamics:
     def solver(self, rows: Array, start: float = 0.0) -> Solver:
         """On a copy of the rows."""
         return Solver(self.stepper, rows.copy(), self.dt, start, count=self.count, report=self.report)
+
+    def without_memory(self) -> Self:
+        """Raises NotApplicable if a force has memory, since instruments take q and v for the whole state."""
+        if any(force.memory for force in self.forces):
+            raise NotApplicable(FORGETS)
+        return self
 
     def time_scale(self, rows: Array, t: float = 0.0) -> float:
         """The seconds in which these members can turn a radian, at their very fastest."""

@@ -171,7 +171,7 @@ def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller |
     automatic = isinstance(dt, str) and dt == "auto"
     return Dynamics(
         mechanism, forces, method, None if automatic else _positive("dt", dt), report=warn_of_energy
-    )
+    ).without_memory()
 
 
 def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array:

@@ -13,9 +13,11 @@ from physics.control.joint_laws import JointLaw
 from physics.control.law import Law
 from physics.control.lqr import LqrLaw
 from physics.control.paths import Circle, Quintic, Waypoints
+from physics.control.pid import PidLaw
 from physics.control.settings import ControlSettings
 from physics.degrees import warn_of_degrees_in_pose
 from physics.forces.force import Demand, Force, MechanismLike
+from physics.forces.memory import Memory
 from physics.switches import Switches
 
 LAW_CLASSES: dict[str, type[Law]] = {
@@ -23,6 +25,7 @@ LAW_CLASSES: dict[str, type[Law]] = {
     "torque": JointLaw,
     "gravity": JointLaw,
     "pd": JointLaw,
+    "pid": PidLaw,
     "pd-gravity": JointLaw,
     "computed-torque": JointLaw,
     "lqr": LqrLaw,
@@ -32,18 +35,26 @@ LAW_CLASSES: dict[str, type[Law]] = {
 
 @dataclass(frozen=True)
 class Controller(ControlSettings, Force):
-    """A control law for the motors: none, torque, gravity, pd, pd-gravity or computed-torque.
+    """A control law for the motors: none, torque, gravity, pd, pid, pd-gravity or computed-torque.
 
     `target` is a pose in the mechanism's coordinates, a Quintic, a Circle or Waypoints.
-    The law impedance pulls the tip to `point`, or along such a path. The gains `kp` and `kd`, the
+    The law impedance pulls the tip to `point`, or along such a path. The gains `kp`, `ki` and `kd`, the
     constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
     model is `model_mass` times as heavy as the mechanism, and knows nothing of friction or stops.
     `passive` lists the joints that have no motor, counted from 1.
+
+    With a `rate` in Hz, it reads the state at 0, 1/rate ... and holds its torque, which reaches the motors
+    `latency` seconds later. `noise` is the standard deviation of each reading, and `seed` picks it.
     """
 
     @property
     def kernel(self) -> Routine:
         return LAW_CLASSES[self.law].kernel
+
+    @property
+    def memory(self) -> Memory | None:
+        integrates, sampling = LAW_CLASSES[self.law].integrates, self.sampling
+        return Memory(integrates, sampling) if integrates or sampling else None
 
     def reference(self, mechanism: MechanismLike, times: ArrayLike) -> Array:
         """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""
@@ -71,7 +82,10 @@ class Controller(ControlSettings, Force):
         return np.asarray(curve.real @ np.linalg.inv(mechanism.joints).T)
 
     def torques(self, mechanism: MechanismLike, q: ArrayLike, v: ArrayLike, t: float = 0.0) -> Array:
-        """What each joint's motor gives at one state, or at states of shape (members, coordinates)."""
+        """What each joint's motor gives at one state, or at states of shape (members, coordinates).
+
+        It is the law's answer to that very state, with an integral of 0.
+        """
         self.warn_of_degrees(mechanism)
         warn_of_degrees_in_pose("q", q, mechanism)
         generalised = mechanism.generalised(self, ensemble_of(q, v), t)
@@ -98,10 +112,13 @@ class Controller(ControlSettings, Force):
         return LAW_CLASSES[self.law](self, mechanism)
 
     def settings(self, mechanism: MechanismLike) -> Array:
+        self.check_noise(mechanism.size)
         return self.law_for(mechanism).settings()
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
+        if self.sampling:  # a torque that is held has no stiffness
+            return Demand(needs_trial_steps=True)
         return self.law_for(mechanism).demand(rows, t)
 
     def switches(self, mechanism: MechanismLike) -> Switches | None:
-        return self.law_for(mechanism).switches()
+        return None if self.sampling else self.law_for(mechanism).switches()

@@ -54,6 +54,7 @@ class Law(ABC):
     """A controller's settings, applied to one mechanism. `Force` explains the methods."""
 
     kernel: ClassVar[Routine]
+    integrates: ClassVar[bool] = False  # whether its kernel keeps an integral for each joint
 
     def __init__(self, given: ControlSettings, mechanism: MechanismLike) -> None:
         self.given = given

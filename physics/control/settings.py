@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,14 @@ from physics.arrays import Array
 from physics.checks import real_numbers, store_numbers
 from physics.control.paths import Circle, Quintic, Target, Waypoints
 from physics.errors import InvalidValue
+from physics.forces.memory import Sampling
 
-_MOTORS = ("torque", "limit", "passive")
+MOST_RATE = 10_000.0  # samples in a second
+LEAST_RATE = 1e-3
+MOST_LATE_SAMPLES = 1000  # whose torques are on their way, since each member keeps them all
+MOST_SEED = 2**32 - 1
+
+_MOTORS = ("torque", "limit", "passive", "rate", "latency", "noise", "seed")
 _PD = (*_MOTORS, "target", "path", "kp", "kd")
 
 # The settings that each law uses. One with "path" can follow a target that moves.
@@ -20,6 +27,7 @@ SETTINGS_USED = {
     "torque": _MOTORS,
     "gravity": (*_MOTORS, "model_mass"),
     "pd": _PD,
+    "pid": (*_PD, "ki"),
     "pd-gravity": (*_PD, "model_mass"),
     "computed-torque": (*_PD, "model_mass"),
     "lqr": (*_MOTORS, "target", "state_weights", "torque_weights", "model_mass"),
@@ -45,6 +53,11 @@ class ControlSettings:
     state_weights: ArrayLike = 1.0
     torque_weights: ArrayLike = 1.0
     point: ArrayLike | None = None
+    ki: ArrayLike = 150.0
+    rate: float | None = None
+    latency: float = 0.0
+    noise: ArrayLike = 0.0
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.law, str) or self.law not in LAWS:
@@ -57,10 +70,10 @@ class ControlSettings:
             raise InvalidValue("point", None, f"the law {self.law} needs a point or a path for the tip")
         if not isinstance(self.target, Quintic | Circle | Waypoints | None):
             store_numbers(self, [(None,)], "target")
-        sizes = ("kp", "kd") if self.limit is None else ("kp", "kd", "limit")
+        sizes = ("kp", "ki", "kd", "noise", *(() if self.limit is None else ("limit",)))
         store_numbers(self, [(), (None,)], "torque", *sizes)
-        store_numbers(self, [()], "model_mass")
-        for key in (*sizes, "model_mass"):
+        store_numbers(self, [()], "model_mass", "latency")
+        for key in (*sizes, "model_mass", "latency"):
             if np.min(getattr(self, key)) < 0:
                 raise InvalidValue(key, getattr(self, key), "cannot be negative")
         store_numbers(self, [(), (None,)], "state_weights", "torque_weights")
@@ -69,6 +82,35 @@ class ControlSettings:
         if np.min(self.torque_weights) <= 0:
             raise InvalidValue("torque_weights", self.torque_weights, "must be above 0")
         object.__setattr__(self, "passive", _joint_numbers(self.passive))
+        self._check_sampling()
+
+    def _check_sampling(self) -> None:
+        seed = float(real_numbers("seed", self.seed, [()]))
+        if not (seed.is_integer() and 0 <= seed <= MOST_SEED):
+            raise InvalidValue("seed", self.seed, f"must be a whole number from 0 to {MOST_SEED:,}")
+        if self.rate is None:
+            for key in ("latency", "noise"):
+                if np.any(getattr(self, key)):
+                    reason = "needs a sampled controller: give the control a rate, or set this to 0"
+                    raise InvalidValue(key, getattr(self, key), reason)
+            return
+        rate = checked_rate(self.rate)
+        object.__setattr__(self, "rate", rate)
+        if self.latency > MOST_LATE_SAMPLES / rate:
+            longest = MOST_LATE_SAMPLES / rate
+            reason = f"must be at most {MOST_LATE_SAMPLES:,} samples, which is {longest:g} s at {rate:g} Hz"
+            raise InvalidValue("latency", self.latency, reason)
+
+    @property
+    def sampling(self) -> Sampling | None:
+        if self.rate is None or not self.uses("rate"):
+            return None
+        return Sampling(self.rate, self.latency, cast(float | tuple[float, ...], self.noise), int(self.seed))
+
+    def check_noise(self, size: int) -> None:
+        if isinstance(self.noise, tuple) and len(self.noise) != 2 * size:
+            reason = f"must be one number, or {2 * size} of them: one for each q, then one for each v"
+            raise InvalidValue("noise", list(self.noise), reason)
 
     def uses(self, key: str) -> bool:
         return key in SETTINGS_USED[self.law]
@@ -104,6 +146,13 @@ class ControlSettings:
         limits = np.zeros(size)
         limits[driven] = self.per_joint("limit", size)[driven]
         return limits
+
+
+def checked_rate(given: float) -> float:
+    rate = float(real_numbers("rate", given, [()]))
+    if not LEAST_RATE <= rate <= MOST_RATE:
+        raise InvalidValue("rate", given, f"must be from {LEAST_RATE:g} to {MOST_RATE:,g} Hz")
+    return rate
 
 
 def _joint_numbers(given: ArrayLike) -> tuple[int, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from physics.arrays import Array, PerMember
 from physics.calling import Routine
+from physics.forces.memory import Memory
 from physics.geometry import Geometry
 from physics.switches import Switches
 
@@ -56,6 +57,11 @@ class Force(ABC):
     @property
     @abstractmethod
     def kernel(self) -> Routine: ...
+
+    @property
+    def memory(self) -> Memory | None:
+        """What it remembers for each member. Only one of the forces on a mechanism may have any."""
+        return None
 
     @abstractmethod
     def settings(self, mechanism: MechanismLike) -> Array:

@@ -112,7 +112,7 @@ class FunctionForce(Force):
         times = np.linspace(start, end, 1 + ceil((end - start) / CALL_SPACING))
 
         def torque(t: float) -> Array:
-            return _checked(self._spare(t, q.copy(), v.copy()), len(q), t)
+            return checked_torques(self._spare(t, q.copy(), v.copy()), len(q), t)
 
         with suppress(Exception):  # the run reports a failure itself, if it ever meets it
             self._jumps += jumps_between(times, torque)
@@ -126,7 +126,7 @@ class FunctionForce(Force):
                 yield
                 # Trial steps go past the run's end, where a table of torques may have run out.
                 t = min(float(self._buffer[0]), until)
-                torque[:] = _checked(function(t, q.copy(), v.copy()), size, t)
+                torque[:] = checked_torques(function(t, q.copy(), v.copy()), size, t)
                 if self._log is not None:
                     self._log.append(torque.tolist())
         except GeneratorExit:
@@ -138,7 +138,7 @@ class FunctionForce(Force):
             yield
 
 
-def _checked(answer: ArrayLike, size: int, t: float) -> Array:
+def checked_torques(answer: ArrayLike, size: int, t: float) -> Array:
     with suppress(TypeError, ValueError):  # the usual answer, without the cost of the full check
         torque = np.asarray(answer)
         if torque.shape == (size,) and torque.dtype.kind in "fi" and isfinite(sum(torque.tolist())):

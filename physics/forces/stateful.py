@@ -5,15 +5,14 @@ themselves. A fixed step may never do so, so there an unused copy of the functio
 """
 
 from contextlib import suppress
-from copy import deepcopy
-from types import CellType, FunctionType
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.errors import warn
+from physics.forces.copying import copied
 from physics.forces.function import ControlFunction
 
 MOST_REMEMBERED = 8192  # calls; the trial steps of a whole sample repeat one within fewer
@@ -24,8 +23,8 @@ TOLERANCE = 1e-6
 ADVICE = (
     "the control function gave different torques for the same t, q and v, so it keeps state or is random. "
     "It is called several times in each step, for each member, and not in order of time, so this run may "
-    "be wrong. Work out the torque from t, q and v alone. For a sampled controller, call simulate once "
-    "for each sample, with Controller('torque', torque=...)"
+    "be wrong. Work out the torque from t, q and v alone. Or give simulate a rate, such as rate=100: it "
+    "then calls the function once a sample, in order"
 )
 
 
@@ -39,7 +38,7 @@ class StateWatch:
     def __init__(self, function: ControlFunction, fixed_step: bool) -> None:
         self._function = function
         # A copy, for calls that must not disturb any state that the function keeps.
-        self.spare: ControlFunction = _copied(function, {})
+        self.spare: ControlFunction = copied(function)
         self._unused = self.spare if fixed_step else function
         self._answers: dict[_Call, Array] = {}
         self.keeps_state = False  # as far as has been seen
@@ -70,26 +69,3 @@ class StateWatch:
                 self.keeps_state = True
         except (TypeError, ValueError):
             return  # the force refuses such an answer, and says why
-
-
-def _copied(value: Any, copies: dict[int, Any]) -> Any:
-    """A deep copy, with the variables that a function uses. What cannot be copied is shared."""
-    if id(value) in copies:
-        return copies[id(value)]
-    with suppress(Exception):
-        return _copied_function(value, copies) if isinstance(value, FunctionType) else deepcopy(value, copies)
-    return value
-
-
-def _copied_function(function: FunctionType, copies: dict[int, Any]) -> FunctionType:
-    variables = dict(function.__globals__)
-    cells = tuple(CellType() for _ in function.__closure__ or ())
-    copy = FunctionType(function.__code__, variables, closure=cells)
-    copies[id(function)] = copy  # before its variables, one of which may be itself
-    for name in variables.keys() & function.__code__.co_names:
-        variables[name] = _copied(variables[name], copies)
-    for cell, original in zip(cells, function.__closure__ or (), strict=True):
-        cell.cell_contents = _copied(original.cell_contents, copies)
-    for name in ("__defaults__", "__kwdefaults__", "__dict__"):
-        setattr(copy, name, _copied(getattr(function, name), copies))
-    return copy

@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 
 from physics.arrays import Array
-from physics.calling import STAGE_ROWS, Model, Stage, call_equation, call_force, stage_in
+from physics.calling import MEMORY, STAGE_ROWS, Model, Stage, call_equation, call_force, stage_in
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import BLOCK, WIDTH, Lanes, Numbers, Rows, all_below, multiply_add, splat
 from physics.compiled.memory import address_of, as_numbers, load_row, scratch, skip, store_row
@@ -31,6 +31,10 @@ _table = _real[:, ::1]
 SYSTEM_TYPES = (_indices, *CONSTANTS_TYPES, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
 CALL_TYPES = (_table, _table, _real, _real, _index, _index, _real, _real, _index, _index)
 
+# The header has the number of the memory's rows, then the addresses of the equations. It ends with those of
+# the shared forms of `terms` and `place`.
+MEMORY_ROWS, ACCELERATE, TERMS, PLACE = range(4)
+
 # The columns of the table of forces. Settings that can differ between members stand among the constants.
 ADDRESS, OFFSET, AMONG_CONSTANTS = range(3)
 
@@ -38,13 +42,13 @@ Sums = tuple[Lanes, Lanes, Lanes, Lanes]  # the changes of v and of q, for one r
 
 
 @inline
-def _row_of(variable: int, group: int, n: int, groups: int) -> int:
-    """A block holds q for every group, then v for every group, then work and heat for every group."""
+def _row_of(variable: int, group: int, n: int, groups: int, totals: int) -> int:
+    """A block holds q for every group, then v for every group, then the totals for every group."""
     if variable < n:
         return group * n + variable
     if variable < 2 * n:
         return (groups + group) * n + variable - n
-    return 2 * (groups - 1) * n + 2 * group + variable
+    return 2 * (groups - 1) * n + totals * group + variable
 
 
 @inline
@@ -65,25 +69,35 @@ def _summed(
     return gain, turn, other_gain, other_turn
 
 
+@inline
+def _memory_at_stage(
+    totals: Rows, terms: Numbers, first: int, stop: int, uses: Array, slopes: Rows, stride: int, row: int
+) -> Lanes:
+    value = totals[row]
+    for k in range(first, stop):
+        value = multiply_add(terms[2 * k], slopes[uses[np.uint64(k)] * stride + row], value)
+    return value
+
+
 @kernel(types.boolean(*SYSTEM_TYPES, *CALL_TYPES))
 def step_blocks(
-    equations: Array, constants: Array, slots: Array, table: Array, forces: Array, settings: Array,
+    header: Array, constants: Array, slots: Array, table: Array, forces: Array, settings: Array,
     weights: Array, nodes: Array, uses: Array, firsts: Array,
     source: Array, target: Array, origin: float, dt: float, done: int, steps: int,
     earliest: float, latest: float, start: int, stop: int,
 ) -> bool:  # fmt: skip
     stages = len(nodes) - 1
-    n = len(source) // 2 - 1
-    variables = 2 * n + 2
-    variant_rows = len(source) - variables
+    n, variant_rows = divmod(len(source) - header[MEMORY_ROWS] - 2, 2)
+    totals = MEMORY + n if header[MEMORY_ROWS] else MEMORY  # work, heat and the memory that a force is given
+    variables = 2 * n + totals
     state = scratch(GROUPS * variables)
     sines = scratch(GROUPS * n)  # at the start of the step
     cosines = scratch(GROUPS * n)
     turns = scratch(GROUPS * n)  # since then
     later = stage_in(scratch(STAGE_ROWS * GROUPS * n), GROUPS * n, 0.0)
-    slopes = scratch(stages * GROUPS * (n + 2))
-    accelerate, terms_address, place_address = equations[0], equations[1], equations[2]
-    shared_terms, shared_place = equations[-2], equations[-1]
+    slopes = scratch(stages * GROUPS * (n + totals))
+    accelerate, terms_address, place_address = header[ACCELERATE], header[TERMS], header[PLACE]
+    shared_terms, shared_place = header[-2], header[-1]
     constant_rows = len(constants) if len(slots) else 0  # for each group
     own_constants = scratch(GROUPS * constant_rows)
     first_constants = as_numbers(own_constants) if constant_rows else address_of(constants)
@@ -101,11 +115,11 @@ def step_blocks(
     for member in range(start, stop, BLOCK):
         groups = min(GROUPS, (stop - member + WIDTH - 1) // WIDTH)
         count = groups * n
-        stride = count + 2 * groups  # a stage's slopes: the accelerations, then the rates of work and heat
+        stride = count + totals * groups  # a stage's slopes: the accelerations, then the totals' rates
         rates = skip(state, count)
         for group in range(groups):
             for variable in range(variables):
-                own = skip(state, _row_of(variable, group, n, groups))
+                own = skip(state, _row_of(variable, group, n, groups, totals))
                 row = variable if variable < 2 * n else variable + variant_rows
                 load_row(own, source, row, member + group * WIDTH)
             load_differing(skip(own_constants, group * constant_rows), slots, table, member + group * WIDTH)
@@ -127,6 +141,11 @@ def step_blocks(
                         sums = _summed(sums, terms, first, last, uses, slopes, stride, i, j)
                         v[i], turns[i], v[j], turns[j] = sums
                     turn_rows(state, sines, cosines, turns, count, q, sin, cos)
+                for k in range(MEMORY, totals):
+                    for row in range(count + k, stride, totals):
+                        slopes[s * stride + row] = _memory_at_stage(
+                            rates, terms, firsts[s], firsts[s + 1], uses, slopes, stride, row
+                        )
                 for group in range(groups):
                     i = group * n
                     at = Stage(t, skip(q, i), skip(v, i), skip(sin, i), skip(cos, i), skip(later.force, i))
@@ -135,7 +154,7 @@ def step_blocks(
                         model = Model(n, p, terms_address, place_address, shared_terms, shared_place)
                         for j in range(n):
                             at.force[j] = zero
-                        power = skip(slopes, s * stride + count + 2 * group)
+                        power = skip(slopes, s * stride + count + totals * group)
                         power[0] = power[1] = zero
                         for f in range(len(forces)):
                             if forces[f, AMONG_CONSTANTS]:
@@ -159,7 +178,7 @@ def step_blocks(
 
         for group in range(groups):
             for variable in range(variables):
-                own = skip(state, _row_of(variable, group, n, groups))
+                own = skip(state, _row_of(variable, group, n, groups, totals))
                 finite &= all_below(abs(own[0]), HUGE if variable < 2 * n else np.inf)
                 row = variable if variable < 2 * n else variable + variant_rows
                 store_row(target, row, member + group * WIDTH, own)

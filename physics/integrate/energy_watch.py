@@ -13,7 +13,6 @@ from physics.integrate.feature_watch import FeatureWatch, JumpedFeature
 from physics.integrate.spans import Span
 from physics.integrate.step_size import EXACT_MEMBERS
 from physics.integrate.stepper import Stepper
-from physics.mechanisms.mechanism import Mechanism
 from physics.switches import rounding
 
 # The error that counts as a fault, as a share of the energy in play. Large ensembles have a looser step.
@@ -59,6 +58,7 @@ class EnergyWatch:
     """Finds the first `fault`, and gives it to `report`. A `copy` goes its own way.
 
     It also watches for jumped features, unless the step is automatic and has `all_sampled` members.
+    It takes full rows.
     """
 
     def __init__(
@@ -84,6 +84,11 @@ class EnergyWatch:
         self._initial = None
         self._work_to_check = 0
         self._features = self._features and FeatureWatch(self._automatic)
+
+    def forget_steps(self, stepper: Stepper, rows: Array, t: float, dt: float) -> None:
+        """For when a held torque has changed, so that the steps so far cannot be taken again."""
+        self._stretch = None
+        self.check_features(stepper, rows, t, dt)
 
     def before_steps(self, stepper: Stepper, rows: Array, span: Span, work: int) -> None:
         """Call this with the rows that are about to be taken through the span, which costs that work."""
@@ -120,9 +125,9 @@ class EnergyWatch:
             return
         with np.errstate(all="ignore"):
             if self._initial is None:
-                self._initial = balances(stepper.mechanism, rows, t)
+                self._initial = balances(stepper.mechanism, stepper.rows_of(rows), t)
                 return
-            worst = self._worst(stepper.mechanism, rows, t, self._initial)
+            worst = self._worst(stepper, rows, t, self._initial)
             if worst is None:
                 return
             member, error = worst
@@ -131,8 +136,9 @@ class EnergyWatch:
         if self._report:
             self._report(self.fault)
 
-    def _worst(self, mechanism: Mechanism, rows: Array, t: float, initial: Array) -> tuple[int, float] | None:
+    def _worst(self, stepper: Stepper, full: Array, t: float, initial: Array) -> tuple[int, float] | None:
         """The member with the largest error, and that error, unless all are within the tolerance."""
+        mechanism, rows = stepper.mechanism, stepper.rows_of(full)
         errors = balances(mechanism, rows, t) - initial
         sizes = np.abs(errors)
         if sizes.max() <= self._tolerance * self._usual:
@@ -158,7 +164,7 @@ class EnergyWatch:
                 steps = min(most, last - done)
                 stepper.step(rows, span.dt, steps, span.origin, done)
                 t = span.origin + (done + steps) * span.dt
-                if worst := self._worst(stepper.mechanism, rows, t, initial):
+                if worst := self._worst(stepper, rows, t, initial):
                     return fault._replace(t=t, error=worst[1])
         return fault
 

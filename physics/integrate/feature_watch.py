@@ -74,7 +74,7 @@ class FeatureWatch:
         if search is None or not dt:
             return None
         watched = rows.take(even_sample(rows.shape[1], MOST_WATCHED), axis=1)
-        sides = search.sides(watched, t)
+        sides = search.sides(stepper.rows_of(watched), t)
         self._mark = _Mark(stepper, dt, t, watched, sides)
         # An edit brings another stepper, and may have changed the rows.
         if mark is None or mark.stepper is not stepper or t <= mark.t + rounding(t):
@@ -84,7 +84,8 @@ class FeatureWatch:
         passed = np.flatnonzero((sides != mark.sides).any(axis=0))
         if not len(passed) or not (self._automatic or self._searches > 0):
             return None
-        speeds = np.abs(rates(watched)[:, passed] / stepper.mechanism.scales[:, None]).max(axis=0)
+        scales = stepper.mechanism.scales[:, None]
+        speeds = np.abs(rates(stepper.rows_of(watched))[:, passed] / scales).max(axis=0)
         fastest = passed[speeds.argsort()[-BLOCK:]]
         bisection = _Bisection(copy(stepper), mark.dt, search)  # a stepper may keep a record of its steps
         found = bisection.first(mark.rows.take(fastest, axis=1), watched.take(fastest, axis=1), mark.t, t)
@@ -105,7 +106,8 @@ class _Bisection:
         if self.searches == MOST_SEARCHES:
             return None
         self.searches += 1
-        rate = self._search.rate(before, after, start, end - start, LEAST_SHARE)
+        rows_of = self._stepper.rows_of
+        rate = self._search.rate(rows_of(before), rows_of(after), start, end - start, LEAST_SHARE)
         if not (rate and rate * min(self._dt, end - start) > 1):
             return None
         if end - start <= self._dt + rounding(end):

@@ -8,6 +8,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.constants import Constants
 from physics.forces.force import Force
+from physics.forces.held import apply_held
 from physics.mechanisms.mechanism import Mechanism
 
 Packed = tuple[Any, ...]
@@ -17,7 +18,7 @@ def packed(mechanism: Mechanism, forces: Sequence[Force]) -> Packed:
     """For members that all have the mechanism's own parameters."""
     calls, settings = _shared(mechanism, forces)
     addresses = [equation.address for equation in mechanism.equations]
-    return np.array(addresses, np.intp), *Constants(mechanism.constants), _table(calls), settings
+    return _header(mechanism, forces, addresses), *Constants(mechanism.constants), _table(calls), settings
 
 
 def packed_for(rows: Array, mechanism: Mechanism, applied: Sequence[Force]) -> Packed:
@@ -36,15 +37,25 @@ def packed_for(rows: Array, mechanism: Mechanism, applied: Sequence[Force]) -> P
     calls += [(force.kernel.varied.address, at, True) for force, at in zip(own_forces, offsets, strict=True)]
     addresses = [equation.varied.address for equation in mechanism.equations]
     addresses += [mechanism.equations.terms.address, mechanism.equations.place.address]
-    return np.array(addresses, np.intp), *constants, _table(calls), settings
+    return _header(mechanism, applied, addresses), *constants, _table(calls), settings
 
 
 def _shared(mechanism: Mechanism, forces: Sequence[Force]) -> tuple[list[tuple[int, int, bool]], Array]:
     """The calls of forces whose settings are the same for every member, and those settings."""
     settings = [force.settings(mechanism).ravel() for force in forces]
     offsets = np.cumsum([0, *map(len, settings)]).tolist()
-    calls = [(force.kernel.address, at, False) for force, at in zip(forces, offsets, strict=False)]
+    calls = [(_address(force), at, False) for force, at in zip(forces, offsets, strict=False)]
     return calls, np.concatenate([np.empty(0), *settings])
+
+
+def _address(force: Force) -> int:
+    """Between its samples, a sampled controller only holds its torque."""
+    return (apply_held if force.memory and force.memory.holds else force.kernel).address
+
+
+def _header(mechanism: Mechanism, forces: Sequence[Force], addresses: Sequence[int]) -> Any:
+    memory_rows = sum(force.memory.row_count(mechanism.size) for force in forces if force.memory)
+    return np.array([memory_rows, *addresses], np.intp)
 
 
 def _table(calls: Sequence[tuple[int, int, bool]]) -> Any:

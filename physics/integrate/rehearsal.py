@@ -65,10 +65,9 @@ class Rehearsal:
 
     def _error(self, rows: Array) -> float:
         mechanism = self.stepper.mechanism
-        errors = balances(mechanism, rows, self.t + float(self.stretch)) - balances(
-            mechanism, self.start, self.t
-        )
-        return float((np.abs(errors) / energies_in_play(mechanism, self.start, self.t)).max())
+        start, end = self.stepper.rows_of(self.start), self.stepper.rows_of(rows)
+        errors = balances(mechanism, end, self.t + float(self.stretch)) - balances(mechanism, start, self.t)
+        return float((np.abs(errors) / energies_in_play(mechanism, start, self.t)).max())
 
     def _after_take(self, error: float) -> Self:
         remaining = () if error <= self.tolerance else self.steps[1:]

@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from physics.arrays import Array, even_sample, variants
 from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
+from physics.forces.hand import Hand
+from physics.forces.held import HeldTorques
 from physics.integrate.energy_watch import EnergyWatch, Report
 from physics.integrate.spans import Span
-from physics.integrate.step_size import REVIEW, REVIEW_OVERHEAD, Review
+from physics.integrate.step_size import REVIEW, REVIEW_OVERHEAD, UNSTABLE, Review
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import stiffest
@@ -46,7 +48,9 @@ def sample_for(mechanism: Mechanism, rows: Array, t: float) -> NDArray[np.intp]:
 
 
 class Solver:
-    """Owns `rows`, which it steps in place.
+    """Owns `full`, which it steps in place: the `rows`, and below them those of any force's memory.
+
+    It is given rows, and then starts the memory afresh, unless they are `already_full`.
 
     With `dt` None the step is automatic. It depends only on the `sample_columns` and on `count`, so a solver
     given just the sample's columns and the full count follows the same path as one given every member.
@@ -62,9 +66,10 @@ class Solver:
         sample_columns: NDArray[np.intp] | None = None,
         count: int | None = None,
         report: Report | None = None,
+        already_full: bool = False,
     ) -> None:
         self.stepper = stepper
-        self.rows = np.ascontiguousarray(rows, np.float64)
+        self.full = np.ascontiguousarray(rows if already_full else stepper.with_memory(rows, start), float)
         if sample_columns is None:
             sample_columns = sample_for(stepper.mechanism, self.rows, start)
         self.sample_columns = sample_columns
@@ -76,6 +81,10 @@ class Solver:
         self._review_at: int | None = 0 if self._automatic else None
         self._review: Review | None = None  # in progress
         self.watch = self._new_watch(report)
+
+    @property
+    def rows(self) -> Array:
+        return self.stepper.rows_of(self.full)
 
     @property
     def time(self) -> float:
@@ -107,13 +116,14 @@ class Solver:
         due = floor((t - self._origin + rounding(t)) / dt) - self._done
         if due <= 0:
             return True
-        work_per_step = self.stepper.work_per_step(min(self.rows.shape[1], CACHED_MEMBERS))
+        work_per_step = self.stepper.work_per_step(min(self.full.shape[1], CACHED_MEMBERS))
+        work_per_step *= self.stepper.parts_per_step(dt)
         steps = min(due, max(1, work // work_per_step))
         if self._review_at is not None:
             steps = min(steps, self._review_at - self._done)
         span = self.stepper.up_to_switch(Span(self._origin, dt, self._done, steps))
-        self.watch.before_steps(self.stepper, self.rows, span, span.steps * work_per_step)
-        if not self.stepper.step(self.rows, dt, span.steps, self._origin, self._done):
+        self.watch.before_steps(self.stepper, self.full, span, span.steps * work_per_step)
+        if not self.stepper.step(self.full, dt, span.steps, self._origin, self._done):
             raise self._runaway(span.end)
         self._done += span.steps
         return span.steps == due and self._done != self._review_at
@@ -125,33 +135,60 @@ class Solver:
 
     def rows_at(self, t: float) -> Array:
         """The ensemble at t, which must not lie in the past. Copy it to keep it past the next call."""
+        return self.stepper.rows_of(self.full_at(t))
+
+    def full_at(self, t: float) -> Array:
+        """As `rows_at`, with the memory."""
         self.advance(t)
         remainder = t - self.time
         if remainder <= rounding(t):
             return self._carried_to(t)
-        between = np.empty_like(self.rows)
-        if not self.stepper.step(self.rows, remainder, origin=self.time, out=between):
+        between = np.empty_like(self.full)
+        if not self.stepper.step(self.full, remainder, origin=self.time, out=between):
             raise self._runaway(t)
         return between
+
+    def torques_at(self, t: float) -> Array:
+        """What the joints' motors apply at t, or hold from t on: shape (joints, members)."""
+        stepper = self.stepper
+        full = self.full_at(t)
+        generalised = np.zeros((stepper.mechanism.size, full.shape[1]))
+        for force in stepper.applied:
+            if not isinstance(force, Hand):
+                generalised += stepper.exerted(force, full, t)
+        return np.asarray(np.linalg.inv(stepper.mechanism.joints.T) @ generalised)
+
+    def hold(self, t: float, torques: Array) -> None:
+        """Go to t, and give the `HeldTorques` new values. The grid starts again from there."""
+        stepper = self.stepper
+        (force,) = (each for each in stepper.applied if isinstance(each, HeldTorques))
+        self.full = self.full_at(t)
+        self.watch.check_features(stepper, self.full, t, self._dt)
+        self.full[-stepper.mechanism.size :] = force.generalised(stepper.mechanism, torques)
+        self.watch.forget_steps(stepper, self.full, t, self._dt)
+        self._origin = t
+        self._done = 0
+        self._review_at = 0 if self._automatic else None
+        self._review = None
 
     def check_energy(self, t: float | None = None) -> None:
         """The `watch` looks only now and then, so call this at the end of a run: at t, or where it stands."""
         if t is not None:
             self.advance(t)
-        self.watch.check(self.stepper, self.rows, self.time, self._dt)
+        self.watch.check(self.stepper, self.full, self.time, self._dt)
         if t is not None:
-            self.watch.check(self.stepper, self.rows_at(t), t, self._dt)
+            self.watch.check(self.stepper, self.full_at(t), t, self._dt)
 
     def copy(self) -> Self:
         copied = copy(self)
-        copied.rows = self.rows.copy()
+        copied.full = self.full.copy()
         copied.watch = self.watch.copy()
         return copied
 
-    def with_rows(self, rows: Array, sample_columns: NDArray[np.intp]) -> Self:
-        """At the same place on the same grid, for another choice of members. It owns the rows."""
+    def with_rows(self, full: Array, sample_columns: NDArray[np.intp]) -> Self:
+        """At the same place on the same grid, for another choice of members. It owns the full rows."""
         other = copy(self)
-        other.rows = rows
+        other.full = full
         other.sample_columns = sample_columns
         other.watch = other._new_watch()
         return other
@@ -164,14 +201,14 @@ class Solver:
         """The rows at a time within rounding of their own. A switch can still lie between the two."""
         switches = self.stepper.switches
         if switches and switches.first(t - usual_margin(t), t + usual_margin(t)):
-            return self.stepper.mechanism.carried(self.rows, self.time, t)
-        return self.rows
+            return self.stepper.carried(self.full, self.time, t)
+        return self.full
 
     def _continue_review(self, work: int) -> int:
         """Returns the work that is left."""
         if self._review is None:
             self._review = Review.begin(
-                self.stepper, self.rows[:, self.sample_columns], self.time, self.count
+                self.stepper, self.full[:, self.sample_columns], self.time, self.count
             )
             work -= REVIEW_OVERHEAD
         self._review, work = self._review.continued(work)
@@ -193,6 +230,5 @@ class Solver:
         advice = "use a method of higher order" if self._automatic else 'use a shorter step, or dt = "auto"'
         if self.stepper.mechanism.may_be_singular:
             advice += ", or give every link some inertia, so that no pose has a singular mass matrix"
-        return Runaway(
-            f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
-        )
+        message = f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
+        return Runaway(f"{message}. {UNSTABLE}" if self.stepper.holds else message)

@@ -43,13 +43,15 @@ LOOSE_STRETCH_TOLERANCE = 1e-3
 # The Python that starts a review takes about as long as this many member-stages.
 REVIEW_OVERHEAD = 50_000
 
+UNSTABLE = "The sampled controller may be unstable: raise its rate, or lower its gains or its latency"
+
 
 @dataclass(frozen=True)
 class Review:
     """The choice of a step for the REVIEW seconds from t, as far as it has got."""
 
     stepper: Stepper
-    count: int  # of the members, of which `rows` are a sample
+    count: int  # of the members, of which the full `rows` are a sample
     rows: Array
     t: float
     demands: tuple[Demand, ...]
@@ -58,18 +60,20 @@ class Review:
     rehearsal: Rehearsal | None = None
 
     @classmethod
-    def begin(cls, stepper: Stepper, rows: Array, t: float, count: int) -> Self:
+    def begin(cls, stepper: Stepper, full: Array, t: float, count: int) -> Self:
+        rows = stepper.rows_of(full)
+        horizon = min(float(REVIEW), stepper.memory.held_for) if stepper.memory else float(REVIEW)
         mechanism = stepper.mechanism
         rate_bounds = mechanism.rate_bounds
-        demands = tuple(force.demand(mechanism, rows, t, float(REVIEW)) for force in stepper.forces_on(rows))
+        demands = tuple(force.demand(mechanism, rows, t, horizon) for force in stepper.forces_on(rows))
         gain = sum(demand.gain for demand in demands)
         rate = hypot(rate_bounds.present_rate(rows, t, gain), *(demand.frequency for demand in demands))
         rate = max(rate, DECAY_WEIGHT * sum(demand.decay for demand in demands))
         needs_trial = not rate_bounds.follows_energy or any(demand.needs_trial_steps for demand in demands)
         trial = None
         if needs_trial and rate <= _max_rate(stepper):
-            trial = Trial.over(float(REVIEW), rows, t, rate)
-        return cls(stepper, count, rows, t, demands, rate, trial)
+            trial = Trial.over(horizon, full, t, rate)
+        return cls(stepper, count, full, t, demands, rate, trial)
 
     @property
     def finished(self) -> bool:
@@ -118,8 +122,10 @@ class Review:
         max_rate = _max_rate(self.stepper)
         rate = self.trial.greatest if self.trial else self.rate
         reached = self.trial or self
+        rows = self.stepper.rows_of(reached.rows)
         if not rate <= max_rate:
-            raise _too_fast(mechanism, reached.rows, reached.t)
+            too_fast = _too_fast(mechanism, rows, reached.t)
+            raise Runaway(f"{too_fast}. {UNSTABLE}") if self.stepper.holds else too_fast
         # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
         load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
         wanted = max(method.tight * load**LOOSENING, rate * max(SHORTEST_TIGHT, self._shortest))
@@ -127,7 +133,7 @@ class Review:
         if self.count > self.rows.shape[1] and not rate_bounds.follows_energy:
             # A member outside the sample may be doing the worst that the energy allows.
             gain = sum(demand.gain for demand in self.demands)
-            worst = rate_bounds.fastest_rate(reached.rows, reached.t, gain)
+            worst = rate_bounds.fastest_rate(rows, reached.t, gain)
             steps = max(steps, min(worst, max_rate) / method.loose)
         return _standard_step(steps * TICK)
 

@@ -38,7 +38,7 @@ SEGMENT_OVERHEAD = 50_000
 class Trial(NamedTuple):
     """A search for the greatest rate within some time ahead, as far as it has got. It never changes."""
 
-    rows: Array
+    rows: Array  # full
     t: float
     remaining: float  # seconds
     known: float  # a rate that was known beforehand
@@ -59,11 +59,14 @@ class Trial(NamedTuple):
         """One more segment, with an RK4 stepper. The trial ends early if the rate passes `max_rate`."""
         rows, t = self.rows, self.t
         mechanism = stepper.mechanism
-        determinant_rate = mechanism.rate_bounds.determinant_rate(rows, t)
+        determinant_rate = mechanism.rate_bounds.determinant_rate(stepper.rows_of(rows), t)
         if max(self.rate, determinant_rate) > max_rate:
             return self._replace(remaining=0.0, greatest=max(self.rate, determinant_rate))
         # Equal segments, so that the last is never tiny. None is long enough to skip a singular pose.
-        segments = ceil(self.remaining * max(self.rate / (COARSE * WANTED_PHASE), determinant_rate))
+        # Nor are its steps as long as a controller's samples, which would cut both passes alike.
+        sample_rate = stepper.sampling.rate if stepper.sampling else 0.0
+        per_second = max(self.rate / (COARSE * WANTED_PHASE), determinant_rate, 2 * sample_rate / COARSE)
+        segments = ceil(self.remaining * per_second)
         span = self.remaining / segments
         # Across a switch the two passes could take the very same part of a step, and hide its error.
         switch = stepper.switches.first(t + usual_margin(t), t + span) if stepper.switches else None
@@ -72,12 +75,13 @@ class Trial(NamedTuple):
         coarse, fine = np.empty_like(rows), np.empty_like(rows)
         finite = stepper.step(rows, span / COARSE, COARSE, t, out=coarse)
         finite = finite and stepper.step(rows, span / FINE, FINE, t, out=fine)
-        gap = _gap(coarse, fine, mechanism.scales[:, None], self.known) if finite else inf
-        if stepper.switches and gap < ROUNDING_GAP:
+        before, rough, after = map(stepper.rows_of, (rows, coarse, fine))
+        gap = _gap(rough, after, mechanism.scales[:, None], self.known) if finite else inf
+        if (stepper.switches or stepper.holds) and gap < ROUNDING_GAP:
             gap = 0.0
         phase = (gap / GAP_FACTOR) ** (1 / 5)
         search = mechanism.narrow_features
-        narrow_rate = search.rate(rows, fine, t, span) if search and phase <= MOST_PHASE else None
+        narrow_rate = search.rate(before, after, t, span) if search and phase <= MOST_PHASE else None
         if narrow_rate and narrow_rate > HIDDEN * max(self.known, phase * COARSE / span):
             phase = narrow_rate * span / COARSE
         rate = max(self.known, min(max(phase, WANTED_PHASE / 4), 4 * WANTED_PHASE) * COARSE / span)

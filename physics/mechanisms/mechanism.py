@@ -246,13 +246,18 @@ class Mechanism(ABC):
         """The Q that a force exerts, always with the lead's parameters: shape (coordinates, members)."""
         return self.exertion(force)(rows, t)
 
-    def exertion(self, force: Force) -> Callable[[Array, float], Array]:
-        """`generalised` for one force, packed once for many calls."""
+    def exertion(self, force: Force) -> Callable[..., Array]:
+        """`generalised` for one force, packed once for many calls. It may be given the force's memory too."""
         _, terms, place = self.equations
         settings_start = CONSTANTS + len(self.constants)
         header = [force.kernel.address, self.size, terms.address, place.address, settings_start]
         packed = Constants(np.concatenate([header, self.constants, force.settings(self).ravel()]))
-        return lambda rows, t: evaluate(exert, packed, self.size, rows, t, range(self.size))
+
+        def exerted(rows: Array, t: float, memory: Array | None = None) -> Array:
+            given = np.zeros((self.size, rows.shape[1])) if memory is None else np.ascontiguousarray(memory)
+            return evaluate(exert, packed, self.size, rows, t, range(self.size), given)
+
+        return exerted
 
     def singular_joint(self, rows: Array, t: float = 0.0, share: float = SINGULAR) -> int | None:
         """The outermost coordinate that, for some member, can move while moving (next to) no mass."""
@@ -343,6 +348,9 @@ class Mechanism(ABC):
             if name in self.__dict__.get("_values", ()):
                 raise AttributeError(f"a mechanism is immutable; use .replace({name}={value!r})")
             super().__setattr__(name, value)
+
+    def __deepcopy__(self, copies: object) -> Self:
+        return self
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and (repr(other), other.variation) == (repr(self), self.variation)

@@ -19,6 +19,9 @@ LIMITS = Scale(0.1, 1000, logarithmic=True)
 STIFFNESSES = Scale(1, 10_000, logarithmic=True)
 DAMPINGS = Scale(0.1, 1000, logarithmic=True)
 MASSES = Scale(0, 2)
+RATES = Scale(10, 10_000, logarithmic=True)
+LATENCIES = Scale(0, 0.1)
+NOISES = Scale(0, 0.05)
 MOST_JOINT_BUTTONS = 6
 SECTIONS = {"gains": "Gains", "target": "Target", "joints": "Joints"}
 WHOLE_HEIGHT = 500.0  # with less room than this, one section is shown at a time
@@ -48,6 +51,10 @@ def _law_rows(form: Form, control: Control) -> None:
     elif control.uses("kp"):
         label = Named("Stiffness", "kp")
         _per_joint(form, "control.kp", label, control.kp, "", STIFFNESSES, "Gain on the error")
+
+    if control.uses("ki"):
+        label = Named("Integral", "ki")
+        _per_joint(form, "control.ki", label, control.ki, "", STIFFNESSES, "Gain on the error's integral")
 
     if control.uses("kd") and not control.uses("point"):
         label = Named("Damping", "kd")
@@ -84,7 +91,21 @@ def _motor_rows(form: Form, control: Control) -> None:
         tip = "The most that a motor gives; empty for no limit"
         _per_joint(form, "control.limit", "Limit", control.limit, unit, LIMITS, tip)
 
+    if control.uses("rate"):
+        _sampling_rows(form, control)
+
     _by_hand(form)
+
+
+def _sampling_rows(form: Form, control: Control) -> None:
+    tip = "How often the controller reads the state; empty for all the time"
+    _one_or_several(form, "control.rate", "Sample rate", control.rate, "Hz", RATES, tip)
+    if control.rate is None:
+        return
+    tip = "From a reading until its torque reaches the motors"
+    form.quantity("control.latency", "Latency", control.latency, "s", LATENCIES, tip)
+    tip = "The standard deviation of each reading of q and v, in SI units and radians"
+    _one_or_several(form, "control.noise", "Noise", control.noise, "", NOISES, tip)
 
 
 def _driven_joints(form: Form, passive: tuple[int, ...]) -> None:

@@ -52,7 +52,7 @@ def test_a_quintic_starts_and_ends_at_rest():
 @pytest.mark.parametrize(
     ("key", "value"),
     [
-        ("law", "pid"), ("law", None), ("target", None), ("target", [1, 2, 3]), ("target", 1),
+        ("law", "fuzzy"), ("law", None), ("target", None), ("target", [1, 2, 3]), ("target", 1),
         ("kp", [1, 2, 3]), ("kp", -1), ("kd", [1]), ("kd", "1"), ("torque", [1, 2, 3]), ("torque", np.nan),
         ("limit", [1, 2, 3]), ("limit", -2), ("model_mass", [1, 1]), ("model_mass", -1),
     ],
