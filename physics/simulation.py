@@ -75,6 +75,8 @@ def simulate(
         single = False
     if len(t) * rows.size > MOST_NUMBERS:
         raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
+    if isinstance(control, Controller):
+        control = control.planned(mechanism, coordinates(rows)[:, 0], rates(rows)[:, 0], t0)
     driver = _sampled(control, checked_rate(rate), rows, t0) if rate is not None else control
     if callable(driver):
         driver = StateWatch(driver, fixed_step=_step(dt) is not None)

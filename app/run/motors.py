@@ -74,8 +74,8 @@ class MotorState:
         """When the tip leaves a trace: from the first waypoint until one move's time after the last."""
         if control.path_in_force != "waypoints":
             return None
-        start = max(self.departure.t, control.delay) + control.duration
-        return Span(start, start + len(control.points) * control.duration)
+        start = max(self.departure.t, control.delay) + control.move_duration
+        return Span(start, start + len(control.points) * control.move_duration)
 
     def twist_forces(self, mechanism: Mechanism) -> tuple[Force, ...]:
         """Strong enough to swing the joint briskly, whatever the mechanism's size."""

@@ -25,6 +25,7 @@ from physics.mechanisms.mechanism import Mechanism
 PATHS = ("step", "quintic", "circle", "waypoints")
 POINTS_EXAMPLE = "points = [[1, 0], [1, 0.5]]"
 PAIR = r"\[[^\[\]]+\]"
+MOVE_DURATION = 1.5  # seconds, unless a duration is given
 
 PerJoint = float | tuple[float, ...]  # one number for all the joints, or one for each
 
@@ -44,7 +45,7 @@ class Control:
     elbow: Elbow = None
     path: str = "step"
     departure: tuple[float, ...] = ()  # the pose from which the path set out, at the time `delay`
-    duration: float = 1.5  # of a quintic, or of each move to a waypoint
+    duration: float | None = None  # of a swing-up, which otherwise chooses its own, or of a move
     centre: tuple[float, ...] = (1.0, 0.0)  # of a circle, as are the radius and the period
     radius: float = 0.4
     period: float = 3.0
@@ -76,6 +77,10 @@ class Control:
         return self.path if self.uses("path") else "step"
 
     @property
+    def move_duration(self) -> float:
+        return self.duration or MOVE_DURATION
+
+    @property
     def moves_target(self) -> bool:
         return self.uses("path") and self.path != "step"
 
@@ -88,11 +93,11 @@ class Control:
             return (Motors(self.torque),)
         target: Target = self.target
         if self.moves_target and self.path == "quintic":
-            target = Quintic(pose, self.target, self.duration, since)
+            target = Quintic(pose, self.target, self.move_duration, since)
         elif self.moves_target and self.path == "circle":
             target = Circle(self.centre, self.radius, self.period, since, self.elbow, pose)
         elif self.moves_target and self.path == "waypoints":
-            target = Waypoints(self.points, self.duration, since, self.elbow, pose)
+            target = Waypoints(self.points, self.move_duration, since, self.elbow, pose)
         controller = Controller(
             self.law,
             target,
@@ -110,6 +115,7 @@ class Control:
             latency=self.latency,
             noise=self.noise,
             seed=self.seed,
+            duration=self.duration,
         )
         return (controller,)
 

@@ -1,6 +1,7 @@
 """`Controller`: a control law for the joints' motors, as a force."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,9 +16,12 @@ from physics.control.lqr import LqrLaw
 from physics.control.paths import Circle, Quintic, Waypoints
 from physics.control.pid import PidLaw
 from physics.control.settings import ControlSettings
+from physics.control.swing_up.law import SwingUpLaw
+from physics.control.swing_up.planning import plan_for
 from physics.degrees import warn_of_degrees_in_pose
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.memory import Memory
+from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from physics.switches import Switches
 
 LAW_CLASSES: dict[str, type[Law]] = {
@@ -30,6 +34,7 @@ LAW_CLASSES: dict[str, type[Law]] = {
     "computed-torque": JointLaw,
     "lqr": LqrLaw,
     "impedance": ImpedanceLaw,
+    "swing-up": SwingUpLaw,
 }
 
 
@@ -55,6 +60,19 @@ class Controller(ControlSettings, Force):
     def memory(self) -> Memory | None:
         integrates, sampling = LAW_CLASSES[self.law].integrates, self.sampling
         return Memory(integrates, sampling) if integrates or sampling else None
+
+    def planned(
+        self, mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t0: float = 0.0
+    ) -> Self:
+        """With a `plan` from the state (q, v) at the time `t0`, if it is a swing-up that has none yet.
+
+        Raises NotApplicable if no motion is found.
+        """
+        check_mechanism(mechanism)
+        if self.law != "swing-up" or self.plan is not None:
+            return self
+        v = np.zeros(mechanism.size) if v is None else v
+        return replace(self, plan=plan_for(self, mechanism, q, v, t0))
 
     def reference(self, mechanism: MechanismLike, times: ArrayLike) -> Array:
         """The target's q, v and dv/dt at the times: shape (3, times, coordinates)."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from physics.arrays import Array
 from physics.checks import real_numbers, store_numbers
 from physics.control.paths import Circle, Quintic, Target, Waypoints
+from physics.control.plan import Plan
 from physics.errors import InvalidValue
 from physics.forces.memory import Sampling
 
@@ -32,6 +33,7 @@ SETTINGS_USED = {
     "computed-torque": (*_PD, "model_mass"),
     "lqr": (*_MOTORS, "target", "state_weights", "torque_weights", "model_mass"),
     "impedance": (*(key for key in _MOTORS if key != "torque"), "point", "path", "kp", "kd", "model_mass"),
+    "swing-up": (*_MOTORS, "target", "duration"),
 }
 
 LAWS = tuple(SETTINGS_USED)
@@ -58,6 +60,8 @@ class ControlSettings:
     latency: float = 0.0
     noise: ArrayLike = 0.0
     seed: int = 0
+    duration: float | None = None
+    plan: Plan | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.law, str) or self.law not in LAWS:
@@ -81,6 +85,12 @@ class ControlSettings:
             raise InvalidValue("state_weights", self.state_weights, "cannot be negative")
         if np.min(self.torque_weights) <= 0:
             raise InvalidValue("torque_weights", self.torque_weights, "must be above 0")
+        if self.duration is not None:
+            store_numbers(self, [()], "duration")
+            if self.duration <= 0:
+                raise InvalidValue("duration", self.duration, "must be above 0")
+        if not isinstance(self.plan, Plan | None):
+            raise InvalidValue("plan", self.plan, "must be the plan of a Controller that `planned` gave")
         object.__setattr__(self, "passive", _joint_numbers(self.passive))
         self._check_sampling()
 

@@ -34,7 +34,8 @@ def target_rows(form: Form, control: Control) -> None:
         form.quantity("control.period", "Period", control.period, "s", DURATIONS, "Negative for clockwise")
         return
     if path != "step":
-        form.quantity("control.duration", "Duration", control.duration, "s", DURATIONS, "That a move takes")
+        duration = control.move_duration
+        form.quantity("control.duration", "Duration", duration, "s", DURATIONS, "That a move takes")
     if path == "waypoints":
         _waypoints(form, control)
     elif control.uses("point"):

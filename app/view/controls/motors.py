@@ -6,7 +6,7 @@ from app.scene.control import Control, PerJoint, torque_units
 from app.scene.readers import common_unit
 from app.scene.text.writing import short
 from app.view.controls.motor_laws import law_buttons
-from app.view.controls.motor_target import target_rows
+from app.view.controls.motor_target import DURATIONS, target_rows
 from app.view.controls.motor_weights import weight_rows
 from app.view.widgets.button import choices, key_button, tabs
 from app.view.widgets.field import Field
@@ -62,6 +62,10 @@ def _law_rows(form: Form, control: Control) -> None:
 
     if control.uses("state_weights"):
         weight_rows(form, control)
+
+    if control.uses("duration"):
+        tip = "That the swing-up takes; empty to let the planner choose"
+        _one_or_several(form, "control.duration", "Duration", control.duration, "s", DURATIONS, tip)
 
     if control.uses("model_mass"):
         tip = "How heavy the controller believes the mechanism is, against the truth"

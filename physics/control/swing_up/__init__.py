@@ -1,0 +1,1 @@
+"""The swing-up: a motion found by trajectory optimisation, and the law that tracks it and then balances."""

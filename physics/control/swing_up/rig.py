@@ -1,0 +1,101 @@
+"""A mechanism with its motors and its target, as the planner knows it, and the units that suit it."""
+
+from functools import lru_cache
+from math import pi, sqrt
+
+import numpy as np
+
+from physics.arrays import Array, ensemble_of
+from physics.linear.periodic import periodic_angles
+from physics.mechanisms.mechanism import Mechanism
+
+NUDGE = 1e-5
+NEGLIGIBLE = 1e-2  # a rate, as a share of the fastest
+
+
+class Rig:
+    """Its units make a rig of any size or mass look alike: `rate`, `lengths` and `torques`."""
+
+    def __init__(self, mechanism: Mechanism, target: tuple[float, ...], limits: tuple[float, ...]) -> None:
+        self.model = mechanism.nominal
+        self.size = mechanism.size
+        self.target = np.array(target)
+        self.driven = np.flatnonzero(limits)
+        self.limits = np.array(limits)[self.driven]
+        self.drives = mechanism.joints[self.driven].T  # from the motors' torques to Q
+        self.travel = mechanism.limits
+        self.is_angle = np.array([each.is_angle for each in mechanism.coordinates])
+        has_stops = np.isfinite(self.travel).any(axis=0) @ np.abs(mechanism.joints) > 0
+        self.turns = periodic_angles(self.model, self.target) & ~has_stops
+
+        from_joints = np.linalg.inv(mechanism.joints)
+        masses, bias = self._terms(np.r_[target, np.zeros(self.size)][None])
+        self.holding = (bias[0] @ from_joints)[self.driven]
+        self.mobility = np.diag(self.drives.T @ np.linalg.solve(masses[0], self.drives))
+        inertias = np.diag(from_joints.T @ masses[0] @ from_joints)
+        # Every hinge gets the same unit, so that a torque costs the same wherever the motor is.
+        inertias = np.where(self.is_angle, inertias.max(where=self.is_angle, initial=0), inertias)
+
+        self.rate, self.fastest = self._rates(inertias)  # per second
+        pendulum = abs(mechanism.g) / self.rate**2 if mechanism.has_bodies and mechanism.g else np.inf
+        self.lengths = np.where(self.is_angle, 1.0, np.minimum(mechanism.scales, pendulum))
+        self.state_units = np.r_[self.lengths, self.lengths * self.rate]
+        self.torques = (inertias * self.lengths * self.rate**2)[self.driven]
+
+    def errors(self, q: Array, reference: Array) -> Array:
+        """q less the reference, and less any whole turns. Both have the coordinates last."""
+        error = q - reference
+        return np.asarray(error - 2 * pi * np.round(error / (2 * pi)) * self.turns)
+
+    def accelerations(self, states: Array, torques: Array) -> Array:
+        """For states of shape (count, 2 coordinates), and torques of shape (count, motors)."""
+        masses, bias = self._terms(states)
+        return np.linalg.solve(masses, (torques @ self.drives.T - bias)[..., None])[..., 0].astype(float)
+
+    def linearised(self, states: Array, torques: Array, units: Array) -> tuple[Array, Array]:
+        """A and B about each state and torque, in SI units. The `units` size the finite differences."""
+        n = self.size
+        nudges = NUDGE * units
+        around = states[:, None, None] + np.array([1, -1])[:, None, None] * np.diag(nudges)
+        moved = self.accelerations(around.reshape(-1, 2 * n), torques.repeat(4 * n, axis=0))
+        ahead, behind = moved.reshape(-1, 2, 2 * n, n).transpose(1, 0, 3, 2)
+        a = np.zeros((len(states), 2 * n, 2 * n))
+        a[:, :n, n:] = np.eye(n)
+        a[:, n:] = (ahead - behind) / (2 * nudges)
+        b = np.zeros((len(states), 2 * n, len(self.driven)))
+        b[:, n:] = np.linalg.solve(self._terms(states)[0], self.drives)
+        return a, b
+
+    def _terms(self, states: Array) -> tuple[Array, Array]:
+        """M, and the Q that would leave each state with no acceleration."""
+        n = self.size
+        rows = ensemble_of(states[:, :n], states[:, n:])
+        terms = self.model.term_rows(rows)
+        bias = terms[2 : 2 + n] + terms[2 + n : 2 + 2 * n]
+        for force in self.model.own_forces:
+            bias -= self.model.generalised(force, rows)
+        return terms[2 + 2 * n :].T.reshape(-1, n, n), bias.T
+
+    def _rates(self, inertias: Array) -> tuple[float, float]:
+        """The slowest rate at which it falls or swings, and the fastest of any small motion."""
+        n = self.size
+        scales = self.model.scales
+        # Gravity has no slope at a level pose, so look a quarter turn away too.
+        poses = self.target + np.outer([0, pi / 2, pi], self.is_angle)
+        with np.errstate(all="ignore"):
+            at_rest = np.hstack([poses, 0 * poses])
+            a, _ = self.linearised(at_rest, np.zeros((3, len(self.driven))), np.tile(scales, 2))
+        a = np.nan_to_num(a, posinf=0, neginf=0)
+        squares = np.linalg.eigvals(a[:, n:, :n])
+        least = NEGLIGIBLE**2 * np.abs(squares).max()
+        falling = squares[0].real
+        for found in (falling[falling > least], np.abs(squares)[np.abs(squares) > least]):
+            if len(found):
+                return sqrt(found.min()), float(np.abs(np.linalg.eigvals(a)).max())
+        # With no gravity and no spring, only the motors set a pace.
+        pace = sqrt(np.min(self.limits / (inertias * scales)[self.driven], initial=np.inf))
+        rate = pace if pace < np.inf else 2 * pi
+        return rate, max(rate, float(np.abs(np.linalg.eigvals(a)).max()))
+
+
+rig_of = lru_cache(maxsize=16)(Rig)
