@@ -3,11 +3,15 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import count
 from typing import Any, TypeAlias, TypeVar
+
+from physics.control.lines import before_line
 
 T = TypeVar("T")
 
 WORK_PER_PIECE = 2_000_000  # member-stages: a few milliseconds
+LINES_PER_PIECE = 4  # of a path through waypoints
 
 Pieces: TypeAlias = Generator[None, None, T]  # it yields after each piece of work, and returns its result
 
@@ -30,6 +34,22 @@ def stopping_when(must_stop: Callable[[], bool]) -> Iterator[None]:
 
 def time_is_up() -> bool:
     return _must_stop.get()()
+
+
+@contextmanager
+def planning_in_pieces() -> Iterator[None]:
+    """Planning a long path raises Unfinished when the time is up."""
+    lines = count()
+
+    def check() -> None:
+        if next(lines) >= LINES_PER_PIECE and time_is_up():
+            raise Unfinished
+
+    token = before_line.set(check)
+    try:
+        yield
+    finally:
+        before_line.reset(token)
 
 
 class Resumable:

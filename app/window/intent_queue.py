@@ -57,6 +57,8 @@ class IntentQueue:
             return "Preparing the equations…"
         if isinstance(first := self._waiting[0], commands.Seek | commands.SkipTo):
             return f"Computing the run up to {max(first.t, 0):.2f} s… Esc cancels"
+        if isinstance(first, commands.Set):
+            return "Planning the path…"
         return "Computing the next frame… Esc cancels"
 
     def submit(self, intent: Intent) -> None:
@@ -66,7 +68,7 @@ class IntentQueue:
         if _starts_afresh(intent):
             self.cancel_stepping()
         if self._waiting and self._must_wait(intent):
-            if isinstance(intent, REPLACEABLE) and type(self._waiting[-1]) is type(intent):
+            if _replaces(intent, self._waiting[-1]):
                 self._waiting.pop()
             self._waiting.append(intent)
         elif not self._try(intent):
@@ -116,6 +118,12 @@ class IntentQueue:
         if isinstance(intent, commands.Pause | commands.SetSpeed):
             return not self.compiling  # a rewind ends by pausing
         return not (intent is None or isinstance(intent, Say) or commands.changes_only_the_view(intent))
+
+
+def _replaces(intent: Intent, earlier: Intent) -> bool:
+    if isinstance(intent, commands.Set) and isinstance(earlier, commands.Set):
+        return intent.key == earlier.key == "control.points"  # as in a drag
+    return isinstance(intent, REPLACEABLE) and type(earlier) is type(intent)
 
 
 def _starts_afresh(intent: Intent) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from app.run.build import memory_rows
+from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.compared_scenes import check_compared
@@ -218,6 +219,7 @@ class Set(Command):
     key: str
     value: Any
 
+    @planning_in_pieces()
     def apply(self, world: World) -> str | None:
         section = self.key.partition(".")[0]
         if section == "ensemble":

@@ -1,5 +1,7 @@
 """The motion of the joints that takes the tip along straight lines, from rest to rest."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -21,6 +23,10 @@ LONGEST_STRIDE = 0.2  # of all the coordinates together, as shares of their scal
 MOST_STRIDES = 2000
 CORRECTIONS = 5
 NUDGE = 2e-5  # of a line, for the derivatives along it
+MOST_CACHED = 4096  # lines: enough for the longest paths of all compared runs
+
+# Called before any work on a line. If it raises, the lines done so far stay cached for the next attempt.
+before_line = ContextVar[Callable[[], None]]("before_line", default=lambda: None)
 
 
 def knots_through(mechanism: Geometry, points: Array, start: Array | None, elbow: Elbow) -> Array:
@@ -46,14 +52,16 @@ def knots_through(mechanism: Geometry, points: Array, start: Array | None, elbow
     raise crooked.refusal()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MOST_CACHED)
 def _walk(line: "TipLine") -> "LineWalk":
+    before_line.get()()
     return line.walk()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MOST_CACHED)
 def _straight_knots(line: "TipLine", pieces: int) -> Array | None:
     """None if that many pieces are too few."""
+    before_line.get()()
     knots = line.knots(_walk(line), _eased(pieces))
     return knots if line.is_straight(knots) else None
 

@@ -3,6 +3,7 @@ import pytest
 
 from app.export.figures.traces import TIP_X
 from app.export.figures.tracing import trace
+from app.run.resumable import Unfinished, stopping_when
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
@@ -75,6 +76,29 @@ def test_a_moved_point_starts_the_path_again_and_a_bad_one_changes_nothing():
     assert not len(trace_of(world))
     world.run(120)
     assert tip(world) == pytest.approx([1, -1], abs=1e-5)
+
+
+def test_a_long_path_is_planned_over_several_frames_and_changes_nothing_until_then():
+    world = world_of()
+    before = world.scene
+    change = do.Set("control.points", np.random.default_rng(5).uniform(0.6, 1.2, (12, 2)).tolist())
+    unchanged = []
+    with stopping_when(lambda: True):
+        while len(unchanged) < 20:
+            try:
+                world.apply(change)
+                break
+            except Unfinished:
+                unchanged.append(world.scene == before)
+    assert len(unchanged) > 2 and all(unchanged)
+    assert len(world.scene.control.points) == 12
+
+
+@pytest.mark.parametrize("settings", [["law=pid", "ki=300"], ["law=impedance", "rate=1000"]])
+def test_laws_with_memory_reach_the_last_point(settings):
+    world = world_of(*(f"control.{each}" for each in settings))
+    world.timeline.advance(8, every=240)
+    assert tip(world) == pytest.approx([1.5, 0.5], abs=1e-4)
 
 
 def test_points_and_a_point_imply_their_path_and_law():
