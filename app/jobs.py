@@ -77,12 +77,13 @@ class Worker:
     """A process that answers one call after another. Its kernels use so many `threads`.
 
     One thread uses it, in a `with` block. Any thread may `kill` it.
+    If it `prints`, all that it prints goes to this process's standard error.
     """
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, prints: bool = False) -> None:
         environment = os.environ | {"NUMBA_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": "1"}
         self._process = _start_process(
-            "many", stderr=subprocess.DEVNULL, env=environment, pipesize=PIPE_BYTES
+            "many", stderr=None if prints else subprocess.DEVNULL, env=environment, pipesize=PIPE_BYTES
         )
 
     def __enter__(self) -> Self:
@@ -200,9 +201,14 @@ def _serve() -> None:
     """The other end of `in_subprocess`, or of a Worker."""
     in_thread(lambda: _end_with_parent(int(sys.argv[1])))
     answer = _answer_once if sys.argv[2] == "once" else _answer_many
-    answers = sys.stdout.buffer
+    # The pipes are moved aside, so that neither input() nor a library's printing can spoil them.
+    calls = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(2 if sys.stderr else nothing, 1)
     with redirect_stdout(sys.stderr):
-        answer(sys.stdin.buffer, answers)
+        answer(calls, answers)
 
 
 def _answer_once(calls: IO[bytes], answers: IO[bytes]) -> None:

@@ -8,6 +8,7 @@ from app.scene.storage import load_scene
 from app.world.bindings import GROUPS
 from tests.cli.invoke import swinglab
 from tests.examples import PAGES, ROOT, SOURCES, commands_in
+from tests.own_controllers import written
 
 
 def test_the_table_of_keys_is_that_of_the_bindings():
@@ -63,6 +64,8 @@ def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypa
     arguments = shlex.split(command)[1:]
     if arguments[1:2] == ["throw.take"]:
         shutil.copy(ROOT / "tests" / "released" / "format-1" / "performance.take", "throw.take")
+    if "--controller" in arguments:
+        written(tmp_path / "my.py")
     shorter = {
         "play": "--quit-after 0 --report report.json",
         "render": "--from 0 --until 0.05 --size 64x36",
@@ -80,4 +83,4 @@ def test_the_commands_of_the_manual_and_the_help_run(command, tmp_path, monkeypa
         options = "--size 64x36 --fps 1"
     result = swinglab(shlex.join(arguments), *options.split())
     assert result.exit_code == 0, result.stderr
-    assert result.stdout or any(tmp_path.iterdir())
+    assert result.stdout or any(each.name != "my.py" for each in tmp_path.iterdir())

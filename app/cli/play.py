@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.controller import ControllerFile, controller_path, refuse_for_take
 from app.cli.options import (
     Force,
     Overrides,
@@ -50,6 +51,7 @@ def play(
         str | None,
         typer.Option(metavar="FILE", help="On exit, write the frame times and the last state as JSON."),
     ] = None,
+    controller: ControllerFile = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
@@ -67,15 +69,20 @@ def play(
       swinglab play throw.take
       swinglab play chaos-lesson
     """
+    from app.scene.controlled import controlled
     from app.window import play as window
     from app.world.lesson import Lesson, Slide, is_lesson
-    from app.world.take.take import SUFFIX, is_take
+    from app.world.source import Source
+    from app.world.take.take import SUFFIX, Take, is_take
 
     names = sources or ["classic"]
     lesson = Lesson(names, overrides or (), warn) if is_lesson(names) else None
     first = lesson.slide if lesson else Slide(names[0], overrides or ())
     if take is not None and is_take(first.name):
         raise SceneError("--take", f"{first.name} is a take already, and a replay adds nothing to it", take)
+    if is_take(first.name) and not lesson:
+        refuse_for_take(controller)
+    controller_file = None if controller is None else controller_path(controller)
     video_path = None if record is None else check_output(record, [".mp4"], force, "--record")
     take_path = None if take is None else check_output(take, [SUFFIX], force, "--take")
     report_path = None if report is None else check_output(report, [], force, "--report")
@@ -91,9 +98,19 @@ def play(
         slide=first,
         lesson=lesson,
         replaceable=replaceable_files(force, video_path, take_path, report_path),
+        controller=controller_file,
     )
     load = lesson.load_first if lesson else partial(open_source, first.name, overrides)
-    succeeded = window.play(cache(load), options, say)
+
+    def load_controlled() -> Source:
+        source = load()
+        return (
+            source
+            if isinstance(source, Take) or not controller_file
+            else controlled(source, controller_file.name)
+        )
+
+    succeeded = window.play(cache(load_controlled), options, say)
     stop_if_interrupted()
     if not succeeded:
         raise typer.Exit(FAILED)

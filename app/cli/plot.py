@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.controller import ControllerFile, running_controller, under_controller
 from app.cli.options import (
     Force,
     Overrides,
@@ -39,6 +40,7 @@ def plot(
     ],
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="png, svg or pdf.")] = "png",
     degrees: Annotated[bool, typer.Option("--degrees", help="Show angles in degrees, not radians.")] = False,
+    controller: ControllerFile = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -60,14 +62,17 @@ def plot(
     if extension not in FORMATS:
         raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", form)
     suffix = f".{extension}"
-    scene = open_scene(scene_name, overrides, shows_compared=True)
+    scene = under_controller(open_scene(scene_name, overrides, shows_compared=True), controller)
     seconds_after(scene.t, end, "--until", until)
     names = figure_names(scene.mechanism.size)
     hold_interruptions()
     with output_folder(output) as folder:
         paths = [check_output(folder / f"{name}{suffix}", [], force, "-o") for name in names]
         replaceable = replaceable_files(force, *paths)
-        with progress("Simulating", end, start=scene.t) as reached:
+        with (
+            running_controller(scene, controller, end),
+            progress("Simulating", end, start=scene.t) as reached,
+        ):
             traces = interruptibly(lambda: _traces(scene, end, until, reached))
         with progress("Drawing", len(names)) as reached:
             from app.export.figures.drawing import write_figures

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.analysis import analysis_errors
+from app.cli.controller import ControllerFile, record_torques, refuse_for_take, under_controller
 from app.cli.options import (
     Force,
     Overrides,
@@ -84,6 +85,7 @@ def render(
             "Write film=8 for 8 s into the film.",
         ),
     ] = None,
+    controller: ControllerFile = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
@@ -127,6 +129,14 @@ def render(
     default_fps = "25" if small else "60"
     rate = read_fps(default_fps if fps is None else fps, suffix)
     source = open_source(source_name, overrides)
+    if isinstance(source, Take):
+        refuse_for_take(controller)
+    elif controller is not None:
+        if burst_at is not None or source.film.map or source.view.draw == "map":
+            raise SceneError(
+                "--controller", "drives one run, so it cannot serve --burst-at or a map", controller
+            )
+        source = under_controller(source, controller)
     take = source if isinstance(source, Take) else Take(source)
     first, last = _read_span(source, start, until, open_ended=length is not None)
     plan = FilmPlan(take, first, last, picture_size, rate, draft)
@@ -149,8 +159,10 @@ def render(
         existing = [check_output(each, (), force, "-o") for each in _existing_pictures(path, plan.frames)]
         replaceable = replaceable_files(force, *existing)
     with nullcontext() if audio is None else closing(open_audio(audio, suffix, plan)) as sound:
+        if controller is not None:
+            record_torques(plan.take.scene, controller, plan.until)
         renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=_start_gpu(plan, use_gpu))
-        if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1:
+        if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1 and controller is None:
             report_burst(plan, is_still, mention_option=burst_at is None)
         _reach_start(renderer, plan.until if is_still else plan.moment(0))
         if is_still and plan.take.scene.film.map:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.controller import ControllerFile, running_controller, under_controller
 from app.cli.options import (
     Force,
     Overrides,
@@ -40,6 +41,7 @@ def simulate(
             "--output", "-o", metavar="FILE", help="A .csv or .npz file. Without it, CSV is printed."
         ),
     ] = None,
+    controller: ControllerFile = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -69,7 +71,7 @@ def simulate(
     interval = read_seconds(every, "--every", SHORTEST_STEP)
     path = None if output is None else check_output(output, TABLES, force, "-o")
     replaceable = replaceable_files(force, path)
-    scene = open_scene(scene_name, overrides)
+    scene = under_controller(open_scene(scene_name, overrides), controller, shows_compared=False)
     seconds = seconds_after(scene.t, end, "--until", until)
     times = SampleTimes(end, interval, scene.t)
     rows = times.count * scene.ensemble.count
@@ -79,7 +81,10 @@ def simulate(
         raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
 
     prints_to_terminal = path is None and sys.stdout.isatty()
-    with progress("Simulating", end, show=not prints_to_terminal, start=scene.t) as reached:
+    with (
+        running_controller(scene, controller, end),
+        progress("Simulating", end, show=not prints_to_terminal, start=scene.t) as reached,
+    ):
         dt = Simulation(scene, sample_of).dt
         if reason := out_of_reach(seconds, dt):
             raise SceneError("--until", reason, until)

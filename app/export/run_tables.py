@@ -68,11 +68,15 @@ def write_scenes(folder: Path, run: ScriptedRun, present: Scene) -> list[str]:
     scene, lead, *_ = run.outcome(sum(entry.t == start for entry in run.script))
     if lead != scene.start:
         scene = starting_from(scene, lead)
-    save_scene(replace(scene, view=present.view), folder / "scene.toml")
+    save_scene(replace(scene, view=present.view, controller=None), folder / "scene.toml")
+    notes = []
+    if controller := run.scene.controller:
+        notes = [f"{controller.name} drove the motors. No scene holds it, so name it with --controller."]
     if not any(entry.t > start or entry.edit is Simulation.perturb for entry in run.script):
-        return ["scene.toml is the scene that gives this run."]
+        return ["scene.toml is the scene that gives this run.", *notes]
     save_scene(present, folder / "scene-at-end.toml")
     return [
         "scene.toml is the scene that the run set off from. It lacks later drags, twins and edits.",
         "scene-at-end.toml has the last settings, and starts from the last state.",
+        *notes,
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.instruments.instrument import Instrument, Signal, Work
+from app.run.file_control import check_foreseeable
 from app.run.playhead import Position
 from app.run.segment import Segment
 from app.run.simulation import Simulation
@@ -40,6 +41,7 @@ class DivergenceInstrument(Instrument[Separations]):
         return self.timeline, self.segment.edits_at_spawn, self.alone
 
     def work(self) -> Work[Separations]:
+        check_foreseeable(self.timeline.simulation.scene.controller)
         script = self.segment.script
         playhead = self.segment.at_spawn()
         simulation = playhead.simulation

@@ -3,18 +3,25 @@
 from dataclasses import dataclass
 from typing import Self
 
+from app.run.file_control import check_foreseeable, file_motors
 from app.run.motors import MotorState
 from app.scene.scene import Scene
+from app.scene.torque_record import TorqueRecord
 from physics.chaos.dynamics import Dynamics
 from physics.errors import NotApplicable
+from physics.forces.force import Force
 from physics.forces.hand import Hand
+
+
+def motors_of(scene: Scene, motor_state: MotorState, t: float) -> tuple[Force, ...]:
+    return file_motors(scene, t) or motor_state.motors(scene.control, t)
 
 
 def build_dynamics(
     scene: Scene, motor_state: MotorState, t: float, hand: Hand | None = None, count: int = 1
 ) -> Dynamics:
     """What moves `count` members from the time t. The mechanism adds its own friction and stops."""
-    forces = [*motor_state.motors(scene.control, t), *motor_state.twist_forces(scene.mechanism)]
+    forces = [*motors_of(scene, motor_state, t), *motor_state.twist_forces(scene.mechanism)]
     if hand:
         forces.append(hand)
     return Dynamics(scene.mechanism, tuple(forces), scene.solver.method, scene.solver.dt, count)
@@ -28,6 +35,7 @@ class SceneDynamics:
     with_motors: Dynamics
     delay: float  # of the motors
     start: float  # the time
+    controller: TorqueRecord | None = None
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
@@ -35,10 +43,11 @@ class SceneDynamics:
         delay = scene.control.delay
         at_start = build_dynamics(scene, motor_state, scene.t)
         with_motors = build_dynamics(scene, motor_state, max(scene.t, delay))
-        return cls(at_start, with_motors, delay, scene.t)
+        return cls(at_start, with_motors, delay, scene.t, scene.controller)
 
     def throughout(self) -> Dynamics:
         """Raises NotApplicable if the forces change on the way, or have memory."""
+        check_foreseeable(self.controller)
         if self.at_start != self.with_motors:
             raise NotApplicable(
                 f"this instrument needs one law throughout, and control.delay starts the motors at "

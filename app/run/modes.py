@@ -15,4 +15,4 @@ def modes_of(scene: Scene) -> Modes:
         modes = home_modes(scene.mechanism, scene.t)
     else:
         modes = cached_modes(scene.mechanism, scene.q, scene.t)
-    return modes if scene.control.law == "none" else replace(modes, notes=(*modes.notes, MOTORS_NOTE))
+    return replace(modes, notes=(*modes.notes, MOTORS_NOTE)) if scene.has_motors else modes

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
+from app.run.file_control import check_foreseeable
 from app.run.playhead import Entry, Playhead, Position
 from physics.arrays import Array
 from physics.chaos.dynamics import Dynamics
@@ -31,6 +32,7 @@ class Segment:
         playhead = self.checkpoint.copy()
         playhead.go(self.script, Position(len(self.script), self.start))
         simulation = playhead.simulation
+        check_foreseeable(simulation.scene.controller)
         dynamics = simulation.dynamics.without_memory()
         sample = simulation.rows_at(self.start)[:, simulation.solver.sample_columns]
         delay = simulation.scene.control.delay

@@ -9,7 +9,8 @@ from typing import Self, TypeVarTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.run.build import build_dynamics
+from app.run.build import build_dynamics, motors_of
+from app.run.file_control import Sampler
 from app.run.motors import JointTwist, MotorState, Point, Span, aimed, handle_of, same_path
 from app.run.posing import posed, posed_rates
 from app.run.readings import LeadEnergies, MotorReader, MotorReadings
@@ -46,6 +47,7 @@ class Simulation:
         self._report = report
         self._rows = ensemble_of(scene.q, scene.v)
         self.remembered: Remembered | None = None  # by the controller, for the members of `_rows`
+        self._sampler: Sampler | None = None  # under a controller file
         self._now = scene.t  # when the solver's grid last started
         self.initial_energies = LeadEnergies.of(scene.mechanism, self._rows, scene.t)
         # The initial kinetic energy plus the most that the work has been at any edit.
@@ -80,6 +82,10 @@ class Simulation:
             watch = self.solver.watch
             self._restart_solver()
             self.solver.watch = watch
+        if t > self._now and (sampler := self._sampler) and sampler.is_due_by(t):
+            if self._step_solver(sampler.due, work):
+                self._sampler = sampler.after_next(self.solver, self.scene.control)
+            return False
         return self._step_solver(t, work)
 
     @property
@@ -105,12 +111,21 @@ class Simulation:
 
     def torques_at(self, t: float) -> Array:
         """What the joints' motors apply at t, or hold from t on, for the members of `rows_at`."""
-        self._advance(t)
-        return self.solver.torques_at(t)
+        return self._solver_holding(t).torques_at(t)
 
     def motor_readings(self, t: float) -> MotorReadings:
+        solver = self._solver_holding(t)
+        return self._motor_reader.read(solver, t)
+
+    def _solver_holding(self, t: float) -> Solver:
+        """With the torques that act from t on. A file's sample at an edit is otherwise taken on leaving."""
         self._advance(t)
-        return self._motor_reader.read(self.solver, t)
+        sampler = self._sampler
+        if not (sampler and sampler.is_due_by(t) and sampler.has_next_torque):
+            return self.solver
+        solver = self.solver.copy()
+        sampler.after_next(solver, self.scene.control)
+        return solver
 
     def _advance(self, t: float) -> None:
         while not self.step_towards(t):
@@ -345,7 +360,8 @@ class Simulation:
     def _restart_solver(self) -> None:
         scene = self.scene
         self.sample_members = self._with_twins(self._sample)
-        self.motors = self.motor_state.motors(scene.control, self._now)
+        self.motors = motors_of(scene, self.motor_state, self._now)
+        self._sampler = Sampler.of(scene, self._now, self._sampler)
         if self._now < scene.control.delay:
             # Its kernels are prepared now, rather than in the middle of a frame.
             later = build_dynamics(scene, self.motor_state, scene.control.delay)

@@ -94,6 +94,9 @@ def _changed_keys(scene: Scene, basis: SettingValues) -> list[str]:
     if not basis:
         return []
     present = scene.setting_values
+    # A user's scene may well have been written for a controller file, but no preset was.
+    if scene.controller and (scene.title, scene.description) in preset_topics().captions:
+        present = present | {"control.law": scene.controller}
     return [key for key in present | basis if present.get(key) != basis.get(key)]
 
 
@@ -143,10 +146,10 @@ def _release_text(scene: Scene) -> str:
 
 def _motors_text(scene: Scene) -> str:
     control = scene.control
-    if control.law == "none":
+    if not scene.has_motors:
         return ""
     since = f" from {_quantity(control.delay, 's')}" if control.delay > scene.t else ""
-    return f"Driven by {LAW_NAMES[control.law]}{since}"
+    return f"Driven by {scene.controller.name if scene.controller else LAW_NAMES[control.law]}{since}"
 
 
 def _parameters_text(scene: Scene, changed: list[str]) -> str:

@@ -23,6 +23,8 @@ def run_labels(own: Scene, compared: Sequence[Scene]) -> list[str]:
     given = {name for scene in scenes for name in scene.mechanism.given}  # the others only follow them
     own_texts, *others = _differences([_wordings(scene, given, scenes) for scene in scenes])
     labels = [_listed(list(own_texts.values())) if 0 < len(own_texts) <= MOST_LISTED else "this run"]
+    if own.controller:
+        labels = [own.controller.name]
     for number, (comparison, texts) in enumerate(zip(own.compare, others, strict=True), 2):
         unlike_own = [text for key, text in texts.items() if text != own_texts.get(key)]
         labels.append(_label(comparison, _listed(unlike_own), number))
@@ -70,6 +72,8 @@ def _wordings(scene: Scene, parameters: set[str], scenes: list[Scene]) -> dict[s
         "solver.dt": lambda _: f"step {step_text(dt)} s" if dt else "automatic step",
         "control.law": lambda _: "motors off" if control.law == "none" else control.law,
     }
+    if controller := scene.controller:
+        wordings["control.law"] = lambda _: controller.name
     for each in mechanism.parameters:
         if each.name in parameters:
             wordings[f"parameters.{each.name}"] = partial(

@@ -23,6 +23,7 @@ from app.scene.start import TimedState, read_start, write_start
 from app.scene.system import SYSTEM_KEYS, read_mechanism, write_mechanism
 from app.scene.table import Document, Table, changed_settings, read_settings
 from app.scene.text.names import folded, matching
+from app.scene.torque_record import TorqueRecord
 from app.scene.view import View
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
@@ -66,6 +67,8 @@ class Scene:
     # The settings that each text was written for. With none, it holds whatever they are.
     title_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
+    # Of the user's file, while that takes the place of a law. No scene file holds it.
+    controller: TorqueRecord | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mechanism", self.ensemble.applied_to(self.mechanism))
@@ -77,10 +80,16 @@ class Scene:
         torque = self.control.torque or zeros
         target = self.control.target or self.q
         object.__setattr__(self, "control", replace(self.control, torque=torque, target=target))
+        if self.control.law != "none":
+            object.__setattr__(self, "controller", None)
 
     @property
     def start(self) -> TimedState:
         return TimedState(self.t, self.q, self.v)
+
+    @property
+    def has_motors(self) -> bool:
+        return self.control.law != "none" or self.controller is not None
 
     @property
     def varied_parameters(self) -> list[str]:
@@ -144,6 +153,8 @@ class Scene:
             for warning in warnings:
                 if warning.args not in known:
                     warn(warning)
+        if folded(key) == "control.law":
+            scene = replace(scene, controller=None)
         return scene.written_for(scene.setting_values, [name]) if name in TEXT_KEYS else scene
 
     def starting_at(self, q: ArrayLike, v: ArrayLike) -> Self:

@@ -78,6 +78,9 @@ class Clock:
         """This frame ran out of time after so many ticks."""
         self._recent[-1] = self._recent[-1]._replace(run=ticks)
 
+    def forget_speed(self) -> None:
+        self._recent.clear()
+
     def note_cost(self, ticks: int, seconds: float) -> None:
         """Of running these ticks. One slow frame, such as a spawn, counts for little."""
         if ticks:

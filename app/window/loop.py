@@ -82,7 +82,10 @@ class Loop:
         if world.paused:
             return
         self.clock.note_cost(ticks, cost)
-        if self._caught_up and not session.within_tick:
+        if session.controller and session.controller.starting:
+            self.clock.forget_speed()  # the computer is not to blame for that wait
+        # Nobody knows yet what torques a controller file will give.
+        if self._caught_up and not session.within_tick and not world.simulation.scene.controller:
             session.ensemble_worker.look_ahead(
                 world.timeline.ensemble, world.time_after(self.clock.least_next_ticks)
             )
@@ -110,7 +113,7 @@ class Loop:
         recorder = session.outputs.recorder
         return Status(
             message=message,
-            waiting_for=session.queue.waiting_for,
+            waiting_for=session.waiting_for(self.clock.speed_share),
             recorded=recorder.seconds if recorder else None,
             speed_share=self.clock.speed_share,
             lesson_hints=lesson_hints(session.opener),
@@ -138,7 +141,7 @@ class Loop:
         session.within_tick = False
         try:
             with stopping_when(self._work_limit()):
-                session.performance.advance(ticks)
+                session.advance(ticks)
         except Unfinished:
             session.within_tick = True
             ticks = session.world.tick - first

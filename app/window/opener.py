@@ -7,6 +7,7 @@ from typing import Any
 
 from app.errors import Failure
 from app.jobs import Jobs
+from app.scene.controlled import controlled
 from app.scene.errors import ignore
 from app.scene.playback import Playback
 from app.scene.presets import presets
@@ -53,6 +54,7 @@ class Opener:
         self.watch: Watch | None = None  # over the open scene's file
         self.lesson: Lesson | None = None
         self.preloader: Preloader | None = None
+        self.controller_name: str | None = None  # of the user's file, which drives every scene
         self._wanted_take: Slide | None = None
         self._room: dict[str, Any] = {}
         self.performance: Log | ReplayPlayer
@@ -117,7 +119,7 @@ class Opener:
         sets_playback = self.lesson or {loaded.playback, self.world.scene.playback} != {Playback()}
         scene = replace(loaded, view=self._view_for(slide, loaded, is_reload))
         if isinstance(self.performance, ReplayPlayer):
-            self._begin(World(scene))
+            self._begin(World(controlled(scene, self.controller_name)))
         else:
             self.performance.apply(Open(scene))
         if sets_playback:

@@ -120,7 +120,11 @@ class Outputs:
 
     def save_scene(self, world: World) -> None:
         scene = present_scene(world)
-        self._write_fresh(".toml", lambda path: save_scene(scene, path))
+        controller = world.simulation.scene.controller
+        remark = (
+            f". A scene holds no code, so open it with --controller {controller.name}" if controller else ""
+        )
+        self._write_fresh(".toml", lambda path: save_scene(scene, path), remark)
 
     def export(self, world: World, degrees: bool = False) -> None:
         self._messages.say("Exporting the run so far")
@@ -181,9 +185,9 @@ class Outputs:
         draft.keep()
         return draft
 
-    def _write_fresh(self, suffix: str, write: Callable[[Path], Saved]) -> None:
+    def _write_fresh(self, suffix: str, write: Callable[[Path], Saved], remark: str = "") -> None:
         path = timestamped_path(suffix)
-        self._write(lambda: f"Saved {write(path).path}", AwaitedOutput(str(path)))
+        self._write(lambda: f"Saved {write(path).path}{remark}", AwaitedOutput(str(path)))
 
     def _write(self, work: Callable[[], str], output: AwaitedOutput) -> None:
         self._jobs.start(work, self._messages.announce, self.fail, output)

@@ -48,6 +48,7 @@ class Options:
     slide: Slide | None = None  # the file that is opened
     lesson: Lesson | None = None  # in place of one file
     replaceable: Replaceable = ()
+    controller: Path | None = None  # the user's Python file
 
 
 def play(load: Callable[[], Source], options: Options, echo: Callable[[str], None]) -> bool:
@@ -71,7 +72,7 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
         source = prepare_world(display, load_with_gpu, theme_named(theme), options.paused, recording)
         if source is None:
             return True
-        session = Session(source, display, echo, options.paused, gpu)
+        session = Session(source, display, echo, options.paused, gpu, options.controller)
         hold_interruptions()  # the loop looks for them between frames
         _begin(session, options)
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
@@ -112,6 +113,8 @@ def _run(loop: Loop, options: Options) -> None:
 def _finish(loop: Loop, options: Options) -> None:
     session = loop.session
     seconds = loop.clock.seconds
+    if session.controller:
+        session.controller.stop()
     session.outputs.stop_video()
     if options.take:
         session.outputs.stop_take(options.take)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from app.instruments.instrument import Readings
 from app.jobs import Jobs
@@ -18,6 +19,7 @@ from app.window.file_dialog import FileDialog
 from app.window.gallery import Gallery, next_mechanism
 from app.window.intent_queue import REFUSALS, IntentQueue
 from app.window.kernels import LATER_KERNELS
+from app.window.live_controller import LiveController
 from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
 from app.window.opener import Opener
@@ -41,6 +43,7 @@ class Session:
         echo: Callable[[str], None],
         paused: bool = False,
         gpu: Gpu | None = None,
+        controller: Path | None = None,
     ) -> None:
         self.display = display
         self.ui_state = UiState()
@@ -50,6 +53,8 @@ class Session:
         self.outputs = Outputs(self.messages, self.jobs)
         self.gallery = Gallery(self.jobs)
         self.opener = Opener(source, paused, self.messages, self.jobs, self.outputs, self.perform)
+        self.opener.controller_name = controller.name if controller else None
+        self.controller = LiveController(controller, self.messages) if controller else None
         self.readings = Readings()  # those of the last frame
         self.running = True
         self.within_tick = False  # whether the last frame ran out of time
@@ -79,9 +84,26 @@ class Session:
         except REFUSALS as refusal:
             self.messages.say(str(refusal), alarming=True)
 
+    def advance(self, ticks: int) -> None:
+        """Raises Unfinished."""
+        if self.controller and isinstance(self.performance, Log):
+            self.controller.advance(self.performance, ticks)
+        else:
+            self.performance.advance(ticks)
+
+    def waiting_for(self, speed_share: float) -> str | None:
+        """What holds up the run, in words for the user."""
+        if self.controller and (text := self.controller.waiting_text(self.world, speed_share)):
+            return text
+        return self.queue.waiting_for
+
     def update(self) -> None:
         """Once a frame: take in finished jobs and a saved scene file, and start what is newly needed."""
         self.jobs.collect()
+        if self.controller and isinstance(self.performance, Log):
+            self.controller.update(self.performance)
+        elif self.controller:
+            self.controller.stop()
         self.queue.resume()
         if self.opener.watch and self.opener.watch.saved():
             self.perform(Action.RELOAD)
@@ -120,10 +142,15 @@ class Session:
             self._equations_asked_for.add(key)
             self.jobs.start(work)
 
+    def _apply(self, command: Command) -> str | None:
+        if self.controller and isinstance(self.performance, Log):
+            return self.controller.apply(self.performance, command)
+        return self.performance.apply(command)
+
     def _carry_out(self, intent: Intent) -> None:
         match intent:
             case Command():
-                if message := self.performance.apply(intent):
+                if message := self._apply(intent):
                     self.messages.say(message, alarming=isinstance(message, Caution))
             case Action():
                 self._act(intent)

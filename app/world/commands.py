@@ -11,6 +11,7 @@ from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.compared_scenes import check_compared
+from app.scene.controlled import afresh
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.playback import MAX_SPEED, MIN_SPEED
@@ -304,7 +305,7 @@ class PointAt(Command):
 
 def _restart(world: World, scene: Scene) -> None:
     twins = world.simulation.twins
-    world.timeline = Timeline(scene)
+    world.timeline = Timeline(afresh(scene))
     world.fault = None
     world.let_go()
     for _ in range(twins):

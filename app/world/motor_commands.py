@@ -4,16 +4,21 @@ from dataclasses import dataclass
 
 from app.run.motors import NO_TWIST, JointTwist
 from app.run.simulation import Simulation
+from app.scene.controlled import controlled
 from app.world.world import Command, World
 
 
 @dataclass(frozen=True)
 class SwitchMotors(Command):
-    """Off, or on again under the last law."""
+    """Off, or on again under the user's file or else the last law."""
 
     def apply(self, world: World) -> str:
         scene = world.scene
         running = bool(world.simulation.motors)
+        if world.controller_name and not running:
+            switched = controlled(scene.edited("control.delay", None), world.controller_name)
+            world.timeline.edit(Simulation.adopt, switched)
+            return f"Motors on: {world.controller_name}"
         last = world.last_law if scene.control.law == "none" else scene.control.law
         switched = scene.edited("control.law", "none" if running else last).edited("control.delay", None)
         world.timeline.edit(Simulation.adopt, switched)

@@ -18,7 +18,7 @@ def present_scene(world: World) -> Scene:
 
     Its clock starts again from 0, unless the motion depends on the time. Compared runs start beside it.
     """
-    scene = world.scene
+    scene = replace(world.scene, controller=None)
     t, q, v = TimedState.of(world.lead, world.time)
     keeps_clock = scene.mechanism.depends_on_time or any(
         _needs_own_clock(scene, each) for each in scene.compare

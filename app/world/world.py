@@ -11,6 +11,7 @@ from app.run.footprint import IN_WINDOW, Footprint
 from app.run.motors import NO_TWIST, Point
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
+from app.scene.controlled import controlled
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from physics.arrays import Array, without_variants
@@ -49,11 +50,13 @@ class World:
         self.speed = 1.0
         self.stop_at: float | None = None
         self.pointer: Point | None = None
+        # The user's file, if there is one. It drives every scene that is opened.
+        self.controller_name = scene.controller.name if scene.controller else None
         self.open(scene)
         self._compared = ComparedRuns(self.timeline)
 
     def open(self, scene: Scene) -> None:
-        self.timeline = Timeline(scene)
+        self.timeline = Timeline(scene if scene.controller else controlled(scene, self.controller_name))
         self.view = scene.view
         self.fault: str | None = None
         self.joint = 0

@@ -4,6 +4,7 @@ import time
 
 import pygame
 
+from app.scene.controlled import controlled
 from app.scene.storage import load_scene
 from app.window.clock import Clock
 from app.window.display import Display
@@ -40,10 +41,18 @@ def no_limit():
 
 
 class Desk:
-    def __init__(self, scene="classic", *overrides, paused=False, size=(1280, 720), work_limit=no_limit):
-        world = World(load_scene(scene, overrides), paused)
+    def __init__(
+        self,
+        scene="classic",
+        *overrides,
+        paused=False,
+        size=(1280, 720),
+        work_limit=no_limit,
+        controller=None,
+    ):
+        world = World(controlled(load_scene(scene, overrides), controller and controller.name), paused)
         self.echoed = []
-        self.session = Session(world, Display(size), self.echoed.append)
+        self.session = Session(world, Display(size), self.echoed.append, controller=controller)
         self.state = self.session.ui_state
         self.loop = Loop(self.session, work_limit)
         self.loop.clock = ManualClock(self.session)
@@ -131,6 +140,8 @@ class Desk:
         return tuple(map(float, self.frame.camera.pixels(x, y)))
 
     def close(self):
+        if self.session.controller:
+            self.session.controller.stop()
         self.session.outputs.stop_video()
         self.session.jobs.finish()
         self.session.display.close()

@@ -58,7 +58,7 @@ def blackboard_step(world: World, direction: int) -> Intent:
 
 
 def _simplifications(scene: Scene) -> Simplifications:
-    return Simplifications.of(scene.mechanism, motors=scene.control.law != "none")
+    return Simplifications.of(scene.mechanism, motors=scene.has_motors)
 
 
 def _fetched(scene: Scene) -> Board:

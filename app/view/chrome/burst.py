@@ -36,6 +36,8 @@ def skip(world: World, readings: Readings) -> Intent:
         return Say("There are no copies to wait for. Press E to make them")
     if not _move_as_one(world):
         return Say("The copies have parted")
+    if controller := world.simulation.scene.controller:
+        return Say(f"When the copies part depends on what {controller.name} will do")
     if not forecast or forecast.burst == inf:
         return Say(_no_burst_text(forecast, world.time))
     if forecast.burst - LEAD_IN < world.time + SHORTEST_SKIP:
@@ -61,6 +63,8 @@ def _is_settled(forecast: Forecast | None, now: float) -> bool:
 
 def is_awaited(ui: Ui) -> bool:
     world = ui.world
+    if world.simulation.scene.controller:
+        return False
     forecast = _forecast(ui.world, ui.readings)
     is_past = forecast is not None and world.time >= forecast.burst
     return drawn_as_light(world) and not is_past and _move_as_one(world)

@@ -6,6 +6,7 @@ from app.scene.control import Control
 from app.view.widgets.button import Button
 from app.view.widgets.form import Form
 from app.world.commands import Set
+from app.world.controller_commands import RestartController
 from physics.control.settings import LAWS
 
 
@@ -36,10 +37,16 @@ LAW_ROWS = (
 
 
 def law_buttons(form: Form, control: Control) -> None:
+    world = form.ui.world
+    by_file = world.simulation.scene.controller is not None
+    if name := world.controller_name:
+        tip = "Your own controller. A click starts it again, and so does saving the file"
+        form.ui.add(Button("control.file", form.row(), name, RestartController(), by_file, tip=tip))
+    chosen = None if by_file else control.law
     for row in LAW_ROWS:
         buttons = [each for each in row if each.law in LAWS]
         if not buttons:
             continue
         for (law, label, tip), cell in zip(buttons, form.row().columns(len(buttons), 4), strict=True):
             choose = Set("control.law", law)
-            form.ui.add(Button(f"control.law.{law}", cell, label, choose, law == control.law, tip=tip))
+            form.ui.add(Button(f"control.law.{law}", cell, label, choose, law == chosen, tip=tip))

@@ -1,8 +1,11 @@
 """The control law, its gains, what it follows, and the motors. A row is shown only if the law uses it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from app.scene.control import Control, PerJoint, torque_units
+from app.scene.controlled import SampleTiming
 from app.scene.readers import common_unit
 from app.scene.text.writing import short
 from app.view.controls.motor_laws import law_buttons
@@ -28,8 +31,13 @@ WHOLE_HEIGHT = 500.0  # with less room than this, one section is shown at a time
 
 
 def motors_tab(form: Form) -> None:
-    control = form.ui.world.simulation.scene.control
+    scene = form.ui.world.simulation.scene
+    control = scene.control
     law_buttons(form, control)
+    if scene.controller:  # whose torques reach the joints as those of the law "torque" do
+        form.heading("Joints")
+        _motor_rows(form, replace(control, law="torque", rate=SampleTiming.of(scene).rate))
+        return
     if not control.aims:
         _law_rows(form, control)
         form.heading("Joints")

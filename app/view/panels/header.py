@@ -8,6 +8,7 @@ import numpy as np
 
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
+from app.scene.controlled import SampleTiming
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.text.writing import step_text
@@ -67,7 +68,7 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if world.view.draw == "map":
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
-    lines += [small(members_text(world)), *_legend(ui)]
+    lines += [*_controller_lines(ui), small(members_text(world)), *_legend(ui)]
     # A scene that chooses its own solver is likely to be about it. Compared runs have labels instead.
     if ui.state.details or (scene.solver != SolverSettings() and not scene.compare):
         lines.append(small(_solver_text(world)))
@@ -79,6 +80,21 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
 def _description(ui: Ui, width: float, most_lines: int) -> list[HeaderLine]:
     texts = _at_most(most_lines, ui.canvas.wrap(_caption(ui).description, width, BODY - 1))
     return [HeaderLine(text, BODY - 1, ui.theme.muted, 17) for text in texts if text]
+
+
+def _controller_lines(ui: Ui) -> list[HeaderLine]:
+    """Which file is in control, and what it leaves out."""
+    world = ui.world
+    scene = world.simulation.scene
+    if not world.controller_name:
+        return []
+    if not scene.controller:
+        return [HeaderLine(f"{world.controller_name} is switched off", SMALL, ui.theme.muted, 16)]
+    text = f"{scene.controller.name} is in control, at {SampleTiming.of(scene).rate:g} Hz"
+    notes = ["The copies get the lead's torques"] if world.simulation.count > 1 else []
+    if scene.compare:
+        notes.append("Compared runs keep their own laws")
+    return [HeaderLine(each, SMALL, ui.theme.accent, 16) for each in (text, *notes)]
 
 
 def _solver_text(world: World) -> str:
@@ -176,12 +192,15 @@ def _draw_brief(ui: Ui, rect: Rect) -> None:
     y = inner.centre[1]
     clock = ui.canvas.text(_clock(ui.world), inner.right, y, ui.theme.text, LARGE, "right")
     title = members_text(ui.world) if grid_is_sampled(ui.world) else _caption(ui).title
+    if controller := ui.world.simulation.scene.controller:
+        title = f"{controller.name} · {title}"
     ui.canvas.text(title, inner.x, y, ui.theme.text, BODY, bold=True, fit=inner.width - clock - 12)
 
 
 def _short_lines(ui: Ui, width: float) -> list[HeaderLine]:
     """Under the brief line: what a class cannot do without."""
-    return _description(ui, width - 8, 3) + ([] if ui.world.view.draw == "map" else _legend(ui))
+    legend = [] if ui.world.view.draw == "map" else _controller_lines(ui) + _legend(ui)
+    return _description(ui, width - 8, 3) + legend
 
 
 def _draw_short(ui: Ui, rect: Rect) -> None:

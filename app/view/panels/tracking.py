@@ -42,7 +42,11 @@ def _draw(ui: Ui, rect: Rect) -> None:
         room = card(ui, cell, f"{title} ({unit})", legend)
         plot = Plot(ui, room, past.axis, Axis.around(np.append(real[:, joints], 0)))
         if not np.isfinite(real[:, joints]).any():
-            ui.canvas.text("No target: M starts the motors", *plot.area.centre, theme.muted, SMALL, "centre")
+            controller = ui.world.simulation.scene.controller
+            text = (
+                f"Only {controller.name} knows its target" if controller else "No target: M starts the motors"
+            )
+            ui.canvas.text(text, *plot.area.centre, theme.muted, SMALL, "centre")
         for j in joints:
             plot.line(*with_gaps(past.t, real[:, [j]], past.jumps), theme.nth(j))
             if ideal is not None:

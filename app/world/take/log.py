@@ -6,6 +6,7 @@ from io import FileIO
 from pathlib import Path
 
 from app.files import write_all
+from app.world.controller_commands import Torques
 from app.world.take.records import Begin, Checkpoint, Event, header_line, record_line
 from app.world.world import TICKS_PER_SECOND, Command, World
 
@@ -24,6 +25,9 @@ class Log:
         self._failed = failed
         self._so_far = bytearray(header_line(world.scene, world.paused))
         self._files: dict[Path, FileIO] = {}
+        self._latest_tick = 0  # of any record
+        self._torques = world.simulation.scene.controller
+        self._torques_logged = 0  # samples
 
     @property
     def writing(self) -> bool:
@@ -33,6 +37,9 @@ class Log:
         """One that raises has changed nothing, and is not logged."""
         message = self.world.apply(command)
         self._add(command)
+        if (torques := self.world.simulation.scene.controller) is not self._torques:
+            self._torques = torques
+            self._torques_logged = torques.count if torques else 0
         return message
 
     def advance(self, ticks: int) -> None:
@@ -43,6 +50,8 @@ class Log:
 
     def start(self, path: Path) -> None:
         """Write a take that begins now. It is unbuffered, so a crash loses no whole record."""
+        self._add_torques()
+        self._latest_tick = self.world.tick
         try:
             self._files[path] = FileIO(str(path), "w")  # so that an error names it as text
         except OSError as error:
@@ -62,7 +71,20 @@ class Log:
         self._add(Checkpoint(self.world.time, tuple(self.world.lead[:, 0].tolist())))
 
     def _add(self, event: Event) -> None:
-        line = record_line(self.world.tick, event)
+        self._add_torques()
+        self._latest_tick = self.world.tick
+        self._add_line(record_line(self.world.tick, event))
+
+    def _add_torques(self) -> None:
+        """Those since the latest record. They get its tick, so that a replay has them in time."""
+        torques = self._torques
+        logged = self._torques_logged
+        if torques and torques.count > logged:
+            self._torques_logged = torques.count
+            new = Torques.of(torques.first + logged, torques.values_after(logged))
+            self._add_line(record_line(self._latest_tick, new))
+
+    def _add_line(self, line: bytes) -> None:
         self._so_far += line
         for path in list(self._files):
             self._write(path, line)

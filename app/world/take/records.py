@@ -11,7 +11,7 @@ import numpy as np
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
-from app.world import commands, compare_commands, mode_commands, motor_commands
+from app.world import commands, compare_commands, controller_commands, mode_commands, motor_commands
 from app.world.world import Command
 
 FORMAT = 1
@@ -38,6 +38,7 @@ EVENTS: dict[str, type[Event]] = {
     "Aim": motor_commands.Aim,
     "ChooseJoint": motor_commands.ChooseJoint,
     "ClearCopies": commands.ClearCopies,
+    "ControllerFailed": controller_commands.ControllerFailed,
     "Grab": commands.Grab,
     "Kick": commands.Kick,
     "Launch": commands.Launch,
@@ -54,6 +55,7 @@ EVENTS: dict[str, type[Event]] = {
     "Release": commands.Release,
     "ResetCamera": commands.ResetCamera,
     "Restart": commands.Restart,
+    "RestartController": controller_commands.RestartController,
     "Seek": commands.Seek,
     "Set": commands.Set,
     "SetSpeed": commands.SetSpeed,
@@ -61,6 +63,7 @@ EVENTS: dict[str, type[Event]] = {
     "Spawn": commands.Spawn,
     "StopAt": commands.StopAt,
     "SwitchMotors": motor_commands.SwitchMotors,
+    "Torques": controller_commands.Torques,
     "Twist": motor_commands.Twist,
     "Unpin": compare_commands.Unpin,
     "Zoom": commands.Zoom,
@@ -70,7 +73,8 @@ _FIELD_NAMES = {kind: tuple(get_type_hints(kind)) for kind in EVENTS.values()}
 
 
 def header_line(scene: Scene, paused: bool) -> bytes:
-    return _line({"swinglab": "take", "format": FORMAT, "paused": paused, "scene": scene})
+    header = {"swinglab": "take", "format": FORMAT, "paused": paused, "scene": scene}
+    return _line(header | {"controller": scene.controller.name} if scene.controller else header)
 
 
 def record_line(tick: int, event: Event) -> bytes:

@@ -11,6 +11,7 @@ from app.errors import Failure
 from app.run.footprint import IN_WINDOW, Footprint
 from app.run.simulation import Simulation
 from app.world.commands import Move, PointAt
+from app.world.controller_commands import RestartController, Torques
 from app.world.motor_commands import Aim
 from app.world.take.records import Checkpoint
 from app.world.take.take import Take
@@ -43,7 +44,8 @@ class Replay:
         self._cuts = [
             tick
             for tick, event in take.records
-            if isinstance(event, Command) and not isinstance(event, Move | Aim | PointAt)
+            if isinstance(event, Command)
+            and not isinstance(event, Move | Aim | PointAt | Torques | RestartController)
         ]
 
     @property

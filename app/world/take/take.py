@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from app.scene.controlled import controlled
 from app.scene.document import from_document
 from app.scene.edits import read_overrides
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, one_line
 from app.scene.keys import TEXT_KEYS
 from app.scene.limits import LONGEST_DURATION
 from app.scene.scene import Scene
@@ -24,6 +25,7 @@ from app.world.world import TICKS_PER_SECOND
 
 SUFFIX = ".take"
 LARGEST_TAKE = 200_000_000  # bytes: some six hours of unbroken dragging
+LONGEST_NAME = 255  # of a controller file
 LAST_TICK = LONGEST_DURATION * TICKS_PER_SECOND
 
 
@@ -105,7 +107,7 @@ def _read(content: bytes, warn: Callable[[str], None]) -> Take:
     header = _header(lines[0].text if lines else "")
     for warning in warnings:  # only now, since another kind of file is simply refused
         warn(warning.reason)
-    scene = from_document(header.get("scene"))
+    scene = controlled(from_document(header.get("scene")), _controller_name(header))
     # A take has its own subject, speed and camera, which a film meant for the bare scene would override.
     scene = replace(scene, film=replace(scene.film, map=False, keyframes=()))
     records = _records(lines[1:], warn)
@@ -128,6 +130,14 @@ def _header(line: str) -> dict[str, object]:
         reason = f"this Swinglab reads takes of format {FORMAT}; upgrade it"
         raise SceneError("format", reason, header.get("format"))
     return header
+
+
+def _controller_name(header: dict[str, object]) -> str | None:
+    """It is only shown. No file is opened for a take."""
+    name = header.get("controller")
+    if name is not None and not (isinstance(name, str) and 0 < len(name) <= LONGEST_NAME):
+        raise SceneError("controller", "must be the name of a file", name)
+    return name and one_line(name)
 
 
 def _records(lines: list[NumberedLine], warn: Callable[[str], None]) -> tuple[Record, ...]:

@@ -26,8 +26,8 @@ VALUES = [
 VALUE = re.compile(rb'(?<=[:\[,])(-?\d[\d.e+-]*|"[^"]*"(?!:)|true|false|null|\[[-\d.,]*\])')
 
 
-def damaged(rng):
-    lines = WHOLE.splitlines(keepends=True)
+def damaged(rng, whole=WHOLE):
+    lines = whole.splitlines(keepends=True)
     k = rng.randrange(len(lines))
     if rng.random() < 0.2:
         lines.insert(rng.randrange(len(lines)), lines.pop(k)[: rng.choice([9, 9999])])
