@@ -18,6 +18,7 @@ from physics.chaos.instruments import (
     trust_horizon,
 )
 from physics.control.controller import Controller
+from physics.control.linearisation import Linearisation, linearise
 from physics.control.paths import Circle, Quintic, Waypoints
 from physics.custom.definition import Body
 from physics.custom.system import Custom
@@ -40,6 +41,7 @@ __all__ = [
     "Custom",
     "DoublePendulum",
     "InvalidValue",
+    "Linearisation",
     "Link",
     "Modes",
     "NotApplicable",
@@ -55,6 +57,7 @@ __all__ = [
     "divergence_map",
     "flip_map",
     "inverse_kinematics",
+    "linearise",
     "lyapunov_spectrum",
     "normal_modes",
     "poincare_section",

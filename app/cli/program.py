@@ -7,6 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
+from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
 from app.cli.modes import modes
@@ -29,6 +30,7 @@ COMMANDS = (
     terms,
     derive,
     modes,
+    linearise,
     lyapunov,
     poincare,
     bifurcation,

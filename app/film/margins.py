@@ -3,6 +3,7 @@
 from app.film.captions import Readout, TextStyle, compact_readout_lines, readout_lines, wrap_caption
 from app.film.lettering import TextBlock, TextLine, draw_text, height_of
 from app.film.typeface import typeface_named
+from app.instruments.scheduler import finished_readings
 from app.scene.caption import Caption
 from app.scene.film import Film
 from app.view.canvas import Align
@@ -56,6 +57,9 @@ class Margins:
         self._readout = readout
         self._blocks: list[TextBlock] = []
         self._panels = [panel for name, panel in PANELS.items() if name in self.film.panels]
+        ui.readings = finished_readings(
+            each for panel in self._panels for each in panel.instruments(ui, picture)
+        )
         self._panel_area = picture
         self._panels_per_row = 1
 
@@ -182,6 +186,7 @@ class Margins:
         heights = self._row_heights(area.width)
         shrink = min(1.0, area.height / sum(heights), area.width / self._panels_per_row / PANEL_WIDTH)
         ui = Ui(self.ui.canvas.in_units_of(self.ui.canvas.unit * shrink), self.ui.world, self.ui.state)
+        ui.readings = self.ui.readings
         room = area.scaled(1 / shrink)
         for row, height in zip(self._rows(), heights, strict=True):
             strip, room = room.cut_top(height - GAP, GAP)

@@ -63,6 +63,15 @@ class Task:
         self.finished = True
 
 
+def finished_readings(instruments: Iterable[Instrument[Any]]) -> Readings:
+    """For a film, which can wait. Each instrument's work must come to an end."""
+    tasks = {type(instrument): Task(instrument, Reading()) for instrument in instruments}
+    with np.errstate(all="ignore"):
+        for task in tasks.values():
+            task.run_until(np.inf)
+    return Readings({kind: task.reading for kind, task in tasks.items()})
+
+
 class Scheduler:
     """It runs at most one instrument of each kind."""
 

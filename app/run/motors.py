@@ -14,6 +14,7 @@ from physics.forces.motors import Motors
 from physics.kinematics import dragged
 from physics.linear.holding import held_pose_towards
 from physics.mechanisms.mechanism import Mechanism
+from physics.walls import stopped_at_walls
 
 Point = tuple[float, float]
 
@@ -116,8 +117,9 @@ def aimed(control: Control, mechanism: Mechanism, point: Point, t: float) -> Aim
 def _held_target(control: Control, mechanism: Mechanism, point: Point, t: float) -> tuple[float, ...]:
     """Passive joints leave only some poses that can be held. Empty if there is none near the target."""
     passive = [joint - 1 for joint in control.passive]
-    pose = held_pose_towards(mechanism.nominal, point, np.array(control.target), passive, t)
-    return () if pose is None else tuple(pose.tolist())
+    target = np.array(control.target)
+    pose = held_pose_towards(mechanism.nominal, point, target, passive, t)
+    return () if pose is None else tuple(stopped_at_walls(mechanism, target, pose, t).tolist())
 
 
 def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:

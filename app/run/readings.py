@@ -41,6 +41,7 @@ class MotorReader:
         if isinstance(self._force, Controller) and self._force.uses("target"):
             # A controller with a gain of 1 and nothing else gives the error as its torque.
             self._error = mechanism.exertion(Controller("pd", self._force.target, 1.0, 0.0))
+            self._law = self._force.law_for(mechanism)
 
     def read(self, solver: Solver, t: float) -> MotorReadings:
         if self._force is None:
@@ -49,4 +50,6 @@ class MotorReader:
         torque = self._to_joints @ self._stepper.exerted(self._force, lead, t)[:, 0]
         if self._error is None:
             return MotorReadings(self._missing, torque)
-        return MotorReadings(self._to_joints @ self._error(self._stepper.rows_of(lead), t)[:, 0], torque)
+        at_joints = self._to_joints @ self._error(self._stepper.rows_of(lead), t)[:, 0]
+        error = self._law.without_turns(self._to_joints.T @ at_joints)
+        return MotorReadings(self._stepper.mechanism.joints @ error, torque)

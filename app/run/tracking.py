@@ -12,11 +12,11 @@ TIME_STEP = 1e-7  # seconds, for the error's rate by a forward difference
 def ideal_curves(simulation: Simulation, times: Array) -> Array | None:
     """Each joint's error and torque if computed torque had a true model and no limit: (2, times, joints).
 
-    None unless the motors are following a target.
+    None unless the motors are following a target with the gains kp and kd.
     """
     dynamics = simulation.dynamics
     controller = next((force for force in dynamics.forces if isinstance(force, Controller)), None)
-    if controller is None or not simulation.scene.control.follows:
+    if controller is None or not (controller.uses("target") and controller.uses("kp")):
         return None
     mechanism = dynamics.mechanism
     joints = mechanism.joints

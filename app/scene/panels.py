@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class PanelInfo(NamedTuple):
     label: str  # of its button in the View tab
-    in_films: bool = False  # films run no instruments and take no clicks
+    in_films: bool = False  # films take no clicks, and wait for each instrument to finish
     large: bool = False  # it has a column to itself, and takes the place of any other large panel
 
 
@@ -22,6 +22,7 @@ PANELS = {
     "terms": PanelInfo("Terms", in_films=True),
     "torques": PanelInfo("Torques", in_films=True),
     "tracking": PanelInfo("Tracking", in_films=True),
+    "poles": PanelInfo("Poles", in_films=True),
     "modes": PanelInfo("Modes"),
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),

@@ -76,6 +76,10 @@ class Law(ABC):
         corners = corner_times(self.given.target) if self.given.uses("path") else []
         return ListedSwitches([Switch(t) for t in corners]) if corners else None
 
+    def without_turns(self, error: Array) -> Array:
+        """Errors in the coordinates, along the last axis, less any whole turns that the law ignores."""
+        return error
+
     def cautions(self) -> list[str]:
         return []
 

@@ -1,6 +1,7 @@
 """The linear-quadratic regulator: tau = torque + the holding torque - K (x - target)."""
 
-from math import sqrt
+from functools import cached_property
+from math import sqrt, tau
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from physics.arrays import Array
 from physics.control.law import Law
 from physics.control.lqr_design import LqrDesign, design_lqr
 from physics.control.state_feedback import apply_state_feedback
+from physics.errors import NotApplicable
 from physics.forces.force import Demand
+from physics.linear.feedback import Feedback
+from physics.linear.sampling import sampled_poles
 from physics.mechanisms.mechanism import Mechanism
 
 CHANGES_WITH_TIME = "the system changes with time, and LQR is designed for it as it is at t = 0"
@@ -18,7 +22,7 @@ class LqrLaw(Law):
     kernel = apply_state_feedback
     mechanism: Mechanism
 
-    @property
+    @cached_property
     def design(self) -> LqrDesign:
         return design_lqr(self.given, self.mechanism)
 
@@ -36,8 +40,30 @@ class LqrLaw(Law):
         )
         return Demand(frequency=sqrt(stiffness), decay=float(damping), needs_trial_steps=True)
 
+    def without_turns(self, error: Array) -> Array:
+        return np.asarray(error - tau * np.round(error / tau) * self.design.wraps)
+
     def cautions(self) -> list[str]:
-        return [CHANGES_WITH_TIME] if self.design.model.changes_with_time else []
+        found = [CHANGES_WITH_TIME] if self.design.model.changes_with_time else []
+        return found + self._sampling_cautions()
+
+    def _sampling_cautions(self) -> list[str]:
+        """The gain is that of a continuous controller, whatever the rate."""
+        sampling = self.given.sampling
+        if not sampling:
+            return []
+        model = self.design.model
+        loop = Feedback(model.A, model.B, -self.design.K, np.empty((0, len(model.A))))
+        try:
+            poles = sampled_poles(loop, sampling.rate, sampling.latency)
+        except NotApplicable as refusal:
+            return [f"the sampled loop may be unstable: {refusal}"]
+        if (poles.real <= 0).all():
+            return []
+        return [
+            f"the loop is unstable when it is sampled at {sampling.rate:g} Hz with a latency of "
+            f"{sampling.latency:g} s; raise the rate, shorten the latency or change the weights"
+        ]
 
     def _gain(self) -> Array:
         """With a row for every joint."""

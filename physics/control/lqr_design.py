@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array
 from physics.checks import real_numbers
-from physics.control.paths import Circle, Quintic, Waypoints
 from physics.control.settings import ControlSettings
 from physics.errors import InvalidValue, NotApplicable
 from physics.linear.holding import balanced_pose
@@ -42,7 +41,7 @@ def design_lqr(given: ControlSettings, mechanism: Mechanism) -> LqrDesign:
         raise InvalidValue(
             "passive", given.passive, "every joint is passive, and LQR needs at least one motor"
         )
-    if given.target is None or isinstance(given.target, Quintic | Circle | Waypoints):
+    if not isinstance(given.target, tuple):
         raise InvalidValue("target", given.target, "LQR holds one pose, and cannot follow a path")
     if not given.model_mass:
         raise InvalidValue("model_mass", given.model_mass, "LQR needs a model that has some mass")
@@ -57,8 +56,8 @@ def design_lqr(given: ControlSettings, mechanism: Mechanism) -> LqrDesign:
     return LqrDesign(target, torque, gain.K, gain.S, periodic_angles(mechanism, target), model)
 
 
-def torque_text(mechanism: Mechanism, joint: int, torque: float) -> str:
-    return f"{torque:.4g} {'N·m' if mechanism.coordinates[joint].is_angle else 'N'}"
+def torque_text(mechanism: Mechanism, joint: int, torque: float, digits: int = 4) -> str:
+    return f"{torque:z.{digits}g} {'N·m' if mechanism.coordinates[joint].is_angle else 'N'}"
 
 
 def _check_held(given: ControlSettings, mechanism: Mechanism, model: StateSpace, target: Array) -> None:

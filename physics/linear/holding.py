@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from physics.arrays import Array
-from physics.linear.imbalance import FLAT, NUDGE, central_slopes
-from physics.linear.state_space import imbalance_at
+from physics.linear.imbalance import FLAT, NUDGE, Imbalance, central_slopes
 from physics.mechanisms.mechanism import STENCIL, Mechanism
 
 # In `Imbalance.scales`.
@@ -36,7 +35,8 @@ def root_near(residual: Residual, start: Array) -> Array | None:
 
 def balanced_pose(mechanism: Mechanism, q: Array, passive: Sequence[int], t: float = 0.0) -> Array | None:
     """q with only its passive joints moved, until they need no torque. They count from 0."""
-    scales, torques = _passive_torques(mechanism, q, passive, t)
+    scales = mechanism.scales
+    torques = _passive_torques(mechanism, passive, t)
     motions = np.linalg.inv(mechanism.joints).T[list(passive)]
     moves = root_near(lambda each: torques(q / scales + each @ motions), np.zeros(len(passive)))
     if moves is None:
@@ -49,7 +49,8 @@ def held_pose_towards(
     mechanism: Mechanism, point: Sequence[float], q: Array, passive: Sequence[int], t: float = 0.0
 ) -> Array | None:
     """From q, through poses that can be held, until the tip comes no nearer to the point."""
-    scales, torques = _passive_torques(mechanism, q, passive, t)
+    scales = mechanism.scales
+    torques = _passive_torques(mechanism, passive, t)
 
     def miss(poses: Array) -> Array:
         return np.asarray(mechanism.point_on(-1, 1.0, poses * scales, t) - point)
@@ -76,13 +77,10 @@ def held_pose_towards(
     return pose * scales
 
 
-def _passive_torques(
-    mechanism: Mechanism, q: Array, passive: Sequence[int], t: float
-) -> tuple[Array, Residual]:
-    """Scales, and the passive joints' torques for poses in those scales."""
-    imbalance = imbalance_at(mechanism, q, t)
+def _passive_torques(mechanism: Mechanism, passive: Sequence[int], t: float) -> Residual:
+    imbalance = Imbalance(mechanism, t, mechanism.scales)
     to_passive = np.linalg.inv(mechanism.joints)[:, list(passive)]
-    return imbalance.scales, lambda poses: imbalance(poses) @ to_passive
+    return lambda poses: imbalance(poses) @ to_passive
 
 
 def _with_slopes(residual: Residual, pose: Array) -> tuple[Array, Array]:

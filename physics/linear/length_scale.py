@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from physics.arrays import Array
-from physics.linear.imbalance import Imbalance
+from physics.linear.imbalance import FLAT, NUDGE, Imbalance
 
 MOVES = 2.0 ** np.arange(-80, 60)  # in the present scales
 DOUBLINGS = 8  # of a move, over which the slope must stay the same
@@ -21,10 +21,23 @@ def scales_of_forces(imbalance: Imbalance, near: Array) -> Array | None:
     return np.where(is_angle, 1.0, length) if length < np.inf else None
 
 
+@np.errstate(all="ignore")
 def scales_at(imbalance: Imbalance, q: Array) -> Array:
     """Scales that suit differences at this very pose."""
     scales = scales_of_forces(imbalance, q)
-    return np.maximum(imbalance.scales if scales is None else scales, np.abs(q) / FAR)
+    if scales is None or _is_needlessly_fine(imbalance, q, scales):
+        scales = imbalance.scales
+    return np.maximum(scales, np.abs(q) / FAR)
+
+
+def _is_needlessly_fine(imbalance: Imbalance, q: Array, scales: Array) -> bool:
+    """The faint tail of a distant wall bends within a short length, but changes no slope."""
+    shares = scales / imbalance.scales
+    if shares.min() >= 1:
+        return False
+    pose = (q / imbalance.scales)[None]
+    coarse, fine = (imbalance.stiffness(pose, nudge)[0] for nudge in (NUDGE, NUDGE * shares.min()))
+    return bool(np.abs(np.diag(coarse - fine))[shares < 1].max() <= FLAT * np.abs(coarse).max())
 
 
 def _linear_range(imbalance: Imbalance, near: Array, k: int) -> float:

@@ -20,6 +20,11 @@ def tidied(eigenvalues: ArrayLike) -> Poles:
     return poles[np.lexsort([-poles.imag, np.abs(poles.imag), -poles.real])]
 
 
+def pole_texts(poles: Poles, digits: int = 3) -> list[str]:
+    """One for each real pole, and one for each pair."""
+    return [pole_text(pole, digits) for pole in poles.tolist() if pole.imag >= 0]
+
+
 def pole_text(pole: complex, digits: int = 3) -> str:
     """A complex pole stands for its conjugate too."""
     real = f"{pole.real:z.{digits}g}"

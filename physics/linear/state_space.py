@@ -30,9 +30,14 @@ class StateSpace:
     B: Array
     mass: Array
     torque: Array  # what each joint needs to hold the pose
+    needs_torque: bool  # beyond what rounding the pose explains
     unheld: list[int]  # the passive joints that need some, counted from 0
-    scales: Array  # a large change in each coordinate
     changes_with_time: bool
+
+    @property
+    def scales(self) -> Array:
+        """A change in each coordinate that moves the same mass, so that they compare in any units."""
+        return np.asarray(np.diag(self.mass) ** -0.5)
 
     @cached_property
     def scaled_slopes(self) -> tuple[Array, Array]:
@@ -102,7 +107,8 @@ def state_space(
     b = np.zeros((2 * n, len(driven)))
     b[n:] = to_accelerations @ to_forces[:, list(driven)]
     mass_in_si = mass / np.outer(scales, scales)
-    return StateSpace(a, b, mass_in_si, torque, unheld, scales, imbalance.changes_with_time(q))
+    changes = imbalance.changes_with_time(q)
+    return StateSpace(a, b, mass_in_si, torque, bool(is_needed.any()), unheld, changes)
 
 
 def _scaled_masses(imbalance: Imbalance, poses: Array) -> Array:

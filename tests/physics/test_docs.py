@@ -8,7 +8,7 @@ import physics
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["mechanics.md", "python.md", "custom.md", "modes.md"])
+@pytest.mark.parametrize("page", ["mechanics.md", "python.md", "custom.md", "modes.md", "control.md"])
 def test_the_manuals_examples_give_what_it_says(page):
     failed, attempted = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert attempted > 0

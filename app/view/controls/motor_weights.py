@@ -6,6 +6,7 @@ import numpy as np
 
 from app.scene.control import Control
 from app.scene.text.writing import short
+from app.view.numbers import subscripted
 from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
 from app.world.commands import Set
@@ -19,8 +20,8 @@ def weight_rows(form: Form, control: Control) -> None:
     n = len(coordinates)
     weights = np.full(2 * n, control.state_weights).tolist()
     if n <= MOST_SEPARATE:
-        names = [each.name for each in coordinates]
-        names += [f"{name}'" for name in names]
+        names = [subscripted(each.name) for each in coordinates]
+        names += [f"{name}′" for name in names]
         for k, name in enumerate(names):
             _state_row(form, name, weights, range(k, k + 1), f"The cost of an error in {name}")
     else:

@@ -147,6 +147,14 @@ def test_the_preset_cart_balances_its_pole_with_no_motor_at_the_hinge():
     assert control.torques(scene.mechanism, [0.1, 0.5], [0, 0]) == pytest.approx([-10, 0])
 
 
+@pytest.mark.parametrize("x", [1e-7, 1e-3, 0.4])
+def test_the_faint_tail_of_the_rails_end_changes_neither_the_gain_nor_a_drag(x):
+    cart = load_scene("cart-pole").mechanism
+    at_x, at_0 = (design_lqr(Controller("lqr", [each, 0], passive=[2]), cart).K for each in (x, 0))
+    assert_allclose(at_x, at_0, rtol=1e-9)
+    assert held_pose_towards(cart, (0.9, 1), np.array([x, 0]), [1]) == pytest.approx([0.9, 0], abs=1e-3)
+
+
 def test_a_dragged_target_stays_among_the_poses_that_can_be_held():
     cart = load_scene("cart-pole").mechanism
     assert held_pose_towards(cart, (0.6, 0.3), np.zeros(2), [1]) == pytest.approx([0.6, 0], abs=1e-3)

@@ -1,0 +1,75 @@
+"""`swinglab linearise`."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.analysis import analysis_errors
+from app.cli.options import Overrides, SceneArgument, open_scene
+
+if TYPE_CHECKING:
+    from physics.control.linearisation import Linearisation
+    from physics.mechanisms.mechanism import Mechanism
+
+
+def linearise(
+    scene_name: SceneArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every digit.")] = False,
+    overrides: Overrides = None,
+) -> None:
+    """Print a scene's linear system and its poles.
+
+    It is dx/dt = A x + B u about the target, or else about the start, at rest. A control law with feedback
+    adds its closed-loop poles, and LQR adds its gain K.
+
+    \b
+    Examples:
+      swinglab linearise reach
+      swinglab linearise cart-pole --set control.law=lqr --json
+    """
+    from app.run.linearisation import linearisation_of
+
+    scene = open_scene(scene_name, overrides)
+    with analysis_errors(scene_name):
+        found = linearisation_of(scene.mechanism, scene.control, scene.t)
+    print(json.dumps(found.as_dict()) if as_json else "\n".join(_lines(scene.mechanism, found)))
+
+
+def _lines(mechanism: "Mechanism", found: "Linearisation") -> Iterator[str]:
+    from physics.control.linearisation import pose_text
+    from physics.control.lqr_design import torque_text
+    from physics.linear.poles import pole_texts
+
+    states = [each.name for each in mechanism.coordinates]
+    states += [f"{name}'" for name in states]
+    inputs = [f"tau{joint}" for joint in found.driven]
+    yield f"About {pose_text(mechanism, found.q, 6)}, at rest"
+    if inputs:
+        torques = (f"tau{k} = {torque_text(mechanism, k - 1, found.torque[k - 1], 6)}" for k in found.driven)
+        yield f"The holding torque is {', '.join(torques)}"
+    yield from _matrix("A", states, states, found.A)
+    if inputs:
+        yield from _matrix("B", states, inputs, found.B)
+    yield from (
+        "",
+        "Eigenvalues of A, per second",
+        *(f"  {each}" for each in pole_texts(found.eigenvalues, 6)),
+    )
+    if found.K is not None:
+        yield from _matrix("K", inputs, states, found.K)
+    if found.closed_loop_eigenvalues is not None:
+        texts = pole_texts(found.closed_loop_eigenvalues, 6)
+        yield from ("", "Closed-loop eigenvalues, per second", *(f"  {each}" for each in texts))
+    if found.notes:
+        yield from ("", *found.notes)
+
+
+def _matrix(
+    name: str, rows: Sequence[str], columns: Sequence[str], matrix: Iterable[Iterable[float]]
+) -> Iterator[str]:
+    width = 2 + max(map(len, rows))
+    yield f"\n{name:{width}}" + "".join(f" {each:>12}" for each in columns)
+    for label, row in zip(rows, matrix, strict=True):
+        yield f"{label:>{width}}" + "".join(f" {each:z12.6g}" for each in row)
