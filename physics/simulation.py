@@ -9,10 +9,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import HEAT_ROW, WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.control.controller import Controller
+from physics.control.reference import reference_of
 from physics.control.sampled_function import SampledFunction
 from physics.control.settings import checked_rate
 from physics.degrees import warn_of_degrees_in_pose
@@ -90,12 +91,15 @@ def simulate(
 
     states = np.empty((len(rows), len(t), rows.shape[1]))
     energies = np.empty((2, len(t), rows.shape[1]))
+    torques = None if control is None else _room_for_torques(len(t), rows.shape[1], mechanism.size)
     for k, time in enumerate(t.tolist()):
         if isinstance(driver, SampledFunction):
             driver.drive(solver, time)
         states[:, k] = present = solver.rows_at(time)
         energies[:, k] = mechanism.energies(present, time)
         del present  # it may be a copy, whose memory the next one needs
+        if torques is not None:
+            torques[k] = solver.torques_at(time).T
     if isinstance(driver, StateWatch):
         driver.warn_of_state()
     if isinstance(driver, SampledFunction):
@@ -104,8 +108,17 @@ def simulate(
     if single:
         states = states[..., 0]
         energies = energies[..., 0]
+        torques = None if torques is None else torques[:, 0]
     q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
-    return Run(t, q, v, energies[0], energies[1], states[WORK_ROW], states[HEAT_ROW], mechanism)
+    work, heat = states[WORK_ROW:]
+    reference = reference_of(driver, mechanism)
+    return Run(t, q, v, energies[0], energies[1], work, heat, mechanism, torques, reference)
+
+
+def _room_for_torques(samples: int, members: int, size: int) -> Array:
+    needed = FLOAT_BYTES * samples * members * (3 * size + 4)  # with the states, which are still empty
+    check_fits(needed, "times", f"{samples:,} times of {members:,} members", "use fewer of either")
+    return np.empty((samples, members, size))
 
 
 def warn_of_energy(fault: StepFault) -> None:

@@ -47,6 +47,7 @@ def plot(
     """Write a scene's motion as figures for a report, with no window.
 
     q1, q2 ... and v1, v2 ... show each coordinate and rate against time; tip, phase and energy follow.
+    A run with motors also gets torque, and error with its overshoot and settling time.
     Every member is drawn, or an even sample of 1,000 where there are more. So is each compared run.
 
     \b
@@ -56,6 +57,7 @@ def plot(
       swinglab plot methods --until 15 -o methods --degrees
     """
     from app.export.figures.traces import figure_names
+    from app.run.scripted import ScriptedRun
 
     end = read_seconds(until, "--until")
     extension = form.strip().lower().removeprefix(".")
@@ -64,7 +66,7 @@ def plot(
     suffix = f".{extension}"
     scene = under_controller(open_scene(scene_name, overrides, shows_compared=True), controller)
     seconds_after(scene.t, end, "--until", until)
-    names = figure_names(scene.mechanism.size)
+    names = figure_names(ScriptedRun(scene, end))
     hold_interruptions()
     with output_folder(output) as folder:
         paths = [check_output(folder / f"{name}{suffix}", [], force, "-o") for name in names]

@@ -1,7 +1,7 @@
 """`swinglab simulate`."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import isclose
 from typing import TYPE_CHECKING, Annotated
@@ -20,12 +20,13 @@ from app.cli.options import (
     seconds_after,
 )
 from app.cli.progress import progress
-from app.cli.status import report_energy, report_saved
+from app.cli.status import report_energy, report_saved, say
 from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
 
 if TYPE_CHECKING:
+    from app.export.response_text import LeadResponse
     from app.export.sampling import SampleTimes
     from app.export.tables import TableSample
     from app.run.simulation import Simulation
@@ -42,6 +43,10 @@ def simulate(
         ),
     ] = None,
     controller: ControllerFile = None,
+    extra: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="More columns: any of torque, reference, error and points."),
+    ] = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
@@ -58,7 +63,10 @@ def simulate(
       swinglab simulate classic --until 15 -o run.csv
       swinglab simulate thousand --until 20 --every 1/60 -o run.npz
       swinglab simulate arm --until 5 --set parameters.b2=0.1
+      swinglab simulate reach --until 4 --extra torque,reference,error -o reach.csv
     """
+    from app.export.extra_columns import read_extras
+    from app.export.response_text import LeadResponse
     from app.export.sampling import SampleTimes
     from app.export.tables import TABLES, save_table, write_csv
     from app.run.build import memory_rows
@@ -72,6 +80,7 @@ def simulate(
     path = None if output is None else check_output(output, TABLES, force, "-o")
     replaceable = replaceable_files(force, path)
     scene = under_controller(open_scene(scene_name, overrides), controller, shows_compared=False)
+    extras = read_extras(extra or [], scene)
     seconds = seconds_after(scene.t, end, "--until", until)
     times = SampleTimes(end, interval, scene.t)
     rows = times.count * scene.ensemble.count
@@ -91,13 +100,19 @@ def simulate(
         Footprint(_copies_held(times, dt)).check(
             scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene)
         )
-        samples = _samples(Simulation(scene, report=report_energy), times, reached)
+        simulation = Simulation(scene, report=report_energy)
+        response = LeadResponse() if "error" in extras else None
+        samples = _samples(simulation, times, reached, extras, response)
+        saved = []
         if path is None:
             write_csv(sys.stdout.buffer, samples)
-            return
-        hold_interruptions()
-        saved = save_table(path, samples, replaceable)
-    report_saved([saved])
+        else:
+            hold_interruptions()
+            saved.append(save_table(path, samples, replaceable))
+    for line in response.lines(simulation) if response else []:
+        say(line)
+    if saved:
+        report_saved(saved)
 
 
 def _copies_held(times: "SampleTimes", dt: float) -> int:
@@ -107,8 +122,13 @@ def _copies_held(times: "SampleTimes", dt: float) -> int:
 
 
 def _samples(
-    simulation: "Simulation", times: Iterable[float], reached: Callable[[float], None]
+    simulation: "Simulation",
+    times: Iterable[float],
+    reached: Callable[[float], None],
+    extras: Sequence[str],
+    response: "LeadResponse | None",
 ) -> Iterator["TableSample"]:
+    from app.export.extra_columns import extra_columns
     from app.export.tables import TableSample
 
     scene = simulation.scene
@@ -116,5 +136,8 @@ def _samples(
         while not simulation.step_towards(t):
             reached(simulation.solver.time)
         reached(t)
-        yield TableSample(t, scene.mechanism, simulation.rows_at(t), scene.varied_parameters)
+        if response:
+            response.add(simulation, t)
+        columns = [extra_columns(name, simulation, t) for name in extras]
+        yield TableSample(t, scene.mechanism, simulation.rows_at(t), scene.varied_parameters, columns)
     simulation.solver.check_energy(t)

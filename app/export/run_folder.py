@@ -29,7 +29,7 @@ class Export:
         self._path = path
         self._cut_short = cut_short
         self._folder: Path | None = None
-        self._figure_count = len(figure_names(self._run.scene.mechanism.size))
+        self._figure_count = len(figure_names(self._run))
         self._passes_done = 0  # the run is followed twice: for the table, and for the figures
         self._share_of_pass = 0.0
 

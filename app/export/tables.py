@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 import numpy as np
 import orjson
 
+from app.export.extra_columns import ExtraColumns
 from app.export.growing_array import GrowingArray
 from app.files import Draft, Replaceable, Saved, errors_naming, kept_note, partial_folder
 from app.interruptions import each_interruptibly
@@ -30,6 +31,7 @@ class TableSample(NamedTuple):
     mechanism: Mechanism
     rows: Array  # the ensemble's, at that time
     parameters: Sequence[str] = ()  # that differ between members, and get columns of their own
+    extras: Sequence[ExtraColumns] = ()
 
     @property
     def last_columns(self) -> list[str]:
@@ -81,7 +83,7 @@ class NpzTable:
         n = sample.mechanism.size
         with errors_naming(self._path):
             if not self._arrays:
-                self._create_arrays(sample.rows.shape[1], n, sample.last_columns)
+                self._create_arrays(sample.rows.shape[1], n, sample.last_columns, sample.extras)
             if self._arrays["q"].item_shape != (sample.rows.shape[1], n):
                 raise ValueError("an .npz table needs the same members and coordinates in every sample")
             self._arrays["t"].write(np.array(sample.t, float))
@@ -90,6 +92,8 @@ class NpzTable:
                 self._arrays["v"].write(block[:, n : 2 * n])
                 for name, column in zip(sample.last_columns, block[:, 2 * n :].T, strict=True):
                     self._arrays[name].write(column)
+            for extra in sample.extras:
+                self._arrays[extra.name].write(np.ascontiguousarray(extra.values))
             self._samples += 1
             if monotonic() > self._checkpoint_due:
                 self._checkpoint()
@@ -119,8 +123,11 @@ class NpzTable:
         if not self._folder_is_kept:
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _create_arrays(self, members: int, n: int, others: Sequence[str]) -> None:
+    def _create_arrays(
+        self, members: int, n: int, others: Sequence[str], extras: Sequence[ExtraColumns]
+    ) -> None:
         shapes = {"t": (), "q": (members, n), "v": (members, n), **dict.fromkeys(others, (members,))}
+        shapes |= {extra.name: extra.values.shape for extra in extras}
         for name, shape in shapes.items():
             # Parameters may differ by letter case alone, which some disks ignore.
             stem = f"{name}.{len(self._arrays)}" if "." in name else name
@@ -174,11 +181,16 @@ def save_table(path: Path, samples: Iterable[TableSample], replaceable: Replacea
 def _csv_text(sample: TableSample, with_header: bool) -> Iterator[bytes]:
     if with_header:
         columns = ["t", "member", *variables(sample.mechanism), *sample.last_columns]
+        columns += [heading for extra in sample.extras for heading in extra.headings]
         yield ",".join(columns).encode() + b"\n"
     line_start = repr(float(sample.t)).encode() + b",%d,"
     for members, block in _blocks(sample):
+        if sample.extras:
+            extras = [extra.values[members.start : members.stop] for extra in sample.extras]
+            block = np.hstack([block, *(each.reshape(len(block), -1) for each in extras)])
+            block = np.ascontiguousarray(block)
         # orjson prints the shortest digits that read back exactly, many times faster than repr.
-        numbers = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+        numbers = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].replace(b"null", b"nan")
         lines = line_start + numbers.replace(b"],[", b"\n" + line_start) + b"\n"
         yield lines % tuple(members)
 

@@ -1,11 +1,13 @@
 """What is measured on the lead at each instant: its energies, and how its motors are doing."""
 
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from physics.arrays import Array
 from physics.control.controller import Controller
+from physics.control.reference import Reference, reference_of
 from physics.forces.force import Force
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
@@ -42,6 +44,10 @@ class MotorReader:
             # A controller with a gain of 1 and nothing else gives the error as its torque.
             self._error = mechanism.exertion(Controller("pd", self._force.target, 1.0, 0.0))
             self._law = self._force.law_for(mechanism)
+
+    @cached_property
+    def reference(self) -> Reference | None:
+        return reference_of(self._force, self._stepper.mechanism)
 
     def read(self, solver: Solver, t: float) -> MotorReadings:
         if self._force is None:

@@ -19,6 +19,7 @@ from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates, with_variants, without_variants
+from physics.control.reference import Reference
 from physics.forces.hand import Hand
 from physics.forces.memory import Remembered
 from physics.integrate.energy_watch import Report, StepFault
@@ -112,6 +113,15 @@ class Simulation:
     def torques_at(self, t: float) -> Array:
         """What the joints' motors apply at t, or hold from t on, for the members of `rows_at`."""
         return self._solver_holding(t).torques_at(t)
+
+    @property
+    def reference(self) -> Reference | None:
+        """What the motors are following now."""
+        return self._motor_reader.reference
+
+    def chosen_torques(self, t: float) -> Array:
+        """`torques_at`, for the `members`."""
+        return self.torques_at(t).take(self._columns(self.members), axis=1)
 
     def motor_readings(self, t: float) -> MotorReadings:
         solver = self._solver_holding(t)

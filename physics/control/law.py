@@ -88,5 +88,9 @@ class Law(ABC):
         target = self.given.target
         return spline_of(self.mechanism.hanging if target is None else target, self.mechanism)
 
+    def wraps(self) -> Array:
+        """1 for each angle in which it ignores whole turns."""
+        return np.zeros(self.mechanism.size)
+
     def per_joint(self, key: str) -> Array:
         return self.given.per_joint(key, self.mechanism.size)

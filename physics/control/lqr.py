@@ -65,6 +65,9 @@ class LqrLaw(Law):
             f"{sampling.latency:g} s; raise the rate, shorten the latency or change the weights"
         ]
 
+    def wraps(self) -> Array:
+        return np.asarray(self.design.wraps, float)
+
     def _gain(self) -> Array:
         """With a row for every joint."""
         n = self.mechanism.size

@@ -37,7 +37,7 @@ def test_every_number_reads_back_exactly(tmp_path, suffix):
     path = tmp_path / f"run{suffix}"
     members = MEMBERS_PER_BLOCK + 3
     save_table(path, samples(2, members))
-    for got, (t, _, rows, _) in zip(read(path).reshape(2, members, 11), samples(2, members), strict=True):
+    for got, (t, _, rows, *_) in zip(read(path).reshape(2, members, 11), samples(2, members), strict=True):
         energies = PENDULUM.energies(rows)
         wanted = np.vstack([[t] * members, range(members), rows[:4], energies, energies.sum(0), rows[4:]])
         assert np.array_equal(got.T, wanted)

@@ -9,16 +9,16 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from app.export.figures.control import error, torque
 from app.export.figures.energy import energy
+from app.export.figures.labels import axis_label, display_scale
 from app.export.figures.page import FigurePage
 from app.export.figures.style import MUTED, save_figures, styled
 from app.export.figures.ticks import tick_in_degrees, tick_in_pi
-from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment, figure_names
+from app.export.figures.traces import TIP_X, TIP_Y, Traces, TraceSegment
 from app.files import Replaceable, Saved
-from app.scene.text.quantities import rate_of
 from app.scene.text.writing import capitalised
-from app.view.numbers import subscripted
-from app.view.symbols import described, rate_symbol
+from app.view.symbols import described
 from physics.arrays import Array
 
 
@@ -31,10 +31,10 @@ def write_figures(
 ) -> list[Saved]:
     size = len(traces.coordinates)
     makers: list[Callable[[Traces], Figure]] = [partial(against_time, row=row) for row in range(2 * size)]
-    makers += [tip_path, phase_portrait, energy]
+    makers += [tip_path, phase_portrait, energy, torque, error]
 
     def figures() -> Iterator[tuple[Path, Figure]]:
-        for count, (name, make) in enumerate(zip(figure_names(size), makers, strict=True)):
+        for count, (name, make) in enumerate(zip(traces.names, makers, strict=False)):
             reached(count)
             yield folder / f"{name}{suffix}", make(traces)
 
@@ -49,9 +49,11 @@ def against_time(traces: Traces, row: int) -> Figure:
     coordinate = traces.coordinates[j]
     subject = described(coordinate)
     page = FigurePage(traces, capitalised(f"rate of the {subject}" if is_rate else subject), height=3.9)
-    axes = page.figure.add_subplot(xlabel="t (s)", ylabel=_label(traces, row), xmargin=0)
-    scale = _scale(traces, j)
+    axes = page.figure.add_subplot(xlabel="t (s)", ylabel=axis_label(traces, row), xmargin=0)
+    scale = display_scale(traces, j)
     page.draw_members(axes, lambda segment: (segment.t[:, None], scale * segment.values[:, row]), width=1.2)
+    if not is_rate:
+        page.draw_reference(axes, lambda segment: (segment.t, scale * segment.references[:, j, 0]))
     axes.set_xlim(traces.time_range)
     if coordinate.is_angle and not is_rate:
         _tick_angles(traces, axes.yaxis)
@@ -61,8 +63,8 @@ def against_time(traces: Traces, row: int) -> Figure:
 def coordinates_path(traces: Traces) -> Figure:
     """The first two coordinates against each other, or a lone one against its rate."""
     page = FigurePage(traces, "Path of the coordinates", height=5.9)
-    axes = page.figure.add_subplot(xlabel=_label(traces, 0), ylabel=_label(traces, 1))
-    across, up = (_scale(traces, row % len(traces.coordinates)) for row in range(2))
+    axes = page.figure.add_subplot(xlabel=axis_label(traces, 0), ylabel=axis_label(traces, 1))
+    across, up = (display_scale(traces, row % len(traces.coordinates)) for row in range(2))
 
     def curves(segment: TraceSegment) -> tuple[Array, Array]:
         return across * segment.values[:, 0], up * segment.values[:, 1]
@@ -79,6 +81,7 @@ def tip_path(traces: Traces) -> Figure:
     page = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", height=5.9)
     axes = page.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     page.draw_members(axes, _tip_curves, width=1, opacity=0.15)
+    page.draw_reference(axes, _tip_reference)
     for run, colour in page.runs():
         if run.until == traces.until:
             x, y = run.pose.T
@@ -96,12 +99,12 @@ def phase_portrait(traces: Traces) -> Figure:
     page = FigurePage(traces, "Phase portrait", height=0.9 + rows * min(4.0, 5.6 / columns))
     for j, coordinate in enumerate(traces.coordinates):
         axes = page.figure.add_subplot(rows, columns, j + 1)
-        axes.set(xlabel=_label(traces, j), ylabel=_label(traces, size + j))
+        axes.set(xlabel=axis_label(traces, j), ylabel=axis_label(traces, size + j))
         middle = _middle(traces, j)
         page.draw_members(axes, partial(_phase_curves, traces, j, middle), width=0.8, opacity=0.08)
         if coordinate.is_angle:
             low, high = axes.get_xlim()
-            least, most = _scale(traces, j) * (middle + np.array([-pi, pi]))
+            least, most = display_scale(traces, j) * (middle + np.array([-pi, pi]))
             axes.set_xlim(max(low, least), min(high, most))
             _tick_angles(traces, axes.xaxis)
         if columns > 2:
@@ -114,28 +117,17 @@ def _tick_angles(traces: Traces, axis: Axis) -> None:
     tick(axis)
 
 
-def _label(traces: Traces, row: int) -> str:
-    is_rate, j = divmod(row, len(traces.coordinates))
-    coordinate = traces.coordinates[j]
-    unit = "°" if traces.degrees and coordinate.is_angle else coordinate.unit
-    if is_rate:
-        return f"{rate_symbol(coordinate, j)} ({rate_of(unit)})"
-    return f"{subscripted(coordinate.name)} ({unit})"
-
-
-def _scale(traces: Traces, j: int) -> float:
-    """From a coordinate or its rate to what is shown."""
-    return 180 / pi if traces.degrees and traces.coordinates[j].is_angle else 1.0
-
-
 def _tip_curves(segment: TraceSegment) -> tuple[Array, Array]:
     return segment.values[:, TIP_X], segment.values[:, TIP_Y]
 
 
+def _tip_reference(segment: TraceSegment) -> tuple[Array, Array]:
+    return segment.references[:, TIP_X, 0], segment.references[:, TIP_Y, 0]
+
+
 def _middle(traces: Traces, j: int) -> float:
     """Of an angle's axis. It is the hanging angle, unless that would cut a swing in two."""
-    runs = [traces, *(part for run in traces.compared for part in run.parts)]
-    angles = [segment.values[:, j] for run in runs for segment in run.segments]
+    angles = [segment.values[:, j] for segment in traces.every_segment]
     low = min(np.fmin.reduce(each, axis=None) for each in angles)
     high = max(np.fmax.reduce(each, axis=None) for each in angles)
     hanging = traces.hanging[j]
@@ -153,7 +145,7 @@ def _phase_curves(traces: Traces, j: int, middle: float, segment: TraceSegment) 
         return q, v
     turns = 2 * pi * np.round((q - middle) / (2 * pi))
     x, y = _wrapped_curves(q, v, turns) if traces.joined else (q - turns, v)
-    return _scale(traces, j) * x, _scale(traces, j) * y
+    return display_scale(traces, j) * x, display_scale(traces, j) * y
 
 
 def _wrapped_curves(q: Array, v: Array, turns: Array) -> tuple[Array, Array]:

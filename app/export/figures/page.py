@@ -43,6 +43,7 @@ class FigurePage:
         self._subject = subject
         self._lead_only = lead_only
         self._has_dots = False
+        self._has_reference = False
 
     def finished(self) -> Figure:
         subtitle = " · ".join([self._subject, *self._notes()])
@@ -80,6 +81,14 @@ class FigurePage:
                 self._draw(axes, x[:, :1], y[:, :1], self._lead_colour()[None], lead_width)
         if self._traces.compared:
             self._draw_runs(axes, curves, width)
+
+    def draw_reference(self, axes: Axes, curve: Curves) -> None:
+        """What the lead's motors follow, if anything."""
+        for segment in self._traces.segments:
+            x, y = curve(segment)
+            if np.isfinite(y).any():
+                axes.plot(x, y, color=MUTED, linewidth=0.9, linestyle=(0, (4, 2)))
+                self._has_reference = True
 
     def _draw_runs(self, axes: Axes, curves: Curves, width: float) -> None:
         for traces, colour in self.runs():
@@ -152,6 +161,8 @@ class FigurePage:
         notes = []
         if self._count > 1:
             notes.append(self._members_note())
+        if self._has_reference:
+            notes.append("dashed: the reference")
         if self._traces.seconds and (self._has_dots or not self._traces.joined):
             notes.append("dots: too long a run for lines")
         return notes

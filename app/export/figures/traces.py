@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from app.run.compared_runs import compared_scenes
+from app.run.scripted import ScriptedRun
 from physics.arrays import Array
 from physics.mechanisms.description import Coordinate
 
@@ -25,6 +27,8 @@ class TraceSegment:
     t: Array
     values: Array  # q, v, then the tip's x and y: (samples, values, members)
     energies: Array  # the lead's kinetic, potential, work and heat: (samples, 4)
+    torques: Array  # (samples, joints, members); with no motors, a single column
+    references: Array  # of q, then of the tip's x and y, likewise; NaN where nothing is followed
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,14 @@ class Traces:
     varied: str = ""  # the parameters in which the members differ, if their values can be shown
     member_values: Mapping[int, str] = field(default_factory=dict)  # of those that the colour bar marks
     degrees: bool = False  # whether angles are shown in them. The values are always in radians.
+    names: tuple[str, ...] = ()  # of the figures to draw
+    step_start: float | None = None  # of the last move, if it ended and nobody disturbed it
+
+    @property
+    def every_segment(self) -> list[TraceSegment]:
+        """Of the compared runs too."""
+        runs = [self, *(part for run in self.compared for part in run.parts)]
+        return [segment for run in runs for segment in run.segments]
 
     @property
     def start(self) -> float:
@@ -79,7 +91,13 @@ def marked_members(count: int) -> list[int]:
     return [count * k // 4 for k in range(4)] + [count - 1]
 
 
-def figure_names(size: int) -> list[str]:
-    """For a mechanism with this many coordinates."""
-    variables = [f"{letter}{k + 1}" for letter in "qv" for k in range(size)]
-    return [*variables, "tip", "phase", "energy"]
+def figure_names(run: ScriptedRun) -> tuple[str, ...]:
+    scenes = [run.outcome(edits).scene for edits in range(len(run.script) + 1)]
+    scenes += filter(None, compared_scenes(scenes[-1]))
+    names = [f"{letter}{k + 1}" for letter in "qv" for k in range(run.scene.mechanism.size)]
+    names += ["tip", "phase", "energy"]
+    if any(scene.control.law != "none" or scene.controller for scene in scenes):
+        names.append("torque")
+    if any(scene.control.aims for scene in scenes):
+        names.append("error")
+    return tuple(names)

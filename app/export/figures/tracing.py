@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.export.figures.traces import FEW_MEMBERS, ComparedTraces, Traces, TraceSegment, marked_members
+from app.export.figures.traces import (
+    FEW_MEMBERS,
+    TIP_X,
+    ComparedTraces,
+    Traces,
+    TraceSegment,
+    figure_names,
+    marked_members,
+)
 from app.run.compared_parts import ComparedParts, own_label
 from app.run.outline import hanging_pose
 from app.run.scripted import ScriptedRun
@@ -45,6 +53,8 @@ class TraceSample(NamedTuple):
     members: Members
     values: Array
     energies: Array
+    torques: Array
+    references: Array
 
 
 class TimeGrid(NamedTuple):
@@ -70,6 +80,7 @@ def trace(
     choose = partial(even_sample, most=MOST_DRAWN)
     traces = _trace(run, lambda times: run.follow(choose, times, partial(progress, 0)))
     assert traces
+    traces = replace(traces, names=figure_names(run))
     others = tuple(_trace_compared(each, partial(progress, k)) for k, each in enumerate(compared, 1))
     return replace(traces, label=own_label(run), compared=others) if others else traces
 
@@ -87,6 +98,9 @@ def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
     grid = _time_grid(run, ensembles)
     # Each edit is sampled just before and just after, which shows what it changed.
     edit_times = {entry.t for entry in run.script if entry.edit is not Simulation.pull} - {run.scene.t}
+    delay = run.scene.control.delay
+    if run.scene.t < delay <= run.until:
+        edit_times.add(delay)
     times = sorted({*grid.times.tolist(), *edit_times, *(nextafter(t, 0) for t in edit_times)})
     samples: list[TraceSample] = []
     for t, simulation in follow(times):
@@ -94,6 +108,8 @@ def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
         if t in edit_times and samples[-1].counts == sample.counts:
             samples.append(_gap(samples[-1], sample))
         samples.append(sample)
+        has_arrived = simulation.reference and simulation.reference.has_arrived(t)
+        step_start = simulation.motor_state.engaged.t if has_arrived else None
 
     if not samples:
         return None
@@ -110,10 +126,16 @@ def _trace(run: ScriptedRun, follow: Follow) -> Traces | None:
         offsets=run.scene.ensemble.offsets if len(set(ensembles)) == 1 and not mechanism.variation else (),
         joined=last.t > run.scene.t and _can_join(segments, mechanism.coordinates, grid),
         segments=segments,
+        step_start=None if step_start is None or _is_disturbed(run, step_start) else step_start,
     )
     scenes = {id(each.scene): each.scene for each in samples if each.counts.total > 1}  # hashing is slow
     spawned = {(scene.ensemble, scene.mechanism): scene for scene in scenes.values()}
     return _with_member_values(traces, *spawned.values()) if len(spawned) == 1 else traces
+
+
+def _is_disturbed(run: ScriptedRun, since: float) -> bool:
+    harmless = Simulation.spawn, Simulation.perturb
+    return any(entry.t > since and entry.edit not in harmless for entry in run.script)
 
 
 def _with_member_values(traces: Traces, scene: Scene) -> Traces:
@@ -134,6 +156,8 @@ def _time_grid(run: ScriptedRun, ensembles: list[Ensemble]) -> TimeGrid:
     fastest_rate = _fastest_rate(run.scene)
     drawn = min(MOST_DRAWN, max(ensemble.count for ensemble in ensembles))
     numbers_per_sample = drawn * (2 * run.scene.mechanism.size + 2)
+    if "torque" in figure_names(run):
+        numbers_per_sample *= 2
     most = min(MOST_SAMPLES, MOST_NUMBERS // numbers_per_sample)
     wanted = run.seconds * max(1 / LONGEST_INTERVAL, fastest_rate / SMOOTH_TURN)
     if drawn <= 10:
@@ -183,9 +207,22 @@ def _sample(t: float, simulation: Simulation) -> TraceSample:
     if not np.abs(energies).max() < 1e300:
         raise energy_runaway(t)
     counts = MemberCounts(simulation.count, rows.shape[1])
-    return TraceSample(
-        t, simulation.scene, counts, simulation.members, np.vstack([state_of(rows), tips]), energies
-    )
+    values = np.vstack([state_of(rows), tips])
+    has_motors = simulation.motors or simulation.motor_state.twist.way
+    torques = simulation.chosen_torques(t) if has_motors else np.zeros((mechanism.size, 1))
+    references = _references(t, simulation, rows)
+    return TraceSample(t, simulation.scene, counts, simulation.members, values, energies, torques, references)
+
+
+def _references(t: float, simulation: Simulation, rows: Array) -> Array:
+    mechanism = simulation.scene.mechanism
+    reference = simulation.reference
+    if reference is None:
+        return np.full((mechanism.size + 2, 1), np.nan)
+    references = np.full((mechanism.size + 2, rows.shape[1]), np.nan)
+    followed = slice(TIP_X, None) if reference.of_tip else slice(TIP_X)
+    references[followed] = reference.near(np.array([t]), reference.followed(mechanism, rows, t)[None])[0].T
+    return references
 
 
 def _gap(before: TraceSample, after: TraceSample) -> TraceSample:
@@ -206,4 +243,6 @@ def _segment(samples: list[TraceSample]) -> TraceSegment:
         t=np.array([sample.t for sample in samples]),
         values=np.stack([sample.values for sample in samples]),
         energies=np.stack([sample.energies for sample in samples]),
+        torques=np.stack(np.broadcast_arrays(*(sample.torques for sample in samples))),
+        references=np.stack(np.broadcast_arrays(*(sample.references for sample in samples))),
     )
