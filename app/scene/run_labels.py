@@ -5,6 +5,7 @@ from functools import partial
 from math import degrees
 
 from app.scene.compare import Comparison
+from app.scene.control import Control
 from app.scene.limits import LONGEST_LABEL
 from app.scene.scene import Scene
 from app.scene.text.writing import short, step_text
@@ -82,9 +83,15 @@ def _wordings(scene: Scene, parameters: set[str], scenes: list[Scene]) -> dict[s
     wordings |= _start_wordings(scene, by_mode=all(each.mode for each in scenes))
     if control.law != "none":
         for name, value in vars(control).items():
-            if control.uses(name) or not any(name in used for used in SETTINGS_USED.values()):
+            if not _is_for_other_laws(name, control):
                 wordings.setdefault(f"control.{name}", partial(_equation, name, value, ""))
     return wordings
+
+
+def _is_for_other_laws(name: str, control: Control) -> bool:
+    if name == "duration" and control.moves_target:
+        return False
+    return not control.uses(name) and any(name in used for used in SETTINGS_USED.values())
 
 
 def _start_wordings(scene: Scene, by_mode: bool) -> dict[str, Wording]:

@@ -17,6 +17,8 @@ IN_A_MODE = (
     "control",
     "solver",
 )  # only for a start that is given as a mode, and so follows the rest
+# What keeps the motors from doing as their law asks.
+MOTOR_FAULTS = ("control.limit", "control.passive", "control.rate", "control.latency", "control.noise")
 TAYLORS = ("parameters.omega", "parameters.beta", "parameters.l", "parameters.g.", "control", "solver")
 
 # Where a preset's words speak of less than the whole motion. All words speak of the system itself.
@@ -38,7 +40,7 @@ TITLE_TOPICS: dict[str, Topics] = {
     "reach": ("control.law",),
     "circle": ("control.law", "parameters.g"),
     "letter": ("control.law", "control.path", "control.points"),
-    "gather": ("control.law", "control.k", "control.limit", "control.model_mass", "parameters"),
+    "gather": ("control.law", "control.k", *MOTOR_FAULTS, "control.model_mass", "parameters"),
     **dict.fromkeys(["triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"], ()),
     **dict.fromkeys(["spherical", "hoop", "charge"], ()),
 }
@@ -51,9 +53,9 @@ DESCRIPTION_TOPICS: dict[str, Topics] = {
     "bifurcation": (),
     "strange-attractor": ("parameters", "control"),
     "arm": ("control.law", "parameters.g"),
-    "reach": ("control.law", "control.limit", "parameters.b"),
-    "circle": ("control.law", "control.path", "parameters.g"),
-    "letter": ("control.law", "control.path"),
+    "reach": ("control.law", *MOTOR_FAULTS, "parameters.b"),
+    "circle": ("control.law", "control.path", "control.passive", "parameters.g"),
+    "letter": ("control.law", "control.path", "control.passive"),
     "kapitza": ("parameters.l", "parameters.A", "parameters.g", "start", "control", "solver"),
     "hoop": ("parameters.R", "parameters.c", "parameters.g", "control"),
     "charge": ("parameters.m", "parameters.e", "parameters.k", "control"),

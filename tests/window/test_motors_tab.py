@@ -19,16 +19,19 @@ def shown_keys(d):
 
 @pytest.mark.parametrize("law", [law for law in LAWS if law != "swing-up"])
 def test_the_tab_shows_what_the_law_uses_and_fits_with_large_text(desk, law):
-    d = motors_tab(desk, "reach", f"control.law={law}", "view.ui_scale=1.5")
+    d = motors_tab(desk, "reach", f"control.law={law}", "control.rate=500", "view.ui_scale=1.5")
     shown = shown_keys(d)
-    for section in ("motors.target", "motors.joints", "motors.gains"):
+    for section in ("motors.target", "motors.joints", "motors.tuning"):
         if d.frame.ui.find(section):
             d.click(section)
         assert not d.frame.ui.find("controls.motors.scroll")
         shown |= shown_keys(d)
     used = set(SETTINGS_USED[law])
     assert shown - {"law", "elbow"} <= used
-    assert used & {"kp", "ki", "kd", "limit", "passive", "model_mass", "target", "point", "path"} <= shown
+    assert (
+        used & {"kp", "ki", "kd", "limit", "passive", "model_mass", "target", "point", "path", "noise"}
+        <= shown
+    )
 
 
 def test_a_joint_loses_its_motor_and_gets_it_back(desk):

@@ -4,8 +4,10 @@ import pytest
 from app.export.figures.traces import TIP_X
 from app.export.figures.tracing import trace
 from app.run.resumable import Unfinished, stopping_when
+from app.scene.compared_scenes import compared_scene
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
+from app.scene.run_labels import run_labels
 from app.scene.storage import load_scene
 from app.world import commands as do
 from app.world.motor_commands import Aim
@@ -99,6 +101,24 @@ def test_laws_with_memory_reach_the_last_point(settings):
     world = world_of(*(f"control.{each}" for each in settings))
     world.timeline.advance(8, every=240)
     assert tip(world) == pytest.approx([1.5, 0.5], abs=1e-4)
+
+
+def test_labels_name_only_what_the_laws_use():
+    scene = load_scene(
+        "letter", ['compare=[{set={control.duration=2}}, {set={control.law="pd", control.ki=1}}]']
+    )
+    assert run_labels(scene, [compared_scene(scene, each) for each in scene.compare])[1:] == [
+        "duration = 2",
+        "pd",
+    ]
+
+
+def test_impedance_holds_the_tip_of_a_custom_system_and_of_members_that_differ():
+    pull = ["control.point=[0.5, -0.9]", "control.kp=200", "control.kd=30"]
+    for scene, more in [("elastic", []), ("reach", ["ensemble.count=3", "ensemble.vary=m2"])]:
+        world = World(load_scene(scene, ["control.law=impedance", *pull, *more]))
+        world.timeline.advance(4, every=240)
+        assert world.mechanism.held_point(-1, 1.0, world.lead, 4) == pytest.approx([0.5, -0.9], abs=1e-4)
 
 
 def test_points_and_a_point_imply_their_path_and_law():

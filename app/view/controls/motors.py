@@ -26,7 +26,7 @@ RATES = Scale(10, 10_000, logarithmic=True)
 LATENCIES = Scale(0, 0.1)
 NOISES = Scale(0, 0.05)
 MOST_JOINT_BUTTONS = 6
-SECTIONS = {"gains": "Gains", "target": "Target", "joints": "Joints"}
+SECTIONS = {"tuning": "Tuning", "target": "Target", "joints": "Joints"}
 WHOLE_HEIGHT = 500.0  # with less room than this, one section is shown at a time
 
 
@@ -40,10 +40,11 @@ def motors_tab(form: Form) -> None:
         return
     if not control.aims:
         _law_rows(form, control)
-        form.heading("Joints")
+        if form.room >= WHOLE_HEIGHT:
+            form.heading("Joints")
         _motor_rows(form, control)
         return
-    sections = {"gains": _law_rows, "target": target_rows, "joints": _motor_rows}
+    sections = {"tuning": _law_rows, "target": target_rows, "joints": _motor_rows}
     if form.room < WHOLE_HEIGHT:
         sections[tabs(form.ui, "motors", form.row(), SECTIONS)](form, control)
         return

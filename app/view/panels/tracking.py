@@ -46,6 +46,8 @@ def _draw(ui: Ui, rect: Rect) -> None:
             text = (
                 f"Only {controller.name} knows its target" if controller else "No target: M starts the motors"
             )
+            if ui.world.simulation.motors and not controller:
+                text = "The joints have no target"
             ui.canvas.text(text, *plot.area.centre, theme.muted, SMALL, "centre")
         for j in joints:
             plot.line(*with_gaps(past.t, real[:, [j]], past.jumps), theme.nth(j))
