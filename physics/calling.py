@@ -52,8 +52,8 @@ VARIED = {
     FORCE: types.void(rows, types.NamedTuple([types.intp, rows, *[types.intp] * 4], Model), stage, rows),
 }
 
-# The rows of a force's `power`. From MEMORY on there is one for each coordinate, if a force has memory.
-# That force finds the memory's values there, and must leave their rates of change in their place.
+# The rows of a force's `power`. From MEMORY on there is one for each joint, if a force has integrals.
+# That force finds their values there, and must leave their rates of change in their place.
 WORK, HEAT, MEMORY = range(3)
 
 STAGE_ROWS = 5  # for each coordinate

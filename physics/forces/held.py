@@ -5,19 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.arrays import Array
-from physics.calling import MEMORY, WORK, Model, Stage, force
-from physics.compiled.lanes import Numbers, Rows, splat
 from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.memory import Memory
-
-
-@force
-def apply_held(settings: Numbers, model: Model, at: Stage, power: Rows) -> None:
-    for j in range(model.size):
-        held = power[MEMORY + j]
-        at.force[j] += held
-        power[WORK] += held * at.v[j]
-        power[MEMORY + j] = splat(0.0)
+from physics.forces.motors import apply_motors
 
 
 @dataclass(frozen=True)
@@ -27,14 +17,14 @@ class HeldTorques(Force):
     rate: float
     limits: tuple[float, ...]  # of each joint's motor
 
-    kernel = apply_held
+    kernel = apply_motors  # for when it is asked with no memory
 
     @property
     def memory(self) -> Memory:
         return Memory(held_for=1 / self.rate)
 
     def settings(self, mechanism: MechanismLike) -> Array:
-        return np.empty(0)
+        return np.zeros(mechanism.size)
 
     def demand(self, mechanism: MechanismLike, rows: Array, t: float, horizon: float) -> Demand:
         return Demand(needs_trial_steps=True)

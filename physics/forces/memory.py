@@ -1,6 +1,6 @@
 """What a controller remembers for each member: rows that stand below those of `physics.arrays`.
 
-    n rows      what its kernel is given: the generalised force that is held, or else the integrals
+    n rows      the generalised force that is held, or else the integrals
 
 A sampled controller has these as well:
 

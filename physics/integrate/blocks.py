@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 
 from physics.arrays import Array
-from physics.calling import MEMORY, STAGE_ROWS, Model, Stage, call_equation, call_force, stage_in
+from physics.calling import HEAT, MEMORY, STAGE_ROWS, WORK, Model, Stage, call_equation, call_force, stage_in
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import BLOCK, WIDTH, Lanes, Numbers, Rows, all_below, multiply_add, splat
 from physics.compiled.memory import address_of, as_numbers, load_row, scratch, skip, store_row
@@ -31,9 +31,9 @@ _table = _real[:, ::1]
 SYSTEM_TYPES = (_indices, *CONSTANTS_TYPES, _index[:, ::1], _numbers, _table, _numbers, _indices, _indices)
 CALL_TYPES = (_table, _table, _real, _real, _index, _index, _real, _real, _index, _index)
 
-# The header has the number of the memory's rows, then the addresses of the equations. It ends with those of
-# the shared forms of `terms` and `place`.
-MEMORY_ROWS, ACCELERATE, TERMS, PLACE = range(4)
+# The header has the number of the memory's rows, whether they start with a force that is held, and the
+# addresses of the equations. It ends with those of the shared forms of `terms` and `place`.
+MEMORY_ROWS, HOLDS, ACCELERATE, TERMS, PLACE = range(5)
 
 # The columns of the table of forces. Settings that can differ between members stand among the constants.
 ADDRESS, OFFSET, AMONG_CONSTANTS = range(3)
@@ -79,6 +79,24 @@ def _memory_at_stage(
     return value
 
 
+@inline
+def _stage_from(row: int, t: float, q: Rows, v: Rows, sin: Rows, cos: Rows, force: Rows) -> Stage:
+    return Stage(t, skip(q, row), skip(v, row), skip(sin, row), skip(cos, row), skip(force, row))
+
+
+@inline
+def _begin_forces(held: Rows, holds: bool, n: int, at: Stage, power: Rows) -> None:
+    """Their sum starts with any that is held, since a call would cost more than the equations."""
+    work = zero = splat(0.0)
+    for j in range(n):
+        if holds:
+            at.force[j] = held[j]
+            work += held[j] * at.v[j]
+        else:
+            at.force[j] = zero
+    power[WORK], power[HEAT] = work, zero
+
+
 @kernel(types.boolean(*SYSTEM_TYPES, *CALL_TYPES))
 def step_blocks(
     header: Array, constants: Array, slots: Array, table: Array, forces: Array, settings: Array,
@@ -88,7 +106,10 @@ def step_blocks(
 ) -> bool:  # fmt: skip
     stages = len(nodes) - 1
     n, variant_rows = divmod(len(source) - header[MEMORY_ROWS] - 2, 2)
-    totals = MEMORY + n if header[MEMORY_ROWS] else MEMORY  # work, heat and the memory that a force is given
+    held_rows = n if header[HOLDS] else 0
+    totals = MEMORY + n if header[MEMORY_ROWS] and not held_rows else MEMORY  # work, heat and any integrals
+    top = len(source) - header[MEMORY_ROWS]
+    held = scratch(GROUPS * held_rows)
     variables = 2 * n + totals
     state = scratch(GROUPS * variables)
     sines = scratch(GROUPS * n)  # at the start of the step
@@ -103,7 +124,7 @@ def step_blocks(
     first_constants = as_numbers(own_constants) if constant_rows else address_of(constants)
     for group in range(GROUPS if constant_rows else 0):
         fill_shared(skip(own_constants, group * constant_rows), constants)
-    forced = len(forces) > 0
+    forced = len(forces) + held_rows > 0
     finite = True
     zero = splat(0.0)
     for row in range(GROUPS * n):
@@ -122,6 +143,8 @@ def step_blocks(
                 own = skip(state, _row_of(variable, group, n, groups, totals))
                 row = variable if variable < 2 * n else variable + variant_rows
                 load_row(own, source, row, member + group * WIDTH)
+            for j in range(held_rows):
+                load_row(skip(held, group * n + j), source, top + j, member + group * WIDTH)
             load_differing(skip(own_constants, group * constant_rows), slots, table, member + group * WIDTH)
 
         for step in range(done, done + steps):
@@ -141,28 +164,29 @@ def step_blocks(
                         sums = _summed(sums, terms, first, last, uses, slopes, stride, i, j)
                         v[i], turns[i], v[j], turns[j] = sums
                     turn_rows(state, sines, cosines, turns, count, q, sin, cos)
-                for k in range(MEMORY, totals):
-                    for row in range(count + k, stride, totals):
-                        slopes[s * stride + row] = _memory_at_stage(
-                            rates, terms, firsts[s], firsts[s + 1], uses, slopes, stride, row
-                        )
-                for group in range(groups):
-                    i = group * n
-                    at = Stage(t, skip(q, i), skip(v, i), skip(sin, i), skip(cos, i), skip(later.force, i))
-                    p = skip(first_constants, group * constant_rows * WIDTH)
-                    if forced:
+                if forced:
+                    for k in range(MEMORY, totals):
+                        for row in range(count + k, stride, totals):
+                            slopes[s * stride + row] = _memory_at_stage(
+                                rates, terms, firsts[s], firsts[s + 1], uses, slopes, stride, row
+                            )
+                    for group in range(groups):
+                        i = group * n
+                        at = _stage_from(i, t, q, v, sin, cos, later.force)
+                        p = skip(first_constants, group * constant_rows * WIDTH)
                         model = Model(n, p, terms_address, place_address, shared_terms, shared_place)
-                        for j in range(n):
-                            at.force[j] = zero
                         power = skip(slopes, s * stride + count + totals * group)
-                        power[0] = power[1] = zero
+                        _begin_forces(skip(held, i), held_rows > 0, n, at, power)
                         for f in range(len(forces)):
                             if forces[f, AMONG_CONSTANTS]:
                                 own_settings = skip(p, forces[f, OFFSET] * WIDTH)
                             else:
                                 own_settings = skip(address_of(settings), forces[f, OFFSET])
                             call_force(forces[f, ADDRESS], own_settings, model, at, power)
-                    call_equation(accelerate, p, at, skip(slopes, s * stride + i))
+                for group in range(groups):
+                    at = _stage_from(group * n, t, q, v, sin, cos, later.force)
+                    p = skip(first_constants, group * constant_rows * WIDTH)
+                    call_equation(accelerate, p, at, skip(slopes, s * stride + group * n))
 
             first, last = firsts[stages], len(uses)
             changing = stride if forced else count
@@ -182,6 +206,8 @@ def step_blocks(
                 finite &= all_below(abs(own[0]), HUGE if variable < 2 * n else np.inf)
                 row = variable if variable < 2 * n else variable + variant_rows
                 store_row(target, row, member + group * WIDTH, own)
+            for j in range(held_rows):
+                store_row(target, top + j, member + group * WIDTH, skip(held, group * n + j))
             if variant_rows:
                 load_row(turns, source, 2 * n, member + group * WIDTH)
                 store_row(target, 2 * n, member + group * WIDTH, turns)

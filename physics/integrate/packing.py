@@ -8,7 +8,6 @@ import numpy as np
 from physics.arrays import Array
 from physics.constants import Constants
 from physics.forces.force import Force
-from physics.forces.held import apply_held
 from physics.mechanisms.mechanism import Mechanism
 
 Packed = tuple[Any, ...]
@@ -42,20 +41,20 @@ def packed_for(rows: Array, mechanism: Mechanism, applied: Sequence[Force]) -> P
 
 def _shared(mechanism: Mechanism, forces: Sequence[Force]) -> tuple[list[tuple[int, int, bool]], Array]:
     """The calls of forces whose settings are the same for every member, and those settings."""
+    forces = [force for force in forces if not _is_held(force)]  # the stepper applies such a force itself
     settings = [force.settings(mechanism).ravel() for force in forces]
     offsets = np.cumsum([0, *map(len, settings)]).tolist()
-    calls = [(_address(force), at, False) for force, at in zip(forces, offsets, strict=False)]
+    calls = [(force.kernel.address, at, False) for force, at in zip(forces, offsets, strict=False)]
     return calls, np.concatenate([np.empty(0), *settings])
 
 
-def _address(force: Force) -> int:
-    """Between its samples, a sampled controller only holds its torque."""
-    return (apply_held if force.memory and force.memory.holds else force.kernel).address
+def _is_held(force: Force) -> bool:
+    return bool(force.memory and force.memory.holds)
 
 
 def _header(mechanism: Mechanism, forces: Sequence[Force], addresses: Sequence[int]) -> Any:
     memory_rows = sum(force.memory.row_count(mechanism.size) for force in forces if force.memory)
-    return np.array([memory_rows, *addresses], np.intp)
+    return np.array([memory_rows, any(map(_is_held, forces)), *addresses], np.intp)
 
 
 def _table(calls: Sequence[tuple[int, int, bool]]) -> Any:

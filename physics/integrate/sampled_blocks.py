@@ -16,25 +16,27 @@ from physics.compiled.addresses import kernel_address, kernel_caller
 from physics.compiled.kernel import inline, kernel
 from physics.compiled.lanes import BLOCK, WIDTH, Numbers, Rows, splat
 from physics.compiled.memory import address_of, as_numbers, load_row, load_rows, scratch, skip, store_row
-from physics.forces.force import Force
+from physics.forces.force import Force, MechanismLike
 from physics.forces.memory import APPLIED, MEMBER, QUEUE, READ, SAME_SHARE, SAME_TIME
-from physics.integrate.blocks import CALL_TYPES, MEMORY_ROWS, OFFSET, SYSTEM_TYPES, step_blocks
+from physics.integrate.blocks import CALL_TYPES, MEMORY_ROWS, SYSTEM_TYPES, step_blocks
 from physics.integrate.noise import mixed, normal_pair
 
-# Where each number of a schedule stands. It ends with the noise of each q, then of each v.
-STEPPER, LAW, FORCE_ROW, INTEGRATES, RATE, LATENCY, SLOTS, SEED, NOISE = range(9)
+# Where each number of a schedule stands. The noise of each q and each v is followed by the law's settings.
+STEPPER, LAW, INTEGRATES, RATE, LATENCY, SLOTS, SEED, NOISE = range(8)
 
 _call_stepper = kernel_caller(step_blocks.signature, len(SYSTEM_TYPES))
 
 
-def schedule_of(force: Force, row: int, n: int) -> Array:
-    """Of a sampled controller that has this row in the table of forces."""
+def schedule_of(force: Force, mechanism: MechanismLike) -> Array:
+    """A sampled controller, packed for the kernel."""
+    settings = force.settings(mechanism).ravel()
     memory = force.memory
     assert memory and memory.sampling
     sampling = memory.sampling
-    calls = [kernel_address(step_blocks), force.kernel.address, row, memory.integrates]
+    calls = [kernel_address(step_blocks), force.kernel.address, memory.integrates]
     timing = [sampling.rate, sampling.latency, sampling.slots]
-    return np.array([*calls, *timing, sampling.seed, *np.full(2 * n, sampling.noise)], float)
+    noise = np.full(2 * mechanism.size, sampling.noise)
+    return np.concatenate([calls, timing, [sampling.seed], noise, settings], dtype=float)
 
 
 @inline
@@ -96,12 +98,12 @@ def step_sampled(
     steps: int, earliest: float, latest: float, start: int, stop: int,
 ) -> bool:  # fmt: skip
     schedule = address_of(numbers)
-    header, constants, _, _, forces, all_settings = system[:6]
+    header, constants = system[:2]
     top = len(source) - header[MEMORY_ROWS]
     n = top // 2 - 1
     terms, place = header[-2], header[-1]
     model = Model(n, address_of(constants), terms, place, terms, place)
-    settings = skip(address_of(all_settings), forces[int(schedule[FORCE_ROW]), OFFSET])
+    settings = skip(schedule, NOISE + 2 * n)
     stage_rows = scratch(STAGE_ROWS * n)
     power = scratch(MEMORY + n)
     finite = True

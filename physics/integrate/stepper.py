@@ -187,8 +187,7 @@ class Stepper:
 
     def _sampled_schedule(self) -> Array:
         step_sampled.prepare()
-        row = next(k for k, force in enumerate(self.applied) if force.memory)
-        return schedule_of(self.applied[row], row, self.mechanism.size)
+        return schedule_of(next(force for force in self.applied if force.memory), self.mechanism)
 
     def _system_for(self, rows: Array) -> Packed:
         if not has_variants(rows):

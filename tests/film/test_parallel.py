@@ -143,6 +143,7 @@ def test_compared_runs_are_the_same_when_shared(tmp_path):
         ("thousand", "ensemble.spread=2", "film.keyframes=[{at=0.3, hold=0.4, zoom=1}, {at=0.3, zoom=2}]"),
         ("thousand", "ensemble.spread=2", "solver.dt=0.013"),
         ("gather", "ensemble.count=100", "control.delay=0.4"),
+        ("reach", "ensemble.count=40", "control.rate=130", "control.noise=0.01", "solver.dt=0.003"),
     ],
 )
 def test_a_scene_is_the_same_for_any_number_of_workers(settings):

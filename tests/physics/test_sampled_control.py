@@ -132,6 +132,15 @@ def test_members_that_differ_in_a_parameter_each_have_their_own_memory():
     assert last_state(run)[-1] == pytest.approx(expected, abs=1e-7)
 
 
+@pytest.mark.parametrize("as_function", [False, True])
+def test_samples_and_a_mass_that_jumps_cut_the_same_steps(as_function):
+    """The momentum carries on across the jump, and grows by the impulse of each held force."""
+    cart = physics.Custom(["x"], lagrangian="(1 + step(t - 0.33)) * x'^2 / 2")
+    control = (lambda t, q, v: -2 * v) if as_function else Controller("pd", [0], 0, 2)
+    run = simulate(cart, [0], [1], times=[0.5], control=control, rate=10)
+    assert run.v[0, 0] == pytest.approx(0.8**4 * 0.9 / 2, abs=1e-10)
+
+
 def test_the_times_that_are_asked_for_change_no_bit():
     control = Controller("pid", TARGET, 30, 3, rate=130, latency=0.011, noise=0.01)
     few, many = (simulate(PENDULUM, START, times=np.linspace(0, 1, n), control=control) for n in (2, 391))
