@@ -20,6 +20,7 @@ from app.cli.options import (
     replaceable_files,
     seconds_after,
 )
+from app.cli.planning import planned
 from app.cli.progress import progress
 from app.cli.status import report_energy, report_saved, warn
 from app.interruptions import hold_interruptions, interruptibly
@@ -71,6 +72,7 @@ def plot(
     with output_folder(output) as folder:
         paths = [check_output(folder / f"{name}{suffix}", [], force, "-o") for name in names]
         replaceable = replaceable_files(force, *paths)
+        scene = interruptibly(partial(planned, scene, shows_compared=True))
         with (
             running_controller(scene, controller, end),
             progress("Simulating", end, start=scene.t) as reached,

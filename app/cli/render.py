@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,7 @@ from app.cli.options import (
     replaceable_files,
     seconds_after,
 )
+from app.cli.planning import planned
 from app.cli.progress import progress
 from app.cli.source import SourceArgument, open_source
 from app.cli.status import report_saved, say, warn
@@ -161,8 +163,11 @@ def render(
     with nullcontext() if audio is None else closing(open_audio(audio, suffix, plan)) as sound:
         if controller is not None:
             record_torques(plan.take.scene, controller, plan.until)
+        if not take.records:
+            plan = replace(plan, take=replace(plan.take, scene=planned(plan.take.scene, shows_compared=True)))
         renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=_start_gpu(plan, use_gpu))
-        if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1 and controller is None:
+        may_burst = controller is None and not plan.take.scene.control.balances
+        if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1 and may_burst:
             report_burst(plan, is_still, mention_option=burst_at is None)
         _reach_start(renderer, plan.until if is_still else plan.moment(0))
         if is_still and plan.take.scene.film.map:

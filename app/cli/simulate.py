@@ -19,6 +19,7 @@ from app.cli.options import (
     replaceable_files,
     seconds_after,
 )
+from app.cli.planning import planned
 from app.cli.progress import progress
 from app.cli.status import report_energy, report_saved, say
 from app.interruptions import hold_interruptions
@@ -89,6 +90,7 @@ def simulate(
         limits = f"the limits are {MOST_SAMPLES:,} and {MOST_ROWS:,}"
         raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
 
+    scene = planned(scene)
     prints_to_terminal = path is None and sys.stdout.isatty()
     with (
         running_controller(scene, controller, end),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import Overrides, SceneArgument, open_scene, reading_option
+from app.cli.planning import planned
 from app.scene.errors import SceneError
 
 
@@ -49,7 +50,7 @@ def terms(
     elif torque is not None:
         torques = _read_list(torque, "--torque", torque_units(mechanism))
     else:
-        motors = SceneDynamics.of(scene).at_start.forces
+        motors = SceneDynamics.of(planned(scene)).at_start.forces
         forces = (generalised_force(motor, mechanism, scene.q, scene.v, scene.t) for motor in motors)
         torques = at_start.at_joints(sum(forces, 0 * at_start.h)).tolist()
     results = {"q": list(scene.q), "v": list(scene.v), **at_start.as_dict(), "torque": torques}

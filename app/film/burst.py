@@ -38,6 +38,8 @@ def burst_time(scene: Scene, until: float) -> float:
 
 def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
     """The keys to set for the line of copies that bursts nearest to `at`. Raises NotApplicable."""
+    if scene.control.needs_plan:
+        raise NotApplicable("under a swing-up the copies follow one plan, so they have no burst to place")
     if parameters := scene.ensemble.parameters(scene.mechanism):
         reason = f"this chooses how far apart the copies start, and these differ in {', '.join(parameters)}"
         raise NotApplicable(f"{reason}; set ensemble.spread yourself, or ensemble.vary=default")

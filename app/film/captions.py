@@ -12,6 +12,7 @@ from app.scene.scene import Scene
 from app.scene.text.writing import short
 from app.scene.topics import preset_topics
 from app.scene.view import View
+from app.view.balance_text import balance_readout
 from app.view.numbers import fixed, in_units
 from app.view.stage.members import members_text
 from app.view.theme import Theme
@@ -47,6 +48,7 @@ class Readout(NamedTuple):
     headline: str
     summary: str
     speed: str = ""  # if it is not the normal one
+    detail: str | None = None  # a further line, which keeps its room while it is empty
 
 
 class WrappedText(NamedTuple):
@@ -67,7 +69,14 @@ def map_caption(scene: Scene) -> Caption:
 
 def stage_readout(world: World, speed: float) -> Readout:
     """`speed` is simulated seconds per second of the film."""
-    return Readout(f"{fixed(world.time, 2)} s", _summary(world), _speed_text(world, speed))
+    readout = Readout(f"{fixed(world.time, 2)} s", _summary(world), _speed_text(world, speed))
+    scene = world.simulation.scene
+    if world.view.draw == "map" or not scene.control.balances:
+        return readout
+    balance = balance_readout(world)
+    if len(scene.varied_parameters) == 1:
+        readout = readout._replace(detail=balance.safe_range if balance else "")
+    return readout._replace(summary=balance.headline) if balance else readout
 
 
 def map_readout(view: View) -> Readout:
@@ -101,6 +110,7 @@ def readout_lines(readout: Readout, style: TextStyle) -> tuple[TextLine, ...]:
         TextLine(readout.speed, 16 * scale, theme.accent, typeface, even_digits=True),
         TextLine(readout.headline, 36 * scale, theme.text, typeface, even_digits=True),
         TextLine(readout.summary, 16 * scale, theme.muted, typeface, even_digits=True),
+        *_detail_lines(readout, style),
     )
 
 
@@ -111,8 +121,15 @@ def compact_readout_lines(readout: Readout, style: TextStyle) -> tuple[TextLine,
         TextLine(
             f"{readout.headline}  ·  {readout.summary}", 18 * scale, theme.text, typeface, even_digits=True
         ),
+        *_detail_lines(readout, style),
         TextLine(readout.speed, 14 * scale, theme.accent, typeface, even_digits=True),
     )
+
+
+def _detail_lines(readout: Readout, style: TextStyle) -> list[TextLine]:
+    if readout.detail is None:
+        return []
+    return [TextLine(readout.detail, 13 * style.scale, style.theme.muted, style.typeface, even_digits=True)]
 
 
 def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int) -> WrappedText:

@@ -36,6 +36,7 @@ class SceneDynamics:
     delay: float  # of the motors
     start: float  # the time
     controller: TorqueRecord | None = None
+    needs_plan: bool = False
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
@@ -43,11 +44,16 @@ class SceneDynamics:
         delay = scene.control.delay
         at_start = build_dynamics(scene, motor_state, scene.t)
         with_motors = build_dynamics(scene, motor_state, max(scene.t, delay))
-        return cls(at_start, with_motors, delay, scene.t, scene.controller)
+        return cls(at_start, with_motors, delay, scene.t, scene.controller, scene.control.needs_plan)
 
     def throughout(self) -> Dynamics:
         """Raises NotApplicable if the forces change on the way, or have memory."""
         check_foreseeable(self.controller)
+        if self.needs_plan:
+            raise NotApplicable(
+                "this instrument needs one law throughout, and a swing-up follows a plan that is made for "
+                "one start: set control.law to lqr, or to none"
+            )
         if self.at_start != self.with_motors:
             raise NotApplicable(
                 f"this instrument needs one law throughout, and control.delay starts the motors at "

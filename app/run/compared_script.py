@@ -10,6 +10,7 @@ from dataclasses import replace
 from app.run.energy_balance import EnergyBalance
 from app.run.motors import MotorState, same_path
 from app.run.outcome import Outcome
+from app.run.plan_state import PlanState, problem_of
 from app.run.playhead import Entry
 from app.run.simulation import Simulation
 from app.scene.compare import Comparison
@@ -36,6 +37,8 @@ def opening_edit(scene: Scene, entry: Entry) -> Entry:
     motor_state = entry.outcome.motor_state
     if not same_path(entry.outcome.scene.control, scene.control):
         motor_state = replace(MotorState.at_start(scene), twist=motor_state.twist)
+    if problem_of(entry.outcome.scene) != problem_of(scene):
+        motor_state = replace(motor_state, plan_state=PlanState())
     return _in_place_of(entry, _take_over, motor_state, entry.outcome.remembered)
 
 
@@ -44,6 +47,9 @@ def matching_edit(comparison: Comparison, before: Outcome, entry: Entry) -> Entr
     after = entry.outcome
     if entry.edit is Simulation.kick:
         return _in_place_of(entry, Simulation.kick, *entry.arguments, after.scene.mechanism)
+    if entry.edit is Simulation.set_plan:
+        state, meant_for = entry.arguments
+        return _in_place_of(entry, Simulation.set_plan, state) if meant_for == comparison else None
     if after.motor_state.twist != before.motor_state.twist:
         return _in_place_of(entry, Simulation.twist, after.motor_state.twist)
     scene = compared_scene(after.scene, comparison)

@@ -1,14 +1,16 @@
 """The state of the motors in a run: when their law began to act, and where its path started."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.run.plan_state import PlanState
 from app.scene.control import Control
 from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.arrays import ensemble_of
+from physics.control.controller import Controller
 from physics.forces.force import Force
 from physics.forces.motors import Motors
 from physics.kinematics import dragged
@@ -43,6 +45,7 @@ class MotorState:
     engaged: TimedState  # when the control last changed: the ideal curve starts here
     unreachable_target: Point | None = None  # a dragged target that is out of reach
     twist: JointTwist = NO_TWIST
+    plan_state: PlanState = field(default_factory=PlanState)
 
     @classmethod
     def at_start(cls, scene: Scene) -> Self:
@@ -51,9 +54,8 @@ class MotorState:
         start = scene.start
         # A quintic that does not say where it came from can only set out from the start.
         under_way = control.delay <= start.t and (control.departure or control.path == "circle")
-        if not under_way:
-            return cls(start, start)
-        return cls(TimedState(control.delay, control.departure or start.q, start.v), start)
+        departure = TimedState(control.delay, control.departure or start.q, start.v) if under_way else start
+        return cls(departure, start, plan_state=PlanState.at_start(scene))
 
     def after(self, old: Control, new: Control, now: TimedState) -> Self:
         """After a change of the control's settings."""
@@ -69,7 +71,10 @@ class MotorState:
         )
 
     def motors(self, control: Control, t: float) -> tuple[Force, ...]:
-        return control.forces(self.departure.t, self.departure.q) if t >= control.delay else ()
+        forces = control.forces(self.departure.t, self.departure.q) if t >= control.delay else ()
+        if plan := self.plan_state.plan:
+            return tuple(replace(each, plan=plan) for each in forces if isinstance(each, Controller))
+        return forces
 
     def writing(self, control: Control) -> Span | None:
         """When the tip leaves a trace: from the first waypoint until one move's time after the last."""

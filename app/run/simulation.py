@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from app.run.build import build_dynamics, motors_of
 from app.run.file_control import Sampler
 from app.run.motors import JointTwist, MotorState, Point, Span, aimed, handle_of, same_path
+from app.run.plan_state import PlanState
 from app.run.posing import posed, posed_rates
 from app.run.readings import LeadEnergies, MotorReader, MotorReadings
 from app.run.resumable import WORK_PER_PIECE
+from app.scene.compare import Comparison
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.scene.start import TimedState
@@ -208,6 +210,7 @@ class Simulation:
         mechanism = self.scene.mechanism
         held = mechanism.held_point(part, fraction, self._rows, self._now)
         self.hand = Hand.grabbing(mechanism, part, fraction, held)
+        self._note_disturbance()
         self._spawn_copies()
 
     def pull(self, target: Point) -> None:
@@ -236,6 +239,7 @@ class Simulation:
         self.remembered = None
         self._spawn_copies()
         self._restart_path()
+        self.set_plan(PlanState())
 
     def shift(self, lead: Array) -> None:
         """Put the lead there, with that work and heat, and keep each copy's offset from it."""
@@ -254,6 +258,7 @@ class Simulation:
         for rate, coordinate in zip(rates(self._rows), mechanism.coordinates, strict=True):
             rate += push if coordinate.is_angle else push * mechanism.reach / 4
         self._count_as_work(before)
+        self._note_disturbance()
 
     def spawn(self, ensemble: Ensemble) -> None:
         self.scene = replace(self.scene, ensemble=ensemble)
@@ -268,6 +273,7 @@ class Simulation:
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters counts as work."""
         previous = self.scene.control
+        self.set_plan(self.motor_state.plan_state.after_change(self.scene, scene, self._now))
         unreachable_target = self.motor_state.unreachable_target
         if scene.mechanism != self.scene.mechanism:
             scene.mechanism.check_poses(without_variants(self._rows[:, :1]), self._now)
@@ -290,6 +296,12 @@ class Simulation:
 
     def twist(self, twist: JointTwist) -> None:
         self.motor_state = replace(self.motor_state, twist=twist)
+        self._note_disturbance()
+
+    def set_plan(self, state: PlanState, compared: Comparison | None = None) -> None:
+        """One for a compared run only passes through the script, which that run follows."""
+        if compared is None:
+            self.motor_state = replace(self.motor_state, plan_state=state)
 
     def start_from(self, scene: Scene) -> None:
         """Adopt a new start, and put the mechanism there."""
@@ -325,6 +337,10 @@ class Simulation:
     def _restart_path(self) -> None:
         state = self._lead_state
         self.motor_state = replace(self.motor_state, departure=state, engaged=state)
+
+    def _note_disturbance(self) -> None:
+        if self.scene.control.needs_plan:
+            self.set_plan(self.motor_state.plan_state.after_disturbance(self._now))
 
     def _forget_departure(self) -> None:
         """So that a restart of the run sets out on the new path from its beginning."""

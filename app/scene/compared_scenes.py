@@ -94,7 +94,7 @@ def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:
             raise SceneError("start.t", "all the runs share one clock; set it under [start]", compared.t)
     except SceneError as error:
         raise in_run(error, number, comparison.label) from None
-    return compared
+    return replace(compared, plans=scene.plans[number : number + 1]) if scene.plans else compared
 
 
 def _units_kept(mechanism: Mechanism, changes: Document) -> Document:

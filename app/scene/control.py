@@ -81,6 +81,15 @@ class Control:
         return self.duration or MOVE_DURATION
 
     @property
+    def needs_plan(self) -> bool:
+        return self.law == "swing-up"
+
+    @property
+    def balances(self) -> bool:
+        """Whether its target is an equilibrium, at which the mechanism is to stay up."""
+        return self.law in ("lqr", "swing-up")
+
+    @property
     def moves_target(self) -> bool:
         return self.uses("path") and self.path != "step"
 

@@ -25,6 +25,7 @@ from app.scene.table import Document, Table, changed_settings, read_settings
 from app.scene.text.names import folded, matching
 from app.scene.torque_record import TorqueRecord
 from app.scene.view import View
+from physics.control.plan import Plan
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
 
@@ -69,6 +70,8 @@ class Scene:
     description_basis: SettingValues = field(default_factory=dict, compare=False, repr=False)
     # Of the user's file, while that takes the place of a law. No scene file holds it.
     controller: TorqueRecord | None = None
+    # Of swing-ups: the own run's, then each compared run's. A command adds them last. No file holds them.
+    plans: tuple[Plan | None, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mechanism", self.ensemble.applied_to(self.mechanism))

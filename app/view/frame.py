@@ -73,8 +73,9 @@ class Frame:
         else:
             state = ui.state
             draw_stage(
-                self._canvas, self.camera, ui.world, state.lit_part, pointer=pointer, lighting=state.lighting
-            )
+                self._canvas, self.camera, ui.world, state.lit_part,
+                pointer=pointer, lighting=state.lighting, draft_plan=state.draft_plan,
+            )  # fmt: skip
         self._layout.draw(ui)
 
     def draw_chrome(self, status: Status, gallery: Sequence[GalleryItem] = ()) -> None:

@@ -34,10 +34,14 @@ def thumbnail(scene: Scene) -> pygame.Surface:
     if ensemble.count > MOST_MEMBERS:
         fewer = replace(ensemble, count=MOST_MEMBERS, spread=ensemble.gap * (ensemble.count - 1))
         scene = replace(scene, ensemble=fewer, solver=SolverSettings("rk8"))
+    seconds = SECONDS
+    if scene.control.needs_plan:  # planning takes too long, so it is shown where the plan would end
+        scene = replace(scene, q=scene.control.target, v=(), mode=None, compare=())
+        seconds = 0.0
     unmarked = replace(scene.view, arcs=False, arrows=(), ellipse=False)
     world = World(replace(scene, view=unmarked))
     with suppress(Unfinished, Runaway):
-        world.timeline.advance(scene.t + SECONDS, every=6)
+        world.timeline.advance(scene.t + seconds, every=6)
         world.catch_up()
     canvas = Canvas(SIZE)
     camera = Camera.framing(world.compared.widest, scene.view, canvas.rect)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from app.view.stage.lighting import LIVE, Lighting
+from physics.arrays import Array
 
 T = TypeVar("T")
 
@@ -38,6 +39,7 @@ class UiState:
     dialog: Literal["help", "gallery"] | None = None
     panels_hidden: bool = False
     lighting: Lighting = LIVE
+    draft_plan: Array | None = None  # the poses of a swing-up that is still being planned
     details: bool = False  # whether the solver's step and error are shown even when all is well
     _own: dict[type, Any] = field(default_factory=dict)
 

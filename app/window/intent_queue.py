@@ -41,6 +41,10 @@ class IntentQueue:
         self.compiling = False
 
     @property
+    def empty(self) -> bool:
+        return not self._waiting
+
+    @property
     def stepping(self) -> bool:
         """Whether the first one needs more frames. The run must stand still for it."""
         return bool(self._waiting) and not self.compiling

@@ -74,7 +74,8 @@ class Loop:
         world = session.world
         # The lead waits for a rewind, and for copies that are behind.
         held_up = not world.paused and (session.queue.stepping or not self._caught_up)
-        ticks = self._run_ticks(self.clock.ticks_to_run(held_up))
+        ticks = self.clock.ticks_to_run(held_up)
+        ticks = self._run_ticks(0 if session.planner.holds_time(world, ticks) else ticks)
         self._caught_up = session.catch_up(FRAME / 2 if world.paused else 4 * PHYSICS_BUDGET)
         self._compared_pace.keep_up(world.compared, self._work_limit())
         cost = perf_counter() - began
@@ -113,7 +114,7 @@ class Loop:
         recorder = session.outputs.recorder
         return Status(
             message=message,
-            waiting_for=session.waiting_for(self.clock.speed_share),
+            waiting_for=session.waiting_for(self.clock.speed_share) or session.planner.notice(session.world),
             recorded=recorder.seconds if recorder else None,
             speed_share=self.clock.speed_share,
             lesson_hints=lesson_hints(session.opener),
@@ -132,6 +133,7 @@ class Loop:
     def _new_frame(self) -> Frame:
         session = self.session
         session.ui_state.lighting = session.lighting.choose(session.world)
+        session.ui_state.draft_plan = session.planner.draft
         return Frame(session.display.canvas, session.world, session.ui_state, self._cache)
 
     def _run_ticks(self, ticks: int) -> int:

@@ -146,6 +146,9 @@ class Mouse:
     def _target_under(self, frame: Frame) -> TargetDrag | None:
         """The drag that would move the motors' target or a waypoint, if the pointer is on one."""
         world = self._session.world
+        control = world.simulation.scene.control
+        if control.balances and control.passive:  # few other targets could be held, and it covers the tip
+            return None
         target = target_handle(world)
         handles = np.array([target]) if target else waypoint_handles(world)
         if not (len(handles) and self.at) or frame.animated_map or in_grid(world):

@@ -115,6 +115,7 @@ def _finish(loop: Loop, options: Options) -> None:
     seconds = loop.clock.seconds
     if session.controller:
         session.controller.stop()
+    session.planner.stop()
     session.outputs.stop_video()
     if options.take:
         session.outputs.stop_take(options.take)

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
+from app.errors import Failure
 from app.jobs import Jobs
 from app.run.compared_runs import compared_scenes
+from app.run.planning import with_plans
 from app.run.resumable import Unfinished, stopping_when
 from app.scene.errors import SceneError, ignore
 from app.scene.scene import Scene
@@ -15,10 +17,12 @@ from app.window.compiling import prepare_in_background
 from app.window.messages import Messages
 from app.world.commands import Open
 from app.world.lesson import Lesson, Slide
+from app.world.source import Source
 from app.world.take.take import Take
 from app.world.world import World
 from physics.chaos.crossings import watch_blocks
 from physics.compiled.kernel import NotCompiled, never_compiling
+from physics.errors import Runaway
 
 
 class Preloader:
@@ -70,16 +74,19 @@ def preload(slide: Slide) -> None:
     while True:
         try:
             with never_compiling():
-                for scene in _scenes_of(slide):
+                source = slide.load(ignore)
+                for scene in _scenes_of(source):
                     _try_scene(scene)
+                if isinstance(source, Scene):
+                    with suppress(Failure, Runaway):  # the window says so when the slide is opened
+                        with_plans(source)  # which remembers them
         except NotCompiled as missing:
             prepare_in_background([missing.kernel])
         else:
             return
 
 
-def _scenes_of(slide: Slide) -> list[Scene]:
-    source = slide.load(ignore)
+def _scenes_of(source: Source) -> list[Scene]:
     if isinstance(source, Take):
         return [source.scene, *(event.scene for _, event in source.records if isinstance(event, Open))]
     return [source]

@@ -24,6 +24,7 @@ from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
 from app.window.opener import Opener
 from app.window.outputs import Outputs
+from app.window.planner import Planner
 from app.window.replay_player import ReplayPlayer
 from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
 from app.world.commands import ClearCopies, Seek
@@ -59,6 +60,7 @@ class Session:
         self.running = True
         self.within_tick = False  # whether the last frame ran out of time
         self.queue = IntentQueue(self._carry_out, self.jobs, self.messages)
+        self.planner = Planner(self.jobs, self.perform)
         self.ensemble_worker = EnsembleWorker()
         self._equations_asked_for: set[object] = set()
         self._skip_wanted_in: Segment | None = None
@@ -116,6 +118,10 @@ class Session:
             self._derive_once(board_key(scene), partial(prepare_blackboard, scene))
         if self._skip_wanted_in and self._skip_wanted_in is self.world.timeline.segment:
             self._skip_to_burst()
+        if isinstance(self.performance, Log):
+            self.planner.update(self.world, may_command=self.queue.empty)
+        else:
+            self.planner.stop()
         self.messages.expire()
 
     def catch_up(self, timeout: float) -> bool:

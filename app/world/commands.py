@@ -23,6 +23,7 @@ from physics.walls import energy_in_wall
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
 MOST_TWINS = 100
+BALANCING_SPREAD = 0.3  # rad or m: the width of the cloud of copies that try to balance
 LONGEST_SKIP = 60.0  # seconds
 MIN_ZOOM = 0.05
 MAX_ZOOM = 1e9
@@ -199,10 +200,16 @@ class Spawn(Command):
         ensemble = world.next_ensemble
         if ensemble.count == 1:
             ensemble = replace(world.scene.ensemble, count=FIRST_COUNT)
+        balances = world.scene.control.balances
+        if balances and ensemble == Ensemble(ensemble.count):  # so close together, they would all stay up
+            ensemble = Ensemble(ensemble.count, spread=BALANCING_SPREAD, shape="cloud")
         world.scene.check_ensemble(ensemble)
         world.check_room(world.scene, ensemble)
         world.timeline.edit(Simulation.spawn, ensemble)
         world.next_ensemble = ensemble
+        if balances:
+            members = counted(world.mechanism, ensemble.count)
+            return f"{members} try the same controller from here. R starts them all from the beginning"
         return _describe(world, ensemble)
 
 

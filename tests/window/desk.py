@@ -142,6 +142,7 @@ class Desk:
     def close(self):
         if self.session.controller:
             self.session.controller.stop()
+        self.session.planner.stop()
         self.session.outputs.stop_video()
         self.session.jobs.finish()
         self.session.display.close()

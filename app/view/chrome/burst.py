@@ -63,7 +63,8 @@ def _is_settled(forecast: Forecast | None, now: float) -> bool:
 
 def is_awaited(ui: Ui) -> bool:
     world = ui.world
-    if world.simulation.scene.controller:
+    scene = world.simulation.scene
+    if scene.controller or scene.control.balances:  # copies that balance are meant to come together
         return False
     forecast = _forecast(ui.world, ui.readings)
     is_past = forecast is not None and world.time >= forecast.burst

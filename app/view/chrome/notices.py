@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from app.run.balancing import has_fallen
 from app.view.blackboard.store import blackboard_step
 from app.view.chrome import burst
 from app.view.rect import Rect
 from app.view.theme import BODY, MARGIN, Colour
 from app.view.widgets.ui import Ui
 from app.world.bindings import GROUPS, HINTS
+from app.world.world import World
 
 LINE_HEIGHT = 26.0
 RUNNING_SLOW = 0.92  # of the speed asked for
@@ -48,6 +50,8 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
         _banner(ui, line, f"Paused: {world.fault}", theme.warning)
     elif status.waiting_for:
         _banner(ui, line, status.waiting_for, theme.accent)
+    elif failures := _plan_failures(world):
+        _banner(ui, line, failures[0], theme.warning)
     elif world.timeline.ensemble.rows is None:
         text = f"The copies are catching up: {world.timeline.ensemble.time:.1f} of {world.time:.1f} s"
         _banner(ui, line, text, theme.accent)
@@ -73,6 +77,19 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
 def slow_text(speed_share: float) -> str:
     speed = f"{speed_share:.0%}" if speed_share >= 0.01 else "under 1%"
     return f"Running at {speed} of the speed asked for: this computer cannot keep up"
+
+
+def _plan_failures(world: World) -> list[str]:
+    failures = []
+    state = world.simulation.motor_state.plan_state
+    if state.failure:
+        failures.append(state.failure)
+    elif state.plan and not state.disturbed and has_fallen(world.timeline):
+        failures.append("It has fallen, so the motors only brake. After a kick with K, it plans again")
+    for run in world.compared.runs:
+        if run.timeline and (reason := run.timeline.simulation.motor_state.plan_state.failure):
+            failures.append(f"{run.label}: {reason}")
+    return failures
 
 
 def _recording_time(ui: Ui, line: Rect, recorded: float) -> None:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.run.balancing import ParameterOutcomes
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
 from app.scene.controlled import SampleTiming
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.text.writing import step_text
+from app.view.balance_text import balance_readout
 from app.view.numbers import fixed, scientific
 from app.view.palette import shade
 from app.view.panels.panel import Panel
@@ -23,6 +25,7 @@ from app.view.ui_state import UiState
 from app.view.varied_text import value_texts
 from app.view.widgets.button import Button
 from app.view.widgets.gradient import draw_gradient
+from app.view.widgets.outcome_strip import draw_outcome_strip
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.world import World
@@ -39,6 +42,7 @@ class HeaderLine(NamedTuple):
     height: float
     bold: bool = False
     scale: ColourLegend | None = None  # drawn in place of any text
+    outcomes: ParameterOutcomes | None = None  # so are these
 
 
 def _caption(ui: Ui) -> Caption:
@@ -68,7 +72,9 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if world.view.draw == "map":
         lines.append(small("Each pixel is released from rest at its own"))
         return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
-    lines += [*_controller_lines(ui), small(members_text(world)), *_legend(ui)]
+    lines += _controller_lines(ui)
+    lines += _balance(ui) or [small(members_text(world))]
+    lines += _legend(ui)
     # A scene that chooses its own solver is likely to be about it. Compared runs have labels instead.
     if ui.state.details or (scene.solver != SolverSettings() and not scene.compare):
         lines.append(small(_solver_text(world)))
@@ -105,6 +111,18 @@ def _solver_text(world: World) -> str:
         return f"{method} · choosing the step"
     text = f"{method} · step {step_text(dt)} s"
     return f"{text} (auto)" if simulation.scene.solver.dt is None else text
+
+
+def _balance(ui: Ui) -> list[HeaderLine]:
+    """How many copies stay up, and for which values of a parameter."""
+    readout = balance_readout(ui.world)
+    if not readout:
+        return []
+    lines = [HeaderLine(readout.headline, BODY, ui.theme.text, 20, bold=True)]
+    if readout.outcomes:
+        line = HeaderLine(readout.safe_range, SMALL, ui.theme.muted, 16)
+        lines += [line, line._replace(text="", outcomes=readout.outcomes)]
+    return lines
 
 
 def _legend(ui: Ui) -> list[HeaderLine]:
@@ -172,8 +190,10 @@ def _draw_lines(ui: Ui, rect: Rect, lines: list[HeaderLine]) -> None:
     for line in lines:
         middle = y + line.height / 2
         ui.canvas.text(line.text, inner.x, middle, line.colour, line.size, bold=line.bold, fit=inner.width)
+        strip = Rect(inner.x, y, min(inner.width, SCALE_WIDTH), line.height)
+        if line.outcomes:
+            draw_outcome_strip(ui, strip, line.outcomes)
         if line.scale:
-            strip = Rect(inner.x, y, min(inner.width, SCALE_WIDTH), line.height)
             draw_gradient(ui, strip, line.scale.low, line.scale.high)
         if line.size == TITLE:
             button = Rect(rect.right - 62, middle - 11, 62, 22)
@@ -199,7 +219,7 @@ def _draw_brief(ui: Ui, rect: Rect) -> None:
 
 def _short_lines(ui: Ui, width: float) -> list[HeaderLine]:
     """Under the brief line: what a class cannot do without."""
-    legend = [] if ui.world.view.draw == "map" else _controller_lines(ui) + _legend(ui)
+    legend = [] if ui.world.view.draw == "map" else _controller_lines(ui) + _balance(ui) + _legend(ui)
     return _description(ui, width - 8, 3) + legend
 
 

@@ -72,7 +72,7 @@ def draw_solids(
     """The lead is in front. Among many copies it fades to an outline, so that it hides none of them."""
     theme = theme_of(world.view)
     if solids and solidity < 1 and (world.view.lead or lit_part is not None):
-        _draw_outline(canvas.faded(1 - solidity), theme, solids[0].bodies, lit_part)
+        draw_outline(canvas.faded(1 - solidity), theme, solids[0].bodies, lit_part)
     if solidity > 0:
         canvas = canvas.faded(solidity)
         for member, (bodies, tint) in reversed(list(enumerate(solids))):
@@ -98,7 +98,7 @@ def draw_member(
         draw_linkage(canvas, theme, bodies, tint, lit_part)
 
 
-def _draw_outline(canvas: Canvas, theme: Theme, bodies: list[PlacedBody], lit_part: int | None) -> None:
+def draw_outline(canvas: Canvas, theme: Theme, bodies: list[PlacedBody], lit_part: int | None) -> None:
     if custom := _custom_bodies(bodies):
         draw_custom_outline(canvas, theme, custom, lit_part)
     else:

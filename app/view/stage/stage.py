@@ -9,6 +9,7 @@ from app.view.stage.camera import Camera
 from app.view.stage.compared import draw_compared_trails, draw_run_labels, place_compared
 from app.view.stage.dissolve import dissolve_of
 from app.view.stage.exposure import Exposure, LightBlur
+from app.view.stage.ghost import draw_ghost
 from app.view.stage.grid import grid_of
 from app.view.stage.grid_exposure import GridExposure
 from app.view.stage.guides import draw_guides
@@ -21,6 +22,7 @@ from app.view.stage.solids import draw_solids, place_solids
 from app.view.stage.trails import draw_trails
 from app.view.theme import theme_of
 from app.world.world import World
+from physics.arrays import Array
 
 Drawing = Callable[[], None]
 
@@ -48,12 +50,12 @@ SHARP = Shutter()
 def draw_stage(
     canvas: Canvas, camera: Camera, world: World,
     lit_part: int | None = None, shutter: Shutter = SHARP, pointer: bool = False, lighting: Lighting = LIVE,
-    labels: bool = True,
+    labels: bool = True, draft_plan: Array | None = None,
 ) -> None:  # fmt: skip
     """Replace the canvas's picture. `lit_part` is highlighted, and `pointer` shows the performer's.
 
-    Without `labels` there are no words on any axes or runs, and the hand has no arrow or numbers. Without the
-    pointer as well, the hand is not drawn at all.
+    Without `labels` there are no words on any axes or runs, no ghost of a plan, and the hand has no arrow or
+    numbers. Without the pointer as well, the hand is not drawn at all.
     """
     canvas = canvas.in_units_of(camera.unit)
     whole_stage = camera
@@ -80,6 +82,8 @@ def draw_stage(
     else:
         canvas.clear(theme_of(world.view).background)
     draw_guides(canvas, whole_stage, world, labels)
+    if labels and not grid:
+        draw_ghost(canvas, camera, world, draft_plan)
     draw_compared_trails(canvas, whole_stage, world)
     draw_trails(canvas, camera, world, dissolve.solid)
     shutter.blend(canvas, solids)

@@ -1,7 +1,7 @@
 """The records of a take, each a line of JSON. A command is stored as its name and its dataclass fields."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from math import isfinite
 from typing import TypeAlias, get_type_hints
 
@@ -11,8 +11,17 @@ import numpy as np
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
-from app.world import commands, compare_commands, controller_commands, mode_commands, motor_commands
+from app.world import (
+    commands,
+    compare_commands,
+    controller_commands,
+    mode_commands,
+    motor_commands,
+    plan_commands,
+)
 from app.world.world import Command
+from physics.control.plan import Plan
+from physics.errors import InvalidValue
 
 FORMAT = 1
 HEADER_START = '{"swinglab":"take",'
@@ -39,6 +48,8 @@ EVENTS: dict[str, type[Event]] = {
     "ChooseJoint": motor_commands.ChooseJoint,
     "ClearCopies": commands.ClearCopies,
     "ControllerFailed": controller_commands.ControllerFailed,
+    "DropPlan": plan_commands.DropPlan,
+    "FollowPlan": plan_commands.FollowPlan,
     "Grab": commands.Grab,
     "Kick": commands.Kick,
     "Launch": commands.Launch,
@@ -90,6 +101,8 @@ def read_event(name: str, values: object) -> Event:
         return _decoded(kind, values)
     except SceneError:
         raise
+    except InvalidValue as error:
+        raise SceneError(name, f"holds a damaged plan: {error}") from None
     except (TypeError, ValueError, OverflowError, msgspec.ValidationError):
         raise SceneError(name, f"takes {', '.join(_FIELD_NAMES[kind]) or 'nothing'}", values) from None
 
@@ -100,6 +113,9 @@ def _decoded(kind: type[Event], values: object) -> Event:
         raise TypeError("these are not its fields")
     if kind is commands.Open:
         return commands.Open(**{key: from_document(document) for key, document in values.items()})
+    if kind is plan_commands.FollowPlan:  # a plan checks its own tables
+        plan = Plan(**values.get("plan", {}))
+        return plan_commands.FollowPlan(plan, msgspec.convert(values.get("run", 0), int))
     # The value of a Set is left for the scene's readers to judge.
     if kind is not commands.Set and not all(map(_is_finite, values.values())):
         raise ValueError("a number is not finite")
@@ -121,6 +137,8 @@ def _plain(value: object) -> object:
     """For what JSON cannot write as it is."""
     if isinstance(value, Scene):
         return to_document(value)
+    if isinstance(value, Plan):
+        return {each.name: getattr(value, each.name) for each in fields(Plan)}
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise TypeError(f"a take cannot hold a {type(value).__name__}")

@@ -24,8 +24,6 @@ MOST_COORDINATES = 6
 LONGEST = 100.0
 FALLEN_ANGLE = 2.0
 FALLEN_SPEED = 6.0
-UP_POSITION = 0.3
-UP_SPEED = 0.5
 BRAKING_RATE = 2.0
 
 
@@ -88,10 +86,7 @@ class SwingUpLaw(Law):
         return ListedSwitches([Switch(begin, usual_margin(begin)), *map(Switch, corners)])
 
     def is_up(self, rows: Array) -> NDArray[np.bool_]:
-        """Whether each member is near the target, and slow."""
-        rig = self.rig
-        errors = self._errors(rows, rig.target, np.zeros(rig.size)) / rig.state_units
-        return np.asarray((np.abs(errors) < np.repeat([UP_POSITION, UP_SPEED], rig.size)).all(axis=1))
+        return self.rig.is_up(rows)
 
     def has_fallen(self, rows: Array, t: float) -> NDArray[np.bool_]:
         """Whether each member is so far from the plan that the law only brakes it."""

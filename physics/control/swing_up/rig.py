@@ -4,13 +4,18 @@ from functools import lru_cache
 from math import pi, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
-from physics.arrays import Array, ensemble_of
+from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.linear.periodic import periodic_angles
 from physics.mechanisms.mechanism import Mechanism
 
 NUDGE = 1e-5
 NEGLIGIBLE = 1e-2  # a rate, as a share of the fastest
+
+# In the rig's own units.
+UP_POSITION = 0.3
+UP_SPEED = 0.5
 
 
 class Rig:
@@ -46,6 +51,11 @@ class Rig:
         """q less the reference, and less any whole turns. Both have the coordinates last."""
         error = q - reference
         return np.asarray(error - 2 * pi * np.round(error / (2 * pi)) * self.turns)
+
+    def is_up(self, rows: Array) -> NDArray[np.bool_]:
+        """Whether each member is near the target, and slow."""
+        errors = np.hstack([self.errors(coordinates(rows).T, self.target), rates(rows).T]) / self.state_units
+        return np.asarray((np.abs(errors) < np.repeat([UP_POSITION, UP_SPEED], self.size)).all(axis=1))
 
     def accelerations(self, states: Array, torques: Array) -> Array:
         """For states of shape (count, 2 coordinates), and torques of shape (count, motors)."""

@@ -64,6 +64,8 @@ def test_every_command_is_in_the_table_once():
 def test_the_table_has_the_released_names_and_fields():
     table = {name: [each.name for each in fields(kind)] for name, kind in EVENTS.items()}
     assert table == RELEASED_FIELDS | {
+        "DropPlan": ["run", "failure"],
+        "FollowPlan": ["plan", "run"],
         "ControllerFailed": ["fault"],
         "RestartController": [],
         "Torques": ["first", "values"],
