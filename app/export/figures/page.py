@@ -243,4 +243,4 @@ def _first_visible_sample(x: Array, y: Array) -> int:
 
 
 def _extent(values: Array) -> float:
-    return float(np.nanmax(values) - np.nanmin(values))
+    return float(np.fmax.reduce(values, axis=None) - np.fmin.reduce(values, axis=None))
