@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.controller import ControllerFile, controller_path, refuse_for_take
+from app.cli.controller import ControllerFile, controller_path, refuse_for_take, under_controller
 from app.cli.options import (
     Force,
     Overrides,
@@ -69,7 +69,6 @@ def play(
       swinglab play throw.take
       swinglab play chaos-lesson
     """
-    from app.scene.controlled import controlled
     from app.window import play as window
     from app.world.lesson import Lesson, Slide, is_lesson
     from app.world.source import Source
@@ -104,11 +103,7 @@ def play(
 
     def load_controlled() -> Source:
         source = load()
-        return (
-            source
-            if isinstance(source, Take) or not controller_file
-            else controlled(source, controller_file.name)
-        )
+        return source if isinstance(source, Take) else under_controller(source, controller)
 
     succeeded = window.play(cache(load_controlled), options, say)
     stop_if_interrupted()

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from time import perf_counter
 from types import FrameType, ModuleType
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Answer(NamedTuple):
     torque: tuple[float, ...]
     fault: str | None  # in place of the torque
     files: list[str]  # the user's files that it is newly known to use
+    seconds: float = 0.0  # that the function took
 
 
 class Unusable(Exception):
@@ -42,9 +44,11 @@ class ControllerHost:
     def __call__(self, t: float, q: list[float], v: list[float]) -> Answer:
         try:
             self._control = self._control or self._load()
+            began = perf_counter()
             sys.setprofile(self._note_frame)
             returned = self._control(t, np.array(q), np.array(v))
-            return Answer(_torque_in(returned, len(q)), None, self._imported_files())
+            seconds = perf_counter() - began
+            return Answer(_torque_in(returned, len(q)), None, self._imported_files(), seconds)
         except BaseException as error:
             places = self._places_of(error)
             fault = self._fault(error, places, t)

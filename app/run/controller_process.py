@@ -48,6 +48,7 @@ class ControllerProcess:
             self._questions.put((t, q.tolist(), v.tolist()))
         answer = self._next_answer()
         self._asked_at = None
+        self._note_call(answer.seconds)
         for file in answer.files:
             self._uses_file(file)
         if answer.fault:
@@ -67,7 +68,7 @@ class ControllerProcess:
 
     def _note_call(self, seconds: float) -> None:
         usual = self.seconds_per_call
-        self.seconds_per_call = 0.0 if usual is None else usual + 0.2 * (seconds - usual)
+        self.seconds_per_call = seconds if usual is None else usual + 0.2 * (seconds - usual)
 
     def _relay(self) -> None:
         """On a thread of its own, which alone waits for the process."""
@@ -77,10 +78,7 @@ class ControllerProcess:
                 self._worker.set_result(worker)
                 worker.set_up("app.run.controller_host:ControllerHost", self._path)
                 while question := self._questions.get():
-                    began = monotonic()
-                    answer = worker.call(*question)
-                    self._note_call(monotonic() - began)
-                    self._answers.put(answer)
+                    self._answers.put(worker.call(*question))
         except WorkerStopped:
             fault = f"{name}, at t = {self.t:.6g} s: its process crashed or was ended"
             self._answers.put(Answer((), fault, []))

@@ -18,7 +18,7 @@ from app.world.world import Command, World
 from physics.errors import Runaway
 
 NOTICEABLE_WAIT = 0.5  # seconds
-SLOW_SHARE = 0.3  # of the wall time. A file that takes more is blamed for a slow run.
+SLOW_SHARE = 0.5  # of the time between two samples. A file that takes more is blamed for a slow run.
 
 
 class LiveController:
@@ -67,7 +67,7 @@ class LiveController:
         if process.seconds_waited > NOTICEABLE_WAIT:
             return f"Waiting for {name} to answer for t = {process.t:.6g} s. Saving the file starts it again"
         seconds = process.seconds_per_call or 0.0
-        share = seconds * self._serves[1].rate * world.speed * speed_share
+        share = seconds * self._serves[1].rate * world.speed
         if speed_share < RUNNING_SLOW and share > SLOW_SHARE and not world.paused:
             return (
                 f"Waiting for {name}, which takes {1000 * seconds:.1f} ms a call. "

@@ -324,7 +324,8 @@ def _describe(world: World, ensemble: Ensemble) -> str:
     if ensemble.count == 1:
         return members
     varied = f" in {', '.join(ensemble.vary)}" if ensemble.parameters(world.mechanism) else ""
-    return f"{members}, {short(ensemble.gap, 2)} apart{varied}"
+    remark = ". The copies get the lead's torques, with no feedback" if world.scene.controller else ""
+    return f"{members}, {short(ensemble.gap, 2)} apart{varied}{remark}"
 
 
 def changes_only_the_view(command: object) -> bool:

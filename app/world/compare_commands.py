@@ -14,6 +14,9 @@ class Pin(Command):
     """A copy of the lead goes on with the present settings, whatever is changed later."""
 
     def apply(self, world: World) -> str:
+        if controller := world.scene.controller:
+            name = controller.name
+            return f"{name} drives only one run. Choose a law and pin that, then go back to {name}"
         comparisons = world.scene.compare
         comparison = pinned(world.scene)
         if comparison in comparisons:

@@ -1,3 +1,5 @@
+import pickle
+from fractions import Fraction
 from io import StringIO
 
 import numpy as np
@@ -5,7 +7,12 @@ import pytest
 from PIL import Image
 
 import physics
+from app.cli.controller import record_torques
+from app.film.plan import FilmPlan
+from app.film.renderer import Renderer
+from app.scene.controlled import controlled
 from app.scene.storage import load_scene
+from app.world.take.take import Take
 from tests.cli.invoke import swinglab
 from tests.own_controllers import function_in, written
 
@@ -103,3 +110,12 @@ def test_bad_input_is_refused(line, message):
     result = swinglab(line)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_another_process_draws_the_same_frame_from_the_stored_torques():
+    scene = controlled(load_scene("arm", ["ensemble.count=100", "ensemble.spread=0.01"]), "my.py")
+    record_torques(scene, "my.py", 0.2)
+    plan = FilmPlan(Take(scene), 0, 0.2, (96, 54), Fraction(30))
+    worker = Renderer(pickle.loads(pickle.dumps(plan)))
+    handed_over = worker.take_over(5, Renderer(plan).hand_over(5))
+    assert np.array_equal(handed_over, Renderer(plan).take_over(5, None))

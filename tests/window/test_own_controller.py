@@ -65,6 +65,8 @@ def test_m_and_the_motors_tab_switch_it_off_and_on(desk, file):
     window = desk("reach", "view.panels=controls,lyapunov", controller=file)
     window.run(4)
     assert "my.py" in window.settle().of(LyapunovInstrument).refusal
+    window.key("Y")
+    assert "only one run" in window.message
     window.key("M")
     window.run(4)
     assert motor(window) == [0, 0]
@@ -102,6 +104,14 @@ def test_a_stuck_function_holds_up_only_the_run(desk, file):
     save_by_renaming(window, file, COUNTING)
     window.run_until(lambda: window.run(1) or window.world.time)
     assert motor(window) == pytest.approx([1 / 8, 1])
+
+
+def test_a_slow_function_is_named_as_the_cause_of_a_slow_run(desk, file):
+    written(file, "import time\ndef control(t, q, v):\n    time.sleep(0.02)\n    return [0, 0]")
+    window = desk("arm", controller=file)
+    window.run(4)
+    assert window.session.waiting_for(speed_share=0.4).startswith("Waiting for my.py, which takes")
+    assert window.session.waiting_for(speed_share=1.0) is None
 
 
 def performed(window, file):
