@@ -15,7 +15,7 @@ from physics.control.state_feedback import wrapped
 
 # Where each setting stands. The torques are followed by the brakes' matrix, which coordinates turn, the
 # weights of the distance, and for a plan its spline and its `feedback`.
-HAS_PLAN, TORQUE = range(2)
+HAS_PLAN, LEAD, TORQUE = range(3)
 
 # The squared distances from the plan at which tracking begins to fade, and is gone.
 STRAYING = 0.5
@@ -47,7 +47,7 @@ def apply_swing_up(settings: Numbers, model: Model, at: Stage, power: Rows) -> N
         near = near * near * (3.0 - 2.0 * near)
 
         pieces = int(spline[PIECES])
-        along = min((at.t - spline[BEGIN]) / spline[WIDTH], spline[PIECES])
+        along = min((at.t + s[LEAD] - spline[BEGIN]) / spline[WIDTH], spline[PIECES])
         piece = min(int(along), pieces - 1)
         share = along - piece
         columns = n + 2 * n * n

@@ -52,7 +52,9 @@ class SwingUpLaw(Law):
 
     def own_settings(self) -> Array:
         plan = self.given.plan
-        shared = [np.array([plan is not None], float), self.per_joint("torque"), self._brakes().ravel()]
+        # A torque that is held should be the one that is planned for the middle of its sample.
+        lead = 0.5 / self.given.rate if self.given.rate else 0.0
+        shared = [np.array([plan is not None, lead]), self.per_joint("torque"), self._brakes().ravel()]
         shared += [self.rig.turns.astype(float), self._distance_weights()]
         if plan is None:
             balance_of(self.given, self.rig)  # to refuse a hopeless target before any planning

@@ -14,7 +14,7 @@ from physics.control.swing_up.shooting import residual_count, step_knot
 from physics.integrate.packing import packed
 
 PLANNED_SHARE = 0.8  # of a motor's torque beyond what holds the target; the rest is left for feedback
-STOP_MARGIN = 0.05  # of a joint's travel, at each end
+STOP_MARGIN = 0.1  # of a joint's travel, at each end
 MOST_SHRINKING = 0.3  # of the shortest first guess
 MOST_SUBSTEPS = 6
 WAVES = 3  # in a first guess
@@ -83,7 +83,10 @@ class Motions:
         header += [stretches and self.shortest < self.longest, *bounds, end_weight, bound_weight]
         low, high = rig.travel / rig.lengths
         margin = STOP_MARGIN * np.nan_to_num(high - low, posinf=0)
-        coordinates = [rig.lengths, rig.target / rig.lengths, rig.turns, low + margin, high - margin]
+        target = rig.target / rig.lengths
+        resting = rig.model.joints @ target
+        allowed = np.fmin(low + margin, resting), np.fmax(high - margin, resting)
+        coordinates = [rig.lengths, target, rig.turns, *allowed]
         records: list[ArrayLike] = [
             header,
             np.column_stack([*coordinates, rig.model.joints]),

@@ -1,6 +1,6 @@
 """A mechanism with its motors and its target, as the planner knows it, and the units that suit it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import pi, sqrt
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.linear.periodic import periodic_angles
 from physics.mechanisms.mechanism import Mechanism
+from physics.walls import stopped_at_walls
 
 NUDGE = 1e-5
+WALL_SEARCH = 4  # how far from the target a wall is looked for, in `Mechanism.scales`
 NEGLIGIBLE = 1e-2  # a rate, as a share of the fastest
 
 # In the rig's own units.
@@ -28,9 +30,9 @@ class Rig:
         self.driven = np.flatnonzero(limits)
         self.limits = np.array(limits)[self.driven]
         self.drives = mechanism.joints[self.driven].T  # from the motors' torques to Q
-        self.travel = mechanism.limits
+        self._stops = mechanism.limits
         self.is_angle = np.array([each.is_angle for each in mechanism.coordinates])
-        has_stops = np.isfinite(self.travel).any(axis=0) @ np.abs(mechanism.joints) > 0
+        has_stops = np.isfinite(self._stops).any(axis=0) @ np.abs(mechanism.joints) > 0
         self.turns = periodic_angles(self.model, self.target) & ~has_stops
 
         from_joints = np.linalg.inv(mechanism.joints)
@@ -46,6 +48,18 @@ class Rig:
         self.lengths = np.where(self.is_angle, 1.0, np.minimum(mechanism.scales, pendulum))
         self.state_units = np.r_[self.lengths, self.lengths * self.rate]
         self.torques = (inertias * self.lengths * self.rate**2)[self.driven]
+
+    @cached_property
+    def travel(self) -> Array:
+        """Each joint's least and greatest position, between its stops or the walls of the potential."""
+        travel = self._stops.copy()
+        for k in np.flatnonzero(~self.is_angle & np.isinf(travel).all(axis=0)):
+            for side, sign in enumerate((-1, 1)):
+                far = self.target + sign * WALL_SEARCH * self.model.scales * np.eye(self.size)[k]
+                reached = stopped_at_walls(self.model, self.target, far, 0.0)
+                if reached[k] != far[k]:
+                    travel[side, k] = reached[k]
+        return travel
 
     def errors(self, q: Array, reference: Array) -> Array:
         """q less the reference, and less any whole turns. Both have the coordinates last."""

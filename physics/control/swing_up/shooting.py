@@ -28,13 +28,13 @@ TORQUE, HOLDING, LIMIT, DRIVES, MOTOR_RECORD = range(5)
 ADDRESS, OFFSET, FORCE_RECORD = range(3)
 
 # What a unit of time costs: in itself, away from the target, and with a unit of each squared quantity.
-TIME_COST = 0.1
-AWAY_COST = 1.0
-NEAR = 0.4  # the error at which half of AWAY_COST is due
+TIME_COST = 0.02
+AWAY_COST = 1.5
+NEAR = 1.0  # the error at which half of AWAY_COST is due
 DRIFT_COST = 1.0  # for a coordinate that does not turn, such as a cart's
-SPEED_COST = 1.0
+SPEED_COST = 0.9
 TORQUE_COST = 12.0
-ROUGHNESS_COST = 1.5  # the torque's rate of change
+ROUGHNESS_COST = 3.0  # the torque's rate of change
 BRAKING_COST = 10.0  # in proportion to the power that a motor takes out, and not to its square
 SLIGHT_POWER = 0.05  # below this, that cost is rounded off
 

@@ -11,9 +11,10 @@ from physics.control.settings import ControlSettings
 from physics.control.swing_up.motions import Motion
 from physics.control.swing_up.rig import Rig
 
-# In the rig's own units, beside a weight of 1 on each torque.
-POSITION_WEIGHT = 0.1
-SPEED_WEIGHT = 0.1
+# In the rig's own units, beside a weight of 1 on each torque. Stiffer gains hardly forgive a wrong model
+# more, and forgive latency and noise less.
+POSITION_WEIGHT = 0.03
+SPEED_WEIGHT = 0.03
 
 RICCATI_STEPS = 4  # between knots
 DIGITS = 9  # that a plan keeps, so that it is short as text
