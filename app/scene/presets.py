@@ -14,6 +14,7 @@ TEACHING_ORDER = {
     "Robot arms": (
         "arm", "arm-horizontal", "reach", "circle", "letter", "gather", "telescopic", "telescopic-horizontal",
     ),
+    "Swinging up": ("acrobot", "pendubot", "cart-swing-up"),
     "Other systems": ("triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"),
     "From a Lagrangian": ("spherical", "hoop", "charge"),
     "The driven pendulum": ("period-doubling", "bifurcation", "strange-attractor"),

@@ -19,6 +19,7 @@ IN_A_MODE = (
 )  # only for a start that is given as a mode, and so follows the rest
 # What keeps the motors from doing as their law asks.
 MOTOR_FAULTS = ("control.limit", "control.passive", "control.rate", "control.latency", "control.noise")
+SWING_UP = ("control.law", "control.passive", "control.target")
 TAYLORS = ("parameters.omega", "parameters.beta", "parameters.l", "parameters.g.", "control", "solver")
 
 # Where a preset's words speak of less than the whole motion. All words speak of the system itself.
@@ -41,6 +42,8 @@ TITLE_TOPICS: dict[str, Topics] = {
     "circle": ("control.law", "parameters.g"),
     "letter": ("control.law", "control.path", "control.points"),
     "gather": ("control.law", "control.k", *MOTOR_FAULTS, "control.model_mass", "parameters"),
+    **dict.fromkeys(["acrobot", "pendubot"], ("control.passive",)),
+    "cart-swing-up": SWING_UP,
     **dict.fromkeys(["triple", "rope", "coupled", "elastic", "cart-pole", "kapitza", "atwood"], ()),
     **dict.fromkeys(["spherical", "hoop", "charge"], ()),
 }
@@ -56,6 +59,7 @@ DESCRIPTION_TOPICS: dict[str, Topics] = {
     "reach": ("control.law", *MOTOR_FAULTS, "parameters.b"),
     "circle": ("control.law", "control.path", "control.passive", "parameters.g"),
     "letter": ("control.law", "control.path", "control.passive"),
+    **dict.fromkeys(["acrobot", "pendubot", "cart-swing-up"], SWING_UP),
     "kapitza": ("parameters.l", "parameters.A", "parameters.g", "start", "control", "solver"),
     "hoop": ("parameters.R", "parameters.c", "parameters.g", "control"),
     "charge": ("parameters.m", "parameters.e", "parameters.k", "control"),
