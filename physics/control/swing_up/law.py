@@ -55,7 +55,7 @@ class SwingUpLaw(Law):
         # A torque that is held should be the one that is planned for the middle of its sample.
         lead = 0.5 / self.given.rate if self.given.rate else 0.0
         shared = [np.array([plan is not None, lead]), self.per_joint("torque"), self._brakes().ravel()]
-        shared += [self.rig.turns.astype(float), self._distance_weights()]
+        shared += [self.wraps(), self._distance_weights()]
         if plan is None:
             balance_of(self.given, self.rig)  # to refuse a hopeless target before any planning
             return np.concatenate(shared)
@@ -86,6 +86,9 @@ class SwingUpLaw(Law):
             return None
         begin, *corners = self.given.plan.times.tolist()
         return ListedSwitches([Switch(begin, usual_margin(begin)), *map(Switch, corners)])
+
+    def wraps(self) -> Array:
+        return self.rig.turns.astype(float)
 
     def is_up(self, rows: Array) -> NDArray[np.bool_]:
         return self.rig.is_up(rows)

@@ -137,7 +137,9 @@ def test_a_rig_of_another_size_and_mass_swings_up_in_the_time_given():
 def test_a_start_near_the_target_is_only_balanced():
     control = CONTROL.planned(ARM, [pi / 2 + 0.002 + 2 * pi, 0])
     assert np.ptp(control.plan.poses, axis=0).max() == 0
-    assert is_upright(physics.simulate(ARM, [pi / 2 + 0.002, 0], times=[10], control=CONTROL).q)
+    run = physics.simulate(ARM, [pi / 2 + 0.002, 0], times=[10], control=control)  # a turn from its plan
+    assert is_upright(run.q)
+    assert np.abs(run.error).max() < 1e-3
 
 
 def test_it_says_so_when_it_finds_no_motion():
