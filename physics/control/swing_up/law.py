@@ -43,6 +43,9 @@ class SwingUpLaw(Law):
         if not isinstance(self.given.target, tuple):
             raise InvalidValue("target", self.given.target, "a swing-up needs a pose, and not a path")
         target = real_numbers("target", self.given.target, [(mechanism.size,)])
+        if mechanism.nominal.singular_joint(ensemble_of(target)) is not None:
+            reason = "in this pose the mass matrix is singular, or too near it to plan for"
+            raise InvalidValue("target", target.tolist(), reason)
         limits = self.given.limits(mechanism.size)
         rig = rig_of(mechanism, tuple(target.tolist()), tuple(limits.tolist()))
         if (self.given.duration or 0) > LONGEST / rig.rate:

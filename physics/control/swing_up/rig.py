@@ -107,8 +107,9 @@ class Rig:
         # Gravity has no slope at a level pose, so look a quarter turn away too.
         poses = self.target + np.outer([0, pi / 2, pi], self.is_angle)
         with np.errstate(all="ignore"):
+            poses = poses[[self.model.singular_joint(ensemble_of(each)) is None for each in poses]]
             at_rest = np.hstack([poses, 0 * poses])
-            a, _ = self.linearised(at_rest, np.zeros((3, len(self.driven))), np.tile(scales, 2))
+            a, _ = self.linearised(at_rest, np.zeros((len(poses), len(self.driven))), np.tile(scales, 2))
         a = np.nan_to_num(a, posinf=0, neginf=0)
         squares = np.linalg.eigvals(a[:, n:, :n])
         least = NEGLIGIBLE**2 * np.abs(squares).max()

@@ -147,6 +147,11 @@ def test_it_says_so_when_it_finds_no_motion():
         replace(CONTROL, duration=0.2).planned(ARM, HANGING)
 
 
+def test_a_rig_that_rounding_makes_singular_is_refused():
+    with pytest.raises(physics.InvalidValue, match="singular"):
+        CONTROL.settings(ARM.replace(i2=1e30))
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
