@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
+from physics.forces.dry_friction import DryFriction, without_dry_friction
 from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 
@@ -23,6 +24,32 @@ JSON_KEYS = (
 
 # States are taken this many at a time, to bound the memory that the differences for C take.
 STATES_PER_BATCH = 512
+
+
+class _DryJoints(NamedTuple):
+    """Dry friction at some states. At rest it depends on the load, so it is no term of the state alone."""
+
+    mechanism: Mechanism
+    force: DryFriction
+    q: Array
+    v: Array
+    others: Array  # the Q of the mechanism's other forces
+
+    def friction_under(self, applied: Array) -> Array:
+        """The Q of all the mechanism's own forces."""
+        n = self.mechanism.size
+        rows = ensemble_of(self.q.reshape(-1, n), self.v.reshape(-1, n))
+        total = self.mechanism.exertion(self.force)(
+            rows, 0.0, others=(applied + self.others).reshape(-1, n).T
+        )
+        return np.asarray(total.T.reshape(self.q.shape) - applied)
+
+    def friction_for(self, acceleration: Array) -> Array:
+        """The same, from the motion. A joint that stays at rest is taken to feel no dry friction."""
+        joints = self.mechanism.joints
+        speeds = self.v @ joints.T
+        ways = np.sign(np.where(speeds, speeds, acceleration @ joints.T))
+        return np.asarray(self.others - (ways * self.force.torques) @ joints)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +68,9 @@ class Terms:
     tip_jacobian: Array  # (2, n)
     kinetic: float | Array
     potential: float | Array
-    friction: Array  # the Q of the mechanism's own friction and stops
+    friction: Array  # the Q of the mechanism's own friction and stops, with the motors off
     _joints: Array = field(repr=False)
+    _dry: _DryJoints | None = field(default=None, repr=False)
 
     @property
     def eigenvalues(self) -> Array:
@@ -62,12 +90,20 @@ class Terms:
     def forward(self, torque: ArrayLike) -> Array:
         """Forward dynamics: dv/dt under a torque, or a force, at each joint."""
         generalised = self._vectors("torque", torque) @ self._joints
+        if self._dry:
+            return _solved(self.M, generalised + self._dry.friction_under(generalised) - self.h - self.g)
         return self.acceleration + _solved(self.M, generalised)
 
     def inverse(self, acceleration: ArrayLike) -> Array:
         """Inverse dynamics: the torque, or force, at each joint that gives this dv/dt."""
-        inertial = (self.M @ self._vectors("acceleration", acceleration)[..., None])[..., 0]
-        return self.at_joints(inertial + self.h + self.g - self.friction)
+        wanted = self._vectors("acceleration", acceleration)
+        friction = self._dry.friction_for(wanted) if self._dry else self.friction
+        return self.at_joints((self.M @ wanted[..., None])[..., 0] + self.h + self.g - friction)
+
+    def friction_under(self, torque: ArrayLike) -> Array:
+        """`friction` under a torque at each joint. Only dry friction at a joint at rest depends on that."""
+        generalised = self._vectors("torque", torque) @ self._joints
+        return self._dry.friction_under(generalised) if self._dry else self.friction
 
     def at_joints(self, generalised: Array) -> Array:
         """The joint torques that amount to a generalised force. They differ where angles are absolute."""
@@ -106,7 +142,12 @@ def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: Arr
     shaped: dict[str, Any] = {name: each.reshape(t.shape + each.shape[1:]) for name, each in found.items()}
     if not t.ndim:
         shaped |= {name: float(shaped[name]) for name in ("kinetic", "potential")}
-    return Terms(**shaped, _joints=mechanism.joints)
+    dry = None
+    for force in mechanism.own_forces:
+        if isinstance(force, DryFriction):
+            dry = _DryJoints(mechanism, force, q, v, shaped["friction"])
+            shaped["friction"] = dry.friction_under(np.zeros(n))
+    return Terms(**shaped, _joints=mechanism.joints, _dry=dry)
 
 
 def _states(
@@ -146,7 +187,7 @@ def _terms_at(mechanism: Mechanism, q: Array, v: Array, t: float) -> dict[str, A
         if np.isfinite(found[k, 1]) and v[k].any():
             raise InvalidValue("v", v[k].tolist(), "the terms are not finite here")
         raise InvalidValue("q", q[k].tolist(), "the terms are not finite here")
-    frictions = [mechanism.generalised(own, rows, t).T for own in mechanism.own_forces]
+    frictions = [mechanism.generalised(own, rows, t).T for own in without_dry_friction(mechanism.own_forces)]
     tip = mechanism.parts[-1].end
     kept = slice(None if mechanism.has_bodies else 0)
     return {

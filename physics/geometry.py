@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Protocol
 
+import numpy as np
+
 from physics.arrays import Array
 
 
@@ -32,6 +34,8 @@ class Geometry(Hashable, Protocol):
     @property
     def scales(self) -> Array: ...
     @property
+    def joints(self) -> Array: ...
+    @property
     def limits(self) -> Array: ...
     @property
     def hanging(self) -> Array: ...
@@ -40,3 +44,16 @@ class Geometry(Hashable, Protocol):
     def jacobian_of(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array: ...
     def point_jacobians(self, q: Array, t: float = 0.0) -> Array: ...
     def tip_poses(self, targets: Array, near: Array) -> Array | None: ...
+
+
+def within_limits(mechanism: Geometry, poses: Array) -> Array:
+    """With each joint clipped to its limits. The last axis has the coordinates."""
+    joints = mechanism.joints
+    if np.array_equal(joints, np.eye(mechanism.size)):
+        return np.asarray(np.clip(poses, *mechanism.limits))
+    own = poses @ joints.T
+    return np.asarray(poses + (np.clip(own, *mechanism.limits) - own) @ np.linalg.inv(joints).T)
+
+
+def has_angle_limits(mechanism: Geometry) -> bool:
+    return bool(np.isfinite(mechanism.limits[0, [each.is_angle for each in mechanism.coordinates]]).any())

@@ -10,7 +10,7 @@ from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
-from physics.geometry import Geometry
+from physics.geometry import Geometry, has_angle_limits
 from physics.reaching import WORTHWHILE, Reaching
 
 # Up bends the elbow clockwise, which puts it above the line to a target on the right. The bend keeps
@@ -50,7 +50,8 @@ def inverse_kinematics(
     part %= count
     aim = _within_range(mechanism, point)
     found = dragged(mechanism, point, start, elbow, part, along, t)
-    if found.reached or _closed_form(mechanism, aim[None], start[None], part, along) is not None:
+    is_best = _closed_form(mechanism, aim[None], start[None], part, along) is not None
+    if found.reached or (is_best and (elbow or not has_angle_limits(mechanism))):
         return found
     reaching = Reaching(mechanism, part, along, t)
     q = reaching.nearest_of_all(aim, found.q)
@@ -82,6 +83,8 @@ def poses_for(
     if both is not None:
         angles = [each.is_angle for each in mechanism.coordinates]
         both = both - 2 * pi * np.round((both - near) / (2 * pi)) * angles
+        if has_angle_limits(mechanism):
+            both = np.array([reaching.least_squares(aims, each) for each in both])
         first, second = both
         if elbow and all(angles):
             first = second = both[ELBOWS.index(elbow)]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.arrays import Array
-from physics.geometry import Geometry
+from physics.geometry import Geometry, within_limits
 
 # As shares of the reach.
 EXACT = 1e-12  # a miss not worth improving
@@ -42,10 +42,10 @@ class Reaching:
         fraction = self.fraction
         reach = mechanism.reach
         scales = mechanism.scales
-        limits = mechanism.limits
+        low, high = mechanism.limits
         starts, ends = np.transpose([(each.start, each.end) for each in mechanism.parts])
         own_weights = np.diag([0.01 if each.is_angle else 1.0 for each in mechanism.coordinates])
-        q = np.clip(q, *limits)
+        q = within_limits(mechanism, q)
         gaps = (targets - self._point(q)) / reach
         damping = np.ones(len(q))
         for _ in range(MOST_ITERATIONS):
@@ -53,7 +53,8 @@ class Reaching:
             points = mechanism.point_jacobians(q, self.t) * scales / reach
             jacobians = (1 - fraction) * points[starts[self.part]] + fraction * points[ends[self.part]]
             downhill = np.einsum("pij,pi->pj", jacobians, gaps)
-            blocked = (q <= limits[0]) & (downhill < 0) | (q >= limits[1]) & (downhill > 0)
+            own = q @ mechanism.joints.T
+            blocked = (own <= low + EXACT) & (downhill < 0) | (own >= high - EXACT) & (downhill > 0)
             free = jacobians.any(axis=1) & ~blocked
             # Moves are weighed by how far they swing the links, which soon straightens a long chain.
             swings = (points[ends] - points[starts]) * free[:, None]
@@ -63,7 +64,7 @@ class Reaching:
             step = (directions @ np.linalg.solve(damped, gaps[..., None]))[..., 0]
             if (np.abs(step).max(axis=1) <= EXACT + 1e-5 * np.minimum(miss, 1)).all():
                 break
-            trial = np.clip(q + np.clip(step, -1, 1) * scales, *limits)
+            trial = within_limits(mechanism, q + np.clip(step, -1, 1) * scales)
             remaining = (targets - self._point(trial)) / reach
             better = np.linalg.norm(remaining, axis=1) < miss
             q = np.where(better[:, None], trial, q)
@@ -91,7 +92,7 @@ class Reaching:
         starts = q + spans * np.random.default_rng(0).uniform(-1, 1, (STARTS, mechanism.size))
         with np.errstate(all="ignore"):  # a custom system may be undefined at some of them
             found = self.least_squares(target[None], starts)
-            unwound = found - 2 * pi * np.round((found - q) / (2 * pi)) * is_angle
+            unwound = within_limits(mechanism, found - 2 * pi * np.round((found - q) / (2 * pi)) * is_angle)
             poses = np.vstack([q, found, unwound])  # a turn of a rolling wheel does change the pose
             misses = np.nan_to_num(self.misses(poses, target), nan=np.inf)
         nearest = poses[misses <= misses.min() + ROUNDING * mechanism.reach]
@@ -111,7 +112,7 @@ class Reaching:
             slopes = np.einsum("pij,pi->pj", jacobians, self._point(around) - target) @ axes.T
             curvature = np.nan_to_num(slopes[1:] - slopes[0], posinf=0, neginf=0)
             directions = np.linalg.eigh(curvature + curvature.T).eigenvectors.T @ axes
-            probes = np.clip(np.vstack([q + size * directions for size in PROBES]), *mechanism.limits)
+            probes = within_limits(mechanism, np.vstack([q + size * directions for size in PROBES]))
             gains = np.nan_to_num(self.misses(q[None], target) - self.misses(probes, target))
         return probes[gains.argmax()] if gains.max() > ROUNDING * mechanism.reach else None
 

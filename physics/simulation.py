@@ -13,6 +13,7 @@ from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.control.controller import Controller
+from physics.control.paths import Quintic
 from physics.control.reference import reference_of
 from physics.control.sampled_function import SampledFunction
 from physics.control.settings import checked_rate
@@ -27,6 +28,7 @@ from physics.integrate.solver import Solver, sample_for
 from physics.integrate.splitting_stepper import SplittingStepper
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
+from physics.mechanisms.joint_limits import admit_starts, target_warning
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from physics.mechanisms.variation import checked_lists, varied
 from physics.run import Run
@@ -139,6 +141,7 @@ def starting_rows(
     """
     check_mechanism(mechanism)
     rows, single = _unchecked_poses(mechanism, q, v, samples)
+    admit_starts(mechanism, rows)
     mechanism.check_poses(rows, t)
     return rows, single
 
@@ -150,6 +153,7 @@ def _varied_start(
     listed = checked_lists(mechanism, vary)
     rows, _ = _unchecked_poses(mechanism, q, v, samples, max(map(len, listed.values())))
     mechanism, rows = varied(mechanism, rows, listed)
+    admit_starts(mechanism, rows)
     mechanism.check_poses(rows, t)
     return mechanism, rows
 
@@ -205,6 +209,7 @@ def _stepper(
         return Stepper(mechanism, method)
     if isinstance(control, Controller):
         control.warn_of_degrees(mechanism)
+        _warn_of_target(mechanism, control)
         for caution in control.cautions(mechanism):
             warn(caution)
         return Stepper(mechanism, method, [control])
@@ -216,6 +221,13 @@ def _stepper(
             return SplittingStepper(mechanism, method, force, control)
         return FunctionStepper(mechanism, method, [force])
     raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
+
+
+def _warn_of_target(mechanism: Mechanism, control: Controller) -> None:
+    target = control.target.end if isinstance(control.target, Quintic) else control.target
+    is_pose = control.uses("target") and isinstance(target, tuple) and len(target) == mechanism.size
+    if is_pose and (reason := target_warning(mechanism, np.array(target))):
+        warn(f"target: {reason}")
 
 
 def _start_time(given: float) -> float:

@@ -54,6 +54,7 @@ def terms(
         forces = (generalised_force(motor, mechanism, scene.q, scene.v, scene.t) for motor in motors)
         torques = at_start.at_joints(sum(forces, 0 * at_start.h)).tolist()
     results = {"q": list(scene.q), "v": list(scene.v), **at_start.as_dict(), "torque": torques}
+    results["friction"] = (at_start.friction_under(torques) + 0.0).tolist()
     results["acceleration"] = (at_start.forward(torques) + 0.0).tolist()  # adding 0 turns -0 into 0
     print(json.dumps(results) if as_json else terms_text(mechanism, results))
 

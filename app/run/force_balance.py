@@ -40,13 +40,14 @@ def _balance(simulation: Simulation, t: float) -> ForceBalance:
 
     hand = total(force for force in dynamics.forces if isinstance(force, Hand))
     motors = total(force for force in dynamics.forces if not isinstance(force, Hand))
-    applied = lead_terms.friction + hand + motors
+    friction = lead_terms.friction_under(lead_terms.at_joints(hand + motors))
+    applied = friction + hand + motors
     inertial = applied - lead_terms.h - lead_terms.g
     parts = {
         "inertial": inertial,
         "Coriolis": lead_terms.h,
         "gravity": lead_terms.g,
-        "friction": lead_terms.friction,
+        "friction": friction,
         "hand": hand,
         "motor": motors,
     }

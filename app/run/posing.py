@@ -8,6 +8,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.custom.system import Custom
 from physics.forces.hand import Hand
+from physics.geometry import within_limits
 from physics.kinematics import dragged
 from physics.mechanisms.mechanism import Mechanism
 from physics.reaching import Reaching
@@ -27,6 +28,7 @@ def posed(mechanism: Mechanism, hand: Hand, near: Array, snap: bool, t: float) -
     if snap:
         is_angle = [each.is_angle for each in mechanism.coordinates]
         wanted = np.where(is_angle, np.round(wanted / SNAP_ANGLE) * SNAP_ANGLE, wanted)
+        wanted = within_limits(mechanism, wanted)
     q = stopped_at_walls(mechanism, near, wanted, t)
     if np.array_equal(q, wanted):
         return Posed(wanted, met_wall=False)

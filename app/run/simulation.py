@@ -26,6 +26,7 @@ from physics.forces.hand import Hand
 from physics.forces.memory import Remembered
 from physics.integrate.energy_watch import Report, StepFault
 from physics.integrate.solver import Solver
+from physics.mechanisms.joint_limits import move_within_limits
 from physics.mechanisms.mechanism import Mechanism
 
 TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for the second, and so on
@@ -279,6 +280,7 @@ class Simulation:
             scene.mechanism.check_poses(without_variants(self._rows[:, :1]), self._now)
             before = self._energy()
             self.scene = scene
+            move_within_limits(scene.mechanism, self._rows)
             self._count_as_work(before)
             if hand := self.hand:
                 self.hand = Hand.grabbing(scene.mechanism, hand.part, hand.fraction, hand.target)

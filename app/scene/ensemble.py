@@ -17,6 +17,7 @@ from app.scene.text.names import matching
 from physics.arrays import Array, Indices, even_sample, state_of, with_variants
 from physics.errors import InvalidValue
 from physics.integrate.solver import sample_of
+from physics.mechanisms.joint_limits import move_within_limits
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import check_variants, with_variation
 
@@ -91,6 +92,7 @@ class Ensemble:
         """The rows of these members, around a lead that has no variant."""
         rows = with_variants(lead, members) if mechanism.variation else np.repeat(lead, len(members), axis=1)
         state_of(rows)[:] += self.displacements(mechanism, members)
+        move_within_limits(mechanism, rows)
         return rows
 
     def sample(self, mechanism: Mechanism) -> Indices:

@@ -8,8 +8,8 @@ from app.scene.errors import SceneError
 from app.scene.readers import one_of, quantity
 from app.scene.table import Document, Table
 from physics.errors import InvalidValue
-from physics.mechanisms.chain import JOINTS, LINK_KEYS, MOST_LINKS, Chain, Link
-from physics.mechanisms.links import GRAVITY, link_parameters
+from physics.mechanisms.chain import JOINTS, LINK_KEYS, MOST_LINKS, OWN_PARAMETERS, Chain, Link
+from physics.mechanisms.links import joint_parameters, link_parameters
 
 
 class Source(NamedTuple):
@@ -26,13 +26,15 @@ def read_chain(links: object, parameters: object) -> Chain:
     if len(links) > MOST_LINKS:
         raise SceneError("links", f"a chain has at most {MOST_LINKS} links, not {len(links)}")
     joints = []
-    units = {GRAVITY.name: GRAVITY.unit}
+    units = {each.name: each.unit for each in OWN_PARAMETERS}
     sources: dict[str, Source] = {}
     for k, given in enumerate(links, start=1):
         link = Table(f"link {k}", given, ("joint", *LINK_KEYS))
         joint = link.read("joint", one_of(JOINTS), "revolute")
         joints.append({"joint": joint})
-        for key, parameter in zip(LINK_KEYS, link_parameters(k, False, joint == "prismatic"), strict=True):
+        slides = joint == "prismatic"
+        own = *link_parameters(k, False, slides), *joint_parameters(k, slides)
+        for key, parameter in zip(LINK_KEYS, own, strict=True):
             units[parameter.name] = parameter.unit
             sources[parameter.name] = Source(link, key)
     overrides = Table("parameters", parameters, units)
@@ -46,8 +48,7 @@ def read_chain(links: object, parameters: object) -> Chain:
 
 
 def write_chain(chain: Chain) -> Document:
-    gravity = {name: value for name, value in chain.given.items() if name == GRAVITY.name}
-    return {"parameters": gravity, "links": [_given(link) for link in chain.links]}
+    return {"parameters": chain.own_given, "links": [_given(link) for link in chain.links]}
 
 
 def _given(link: Link) -> Document:

@@ -14,6 +14,7 @@ from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError, Warn, ignore
 from app.scene.film import Film, write_film
+from app.scene.joint_limits import warn_of_target
 from app.scene.keys import FORMAT, KEYS, TEXT_KEYS, reading
 from app.scene.mode_start import ModeStart
 from app.scene.playback import Playback, read_playback
@@ -239,7 +240,9 @@ class Scene:
             case "solver":
                 return replace(self, solver=read_settings(SolverSettings, name, given))
             case "control":
-                return replace(self, control=read_control(given, self.mechanism, self.q, warn))
+                control = read_control(given, self.mechanism, self.q, warn)
+                warn_of_target(self.mechanism, control, warn)
+                return replace(self, control=control)
             case "view":
                 return replace(self, view=read_settings(View, name, given))
             case "film":

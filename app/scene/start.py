@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.scene.errors import SceneError, Warn
+from app.scene.joint_limits import admitted_start
 from app.scene.limits import LONGEST_DURATION
 from app.scene.mode_start import MODE_KEYS, ModeStart, read_mode_start
 from app.scene.readers import Reader, bounded, quantity
@@ -90,6 +91,7 @@ def read_start(given: object, mechanism: Mechanism, warn: Warn) -> Start:
     mode = read_mode_start(table, mechanism, t, warn)
     usual_q, usual_v = mode.state(mechanism, t) if mode else (mechanism.hanging, np.zeros(size))
     q = table.vector("q", readers[:size], usual_q.tolist())
+    q = admitted_start(mechanism, q, warn)
     try:
         mechanism.check_poses(ensemble_of(q), t)
     except InvalidValue as error:

@@ -2,6 +2,7 @@
 
 from app.scene.custom import read_custom, write_custom
 from app.scene.errors import SceneError, Warn
+from app.scene.joint_limits import warn_of_degrees_in_limits
 from app.scene.links import read_chain, write_chain
 from app.scene.readers import one_of, quantity
 from app.scene.table import Document, Table
@@ -16,6 +17,12 @@ SYSTEMS = (*CATALOGUE, Custom.name)
 
 
 def read_mechanism(top: Table, warn: Warn) -> Mechanism:
+    mechanism = _read_system(top, warn)
+    warn_of_degrees_in_limits(mechanism, warn)
+    return mechanism
+
+
+def _read_system(top: Table, warn: Warn) -> Mechanism:
     name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
         choices = " or ".join(f'system = "{each}"' for each in SYSTEMS)

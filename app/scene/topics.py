@@ -20,6 +20,8 @@ IN_A_MODE = (
 # What keeps the motors from doing as their law asks.
 MOTOR_FAULTS = ("control.limit", "control.passive", "control.rate", "control.latency", "control.noise")
 SWING_UP = ("control.law", "control.passive", "control.target")
+LOSSES = ("parameters.b", "parameters.c", "parameters.travel")
+UNMODELLED = (*LOSSES, "parameters.payload")
 TAYLORS = ("parameters.omega", "parameters.beta", "parameters.l", "parameters.g.", "control", "solver")
 
 # Where a preset's words speak of less than the whole motion. All words speak of the system itself.
@@ -36,7 +38,7 @@ TITLE_TOPICS: dict[str, Topics] = {
     "strange-attractor": ("parameters", "control"),
     "rods": ("parameters",),
     "friction": ("parameters.b",),
-    "euler": ("solver.method", "parameters.b", "parameters.g", "control"),
+    "euler": ("solver.method", *LOSSES, "parameters.g", "control"),
     "arm-horizontal": ("parameters.g",),
     "reach": ("control.law",),
     "circle": ("control.law", "parameters.g"),
@@ -48,7 +50,7 @@ TITLE_TOPICS: dict[str, Topics] = {
     **dict.fromkeys(["spherical", "hoop", "charge"], ()),
 }
 DESCRIPTION_TOPICS: dict[str, Topics] = {
-    "classic": ("parameters.m", "parameters.l", "parameters.i", "start.q", "start.v"),
+    "classic": ("parameters.m", "parameters.l", "parameters.i", "parameters.payload", "start.q", "start.v"),
     "poincare": ("parameters", "control"),
     "flip-map": (),
     "animated-map": ("parameters", "control"),
@@ -56,7 +58,7 @@ DESCRIPTION_TOPICS: dict[str, Topics] = {
     "bifurcation": (),
     "strange-attractor": ("parameters", "control"),
     "arm": ("control.law", "parameters.g"),
-    "reach": ("control.law", *MOTOR_FAULTS, "parameters.b"),
+    "reach": ("control.law", *MOTOR_FAULTS, *UNMODELLED),
     "circle": ("control.law", "control.path", "control.passive", "parameters.g"),
     "letter": ("control.law", "control.path", "control.passive"),
     **dict.fromkeys(["acrobot", "pendubot", "cart-swing-up"], SWING_UP),

@@ -13,6 +13,7 @@ from physics.arrays import Array
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, finished
 from physics.chaos.patch import Patch, grid_rows
 from physics.errors import NotApplicable, Runaway
+from physics.geometry import has_angle_limits
 from physics.integrate.energy_watch import EnergyWatch
 from physics.integrate.solver import Solver
 
@@ -42,6 +43,10 @@ class MapQuantity(ABC):
         for each in mechanism.coordinates:
             if not each.is_angle:
                 raise NotApplicable(f"{needs}, and {each.name} slides: it has no top to pass over")
+        if has_angle_limits(mechanism):
+            raise NotApplicable(
+                "a map releases a start from every pair of angles, so no joint can have limits"
+            )
         if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane(), start)[1]):
             raise NotApplicable("a map releases each start from rest, and without gravity none of them moves")
         self.dt = dynamics.dt or map_step(dynamics, until, patch, start)

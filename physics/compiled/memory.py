@@ -39,10 +39,14 @@ def numbers_at(context: Any, builder: Any, address: Any) -> Any:
     return builder.inttoptr(address, ir.DoubleType().as_pointer())
 
 
-@intrinsic(numbers(rows))
-def as_numbers(context: Any, builder: Any, pointer: Any) -> Any:
-    """Rows seen as plain numbers: lane k of row r is item r * WIDTH + k."""
-    return builder.bitcast(pointer, ir.DoubleType().as_pointer())
+@generic_intrinsic
+def as_numbers(context: Any, pointer: Any) -> Any:
+    """Rows seen as plain numbers: lane k of row r is item r * WIDTH + k. Numbers stay as they are."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], ir.DoubleType().as_pointer())
+
+    return numbers(pointer), emit
 
 
 @generic_intrinsic

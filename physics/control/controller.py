@@ -45,7 +45,7 @@ class Controller(ControlSettings, Force):
     `target` is a pose in the mechanism's coordinates, a Quintic, a Circle or Waypoints.
     The law impedance pulls the tip to `point`, or along such a path. The gains `kp`, `ki` and `kd`, the
     constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
-    model is `model_mass` times as heavy as the mechanism, and knows nothing of friction or stops.
+    model is `model_mass` times as heavy as the mechanism, and lacks any payload, friction or stops.
     `passive` lists the joints that have no motor, counted from 1.
 
     With a `rate` in Hz, it reads the state at 0, 1/rate ... and holds its torque, which reaches the motors

@@ -10,7 +10,7 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.errors import InvalidValue
-from physics.geometry import Geometry
+from physics.geometry import Geometry, within_limits
 from physics.kinematics import REACHED, Elbow, poses_for
 from physics.switches import PROBE_TIMES
 
@@ -142,7 +142,7 @@ class TipLine:
         behind, q, ahead = np.split(self._corrected(walk.guesses(around), around), 3)
         first = (ahead - behind) / (2 * NUDGE)
         second = (ahead - 2 * q + behind) / NUDGE**2
-        if np.abs(q.clip(*self.mechanism.limits) - q).max() > REACHED:
+        if np.abs(within_limits(self.mechanism, q) - q).max() > REACHED:
             raise self._error("line {line}, from point {line} to point {next}, takes a joint past its limit")
         return np.stack([q, first * slope, second * slope**2 + first * curvature], axis=-1)
 

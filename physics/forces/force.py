@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple, Protocol
 
 from physics.arrays import Array, PerMember
@@ -32,8 +33,6 @@ class MechanismLike(Geometry, Protocol):
     @property
     def constants(self) -> Array: ...
     @property
-    def joints(self) -> Array: ...
-    @property
     def rate_bounds(self) -> RateBoundsLike: ...
 
     def generalised(self, force: "Force", rows: Array, t: float = 0.0) -> Array: ...
@@ -49,6 +48,7 @@ class Demand(NamedTuple):
         False  # whether these fall short, so that trial steps must find the fastest rate
     )
     shortest: float = 0.0  # for a force that is slow to evaluate, the step below which accuracy gives way
+    longest: float = inf  # for a force with corners, the step of a few members. More take a longer one
 
 
 class Force(ABC):

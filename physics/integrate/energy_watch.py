@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from physics.arrays import Array
+from physics.forces.dry_friction import DryFriction
 from physics.integrate.balance import balances, energies_in_play
 from physics.integrate.feature_watch import FeatureWatch, JumpedFeature
 from physics.integrate.spans import Span
@@ -42,7 +43,18 @@ class EnergyFault(NamedTuple):
         )
 
 
-StepFault = EnergyFault | JumpedFeature
+class CannotStick(NamedTuple):
+    t: float
+    longest: float  # the step that dry friction needs
+
+    def __str__(self) -> str:
+        return (
+            "the step is too long for dry friction, so a joint trembles or creeps instead of sticking. "
+            f'Use a step of {self.longest:.2g} s or less, or dt = "auto"'
+        )
+
+
+StepFault = EnergyFault | JumpedFeature | CannotStick
 Report = Callable[[StepFault], None]
 
 
@@ -105,6 +117,7 @@ class EnergyWatch:
 
     def check(self, stepper: Stepper, rows: Array, t: float, dt: float) -> None:
         """Of rows that go on in steps of dt."""
+        self._check_sticking(stepper, t, dt)
         self._check_balances(stepper, rows, t)
         self.check_features(stepper, rows, t, dt)
 
@@ -115,6 +128,14 @@ class EnergyWatch:
                 self.fault = self._features.look(stepper, rows, t, dt)
             if self.fault and self._report:
                 self._report(self.fault)
+
+    def _check_sticking(self, stepper: Stepper, t: float, dt: float) -> None:
+        """The balance can hold while a joint creeps, since friction books whatever heat it makes."""
+        for force in stepper.forces:
+            if isinstance(force, DryFriction) and dt > force.longest_step and not self.fault:
+                self.fault = CannotStick(t, force.longest_step / 2)
+                if self._report:
+                    self._report(self.fault)
 
     def _check_balances(self, stepper: Stepper, rows: Array, t: float) -> None:
         """The first check notes the balances to keep to."""

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil, hypot, log2
+from math import ceil, hypot, inf, log2
 from typing import Self
 
 import numpy as np
 
 from physics.arrays import Array
+from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
 from physics.forces.force import Demand
 from physics.integrate.rehearsal import Rehearsal
@@ -130,6 +131,8 @@ class Review:
         load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
         wanted = max(method.tight * load**LOOSENING, rate * max(SHORTEST_TIGHT, self._shortest))
         steps = max(rate / min(wanted, method.loose), 1 / self.stepper.longest_step)
+        longest = min((demand.longest for demand in self.demands), default=inf)
+        steps = max(steps, 1 / (longest * max(1, self.count / BLOCK)))
         if self.count > self.rows.shape[1] and not rate_bounds.follows_energy:
             # A member outside the sample may be doing the worst that the energy allows.
             gain = sum(demand.gain for demand in self.demands)

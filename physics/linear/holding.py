@@ -6,7 +6,8 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.linear.imbalance import FLAT, NUDGE, Imbalance, central_slopes
-from physics.mechanisms.mechanism import STENCIL, Mechanism
+from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.moving_parts import STENCIL
 
 # In `Imbalance.scales`.
 LONGEST_STEP = 0.3

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from physics.arrays import Array, ensemble_of
+from physics.forces.dry_friction import without_dry_friction
 from physics.forces.force import Force
-from physics.mechanisms.mechanism import STENCIL, Mechanism
+from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.moving_parts import STENCIL
 from physics.switches import PROBE_TIMES
 
 NUDGE = 2.0**-14  # for differences of fourth order, whose error is then about 1e-12
@@ -32,7 +34,8 @@ class Imbalance:
         self.t = t
         self.scales = scales
         self.model_mass = model_mass
-        self._forces = [*map(mechanism.exertion, mechanism.own_forces if forces is None else forces)]
+        forces = without_dry_friction(mechanism.own_forces) if forces is None else forces
+        self._forces = [*map(mechanism.exertion, forces)]
 
     def __call__(self, poses: Array, rates: Array | float = 0.0) -> Array:
         mechanism = self.mechanism

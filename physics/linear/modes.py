@@ -11,6 +11,7 @@ from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import NotApplicable
+from physics.forces.dry_friction import DryFriction
 from physics.linear.eigenmodes import Eigenmodes, Shapes, eigenmodes, equal_frequencies
 from physics.linear.equilibria import SAME, equilibria
 from physics.linear.imbalance import FLAT, Imbalance
@@ -164,6 +165,8 @@ def _notes(mechanism: Mechanism, motion: SmallMotion, found: Eigenmodes) -> Iter
         yield "Only that force keeps this equilibrium stable. The least friction may upset it."
     if motion.damping.any():
         yield from _friction_notes(motion, found)
+    if any(isinstance(each, DryFriction) for each in mechanism.own_forces):
+        yield "Dry friction is left out. It can hold a joint still, so very small swings do not happen."
 
 
 def _friction_notes(motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.linear.imbalance import NUDGE, WIDE_NUDGE, Imbalance, central_slopes
-from physics.mechanisms.mechanism import STENCIL
+from physics.mechanisms.moving_parts import STENCIL
 
 NUDGES = NUDGE / 8.0 ** np.arange(6)
 

@@ -37,7 +37,13 @@ def small_motion(imbalance: Imbalance, q: Array) -> SmallMotion:
             f"{name} moves no mass at the equilibrium; choose other coordinates, such as x and y"
         )
     low, high = mechanism.limits
-    free = np.flatnonzero((low <= q) & (q <= high)).tolist()
+    own = mechanism.joints @ q
+    is_free = (low <= own) & (own <= high)
+    if not is_free.any():
+        raise NotApplicable("every joint rests against a stop, so nothing can swing")
+    if mechanism.joints[np.ix_(~is_free, is_free)].any():
+        raise NotApplicable("the elbow rests against a stop, so the links swing as one; use a chain instead")
+    free = np.flatnonzero(is_free).tolist()
     block = np.ix_(free, free)
     pose = (q / imbalance.scales)[None]
     mass = mechanism.mass_matrices(rows, t)[0] * np.outer(imbalance.scales, imbalance.scales)

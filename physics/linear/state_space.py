@@ -10,6 +10,7 @@ import numpy as np
 
 from physics.arrays import Array, ensemble_of
 from physics.errors import NotApplicable
+from physics.forces.dry_friction import without_dry_friction
 from physics.forces.force import Force
 from physics.linear.eigenmodes import SLOW
 from physics.linear.imbalance import FLAT, NUDGE, Imbalance, central_slopes
@@ -17,7 +18,8 @@ from physics.linear.length_scale import scales_at
 from physics.linear.poles import Poles, tidied
 from physics.linear.slopes import ROUNDING, slopes_at
 from physics.linear.small_motion import NO_MASS
-from physics.mechanisms.mechanism import STENCIL, Mechanism
+from physics.mechanisms.mechanism import Mechanism
+from physics.mechanisms.moving_parts import STENCIL
 
 HELD = 1e-4  # of a joint's usual torque, so that 3.1416 will do for pi
 
@@ -58,7 +60,7 @@ class StateSpace:
 
 def smooth_forces(mechanism: Mechanism) -> tuple[Force, ...]:
     """Those of its own that a linear equation can describe."""
-    return mechanism.own_forces
+    return tuple(without_dry_friction(mechanism.own_forces))
 
 
 def imbalance_at(

@@ -18,17 +18,18 @@ import numpy as np
 
 from physics.arrays import Array, PerMember, ensemble_of
 from physics.errors import InvalidValue
-from physics.forces.force import Force
-from physics.forces.friction import joint_friction
+from physics.geometry import within_limits
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, PartShape, Rail, Values
-from physics.mechanisms.links import GRAVITY, link_parameters
-from physics.mechanisms.mechanism import Equations, Mechanism
+from physics.mechanisms.linkage import Linkage
+from physics.mechanisms.links import GRAVITY, PAYLOAD, joint_parameters, link_parameters, with_payload
+from physics.mechanisms.mechanism import Equations
 
 MOST_LINKS = 20
 JOINTS = ("revolute", "prismatic")
-LINK_KEYS = ("m", "l", "lg", "i", "b")
+LINK_KEYS = ("m", "l", "lg", "i", "b", "c", "travel", "stop")
+OWN_PARAMETERS = (GRAVITY, PAYLOAD)  # those that belong to no link
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Link:
     lg: float | None = None
     i: float | None = None
     b: float | None = None
+    c: float | None = None
+    travel: float | None = None
+    stop: float | None = None
 
     def __repr__(self) -> str:
         values = {key: getattr(self, key) for key in LINK_KEYS}
@@ -49,15 +53,15 @@ class Link:
         return f"Link({self.joint!r}{given})"
 
 
-class Chain(Mechanism):
+class Chain(Linkage):
     """Up to 20 links, as Links or as dicts with the same keys; by default a triple pendulum.
 
-    Link k's values are also the parameters `mk`, `lk`, `lgk`, `ik` and `bk`, beside gravity `g`.
+    Link k's values are also parameters, such as `mk` and `lk`, beside gravity `g` and a `payload`.
     """
 
     name = "chain"
     title = "Chain"
-    parameters: tuple[Parameter, ...] = (GRAVITY,)  # a chain puts those of its links before it
+    parameters: tuple[Parameter, ...] = OWN_PARAMETERS  # a chain adds those of its links
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(g="g Σ mₖ Jₖᵀ (0, 1, 0)", where=("Jₖ = ∂(xₖ, yₖ, headingₖ)/∂q", "T = vᵀ M v / 2"))
 
@@ -69,7 +73,8 @@ class Chain(Mechanism):
         numbered = list(enumerate(self._slides, start=1))
         self.coordinates = tuple(_coordinate(k, slides) for k, slides in numbered)
         each_link = (link_parameters(k, False, slides, has_length=False) for k, slides in numbered)
-        self.parameters = (*(parameter for own in each_link for parameter in own), GRAVITY)
+        each_joint = (joint_parameters(k, slides) for k, slides in numbered)
+        self.parameters = tuple(each for own in (*each_link, OWN_PARAMETERS, *each_joint) for each in own)
         self.point_count = 1 + len(listed) + 2 * sum(self._slides)
         values = {f"{key}{k}": getattr(link, key) for k, link in enumerate(listed, 1) for key in LINK_KEYS}
         super().__init__(**{**values, **given})
@@ -88,15 +93,23 @@ class Chain(Mechanism):
             links.append(Link("prismatic" if slides else "revolute", **given))
         return tuple(links)
 
+    @property
+    def own_given(self) -> dict[str, float]:
+        """The parameters that were set, beside those of the links."""
+        return {each.name: self.given[each.name] for each in OWN_PARAMETERS if each.name in self.given}
+
     def replace(self, **changes: float | None) -> Self:
-        return type(self)(self.links, **{"g": self.given.get("g"), **changes})
+        return type(self)(self.links, **{**self.own_given, **changes})
 
     def constants_with(self, values: Values) -> list[PerMember]:
         stroke = self._stroke_with(values) if any(self._slides) else 0.0
         constants = [self.size, values["g"]]
         for k, slides in enumerate(self._slides, start=1):
-            constants += [slides, *(values[f"{key}{k}"] for key in ("m", "l", "lg", "i")), stroke]
-        return constants
+            mass, length, centre, inertia = (values[f"{key}{k}"] for key in ("m", "l", "lg", "i"))
+            if k == self.size:
+                mass, centre, inertia = with_payload(mass, centre, inertia, values["payload"], length)
+            constants += [slides, mass, length, centre, inertia, stroke]
+        return constants + self._stop_constants(values)
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -108,12 +121,13 @@ class Chain(Mechanism):
             end += 3 if slides else 1
             centre = lg / length if length else 0.0
             parts.append(Part(self._shape(slides, inertia), end - 1, end, mass, centre, rail))
-        return tuple(parts)
+        return self._fitted(*parts)
 
     @cached_property
     def reach(self) -> float:
-        """A slider can go any distance; each counts here for the length of the longest link."""
-        ends = np.cumsum(np.add(self._each("l"), np.multiply(self._slides, self._stroke)))
+        """A slider with no stops can go any distance. It counts here for the length of the longest link."""
+        strokes = np.nan_to_num(np.abs(self.limits).max(axis=0), posinf=self._stroke)
+        ends = np.cumsum(np.add(self._each("l"), np.multiply(self._slides, strokes)))
         return float(max(ends[-1], (ends - self._each("l") + self._each("lg")).max())) or self._stroke
 
     @property
@@ -124,16 +138,13 @@ class Chain(Mechanism):
             first = self._slides.index(False)
             q[first:] = np.multiply(self._slides[first:], self._stroke)
             q[first] = -pi / 2
-        return q
+        return within_limits(self, q)
 
     @cached_property
     def may_be_singular(self) -> bool:
         links = zip(self._slides, self._each("lg"), self._each("i"), strict=True)
         is_light = any(self._slides) and not all(map(any, links))
         return is_light or any(each.may_be_singular for each in self.extremes)
-
-    def forces_with(self, values: Values) -> tuple[Force, ...]:
-        return joint_friction(*(values[f"b{k + 1}"] for k in range(self.size)))
 
     def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
         """In closed form, since a link with no length shows no heading in its points."""
@@ -188,11 +199,11 @@ class Chain(Mechanism):
         raise InvalidValue(key, self.values[key], reason)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), g=self.given.get("g")), (self.links,), {"variation": self.variation}
+        return partial(type(self), self.links, **self.own_given), (), {"variation": self.variation}
 
     def __repr__(self) -> str:
-        gravity = f", g={self.g!r}" if "g" in self.given else ""
-        return f"Chain({list(self.links)}{gravity})"
+        own = "".join(f", {name}={value!r}" for name, value in self.own_given.items())
+        return f"Chain({list(self.links)}{own})"
 
 
 def _coordinate(k: int, slides: bool) -> Coordinate:

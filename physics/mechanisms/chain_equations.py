@@ -12,8 +12,9 @@ from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Numbers, Rows, splat
 from physics.compiled.memory import scratch, shared, skip
+from physics.forces.stops import stored_in_stops
 
-# Where each constant stands: the chain's, then each link's.
+# Where each constant stands: the chain's, then each link's. The settings of the stops come last.
 COUNT, GRAVITY, LINKS = range(3)
 SLIDES, MASS, LENGTH, CENTRE, INERTIA, RAIL, LINK_SIZE = range(7)
 
@@ -124,6 +125,7 @@ def terms(p: Numbers, at: Stage, out: Rows) -> None:
     m = skip(out, 2 + 2 * n)
     kinetic = splat(0.0)
     out[1] = _dynamics(p, at, skip(out, 2), skip(out, 2 + n), m)
+    out[1] += stored_in_stops(_link(p, n), at)
     for k in range(n):
         momentum = 0.5 * m[k * n + k] * at.v[k]
         for j in range(k):

@@ -43,6 +43,7 @@ class Parameter:
     usual: tuple[float, float]  # a slider's range, not a limit
     sign: Sign = "not negative"
     title: str = ""  # a word or two, for beside its slider
+    optional: bool = False  # whether it goes unmentioned while it is 0
 
     def checked(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
@@ -100,6 +101,8 @@ class Part:
     mass: float
     centre: float  # of mass, as a fraction of the way from start to end
     rail: Rail | None = None  # a slider's
+    payload: float = 0.0  # a point mass at its end
+    stops: tuple[float, float] | None = None  # its least and greatest angle from the part before, or from +x
 
 
 class Formulas(NamedTuple):

@@ -19,11 +19,14 @@ from physics.arrays import Array
 from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows, splat
+from physics.compiled.memory import skip
+from physics.forces.stops import stored_in_stops
+from physics.geometry import within_limits
 from physics.mechanisms.description import Coordinate, Formulas, Part
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations
 from physics.mechanisms.two_links import (
-    G1, G2, INERTIAS, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    G1, G2, INERTIAS, L1, L2, OPTIONAL, STOPS, A, B, D, Matrix, Pair, TwoLinks,
     solve_pair, write_points, write_terms,
 )  # fmt: skip
 
@@ -50,7 +53,8 @@ def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
 @equation
 def terms(p: Numbers, at: Stage, out: Rows) -> None:
     m, h, g = _dynamics(p, at)
-    write_terms(m, h, g, 0.0 - p[G1] * at.cos[0] - p[G2] * at.cos[1], at, out)
+    stored = stored_in_stops(skip(p, STOPS), at)
+    write_terms(m, h, g, stored - p[G1] * at.cos[0] - p[G2] * at.cos[1], at, out)
 
 
 @equation
@@ -62,7 +66,8 @@ class DoublePendulum(TwoLinks):
     """Two links hanging from a pivot; by default 1 kg point masses on 1 m rods.
 
     Parameters, in SI units, for k = 1 and 2: mass `mk`, length `lk`, distance to the centre of mass
-    `lgk`, inertia about it `ik`, joint friction `bk`; and gravity `g`.
+    `lgk`, inertia about it `ik`, joint friction `bk`; and gravity `g`. A `payload` at the tip,
+    dry friction `ck`, and stops at `stopk` and `stopk + travelk` are optional.
     """
 
     name = "double-pendulum"
@@ -71,7 +76,7 @@ class DoublePendulum(TwoLinks):
         Coordinate("q1", "angle of link 1", zero=-pi / 2),
         Coordinate("q2", "angle of link 2", zero=-pi / 2),
     )
-    parameters = (*link_parameters(1, uniform=False), *link_parameters(2, uniform=False), GRAVITY)
+    parameters = (*link_parameters(1, uniform=False), *link_parameters(2, uniform=False), GRAVITY, *OPTIONAL)
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(
         M="[[A, B cos d], [B cos d, D]]",
@@ -82,14 +87,14 @@ class DoublePendulum(TwoLinks):
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        return (
+        return self._fitted(
             Part("bar" if self.i1 else "rod", 0, 1, self.m1, self.lg1 / self.l1),
             Part("bar" if self.i2 else "rod", 1, 2, self.m2, self.lg2 / self.l2),
         )
 
     @property
     def hanging(self) -> Array:
-        return np.zeros(2)
+        return within_limits(self, np.zeros(2))
 
     @property
     def joints(self) -> Array:

@@ -75,12 +75,13 @@ def evaluate(
 
 @equation
 def exert(p: Numbers, at: Stage, out: Rows) -> None:
-    """A force's Q. It is given the force's memory in `out`."""
+    """A force's Q, added to that of others. In `out` it is given the force's memory, then the others' Q."""
     n = int(p[SIZE])
     power = scratch(MEMORY + n)
     power[0] = power[1] = splat(0.0)
     for j in range(n):
         power[MEMORY + j] = out[j]
+        at.force[j] = out[n + j]
     terms, place = int(p[TERMS]), int(p[PLACE])
     model = Model(n, skip(p, CONSTANTS), terms, place, terms, place)
     call_force(int(p[FORCE]), skip(p, int(p[SETTINGS])), model, at, power)

@@ -1,9 +1,13 @@
 """The parameters that every linkage has."""
 
+from functools import partial
+from math import pi
+
 from physics.arrays import PerMember
 from physics.mechanisms.description import Parameter, Sign, Values
 
 GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0), title="Gravity")
+PAYLOAD = Parameter("payload", "mass carried at the tip", "kg", 0.0, (0.0, 5.0), title="Load", optional=True)
 
 
 def link_parameters(
@@ -39,3 +43,33 @@ def link_parameters(
             title=f"Friction {k}",
         ),
     )
+
+
+def joint_parameters(k: int, slides: bool = False) -> tuple[Parameter, Parameter, Parameter]:
+    """Joint k's dry friction, and its stops. Unless the first stop is given, the travel is centred on 0."""
+    unit = "m" if slides else "rad"
+    far = 1.0 if slides else pi
+    travel = f"travel{k}"
+    optional = partial(Parameter, optional=True)
+
+    def centred(values: Values) -> PerMember:
+        return 0.0 - values[travel] / 2
+
+    return (
+        optional(
+            f"c{k}", f"dry friction at joint {k}", "N" if slides else "N·m", 0.0, (0.0, 5.0), title=f"Dry {k}"
+        ),
+        optional(
+            travel, f"travel between the stops of joint {k}", unit, 0.0, (0.0, 2 * far), title=f"Range {k}"
+        ),
+        optional(f"stop{k}", f"lower stop of joint {k}", unit, centred, (-far, far), "any", f"From {k}"),
+    )
+
+
+def with_payload(
+    mass: PerMember, centre: PerMember, inertia: PerMember, payload: PerMember, tip: PerMember
+) -> tuple[PerMember, PerMember, PerMember]:
+    """The mass, centre and inertia of a link and its payload as one body. Places are along the link."""
+    total = mass + payload
+    share = payload / total
+    return total, centre + share * (tip - centre), inertia + share * mass * (tip - centre) ** 2

@@ -1,6 +1,6 @@
 """What every mechanism is: parameters, coordinates, parts and three equations."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -8,23 +8,20 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from physics.arrays import Array, Indices, PerMember, ensemble_of, has_variants, variants
+from physics.arrays import Array, Indices, PerMember, has_variants, variants
 from physics.calling import Routine
 from physics.compiled.kernel import Kernel
 from physics.constants import Constants
 from physics.errors import InvalidValue
 from physics.forces.force import Force
-from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Values, Variation
+from physics.mechanisms.description import Coordinate, Formulas, Parameter, Values, Variation
 from physics.mechanisms.evaluate import CONSTANTS, evaluate, evaluate_blocks, exert
+from physics.mechanisms.moving_parts import MovingParts
 from physics.mechanisms.rate_bounds import FeatureSearch, GeneralRateBounds, RateBounds
 from physics.switches import Switches
 
 # Below this share of its diagonal, rounding swamps what is left of the mass matrix.
 SINGULAR = 1e-12
-
-# A central difference of fourth order, whose error at this step is about 1e-13.
-NUDGE = 2.0**-10
-STENCIL = np.array([1.0, -1.0, 2.0, -2.0])
 
 # Poses are checked this many at a time, to bound the memory that their mass matrices take.
 POSES_PER_CHECK = 4096
@@ -38,7 +35,7 @@ class Equations(NamedTuple):
     place: Routine  # x and y of each point in turn
 
 
-class Mechanism(ABC):
+class Mechanism(MovingParts):
     """Immutable. Methods that take `rows` work on an ensemble, laid out as in `physics.arrays`.
 
     With a `variation`, rows that have variants get each member's own parameters. All else is the lead's.
@@ -84,6 +81,10 @@ class Mechanism(ABC):
     def given(self) -> Mapping[str, float]:
         """The parameters that were set. The others keep following their defaults."""
         return MappingProxyType(self._given)
+
+    @property
+    def parameters_in_use(self) -> list[Parameter]:
+        return [each for each in self.parameters if not each.optional or self._values[each.name]]
 
     def replace(self, /, **changes: float | None) -> Self:
         return type(self)(**{**self._given, **changes})
@@ -139,10 +140,6 @@ class Mechanism(ABC):
 
     @property
     @abstractmethod
-    def parts(self) -> tuple[Part, ...]: ...
-
-    @property
-    @abstractmethod
     def reach(self) -> float:
         """How far from the origin it extends, in metres."""
 
@@ -163,7 +160,7 @@ class Mechanism(ABC):
 
     @property
     def limits(self) -> Array:
-        """The least and the greatest value of each coordinate: shape (2, coordinates)."""
+        """The least and the greatest value of each joint's own position: shape (2, coordinates)."""
         return np.outer([-np.inf, np.inf], np.ones(self.size))
 
     @property
@@ -247,15 +244,17 @@ class Mechanism(ABC):
         return self.exertion(force)(rows, t)
 
     def exertion(self, force: Force) -> Callable[..., Array]:
-        """`generalised` for one force, packed once for many calls. It may be given the force's memory too."""
+        """`generalised`, packed once for many calls. It also takes the force's memory, and a Q to add to."""
         _, terms, place = self.equations
         settings_start = CONSTANTS + len(self.constants)
         header = [force.kernel.address, self.size, terms.address, place.address, settings_start]
         packed = Constants(np.concatenate([header, self.constants, force.settings(self).ravel()]))
 
-        def exerted(rows: Array, t: float, memory: Array | None = None) -> Array:
-            given = np.zeros((self.size, rows.shape[1])) if memory is None else np.ascontiguousarray(memory)
-            return evaluate(exert, packed, self.size, rows, t, range(self.size), given)
+        def exerted(rows: Array, t: float, memory: Array | None = None, others: PerMember = 0.0) -> Array:
+            given = np.empty((2 * self.size, rows.shape[1]))
+            given[: self.size] = 0.0 if memory is None else memory
+            given[self.size :] = others
+            return evaluate(exert, packed, len(given), rows, t, range(self.size), given)
 
         return exerted
 
@@ -293,49 +292,6 @@ class Mechanism(ABC):
         placed = self._evaluate(self.equations.place, outputs, rows, t, wanted)
         return placed.reshape(len(wanted) // 2, 2, -1)
 
-    def point_on(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
-        """The point a fraction of the way along a part, for q of shape (poses, coordinates): (poses, 2)."""
-        return _along(self.parts[part], fraction, self.points(ensemble_of(q), t)).T
-
-    def held_point(self, part: int, fraction: float, rows: Array, t: float) -> tuple[float, float]:
-        """As `point_on`, for the first of these members. A dot's place may depend on its rate."""
-        x, y = _along(self.parts[part], fraction, self.points(rows[:, :1], t))[:, 0].tolist()
-        return x, y
-
-    def point_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        """The derivative of `points` at each q: shape (points, poses, 2, coordinates)."""
-        nudges = NUDGE * self.scales
-        around = q[:, None] + STENCIL[:, None, None, None] * np.diag(nudges)
-        moved = self.points(ensemble_of(around.reshape(-1, self.size)), t).reshape(-1, 2, 4, *q.shape)
-        ahead, behind, far_ahead, far_behind = moved.transpose(2, 0, 3, 1, 4)
-        differences: Array = 8 * (ahead - behind) - (far_ahead - far_behind)
-        return differences / (12 * nudges)
-
-    def jacobian_of(self, part: int, fraction: float, q: Array, t: float = 0.0) -> Array:
-        """The derivative of `point_on`: shape (poses, 2, coordinates)."""
-        return _along(self.parts[part], fraction, self.point_jacobians(q, t))
-
-    def link_jacobians(self, q: Array, t: float = 0.0) -> Array:
-        """The rates of each part's centre of mass and heading: shape (poses, parts, 3, coordinates)."""
-        points = self.points(ensemble_of(q), t)[..., None]
-        jacobians = self.point_jacobians(q, t)
-        links = np.zeros((len(q), len(self.parts), 3, self.size))
-        for k, part in enumerate(self.parts):
-            links[:, k, :2] = _along(part, part.centre, jacobians)
-            line = part.rail or part
-            x, y = points[line.end] - points[line.start]
-            dx, dy = (jacobians[line.end] - jacobians[line.start]).swapaxes(0, 1)
-            squared = x * x + y * y
-            np.divide(x * dy - y * dx, squared, out=links[:, k, 2], where=squared > 0)
-        return links
-
-    def tip_poses(self, targets: Array, near: Array) -> Array | None:
-        """The closed form, if there is one, of the poses that bring the tip nearest to each target.
-
-        Shape (2, targets, coordinates), elbow up first. `near` settles what the target leaves open.
-        """
-        return None
-
     # Hidden from the type checker, which would otherwise accept any misspelt attribute.
     if not TYPE_CHECKING:
 
@@ -361,11 +317,6 @@ class Mechanism(ABC):
     def __repr__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self._given.items())
         return f"{type(self).__name__}({arguments})"
-
-
-def _along(part: Part, fraction: float, at_points: Array) -> Array:
-    """Interpolate a quantity that is known at each point to a fraction of the way along a part."""
-    return np.asarray((1 - fraction) * at_points[part.start] + fraction * at_points[part.end])
 
 
 def check_mechanism(mechanism: object) -> None:

@@ -16,7 +16,7 @@ from physics.arrays import (
     variants,
     with_variants,
 )
-from physics.geometry import Geometry
+from physics.geometry import Geometry, within_limits
 
 POSES = 64
 
@@ -62,7 +62,7 @@ def sample_poses(mechanism: MechanismDynamics) -> Array:
     turns[: POSES // 2] = np.floor(turns[: POSES // 2])
     moves = np.where([each.is_angle for each in mechanism.coordinates], turns * pi / 2, slides)
     moves[0] = 0
-    poses = np.clip(mechanism.hanging + moves, *mechanism.limits)
+    poses = within_limits(mechanism, mechanism.hanging + moves)
     if mechanism.may_be_singular:
         # Where a formula is undefined or the mass matrix is singular, the first pose stands in.
         rows = ensemble_of(poses)

@@ -6,6 +6,8 @@ q2  /
   //              M = diag(I + m2 q2^2, m2)
  // q1            h = (2 m2 q2 v1 v2, -m2 q2 v1^2)
 O - - - x         g = (g (m1 lg1 + m2 q2) cos q1, g m2 sin q1 + k (q2 - rest))
+
+A payload joins link 2, whose centre of mass then lies beyond q2 by an offset.
 """
 
 from functools import cached_property
@@ -19,31 +21,26 @@ from physics.calling import Stage, equation
 from physics.compiled.kernel import Kernel, inline
 from physics.compiled.lanes import Numbers, Rows, splat
 from physics.compiled.memory import skip
-from physics.forces.force import Force
-from physics.forces.friction import joint_friction
-from physics.forces.stops import Stops, stored_in_stops
+from physics.forces.stops import Stops, stop_frequency, stored_in_stops
+from physics.geometry import within_limits
 from physics.kinematics import bearings
 from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part, Rail, Values
-from physics.mechanisms.links import GRAVITY, link_parameters
-from physics.mechanisms.mechanism import SINGULAR, Equations, Mechanism
+from physics.mechanisms.linkage import ONSET, Linkage, ends_of_travel
+from physics.mechanisms.links import GRAVITY, PAYLOAD, joint_parameters, link_parameters, with_payload
+from physics.mechanisms.mechanism import SINGULAR, Equations
 from physics.mechanisms.two_links import Matrix, Pair, solve_pair, write_terms
 
 # Where each constant stands. The settings of the stops come last.
-INERTIA, M2, G1, G2, K, REST, L1, L2, STOPS = range(9)
-
-# A stop's frequency is at least this, and high enough that the slider's weight presses it in by SAG.
-STOP_FREQUENCY = 200.0
-SAG = 3e-4  # of l1
-ONSET = 3e-3  # of l1: the depth over which a stop engages
+INERTIA, M2, G1, G2, OFFSET, K, REST, L1, L2, STOPS = range(10)
 
 
 @inline
 def _dynamics(p: Numbers, at: Stage) -> tuple[Matrix, Pair, Pair]:
-    r = at.q[1]
+    r = at.q[1] + p[OFFSET]
     spin = at.v[0]
     m = p[INERTIA] + p[M2] * r * r, splat(0.0), splat(p[M2])
     momentum = p[M2] * r * spin
-    g = (p[G1] + p[G2] * r) * at.cos[0], p[G2] * at.sin[0] + p[K] * (r - p[REST])
+    g = (p[G1] + p[G2] * r) * at.cos[0], p[G2] * at.sin[0] + p[K] * (at.q[1] - p[REST])
     h = 2.0 * momentum * at.v[1], -momentum * spin
     return m, h, g
 
@@ -59,7 +56,7 @@ def terms(p: Numbers, at: Stage, out: Rows) -> None:
     m, h, g = _dynamics(p, at)
     stretch = at.q[1] - p[REST]
     elastic = 0.5 * p[K] * stretch * stretch + stored_in_stops(skip(p, STOPS), at)
-    write_terms(m, h, g, (p[G1] + p[G2] * at.q[1]) * at.sin[0] + elastic, at, out)
+    write_terms(m, h, g, (p[G1] + p[G2] * (at.q[1] + p[OFFSET])) * at.sin[0] + elastic, at, out)
 
 
 @equation
@@ -84,14 +81,20 @@ class TelescopicArmKeywords(TypedDict, total=False):
     stop: float | None
     travel: float | None
     g: float | None
+    payload: float | None
+    c1: float | None
+    travel1: float | None
+    stop1: float | None
+    c2: float | None
 
 
-class TelescopicArm(Mechanism):
+class TelescopicArm(Linkage):
     """A turning sleeve and a rod that slides through it; by default uniform rods of 1 kg and 1 m.
 
     Parameters, in SI units: `m1`, `l1`, `lg1`, `i1`, `b1`, `m2`, `l2`, `i2`, `b2` and `g`. A spring of
     stiffness `k` pulls q2 towards `rest`. With `travel` above 0, stops keep q2 between `stop` and
-    `stop + travel`. The tip is l2 / 2 beyond link 2's centre of mass.
+    `stop + travel`. The tip is l2 / 2 beyond link 2's centre of mass. A `payload` there, dry friction
+    `c1` and `c2`, and the sleeve's `travel1` and `stop1` are optional.
     """
 
     name = "telescopic-arm"
@@ -113,6 +116,9 @@ class TelescopicArm(Mechanism):
         ),
         Parameter("stop", "extension at the inner stop", "m", 0.0, (-1.0, 1.0), "any", "Inner"),
         Parameter("travel", "travel between the stops", "m", 0.0, (0.0, 3.0), title="Range"),
+        PAYLOAD,
+        *joint_parameters(1),
+        joint_parameters(2, slides=True)[0],
     )
     equations = Equations(accelerate, terms, place)
     point_count = 4  # the pivot, the sleeve's end, the rod's tail and its tip
@@ -136,6 +142,10 @@ class TelescopicArm(Mechanism):
     rest: float
     stop: float
     travel: float
+    c1: float
+    travel1: float
+    stop1: float
+    c2: float
 
     if TYPE_CHECKING:
         # The inherited methods, with the only names that they accept.
@@ -143,27 +153,20 @@ class TelescopicArm(Mechanism):
         def replace(self, /, **changes: Unpack[TelescopicArmKeywords]) -> Self: ...  # type: ignore[override]
 
     def constants_with(self, values: Values) -> list[PerMember]:
-        m1, lg1, m2, g = (values[name] for name in ("m1", "lg1", "m2", "g"))
-        inertia = values["i1"] + values["i2"] + m1 * lg1**2
+        m1, lg1, g = (values[name] for name in ("m1", "lg1", "g"))
+        m2, offset, i2 = with_payload(values["m2"], 0.0, values["i2"], values["payload"], values["l2"] / 2)
+        inertia = values["i1"] + i2 + m1 * lg1**2
         plain = (values[name] for name in ("k", "rest", "l1", "l2"))
-        return [inertia, m2, g * (m1 * lg1), g * m2, *plain, *_stops(values).member_settings(self)]
+        return [inertia, m2, g * (m1 * lg1), g * m2, offset, *plain, *self._stop_constants(values)]
 
-    @cached_property
-    def nominal(self) -> Self:
-        return self.replace(travel=None) if self.travel or self.variation else self
+    @property
+    def _unknown_to_controller(self) -> list[str]:
+        return [*super()._unknown_to_controller, "travel", "stop"]
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        stops = (self.stop, self.stop + self.travel) if self.travel else None
-        rail = Rail(0, 1, self.rest if self.k else None, stops)
-        return Part("beam", 0, 1, self.m1, self.lg1 / self.l1), Part("slider", 2, 3, self.m2, 0.5, rail)
-
-    @property
-    def limits(self) -> Array:
-        limits = super().limits
-        if self.travel:
-            limits[:, 1] = self.stop, self.stop + self.travel
-        return limits
+        rod = Part("slider", 2, 3, self.m2, 0.5, Rail(0, 1, self.rest if self.k else None))
+        return self._fitted(Part("beam", 0, 1, self.m1, self.lg1 / self.l1), rod)
 
     @property
     def may_be_singular(self) -> bool:
@@ -189,11 +192,11 @@ class TelescopicArm(Mechanism):
             extension = self.stop + self.travel
         else:
             extension = self.l1
-        return self._within_limits(np.array([-pi / 2, extension]))
+        return within_limits(self, np.array([-pi / 2, extension]))
 
-    def forces_with(self, values: Values) -> tuple[Force, ...]:
-        friction = joint_friction(values["b1"], values["b2"])
-        return (*friction, _stops(values)) if may_be_nonzero(values["travel"]) else friction
+    def stops_with(self, values: Values) -> list[Stops]:
+        sleeve = super().stops_with(values)
+        return [*sleeve, _rod_stops(values)] if may_be_nonzero(values["travel"]) else sleeve
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
@@ -204,21 +207,17 @@ class TelescopicArm(Mechanism):
         bearing = bearings(targets, near[:, 0])
         distance = np.linalg.norm(targets, axis=1)
         poses = np.array([[bearing, distance - self.l2 / 2], [bearing + pi, -distance - self.l2 / 2]])
-        return self._within_limits(poses.transpose(0, 2, 1))
-
-    def _within_limits(self, poses: Array) -> Array:
-        return np.asarray(np.clip(poses, *self.limits))
+        poses[:, 1] = np.clip(poses[:, 1], *self.limits[:, 1])
+        return poses.transpose(0, 2, 1)
 
     @property
     def _sag(self) -> float:
         """Of the spring, under the rod's weight. One too weak to hold the rod in view counts for no more."""
-        return min(self.m2 * self.g / self.k, self.l1 + self.l2)
+        return min((self.m2 + self.payload) * self.g / self.k, self.l1 + self.l2)
 
 
-def _stops(values: Values) -> Stops:
-    """With no travel they are infinitely far away."""
-    l1, m2, stop, travel = (values[name] for name in ("l1", "m2", "stop", "travel"))
-    needed = np.maximum(np.sqrt(values["g"] / (SAG * l1)), 10 * np.sqrt(values["k"] / m2))
-    low = np.where(travel, stop, -np.inf)[()]
-    high = np.where(travel, stop + travel, np.inf)[()]
-    return Stops(1, low, high, m2, np.maximum(STOP_FREQUENCY, needed), ONSET * l1)
+def _rod_stops(values: Values) -> Stops:
+    l1 = values["l1"]
+    mass = values["m2"] + values["payload"]
+    frequency = np.maximum(stop_frequency(values["g"], l1), 10 * np.sqrt(values["k"] / mass))
+    return Stops(1, *ends_of_travel(values["stop"], values["travel"]), mass, frequency, ONSET * l1)

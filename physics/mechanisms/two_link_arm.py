@@ -18,11 +18,14 @@ from physics.arrays import Array
 from physics.calling import Stage, equation
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Numbers, Rows, splat
+from physics.compiled.memory import skip
+from physics.forces.stops import stored_in_stops
+from physics.geometry import within_limits
 from physics.mechanisms.description import Coordinate, Formulas, Part
 from physics.mechanisms.links import GRAVITY, link_parameters
 from physics.mechanisms.mechanism import Equations
 from physics.mechanisms.two_links import (
-    G1, G2, INERTIAS, L1, L2, A, B, D, Matrix, Pair, TwoLinks,
+    G1, G2, INERTIAS, L1, L2, OPTIONAL, STOPS, A, B, D, Matrix, Pair, TwoLinks,
     solve_pair, write_points, write_terms,
 )  # fmt: skip
 
@@ -53,7 +56,8 @@ def accelerate(p: Numbers, at: Stage, out: Rows) -> None:
 @equation
 def terms(p: Numbers, at: Stage, out: Rows) -> None:
     m, h, g = _dynamics(p, at)
-    write_terms(m, h, g, 0.0 + p[G1] * at.sin[0] + p[G2] * _forearm(at)[1], at, out)
+    stored = stored_in_stops(skip(p, STOPS), at)
+    write_terms(m, h, g, stored + p[G1] * at.sin[0] + p[G2] * _forearm(at)[1], at, out)
 
 
 @equation
@@ -71,7 +75,7 @@ class TwoLinkArm(TwoLinks):
     name = "two-link-arm"
     title = "Two-link arm"
     coordinates = (Coordinate("q1", "shoulder angle"), Coordinate("q2", "elbow angle", relative=True))
-    parameters = (*link_parameters(1, uniform=True), *link_parameters(2, uniform=True), GRAVITY)
+    parameters = (*link_parameters(1, uniform=True), *link_parameters(2, uniform=True), GRAVITY, *OPTIONAL)
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(
         M="[[A + D + 2B cos q₂, D + B cos q₂], [D + B cos q₂, D]]",
@@ -83,8 +87,8 @@ class TwoLinkArm(TwoLinks):
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         upper = Part("beam", 0, 1, self.m1, self.lg1 / self.l1)
-        return upper, Part("beam", 1, 2, self.m2, self.lg2 / self.l2)
+        return self._fitted(upper, Part("beam", 1, 2, self.m2, self.lg2 / self.l2))
 
     @property
     def hanging(self) -> Array:
-        return np.array([-pi / 2, 0.0])
+        return within_limits(self, np.array([-pi / 2, 0.0]))

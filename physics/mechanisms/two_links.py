@@ -3,6 +3,8 @@
 A = i1 + m1 lg1^2 + m2 l1^2       G1 = (m1 lg1 + m2 l1) g
 B = m2 l1 lg2                     G2 = m2 lg2 g
 D = i2 + m2 lg2^2
+
+A payload counts in each of them as a second m2, with l2 for its lg2.
 """
 
 from functools import cached_property
@@ -15,15 +17,17 @@ from physics.calling import Stage
 from physics.compiled.kernel import inline
 from physics.compiled.lanes import Lanes, Rows, splat
 from physics.errors import InvalidValue
-from physics.forces.force import Force
-from physics.forces.friction import joint_friction
 from physics.kinematics import elbow_poses
 from physics.mechanisms.description import Values
-from physics.mechanisms.mechanism import SINGULAR, Mechanism
+from physics.mechanisms.linkage import Linkage
+from physics.mechanisms.links import PAYLOAD, joint_parameters
+from physics.mechanisms.mechanism import SINGULAR
 from physics.mechanisms.rate_bounds import RateBounds
 
-# Where each constant stands.
-A, B, D, G1, G2, L1, L2 = range(7)
+# Where each constant stands. The settings of the stops come last.
+A, B, D, G1, G2, L1, L2, STOPS = range(8)
+
+OPTIONAL = (PAYLOAD, *joint_parameters(1), *joint_parameters(2))
 
 INERTIAS = "A = i₁ + m₁ lg₁² + m₂ l₁²", "B = m₂ l₁ lg₂", "D = i₂ + m₂ lg₂²"
 
@@ -43,9 +47,16 @@ class TwoLinksKeywords(TypedDict, total=False):
     i2: float | None
     b2: float | None
     g: float | None
+    payload: float | None
+    c1: float | None
+    travel1: float | None
+    stop1: float | None
+    c2: float | None
+    travel2: float | None
+    stop2: float | None
 
 
-class TwoLinks(Mechanism):
+class TwoLinks(Linkage):
     """Points: the pivot, the elbow, the tip."""
 
     point_count = 3
@@ -61,6 +72,12 @@ class TwoLinks(Mechanism):
     lg2: float
     i2: float
     b2: float
+    c1: float
+    travel1: float
+    stop1: float
+    c2: float
+    travel2: float
+    stop2: float
 
     def __init__(self, **given: Unpack[TwoLinksKeywords]) -> None:
         super().__init__(**given)
@@ -80,19 +97,17 @@ class TwoLinks(Mechanism):
     def constants_with(self, values: Values) -> list[PerMember]:
         m1, l1, lg1, i1 = (values[name] for name in ("m1", "l1", "lg1", "i1"))
         m2, l2, lg2, i2 = (values[name] for name in ("m2", "l2", "lg2", "i2"))
-        a = i1 + m1 * lg1**2 + m2 * l1**2
-        b = m2 * l1 * lg2
-        d = i2 + m2 * lg2**2
-        g1 = (m1 * lg1 + m2 * l1) * values["g"]
-        g2 = m2 * lg2 * values["g"]
-        return [a, b, d, g1, g2, l1, l2]
+        payload = values["payload"]
+        a = i1 + m1 * lg1**2 + (m2 + payload) * l1**2
+        b = m2 * l1 * lg2 + payload * l1 * l2
+        d = i2 + m2 * lg2**2 + payload * l2**2
+        g1 = (m1 * lg1 + (m2 + payload) * l1) * values["g"]
+        g2 = (m2 * lg2 + payload * l2) * values["g"]
+        return [a, b, d, g1, g2, l1, l2, *self._stop_constants(values)]
 
     @property
     def reach(self) -> float:
         return max(self.lg1, self.l1 + max(self.l2, self.lg2))
-
-    def forces_with(self, values: Values) -> tuple[Force, ...]:
-        return joint_friction(values["b1"], values["b2"])
 
     @cached_property
     def rate_bounds(self) -> RateBounds:

@@ -132,9 +132,9 @@ class WorkedSteps:
     def _abbreviated(self, terms: Terms) -> Expr:
         total = sp.expand_mul(sp.Add(*terms))
         for short, long in self._sketch.abbreviations.items():
-            # A sum is spread over several terms, so it comes in by the symbol that stands alone in it.
-            alone = next((each for each in long.args if each.is_Symbol), None) if long.is_Add else None
-            total = total.subs(long, short) if alone is None else total.subs(alone, short - long + alone)
+            # A sum is spread over several terms, so it comes in by one of them: a lone symbol if it has one.
+            term = max(sp.Add.make_args(long), key=lambda each: each.is_Symbol)
+            total = total.subs(term, short - long + term)
         return total
 
 

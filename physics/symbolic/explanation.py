@@ -70,7 +70,7 @@ class Explanation:
         unused = isinstance(mechanism, Custom) and not mechanism.parsed.uses_gravity
         values = [
             (self._math(sketch.p[each.name]), _unbroken(f" = {mechanism.values[each.name]:.10g} {each.unit}"))
-            for each in mechanism.parameters
+            for each in sketch.parameters
             if not (each.name == "g" and unused)
         ]
         if values:

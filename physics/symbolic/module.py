@@ -74,7 +74,7 @@ class _PythonPrinter(PythonCodePrinter):
 
 
 def _constant_lines(sketch: Sketch, code: Code) -> Iterator[str]:
-    for each in sketch.mechanism.parameters:
+    for each in sketch.parameters:
         note = "m/s^2" if each.name == "g" else _in_ascii(each.label)
         yield f"{code(sketch.p[each.name])} = {sketch.mechanism.values[each.name]!r}  # {note}"
     for short, long in sketch.abbreviations.items():

@@ -8,12 +8,20 @@ import sympy as sp
 from physics.custom.system import Custom
 from physics.formulas.tree import Node
 from physics.mechanisms.description import Parameter
+from physics.mechanisms.links import PAYLOAD
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.telescopic_arm import TelescopicArm
-from physics.symbolic.expressions import Expr, as_expression
+from physics.symbolic.expressions import NONSMOOTH, Expr, as_expression
 from physics.symbolic.notation import Notation
 
 ZERO = sp.S.Zero
+
+BETWEEN_STOPS = "The equations hold between the stops, which push only when they are reached."
+OPTIONAL_REMARKS = {
+    "payload": "The last body is the payload, a point mass at the tip.",
+    "c": "The terms of dry friction hold only while its joint moves.",
+    "travel": BETWEEN_STOPS,
+}
 
 
 class BodyGeometry(NamedTuple):
@@ -34,9 +42,10 @@ class Sketch:
         self.q = self._coordinate_symbols("coordinate", "q", dots=0)
         self.v = self._coordinate_symbols("rate", "v", dots=1)
         self.a = self._coordinate_symbols("acceleration", "a", dots=2)
+        self.parameters = mechanism.parameters_in_use
         self.p = {
-            each.name: self.notation.symbol(_rank(each), each.name, f"p{k}" if custom else each.name)
-            for k, each in enumerate(mechanism.parameters, 1)
+            each.name: self.notation.symbol(_rank(each), _written(each), f"p{k}" if custom else each.name)
+            for k, each in enumerate(self.parameters, 1)
         }
         # A custom system with g = 0 has no gravity at all, and must show its cyclic coordinates.
         self.gravity = ZERO if custom and not mechanism.g else self.p["g"]
@@ -51,13 +60,13 @@ class Sketch:
         self.remarks: list[str] = []
         SKETCHES[mechanism.name](self, mechanism)
         if not custom:
-            rates = sp.Matrix(self.joints).jacobian(self.q) * sp.Matrix(self.v)
-            self.dissipation = sum(self.p[f"b{k}"] * rate**2 / 2 for k, rate in enumerate(rates, 1))
+            self._add_friction()
+            self.remarks += self.optional_remarks()
 
     @property
     def values(self) -> dict[Expr, float]:
         """Of the parameters and the abbreviations."""
-        values = {self.p[name]: value for name, value in self.mechanism.values.items()}
+        values = {symbol: self.mechanism.values[name] for name, symbol in self.p.items()}
         return values | {short: float(long.xreplace(values)) for short, long in self.abbreviations.items()}
 
     def add_link(self, start: Expr, direction: Expr, distance: Expr, angle: Expr) -> None:
@@ -67,9 +76,28 @@ class Sketch:
         x, y = start + distance * direction
         self.bodies.append(BodyGeometry((mass, mass, inertia), (x, y, angle)))
 
+    def add_payload(self, tip: Expr) -> None:
+        if mass := self.p.get("payload"):
+            x, y = tip
+            self.bodies.append(BodyGeometry((mass, mass, ZERO), (x, y, ZERO)))
+
+    def optional_remarks(self) -> list[str]:
+        stems = {each.name.rstrip("0123456789") for each in self.parameters if each.optional}
+        return [remark for stem, remark in OPTIONAL_REMARKS.items() if stem in stems]
+
+    def _add_friction(self) -> None:
+        rates = sp.Matrix(self.joints).jacobian(self.q) * sp.Matrix(self.v)
+        for k, rate in enumerate(rates, 1):
+            self.dissipation += self.p[f"b{k}"] * rate**2 / 2
+            self.dissipation += self.p.get(f"c{k}", ZERO) * NONSMOOTH["abs"](rate)
+
     def _coordinate_symbols(self, rank: str, letter: str, dots: int) -> list[Expr]:
         coordinates = enumerate(self.mechanism.coordinates, 1)
         return [self.notation.symbol(rank, each.name, f"{letter}{j}", dots) for j, each in coordinates]
+
+
+def _written(parameter: Parameter) -> str:
+    return "m_p" if parameter is PAYLOAD else parameter.name
 
 
 def _rank(parameter: Parameter) -> str:
@@ -86,7 +114,13 @@ def _two_links(sketch: Sketch, first: Expr, second: Expr, zero: Expr) -> None:
     m1, l1, lg1, i1, m2, lg2, i2 = (sketch.p[each] for each in ("m1", "l1", "lg1", "i1", "m2", "lg2", "i2"))
     sketch.add_link(sp.zeros(2, 1), _towards(zero + first), lg1, first)
     sketch.add_link(l1 * _towards(zero + first), _towards(zero + second), lg2, second)
-    meanings = {"A": i1 + m1 * lg1**2 + m2 * l1**2, "B": m2 * l1 * lg2, "D": i2 + m2 * lg2**2}
+    l2, payload = sketch.p["l2"], sketch.p.get("payload", ZERO)
+    sketch.add_payload(l1 * _towards(zero + first) + l2 * _towards(zero + second))
+    meanings = {
+        "A": i1 + m1 * lg1**2 + m2 * l1**2 + payload * l1**2,
+        "B": m2 * l1 * lg2 + payload * l1 * l2,
+        "D": i2 + m2 * lg2**2 + payload * l2**2,
+    }
     for letter, meaning in meanings.items():
         sketch.abbreviations[sketch.notation.symbol("abbreviation", letter, letter)] = meaning
 
@@ -108,11 +142,12 @@ def _telescopic_arm(sketch: Sketch, arm: TelescopicArm) -> None:
     p = sketch.p
     for distance in (p["lg1"], extension):
         sketch.add_link(sp.zeros(2, 1), _towards(angle), distance, angle)
+    sketch.add_payload((extension + p["l2"] / 2) * _towards(angle))
     sketch.remarks.append("The angle is measured from +x, and the extension to link 2's centre of mass.")
     if arm.k:
         sketch.potential = p["k"] * (extension - p["rest"]) ** 2 / 2
-    if arm.travel:
-        sketch.remarks.append("The equations hold between the stops, which push only when they are reached.")
+    if arm.travel and not arm.travel1:
+        sketch.remarks.append(BETWEEN_STOPS)
 
 
 def _chain(sketch: Sketch, chain: Mechanism) -> None:
@@ -125,6 +160,7 @@ def _chain(sketch: Sketch, chain: Mechanism) -> None:
             start += q * _towards(heading)
         sketch.add_link(start, _towards(heading), sketch.p[f"lg{k}"], heading)
         start += sketch.p[f"l{k}"] * _towards(heading)
+    sketch.add_payload(start)
     sketch.remarks.append(
         "The heading starts along +x. A joint adds its q to it, or slides that far along it."
     )

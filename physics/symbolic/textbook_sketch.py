@@ -10,10 +10,11 @@ from physics.symbolic.simplifications import Simplifications, SpecialValue
 from physics.symbolic.sketch import ZERO, BodyGeometry, Sketch
 
 # Of a built-in mechanism's parameters, by the name without its link's number.
-LETTERS = {"lg": "c", "i": "I", "rest": "r0"}
+LETTERS = {"lg": "c", "i": "I", "rest": "r0", "payload": "m_p", "c": "f"}
 MEANINGS = {
     "lg": "A link's centre of mass is at the distance c along it.",
     "i": "A link has the moment of inertia I about its centre of mass.",
+    "c": "Dry friction has the size f.",
     "rest": "The spring has the stiffness k, and is slack at r₀.",
 }
 
@@ -22,7 +23,7 @@ class TextbookSketch(Sketch):
     def __init__(self, mechanism: Mechanism, simplifications: Simplifications) -> None:
         super().__init__(mechanism)
         self.abbreviations = {}
-        self._use_values(dict(simplifications.values))
+        self._use_values({name: value for name, value in simplifications.values if name in self.p})
         if simplifications.from_vertical:
             self._measure_from_vertical()
         motors = mechanism.size if simplifications.motors else 0
@@ -71,6 +72,7 @@ class TextbookSketch(Sketch):
             self.remarks.append("So θ₁ = q₁ + π/2, θ₂ = θ₁ + q₂, and so on.")
         else:
             self.remarks.append("So θ = q₁ + π/2.")
+        self.remarks += self.optional_remarks()
 
     def _replace(self, replacements: dict[Expr, Expr]) -> None:
         def new(formula: Expr) -> Expr:
@@ -100,6 +102,7 @@ class TextbookSketch(Sketch):
                 self.notation.spellings[symbol] = spelt(name, dots)
         if self.mechanism.name == "chain" and "r" in stems:
             self.remarks = ["The heading starts along +x. A joint turns it by θ, or slides along it by r."]
+            self.remarks += self.optional_remarks()
 
     def _rename_parameters(self) -> None:
         for name, symbol in self.used.items():

@@ -69,6 +69,9 @@ class Derivation:
             vx, vy, spin = sp.Matrix(centre).jacobian(q) * v
             kinetic += (p[f"m{k}"] * (vx**2 + vy**2) + p[f"i{k}"] * spin**2) / 2
             potential += p[f"m{k}"] * p["g"] * centre[1]
+        tip = sp.Matrix(sketch.ends[-1])
+        kinetic += p["payload"] * sum(each**2 for each in tip.jacobian(q) * v) / 2
+        potential += p["payload"] * p["g"] * tip[1]
         momentum = sp.Matrix([kinetic]).jacobian(v).T
         mass = momentum.jacobian(v)
         bias = momentum.jacobian(q) * v - sp.Matrix([kinetic - potential]).jacobian(q).T

@@ -26,6 +26,17 @@ SPECIMENS = {
     ),
 }
 
+# The same, with all that a controller's model lacks.
+FITTINGS = {"payload": 0.45, "c1": 0.9, "c2": 0.5}
+FITTED = {
+    "pendulum": SPECIMENS["pendulum"].replace(**FITTINGS, travel1=2.0, travel2=1.5, stop2=-0.5),
+    "arm": SPECIMENS["arm"].replace(**FITTINGS, travel1=3.0, stop1=-2.2, travel2=2.4),
+    "telescopic": SPECIMENS["telescopic"].replace(**FITTINGS, travel1=3.3, stop=0.2, travel=0.8),
+    "gantry": SPECIMENS["gantry"].replace(
+        **FITTINGS, c3=0.7, travel1=0.8, travel2=3.5, travel3=1.0, stop3=0.1
+    ),
+}
+
 # What tests the automatic step: the mechanism, q, v and the seconds to follow it for.
 HARD_CASES = {
     "light inner bob": (DoublePendulum(m1=1e-3), [2, 2.5], [0, 0], 5),
@@ -42,6 +53,8 @@ HARD_CASES = {
     "slider through a light hub": (TelescopicArm(m1=1e-3, i2=0, g=0), [0, 1], [0.02, -5], 1),
     "stiff spring": (TelescopicArm(k=1e6), [0.5, 1.01], [0, 0], 0.2),
     "slamming into the stops": (TelescopicArm(stop=0.2, travel=1), [0.5, 0.5], [30, -50], 1),
+    "slamming into the limits": (DoublePendulum(m1=0.1, travel1=2, travel2=2), [0, 0], [20, -30], 0.3),
+    "sticking and slipping": (TwoLinkArm(m2=1e-2, c1=3, c2=0.05, payload=0.1), [1, 1], [0, 20], 1),
     "light links in a chain": (Chain(m1=1e-2, m3=1e-2), [0.5, 0.4, 0], [0, 0, 0], 1),
     "tiny chain": (Chain(l1=1e-3, l2=1e-3, l3=1e-3), [1, 0.4, 0], [0, 0, 0], 0.3),
     "sticky chain": (Chain(b1=100, b3=500), [1, 0.4, 0], [3, 0, -9], 1),
@@ -51,6 +64,12 @@ HARD_CASES = {
 
 def without_friction(mechanism):
     return mechanism.replace(**{f"b{k + 1}": 0 for k in range(mechanism.size)})
+
+
+def without_stops(mechanism):
+    return mechanism.replace(
+        **{name: None for name in mechanism.given if name.startswith(("travel", "stop"))}
+    )
 
 
 def starts(mechanism, members, seed=0):

@@ -13,6 +13,7 @@ from app.view.canvas import Canvas
 from app.view.rect import Rect
 from app.view.stage.angles import Angle, angles_of
 from app.view.stage.bodies import PlacedBody, perpendicular, unit_along
+from app.view.stage.fittings import payload_size
 from app.view.stage.small_picture import SmallPicture, can_draw
 from app.view.theme import Theme, theme_of
 from app.world.world import World
@@ -63,6 +64,8 @@ def draw_diagram(canvas: Canvas, rect: Rect, world: World, board: Board) -> None
         labels.add(mass, [body.centre], theme.text, min(body.radius, 30) + 2 * half_width(body))
         along = [body.start + share * (body.end - body.start) for share in (0.55, 0.68, 0.4)]
         labels.add(length, along, theme.text, 4 + half_width(body))
+    if bodies[-1].part.payload:
+        labels.add("payload", [bodies[-1].end], theme.text, payload_size(bodies[-1]) + 10)
     if "g" in board.symbols:
         top = labels.emptiest_corner() - DOWN * ARROW / 2
         canvas.arrow(top, top + ARROW * DOWN, 2.4, theme.muted)

@@ -1,13 +1,24 @@
 """Parameters and the start, from what the mechanism says of itself."""
 
+from math import degrees, radians
+
+from app.scene.text.quantities import in_degrees_if_bare
+from app.scene.text.writing import short
 from app.view.symbols import described, is_user_named, rate_symbol
-from app.view.widgets.form import Form, Named
+from app.view.widgets.button import Tab
+from app.view.widgets.form import ANGLES, Form, Named
 from app.view.widgets.slider import Scale
+from app.world.bindings import Intent
+from app.world.commands import Set
 from physics.custom.system import Custom
 from physics.mechanisms.description import Parameter
+from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
 
 RATES = Scale(-10, 10, notches=200)
+TRAVELS = Scale(5, 360, notches=71)
+FREE = "free"
+OPTIONAL = "model.optional"
 
 
 def model_tab(form: Form) -> None:
@@ -15,6 +26,8 @@ def model_tab(form: Form) -> None:
     mechanism = scene.mechanism
     form.heading("Parameters")
     for parameter in mechanism.parameters:
+        if parameter.optional:
+            continue
         if parameter.name != "g" or not isinstance(mechanism, Custom) or mechanism.parsed.uses_gravity:
             _parameter(form, mechanism, parameter)
     form.heading("Start")
@@ -23,6 +36,51 @@ def model_tab(form: Form) -> None:
         tip = f"Starting rate of the {described(coordinate)}"
         label = rate_symbol(coordinate, k - 1) if is_user_named(coordinate) else Named(f"Speed {k}", f"v{k}")
         form.quantity(f"start.v{k}", label, rate, f"{coordinate.unit}/s", RATES, tip)
+    if isinstance(mechanism, Linkage):
+        _optional_rows(form, mechanism)
+
+
+def _optional_rows(form: Form, mechanism: Linkage) -> None:
+    """They wait behind a button, until it is pressed or the scene uses one of them."""
+    optional = {each.name: each for each in mechanism.parameters if each.optional}
+    if any(mechanism.values[name] for name in optional):
+        form.ui.state.tabs[OPTIONAL] = "shown"  # so that they stay when the last goes back to 0
+    if OPTIONAL not in form.ui.state.tabs:
+        tip = "Show what a real arm has, and its controller's model lacks"
+        label = "Load, dry friction and stops…"
+        form.ui.add(Tab(OPTIONAL, form.row(), label, None, flat=True, tip=tip, group=OPTIONAL, name="shown"))
+        return
+    form.heading("Load, dry friction and stops")
+    numbers = range(1, mechanism.size + 1)
+    for name in ("payload", *(f"c{k}" for k in numbers)):
+        _parameter(form, mechanism, optional[name])
+    for k, coordinate in zip(numbers, mechanism.coordinates, strict=True):
+        if travel := optional.get(f"travel{k}"):
+            row = _limit_angle if coordinate.is_angle else _parameter
+            row(form, mechanism, travel)
+            if mechanism.values[travel.name]:
+                row(form, mechanism, optional[f"stop{k}"])
+
+
+def _limit_angle(form: Form, mechanism: Mechanism, parameter: Parameter) -> None:
+    """In degrees. A joint with no stops has its slider at the far end, from where its travel narrows."""
+    key = f"parameters.{parameter.name}"
+    angle = round(degrees(mechanism.values[parameter.name]), 3)
+    is_travel = parameter.sign != "any"
+    is_free = is_travel and not angle
+    scale = TRAVELS if is_travel else ANGLES
+
+    def change(to: object) -> Intent:
+        if isinstance(to, float):
+            return Set(key, None if is_travel and to == TRAVELS.high else radians(to))
+        return Set(key, None if to in (None, FREE) else in_degrees_if_bare(str(to)))
+
+    label = Named(parameter.title, parameter.name)
+    position = min(max(scale.high if is_free else angle, scale.low), scale.high)
+    text = FREE if is_free else f"{short(angle)}°"
+    tip = f"The {parameter.label}, in degrees. Empty it for the default"
+    is_default = parameter.name not in mechanism.given
+    form.quantity(key, label, position, "", scale, tip, text, is_default, change)
 
 
 def _parameter(form: Form, mechanism: Mechanism, parameter: Parameter) -> None:

@@ -59,6 +59,8 @@ def _varied(form: Form) -> None:
     starts = list(variables(mechanism))
     parameters = list(varied_units(mechanism))[len(starts) :]
     varied = set(form.ui.world.next_ensemble.vary or starts[: mechanism.size])
+    offered = varied | {each.name for each in mechanism.parameters_in_use}
+    parameters = [name for name in parameters if name in offered]
 
     def toggle(toggled: str) -> Intent:
         """A click in one group clears the other. With no parameter left, the starts differ again."""

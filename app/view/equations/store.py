@@ -36,10 +36,13 @@ def load_page(mechanism: Mechanism) -> None:
 
 
 def page_key(mechanism: Mechanism) -> object:
-    """What the equations depend on. Of the values, only whether there is a spring, or gravity, counts."""
+    """What the equations depend on. Of the values, it counts only whether some are 0."""
     if isinstance(mechanism, Custom):
         return mechanism.definition, bool(mechanism.g)
-    return mechanism.name, mechanism.coordinates, bool(mechanism.values.get("k"))
+    in_use = tuple(
+        each.name for each in mechanism.parameters_in_use if each.name.startswith(("payload", "c"))
+    )
+    return mechanism.name, mechanism.coordinates, bool(mechanism.values.get("k")), in_use
 
 
 def _fetched(mechanism: Mechanism) -> Page:

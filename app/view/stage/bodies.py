@@ -16,6 +16,8 @@ from physics.arrays import Array
 from physics.mechanisms.description import Part
 from physics.mechanisms.mechanism import Mechanism
 
+BOB = 17.0  # the radius of a bob of the usual mass
+
 
 class PlacedRail(NamedTuple):
     origin: Array
@@ -32,6 +34,7 @@ class PlacedBody:
     radius: float  # of a bob; its square is proportional to the mass
     size: float  # scales the details
     rail: PlacedRail | None  # a slider's
+    usual_mass: float
 
     @property
     def centre(self) -> Array:
@@ -52,13 +55,13 @@ def place_parts(mechanism: Mechanism, points: Array, camera: Camera, mean_mass: 
     size = camera.size * min(1, (3 / len(parts)) ** 0.6)
     bodies = []
     for part in parts:
-        radius = size * max(3.5, 17 * sqrt(part.mass / mean_mass))
+        radius = size * max(3.5, BOB * sqrt(part.mass / mean_mass))
         rail = None
         if part.rail:
             origin = placed[part.rail.start]
             one_metre_on = origin + unit_along(placed[part.rail.end] - origin) * camera.scale / camera.unit
             rail = PlacedRail(origin, one_metre_on - origin)
-        bodies.append(PlacedBody(part, placed[part.start], placed[part.end], radius, size, rail))
+        bodies.append(PlacedBody(part, placed[part.start], placed[part.end], radius, size, rail, mean_mass))
     return bodies
 
 

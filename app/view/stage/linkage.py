@@ -16,6 +16,7 @@ from app.view.stage.bodies import (
     perpendicular,
     unit_along,
 )
+from app.view.stage.fittings import draw_payload, draw_stops
 from app.view.theme import Colour, Theme, mix
 
 
@@ -30,6 +31,7 @@ def draw_linkage(
     for body in bodies:
         if body.rail:
             _rail(canvas, theme, body)
+    _fittings(canvas, theme, bodies, filled=True)
     colours = body_colours(theme, bodies, tint)
     for body, colour in zip(bodies, colours, strict=True):
         SHAPES[body.part.shape](canvas, theme, body, colour, tint or theme.metal)
@@ -45,11 +47,29 @@ def draw_linkage_outline(
 ) -> None:
     if lit_part is not None:
         _halo(canvas, theme, bodies[lit_part])
+    _fittings(canvas, theme, bodies, filled=False)
     for body in bodies:
         canvas.line(body.start, body.end, 1.3, theme.text, 0.75)
     for body in bodies:
         canvas.disc(body.end, 6.5, theme.text, 0.9, stroke=1.4)
     draw_hub(canvas, theme, bodies[0].start, 4.5)
+
+
+def _fittings(canvas: Canvas, theme: Theme, bodies: list[PlacedBody], filled: bool) -> None:
+    if any(body.part.stops for body in bodies):
+        draw_stops(canvas, theme, bodies, [_half_width(body) if filled else 1.0 for body in bodies])
+    if bodies[-1].part.payload:
+        draw_payload(canvas, theme, bodies[-1], filled)
+
+
+def _half_width(body: PlacedBody) -> float:
+    if body.part.shape == "rod":
+        return 1.6 * body.size
+    return 0.92 * _beam_radius(body) if body.part.shape == "beam" else _bar_radius(body)
+
+
+def _bar_radius(body: PlacedBody) -> float:
+    return max(5 * body.size, 0.6 * body.radius)
 
 
 def _rod(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
@@ -59,7 +79,7 @@ def _rod(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: 
 
 
 def _bar(canvas: Canvas, theme: Theme, body: PlacedBody, colour: Colour, metal: Colour) -> None:
-    radius = max(5 * body.size, 0.6 * body.radius)
+    radius = _bar_radius(body)
     canvas.capsule(body.start, body.end, (radius + 1.5, radius + 1.5), theme.background)
     canvas.capsule(body.start, body.end, (radius, radius), colour)
     canvas.disc(body.start, 0.4 * radius, theme.background)

@@ -38,6 +38,8 @@ TYPED = Custom(
 MECHANISMS = {
     "typed": TYPED,
     "classic": DoublePendulum(),
+    "loaded": DoublePendulum(payload=0.4, c2=0.3),
+    "loaded chain": Chain([Link(c=0.2), Link()], payload=0.4),
     "uniform arm": TwoLinkArm(m2=2, l1=0.7),
     "level arm": TwoLinkArm(g=0, b2=0.3),
     "sprung": TelescopicArm(k=30, rest=0.8),
