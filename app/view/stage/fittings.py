@@ -23,9 +23,9 @@ def draw_payload(canvas: Canvas, theme: Theme, body: PlacedBody, filled: bool = 
     half = payload_size(body)
     along = half * unit_along(body.end - body.start if (body.end != body.start).any() else np.array([1.0, 0]))
     across = perpendicular(along)
-    corners = body.end + np.array([along + across, along - across, -along - across, across - along])
+    corners = body.end + np.array([along + across, across - along, -along - across, along - across])
     if filled:
-        canvas.polygon(list(corners), mix(theme.metal, theme.background, 0.55))
+        canvas.polygon(corners, mix(theme.metal, theme.background, 0.55))
     edge = np.vstack([corners, corners[:1]])
     canvas.polyline(edge[:, 0], edge[:, 1], 1.8 * body.size, theme.metal)
 
