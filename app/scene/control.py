@@ -54,7 +54,7 @@ class Control:
     torque_weights: PerJoint = 1.0  # of the driven joints
     point: tuple[float, ...] = ()  # that impedance pulls the tip to; the target's tip, unless it is given
     points: tuple[tuple[float, ...], ...] = ()  # the waypoints
-    ki: PerJoint = 150.0
+    ki: PerJoint = 10.0
     rate: float | None = None  # samples in a second; None is continuous
     latency: float = 0.0
     noise: float | tuple[float, ...] = 0.0  # for all of q and v, or for each

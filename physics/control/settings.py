@@ -55,7 +55,7 @@ class ControlSettings:
     state_weights: ArrayLike = 1.0
     torque_weights: ArrayLike = 1.0
     point: ArrayLike | None = None
-    ki: ArrayLike = 150.0
+    ki: ArrayLike = 10.0
     rate: float | None = None
     latency: float = 0.0
     noise: ArrayLike = 0.0

@@ -1,5 +1,7 @@
 """A controller's memory goes wherever the members' rows go."""
 
+import tomllib
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,10 @@ from app.run.centres import centre_motion
 from app.run.force_balance import ForceBalance
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
-from app.scene.document import from_document
+from app.scene.document import from_document, scene_text
 from app.scene.errors import SceneError
 from app.world.commands import Grab, Release, Set
+from app.world.snapshot import present_scene
 from app.world.world import World
 from physics.errors import NotApplicable
 
@@ -128,6 +131,16 @@ def test_a_compared_run_takes_over_the_memory_when_the_lead_is_let_go(kind):
     world.catch_up()
     (compared,) = world.compared.runs
     assert compared.pose.rows[:4, 0] == pytest.approx(world.lead[:4, 0], abs=1e-6)
+
+
+@KINDS
+def test_a_saved_scene_keeps_the_settings_and_starts_the_memory_again(kind):
+    world = World(scene_with(kind))
+    world.run(100)
+    saved = from_document(tomllib.loads(scene_text(present_scene(world))))
+    assert saved.control == world.scene.control
+    assert world.simulation.remembered.rows[:2].all()
+    assert not Simulation(saved).remembered.rows[:2].any()
 
 
 @KINDS
