@@ -19,9 +19,6 @@ from physics.linear.sampling import sampled_poles
 from physics.linear.state_space import imbalance_at, state_space
 from physics.mechanisms.mechanism import Mechanism
 
-# The law that acts near the target, apart from any integral.
-NEAR_TARGET = {"pid": "pd", "swing-up": "lqr"}
-
 
 class ClosedLoop(NamedTuple):
     q: Array
@@ -38,7 +35,7 @@ def closed_loop(control: Controller, mechanism: Mechanism, near: Array, t: float
         near = _pose_at_point(control, mechanism, near, t)
     ki = control.per_joint("ki", n) if control.uses("ki") else np.zeros(n)
     integrating = [k for k in driven if ki[k]]
-    law = NEAR_TARGET.get(control.law, control.law)
+    law = "pd" if control.law == "pid" else control.law  # without its integrals
     steady = replace(control, law=law, limit=None, rate=None, latency=0.0, noise=0.0)
     q = _rest_pose(steady, mechanism, near, t, integrating)
 

@@ -1,7 +1,7 @@
 """`linearise`: the linear system about a pose, its poles, and those that a controller gives it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from physics.checks import real_numbers
 from physics.control.closed_loop import ClosedLoop, closed_loop
 from physics.control.controller import Controller
 from physics.control.lqr_design import design_lqr, torque_text
+from physics.control.swing_up.law import SwingUpLaw
+from physics.control.swing_up.tracking import weights_of
 from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue, NotApplicable
 from physics.linear.poles import Poles
@@ -56,6 +58,7 @@ def linearise(
         raise InvalidValue("control", control, "must be a physics.Controller")
     control = control or Controller("none")
     control.settings(mechanism)  # which refuses what a run would refuse
+    control = _near_target(control, mechanism)
     t = float(real_numbers("t", t, [()]))
     pose = _pose(mechanism, q, control)
     driven = tuple(control.driven(mechanism.size))
@@ -86,6 +89,17 @@ def linearise(
 def pose_text(mechanism: Mechanism, q: Array, digits: int) -> str:
     named = zip(mechanism.coordinates, q, strict=True)
     return ", ".join(f"{each.name} = {value:z.{digits}g} {each.unit}" for each, value in named)
+
+
+def _near_target(control: Controller, mechanism: Mechanism) -> Controller:
+    """A swing-up ends by balancing with LQR."""
+    law = control.law_for(mechanism)
+    if not isinstance(law, SwingUpLaw):
+        return control
+    states, torques = weights_of(law.rig)
+    return replace(
+        control, law="lqr", state_weights=states, torque_weights=torques, model_mass=1.0, plan=None
+    )
 
 
 def _pose(mechanism: Mechanism, q: ArrayLike | None, control: Controller) -> Array:

@@ -21,6 +21,7 @@ from physics import (
     linearise,
     simulate,
 )
+from physics.control.swing_up.tracking import balance_of
 from tests.cli.invoke import swinglab
 from tests.physics.lagrange import Derivation
 from tests.physics.linear.reference import derived_state_space
@@ -181,3 +182,23 @@ def test_impedance_is_a_spring_at_the_tip():
     wanted = np.linalg.eigvals(np.vstack([np.eye(2, 4, 2), -np.linalg.solve(mass, pulls)]))
     control = Controller("impedance", point=derived.ends(TARGET)[-1], kp=50, kd=4)
     assert_same_poles(linearise(ARM, [0, 0.5], control=control).closed_loop_eigenvalues, wanted)
+
+
+def test_a_swing_up_has_the_poles_of_its_balance():
+    control = Controller("swing-up", [pi / 2, 0], passive=[1], limit=20)
+    found = linearise(ARM, control=control)
+    assert_allclose(found.K, balance_of(control, control.law_for(ARM).rig).K)
+    assert_same_poles(found.closed_loop_eigenvalues, np.linalg.eigvals(found.A - found.B @ found.K))
+
+
+def test_a_payload_moves_the_poles_but_not_the_gain_and_dry_friction_is_left_out():
+    control = Controller("lqr", [pi / 2, 0], passive=[1])
+    bare = linearise(TwoLinkArm(), control=control)
+    loaded = linearise(TwoLinkArm(payload=0.1, c1=0.5), control=control)
+    assert_allclose(loaded.K, bare.K)
+    # The same mass, as part of link 2.
+    centre = 0.6 / 1.1
+    same = TwoLinkArm(m2=1.1, lg2=centre, i2=1 / 3 + 0.1 - 1.1 * centre**2)
+    a, b, _ = derived_state_space(same, control.target, [1])
+    assert_same_poles(loaded.closed_loop_eigenvalues, np.linalg.eigvals(a - b @ bare.K))
+    assert loaded.notes == ("Dry friction is left out.",)

@@ -69,6 +69,8 @@ def test_upright_is_upright_after_any_number_of_turns():
 def test_only_an_angle_that_comes_round_is_wrapped():
     cart = load_scene("cart-pole").mechanism
     assert periodic_angles(cart, np.zeros(2)).tolist() == [False, True]
+    assert periodic_angles(TwoLinkArm(travel2=4, stop2=-2, c1=1), np.zeros(2)).tolist() == [True, False]
+    assert not periodic_angles(DoublePendulum(travel2=4, stop2=-2), np.zeros(2)).any()
     sprung = Custom(["a"], parameters={"k": 0}, lagrangian="a'^2/2 + cos(a) - k*a^2/2", units={"a": "rad"})
     assert periodic_angles(sprung, np.zeros(1)).all()
     sprung = sprung.replace(k=0.1)
