@@ -9,7 +9,7 @@ from app.run.plan_state import PlanState
 from app.scene.control import Control
 from app.scene.scene import Scene
 from app.scene.start import TimedState
-from physics.arrays import ensemble_of
+from physics.arrays import Array, coordinates, ensemble_of
 from physics.control.controller import Controller
 from physics.forces.force import Force
 from physics.forces.motors import Motors
@@ -19,6 +19,8 @@ from physics.mechanisms.mechanism import Mechanism
 from physics.walls import stopped_at_walls
 
 Point = tuple[float, float]
+
+FAR_ANGLE = 0.7  # rad from the target
 
 
 class JointTwist(NamedTuple):
@@ -98,6 +100,16 @@ class MotorState:
 def same_path(old: Control, new: Control) -> bool:
     keys = ("aims", "path_in_force", "delay", "period", *PATH_KEYS.get(new.path_in_force, ()))
     return all(getattr(old, key) == getattr(new, key) for key in keys)
+
+
+def is_too_far_for_lqr(scene: Scene, lead: Array) -> bool:
+    """Whether its law is LQR, which with a passive joint would only fling the lead about from there."""
+    control = scene.control
+    if control.law != "lqr" or not control.passive:
+        return False
+    is_angle = [each.is_angle for each in scene.mechanism.coordinates]
+    errors = coordinates(lead)[:, 0] - control.target
+    return bool((np.cos(errors[is_angle]) < np.cos(FAR_ANGLE)).any())
 
 
 class AimedControl(NamedTuple):

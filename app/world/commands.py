@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from app.run.build import memory_rows
+from app.run.motors import is_too_far_for_lqr
 from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
@@ -241,6 +242,9 @@ class Set(Command):
         moved = scene.q != world.scene.q
         if moved and (energy := energy_in_wall(scene.mechanism, np.array(scene.q), scene.t)):
             reason = f"lies inside a wall of the potential, so the run starts with {energy:.3g} J there"
+            warnings.append(SceneError(self.key, reason, self.value))
+        if scene.control.law != world.scene.control.law and is_too_far_for_lqr(scene, world.lead):
+            reason = "works only near its target. Press R to start again, or choose Swing-up"
             warnings.append(SceneError(self.key, reason, self.value))
         if section == "view":
             world.view = scene.view

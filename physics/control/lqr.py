@@ -60,9 +60,11 @@ class LqrLaw(Law):
             return [f"the sampled loop may be unstable: {refusal}"]
         if (poles.real <= 0).all():
             return []
+        if not sampling.latency:
+            return [f"the loop is unstable when it is sampled at {sampling.rate:g} Hz; raise the rate"]
         return [
             f"the loop is unstable when it is sampled at {sampling.rate:g} Hz with a latency of "
-            f"{sampling.latency:g} s; raise the rate, shorten the latency or change the weights"
+            f"{sampling.latency:g} s; raise the rate, or shorten the latency"
         ]
 
     def wraps(self) -> Array:

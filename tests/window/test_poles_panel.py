@@ -12,6 +12,7 @@ from app.world.commands import Set
 from app.world.motor_commands import Aim
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
+from app.world.world import World
 from tests.cli.invoke import swinglab
 
 
@@ -42,6 +43,14 @@ def test_the_poles_follow_the_law_and_its_weights_and_the_run_replays(desk):
     replay = Replay(load_take(path, warn=pytest.fail))
     replay.go(1e6)
     assert replay.corrections == 0 and np.array_equal(replay.world.lead, d.world.lead)
+
+
+def test_choosing_lqr_after_the_pole_has_fallen_says_what_to_do():
+    world = World(load_scene("cart-pole"))
+    assert Set("control.law", "lqr").apply(world) is None
+    Set("control.law", "none").apply(world)
+    world.run_to(1.0)
+    assert "only near its target" in Set("control.law", "lqr").apply(world)
 
 
 def test_a_pole_that_is_a_turn_away_has_no_error():
