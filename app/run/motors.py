@@ -13,6 +13,7 @@ from physics.arrays import Array, coordinates, ensemble_of
 from physics.control.controller import Controller
 from physics.forces.force import Force
 from physics.forces.motors import Motors
+from physics.geometry import within_limits
 from physics.kinematics import dragged
 from physics.linear.holding import held_pose_towards
 from physics.mechanisms.mechanism import Mechanism
@@ -136,7 +137,11 @@ def _held_target(control: Control, mechanism: Mechanism, point: Point, t: float)
     passive = [joint - 1 for joint in control.passive]
     target = np.array(control.target)
     pose = held_pose_towards(mechanism.nominal, point, target, passive, t)
-    return () if pose is None else tuple(stopped_at_walls(mechanism, target, pose, t).tolist())
+    if pose is None:
+        return ()
+    if not np.array_equal(within_limits(mechanism, pose), pose):  # which the model does not know
+        return control.target
+    return tuple(stopped_at_walls(mechanism, target, pose, t).tolist())
 
 
 def handle_of(control: Control, mechanism: Mechanism, t: float) -> Point:

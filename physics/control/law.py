@@ -78,7 +78,7 @@ class Law(ABC):
 
     def without_turns(self, error: Array) -> Array:
         """Errors in the coordinates, along the last axis, less any whole turns that the law ignores."""
-        return error
+        return np.asarray(error - 2 * np.pi * np.round(error / (2 * np.pi)) * self.wraps())
 
     def cautions(self) -> list[str]:
         return []

@@ -1,7 +1,7 @@
 """The linear-quadratic regulator: tau = torque + the holding torque - K (x - target)."""
 
 from functools import cached_property
-from math import sqrt, tau
+from math import sqrt
 
 import numpy as np
 
@@ -39,9 +39,6 @@ class LqrLaw(Law):
             np.abs(np.linalg.eigvals(each)).max() for each in np.split(responses, 2, axis=2)
         )
         return Demand(frequency=sqrt(stiffness), decay=float(damping), needs_trial_steps=True)
-
-    def without_turns(self, error: Array) -> Array:
-        return np.asarray(error - tau * np.round(error / tau) * self.design.wraps)
 
     def cautions(self) -> list[str]:
         found = [CHANGES_WITH_TIME] if self.design.model.changes_with_time else []
