@@ -64,7 +64,7 @@ def simulate(
       swinglab simulate classic --until 15 -o run.csv
       swinglab simulate thousand --until 20 --every 1/60 -o run.npz
       swinglab simulate arm --until 5 --set parameters.b2=0.1
-      swinglab simulate reach --until 4 --extra torque,reference,error -o reach.csv
+      swinglab simulate reach --until 4 --extra "torque,reference,error" -o reach.csv
     """
     from app.export.extra_columns import read_extras
     from app.export.response_text import LeadResponse
