@@ -19,6 +19,7 @@ from physics.mechanisms.mechanism import Mechanism
 from physics.switches import ListedSwitches, Switch, Switches, usual_margin
 
 MOST_COORDINATES = 6
+MOST_UNIT = 1e100  # so that its square is still a number
 
 # In the rig's own units.
 LONGEST = 100.0
@@ -48,6 +49,10 @@ class SwingUpLaw(Law):
             raise InvalidValue("target", target.tolist(), reason)
         limits = self.given.limits(mechanism.size)
         rig = rig_of(mechanism, tuple(target.tolist()), tuple(limits.tolist()))
+        units = np.r_[rig.state_units, rig.torques]
+        if not ((units > 1 / MOST_UNIT) & (units < MOST_UNIT)).all() or not np.isfinite(rig.holding).all():
+            reason = "the forces at this pose are too extreme to plan for"
+            raise InvalidValue("target", target.tolist(), reason)
         if (self.given.duration or 0) > LONGEST / rig.rate:
             reason = f"a swing-up of this mechanism can last at most {LONGEST / rig.rate:.3g} s"
             raise InvalidValue("duration", self.given.duration, reason)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.linear.periodic import periodic_angles
+from physics.mechanisms.description import SMALLEST
 from physics.mechanisms.mechanism import Mechanism
 from physics.walls import stopped_at_walls
 
@@ -23,6 +24,7 @@ UP_SPEED = 0.5
 class Rig:
     """Its units make a rig of any size or mass look alike: `rate`, `lengths` and `torques`."""
 
+    @np.errstate(all="ignore")
     def __init__(self, mechanism: Mechanism, target: tuple[float, ...], limits: tuple[float, ...]) -> None:
         self.model = mechanism.nominal
         self.size = mechanism.size
@@ -106,13 +108,12 @@ class Rig:
         scales = self.model.scales
         # Gravity has no slope at a level pose, so look a quarter turn away too.
         poses = self.target + np.outer([0, pi / 2, pi], self.is_angle)
-        with np.errstate(all="ignore"):
-            poses = poses[[self.model.singular_joint(ensemble_of(each)) is None for each in poses]]
-            at_rest = np.hstack([poses, 0 * poses])
-            a, _ = self.linearised(at_rest, np.zeros((len(poses), len(self.driven))), np.tile(scales, 2))
+        poses = poses[[self.model.singular_joint(ensemble_of(each)) is None for each in poses]]
+        at_rest = np.hstack([poses, 0 * poses])
+        a, _ = self.linearised(at_rest, np.zeros((len(poses), len(self.driven))), np.tile(scales, 2))
         a = np.nan_to_num(a, posinf=0, neginf=0)
         squares = np.linalg.eigvals(a[:, n:, :n])
-        least = NEGLIGIBLE**2 * np.abs(squares).max()
+        least = max(NEGLIGIBLE**2 * np.abs(squares).max(), SMALLEST)
         falling = squares[0].real
         for found in (falling[falling > least], np.abs(squares)[np.abs(squares) > least]):
             if len(found):
