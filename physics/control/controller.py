@@ -50,6 +50,8 @@ class Controller(ControlSettings, Force):
 
     With a `rate` in Hz, it reads the state at 0, 1/rate ... and holds its torque, which reaches the motors
     `latency` seconds later. `noise` is the standard deviation of each reading, and `seed` picks it.
+
+    The law swing-up follows a `plan` to the target, which lasts `duration` if that is given. See `planned`.
     """
 
     @property
