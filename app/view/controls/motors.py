@@ -74,7 +74,7 @@ def _law_rows(form: Form, control: Control) -> None:
 
     if control.uses("duration"):
         tip = "That the swing-up takes; empty to let the planner choose"
-        _one_or_several(form, "control.duration", "Duration", control.duration, "s", DURATIONS, tip)
+        _one_or_several(form, "control.duration", "Duration", control.duration, "s", DURATIONS, tip, "auto")
 
     if control.uses("model_mass"):
         tip = "How heavy the controller believes the mechanism is, against the truth"
@@ -155,12 +155,19 @@ def _per_joint(
 
 
 def _one_or_several(
-    form: Form, key: str, label: str | Named, value: PerJoint | None, unit: str, scale: Scale, tip: str
+    form: Form,
+    key: str,
+    label: str | Named,
+    value: PerJoint | None,
+    unit: str,
+    scale: Scale,
+    tip: str,
+    unset: str = "none",
 ) -> None:
     values = np.atleast_1d(scale.high if value is None else value)
-    text = "none" if value is None else "; ".join(map(short, values))
+    text = unset if value is None else "; ".join(map(short, values))
 
     def change(given: object) -> Set:
-        return Set(key, None if given == "none" else given)
+        return Set(key, None if given == unset else given)
 
     form.quantity(key, label, float(values.max()), unit, scale, tip, text, value is None, change)
