@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from physics.arrays import Array
-from physics.control.controller import Controller
 from physics.control.reference import Reference, reference_of
 from physics.forces.force import Force
 from physics.integrate.solver import Solver
@@ -39,11 +38,6 @@ class MotorReader:
         self._stepper = stepper
         self._force = stepper.applied[0] if motors else None
         self._to_joints = np.linalg.inv(mechanism.joints.T).astype(float) if motors else self._missing
-        self._error = None
-        if isinstance(self._force, Controller) and self._force.uses("target"):
-            # A controller with a gain of 1 and nothing else gives the error as its torque.
-            self._error = mechanism.exertion(Controller("pd", self._force.target, 1.0, 0.0))
-            self._law = self._force.law_for(mechanism)
 
     @cached_property
     def reference(self) -> Reference | None:
@@ -54,8 +48,9 @@ class MotorReader:
             return MotorReadings(self._missing, self._missing)
         lead = solver.full_at(t)[:, :1]
         torque = self._to_joints @ self._stepper.exerted(self._force, lead, t)[:, 0]
-        if self._error is None:
+        reference = self.reference
+        if reference is None or reference.of_tip:
             return MotorReadings(self._missing, torque)
-        at_joints = self._to_joints @ self._error(self._stepper.rows_of(lead), t)[:, 0]
-        error = self._law.without_turns(self._to_joints.T @ at_joints)
-        return MotorReadings(self._stepper.mechanism.joints @ error, torque)
+        mechanism = self._stepper.mechanism
+        q = lead[: mechanism.size].T
+        return MotorReadings(mechanism.joints @ (reference.near(np.array([t]), q) - q)[0], torque)

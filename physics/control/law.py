@@ -76,10 +76,6 @@ class Law(ABC):
         corners = corner_times(self.given.target) if self.given.uses("path") else []
         return ListedSwitches([Switch(t) for t in corners]) if corners else None
 
-    def without_turns(self, error: Array) -> Array:
-        """Errors in the coordinates, along the last axis, less any whole turns that the law ignores."""
-        return np.asarray(error - 2 * np.pi * np.round(error / (2 * np.pi)) * self.wraps())
-
     def cautions(self) -> list[str]:
         return []
 

@@ -51,8 +51,8 @@ class Spline(NamedTuple):
         header = [self.begin, self.width, pieces, self.lap is not None]
         return np.concatenate([header, lap, self.coefficients.ravel()])
 
-    def at(self, times: Array) -> Array:
-        """q, v and dv/dt: shape (3, times, coordinates)."""
+    def at(self, times: Array, orders: int = 3) -> Array:
+        """q, v and dv/dt, or only the first so many: shape (orders, times, coordinates)."""
         pieces = len(self.coefficients)
         along = (times - self.begin) / self.width
         if self.lap is None:
@@ -62,7 +62,7 @@ class Spline(NamedTuple):
         piece = np.minimum(along.astype(int), pieces - 1)
         own = self.coefficients[piece].transpose(2, 0, 1)
         u = (along - piece)[:, None]
-        derivatives = (np.polynomial.polynomial.polyder(own, order, 1 / self.width) for order in range(3))
+        derivatives = (np.polynomial.polynomial.polyder(own, k, 1 / self.width) for k in range(orders))
         found = np.array([np.polynomial.polynomial.polyval(u, each, tensor=False) for each in derivatives])
         if self.lap is not None:
             found[0] += laps[:, None] * self.lap

@@ -29,7 +29,7 @@ class Reference:
 
     def near(self, times: Array, followed: Array) -> Array:
         """Its values, in the turn that each member is nearest to. The first axis of `followed` is time."""
-        wanted = self.spline.at(times)[0]
+        wanted = self.spline.at(times, orders=1)[0]
         if followed.ndim > 2:
             wanted = wanted[:, None]
         return np.asarray(wanted + 2 * pi * self.wraps * np.round((followed - wanted) / (2 * pi)))
