@@ -27,6 +27,8 @@ def read_extras(given: Sequence[str], scene: Scene) -> tuple[str, ...]:
     except SceneError as error:
         raise SceneError("--extra", error.reason, ",".join(given)) from None
     for name in extras:
+        if name in ("reference", "error") and scene.controller:
+            raise SceneError("--extra", "a controller file gives only torques, so it has no reference", name)
         if name in ("reference", "error") and not scene.control.aims:
             raise SceneError(
                 "--extra", "this run has no reference; give control.law a target to follow", name

@@ -19,22 +19,33 @@ LEAST_TIME = 0.002  # a frame gives this much even when it has none to spare
 MOST_OVERRUN = 0.05  # that is taken from later frames; compiling overruns by far more
 LONGEST_IDLE = 1.0  # after which the thread ends
 
+# A refusal outlives its inputs for this many frames, so that it does not flicker while a slider moves.
+OLD_REFUSAL_FRAMES = 10
+
 
 class Task:
     """An instrument at work."""
 
     def __init__(self, instrument: Instrument[Any], reading: Reading[Any]) -> None:
         self.instrument = instrument
-        self.reading = reading
+        self.reading = self._inherited = reading
         self.finished = False
         self.waiting = False
         self.piece_seconds = 0.0  # what its last piece of work took
         self._work: Work[Any] = instrument.work()
         self._latest: object = None  # its own result, unlike the reading that it began with
+        self._frames = 0
 
     @property
     def busy(self) -> bool:
         return not (self.finished or self.waiting)
+
+    def frame_reading(self) -> Reading[Any]:
+        """Call this once a frame."""
+        self._frames += 1
+        reading = self.reading
+        is_stale = reading is self._inherited and self._frames > OLD_REFUSAL_FRAMES
+        return Reading(reading.value) if is_stale and reading.refusal else reading
 
     def run_until(self, deadline: float) -> None:
         while self.busy and perf_counter() < deadline:
@@ -88,7 +99,7 @@ class Scheduler:
     def update(self, instruments: Iterable[Instrument[Any]]) -> Readings:
         """Carry on with these, drop the rest, and return what each has found."""
         self._tasks = {type(instrument): self._task_for(instrument) for instrument in instruments}
-        return Readings({kind: task.reading for kind, task in self._tasks.items()})
+        return Readings({kind: task.frame_reading() for kind, task in self._tasks.items()})
 
     def give_time(self, seconds: float) -> None:
         """The window will not need the processor for this long."""
@@ -103,7 +114,7 @@ class Scheduler:
         old = self._tasks.get(type(instrument))
         if old is None or old.instrument.subject != instrument.subject:
             return Task(instrument, Reading())
-        return old if old.instrument == instrument else Task(instrument, old.reading)
+        return old if old.instrument == instrument else Task(instrument, old.frame_reading())
 
     def _serve(self) -> None:
         """Work that runs on into a frame is taken from the time given after it."""

@@ -22,6 +22,7 @@ from physics.control.settings import ControlSettings
 from physics.errors import NotApplicable, Runaway
 from physics.forces.force import Force
 from physics.forces.held import HeldTorques
+from physics.integrate.lead_noise import lead_noise
 from physics.integrate.solver import Solver
 from physics.switches import rounding
 
@@ -115,8 +116,7 @@ class Sampler:
             raise Runaway(f"there is no stored torque from {self.record.name} for t = {t:.6g} s")
         rows = solver.rows_at(t)
         state = np.concatenate([coordinates(rows)[:, 0], rates(rows)[:, 0]])
-        if np.any(control.noise):
-            errors = np.random.default_rng([control.seed, self.measured]).normal(size=len(state))
-            state += errors * control.noise
         size = self.record.joints
+        if np.any(control.noise):
+            state += lead_noise(control.seed, self.measured, size) * control.noise
         self.record.add(self.measured, ask(t, state[:size], state[size:]))

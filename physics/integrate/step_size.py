@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import ceil, hypot, inf, log2
 from typing import Self
 
@@ -20,6 +21,7 @@ TICK = Fraction(1, 240)
 
 # The step is chosen again this often, in simulated time. Every automatic step divides it.
 REVIEW = 16 * TICK
+FEWEST_STEPS_PER_TICK = float(TICK / REVIEW)
 
 # Ensembles up to this size get the tight step. Larger ones trade accuracy for speed by degrees.
 EXACT_MEMBERS = 2000
@@ -138,7 +140,7 @@ class Review:
             gain = sum(demand.gain for demand in self.demands)
             worst = rate_bounds.fastest_rate(rows, reached.t, gain)
             steps = max(steps, min(worst, max_rate) / method.loose)
-        return _standard_step(steps * TICK)
+        return _standard_step(steps * float(TICK))
 
 
 def _max_rate(stepper: Stepper) -> float:
@@ -163,8 +165,13 @@ def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
 
 def _standard_step(steps_per_tick: float) -> Fraction:
     """The longest step that is short enough, out of ... 2, 1, 1/2, 1/3, 1/4, 1/6, 1/8, 1/12 ... ticks."""
-    if steps_per_tick * REVIEW <= TICK:
+    if steps_per_tick <= FEWEST_STEPS_PER_TICK:
         return REVIEW
-    power = Fraction(2) ** ceil(log2(steps_per_tick))
+    power = 2.0 ** ceil(log2(steps_per_tick))
     between = power * 3 / 4
-    return TICK / (between if power >= 4 and between >= steps_per_tick else power)
+    return _part_of_tick(between if power >= 4 and between >= steps_per_tick else power)
+
+
+@cache  # since fractions are slow, and a held torque has a review at every sample
+def _part_of_tick(steps: float) -> Fraction:
+    return TICK / Fraction(steps)

@@ -45,7 +45,13 @@ def test_the_manuals_example_lifts_the_arm_until_it_is_level():
 
 
 @pytest.mark.parametrize(
-    "settings", [["latency=0.013", "limit=9", "delay=0.105"], ["passive=[2]", "latency=0.01"]]
+    "settings",
+    [
+        ["latency=0.013", "limit=9", "delay=0.105"],
+        ["passive=[2]", "latency=0.01"],
+        ["noise=0.02"],
+        ["noise=[0.01,0,0.1,0.3]", "seed=4000000", "delay=0.105", "latency=0.013"],
+    ],
 )
 def test_the_motors_settings_act_as_they_do_on_a_built_in_law(settings):
     line = "simulate arm --until 0.5 --set control.rate=100 " + " ".join(
@@ -66,6 +72,11 @@ def test_it_is_called_once_a_sample_in_order_with_seeded_noise(tmp_path, capfd):
             assert np.std(seen[0][:, 1:] - rows[:, 2:6]) == pytest.approx(0.01, rel=0.1)
     assert seen[0][:, 0].tolist() == [k / 200 for k in range(201)]
     assert np.array_equal(*seen)
+
+
+def test_a_file_has_no_error_column_even_if_the_scene_had_a_target():
+    result = swinglab("simulate reach --controller pd.py --until 1 --extra error")
+    assert result.exit_code == 2 and "controller file gives only torques" in result.stderr
 
 
 def test_copies_get_the_leads_torques_with_a_warning():

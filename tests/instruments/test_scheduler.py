@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from app.instruments.instrument import Instrument, Signal
-from app.instruments.scheduler import Scheduler
+from app.instruments.scheduler import OLD_REFUSAL_FRAMES, Scheduler
 from physics import NotApplicable
 from tests.window.real_window import wait_for
 
@@ -76,6 +76,21 @@ def test_an_old_result_is_shown_only_for_the_same_subject():
     time.sleep(0.02)
     assert scheduler.update([First(list, 2, "this")]).of(First).value == "old"
     assert scheduler.update([First(list, 2, "that")]).of(First).value is None
+
+
+def test_an_old_refusal_goes_even_if_the_new_work_is_slow_to_begin():
+    def refusing():
+        raise NotApplicable("no")
+
+    scheduler = Scheduler()
+    run_until(scheduler, [First(refusing)], lambda readings: readings.of(First).refusal)
+
+    def shown(instrument):
+        return [scheduler.update([instrument]).of(First).refusal for _ in range(2 * OLD_REFUSAL_FRAMES)]
+
+    assert set(shown(First(refusing))) == {"no"}
+    first, *_, last = shown(First(count, inputs=2))
+    assert (first, last) == ("no", None)
 
 
 def test_a_refusal_or_a_fault_becomes_text():

@@ -136,7 +136,7 @@ def _chart(ui: Ui, room: Rect, patch: Patch, ranked: RankedMap | None) -> None:
     else:
         note(ui, area, "Preparing…")
     scene = ui.world.simulation.scene
-    if not any(scene.v) and len(scene.q) == 2:
+    if ranked and not any(scene.v) and len(scene.q) == 2:
         ring(plot, degrees(scene.q[0] - origin[0]), degrees(scene.q[1] - origin[1]), ui.theme.text)
     chart = MapChart(
         "map", area, lambda place: Launch(_start(patch, place), (0.0, 0.0)), patch.size[0], tip=TIP
