@@ -32,5 +32,5 @@ def _count_text(judged: Survivors, count: int) -> str:
     else:
         number = f"{judged.succeed.sum():,}"
     if judged.on_the_way:
-        return f"{number} of {count:,} follow the plan"
+        return f"{number} of {count:,} on track"
     return f"{number} of {count:,} stay up"

@@ -168,7 +168,7 @@ def test_with_no_motion_it_says_so_and_time_goes_on(desk, monkeypatch):
 def test_the_readout_counts_the_copies_that_stay_up_and_gives_their_range(desk):
     d = desk("pendubot", *VARIED, size=(480, 360))
     play(d, 0.25)
-    assert balance_readout(d.world).headline.endswith("of 200 follow the plan")
+    assert balance_readout(d.world).headline.endswith("of 200 on track")
     play(d, 8)
     timeline = d.world.timeline
     up = tip_heights(timeline, timeline.ensemble.rows) > 0.49
