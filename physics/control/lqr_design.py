@@ -15,6 +15,7 @@ from physics.linear.periodic import periodic_angles
 from physics.linear.poles import pole_text
 from physics.linear.riccati import Mode, OptimalGain, optimal_gain, unreachable_mode, unweighted_mode
 from physics.linear.state_space import StateSpace, state_space
+from physics.mechanisms.description import SMALLEST
 from physics.mechanisms.mechanism import Mechanism
 
 WEAK_EFFECT = 1e-3  # of the motors on a mode, as a share of the greatest
@@ -43,7 +44,7 @@ def design_lqr(given: ControlSettings, mechanism: Mechanism) -> LqrDesign:
         )
     if not isinstance(given.target, tuple):
         raise InvalidValue("target", given.target, "LQR holds one pose, and cannot follow a path")
-    if not given.model_mass:
+    if given.model_mass < SMALLEST:
         raise InvalidValue("model_mass", given.model_mass, "LQR needs a model that has some mass")
     target = real_numbers("target", given.target, [(n,)])
     try:

@@ -84,9 +84,11 @@ def state_space(
     """`driven` counts from 0, and `applied` forces act as well. Raises NotApplicable."""
     n = mechanism.size
     q = np.array(pose)
-    massless = mechanism.singular_joint(ensemble_of(q), t, NO_MASS) if mechanism.may_be_singular else None
+    massless = mechanism.singular_joint(
+        ensemble_of(q), t, NO_MASS
+    )  # rounding can make any mechanism singular
     if massless is not None:
-        raise NotApplicable(f"{mechanism.coordinates[massless].name} moves no mass at this pose")
+        raise NotApplicable(f"{mechanism.coordinates[massless].name} moves next to no mass at this pose")
     imbalance = imbalance_at(mechanism, q, t, model_mass, applied)
     scales = imbalance.scales
     mass = _scaled_masses(imbalance, q[None] / scales)[0]

@@ -163,3 +163,13 @@ def test_a_dragged_target_stays_among_the_poses_that_can_be_held():
     pose = held_pose_towards(ACROBOT, (1, 2), np.array(UP), [0])
     assert derived_state_space(ACROBOT, pose, [1])[2][0] == pytest.approx(0, abs=1e-9)
     assert ACROBOT.point_on(-1, 1.0, pose[None])[0, 0] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("parameters", "model_mass"),
+    [({"l1": 1e-8}, 1), ({"m1": 1e-11, "l1": 1e-2, "l2": 1e-8, "lg2": 100}, 1), ({"b2": 1e7}, 1e-300)],
+)
+def test_inertias_that_rounding_loses_are_refused(parameters, model_mass):
+    control = Controller("lqr", [pi / 2, 0], model_mass=model_mass)
+    with pytest.raises(InvalidValue, match="mass"):
+        control.settings(TwoLinkArm(**parameters))
