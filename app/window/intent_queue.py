@@ -12,7 +12,7 @@ from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
 from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
-from app.world.motor_commands import Aim
+from app.world.motor_commands import Aim, SwitchMotors
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
 
@@ -25,6 +25,14 @@ OPENING_ACTIONS = (Action.NEXT_MECHANISM, *CLICKS, Action.RELOAD)
 ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT, Action.EXPORT_IN_DEGREES)
 FRESH_STARTS = (commands.Restart, commands.Relaunch, commands.Open, OpenNamed, OpenSlide)
 TIME_CHANGES = (commands.Seek, commands.SkipTo, commands.NextFrame)
+PATH_CHANGES = (
+    commands.Set,
+    commands.Move,
+    commands.Launch,
+    commands.Restart,
+    commands.Relaunch,
+    SwitchMotors,
+)
 # Of several in a row, only the last one matters.
 REPLACEABLE = (commands.Move, Aim, *TIME_CHANGES)
 
@@ -61,7 +69,7 @@ class IntentQueue:
             return "Preparing the equations…"
         if isinstance(first := self._waiting[0], commands.Seek | commands.SkipTo):
             return f"Computing the run up to {max(first.t, 0):.2f} s… Esc cancels"
-        if isinstance(first, commands.Set):
+        if isinstance(first, PATH_CHANGES):
             return "Planning the path…"
         return "Computing the next frame… Esc cancels"
 

@@ -97,6 +97,7 @@ class SkipTo(Command):
 class Restart(Command):
     """Back to the start, with the present settings."""
 
+    @planning_in_pieces()
     def apply(self, world: World) -> None:
         _restart(world, world.scene)
 
@@ -107,6 +108,7 @@ class Relaunch(Command):
 
     changes: dict[str, float]
 
+    @planning_in_pieces()
     def apply(self, world: World) -> None:
         scene = world.scene
         for key, value in self.changes.items():
@@ -148,6 +150,7 @@ class Move(Command):
     y: float
     snap: bool = False
 
+    @planning_in_pieces()
     def apply(self, world: World) -> None:
         if not world.held:
             return
@@ -181,6 +184,7 @@ class Launch(Command):
     q: tuple[float, ...]
     v: tuple[float, ...]
 
+    @planning_in_pieces()
     def apply(self, world: World) -> None:
         world.timeline.edit(Simulation.start_from, world.scene.starting_at(self.q, self.v))
         world.paused = False

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from app.run.motors import NO_TWIST, JointTwist
+from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.scene.controlled import controlled
 from app.world.world import Command, World
@@ -12,6 +13,7 @@ from app.world.world import Command, World
 class SwitchMotors(Command):
     """Off, or on again under the user's file or else the last law."""
 
+    @planning_in_pieces()
     def apply(self, world: World) -> str:
         scene = world.scene
         running = bool(world.simulation.motors)

@@ -10,7 +10,7 @@ from app.scene.errors import SceneError
 from app.scene.run_labels import run_labels
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.motor_commands import Aim
+from app.world.motor_commands import Aim, SwitchMotors
 from app.world.snapshot import present_scene
 from app.world.world import World
 
@@ -138,3 +138,26 @@ def test_the_point_is_aimed_and_a_chain_has_gains_for_x_and_y(path):
     world.timeline.advance(12, every=240)
     assert tip(world) == pytest.approx([1.5, 0.5], abs=1e-3)
     assert world.scene.edited("control.law", "none").edited("control.law", "impedance") == world.scene
+
+
+@pytest.mark.parametrize(
+    "command", [do.Move(1.1, 0.4), SwitchMotors(), do.Launch((0.3, 0.7, 0.9), (0, 0, 0))]
+)
+def test_a_chain_that_sets_out_from_a_new_pose_plans_over_several_frames(command):
+    points = np.random.default_rng(6).uniform(0.9, 1.4, (12, 2)).tolist()
+    world = World(load_scene("triple", [f"control.points={points}", "start.q=[0.2, 0.8, 0.8]"]))
+    if isinstance(command, SwitchMotors):
+        world.apply(command)
+    world.run(8)
+    world.apply(do.Pause(True))
+    world.apply(do.Grab(2, 1.0))
+    before = world.simulation
+    unchanged = []
+    with stopping_when(lambda: True):
+        while world.simulation is before and len(unchanged) < 30:
+            try:
+                world.apply(command)
+            except Unfinished:
+                unchanged.append(world.simulation is before)
+    assert 2 < len(unchanged) < 30 and all(unchanged)
+    assert world.simulation.motor_state.departure.q == tuple(world.lead[:3, 0])
