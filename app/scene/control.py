@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import cast
 
@@ -9,7 +10,17 @@ import numpy as np
 
 from app.scene.errors import SceneError, Warn, ignore
 from app.scene.limits import LONGEST_DURATION
-from app.scene.readers import Reader, bounded, common_unit, entries, one_of, quantity, several, whole
+from app.scene.readers import (
+    Reader,
+    bounded,
+    common_unit,
+    entries,
+    one_of,
+    position,
+    quantity,
+    several,
+    whole,
+)
 from app.scene.table import Document, Table, changed_settings, numbered
 from physics.control.controller import Controller
 from physics.control.paths import MOST_WAYPOINTS, Circle, Quintic, Target, Waypoints
@@ -26,6 +37,10 @@ PATHS = ("step", "quintic", "circle", "waypoints")
 POINTS_EXAMPLE = "points = [[1, 0], [1, 0.5]]"
 PAIR = r"\[[^\[\]]+\]"
 MOVE_DURATION = 1.5  # seconds, unless a duration is given
+GAINS_OF_JOINTS = "has a gain for each joint, but impedance needs one number, or two for x and y"
+GAINS_OF_TIP = "has two gains, but the law {law} needs one number, or one for each of the {count} joints"
+ANGULAR_GAIN_UNITS = {"kp": "N·m/rad", "ki": "N·m/rad/s", "kd": "N·m·s"}
+LINEAR_GAIN_UNITS = {"kp": "N/m", "ki": "N/m/s", "kd": "N·s/m"}
 
 PerJoint = float | tuple[float, ...]  # one number for all the joints, or one for each
 
@@ -140,15 +155,16 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
     table = Table("control", given, [*(each.name for each in fields(Control)), *entry_keys])
     torque = table.vector("torque", [bounded(unit) for unit in units], [0.0] * size)
     pose = [bounded(each.unit) for each in mechanism.coordinates]
+    aims = zip(mechanism.coordinates, numbered("target", size), strict=True)
+    target = [position(each.unit, table.path(key), warn) for each, key in aims]
     law = table.read("law", one_of(LAWS), _implied_law(table, torque))
-    gain = _gain(law, size)
     control = Control(
         law=law,
         torque=torque,
-        target=table.vector("target", pose, start),
+        target=table.vector("target", target, start),
         delay=table.read("delay", quantity("s", 0, LONGEST_DURATION), Control.delay),
-        kp=table.read("kp", gain, Control.kp),
-        kd=table.read("kd", gain, Control.kd),
+        kp=table.read("kp", _gain("kp", law, mechanism), Control.kp),
+        kd=table.read("kd", _gain("kd", law, mechanism), Control.kd),
         limit=table.read("limit", _per_joint(units), Control.limit),
         model_mass=table.read("model_mass", quantity("", 0, 1000), Control.model_mass),
         elbow=cast(Elbow, table.read("elbow", one_of(ELBOWS), Control.elbow)),
@@ -163,7 +179,7 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         torque_weights=table.read("torque_weights", _weights(None), Control.torque_weights),
         point=table.read("point", several(bounded("m"), 2), Control.point),
         points=table.read("points", _points, Control.points),
-        ki=table.read("ki", _per_joint([""] * size), Control.ki),
+        ki=table.read("ki", _per_joint(_gain_units("ki", mechanism)), Control.ki),
         rate=table.read("rate", quantity("Hz", LEAST_RATE, MOST_RATE), Control.rate),
         latency=table.read("latency", quantity("s", 0, LONGEST_DURATION), Control.latency),
         noise=table.read("noise", _noise(mechanism), Control.noise),
@@ -222,8 +238,7 @@ def _balanced_start(
 
 def _weights(length: int | None) -> Reader[PerJoint]:
     def read(given: object) -> PerJoint:
-        is_list_text = isinstance(given, str) and ("[" in given or ";" in given)
-        if is_list_text or isinstance(given, list | tuple):
+        if _is_list(given):
             return several(quantity("", 0), length)(given)
         return quantity("", 0)(given)
 
@@ -249,17 +264,33 @@ def _points(given: object) -> tuple[tuple[float, ...], ...]:
     return tuple(map(several(bounded("m"), 2), pairs))
 
 
-def _gain(law: str, size: int) -> Reader[PerJoint]:
+def _gain(key: str, law: str, mechanism: Mechanism) -> Reader[PerJoint]:
     """A spring at the tip has a gain for x and one for y. They are kept while the motors are off."""
-    at_joints = _per_joint([""] * size)
-    at_tip = _per_joint(["", ""])
+    # The gains of computed torque give accelerations, so a motor's units would be wrong.
+    at_joints = _per_joint([""] * mechanism.size if law == "computed-torque" else _gain_units(key, mechanism))
+    at_tip = _per_joint([LINEAR_GAIN_UNITS[key]] * 2)
 
     def either(given: object) -> PerJoint:
-        return at_tip(given) if isinstance(given, list | tuple) and len(given) == 2 else at_joints(given)
+        with suppress(SceneError):
+            return at_tip(given)
+        return at_joints(given)
 
-    if "point" in SETTINGS_USED[law]:
-        return at_tip
-    return either if law == "none" else at_joints
+    def for_law(given: object) -> PerJoint:
+        is_at_tip = "point" in SETTINGS_USED[law]
+        count = len(given) if isinstance(given, list | tuple) else None
+        if is_at_tip and count == mechanism.size != 2:
+            raise SceneError("", GAINS_OF_JOINTS, given)
+        if not is_at_tip and count == 2 != mechanism.size:
+            raise SceneError("", GAINS_OF_TIP.format(law=law, count=mechanism.size), given)
+        return (at_tip if is_at_tip else at_joints)(given)
+
+    return either if law == "none" else for_law
+
+
+def _gain_units(key: str, mechanism: Mechanism) -> list[str]:
+    return [
+        (ANGULAR_GAIN_UNITS if each.is_angle else LINEAR_GAIN_UNITS)[key] for each in mechanism.coordinates
+    ]
 
 
 def _noise(mechanism: Mechanism) -> Reader[PerJoint]:

@@ -26,6 +26,7 @@ SECTIONS = {
     "film": Film,
     "playback": Playback,
 }
+TEXTBOOK_NAMES = {"control.q": "control.state_weights", "control.r": "control.torque_weights"}
 TEXT_KEYS = ("title", "description")
 KEYS = ("format", *SYSTEM_KEYS, *TEXT_KEYS, "start", *SECTIONS, "compare")
 
@@ -51,6 +52,8 @@ def _check_format(document: object) -> None:
 
 
 def _where_it_belongs(path: str) -> str | None:
+    if key := TEXTBOOK_NAMES.get(path.lower()):
+        return f"is called {key} here"
     section, _, name = path.rpartition(".")
     keys_by_table = {
         "parameters": [each.name for kind in CATALOGUE.values() for each in kind.parameters],

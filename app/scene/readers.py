@@ -11,11 +11,11 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, Warn
 from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
 from app.scene.text.names import folded, matching, suggestion
 from app.scene.text.numerals import DOTTED_THOUSANDS, in_plain_signs
-from app.scene.text.quantities import read_quantity
+from app.scene.text.quantities import looks_like_degrees, radians_advice, read_quantity
 from physics.mechanisms.description import LARGEST, SMALLEST
 
 T = TypeVar("T")
@@ -51,6 +51,18 @@ def bounded(unit: str) -> Reader[float]:
     """Of either sign, and small enough to compute with."""
     most = LARGEST_ANGLE if unit == "rad" else LARGEST
     return quantity(unit, -most, most)
+
+
+def position(unit: str, key: str, warn: Warn) -> Reader[float]:
+    """As `bounded`, with a warning about an angle that seems to be in degrees."""
+
+    def read(given: object) -> float:
+        number = bounded(unit)(given)
+        if unit == "rad" and looks_like_degrees(given):
+            warn(SceneError(key, radians_advice(number), given))
+        return number
+
+    return read
 
 
 def common_unit(units: Iterable[str]) -> str:

@@ -9,10 +9,10 @@ from app.scene.errors import SceneError, Warn
 from app.scene.joint_limits import admitted_start
 from app.scene.limits import LONGEST_DURATION
 from app.scene.mode_start import MODE_KEYS, ModeStart, read_mode_start
-from app.scene.readers import Reader, bounded, quantity
+from app.scene.readers import position, quantity
 from app.scene.table import Document, Table, numbered
 from app.scene.text.names import matching
-from app.scene.text.quantities import looks_like_degrees, radians_advice, rate_of
+from app.scene.text.quantities import rate_of
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
@@ -78,16 +78,7 @@ def read_start(given: object, mechanism: Mechanism, warn: Warn) -> Start:
         reason = f'sets the coordinate {name}; in this system the time is "{time_key(names)}"'
         warn(SceneError("start.t", reason, given["t"]))
 
-    def reader(name: str) -> Reader[float]:
-        def read(entry: object) -> float:
-            number = bounded(units[name])(entry)
-            if units[name] == "rad" and looks_like_degrees(entry):
-                warn(SceneError(table.path(name), radians_advice(number), entry))
-            return number
-
-        return read
-
-    readers = [reader(name) for name in units]
+    readers = [position(unit, table.path(name), warn) for name, unit in units.items()]
     mode = read_mode_start(table, mechanism, t, warn)
     usual_q, usual_v = mode.state(mechanism, t) if mode else (mechanism.hanging, np.zeros(size))
     q = table.vector("q", readers[:size], usual_q.tolist())

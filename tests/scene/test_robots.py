@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import physics
@@ -57,3 +58,34 @@ def test_a_refusal_names_the_link_or_key(links, tables, message):
 def test_a_singular_start_is_refused():
     with pytest.raises(SceneError, match=r"start\.q.*link 1"):
         load_scene("telescopic", ["parameters.lg1=0", "parameters.i1=0", "parameters.i2=0", "start.q2=0"])
+
+
+def test_a_target_that_looks_like_degrees_is_queried():
+    warnings = []
+    load_scene("reach", ["control.target=[45, 30 rad]"], warnings.append)
+    assert len(warnings) == 1 and "control.target1" in warnings[0] and "45deg" in warnings[0]
+
+
+def test_gains_and_rates_take_the_units_of_a_data_sheet():
+    gains = ["control.kp=[2 Nm/deg, 5 N/mm]", "control.kd=[3 Nms/rad, 4 Ns/m]", "control.ki=[1 Nm/rad/s, 2]"]
+    control = load_scene("telescopic", ["control.law=pid", "control.rate=1 kHz", *gains]).control
+    assert control.kp == pytest.approx((360 / np.pi, 5000))
+    assert (control.kd, control.ki, control.rate) == ((3, 4), (1, 2), 1000)
+    for law in ("impedance", "none"):
+        assert load_scene("reach", [f"control.law={law}", "control.kp=4 N/cm"]).control.kp == 400
+    for law in ("pd", "computed-torque"):
+        with pytest.raises(SceneError, match="N/cm measures a stiffness"):
+            load_scene("reach", [f"control.law={law}", "control.kp=4 N/cm"])
+
+
+@pytest.mark.parametrize(("name", "key"), [("Q", "state_weights"), ("R", "torque_weights")])
+def test_the_textbook_names_of_the_weights_lead_to_their_keys(name, key):
+    with pytest.raises(SceneError, match=key):
+        load_scene("reach", [f"control.{name}=1"])
+
+
+def test_gains_that_suit_another_law_are_refused_with_what_this_one_needs():
+    with pytest.raises(SceneError, match="two for x and y"):
+        load_scene("triple", ["control.law=pd", "control.kp=[3, 2, 1]"]).edited("control.law", "impedance")
+    with pytest.raises(SceneError, match="each of the 3 joints"):
+        load_scene("triple", ["control.law=impedance", "control.kd=[3, 2]"]).edited("control.law", "pid")

@@ -45,7 +45,7 @@ SYMBOLS = {
         "° deg degree": pi / 180, "rev revolution turn": 2 * pi,
     }),
     **_family(Powers(angle=1, time=-1), {"rpm": pi / 30}),
-    **_family(Powers(time=-1), {"Hz hz": 1}),
+    **_family(Powers(time=-1), {"Hz hz": 1, "kHz khz": 1000}),
     **_family(Powers(mass=1, length=1, time=-2), {"N n newton": 1, "kN kn": 1000, "mN": "1e-3"}),
     **_family(Powers(mass=1, length=2, time=-2), {"J j joule": 1, "kJ kj": 1000, "mJ": "1e-3"}),
 }  # fmt: skip
@@ -54,7 +54,7 @@ KINDS = {
     "": "a plain number", "kg": "a mass", "m": "a length", "s": "a time", "rad": "an angle",
     "m/s": "a speed", "rad/s": "an angular rate", "Hz": "a frequency", "m/s²": "an acceleration",
     "kg·m²": "a moment of inertia", "N": "a force", "N·m": "a torque or an energy", "N/m": "a stiffness",
-    "N·m·s": "a joint's friction", "N·s/m": "a slider's friction",
+    "N·m·s": "a joint's friction", "N·s/m": "a slider's friction", "N·m/rad": "a joint's stiffness",
 }  # fmt: skip
 
 ANY_UNIT = "any"  # as the unit wanted: SI, of whatever is measured
