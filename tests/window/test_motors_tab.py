@@ -62,3 +62,20 @@ def test_the_point_of_impedance_is_dragged_out_of_reach(desk):
     assert d.world.scene.control.point == pytest.approx((2, 1.5), abs=0.01)
     d.fill("control.point2", "25 cm")
     assert d.world.scene.control.point == pytest.approx((2, 0.25), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("law", "key", "slider"),
+    [
+        ("pid", "kp", "kp"),
+        ("lqr", "torque_weights", "torque_weights"),
+        ("lqr", "state_weights", "state_weights1"),
+    ],
+)
+def test_a_slider_keeps_the_ratios_of_a_list(desk, law, key, slider):
+    given = [8, 4, 1] * (2 if key == "state_weights" else 1)
+    d = motors_tab(desk, "triple", f"control.law={law}", f"control.{key}={given}")
+    d.click(f"control.{slider}:slider", across=0.8)
+    first, second, third, *rest = getattr(d.world.scene.control, key)
+    assert first > 8 and [second, third] == pytest.approx([first / 2, first / 8])
+    assert rest == given[3:]

@@ -8,7 +8,7 @@ from app.scene.control import Control
 from app.scene.text.writing import short
 from app.view.numbers import subscripted
 from app.view.widgets.form import Form, Named
-from app.view.widgets.slider import Scale
+from app.view.widgets.slider import Scale, in_proportion
 from app.world.commands import Set
 
 WEIGHTS = Scale(0.001, 1000, logarithmic=True)
@@ -30,18 +30,24 @@ def weight_rows(form: Form, control: Control) -> None:
     torque_weights = np.atleast_1d(control.torque_weights).tolist()
     tip = "The cost of torque. Type 1; 2 for each motor's own"
     label = Named("Weight", "τ")
-    form.quantity(
-        "control.torque_weights", label, max(torque_weights), "", WEIGHTS, tip, _text(torque_weights)
-    )
+    key = "control.torque_weights"
+
+    def change(given: object) -> Set:
+        if isinstance(given, float) and len(set(torque_weights)) > 1:
+            return Set(key, in_proportion(torque_weights, given))
+        return Set(key, given)
+
+    form.quantity(key, label, max(torque_weights), "", WEIGHTS, tip, _text(torque_weights), change=change)
 
 
 def _state_row(form: Form, name: str, weights: list[float], span: range, tip: str) -> None:
+    own = weights[span.start : span.stop]
+
     def change(given: object) -> Set:
-        typed = given.split(";") if isinstance(given, str) else [1.0 if given is None else given]
-        entries = typed * len(span) if len(typed) == 1 else typed
+        new = in_proportion(own, given) if isinstance(given, float) else str(given or 1).split(";")
+        entries = new * len(span) if len(new) == 1 else new
         return Set("control.state_weights", [*weights[: span.start], *entries, *weights[span.stop :]])
 
-    own = weights[span.start : span.stop]
     key = f"control.state_weights{span.start + 1}"
     form.quantity(key, Named("Weight", name), max(own), "", WEIGHTS, tip, _text(own), change=change)
 

@@ -14,7 +14,7 @@ from app.view.controls.motor_weights import weight_rows
 from app.view.widgets.button import choices, key_button, tabs
 from app.view.widgets.field import Field
 from app.view.widgets.form import Form, Named
-from app.view.widgets.slider import Scale
+from app.view.widgets.slider import Scale, in_proportion
 from app.world.commands import Set
 
 TORQUES = Scale(-20, 20, notches=200)
@@ -168,6 +168,8 @@ def _one_or_several(
     text = unset if value is None else "; ".join(map(short, values))
 
     def change(given: object) -> Set:
+        if isinstance(value, tuple) and isinstance(given, float):
+            return Set(key, in_proportion(value, given))
         return Set(key, None if given == unset else given)
 
     form.quantity(key, label, float(values.max()), unit, scale, tip, text, value is None, change)

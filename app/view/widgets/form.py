@@ -99,7 +99,9 @@ class Form:
         ui.add(
             Slider(slider, row.slider, value, steady_scale(ui, slider, scale.suiting(value)), change, tip=tip)
         )
-        ui.add(Field(key, row.field, shown, lambda typed: change(typed.strip() or None), is_default, tip=tip))
+        is_long = ";" in shown and not unit  # a list takes the room of a unit too
+        field = row.field._replace(width=row.unit.right - row.field.x) if is_long else row.field
+        ui.add(Field(key, field, shown, lambda typed: change(typed.strip() or None), is_default, tip=tip))
         ui.canvas.text(unit, row.unit.x, row.unit.centre[1], ui.theme.muted, SMALL, fit=UNIT_WIDTH + 10)
 
     def angle(self, key: str, label: str | Named, value: float, tip: str) -> None:

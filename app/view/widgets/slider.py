@@ -1,6 +1,6 @@
 """A slider, on a linear or a logarithmic scale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from math import log, log10, nan
 from typing import Self
@@ -47,6 +47,12 @@ class Scale:
             return float(f"{self.low * (self.high / self.low) ** share:.2g}")
         value = self.low + (self.high - self.low) * round(share * self.notches) / self.notches
         return float(f"{value:.12g}")
+
+
+def in_proportion(values: Sequence[float], largest: float) -> list[float]:
+    """A slider for several values moves the largest, and the others keep their ratios to it."""
+    before = max(values)
+    return [float(f"{largest * each / before:.12g}") if before else largest for each in values]
 
 
 @dataclass
