@@ -113,10 +113,10 @@ class SwingUpLaw(Law):
         return np.hstack([self.rig.errors(coordinates(rows).T, q), rates(rows).T - v])
 
     def _distance_weights(self) -> Array:
-        """Only angles count, since a cart that is far from its place has not fallen."""
+        """Only what swings counts, since a cart or a wheel that is far from its place has not fallen."""
         rig = self.rig
         widths = np.array([FALLEN_ANGLE, FALLEN_SPEED * rig.rate])
-        return np.outer(widths**-2, rig.is_angle).ravel()
+        return np.outer(widths**-2, rig.swings).ravel()
 
     def _brakes(self) -> Array:
         """From v to each joint's torque."""
