@@ -185,7 +185,11 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         noise=table.read("noise", _noise(mechanism), Control.noise),
         seed=table.read("seed", whole(0, MOST_SEED), Control.seed),
     )
-    if control.follows and control.passive and not any(key.startswith("target") for key in table.given):
+    has_target = any(key.startswith("target") for key in table.given)
+    if control.needs_plan and not has_target:
+        reason = "the swing-up has no target yet, so it stays near the start. Set control.target to the top"
+        warn(SceneError(table.path("law"), reason, control.law))
+    if control.follows and control.passive and not has_target:
         control = replace(control, target=_balanced_start(mechanism, start, control.passive))
     if control.path_in_force == "waypoints" and not control.points:
         raise SceneError(table.path("points"), f"the path needs its points, as in {POINTS_EXAMPLE}")

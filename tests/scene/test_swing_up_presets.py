@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import physics
+from app.scene.storage import load_scene
 from tests.benchmarks.swing_up import LEADERBOARD, criteria, planned, score
 
 
@@ -27,3 +28,11 @@ def test_the_cart_keeps_off_the_ends_of_its_rail_and_balances_its_pole():
     assert np.abs(x).max() < 0.9 * scene.mechanism.w
     assert np.cos(angle[[0, -1]]) == pytest.approx([-1, 1])
     assert abs(x[-1]) < 1e-3
+
+
+def test_a_swing_up_with_no_target_gets_a_warning():
+    warnings = []
+    load_scene("acrobot", [], warnings.append)
+    assert not warnings
+    load_scene("acrobot", ["control.target=default"], warnings.append)
+    assert "no target yet" in warnings[0]
