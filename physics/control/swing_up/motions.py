@@ -1,7 +1,7 @@
 """Candidate motions of one rig: their first guesses, their problem, and what they come to in SI units."""
 
 from dataclasses import dataclass
-from math import ceil, log, pi
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +31,7 @@ class Motion(NamedTuple):
 def at_target(motion: Motion, rig: Rig, knots: slice) -> Motion:
     """With these knots exactly at rest at the target, or at whole turns from it."""
     states, torques = motion.states.copy(), motion.torques.copy()
-    turns = np.round((states[-1, : rig.size] - rig.target) / (2 * pi)) * rig.turns
-    states[knots] = np.r_[rig.target + 2 * pi * turns, np.zeros(rig.size)]
+    states[knots] = np.r_[rig.target_near(states[-1, : rig.size]), np.zeros(rig.size)]
     torques[knots] = rig.holding
     return Motion(motion.duration, states, torques)
 
@@ -83,7 +82,7 @@ class Motions:
         header += [stretches and self.shortest < self.longest, *bounds, end_weight, bound_weight]
         low, high = rig.travel / rig.lengths
         margin = STOP_MARGIN * np.nan_to_num(high - low, posinf=0)
-        target = rig.target / rig.lengths
+        target = self._target / rig.lengths
         resting = rig.model.joints @ target
         allowed = np.fmin(low + margin, resting), np.fmax(high - margin, resting)
         coordinates = [rig.lengths, target, rig.turns, *allowed]
@@ -113,7 +112,7 @@ class Motions:
         rig = self.rig
         q, v = np.split(points[-1, : 2 * rig.size].T, 2, axis=1)
         with np.errstate(all="ignore"):
-            errors = rig.errors(q * rig.lengths, rig.target) / rig.lengths
+            errors = rig.errors(q * rig.lengths, self._target) / rig.lengths
         return np.asarray(np.abs(np.hstack([errors, v])).max(axis=1))
 
     def keep_to_limits(self, points: Array) -> NDArray[np.bool_]:
@@ -128,6 +127,12 @@ class Motions:
         high = np.fmax(rig.travel[1] / rig.lengths, joints[0])
         is_within = ((low <= joints) & (joints <= high)).all(axis=(0, 2))
         return np.asarray(is_within & (torques <= rig.limits / rig.torques).all(axis=1))
+
+    @property
+    def _target(self) -> Array:
+        """A wheel need not undo the turns that it made before the start."""
+        rig = self.rig
+        return np.where(rig.turns, rig.target, rig.target_near(self.start[: rig.size]))
 
     def _limits(self) -> Array:
         rig = self.rig

@@ -48,7 +48,8 @@ class Rig:
         self._is_wheel = is_angle & (inertias < WHEEL_SHARE * heaviest) & self._is_cyclic()
         self.swings = is_angle & ~self._is_wheel
         has_stops = np.isfinite(self._stops).any(axis=0) @ np.abs(mechanism.joints) > 0
-        self.turns = periodic_angles(self.model, self.target) & ~has_stops & ~self._is_wheel
+        self._is_periodic = periodic_angles(self.model, self.target) & ~has_stops
+        self.turns: NDArray[np.bool_] = self._is_periodic & self.swings  # whose errors leave out whole turns
         # Every hinge gets the same unit, so that a torque costs the same wherever the motor is.
         inertias = np.where(self.swings, heaviest, inertias)
 
@@ -69,6 +70,11 @@ class Rig:
                 if reached[k] != far[k]:
                     travel[side, k] = reached[k]
         return travel
+
+    def target_near(self, q: Array) -> Array:
+        """The target, or the pose at whole turns from it that is nearest to q."""
+        turns = np.round((q - self.target) / (2 * pi)) * self._is_periodic
+        return np.asarray(self.target + 2 * pi * turns)
 
     def errors(self, q: Array, reference: Array) -> Array:
         """q less the reference, and less any whole turns. Both have the coordinates last."""

@@ -136,14 +136,15 @@ def test_a_rig_of_another_size_and_mass_swings_up_in_the_time_given():
 
 def test_a_light_reaction_wheel_swings_up_a_rod_that_is_heavier_than_its_model():
     rod = physics.TwoLinkArm(l1=0.25, m1=0.2, lg1=0.125, i1=0.001, m2=0.3, lg2=0, i2=1e-4)
-    control = physics.Controller("swing-up", UPRIGHT, passive=[1], limit=0.4).planned(rod, HANGING)
+    start = [-pi / 2, 9000]  # as after a long drag
+    control = physics.Controller("swing-up", UPRIGHT, passive=[1], limit=0.4).planned(rod, start)
 
     def slope(t, state):
         torque = control.torques(rod, state[:2], state[2:], t).ravel()[1]
         swing = (-torque - 9.81 * (0.025 + 0.25 * 0.33) * np.cos(state[0])) / (0.004125 + 0.33 * 0.25**2)
         return [*state[2:], swing, torque / 1e-4 - swing]
 
-    states = solve_ivp(slope, (0, control.plan.duration + 3), [*HANGING, 0, 0], rtol=1e-4).y
+    states = solve_ivp(slope, (0, control.plan.duration + 3), [*start, 0, 0], rtol=1e-5).y
     assert np.abs(states[3]).max() > 100
     assert np.sin(states[0, -1]) == pytest.approx(1, abs=1e-4)
     turned = ensemble_of([[pi / 2, 400 * pi], [0, 0]])
