@@ -185,7 +185,7 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         noise=table.read("noise", _noise(mechanism), Control.noise),
         seed=table.read("seed", whole(0, MOST_SEED), Control.seed),
     )
-    has_target = any(key.startswith("target") for key in table.given)
+    has_target = any(key in table for key in ("target", *numbered("target", size)))
     if control.needs_plan and not has_target:
         reason = "the swing-up has no target yet, so it stays near the start. Set control.target to the top"
         warn(SceneError(table.path("law"), reason, control.law))

@@ -136,7 +136,7 @@ def test_a_rig_of_another_size_and_mass_swings_up_in_the_time_given():
 
 def test_a_light_reaction_wheel_swings_up_a_rod_that_is_heavier_than_its_model():
     rod = physics.TwoLinkArm(l1=0.25, m1=0.2, lg1=0.125, i1=0.001, m2=0.3, lg2=0, i2=1e-4)
-    start = [-pi / 2, 9000]  # as after a long drag
+    start = [-pi / 2, 9000.123]  # as after a long drag
     control = physics.Controller("swing-up", UPRIGHT, passive=[1], limit=0.4).planned(rod, start)
 
     def slope(t, state):
