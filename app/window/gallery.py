@@ -25,6 +25,7 @@ from app.world.source import scene_of
 
 LONGEST_THUMBNAIL = 5.0  # seconds of stepping, after which a picture shows the start
 SHIPPED_LESSON_COVER = "thousand"
+OUT_OF_TURN = ("cart-swing-up",)  # presets that are listed by their topic, ahead of their kind of mechanism
 
 _labels = cache(labels)
 
@@ -107,7 +108,8 @@ def next_mechanism(scene: Scene) -> str:
     """The first preset of the next kind of mechanism."""
     firsts: dict[str, str] = {}
     for label in _labels():
-        firsts.setdefault(label.system, label.name)
+        if label.name not in OUT_OF_TURN:
+            firsts.setdefault(label.system, label.name)
     kinds = list(firsts)
     return firsts[kinds[next_index(kinds, scene.mechanism.name, 1)]]
 
