@@ -37,7 +37,7 @@ NO_TWIST = JointTwist(0, 0)
 PATH_KEYS = {"quintic": ("target", "point", "duration"), "waypoints": ("points", "duration", "elbow")}
 
 
-class Span(NamedTuple):
+class WritingTime(NamedTuple):
     start: float
     stop: float
 
@@ -79,12 +79,12 @@ class MotorState:
             return tuple(replace(each, plan=plan) for each in forces if isinstance(each, Controller))
         return forces
 
-    def writing(self, control: Control) -> Span | None:
+    def writing(self, control: Control) -> WritingTime | None:
         """When the tip leaves a trace: from the first waypoint until one move's time after the last."""
         if control.path_in_force != "waypoints":
             return None
         start = max(self.departure.t, control.delay) + control.move_duration
-        return Span(start, start + len(control.points) * control.move_duration)
+        return WritingTime(start, start + len(control.points) * control.move_duration)
 
     def twist_forces(self, mechanism: Mechanism) -> tuple[Force, ...]:
         """Strong enough to swing the joint briskly, whatever the mechanism's size."""

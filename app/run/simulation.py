@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from app.run.build import build_dynamics, motors_of
 from app.run.file_control import Sampler
-from app.run.motors import JointTwist, MotorState, Point, Span, aimed, handle_of, same_path
+from app.run.motors import JointTwist, MotorState, Point, WritingTime, aimed, handle_of, same_path
 from app.run.plan_state import PlanState
 from app.run.posing import posed, posed_rates
 from app.run.readings import LeadEnergies, MotorReader, MotorReadings
@@ -69,7 +69,7 @@ class Simulation:
         return self.solver.dt
 
     @property
-    def writing(self) -> Span | None:
+    def writing(self) -> WritingTime | None:
         return self.motor_state.writing(self.scene.control)
 
     def step_towards(self, t: float, work: int | None = None) -> bool:

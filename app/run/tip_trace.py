@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from app.run.history import HistoryRecord
-from app.run.motors import Span
+from app.run.motors import WritingTime
 from physics.arrays import Array
 
 MOST_DRAWN = 8000  # points
@@ -18,7 +18,7 @@ class TipTrace:
         self._times = array("d")
         self._points = array("d")  # x and y in turn
 
-    def add(self, records: Iterable[HistoryRecord], span: Span | None) -> None:
+    def add(self, records: Iterable[HistoryRecord], span: WritingTime | None) -> None:
         """Those of the records that lie in the span."""
         if not span:
             return

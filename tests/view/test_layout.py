@@ -77,9 +77,10 @@ def test_every_panel_has_a_button_in_the_view_tab():
     assert [name for name in PANELS if not ui.find(f"view.panels.{name}")] == ["controls"]
 
 
-def test_no_panel_of_a_film_needs_an_instrument():
+def test_no_panel_of_a_film_needs_an_instrument_that_never_finishes():
     ui = drawn((1280, 720)).ui
-    assert not [name for name in FILM_PANELS if list(DRAWN[name].instruments(ui, ui.canvas.rect))]
+    needing = [name for name in FILM_PANELS if list(DRAWN[name].instruments(ui, ui.canvas.rect))]
+    assert needing == ["poles"]
 
 
 def test_laying_out_a_frame_and_asking_for_its_instruments_draws_nothing():

@@ -20,7 +20,7 @@ MOST_SUBSTEPS = 6
 WAVES = 3  # in a first guess
 
 
-class Motion(NamedTuple):
+class Trajectory(NamedTuple):
     """A row for each knot."""
 
     duration: float
@@ -28,12 +28,12 @@ class Motion(NamedTuple):
     torques: Array  # of the motors
 
 
-def at_target(motion: Motion, rig: Rig, knots: slice) -> Motion:
+def at_target(motion: Trajectory, rig: Rig, knots: slice) -> Trajectory:
     """With these knots exactly at rest at the target, or at whole turns from it."""
     states, torques = motion.states.copy(), motion.torques.copy()
     states[knots] = np.r_[rig.target_near(states[-1, : rig.size]), np.zeros(rig.size)]
     torques[knots] = rig.holding
-    return Motion(motion.duration, states, torques)
+    return Trajectory(motion.duration, states, torques)
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,14 @@ class Motions:
         sizes = 2 * n + motors + 1, motors + 1, residual_count(n, motors)
         return Problem(step_knot.address, settings, *sizes)
 
-    def motion(self, points: Array) -> Motion:
+    def motion(self, points: Array) -> Trajectory:
         """From one guess's points."""
         rig = self.rig
         states, torques, (log_interval, *_) = np.split(
             points[1:].T, [2 * rig.size, 2 * rig.size + len(rig.driven)]
         )
         duration = self.intervals * float(np.exp(log_interval[0])) / rig.rate
-        return Motion(duration, states.T * rig.state_units, torques.T * rig.torques)
+        return Trajectory(duration, states.T * rig.state_units, torques.T * rig.torques)
 
     def misses(self, points: Array) -> Array:
         """How far each guess ends from rest at the target, in the rig's units."""

@@ -19,7 +19,7 @@ from physics.control.plan import Plan
 from physics.control.settings import ControlSettings
 from physics.control.swing_up.ilqr import Optimiser, backward_pass, forward_pass
 from physics.control.swing_up.law import LONGEST, SwingUpLaw
-from physics.control.swing_up.motions import Motion, Motions, at_target
+from physics.control.swing_up.motions import Motions, Trajectory, at_target
 from physics.control.swing_up.rig import Rig
 from physics.control.swing_up.shooting import step_knot
 from physics.control.swing_up.tracking import balance_of, plan_of
@@ -96,7 +96,7 @@ def search(
     start = np.concatenate([real_numbers(key, each, [(rig.size,)]) for key, each in (("q", q), ("v", v))])
     plan = None
     if law.is_up(ensemble_of(*np.split(start, 2)))[0]:
-        resting = Motion(1 / rig.fastest, np.tile(start, (2, 1)), np.tile(rig.holding, (2, 1)))
+        resting = Trajectory(1 / rig.fastest, np.tile(start, (2, 1)), np.tile(rig.holding, (2, 1)))
         plan = _checked(at_target(resting, rig, slice(None)), start, controller, rig)
     if plan is None:
         plan = yield from _searched(start, controller, rig)
@@ -163,7 +163,7 @@ def _optimised(motions: Motions, points: Array) -> Iterator[Optimiser]:
             return
 
 
-def _checked(motion: Motion, start: Array, controller: ControlSettings, rig: Rig) -> Plan | None:
+def _checked(motion: Trajectory, start: Array, controller: ControlSettings, rig: Rig) -> Plan | None:
     """Its plan, if the closed loop follows it from the start and stays up."""
     try:
         plan = plan_of(motion, rig, balance_of(controller, rig))

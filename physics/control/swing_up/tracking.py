@@ -8,7 +8,7 @@ from physics.arrays import Array
 from physics.control.lqr_design import LqrDesign, design_lqr
 from physics.control.plan import Plan
 from physics.control.settings import ControlSettings
-from physics.control.swing_up.motions import Motion
+from physics.control.swing_up.motions import Trajectory
 from physics.control.swing_up.rig import Rig
 
 # In the rig's own units, beside a weight of 1 on each torque. Stiffer gains hardly forgive a wrong model
@@ -29,7 +29,7 @@ def balance_of(given: ControlSettings, rig: Rig) -> LqrDesign:
     return design_lqr(balance, rig.model)
 
 
-def plan_of(motion: Motion, rig: Rig, balance: LqrDesign) -> Plan:
+def plan_of(motion: Trajectory, rig: Rig, balance: LqrDesign) -> Plan:
     """The motion must end at rest at the target."""
     n = rig.size
     knots = len(motion.states)
