@@ -14,6 +14,7 @@ from threading import Event, Thread
 from typing import IO, Any, NamedTuple, Self, TypeVar
 
 from app.errors import Failure
+from swinglab_language.catalogues import choose_language, current_language
 
 T = TypeVar("T")
 
@@ -119,7 +120,7 @@ class Worker:
 def _start_process(calls: str, priority: int = 0, **options: Any) -> "subprocess.Popen[bytes]":
     process = subprocess.Popen(
         # -P: never import from the user's folder
-        [sys.executable, "-P", "-m", __name__, str(os.getpid()), calls],
+        [sys.executable, "-P", "-m", __name__, str(os.getpid()), calls, current_language()],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         process_group=0 if os.name == "posix" else None,  # Ctrl-C in the terminal must not reach it
@@ -200,6 +201,7 @@ class Jobs:
 def _serve() -> None:
     """The other end of `in_subprocess`, or of a Worker."""
     in_thread(lambda: _end_with_parent(int(sys.argv[1])))
+    choose_language(sys.argv[3])
     answer = _answer_once if sys.argv[2] == "once" else _answer_many
     # The pipes are moved aside, so that neither input() nor a library's printing can spoil them.
     calls = os.fdopen(os.dup(0), "rb")

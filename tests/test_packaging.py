@@ -10,7 +10,8 @@ def test_every_folder_goes_into_the_wheel():
     """They are listed by hand, since `assets` is installed under another name, and `-e` hides a gap."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     listed = {name.replace("app.assets", "assets") for name in project["tool"]["setuptools"]["packages"]}
-    files = [path for top in ("app", "physics", "assets") for path in (ROOT / top).rglob("*.*")]
+    tops = "app", "physics", "assets", "swinglab_language"
+    files = [path for top in tops for path in (ROOT / top).rglob("*.*")]
     folders = {path.parent.relative_to(ROOT) for path in files if path.suffix in (".py", ".toml", ".png")}
     assert {".".join(folder.parts) for folder in folders} == listed
 

@@ -1,0 +1,40 @@
+"""Words in the user's language. Both `app` and `physics` use it, so it imports neither.
+
+Each text is a whole phrase, with named places for its values: `tr("Saved {path}", path=path)`.
+"""
+
+from collections.abc import Iterable
+
+from swinglab_language.catalogues import current_catalogue, current_language, in_english
+
+__all__ = ["N_", "current_language", "in_english", "listed", "tr", "tr_count", "tr_in"]
+
+
+def tr(text: str, /, **values: object) -> str:
+    """Translate a text. Never give it one that a user wrote."""
+    found = current_catalogue().gettext(text) if text else text  # gettext keeps its header under ""
+    return found.format(**values) if values else found
+
+
+def tr_in(context: str, text: str, /, **values: object) -> str:
+    """For a text whose translation depends on where it stands."""
+    found = current_catalogue().pgettext(context, text)
+    return found.format(**values) if values else found
+
+
+def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
+    """The form that suits the number, which fills `{count}`."""
+    return current_catalogue().ngettext(one, many, count).format(count=count, **values)
+
+
+def N_(text: str) -> str:
+    """Mark a text for the catalogues, and keep it in English. Give it to `tr` when it is shown."""
+    return text
+
+
+def listed(items: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    if not others:
+        return last
+    return tr("{others} and {last}", others=tr_in("between items", ", ").join(others), last=last)
