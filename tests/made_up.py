@@ -111,7 +111,7 @@ def shipped_text():
     motion = swing(seconds=20)
     points = measured_points(motion, tilt=np.radians(1.5), gaps=4, slips=5, origin=(0.62, 0.55))
     lines = [
-        "# Made up: this is a simulation with noise and a tilt and gaps and slips. It is not a real pendulum.",
+        "# Made up: this is a simulation with added noise and faults. It is not a real pendulum.",
         "# True values in SI units: " + " ".join(f"{name}={value:g}" for name, value in RIG.items()),
         "#multi:",
         ",elbow,,tip,",

@@ -12,27 +12,31 @@ from app.interruptions import hold_interruptions
 
 
 def copy(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A preset's name, or chaos-lesson.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A preset, chaos-lesson or made-up-swing.")],
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="PATH", help="A .toml file, or a folder for the lesson.")
+        str,
+        typer.Option("--output", "-o", metavar="PATH", help="A .toml or .csv file, or a lesson's folder."),
     ],
     force: Force = False,
 ) -> None:
-    """Copy a preset or the lesson on chaos, as a starting point for your own.
+    """Copy a preset, the lesson on chaos or the made-up measurement.
 
     \b
     Examples:
       swinglab copy chaos-lesson -o my-lesson
       swinglab copy thousand -o mine.toml
+      swinglab copy made-up-swing -o swing.csv
     """
     from app.scene.lessons import SHIPPED_LESSON, shipped_lesson, slide_files
-    from app.scene.presets import presets
+    from app.scene.presets import SHIPPED_MEASUREMENT, presets, shipped_measurement
     from app.scene.readers import one_of
 
-    chosen = one_of([SHIPPED_LESSON, *presets()])(name)
+    chosen = one_of([SHIPPED_LESSON, SHIPPED_MEASUREMENT, *presets()])(name)
     if chosen == SHIPPED_LESSON:
         with output_folder(output) as folder:
             saved = _copy_files({file: folder / file.name for file in slide_files(shipped_lesson())}, force)
+    elif chosen == SHIPPED_MEASUREMENT:
+        saved = _copy_files({shipped_measurement(): Path(output)}, force)
     else:
         saved = _copy_files({presets()[chosen]: Path(output)}, force)
     report_saved(saved, f"Saved {output}")
@@ -40,7 +44,7 @@ def copy(
 
 def _copy_files(targets: dict[Path, Path], force: bool) -> list[Saved]:
     """Every target is checked before any is written."""
-    checked = {file: check_output(target, [".toml"], force, "-o") for file, target in targets.items()}
+    checked = {file: check_output(target, [file.suffix], force, "-o") for file, target in targets.items()}
     replaceable = replaceable_files(force, *checked.values())
     hold_interruptions()
     return [write_atomically(target, file.read_bytes(), replaceable) for file, target in checked.items()]

@@ -1,9 +1,11 @@
-"""The scenes that come with Swinglab."""
+"""The scenes that come with Swinglab, and its made-up measurement."""
 
 import tomllib
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
+
+SHIPPED_MEASUREMENT = "made-up-swing"
 
 # By the gallery's headings. Each builds on those before it. A preset that is not named here comes last.
 TEACHING_ORDER = {
@@ -49,3 +51,7 @@ def presets() -> dict[str, Path]:
     paths = (Path(str(each)) for each in files("app.assets.scenes").iterdir())
     found = {path.stem: path for path in sorted(paths) if path.suffix == ".toml"}
     return {name: found[name] for name in HEADINGS} | found
+
+
+def shipped_measurement() -> Path:
+    return Path(str(files("app.assets.measurements") / f"{SHIPPED_MEASUREMENT}.csv"))
