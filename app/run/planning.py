@@ -13,7 +13,7 @@ from app.run.simulation import Simulation
 from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.control.plan import Plan
-from physics.control.swing_up.planning import Progress, search
+from physics.control.swing_up.planning import SearchProgress, search
 from physics.errors import NotApplicable
 from physics.integrate.solver import sample_of
 
@@ -29,7 +29,7 @@ _remembered: dict[PlanRequest, Plan] = {}  # so that a restart, or a slide that 
 _remembering = Lock()
 
 
-def search_ahead(simulation: Simulation, begin: float) -> Generator[Progress | None, None, Plan]:
+def search_ahead(simulation: Simulation, begin: float) -> Generator[SearchProgress | None, None, Plan]:
     """For the state that the lead will have at `begin`. It moves the simulation, so give it a copy.
 
     Raises NotApplicable if it finds no motion.

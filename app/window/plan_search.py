@@ -4,7 +4,7 @@ from app.run.planning import search_ahead
 from app.run.simulation import Simulation
 from app.window.compiling import prepare_in_background
 from physics.control.plan import Plan
-from physics.control.swing_up.planning import KERNELS, Progress
+from physics.control.swing_up.planning import KERNELS, SearchProgress
 from physics.errors import InvalidValue, NotApplicable, Runaway
 
 BRAKING_SECONDS = 3.0
@@ -22,7 +22,7 @@ class PlanSearch:
         self.needed_by = self.begin if brakes else t
         self.attempt = attempt
         self.started = False
-        self.progress: Progress | None = None
+        self.progress: SearchProgress | None = None
         self.plan: Plan | None = None
         self.failure = ""
         self.wanted = True  # the work stops soon after this is cleared

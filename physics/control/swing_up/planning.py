@@ -66,7 +66,7 @@ BALANCING_TIME = 20.0  # that a check goes on for after the motion, in the rig's
 CHECKING_STEP = 0.02  # in the time that the fastest small motion takes to turn by a radian
 
 
-class Progress(NamedTuple):
+class SearchProgress(NamedTuple):
     fraction: float  # of the most work that the search may do
     poses: Array  # of the best motion so far, at even times: shape (knots, coordinates)
     duration: float
@@ -86,7 +86,7 @@ def plan_for(
 
 def search(
     controller: ControlSettings, mechanism: Mechanism, q: ArrayLike, v: ArrayLike, begin: float = 0.0
-) -> Generator[Progress, None, Plan]:
+) -> Generator[SearchProgress, None, Plan]:
     """Plan from the state (q, v) at the time `begin`. Raises NotApplicable if it finds no motion."""
     # A plan does not depend on what a user adds to test it.
     controller = replace(controller, torque=0.0, latency=0.0, noise=0.0, plan=None)
@@ -103,7 +103,7 @@ def search(
     return replace(plan, begin=begin)
 
 
-def _searched(start: Array, controller: ControlSettings, rig: Rig) -> Generator[Progress, None, Plan]:
+def _searched(start: Array, controller: ControlSettings, rig: Rig) -> Generator[SearchProgress, None, Plan]:
     rounds = _rounds(controller.duration, rig)
     random = np.random.default_rng(0)
     iterations = sum(phase.iterations for phase in PHASES)
@@ -115,7 +115,9 @@ def _searched(start: Array, controller: ControlSettings, rig: Rig) -> Generator[
             leading = motions.motion(optimiser.points[..., optimiser.ranking[0]])
             # Most searches end in the first round, so each round has half of what is left.
             fraction = 1 - (1 - done / iterations / 2) / 2**number
-            progress = Progress(fraction, np.nan_to_num(leading.states[:, : rig.size]), leading.duration)
+            progress = SearchProgress(
+                fraction, np.nan_to_num(leading.states[:, : rig.size]), leading.duration
+            )
             yield progress
 
         is_fit = (motions.misses(optimiser.points) < ARRIVED) & motions.keep_to_limits(optimiser.points)
