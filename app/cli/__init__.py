@@ -21,6 +21,6 @@ def main() -> None:
     # A scene gives its own warning, which knows whether a unit was written.
     warnings.filterwarnings("ignore", ".* is read as radians", module=r"app\.")
     try:
-        program(sys.argv[1:] or ["play", "classic"], prog_name="swinglab")
+        program(sys.argv[1:], prog_name="swinglab")
     finally:
         ignore_interruptions()

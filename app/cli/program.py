@@ -7,6 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
+from app.cli.group import Program
 from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
@@ -39,6 +40,7 @@ COMMANDS = (
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(
+    cls=Program,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -62,6 +64,15 @@ def swinglab(
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
     ] = False,
+    language: Annotated[  # `Program` reads it
+        str | None,
+        typer.Option(
+            "--lang",
+            metavar="CODE",
+            help="Use this language: en for English, or ja for Japanese. Every command takes this option. "
+            "You can also set the variable SWINGLAB_LANG.",
+        ),
+    ] = None,
 ) -> None:
     """A real-time lab for the double pendulum and robot arms.
 
