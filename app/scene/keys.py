@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 
 from app.scene.control import Control
+from app.scene.data import DataSettings
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.film import Film
@@ -25,6 +26,7 @@ SECTIONS = {
     "view": View,
     "film": Film,
     "playback": Playback,
+    "data": DataSettings,
 }
 TEXTBOOK_NAMES = {"control.q": "control.state_weights", "control.r": "control.torque_weights"}
 TEXT_KEYS = ("title", "description")
@@ -60,6 +62,8 @@ def _where_it_belongs(path: str) -> str | None:
         "start": ["t", "q", "v", "q1", "q2", "v1", "v2", "mode", "amplitude"],
         **{table: [each.name for each in fields(kind)] for table, kind in SECTIONS.items()},
     }
+    if section in ("film", "custom"):  # their fps and unit are not a measurement's
+        del keys_by_table["data"]
     for table, keys in keys_by_table.items():
         key = matching(name, keys)
         if key and table != section:

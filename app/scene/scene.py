@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from app.scene.compare import Comparison, read_compare, write_compare
 from app.scene.control import Control, read_control, write_control
+from app.scene.data import DataSettings, read_data
 from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble
 from app.scene.errors import SceneError, Warn, ignore
@@ -40,7 +41,7 @@ AFFECTED = {
     "start": ("start", "control"),
     "parameters": ("start", "ensemble", "control"),
     "ensemble": ("ensemble", "control"),
-    **dict.fromkeys(("system", "links", "custom"), ("start", "title", "ensemble", "control")),
+    **dict.fromkeys(("system", "links", "custom"), ("start", "title", "ensemble", "control", "data")),
 }
 
 
@@ -73,6 +74,7 @@ class Scene:
     controller: TorqueRecord | None = None
     # Of swing-ups: the own run's, then each compared run's. A command adds them last. No file holds them.
     plans: tuple[Plan | None, ...] = ()
+    data: DataSettings = field(default_factory=DataSettings)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mechanism", self.ensemble.applied_to(self.mechanism))
@@ -215,7 +217,7 @@ class Scene:
                 return self.description
             case "start":
                 return write_start(self.start, self.mechanism, self.mode)
-            case "ensemble" | "solver" | "view" | "playback":
+            case "ensemble" | "solver" | "view" | "playback" | "data":
                 return changed_settings(getattr(self, name))
             case "control":
                 return write_control(self.control, self.q)
@@ -249,6 +251,8 @@ class Scene:
                 return replace(self, film=read_settings(Film, name, given))
             case "playback":
                 return replace(self, playback=read_playback(given, self.t, warn))
+            case "data":
+                return replace(self, data=read_data(given, self.mechanism))
             case "compare":
                 return replace(self, compare=read_compare(given))
         return self

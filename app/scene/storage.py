@@ -17,12 +17,17 @@ from app.scene.presets import presets
 from app.scene.scene import Scene
 from app.scene.text.names import folded, matching, suggestion
 from app.scene.text.syntax import parse
+from app.scene.text.table_files import starts_like_table
 
 # How such files begin, whatever they are called.
 MEDIA_SIGNATURES = {
     "video": re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL),
     "picture": re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL),
 }
+NOT_A_SCENE = (
+    "is a table of numbers, not a scene; to see it, put `--data` before its name; "
+    "to fit a model to it, use `swinglab fit classic FILE`"
+)
 
 
 def load_scene(
@@ -96,6 +101,8 @@ def _content(name: str) -> bytes:
     for kind, signature in MEDIA_SIGNATURES.items():
         if signature.match(content):
             raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
+    if starts_like_table(content):
+        raise SceneError("", NOT_A_SCENE)
     if len(content) > LARGEST_FILE:
         raise SceneError("", f"is larger than the {LARGEST_FILE:,} bytes that a scene file may have")
     return content
