@@ -3,15 +3,34 @@
 Each text is a whole phrase, with named places for its values: `tr("Saved {path}", path=path)`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 from swinglab_language.catalogues import current_catalogue, current_language, in_english
 
-__all__ = ["N_", "current_language", "in_english", "listed", "tr", "tr_count", "tr_in"]
+__all__ = ["N_", "current_language", "in_english", "listed", "tr", "tr_count", "tr_in", "verbatim"]
+
+
+class _FilledText(str):
+    """An English text with its places filled. It keeps its parts, so that `tr` can translate it later."""
+
+    template: str
+    values: Mapping[str, object]
+
+    def __new__(cls, template: str, values: Mapping[str, object]) -> Self:
+        text = super().__new__(cls, template.format(**values))
+        text.template = template
+        text.values = values
+        return text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _FilledText, (self.template, self.values)
 
 
 def tr(text: str, /, **values: object) -> str:
-    """Translate a text. Never give it one that a user wrote."""
+    """Translate a text. Never give it one that a user wrote, unless it is `verbatim`."""
+    if isinstance(text, _FilledText):
+        return tr(text.template, **{name: _translated(each) for name, each in text.values.items()})
     found = current_catalogue().gettext(text) if text else text  # gettext keeps its header under ""
     return found.format(**values) if values else found
 
@@ -27,9 +46,14 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
     return current_catalogue().ngettext(one, many, count).format(count=count, **values)
 
 
-def N_(text: str) -> str:
+def N_(text: str, /, **values: object) -> str:
     """Mark a text for the catalogues, and keep it in English. Give it to `tr` when it is shown."""
-    return text
+    return _FilledText(text, values) if values else text
+
+
+def verbatim(text: str) -> str:
+    """A user's own text, for a field that otherwise holds marked ones. `tr` leaves it as it is."""
+    return _FilledText("{text}", {"text": text})
 
 
 def listed(items: Iterable[str]) -> str:
@@ -38,3 +62,7 @@ def listed(items: Iterable[str]) -> str:
     if not others:
         return last
     return tr("{others} and {last}", others=tr_in("between items", ", ").join(others), last=last)
+
+
+def _translated(value: object) -> object:
+    return tr(value) if isinstance(value, _FilledText) else value
