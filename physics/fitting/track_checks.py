@@ -1,0 +1,121 @@
+"""Whether tracked points are those of a pendulum. A check raises NotApplicable, or returns its warnings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from physics.arrays import Array, even_sample
+from physics.errors import NotApplicable
+from physics.fitting.circles import FITTED_POINTS, Points, TrackCircle
+from physics.fitting.gravity import Down
+from physics.fitting.unwrapping import Marks
+
+LEAST_FRAMES = 10
+
+# Shares of a link's length, past which there is a warning, and then a refusal.
+DOUBTFUL_PIVOT = 0.003
+UNKNOWN_PIVOT = 0.1
+MOVING_SUPPORT = 0.1
+LOOSE_SUPPORT = 0.5
+DISTORTED = 0.005
+NOT_RIGID = 0.06
+
+# Shares of the frames, likewise.
+MANY_SLIPS = 0.1
+MOST_SLIPS = 0.4
+
+
+def check_tracks(tracks: Points, links: int, names: Sequence[str]) -> None:
+    if len(tracks) not in (links, links + 1):
+        raise NotApplicable(
+            f"The number of tracked points is {len(tracks)}, but this mechanism needs {links}, or "
+            f"{links + 1} with the pivot."
+        )
+    seen = np.isfinite(tracks)
+    for name, each in zip(names, seen, strict=True):
+        if not each.any():
+            raise NotApplicable(f"Track {name} has no positions.")
+    fullest = np.argsort(seen.sum(axis=1))[-links:]
+    _check_count(seen[fullest])
+
+
+def _check_count(seen: Marks) -> None:
+    whole = seen.all(axis=0).sum()
+    if whole < LEAST_FRAMES:
+        raise NotApplicable(
+            f"The number of frames that show every link is {whole}, and at least {LEAST_FRAMES} are needed."
+        )
+
+
+def check_pivot(circle: TrackCircle, name: str) -> list[str]:
+    """Of a pivot that was found as the centre of this track's circle."""
+    if circle.spread > NOT_RIGID * circle.radius:
+        raise NotApplicable(
+            f"Track {name} should go round the pivot, but it does not follow a circle. Check that the "
+            "pendulum swings, that the camera stands still, and that the end of the first link is tracked."
+        )
+    share = circle.error / circle.radius
+    if share > UNKNOWN_PIVOT:
+        raise NotApplicable("The swings are too small to show where the pivot is. Track the pivot too.")
+    if share > DOUBTFUL_PIVOT:
+        return [
+            f"The tracks give the pivot's place only to {share:.1%} of the first link's length. The results "
+            "may be wrong by a few times that share, beyond their stated errors. Track the pivot too."
+        ]
+    return []
+
+
+def check_support(motion: float, next_motion: float, length: float, name: str) -> list[str]:
+    """Of a tracked pivot, given how far it and the end of the first link move."""
+    if next_motion == 0:
+        raise NotApplicable("The end of the first link does not move.")
+    if motion > LOOSE_SUPPORT * length:
+        raise NotApplicable(
+            f"Track {name} should be the pivot, but it does not stay in one place. Check which track is "
+            "which, and that the scene has as many links as the real pendulum."
+        )
+    if motion > MOVING_SUPPORT * length or (motion > next_motion / 4 and motion > length / 100):
+        return [
+            f"Track {name} is taken as the pivot, but it moves by {motion / length:.0%} of the first link's "
+            "length. That does no harm if the camera moved. If the pivot itself moved, the results are wrong."
+        ]
+    return []
+
+
+def check_rigid(bars: Points, lengths: Array, spreads: Array, slips: Marks, names: Sequence[str]) -> None:
+    """`bars` are the links in each frame, and `names` are those of the tracks at their ends."""
+    for name, length, spread in zip(names, lengths, spreads, strict=True):
+        if not spread < NOT_RIGID * length:
+            raise NotApplicable(
+                f"Track {name} does not keep a fixed distance from the joint before it, so it is not the "
+                "end of a rigid link. Track each joint and the tip, with the same scale for x and y."
+            )
+    if slips.mean() > MOST_SLIPS:
+        raise NotApplicable(f"A point has slipped in {slips.mean():.0%} of the frames. Check the tracking.")
+    _check_count(np.isfinite(bars))
+
+
+def doubts(bars: Points, lengths: Array, slips: Marks, down: Down) -> list[str]:
+    found = []
+    if slips.mean() > MANY_SLIPS:
+        found.append(f"A point has slipped in {slips.mean():.0%} of the frames. Check the tracking.")
+    distortion = max(_distortion(bar / length) for bar, length in zip(bars, lengths, strict=True))
+    if distortion > DISTORTED:
+        found.append(
+            f"A link's length changes by {distortion:.1%} with its direction, so the angles are distorted. "
+            "The camera may look from the side, or a tracked mark may be off its joint."
+        )
+    if not down.is_clear:
+        found.append("The motion does not show clearly which way is down. Check that the picture is upright.")
+    return found
+
+
+def _distortion(bar: Points) -> float:
+    """The RMS of the part of a link's length that depends on its direction, beyond what noise would give."""
+    bar = bar[np.isfinite(bar)]
+    bar = bar[even_sample(len(bar), FITTED_POINTS)]
+    phases = np.outer(np.angle(bar), [1, 2])
+    waves = np.column_stack([np.ones(len(bar)), np.cos(phases), np.sin(phases)])
+    regular = waves @ np.linalg.lstsq(waves, np.abs(bar))[0]
+    by_chance = 4 * waves.shape[1] * np.var(np.abs(bar) - regular) / len(bar)
+    return float(np.sqrt(max(regular.var() - by_chance, 0.0)))
