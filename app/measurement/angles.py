@@ -1,0 +1,192 @@
+"""Columns of coordinates, in any unit and from any zero, as a mechanism's own."""
+
+from itertools import product
+from math import degrees, pi
+
+import numpy as np
+
+from app.measurement.conventions import RADIANS, Convention, liveliest_part, misfit
+from app.measurement.headings import ColumnHeading
+from app.measurement.remarks import Remarks
+from app.measurement.roles import has_points
+from app.scene.data import ZEROS
+from app.scene.errors import SceneError
+from app.scene.scene import Scene
+from physics.arrays import Array
+from physics.fitting.unwrapping import unwrapped
+from physics.mechanisms.linkage import Linkage
+
+TURN = 2 * pi
+GOOD_MISFIT = 0.15
+CLEARLY_WORSE = 2.5  # times the best misfit
+SMALLEST_MISFIT = 0.004  # below it, differences come from the smoothing and not from the convention
+UNIT_NOTES = {"deg": "The angles are in degrees.", "rad": "The angles are in radians."}
+ZERO_NOTES = {
+    "down": "An angle of 0 is straight down.",
+    "right": "An angle of 0 is horizontal.",
+    "up": "An angle of 0 is straight up.",
+}
+RELATIVE_NOTES = {
+    True: "Each later angle is measured from the link before.",
+    False: "All the angles are measured from that direction.",
+}
+
+
+def own_coordinates(
+    t: Array, values: Array, headings: list[ColumnHeading], scene: Scene, is_free: bool, remarks: Remarks
+) -> tuple[Array, Convention]:
+    """Also gives the file's convention. `is_free` says that only gravity and friction act."""
+    mechanism = scene.mechanism
+    angles = [k for k, each in enumerate(mechanism.coordinates) if each.is_angle]
+    own = Convention.of(mechanism)
+    q = values.copy()
+    for k, heading in enumerate(headings):
+        if k not in angles:
+            q[:, k] *= heading.size_in("m") or _plain_size(heading, "m")
+    if not isinstance(mechanism, Linkage) and (scene.data.zero or scene.data.relative):
+        key = "data.zero" if scene.data.zero else "data.relative"
+        raise SceneError(key, "does not apply to a custom system, whose coordinates are read as they are")
+    if not angles:
+        return q, own
+
+    headings = [headings[k] for k in angles]
+    sizes, unit = _stated_unit(headings, scene.data.unit, remarks)
+    given = values[:, angles] * sizes
+    is_free = is_free and has_points(mechanism) and mechanism.g > 0
+    has_own_names = all(
+        each.name == mechanism.coordinates[k].name for k, each in zip(angles, headings, strict=True)
+    )
+    convention = _convention(t, given, unit, scene, is_free, has_own_names, remarks)
+    remarks.notes.append(UNIT_NOTES[convention.unit])
+    radians = given * RADIANS[convention.unit]
+    converted = unwrapped(t, radians)
+    was_wrapped = bool((np.abs(converted - radians) > pi).any())
+    if was_wrapped:
+        remarks.notes.append("Their jumps of a whole turn are taken out.")
+    if isinstance(mechanism, Linkage):
+        remarks.notes.append(ZERO_NOTES[convention.zero])
+        if len(angles) > 1:
+            remarks.notes.append(RELATIVE_NOTES[convention.relative])
+        if is_free:
+            _warn_unless_hanging(convention.from_down(converted)[:, 0], remarks)
+    is_own = (convention.zero, convention.relative) == (own.zero, own.relative)
+    if not is_own:
+        converted = own.to_angles(convention.from_down(converted))
+    q[:, angles] = converted if is_own and not was_wrapped else within_first_turn(converted)
+    return q, convention
+
+
+def within_first_turn(angles: Array) -> Array:
+    """Moved by whole turns, so that each starts within half a turn of 0."""
+    first = angles[np.isfinite(angles).argmax(axis=0), np.arange(angles.shape[1])]
+    return np.asarray(angles - TURN * np.round(np.nan_to_num(first) / TURN))
+
+
+def _plain_size(heading: ColumnHeading, wanted: str) -> float:
+    if heading.unit:
+        reason = f'the unit of "{heading.text}" cannot be converted to {wanted}'
+        raise SceneError("", f"{reason}; convert the column, or choose another with data.columns")
+    return 1.0
+
+
+def _stated_unit(
+    headings: list[ColumnHeading], key: str | None, remarks: Remarks
+) -> tuple[Array, str | None]:
+    """The factors that bring the columns to one unit, and that unit if it is known."""
+    stated = [each.size_in("rad") for each in headings]
+    known = [size for size in stated if size]
+    if key:
+        if any(abs(size / RADIANS[key] - 1) > 1e-9 for size in known):
+            remarks.warnings.append(
+                f"The angles are read in {key}, as data.unit says, but a heading has another unit."
+            )
+        return np.ones(len(headings)), key
+    if not known:
+        return np.array([_plain_size(each, "rad") for each in headings]), None
+    unit = "deg" if known[0] == RADIANS["deg"] else "rad"
+    sizes = [size or known[0] * _plain_size(each, "rad") for size, each in zip(stated, headings, strict=True)]
+    return np.array(sizes) / RADIANS[unit], unit
+
+
+def _convention(
+    t: Array,
+    values: Array,
+    unit: str | None,
+    scene: Scene,
+    is_free: bool,
+    has_own_names: bool,
+    remarks: Remarks,
+) -> Convention:
+    """As the keys and headings say. The rest is the mechanism's own, unless the swing shows otherwise."""
+    data = scene.data
+    own = Convention.of(scene.mechanism)
+    likely_unit = unit or _likely_unit(values)
+    relative = own.relative if data.relative is None else data.relative
+    usual = Convention(likely_unit or "rad", data.zero or own.zero, relative)
+    units = [unit] if unit else list(RADIANS)
+    zeros = [data.zero] if data.zero else list(ZEROS)
+    relatives = [False, True] if data.relative is None and values.shape[1] > 1 else [relative]
+    candidates = [Convention(*each) for each in product(units, zeros, relatives)]
+
+    suited = _suited(t, values, candidates) if is_free and len(candidates) > 1 else []
+    if not likely_unit and len({each.unit for each in suited}) != 1:
+        largest = np.nanmax(np.abs(values))
+        if not has_own_names:
+            reason = f"the angles reach {largest:.4g}, which may be degrees or radians"
+            raise SceneError("", f"{reason}; add --set data.unit=deg or --set data.unit=rad")
+        remarks.warnings.append(
+            f"The angles reach {largest:.4g} and have no unit, so they are taken as radians. "
+            "If they are degrees, add --set data.unit=deg."
+        )
+    if not suited:
+        return usual
+    chosen = min(suited, key=lambda each: [a != b for a, b in zip(each, usual, strict=True)])
+    if chosen[1:] != usual[1:]:
+        remarks.notes.append("The motion itself shows how the angles were measured.")
+    if len({each.relative for each in suited}) > 1:
+        other = str(not chosen.relative).lower()
+        remarks.warnings.append(
+            "The motion does not show whether each angle is measured from the link before. "
+            f"Say so with data.relative. For the other reading, add --set data.relative={other}."
+        )
+    return chosen
+
+
+def _suited(t: Array, values: Array, candidates: list[Convention]) -> list[Convention]:
+    """Those that a free swing could have. None, if it is too noisy or is no free swing."""
+    t, values = liveliest_part(t, values)
+    misfits = [max(misfit(t, values, each), SMALLEST_MISFIT) for each in candidates]
+    best = min(misfits)
+    if best > GOOD_MISFIT:
+        return []
+    return [each for each, value in zip(candidates, misfits, strict=True) if value < CLEARLY_WORSE * best]
+
+
+def _likely_unit(values: Array) -> str | None:
+    """Nobody measures a swing of a few degrees in all, or one that turns over a radian between samples."""
+    if np.nanmax(np.abs(values)) <= 1.01 * TURN:
+        return "rad"
+    steps = np.abs(np.diff(values, axis=0))
+    steps = steps[np.isfinite(steps)]
+    if len(steps) and np.quantile(steps, 0.75) > 1:
+        return "deg"
+    # Radians that are far from 0 got there by turning, so they span about as much as they reach.
+    spans = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
+    middles = np.abs(np.nanmean(values, axis=0))
+    is_about_quarter = (middles > 45) & (np.abs((middles + 45) % 90 - 45) < 5) & (spans < middles)
+    return "deg" if is_about_quarter.any() else None
+
+
+def _warn_unless_hanging(first: Array, remarks: Remarks) -> None:
+    """A link that swings to and fro does so about straight down."""
+    first = first[np.isfinite(first)]
+    if len(first) == 0 or np.ptp(first) > TURN:
+        return
+    middle = float(np.mean(first))
+    crossings = np.count_nonzero(np.diff(first > middle))
+    offset = abs(degrees((middle + pi) % TURN - pi))
+    if crossings >= 8 and offset > 15:
+        remarks.warnings.append(
+            f"As it is read, link 1 swings about a direction {offset:.0f}° from straight down. "
+            "Check data.unit and data.zero, and whether the sensor was set to 0 with the pendulum at rest."
+        )
