@@ -30,7 +30,7 @@ class Window(NamedTuple):
     end: float
 
 
-class Progress(NamedTuple):
+class FitProgress(NamedTuple):
     share: float
     words: str
 
