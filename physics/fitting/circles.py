@@ -61,7 +61,9 @@ def circle_through(track: Points, moving: Points) -> TrackCircle | None:
     spread = float(_misses(circle, kept).std())
     least_slope = max(np.linalg.svd(_slopes(circle, kept), compute_uv=False)[-1], 1e-12)
     centre = middle + size * complex(*circle[:2])
-    return TrackCircle(centre, size * circle[2], size * spread, size * spread / least_slope)
+    repeats = len(kept) / len(np.unique(kept))  # a whole pixel has the same error every time
+    error = spread * repeats**0.5 / least_slope
+    return TrackCircle(centre, size * circle[2], size * spread, size * error)
 
 
 def _main_arc(points: Points, centre: complex, widest: float) -> Points:

@@ -120,6 +120,7 @@ REFUSED = {
     "does not move": np.ones((100, 3, 2)),
     "fixed distance": POINTS * [1, 0.5],
     "does not stay in one place": POINTS + CHAOTIC.t[:, None, None],
+    "Track the pivot too": np.round(made_up.measured_points(SMALL, scale=400, noise=0))[:, 1:],
     "too small": made_up.measured_points(made_up.swing(q=(0.04, 0.05)))[:, 1:],
 }
 
