@@ -16,9 +16,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from swinglab_language import N_, tr
+
 PARTIAL = "-partial"
 LONGEST_NAME = 255  # bytes
-TAKEN = "was written by something else in the meantime"
+TAKEN = N_("{path} was written by something else in the meantime")
 
 # Windows takes these names for devices, with any extension.
 WINDOWS_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
@@ -42,11 +44,13 @@ class Saved(NamedTuple):
     path: Path
     wanted: Path
     obstacle: str = ""  # why it could not have the name that was wanted
-    subject: str = "this output is in"
+    outcome: str = N_("this output is in {path}")
 
     @property
     def explanation(self) -> str:
-        return f"{self.wanted} {self.obstacle}, so {self.subject} {self.path}"
+        return tr(
+            "{obstacle}, so {outcome}", obstacle=self.obstacle, outcome=tr(self.outcome, path=self.path)
+        )
 
 
 class Draft:
@@ -99,7 +103,7 @@ class Draft:
     def _rename(self) -> str:
         """Returns what kept the file from its own name, if anything did."""
         if self._has_name:
-            return "" if self.path == self._target else TAKEN
+            return "" if self.path == self._target else tr(TAKEN, path=self.wanted)
         try:
             if self._may_replace():
                 self._replace()
@@ -107,11 +111,9 @@ class Draft:
                 self._move_to(self._target)
             return ""
         except FileExistsError:
-            obstacle = TAKEN
+            obstacle = tr(TAKEN, path=self.wanted)
         except OSError as error:
-            obstacle = f"could not be written ({error.strerror})"
-            if sys.platform == "win32" and isinstance(error, PermissionError):
-                obstacle += " and may be open in another program"
+            obstacle = _write_fault(self.wanted, error)
         try:
             take_name(self._target, self._move_to, first_number=2)
         except OSError:
@@ -177,11 +179,11 @@ def name_fault(name: str, platform: str = sys.platform) -> str:
     if platform != "win32":
         return ""
     if device := WINDOWS_DEVICE.match(name):
-        return f"Windows keeps the name {device[1]} for a device; choose another"
+        return tr("Windows keeps the name {name} for a device; choose another", name=device[1])
     if WINDOWS_FORBIDDEN.search(name):
-        return 'on Windows, a name cannot hold < > : " | ? or *, or end in a dot or a space'
+        return tr('on Windows, a name cannot hold < > : " | ? or *, or end in a dot or a space')
     if len(name) > LONGEST_NAME:  # Windows would only say that there is no such file
-        return f"cannot be written: a name has at most {LONGEST_NAME} characters"
+        return tr("cannot be written: a name has at most {most} characters", most=LONGEST_NAME)
     return ""
 
 
@@ -217,9 +219,10 @@ def is_same_output(first: Path, second: Path) -> bool:
 
 def kept_note(kept: str, path: Path) -> str:
     """Tells what is left of an output that stopped early. `kept` is empty if nothing is."""
-    return (
-        f"{kept or 'Nothing was kept'}; {path} was not {'changed' if os.path.lexists(path) else 'written'}."
-    )
+    kept = kept or tr("Nothing was kept")
+    if os.path.lexists(path):
+        return tr("{kept}; {path} was not changed.", kept=kept, path=path)
+    return tr("{kept}; {path} was not written.", kept=kept, path=path)
 
 
 @contextmanager
@@ -230,6 +233,16 @@ def errors_naming(path: Path) -> Iterator[None]:
     except OSError as error:
         error.filename = str(path)
         raise
+
+
+def _write_fault(path: Path, error: OSError) -> str:
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        return tr(
+            "{path} could not be written ({reason}) and may be open in another program",
+            path=path,
+            reason=error.strerror,
+        )
+    return tr("{path} could not be written ({reason})", path=path, reason=error.strerror)
 
 
 def _linked_file(path: Path) -> Path:

@@ -14,6 +14,7 @@ from threading import Event, Thread
 from typing import IO, Any, NamedTuple, Self, TypeVar
 
 from app.errors import Failure
+from swinglab_language import tr
 from swinglab_language.catalogues import choose_language, current_language
 
 T = TypeVar("T")
@@ -63,7 +64,7 @@ def in_subprocess(function: str, *arguments: object) -> Any:
             process.kill()
     if process.returncode:
         lines = errors.decode(errors="replace").strip().splitlines()
-        raise Failure(lines[-1] if lines else "it was stopped")
+        raise Failure(lines[-1] if lines else tr("it was stopped"))
     result = pickle.loads(output)
     if isinstance(result, OSError):
         raise result

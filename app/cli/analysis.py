@@ -12,7 +12,9 @@ from app.files import Draft
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
 
-Until = Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 10, 2.5s, "2 min".')]
+Until = Annotated[
+    str, typer.Option(metavar="T", help='Simulate up to this time, such as 15, 2.5s or "2 min".')
+]
 
 
 def read_until(text: str) -> float:

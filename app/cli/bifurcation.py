@@ -24,11 +24,13 @@ from app.cli.options import (
     read_whole,
     reading_option,
     replaceable_files,
+    warn_of_radians,
 )
 from app.cli.progress import progress
-from app.cli.status import report_energy, warn
-from app.scene.errors import SceneError, one_line
+from app.cli.status import report_energy
+from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -42,26 +44,35 @@ MOST_VALUES = 10_000
 
 def bifurcation(
     scene_name: SceneArgument,
-    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .csv file.")],
-    vary: Annotated[str | None, typer.Option(metavar="NAME", help="The parameter, such as gamma.")] = None,
-    span: Annotated[
-        str | None, typer.Option("--range", metavar="FROM:TO", help="Its first and last values.")
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Write this .png or .csv file.")
+    ],
+    vary: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Vary this parameter, such as gamma.")
     ] = None,
-    count: Annotated[str, typer.Option(metavar="N", help="How many values, evenly spaced.")] = "1000",
-    skip: Annotated[str, typer.Option(metavar="A", help="Periods to drop while the motion settles.")] = "200",
-    keep: Annotated[str, typer.Option(metavar="B", help="Periods to keep after those.")] = "100",
+    span: Annotated[
+        str | None,
+        typer.Option("--range", metavar="FROM:TO", help="Give the first and last values of the parameter."),
+    ] = None,
+    count: Annotated[str, typer.Option(metavar="N", help="Use this many evenly spaced values.")] = "1000",
+    skip: Annotated[
+        str, typer.Option(metavar="A", help="Leave out this many periods while the motion settles.")
+    ] = "200",
+    keep: Annotated[
+        str, typer.Option(metavar="B", help="Keep this many periods after the skipped ones.")
+    ] = "100",
     show: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What a .png plots, such as q1 or v1.")
+        str | None, typer.Option(metavar="NAME", help="Plot this variable in a .png file, such as q1 or v1.")
     ] = None,
     period: Period = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
-    """Draw or tabulate a bifurcation diagram of a driven system.
+    """Write the bifurcation diagram of a driven system, as a picture or a table.
 
-    Each value of the parameter is run from the scene's start, and gives a point at the end of each period
-    of the drive. The table has the columns value,q1..,v1.., with angles from -pi to pi. Without --vary,
-    --range or --show, the diagram is the one that the scene shows in the window.
+    For each value of the parameter, the system is run from the scene's start. It gives one point at the end
+    of each period of the drive. The table has the columns value,q1..,v1.., and its angles are from -pi to pi.
+    If you leave out --vary, --range or --show, the scene's setting for the diagram in the window is used.
 
     \b
     Examples:
@@ -83,7 +94,12 @@ def bifurcation(
     skipped = read_whole(skip, "--skip", 0, MOST_PERIODS)
     kept = read_whole(keep, "--keep", 1, MOST_PERIODS)
     if members * kept > MOST_POINTS:
-        raise SceneError("--keep", f"with {members:,} values would give over {MOST_POINTS:,} points", keep)
+        reason = tr(
+            "with {count:,} values, this would give over {most:,} points; lower --keep or --count",
+            count=members,
+            most=MOST_POINTS,
+        )
+        raise SceneError("--keep", reason, keep)
     seconds = read_period(period)
     scene = open_scene(scene_name, overrides)
     mechanism = scene.mechanism
@@ -100,10 +116,10 @@ def bifurcation(
     )
     low, high = _scene_range(scene, parameter) if span is None else _read_range(span, parameter.unit)
     if members == 1 and low != high:
-        raise SceneError("--count", "must be 2 or more, to hold both ends of the range", count)
+        raise SceneError("--count", tr("must be 2 or more, to hold both ends of the range"), count)
     values = np.linspace(low, high, members)
 
-    with analysis_errors(scene_name, vary=parameter.name), progress("Following", 1) as reached:
+    with analysis_errors(scene_name, vary=parameter.name), progress(tr("Simulating"), 1) as reached:
         dynamics = replace(dynamics_of(scene), report=report_energy)
         periods = _periods(dynamics, parameter.name, values, seconds)
         section = StroboscopicSection(mechanism, scene.t, periods, range(skipped + 1, skipped + kept + 1))
@@ -139,13 +155,13 @@ def _read_range(text: str, unit: str) -> tuple[float, float]:
 
     ends = text.split(":")
     if len(ends) != 2:
-        raise SceneError("--range", "write two values with a colon between, as in 1.06:1.087", text)
+        raise SceneError("--range", tr("write two values with a colon between, as in 1.06:1.087"), text)
     with reading_option("--range"):
         low, high = map(bounded(unit), ends)
     if low > high:
-        raise SceneError("--range", "must have the lower value first", text)
+        raise SceneError("--range", tr("must have the lower value first"), text)
     if unit == "rad" and any(map(looks_like_degrees, ends)):
-        warn(one_line(f"--range {text} is read as radians; for degrees write {low:g}deg:{high:g}deg"))
+        warn_of_radians("--range", text, low, high)
     return low, high
 
 
@@ -158,7 +174,9 @@ def _periods(dynamics: "Dynamics", name: str, values: "Array", given: float | No
         with advising_period():
             return drive_periods(dynamics, name, values)
     if changes_period(dynamics, name, values):
-        reason = f"cannot suit every value, since {name} changes the period of a drive; leave it out"
+        reason = tr(
+            "cannot suit every value, since {name} changes the period of a drive; leave it out", name=name
+        )
         raise SceneError("--period", reason, given)
     warn_if_out_of_step(dynamics, given)
     return np.full(len(values), given)
@@ -170,7 +188,12 @@ def _check_reach(diagram: "Bifurcation") -> None:
     section = diagram.section
     seconds = section.end() - section.origin
     step = min(dynamics.solver(rows, section.origin).dt for dynamics, rows, _ in diagram.batches)
-    too_long = f"takes over {LONGEST_DURATION:g} s" if seconds > LONGEST_DURATION else None
+    too_long = tr("takes over {limit:g} s", limit=LONGEST_DURATION) if seconds > LONGEST_DURATION else None
     if reason := too_long or out_of_reach(seconds, step):
-        periods = f"{section.numbers[-1]:,} periods of {section.periods.max():.6g} s"
-        raise SceneError("", f"a run of {periods} {reason}; lower --skip and --keep")
+        message = tr(
+            "a run of {count:,} periods of {period:.6g} s {reason}; lower --skip and --keep",
+            count=section.numbers[-1],
+            period=section.periods.max(),
+            reason=reason,
+        )
+        raise SceneError("", message)

@@ -13,6 +13,7 @@ from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from app.world.take.take import Take
 from physics.errors import NotApplicable, Runaway
+from swinglab_language import tr
 
 EARLIEST_BURST = 0.01  # seconds after the start
 EARLIEST_REPORTED = 0.05  # sooner than this, it would be shown as the start
@@ -30,14 +31,19 @@ def bursting_at(plan: FilmPlan, text: str, length: float) -> FilmPlan:
     film_time = FILM_TIME.fullmatch(text)
     seconds = read_seconds(film_time[1] if film_time else text, "--burst-at", EARLIEST_BURST)
     if film_time and seconds > length:
-        raise SceneError("--burst-at", f"comes after the film's end, at {length:g} s", text)
+        raise SceneError("--burst-at", tr("comes after the film's end, at {end:g} s", end=length), text)
     time = plan.moment(seconds * plan.fps) if film_time else seconds
     try:
         scene = _with_burst(plan.take.scene, time, text)
     except SceneError as error:
         if film_time:
-            advice = "Slow motion or a hold puts a burst later in the film"
-            error.add_note(f"{seconds:g} s into the film is {time:.3g} s of the scene. {advice}.")
+            note = tr(
+                "{seconds:g} s into the film is {time:.3g} s of the scene. "
+                "To have the burst later in the film, add slow motion or a hold.",
+                seconds=seconds,
+                time=time,
+            )
+            error.add_note(note)
         raise
     scene = scene.written_for(scene.setting_values, marked_texts(scene) - marked_texts(plan.take.scene))
     plan = replace(plan, take=Take(scene))
@@ -45,26 +51,36 @@ def bursting_at(plan: FilmPlan, text: str, length: float) -> FilmPlan:
         return plan
     burst = burst_time(scene, _horizon(scene, time))
     if burst == inf:
-        raise SceneError("--burst-at", "no spread makes this ensemble burst near that time", text)
+        raise SceneError("--burst-at", tr("no spread makes this ensemble burst near that time"), text)
     plan = plan.showing(burst, at=seconds)
-    if abs(plan.skipped) >= 0.005:
-        way = "later" if plan.skipped > 0 else "earlier"
-        say(f"The film starts {abs(plan.skipped):.2f} s {way}, so that the burst is on time")
+    shift = abs(plan.skipped)
+    if plan.skipped >= 0.005:
+        say(tr("The film starts {shift:.2f} s later, so that the burst is on time", shift=shift))
+    elif plan.skipped <= -0.005:
+        say(tr("The film starts {shift:.2f} s earlier, so that the burst is on time", shift=shift))
     for keyframe in scene.film.keyframes:
         if keyframe.hold and keyframe.at >= plan.start and plan.seconds_to(keyframe.at) < -0.005:
-            warn(f"that start cuts the hold at {keyframe.at:g} s. Put the burst after the whole of it.")
+            warn(
+                tr(
+                    "the film's new start cuts the hold at {time:g} s. "
+                    "Put the burst after the end of the hold.",
+                    time=keyframe.at,
+                )
+            )
     return plan
 
 
 def _with_burst(scene: Scene, time: float, text: str) -> Scene:
     seconds_after(scene.t, time, "--burst-at", text, EARLIEST_BURST)
     if time > latest_burst(scene):
-        raise SceneError("--burst-at", f"must be at most {latest_burst(scene):g} s in this scene", text)
+        limit = tr("must be at most {latest:g} s in this scene", latest=latest_burst(scene))
+        raise SceneError("--burst-at", limit, text)
     try:
         settings = settings_for_burst(scene, time)
     except NotApplicable as reason:
         raise SceneError("--burst-at", str(reason), text) from None
-    say("Using " + " ".join(f"--set {key}={value}" for key, value in settings.items()))
+    options = " ".join(f"--set {key}={value}" for key, value in settings.items())  # not translated
+    say(tr("Using {options}", options=options))
     for key, value in settings.items():
         scene = scene.edited(key, value)
     return scene
@@ -79,19 +95,29 @@ def report_burst(plan: FilmPlan, is_still: bool, mention_option: bool) -> None:
         return  # the film will meet it and report it, if it goes that far
     if time - scene.t < EARLIEST_REPORTED:
         return  # an ensemble that starts spread out has no burst
-    outcome = f"bursts at {time:.1f} s" if time <= horizon else f"has not burst by {horizon:g} s"
-    if time <= horizon and not is_still:
-        outcome += f" of the scene, {_place_in_film(plan, time)}"
-    hint = ". --burst-at chooses the time" if mention_option and not scene.varied_parameters else ""
-    say(f"The ensemble {outcome}{hint}")
+    if time > horizon:
+        outcome = tr("The ensemble has not burst by {time:g} s", time=horizon)
+    elif is_still:
+        outcome = tr("The ensemble bursts at {time:.1f} s", time=time)
+    else:
+        outcome = _burst_in_film(plan, time)
+    if mention_option and not scene.varied_parameters:
+        outcome = tr("{outcome}. You can choose the time with --burst-at.", outcome=outcome)
+    say(outcome)
 
 
 def _horizon(scene: Scene, time: float) -> float:
     return min(max(time, scene.t + LEAST_HORIZON), latest_burst(scene))
 
 
-def _place_in_film(plan: FilmPlan, time: float) -> str:
+def _burst_in_film(plan: FilmPlan, time: float) -> str:
     seconds = plan.seconds_to(time)
     if seconds < 0:
-        return "before the film starts"
-    return "after the film ends" if seconds > plan.seconds else f"{seconds:.2f} s into the film"
+        return tr("The ensemble bursts at {time:.1f} s of the scene, before the film starts", time=time)
+    if seconds > plan.seconds:
+        return tr("The ensemble bursts at {time:.1f} s of the scene, after the film ends", time=time)
+    return tr(
+        "The ensemble bursts at {time:.1f} s of the scene, {seconds:.2f} s into the film",
+        time=time,
+        seconds=seconds,
+    )

@@ -11,6 +11,7 @@ import typer
 from app.cli.progress import progress
 from app.cli.status import say, warn
 from app.scene.errors import SceneError
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -33,15 +34,15 @@ ControllerFile = Annotated[
 def controller_path(given: str) -> Path:
     path = Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 - which never raises
     if path.suffix.lower() != ".py":
-        raise SceneError("--controller", "must be a Python file, with a name that ends in .py", given)
+        raise SceneError("--controller", tr("must be a Python file, with a name that ends in .py"), given)
     if not os.path.isfile(path):  # noqa: PTH113 - which never raises
-        raise SceneError("--controller", "no such file", given)
+        raise SceneError("--controller", tr("no such file"), given)
     return path.parent.resolve() / path.name
 
 
 def refuse_for_take(given: str | None) -> None:
     if given is not None:
-        raise SceneError("--controller", "needs a scene, since a take holds its own torques", given)
+        raise SceneError("--controller", tr("needs a scene, since a take holds its own torques"), given)
 
 
 def under_controller(scene: "Scene", given: str | None, shows_compared: bool = True) -> "Scene":
@@ -52,9 +53,20 @@ def under_controller(scene: "Scene", given: str | None, shows_compared: bool = T
         return scene
     name = controller_path(given).name
     if scene.ensemble.count > 1:
-        warn(f"{name} measures only the lead. The copies get the lead's torques, with no feedback.")
+        warn(
+            tr(
+                "{name} measures only the lead, which is the first member of the ensemble. "
+                "The copies get the lead's torques, with no feedback.",
+                name=name,
+            )
+        )
     if scene.compare and shows_compared:
-        warn(f"{name} drives only the scene's own run. Each compared run keeps its own law.")
+        warn(
+            tr(
+                "{name} drives only the scene's own run. Each compared run keeps its own control law.",
+                name=name,
+            )
+        )
     return controlled(scene, name)
 
 
@@ -72,14 +84,19 @@ def running_controller(scene: "Scene", given: str | None, until: float) -> Itera
 
     calls = (until - scene.t) * SampleTiming.of(scene).rate
     if calls > MOST_CALLS:
-        reason = f"would be called {calls:,.0f} times, and the limit is {MOST_CALLS:,}"
-        raise SceneError("--controller", f"{reason}; use a shorter run or a lower control.rate", given)
+        reason = tr(
+            "would be called {calls:,.0f} times, and the limit is {most:,}; "
+            "use a shorter run or a lower control.rate",
+            calls=calls,
+            most=MOST_CALLS,
+        )
+        raise SceneError("--controller", reason, given)
     path = controller_path(given)
 
     def ask(t: float, q: "Array", v: "Array") -> tuple[float, ...]:
         with suppress(Unfinished), stopping_when(lambda: process.seconds_waited > LONG_WAIT):
             return process.torque(t, q, v)
-        say(f"Waiting for {path.name} to answer for t = {t:.6g} s. Ctrl-C stops it.")
+        say(tr("Waiting for {name} to answer for t = {t:.6g} s. Ctrl-C stops it.", name=path.name, t=t))
         return process.torque(t, q, v)
 
     with closing(ControllerProcess(path)) as process, asking(ask):
@@ -94,7 +111,7 @@ def record_torques(scene: "Scene", given: str, until: float) -> None:
     simulation = Simulation(scene, sample_of)
     with (
         running_controller(scene, given, until),
-        progress("Running the controller", until, start=scene.t) as reached,
+        progress(tr("Running the controller"), until, start=scene.t) as reached,
     ):
         while not simulation.step_towards(until + SPARE_TIME):
             reached(simulation.solver.time)

@@ -9,13 +9,21 @@ from app.cli.options import Force, check_output, output_folder, replaceable_file
 from app.cli.status import report_saved
 from app.files import Saved, write_atomically
 from app.interruptions import hold_interruptions
+from swinglab_language import tr
 
 
 def copy(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A preset, chaos-lesson or made-up-swing.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="Give the name of a preset, chaos-lesson or made-up-swing.")
+    ],
     output: Annotated[
         str,
-        typer.Option("--output", "-o", metavar="PATH", help="A .toml or .csv file, or a lesson's folder."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write a preset to a .toml file, the measurement to a .csv file, or the lesson to a folder.",
+        ),
     ],
     force: Force = False,
 ) -> None:
@@ -39,7 +47,7 @@ def copy(
         saved = _copy_files({shipped_measurement(): Path(output)}, force)
     else:
         saved = _copy_files({presets()[chosen]: Path(output)}, force)
-    report_saved(saved, f"Saved {output}")
+    report_saved(saved, tr("Saved {path}", path=output))
 
 
 def _copy_files(targets: dict[Path, Path], force: bool) -> list[Saved]:

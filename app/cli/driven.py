@@ -13,6 +13,7 @@ from app.cli.status import report_saved, warn
 from app.files import Replaceable, kept_note, write_atomically
 from app.interruptions import each_interruptibly, hold_interruptions
 from app.scene.limits import SHORTEST_STEP
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from physics.chaos.dynamics import Dynamics
@@ -23,7 +24,7 @@ MOST_PERIODS = 10_000_000
 
 Period = Annotated[
     str | None,
-    typer.Option(metavar="T", help="The time between points. [default: the period of the drive]"),
+    typer.Option(metavar="T", help="Set the time between points. [default: the period of the drive]"),
 ]
 
 
@@ -39,7 +40,8 @@ def advising_period() -> Iterator[None]:
     try:
         yield
     except NoDrivePeriod as refusal:
-        raise NoDrivePeriod(f"{refusal}; --period T takes a point every T seconds") from None
+        message = tr("{reason}; add --period T to take a point every T seconds", reason=refusal)
+        raise NoDrivePeriod(message) from None
 
 
 def warn_if_out_of_step(dynamics: "Dynamics", period: float) -> None:
@@ -52,10 +54,13 @@ def warn_if_out_of_step(dynamics: "Dynamics", period: float) -> None:
         return
     ratio = max(period / own, own / period)
     if abs(ratio - round(ratio)) > SAME_PERIOD * ratio:
-        warn(
-            f"the drive's period is {own:.12g} s, so points {period:.12g} s apart drift through its cycle. "
-            "Leave out --period to keep in step."
+        message = tr(
+            "the drive's period is {own:.12g} s, so points {period:.12g} s apart drift through its cycle. "
+            "Leave out --period to take every point at the same phase.",
+            own=own,
+            period=period,
         )
+        warn(message)
 
 
 def follow_and_save(
@@ -71,7 +76,10 @@ def follow_and_save(
             pass
     except (KeyboardInterrupt, Runaway) as error:
         points = section.counts.sum()
-        kept = f"The {points:,} points so far are in {keep_partial(path, content())}" if points else ""
+        kept = ""
+        if points:
+            partial = keep_partial(path, content())
+            kept = tr("The {count:,} points so far are in {path}", count=points, path=partial)
         error.add_note(kept_note(kept, path))
         raise
     report_saved([write_atomically(path, content(), replaceable)])

@@ -1,6 +1,7 @@
 """`swinglab lyapunov`."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from math import log
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ from app.cli.options import Overrides, SceneArgument, open_scene, seconds_after
 from app.cli.progress import progress
 from app.cli.status import report_energy
 from app.scene.limits import SHORTEST_STEP
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from physics.chaos.lyapunov import Spectrum
@@ -20,13 +22,16 @@ if TYPE_CHECKING:
 def lyapunov(
     scene_name: SceneArgument,
     until: Until,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the numbers as JSON.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
+    ] = False,
     overrides: Overrides = None,
 ) -> None:
-    """Estimate the Lyapunov exponents of a scene's lead.
+    """Estimate the Lyapunov exponents of a scene.
 
-    They are per second, largest first, each with its standard error. One that stays positive suggests chaos.
-    The estimates settle slowly: allow some hundreds of swings.
+    In an ensemble, only the lead is used, which is the first member. The exponents are per second, and the
+    largest comes first. Each has its standard error. An exponent that stays positive suggests chaos.
+    The estimates settle slowly, so let the run last for several hundred swings.
 
     \b
     Examples:
@@ -41,7 +46,7 @@ def lyapunov(
     end = read_until(until)
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
-    with analysis_errors(scene_name, until=until), progress("Following", seconds) as reached:
+    with analysis_errors(scene_name, until=until), progress(tr("Simulating"), seconds) as reached:
         dynamics = replace(dynamics_of(scene), report=report_energy)
         lead = ensemble_of(scene.q, scene.v)
         end = reachable(dynamics, lead, end, start=scene.t)
@@ -63,18 +68,25 @@ def _as_json(spectrum: "Spectrum", seconds: float) -> str:
 
 def _as_text(spectrum: "Spectrum", seconds: float) -> str:
     exponents = spectrum.exponents
-    lines = [f"Lyapunov exponents over {seconds:g} s, per second"]
+    lines = [tr("Lyapunov exponents over {seconds:g} s, per second", seconds=seconds)]
     for exponent, error in zip(exponents, spectrum.uncertainty, strict=True):
         lines.append(f"{exponent:+12.5f} +- {error:.5f}")
-    lines.append(f"{exponents.sum():+12.5f} in all")
+    lines.append(tr("{total:+12.5f} in all", total=exponents.sum()))
+    return "\n".join([*lines, *_conclusion(spectrum)])
+
+
+def _conclusion(spectrum: "Spectrum") -> Iterator[str]:
+    largest = spectrum.exponents[0]
     if spectrum.chaotic:
-        lines.append(f"Over this run a small error doubles every {log(2) / exponents[0]:.3g} s.")
+        yield tr("Over this run a small error doubles every {time:.3g} s.", time=log(2) / largest)
     elif spectrum.verdict == "unstable":
-        lines.append(f"The motion is unstable: a small error doubles every {log(2) / exponents[0]:.3g} s.")
-        lines.append("That is not chaos: it is at rest, keeps growing, or has one coordinate and no drive.")
+        yield tr("The motion is unstable: a small error doubles every {time:.3g} s.", time=log(2) / largest)
+        yield tr(
+            "That is not chaos, because the system is at rest, its motion keeps growing, "
+            "or it has one coordinate and no drive."
+        )
     elif spectrum.verdict == "regular":
-        lines.append("A small error grows no faster than a power of t: this run shows no chaos so far.")
-        lines.append("Weak chaos can take longer to show. To look for it, try a longer --until.")
+        yield tr("A small error grows no faster than a power of t: this run shows no chaos so far.")
+        yield tr("Weak chaos can take longer to show. To look for it, try a longer --until.")
     else:
-        lines.append("This run is too short to tell whether the motion is chaotic. Try a longer --until.")
-    return "\n".join(lines)
+        yield tr("This run is too short to tell whether the motion is chaotic. Try a longer --until.")

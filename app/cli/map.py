@@ -23,6 +23,7 @@ from app.cli.options import (
     reading_option,
     replaceable_files,
     seconds_after,
+    warn_of_radians,
 )
 from app.cli.progress import progress
 from app.cli.status import report_energy, report_saved, say, warn
@@ -31,6 +32,7 @@ from app.files import Saved
 from app.interruptions import each_interruptibly, hold_interruptions, interruptibly
 from app.scene.errors import SceneError, one_line
 from app.scene.limits import SHORTEST_STEP
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.export.maps.tiles import Tile, TileStore
@@ -41,33 +43,53 @@ ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(?P<port
 
 def map(  # the command takes the function's name
     scene_name: SceneArgument,
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels, up to 16384x16384.")],
+    size: Annotated[str, typer.Option(metavar="WxH", help="Set the size in pixels, up to 16384x16384.")],
     until: Until,
-    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .npz file.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Write this .png or .npz file.")
+    ],
     colour: Annotated[
-        str, typer.Option("--colour", "--color", metavar="BY", help="flip-time or divergence.")
+        str,
+        typer.Option(
+            "--colour", "--color", metavar="BY", help="Colour the map by flip-time or by divergence."
+        ),
     ] = "flip-time",
     q1: Annotated[
-        str, typer.Option(metavar="FROM:TO", help="Left and right edges, in radians or deg.")
+        str,
+        typer.Option(metavar="FROM:TO", help="Give q1 at the left and right edges, in radians or with deg."),
     ] = WHOLE_TURN,
-    q2: Annotated[str, typer.Option(metavar="FROM:TO", help="Bottom and top edges, likewise.")] = WHOLE_TURN,
+    q2: Annotated[
+        str,
+        typer.Option(metavar="FROM:TO", help="Give q2 at the bottom and top edges, in radians or with deg."),
+    ] = WHOLE_TURN,
     boundary: Annotated[
-        bool, typer.Option("--boundary", help="Outline the starts that lack the energy to flip.")
+        bool,
+        typer.Option("--boundary", help="Draw a line around the starts that have too little energy to flip."),
     ] = False,
     axes: Annotated[
-        bool, typer.Option("--axes", help="Put axes, a heading and a key around a .png's own WxH pixels.")
+        bool,
+        typer.Option(
+            "--axes",
+            help="Add axes, a heading and a colour key to a .png. The map itself keeps its WxH pixels.",
+        ),
     ] = False,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Compute on this Dask cluster: tcp://HOST:PORT.")
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Compute on the Dask cluster at this address, written as tcp://HOST:PORT."
+        ),
     ] = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
     """Map how soon each start flips over the top.
 
-    Each pixel is the mechanism released from rest at its own q1 and q2. An .npz holds q1 (W), q2 (H) and
-    flip_time (H x W, inf where there is none) or divergence. After an interruption, the same command
-    carries on from the tiles that were done.
+    For each pixel, the mechanism is released from rest at that pixel's q1 and q2. An .npz file holds the
+    arrays q1 (W values), q2 (H values), and either flip_time or divergence (H x W values). The flip time is
+    inf where there is no flip.
+
+    The map is computed in tiles. If it is interrupted, run the same command again to continue from the tiles
+    that are finished.
 
     \b
     Examples:
@@ -87,11 +109,11 @@ def map(  # the command takes the function's name
     replaceable = replaceable_files(force, path)
     kind = read_choice(colour, "--colour", QUANTITIES)
     if boundary and kind != "flip-time":
-        raise SceneError("--boundary", f"outlines a flip-time map, not one of {kind}")
+        raise SceneError("--boundary", tr("works only on a flip-time map, not on a map of {kind}", kind=kind))
     if axes and path.suffix.lower() != ".png":
-        raise SceneError("--axes", "are drawn on a .png; an .npz already holds its q1 and q2")
+        raise SceneError("--axes", tr("works only for a .png; an .npz already holds its q1 and q2"))
     if scheduler is not None and not _is_address(scheduler):
-        raise SceneError("--scheduler", "write the address as tcp://HOST:PORT", scheduler)
+        raise SceneError("--scheduler", tr("write the address as tcp://HOST:PORT"), scheduler)
     with analysis_errors(scene_name, size=size, until=until, q1=q1, q2=q2):
         sides = read_size(size, "--size", least=(1, 1), most=(LONGEST_SIDE, LONGEST_SIDE))
         if axes:
@@ -105,7 +127,8 @@ def map(  # the command takes the function's name
         )
 
     for folder in store.other_folders:
-        warn(one_line(f"{folder} is from another scene or other options; it is left as it is."))
+        message = tr("{folder} is from another scene or other options; it is left as it is.", folder=folder)
+        warn(one_line(message))
 
     def compute_and_save() -> Saved:
         _compute_missing(store, path, scheduler)
@@ -120,9 +143,11 @@ def map(  # the command takes the function's name
     except BaseException as error:
         store.remove_if_empty()
         if store.folder.exists():
-            error.add_note(
-                f"The finished tiles are in {store.folder}; the same command carries on from them."
+            note = tr(
+                "The finished tiles are in {folder}; the same command carries on from them.",
+                folder=store.folder,
             )
+            error.add_note(note)
         raise
     store.remove()
     report_saved([saved])
@@ -133,7 +158,7 @@ def _check_room_for_axes(sides: tuple[int, int], size: str) -> None:
     from app.export.figures.map import surround_bytes
     from physics.capacity import check_fits
 
-    check_fits(surround_bytes(sides), "--size", size, "use fewer pixels, or leave out --axes")
+    check_fits(surround_bytes(sides), "--size", size, tr("use fewer pixels, or leave out --axes"))
 
 
 def _compute_missing(store: "TileStore", path: Path, scheduler: str | None) -> None:
@@ -142,11 +167,11 @@ def _compute_missing(store: "TileStore", path: Path, scheduler: str | None) -> N
     all_pixels = width * height
     missing_pixels = sum(tile.pixels for tile in tiles)
     if missing_pixels < all_pixels:
-        say(f"Resuming, with {1 - missing_pixels / all_pixels:.0%} already done.")
+        say(tr("Resuming, with {share:.0%} already done.", share=1 - missing_pixels / all_pixels))
     _check_disk_space(path, all_pixels, missing_pixels)
     if not tiles:
         return
-    with progress("Mapping", missing_pixels) as reached:
+    with progress(tr("Mapping"), missing_pixels) as reached:
         if scheduler is None:
             _compute_here(store, tiles, reached)
         else:
@@ -158,9 +183,13 @@ def _check_disk_space(path: Path, all_pixels: int, missing_pixels: int) -> None:
     needed = 8 * missing_pixels + bytes_per_pixel * all_pixels
     free = shutil.disk_usage(path.parent).free
     if needed > free:
-        raise Failure(
-            f"{path} and its tiles need {needed / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB"
+        message = tr(
+            "{path} and its tiles need {needed:,.0f} MB, and the disk has {free:,.0f} MB free",
+            path=path,
+            needed=needed / 1e6,
+            free=free / 1e6,
         )
+        raise Failure(message)
 
 
 def _compute_here(store: "TileStore", tiles: list["Tile"], reached: Callable[[float], None]) -> None:
@@ -200,9 +229,9 @@ def _read_edges(text: str, key: str) -> tuple[float, float]:
 
     edges = text.split(":")
     if len(edges) != 2:
-        raise SceneError(key, "write two angles with a colon between, as in 90deg:120deg", text)
+        raise SceneError(key, tr("write two angles with a colon between, as in 90deg:120deg"), text)
     with reading_option(key):
         low, high = (bounded("rad")(edge) for edge in edges)
     if any(looks_like_degrees(edge) for edge in edges):
-        warn(one_line(f"{key} {text} is read as radians; for degrees write {low:g}deg:{high:g}deg"))
+        warn_of_radians(key, text, low, high)
     return low, high

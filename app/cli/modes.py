@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from math import tau
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.cells import cell_len
 
 from app.cli.analysis import analysis_errors
+from app.cli.columns import right_aligned
 from app.cli.options import Overrides, SceneArgument, open_scene
+from swinglab_language import in_english, tr, tr_in
 
 if TYPE_CHECKING:
     from physics.linear.modes import Modes
@@ -17,13 +21,15 @@ if TYPE_CHECKING:
 
 def modes(
     scene_name: SceneArgument,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every digit.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
+    ] = False,
     overrides: Overrides = None,
 ) -> None:
     """Print a scene's normal modes.
 
-    They are the small swings about the stable equilibrium nearest to the start, without friction or motors.
-    To start in one of them, set start.mode.
+    They are the small swings about the stable equilibrium that is nearest to the start. Friction and motors
+    are left out. To start a scene in one of the modes, set start.mode.
 
     \b
     Examples:
@@ -33,7 +39,7 @@ def modes(
     from app.run.modes import modes_of
 
     scene = open_scene(scene_name, overrides)
-    with analysis_errors(scene_name):
+    with analysis_errors(scene_name), in_english() if as_json else nullcontext():
         found = modes_of(scene)
     print(json.dumps(found.as_dict()) if as_json else "\n".join(_lines(scene.mechanism, found)))
 
@@ -41,18 +47,18 @@ def modes(
 def _lines(mechanism: "Mechanism", found: "Modes") -> Iterator[str]:
     coordinates = mechanism.coordinates
     pose = (f"{each.name} = {q:z.6g} {each.unit}" for each, q in zip(coordinates, found.q, strict=True))
-    yield f"About the equilibrium at {', '.join(pose)}\n"
+    yield tr("About the equilibrium at {pose}", pose=", ".join(pose)) + "\n"
     names = [each.name for each in coordinates]
     if found.rates.any():
         names += [f"{name}'" for name in names]
-    yield _row(["mode", "omega (rad/s)", "period (s)", *names])
+    rows = [[tr("mode"), tr("omega (rad/s)"), tr("period (s)"), *names]]
     for k, omega in enumerate(found.omega):
         entries = [*found.shapes[k], *found.rates[k]][: len(names)]
-        period = f"{tau / omega:.6g}" if omega else "none"
-        yield _row([str(k + 1), f"{omega:.6g}", period, *(f"{each:z.6g}" for each in entries)])
+        period = f"{tau / omega:.6g}" if omega else tr_in("period", "none")
+        rows.append([str(k + 1), f"{omega:.6g}", period, *(f"{each:z.6g}" for each in entries)])
+    for number, *cells in rows:
+        yield right_aligned(number, cell_len(rows[0][0])) + "".join(
+            " " + right_aligned(each, 13) for each in cells
+        )
     if found.notes:
         yield from ("", *found.notes)
-
-
-def _row(cells: list[str]) -> str:
-    return f"{cells[0]:>4}" + "".join(f" {cell:>13}" for cell in cells[1:])

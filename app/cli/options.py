@@ -14,8 +14,9 @@ import typer
 from app.cli.status import warn
 from app.files import Draft, Replaceable, is_same_output, name_fault, versions_of
 from app.interruptions import uninterrupted
-from app.scene.errors import SceneError
+from app.scene.errors import SceneError, one_line
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
+from swinglab_language import tr, tr_in
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -30,14 +31,18 @@ SIZE = re.compile(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?")
 CLOCK_TIME = re.compile(r"(?:(\d{1,9}):(?=[0-5]\d:))?(\d{1,9}):([0-5]\d(?:\.\d+)?)")
 
 SceneArgument = Annotated[
-    str, typer.Argument(metavar="SCENE", help="A preset's name (see `swinglab scenes`) or a TOML file.")
+    str,
+    typer.Argument(
+        metavar="SCENE", help="Give the name of a preset (see `swinglab scenes`), or a TOML file."
+    ),
 ]
 Overrides = Annotated[
     list[str] | None,
     typer.Option(
         "--set",
         metavar="KEY=VALUE",
-        help="Change one key of the scene, as in --set parameters.m2=2 or --set start.q1=90deg. Repeatable.",
+        help="Change one key of the scene, as in --set parameters.m2=2 or --set start.q1=90deg. "
+        "You can repeat this option.",
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
@@ -47,7 +52,8 @@ UseGpu = Annotated[
         "--gpu/--no-gpu",
         envvar="SWINGLAB_GPU",
         show_default=False,
-        help="Insist on a GPU for an ensemble's light, or use none. [default: use one if there is one]",
+        help="With --gpu, an ensemble must be drawn on a GPU. With --no-gpu, no GPU is used. "
+        "By default, a GPU is used if there is one.",
     ),
 ]
 
@@ -57,7 +63,7 @@ def open_scene(name: str, overrides: Sequence[str] | None, shows_compared: bool 
 
     scene = load_scene(name, overrides or (), warn)
     if scene.compare and not shows_compared:
-        warn("this command uses only the scene's own run. [[compare]] is for play, render and plot.")
+        warn(tr("this command uses only the scene's own run. [[compare]] is for play, render and plot."))
     return scene
 
 
@@ -94,7 +100,7 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
         hours, minutes, seconds = clock.groups("0")
         given = 3600 * int(hours) + 60 * int(minutes) + float(seconds)
     elif ":" in plain:
-        raise SceneError(key, "write minutes and seconds as 1:05, or with hours as 1:02:05", text)
+        raise SceneError(key, tr("write minutes and seconds as 1:05, or with hours as 1:02:05"), text)
     try:
         return quantity("s", least, LONGEST_DURATION)(given) + 0.0  # which turns -0 into 0
     except SceneError as error:
@@ -104,8 +110,16 @@ def read_seconds(text: str, key: str, least: float = 0.0) -> float:
 def seconds_after(start: float, t: float, key: str, text: str | None, least: float = 0.0) -> float:
     """How long after the scene's start an option's time is. It must be `least` or more."""
     if t - start < least:
-        advice = f"for {t:g} s after that, write {start + t!r}" if t else "write a later time"
-        raise SceneError(key, f"the scene starts at start.t = {start:g} s; {advice}", text)
+        if t:
+            reason = tr(
+                "the scene starts at start.t = {start:g} s; for {t:g} s after that, write {total!r}",
+                start=start,
+                t=t,
+                total=start + t,
+            )
+        else:
+            reason = tr("the scene starts at start.t = {start:g} s; write a later time", start=start)
+        raise SceneError(key, reason, text)
     return t - start
 
 
@@ -115,13 +129,14 @@ def read_size(text: str, key: str, least: Size = SMALLEST_PICTURE, most: Size = 
     plain = in_plain_signs(text).lower()
     match = SIZE.fullmatch(NAMED_SIZES.get(plain, plain))
     if not match:
-        advice = "write the width and height in pixels, as in 1280x720, or 720p, 1080p or 4k"
+        advice = tr("write the width and height in pixels, as in 1280x720, or 720p, 1080p or 4k")
         raise SceneError(key, advice, text)
     width, height = int(match[1]), int(match[2])
     # An upright picture has the same limits, turned on their side.
     short, long = sorted((width, height))
     if short < min(least) or long > max(most) or short > min(most):
-        raise SceneError(key, "must be from {}x{} to {}x{}".format(*least, *most), text)
+        smallest, largest = ("{}x{}".format(*size) for size in (least, most))
+        raise SceneError(key, tr("must be from {least} to {most}", least=smallest, most=largest), text)
     return width, height
 
 
@@ -134,7 +149,7 @@ def check_output(path: Path | str, extensions: Collection[str], force: bool, key
     try:
         fault = _output_fault(target, extensions, force)
     except OSError as error:
-        fault = f"cannot be written: {error.strerror}"
+        fault = tr("cannot be written: {reason}", reason=error.strerror)
     if fault:
         raise SceneError("", fault, source=f"{key} {path}".lstrip())
     return target
@@ -144,15 +159,17 @@ def check_output(path: Path | str, extensions: Collection[str], force: bool, key
 def output_folder(name: str) -> Iterator[Path]:
     """Made if it is missing, and removed again if nothing was put in it."""
     if not name:
-        raise SceneError("-o", "give a folder's name, or . for this one", name)
+        raise SceneError("-o", tr("give a folder's name, or . for this one"), name)
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 - which never raises
     missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
     try:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            is_file = isinstance(error, FileExistsError) and folder not in missing
-            fault = "is a file; give a folder's name" if is_file else f"cannot be made: {error.strerror}"
+            if isinstance(error, FileExistsError) and folder not in missing:
+                fault = tr("is a file; give a folder's name")
+            else:
+                fault = tr("cannot be made: {reason}", reason=error.strerror)
             raise SceneError("", fault, source=f"-o {name}") from None
         yield folder
     finally:
@@ -166,7 +183,9 @@ def check_distinct(outputs: Mapping[str, Path | None]) -> None:
     given = [(key, path) for key, path in outputs.items() if path]
     for (first_key, first), (key, path) in combinations(given, 2):
         if uninterrupted(partial(is_same_output, first, path)):
-            reason = f"is the same file as {first_key} {first}; give each its own name"
+            reason = tr(
+                "is the same file as {option} {path}; give each its own name", option=first_key, path=first
+            )
             raise SceneError("", reason, source=f"{key} {path}")
 
 
@@ -175,17 +194,33 @@ def replaceable_files(force: bool, *paths: Path | None) -> Replaceable:
     return versions_of(*paths) if force else ()
 
 
+def alternatives(endings: Collection[str]) -> str:
+    return tr_in("between alternatives", " or ").join(endings)
+
+
+def warn_of_radians(key: str, text: str, low: float, high: float) -> None:
+    """For a range of angles that was probably meant in degrees."""
+    message = tr(
+        "{option} {text} is read as radians; for degrees write {low:g}deg:{high:g}deg",
+        option=key,
+        text=text,
+        low=low,
+        high=high,
+    )
+    warn(one_line(message))
+
+
 def _output_fault(path: Path, extensions: Collection[str], force: bool) -> str | None:
     if path.exists() and not path.is_file():
-        return "is a folder or a device; give a file's name"
+        return tr("is a folder or a device; give a file's name")
     if fault := name_fault(path.name):
         return fault
     if extensions and path.suffix.lower() not in extensions:
-        return f"the name must end in {' or '.join(extensions)}"
+        return tr("the name must end in {endings}", endings=alternatives(extensions))
     if path.exists() and not force:
-        return "already exists; add --force to replace it"
+        return tr("already exists; add --force to replace it")
     if not path.parent.is_dir():
-        return f"there is no folder {path.parent}; create it first"
+        return tr("there is no folder {folder}; create it first", folder=path.parent)
     with suppress(FileNotFoundError):
         path.stat()  # fails for a name that is too long, which `exists` hides since Python 3.14
     uninterrupted(lambda: Draft(path).close())  # only trying tells whether a folder takes a new file

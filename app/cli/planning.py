@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from app.cli.progress import progress
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -15,5 +16,5 @@ def planned(scene: "Scene", shows_compared: bool = False) -> "Scene":
 
     if not shows_compared:
         scene = replace(scene, compare=())
-    with progress("Planning", 1, show=bool(planned_runs(scene))) as reached:
+    with progress(tr("Planning"), 1, show=bool(planned_runs(scene))) as reached:
         return with_plans(scene, reached)

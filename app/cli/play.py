@@ -20,6 +20,7 @@ from app.cli.source import open_source
 from app.cli.status import FAILED, say, warn
 from app.interruptions import stop_if_interrupted
 from app.scene.errors import SceneError
+from swinglab_language import tr
 
 
 def play(
@@ -28,37 +29,51 @@ def play(
         typer.Argument(
             metavar="[SCENE|TAKE|FOLDER]...",
             show_default=False,
-            help="A preset's name (see `swinglab scenes`), a TOML file or a .take file. "
+            help="Give the name of a preset (see `swinglab scenes`), a TOML file or a .take file. "
             "Several of them, or a folder of them, make a lesson. [default: classic]",
         ),
     ] = None,
     size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="The window's size. [default: 1280x720]")
+        str | None, typer.Option(metavar="WxH", help="Set the window's size in pixels. [default: 1280x720]")
     ] = None,
-    paused: Annotated[bool, typer.Option("--paused", help="Wait for Space before moving.")] = False,
+    paused: Annotated[
+        bool, typer.Option("--paused", help="Start paused. Press Space to begin the motion.")
+    ] = False,
     record: Annotated[
-        str | None, typer.Option(metavar="VIDEO", help="Record an .mp4 from the first frame.")
+        str | None,
+        typer.Option(metavar="VIDEO", help="Record the window in this .mp4 file, from the first frame."),
     ] = None,
     take: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Log the performance in a .take file, to replay or render."),
+        typer.Option(
+            metavar="FILE",
+            help="Save what you do in this .take file, so that you can replay it or make a film of it.",
+        ),
     ] = None,
     quit_after: Annotated[
         str | None,
-        typer.Option(metavar="SECONDS", help="Close after this much wall time, from the first frame."),
+        typer.Option(
+            metavar="SECONDS",
+            help="Close the window after this much real time, counted from the first frame.",
+        ),
     ] = None,
     report: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="On exit, write the frame times and the last state as JSON."),
+        typer.Option(
+            metavar="FILE", help="When the window closes, write the frame times and the last state as JSON."
+        ),
     ] = None,
     controller: ControllerFile = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
-    """Open the window. Drag the bobs, press E for an ensemble and H for help. A take is replayed.
+    """Open the window.
 
-    In a lesson, PageDown and PageUp step through the scenes and takes.
+    Drag the bobs to move them. Press E for an ensemble of many copies, and H for help.
+
+    A take is a saved record of what you did in the window. If you give a take, it is replayed.
+    In a lesson, PageDown and PageUp move through the scenes and takes.
 
     \b
     Examples:
@@ -78,7 +93,8 @@ def play(
     lesson = Lesson(names, overrides or (), warn) if is_lesson(names) else None
     first = lesson.slide if lesson else Slide(names[0], overrides or ())
     if take is not None and is_take(first.name):
-        raise SceneError("--take", f"{first.name} is a take already, and a replay adds nothing to it", take)
+        reason = tr("{name} is a take already, and a replay adds nothing to it", name=first.name)
+        raise SceneError("--take", reason, take)
     if is_take(first.name) and not lesson:
         refuse_for_take(controller)
     controller_file = None if controller is None else controller_path(controller)

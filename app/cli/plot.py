@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.analysis import Until
 from app.cli.controller import ControllerFile, running_controller, under_controller
 from app.cli.options import (
     Force,
@@ -22,9 +23,10 @@ from app.cli.options import (
 )
 from app.cli.planning import planned
 from app.cli.progress import progress
-from app.cli.status import report_energy, report_saved, warn
+from app.cli.status import report_energy, report_saved, warn_of
 from app.interruptions import hold_interruptions, interruptibly
 from app.scene.errors import SceneError
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.export.figures.traces import Traces
@@ -35,11 +37,17 @@ FORMATS = ("png", "svg", "pdf")
 
 def plot(
     scene_name: SceneArgument,
-    until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
+    until: Until,
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FOLDER", help="Where the figures go. Made if missing.")
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="Write the figures in this folder. It is made if it is missing.",
+        ),
     ],
-    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="png, svg or pdf.")] = "png",
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="Choose png, svg or pdf.")] = "png",
     degrees: Annotated[bool, typer.Option("--degrees", help="Show angles in degrees, not radians.")] = False,
     controller: ControllerFile = None,
     overrides: Overrides = None,
@@ -47,9 +55,12 @@ def plot(
 ) -> None:
     """Write a scene's motion as figures for a report, with no window.
 
-    q1, q2 ... and v1, v2 ... show each coordinate and rate against time; tip, phase and energy follow.
-    A run with motors also gets torque, and error with its overshoot and settling time.
-    Every member is drawn, or an even sample of 1,000 where there are more. So is each compared run.
+    The figures q1, q2 ... show each coordinate against time, and v1, v2 ... show each rate. There are also
+    the figures tip, phase and energy. A run with motors adds the figures torque and error. The figure error
+    gives the overshoot and the settling time.
+
+    Every member of an ensemble is drawn. If there are more than 1,000, an even sample of 1,000 is drawn.
+    Each compared run is drawn too.
 
     \b
     Examples:
@@ -63,7 +74,7 @@ def plot(
     end = read_seconds(until, "--until")
     extension = form.strip().lower().removeprefix(".")
     if extension not in FORMATS:
-        raise SceneError("--format", f"must be one of {', '.join(FORMATS)}", form)
+        raise SceneError("--format", tr("must be one of {choices}", choices=", ".join(FORMATS)), form)
     suffix = f".{extension}"
     scene = under_controller(open_scene(scene_name, overrides, shows_compared=True), controller)
     seconds_after(scene.t, end, "--until", until)
@@ -75,10 +86,10 @@ def plot(
         scene = interruptibly(partial(planned, scene, shows_compared=True))
         with (
             running_controller(scene, controller, end),
-            progress("Simulating", end, start=scene.t) as reached,
+            progress(tr("Simulating"), end, start=scene.t) as reached,
         ):
             traces = interruptibly(lambda: _traces(scene, end, until, reached))
-        with progress("Drawing", len(names)) as reached:
+        with progress(tr("Drawing"), len(names)) as reached:
             from app.export.figures.drawing import write_figures
 
             saved = write_figures(replace(traces, degrees=degrees), folder, suffix, reached, replaceable)
@@ -95,12 +106,15 @@ def _traces(scene: "Scene", end: float, until: str, reached: Callable[[float], N
     from physics.integrate.solver import sample_of
     from physics.simulation import out_of_reach
 
-    def check_reach(start: "Scene", whose: str = "") -> None:
+    def check_reach(start: "Scene", label: str | None = None) -> None:
         if reason := out_of_reach(end - scene.t, Simulation(start, sample_of).dt):
-            raise SceneError("--until", whose + reason, until)
+            raise SceneError("--until", reason if label is None else of_run(label, reason), until)
+
+    def of_run(label: str, fault: object) -> str:
+        return tr("for {label}, {fault}", label=label, fault=fault)
 
     def report_for(label: str, fault: object) -> None:
-        report_energy(f"for {label}, {fault}")
+        report_energy(of_run(label, fault))
 
     check_reach(scene)
     run = ScriptedRun(scene, end, report=report_energy)
@@ -108,9 +122,9 @@ def _traces(scene: "Scene", end: float, until: str, reached: Callable[[float], N
     for each in compared:
         each.parts = [replace(part, report=partial(report_for, each.label)) for part in each.parts]
         with suppress(Runaway):  # which it meets again when it is followed
-            check_reach(each.parts[0].scene, f"for {each.label}, ")
+            check_reach(each.parts[0].scene, each.label)
     traces = trace(run, reached, compared)
     for each in compared:
         for fault in each.faults:
-            warn(f"{fault}.")
+            warn_of(fault)
     return traces

@@ -25,6 +25,7 @@ from app.files import kept_note, write_atomically
 from app.interruptions import each_interruptibly, hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import SHORTEST_STEP
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -36,26 +37,34 @@ MOST_CROSSINGS = 10_000_000
 def poincare(
     scene_name: SceneArgument,
     until: Until,
-    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .png or .csv file.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="Write this .png or .csv file.")
+    ],
     orbits: Annotated[
-        str, typer.Option(metavar="N", help="The scene's own orbit, then others spread over the section.")
+        str,
+        typer.Option(
+            metavar="N",
+            help="Follow this many orbits. "
+            "The first is the scene's own, and the others are spread over the section.",
+        ),
     ] = "1",
     period: Period = None,
     skip: Annotated[
-        str | None, typer.Option(metavar="A", help="Periods of a drive to drop while the motion settles.")
+        str | None,
+        typer.Option(metavar="A", help="Leave out this many periods of the drive while the motion settles."),
     ] = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
-    """Draw or tabulate a Poincare section.
+    """Write a Poincare section, as a picture or a table.
 
     A driven system gives a point at the end of each period of its drive. The picture shows each coordinate
-    against its rate. The table has the columns orbit,t,q1..,v1.., with angles from -pi to pi.
+    against its rate. The table has the columns orbit,t,q1..,v1.., and its angles are from -pi to pi.
 
-    Any other mechanism needs two coordinates and constant energy. A point is then a crossing of
-    q1 = 0 (mod 2 pi) with v1 > 0, and the picture shows q2 against its momentum p2.
-    A custom system that cannot be at q1 = 0, as where q1 is a radius,
-    is cut at q2 = 0 with v2 > 0, and the picture shows q1 and p1.
+    Any other mechanism must have two coordinates and constant energy. It gives a point each time that it
+    crosses q1 = 0 (mod 2 pi) with v1 > 0, and the picture shows q2 against its momentum p2.
+    Some custom systems cannot be at q1 = 0, for example when q1 is a radius. Their section is taken at
+    q2 = 0 with v2 > 0, and the picture shows q1 and p1.
 
     \b
     Examples:
@@ -77,13 +86,13 @@ def poincare(
     skipped = 0 if skip is None else read_whole(skip, "--skip", 0, MOST_PERIODS)
     scene = open_scene(scene_name, overrides)
     seconds = seconds_after(scene.t, end, "--until", until, SHORTEST_STEP)
-    with analysis_errors(scene_name, until=until), progress("Following", end, start=scene.t) as reached:
+    with analysis_errors(scene_name, until=until), progress(tr("Simulating"), end, start=scene.t) as reached:
         dynamics = replace(dynamics_of(scene), report=report_energy)
         if interval or is_stroboscopic(dynamics):
             save_stroboscopic(scene, dynamics, interval, end, count, skipped, reached, path, replaceable)
             return
         if skip is not None:
-            raise SceneError("--skip", "counts the periods of a drive, and this system has none", skip)
+            raise SceneError("--skip", tr("counts the periods of a drive, and this system has none"), skip)
         rows = with_companions(dynamics, ensemble_of(scene.q, scene.v), count)
         end = reachable(dynamics, rows, end, start=scene.t)
         sections = follow_section(dynamics, rows, end, scene.t)
@@ -100,9 +109,15 @@ def poincare(
         saved = write_atomically(path, _content(section, scene, count, path), replaceable)
     rule = crossing_rule(scene.mechanism)
     if not len(section.t):
-        warn(f"nothing crossed {rule} in {seconds:g} s, so the section is empty.")
+        warn(
+            tr(
+                "nothing crossed {rule} in {seconds:g} s, so the section is empty.",
+                rule=rule,
+                seconds=seconds,
+            )
+        )
     elif section.drawn == 0:
-        say(f"This system cannot be at q1 = 0, so the section is taken at {rule}.")
+        say(tr("This system cannot be at q1 = 0, so the section is taken at {rule}.", rule=rule))
     report_saved([saved])
 
 
@@ -110,7 +125,8 @@ def _check_crossings(section: "Section", share_done: float, typed_end: str) -> N
     """The total is judged early, from the rate so far."""
     most_so_far = max(MOST_CROSSINGS / 100, MOST_CROSSINGS * share_done)
     if len(section.t) > most_so_far:
-        raise SceneError("--until", f"would give over {MOST_CROSSINGS:,} crossings", typed_end)
+        reason = tr("would give over {most:,} crossings; use a shorter time", most=MOST_CROSSINGS)
+        raise SceneError("--until", reason, typed_end)
 
 
 def _content(section: "Section", scene: "Scene", orbits: int, path: Path) -> bytes:
@@ -129,4 +145,4 @@ def _keep(section: "Section", scene: "Scene", orbits: int, path: Path) -> str:
     if not len(section.t):
         return ""
     partial = keep_partial(path, _content(section, scene, orbits, path))
-    return f"The crossings up to t = {section.reached:g} s are in {partial}"
+    return tr("The crossings up to t = {t:g} s are in {path}", t=section.reached, path=partial)

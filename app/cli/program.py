@@ -7,7 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
-from app.cli.group import Program
+from app.cli.group import Command, Program
 from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
@@ -47,14 +47,14 @@ program = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in COMMANDS:
-    program.command()(reporting_errors(command))
+    program.command(cls=Command)(reporting_errors(command))
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(f"swinglab {version('swinglab')}")
+        print("swinglab", version("swinglab"))
         raise typer.Exit
 
 
@@ -74,16 +74,16 @@ def swinglab(
         ),
     ] = None,
 ) -> None:
-    """A real-time lab for the double pendulum and robot arms.
+    """Swinglab is a real-time lab for the double pendulum and robot arms.
 
     \b
     Start here:
-      swinglab                       open the window; drag a bob, press H for help
-      swinglab play thousand         watch a thousand near-identical starts part
-      swinglab play chaos-lesson     give a lesson with PageDown
-      swinglab scenes                list the presets
+      swinglab                       Open the window. Drag a bob, or press H for help.
+      swinglab play thousand         Watch a thousand almost equal starts move apart.
+      swinglab play chaos-lesson     Give a lesson. PageDown shows the next slide.
+      swinglab scenes                List the presets.
       swinglab simulate classic --until 15 -o run.csv
       swinglab render thousand --until 20 -o burst.mp4
 
-    `swinglab COMMAND --help` describes a command.
+    To read about one command, run `swinglab COMMAND --help`.
     """

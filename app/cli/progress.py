@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from swinglab_language import tr
+
 
 @contextmanager
 def progress(
@@ -21,8 +23,8 @@ def progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
+        tr("Time left:"),
         TimeRemainingColumn(compact=True),
-        "left",
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

@@ -24,10 +24,11 @@ from app.cli.options import (
 from app.cli.planning import planned
 from app.cli.progress import progress
 from app.cli.source import SourceArgument, open_source
-from app.cli.status import report_saved, say, warn
+from app.cli.status import report_saved, say, warn, warn_of
 from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import LONGEST_DURATION
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.film.plan import FilmPlan
@@ -48,54 +49,78 @@ def render(
     output: Annotated[
         str,
         typer.Option(
-            "--output", "-o", metavar="FILE",
-            help="An .mp4, .mov (ProRes 4444), .webm or .gif; a .png of the moment T; "
-            "or numbered pictures, as frame-%04d.png.",
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write a film as an .mp4, .mov (ProRes 4444), .webm or .gif file. "
+            "A .png file is one picture of the last moment. "
+            "A name such as frame-%04d.png gives numbered pictures.",
         ),
     ],
     until: Annotated[
-        str | None, typer.Option(metavar="T", help="Where to end. [default: after 20 s, or a take's end]")
+        str | None,
+        typer.Option(
+            metavar="T",
+            help="End at this time. By default, a scene ends after 20 s, and a take at its own end.",
+        ),
     ] = None,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="T", help="Where to begin. [default: the start]")
+        str | None, typer.Option("--from", metavar="T", help="Begin at this time. [default: the start]")
     ] = None,
     duration: Annotated[
-        str | None, typer.Option(metavar="S", help="The film's own length in seconds, in place of --until.")
+        str | None,
+        typer.Option(metavar="S", help="Set the film's own length in seconds. Use it in place of --until."),
     ] = None,
     size: Annotated[
         str | None,
-        typer.Option(metavar="WxH", help="Or 720p to 8k. [default: 1920x1080; 640x360 for a GIF or draft]"),
+        typer.Option(
+            metavar="WxH",
+            help="Set the size in pixels, or give a name from 720p to 8k. "
+            "The default is 1920x1080, or 640x360 for a GIF or a draft.",
+        ),
     ] = None,
     fps: Annotated[
         str | None,
         typer.Option(
-            metavar="N", help="Frames a second, as 24 or 29.97. [default: 60; 25 for a GIF or draft]"
+            metavar="N",
+            help="Set the frames per second, such as 24 or 29.97. "
+            "The default is 60, or 25 for a GIF or a draft.",
         ),
     ] = None,
-    quality: Annotated[str, typer.Option(metavar="Q", help="From 0, the smallest file, to 100.")] = "80",
+    quality: Annotated[
+        str, typer.Option(metavar="Q", help="Set the quality, from 0 (the smallest file) to 100.")
+    ] = "80",
     audio: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Sound, cut to the film's length and faded out.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Add the sound in this file. It is cut to the film's length and faded out."
+        ),
     ] = None,
     draft: Annotated[
-        bool, typer.Option("--draft", help="A quick look: small, with no motion blur and a sample of rods.")
+        bool,
+        typer.Option(
+            "--draft",
+            help="Make a quick, small preview. It has no motion blur, and shows only some of the rods.",
+        ),
     ] = False,
     burst_at: Annotated[
         str | None,
         typer.Option(
             metavar="T",
-            help="Choose the spread so that the ensemble bursts at this simulated time. "
-            "Write film=8 for 8 s into the film.",
+            help="Choose the ensemble's spread so that it bursts (suddenly spreads out) "
+            "at this simulated time. For a time in the film, such as 8 s, write film=8.",
         ),
     ] = None,
     controller: ControllerFile = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
     force: Force = False,
-) -> None:  # fmt: skip
+) -> None:
     """Make a film or a picture of a scene or a take, with no display.
 
-    --from and --until are simulated seconds of a scene, and seconds of a take as it was performed.
-    --duration is in seconds of the film, which keyframes make longer or shorter.
+    A take is a saved record of what you did in the window. For a scene, --from and --until are simulated
+    seconds. For a take, they are the seconds that passed while it was recorded. --duration is in seconds of
+    the film, which keyframes can make longer or shorter.
 
     \b
     Examples:
@@ -112,7 +137,8 @@ def render(
     quality_level = read_whole(quality, "--quality", 0, 100)
     length = None if duration is None else read_seconds(duration, "--duration")
     if length is not None and until is not None:
-        raise SceneError("--duration", "and --until both say where the film ends; give only one", duration)
+        reason = tr("--duration and --until both say where the film ends; give only one")
+        raise SceneError("--duration", reason, duration)
 
     from app.cli.burst import bursting_at, report_burst
     from app.cli.render_options import open_audio, read_film_size, read_fps
@@ -135,20 +161,23 @@ def render(
         refuse_for_take(controller)
     elif controller is not None:
         if burst_at is not None or source.film.map or source.view.draw == "map":
-            raise SceneError(
-                "--controller", "drives one run, so it cannot serve --burst-at or a map", controller
-            )
+            reason = tr("drives only one run, so it cannot be used with --burst-at or a map")
+            raise SceneError("--controller", reason, controller)
         source = under_controller(source, controller)
     take = source if isinstance(source, Take) else Take(source)
     first, last = _read_span(source, start, until, open_ended=length is not None)
     plan = FilmPlan(take, first, last, picture_size, rate, draft)
     if burst_at is not None:
         if isinstance(source, Take):
-            raise SceneError("--burst-at", "needs a scene, since a take's motion is fixed", burst_at)
+            raise SceneError("--burst-at", tr("needs a scene, since a take's motion is fixed"), burst_at)
         plan = bursting_at(plan, burst_at, plan.seconds if length is None else length)
     if isinstance(source, Scene) and source.film.caption:
         for key in sorted(marked_texts(plan.take.scene)):
-            warn(f'--set changed the scene, so its {key} is marked "(changed)". To avoid that, set it too.')
+            message = tr(
+                '--set changed the scene, so its {key} is marked "(changed)". To avoid that, set {key} too.',
+                key=key,
+            )
+            warn(message)
     if length is not None:
         plan = plan.lasting(length)
     if isinstance(source, Scene) and source.view.draw == "map":
@@ -165,13 +194,13 @@ def render(
             record_torques(plan.take.scene, controller, plan.until)
         if not take.records:
             plan = replace(plan, take=replace(plan.take, scene=planned(plan.take.scene, shows_compared=True)))
-        renderer = Renderer(plan, lambda message: warn(f"{message}."), gpu=_start_gpu(plan, use_gpu))
+        renderer = Renderer(plan, warn_of, gpu=_start_gpu(plan, use_gpu))
         may_burst = controller is None and not plan.take.scene.control.balances
         if isinstance(source, Scene) and plan.take.scene.ensemble.count > 1 and may_burst:
             report_burst(plan, is_still, mention_option=burst_at is None)
         _reach_start(renderer, plan.until if is_still else plan.moment(0))
         if is_still and plan.take.scene.film.map:
-            with progress("Mapping", 1) as reached:
+            with progress(tr("Mapping"), 1) as reached:
                 renderer.prepare_still(plan.until, reached)
         hold_interruptions()
         if is_still:
@@ -200,18 +229,26 @@ def _read_span(
     last = origin + seconds if until is None else read_seconds(until, "--until")
     seconds_after(origin, last, "--until", until)
     if first > last:
-        raise SceneError("--from", f"comes after the end, at {last:g} s; see --until", start)
+        reason = tr("comes after the end, at {end:g} s; give a later end with --until", end=last)
+        raise SceneError("--from", reason, start)
     return first, last
 
 
 def _check_length(plan: "FilmPlan", is_still: bool) -> None:
     option, value = ("--until", plan.until) if plan.duration is None else ("--duration", plan.duration)
     if plan.until > plan.take.start + LONGEST_DURATION:
-        raise SceneError(option, f"would run the scene for more than {LONGEST_DURATION:g} s", value)
+        reason = tr("would run the scene for more than {limit:g} s", limit=LONGEST_DURATION)
+        raise SceneError(option, reason, value)
     if not is_still and not 1 <= plan.frames <= MOST_FRAMES:
-        rate = f"{float(plan.fps):.5g} frames a second"
-        made = f"from {plan.moment(0):g} s at {rate} makes {max(0, plan.frames):,} frames"
-        raise SceneError(option, f"{made}, and a film has from 1 to {MOST_FRAMES:,}", value)
+        reason = tr(
+            "starting at {start:g} s with {fps:.5g} frames a second, this makes {count:,} frames, "
+            "but a film must have from 1 to {most:,}",
+            start=plan.moment(0),
+            fps=float(plan.fps),
+            count=max(0, plan.frames),
+            most=MOST_FRAMES,
+        )
+        raise SceneError(option, reason, value)
 
 
 def _existing_pictures(pattern: Path, count: int) -> Iterator[Path]:
@@ -235,17 +272,17 @@ def _check_memory(plan: "FilmPlan", is_still: bool) -> None:
     # A film's frames fall between the solver's steps, and are found on a copy.
     footprint = Footprint(copies=1 if is_still else 2)
     members = footprint.peak_bytes(scene.mechanism, scene.ensemble, memory_rows(scene)) + light_bytes(scene)
-    check_fits(members, "ensemble.count", scene.ensemble.count, "use fewer members")
+    check_fits(members, "ensemble.count", scene.ensemble.count, tr("use fewer members"))
     width, height = plan.size
     needed = width * height * PIXEL_BYTES + members
-    check_fits(needed, "--size", f"{width}x{height}", "use a smaller picture")
+    check_fits(needed, "--size", f"{width}x{height}", tr("use a smaller picture"))
 
 
 def _start_gpu(plan: "FilmPlan", use_gpu: bool | None) -> "Gpu":
     from app.view.light.gpu import Gpu
     from app.view.stage.members import FEW
 
-    gpu = Gpu(use_gpu, lambda message: warn(f"{message}."))
+    gpu = Gpu(use_gpu, warn_of)
     if gpu.insisted:
         gpu.open()
     elif plan.take.scene.ensemble.count > FEW:
@@ -258,5 +295,5 @@ def _reach_start(renderer: "Renderer", moment: float) -> None:
 
     take = renderer.plan.take
     first = take.start - take.first_tick / TICKS_PER_SECOND  # what leads up to a take is run through too
-    with progress("Reaching the start", moment, show=moment - first > 1, start=first) as reached:
+    with progress(tr("Reaching the start"), moment, show=moment - first > 1, start=first) as reached:
         renderer.advance_to(moment, reached)

@@ -18,6 +18,7 @@ from app.film.parallel import ParallelRenderer
 from app.film.renderer import Renderer
 from app.film.writing import numbered, save_film, save_sequence
 from app.interruptions import interruptibly
+from swinglab_language import tr, tr_count
 
 T = TypeVar("T")
 
@@ -30,7 +31,7 @@ class Rendered(NamedTuple):
 def write_still(renderer: Renderer, path: Path, replaceable: Replaceable) -> Rendered:
     pixels = interruptibly(lambda: renderer.still(renderer.plan.until))
     saved = save_picture(pixels, path, renderer.comment, replaceable, renderer.transparent)
-    return Rendered([saved], f"Saved {path}")
+    return Rendered([saved], tr("Saved {path}", path=path))
 
 
 def write_sequence(renderer: Renderer, pattern: Path, replaceable: Replaceable) -> Rendered:
@@ -38,7 +39,8 @@ def write_sequence(renderer: Renderer, pattern: Path, replaceable: Replaceable) 
     convert = partial(png_of, comment=renderer.comment, quickly=True, alpha=renderer.transparent)
     with _rendering(renderer, convert) as pictures:
         displaced = save_sequence(pictures, pattern, replaceable)
-    return Rendered(displaced, f"Saved {numbered(pattern, 0)} to {numbered(pattern, count - 1)}")
+    message = tr("Saved {first} to {last}", first=numbered(pattern, 0), last=numbered(pattern, count - 1))
+    return Rendered(displaced, message)
 
 
 def write_film(
@@ -47,20 +49,38 @@ def write_film(
     count = renderer.plan.frames
     suffix = path.suffix.lower()
     if suffix == ".mp4" and (warning := playback_warning(renderer.plan.size, renderer.plan.fps)):
-        warn(f"{warning}. Play it in VLC, or use --size 4k --fps 30 or --size 1440p --fps 60.")
+        warn(
+            tr(
+                "{warning}. Play it in VLC, or use --size 4k --fps 30 or --size 1440p --fps 60.",
+                warning=warning,
+            )
+        )
     if renderer.transparent and suffix in (".mp4", ".gif"):
-        say(f"The background is black, since {suffix} has no alpha. For alpha, use .mov, .webm or .png.")
+        say(
+            tr(
+                "The background is black, since {suffix} has no alpha channel. "
+                "For a transparent background, use .mov, .webm or .png.",
+                suffix=suffix,
+            )
+        )
     if suffix == ".gif":
-        say("Choosing the GIF's colours. Nothing is written until that is done.")
+        say(tr("Choosing the GIF's colours. Nothing is written until that is done."))
     open_encoder = prepare_encoder(renderer, suffix, quality, sound, _with_progress)
     with Draft(path, replaceable) as draft:
         encoder = open_encoder(draft.path)
-        noun = "frame" if count == 1 else "frames"
-        say(f"Rendering {count:,} {noun}. Until it is complete, the film is in {draft.path}")
+        message = tr_count(
+            "Rendering {count:,} frame. Until it is complete, the film is in {path}",
+            "Rendering {count:,} frames. Until it is complete, the film is in {path}",
+            count,
+            path=draft.path,
+        )
+        say(message)
         with _rendering(renderer, encoder.convert) as frames:
             saved = save_film(frames, encoder, draft)
     megabytes = saved.path.stat().st_size / 1e6
-    return Rendered([saved], f"Saved {path} ({float(count / renderer.plan.fps):.1f} s, {megabytes:.1f} MB)")
+    seconds = float(count / renderer.plan.fps)
+    message = tr("Saved {path} ({seconds:.1f} s, {size:.1f} MB)", path=path, seconds=seconds, size=megabytes)
+    return Rendered([saved], message)
 
 
 @contextmanager
@@ -68,7 +88,7 @@ def _rendering(renderer: Renderer, convert: Callable[[Pixels], T]) -> Iterator[I
     """Gives every frame in order. However the block ends, the workers and the progress bar end with it."""
     with (
         closing(ParallelRenderer(renderer, convert).frames()) as frames,
-        closing(_with_progress("Rendering", frames, renderer.plan.frames)) as counted_frames,
+        closing(_with_progress(tr("Rendering"), frames, renderer.plan.frames)) as counted_frames,
     ):
         yield counted_frames
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.analysis import Until
 from app.cli.controller import ControllerFile, running_controller, under_controller
 from app.cli.options import (
     Force,
@@ -25,6 +26,7 @@ from app.cli.status import report_energy, report_saved, say
 from app.interruptions import hold_interruptions
 from app.scene.errors import SceneError
 from app.scene.limits import MOST_ROWS, MOST_SAMPLES, SHORTEST_STEP
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.export.response_text import LeadResponse
@@ -35,26 +37,34 @@ if TYPE_CHECKING:
 
 def simulate(
     scene_name: SceneArgument,
-    until: Annotated[str, typer.Option(metavar="T", help='Simulated time to reach: 15, 2.5s, "2 min".')],
-    every: Annotated[str, typer.Option(metavar="DT", help="Time between samples: 0.1, 1/240, 5ms.")] = "0.01",
+    until: Until,
+    every: Annotated[
+        str, typer.Option(metavar="DT", help="Set the time between samples, such as 0.1, 1/240 or 5ms.")
+    ] = "0.01",
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="A .csv or .npz file. Without it, CSV is printed."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write this .csv or .npz file. Without this option, CSV is printed.",
         ),
     ] = None,
     controller: ControllerFile = None,
     extra: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAMES", help="More columns: any of torque, reference, error and points."),
+        typer.Option(
+            metavar="NAMES", help="Add more columns. Choose any of torque, reference, error and points."
+        ),
     ] = None,
     overrides: Overrides = None,
     force: Force = False,
 ) -> None:
     """Write a scene's motion as a table, with no window.
 
-    Samples are taken every DT from the scene's start.t, and at exactly T; DT never changes the motion.
-    Each has a row for every member, in SI units and radians:
+    A sample is taken every DT, beginning at the scene's start.t, and the last one is at exactly T.
+    DT never changes the motion. Each sample has one row for each member of the ensemble.
+    The values are in SI units and radians, in these columns:
 
     \b
       t,member,q1,q2,v1,v2,kinetic,potential,energy,work,heat
@@ -86,19 +96,26 @@ def simulate(
     times = SampleTimes(end, interval, scene.t)
     rows = times.count * scene.ensemble.count
     if times.count > MOST_SAMPLES or rows > MOST_ROWS:
-        asked = f"makes {times.count:,} samples and {rows:,} rows"
-        limits = f"the limits are {MOST_SAMPLES:,} and {MOST_ROWS:,}"
-        raise SceneError("--every", f"with --until {until} {asked}, and {limits}; sample less often", every)
+        reason = tr(
+            "with --until {until}, this makes {samples:,} samples and {rows:,} rows, "
+            "and the limits are {most_samples:,} and {most_rows:,}; sample less often",
+            until=until,
+            samples=times.count,
+            rows=rows,
+            most_samples=MOST_SAMPLES,
+            most_rows=MOST_ROWS,
+        )
+        raise SceneError("--every", reason, every)
 
     scene = planned(scene)
     prints_to_terminal = path is None and sys.stdout.isatty()
     with (
         running_controller(scene, controller, end),
-        progress("Simulating", end, show=not prints_to_terminal, start=scene.t) as reached,
+        progress(tr("Simulating"), end, show=not prints_to_terminal, start=scene.t) as reached,
     ):
         dt = Simulation(scene, sample_of).dt
-        if reason := out_of_reach(seconds, dt):
-            raise SceneError("--until", reason, until)
+        if fault := out_of_reach(seconds, dt):
+            raise SceneError("--until", fault, until)
         Footprint(_copies_held(times, dt)).check(
             scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene)
         )

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 SourceArgument = Annotated[
     str,
     typer.Argument(
-        metavar="SCENE|TAKE", help="A preset's name (see `swinglab scenes`), a TOML file or a .take file."
+        metavar="SCENE|TAKE",
+        help="Give the name of a preset (see `swinglab scenes`), a TOML file or a .take file. "
+        "A take is a saved record of what you did in the window.",
     ),
 ]
 

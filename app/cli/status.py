@@ -12,6 +12,7 @@ from app.errors import Failure
 from app.files import Saved
 from app.interruptions import forget_interruptions, interruptibly, interruption_count
 from app.scene.errors import SceneError, one_line
+from swinglab_language import tr
 
 DONE = 0
 FAILED = 1
@@ -33,12 +34,21 @@ def say(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    say(f"Warning: {message}")
+    say(tr("Warning: {message}", message=message))
+
+
+def warn_of(fault: object) -> None:
+    """For a sentence that has no full stop yet."""
+    warn(tr("{sentence}.", sentence=fault))
+
+
+def say_error(error: object) -> None:
+    say(_error_line(error))
 
 
 def report_energy(fault: object) -> None:
     """For a solver to call when its energy balance breaks."""
-    warn(f"{fault}.")
+    warn_of(fault)
 
 
 def report_saved(outputs: Sequence[Saved], message: str = "") -> None:
@@ -54,7 +64,8 @@ def report_saved(outputs: Sequence[Saved], message: str = "") -> None:
         raise failure
     if interruption_count():
         interruption = KeyboardInterrupt()
-        interruption.add_note(message or f"Saved {', '.join(str(each.path) for each in outputs)}")
+        paths = ", ".join(str(each.path) for each in outputs)
+        interruption.add_note(message or tr("Saved {path}", path=paths))
         raise interruption
     if message:
         say(message)
@@ -85,26 +96,31 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 def _explain(error: BaseException) -> ErrorReport:
     """An unexpected error is a bug, and is raised again for its traceback."""
     if _is_interruption(error):
-        return ErrorReport(INTERRUPTED, "Interrupted.")
+        return ErrorReport(INTERRUPTED, tr("Interrupted."))
     if isinstance(error, SceneError):
-        return ErrorReport(BAD_INPUT, f"Error: {error}")
+        return ErrorReport(BAD_INPUT, _error_line(error))
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        return ErrorReport(FAILED, one_line(f"Error: {place}{error.strerror or error}"))
+        return ErrorReport(FAILED, one_line(_error_line(f"{place}{error.strerror or error}")))
     if isinstance(error, MemoryError):
-        return ErrorReport(FAILED, "Error: out of memory; use fewer members or a smaller picture")
+        reason = tr("the computer is out of memory; use fewer members or a smaller picture")
+        return ErrorReport(FAILED, _error_line(reason))
     if isinstance(error, Failure):
-        return ErrorReport(FAILED, f"Error: {error}")
+        return ErrorReport(FAILED, _error_line(error))
 
     from physics.errors import InvalidValue, Runaway
 
     if isinstance(error, InvalidValue):
-        return ErrorReport(BAD_INPUT, f"Error: {error}")
+        return ErrorReport(BAD_INPUT, _error_line(error))
     if isinstance(error, Runaway):
-        return ErrorReport(FAILED, f"Error: {error}")
+        return ErrorReport(FAILED, _error_line(error))
     if interruption_count():  # a library may raise an error of its own that keeps no trace of the cause
-        return ErrorReport(INTERRUPTED, "Interrupted.")
+        return ErrorReport(INTERRUPTED, tr("Interrupted."))
     raise error
+
+
+def _error_line(error: object) -> str:
+    return tr("Error: {message}", message=error)
 
 
 def _is_closed_pipe(error: BaseException) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from app.cli.driven import MOST_POINTS, advising_period, follow_and_save, warn_if_out_of_step
 from app.files import Replaceable
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -41,11 +42,12 @@ def save_stroboscopic(
             period = drive_period(dynamics)
     last = floor((until - scene.t + rounding(until)) / period)
     if last <= skip:
-        raise InvalidValue(
-            "until", until, f"the first point comes at t = {scene.t + (skip + 1) * period:.9g} s"
-        )
+        first = scene.t + (skip + 1) * period
+        reason = tr("the first point comes at t = {t:.9g} s; use a later time", t=first)
+        raise InvalidValue("until", until, reason)
     if (last - skip) * orbits > MOST_POINTS:
-        raise InvalidValue("until", until, f"would give over {MOST_POINTS:,} points")
+        reason = tr("would give over {most:,} points; use a shorter time or fewer orbits", most=MOST_POINTS)
+        raise InvalidValue("until", until, reason)
     rows = starts_around(dynamics, ensemble_of(scene.q, scene.v), orbits)
     reachable(dynamics, rows, until, start=scene.t)
     section = StroboscopicSection(

@@ -8,24 +8,31 @@ import typer
 from app.cli.options import Overrides, SceneArgument, open_scene, reading_option
 from app.cli.planning import planned
 from app.scene.errors import SceneError
+from swinglab_language import tr
 
 
 def terms(
     scene_name: SceneArgument,
     torque: Annotated[
         str | None,
-        typer.Option(metavar="LIST", help='Forward dynamics: joint torques, as in --torque "[0, 1]".'),
+        typer.Option(
+            metavar="LIST",
+            help='Find dv/dt for these joint torques (forward dynamics), as in --torque "[0, 1]".',
+        ),
     ] = None,
     acceleration: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Inverse dynamics: the dv/dt to find the torques for.")
+        str | None,
+        typer.Option(metavar="LIST", help="Find the joint torques that give this dv/dt (inverse dynamics)."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every digit.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
+    ] = False,
     overrides: Overrides = None,
 ) -> None:
     """Print M, h, g and the Jacobians at a scene's start.
 
-    They are the terms of M dv/dt + h + g = Q, as formulas and as numbers with units.
-    The torque is that of the scene's own motors, unless --torque or --acceleration is given.
+    They are the terms of M dv/dt + h + g = Q. They are printed as formulas, and as numbers with units.
+    The torque comes from the scene's own motors, unless you give --torque or --acceleration.
 
     \b
     Examples:
@@ -40,7 +47,8 @@ def terms(
     from physics.dynamics import generalised_force
 
     if torque is not None and acceleration is not None:
-        raise SceneError("--acceleration", "follows from --torque; give one of the two", acceleration)
+        reason = tr("the acceleration follows from --torque; give only one of the two")
+        raise SceneError("--acceleration", reason, acceleration)
     scene = open_scene(scene_name, overrides)
     mechanism = scene.mechanism
     at_start = physics.terms(mechanism, scene.q, scene.v, scene.t)

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from rich.cells import cell_len
 
+from app.cli.columns import padded
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr, tr_in
 
 ROUNDING = 1e-11  # an entry below this share of a term's largest is printed as 0
 
@@ -18,13 +21,14 @@ def terms_text(mechanism: Mechanism, results: Mapping[str, Any]) -> str:
 
 def _formulas(mechanism: Mechanism) -> Iterator[str]:
     formulas = mechanism.formulas
-    yield f"{mechanism.title}:  M dv/dt + h + g = Q\n"
+    yield f"{tr(mechanism.title)}:  M dv/dt + h + g = Q\n"
     yield f"  M = {formulas.M}"
     yield f"  h = {formulas.h}"
     yield f"  g = {formulas.g}"
+    where = tr_in("before abbreviations", "where")
     for k, line in enumerate(formulas.where):
-        prefix = "where" if k == 0 else ""
-        yield f"  {prefix:5} {line}"
+        prefix = padded("" if k else where, cell_len(where))
+        yield f"  {prefix} {tr(line)}"
 
 
 def _numbers(mechanism: Mechanism, results: Mapping[str, Any]) -> Iterator[str]:
@@ -37,25 +41,27 @@ def _numbers(mechanism: Mechanism, results: Mapping[str, Any]) -> Iterator[str]:
     position = units("m/rad", "m/m")
     heading = units("rad/rad", "rad/m")
     inertia = np.take(["kg·m²", "kg·m", "kg"], is_length[:, None] + is_length)
-    eigenvalue = "(mixed)" if np.ptp(is_length) else inertia[0, 0]
+    eigenvalue = tr("(mixed)") if np.ptp(is_length) else inertia[0, 0]
 
     yield _block("q", results["q"], units("rad", "m"))
     yield _block("v", results["v"], units("rad/s", "m/s"))
     for k, jacobian in enumerate(results["J"], start=1):
-        title = f"J{k}, link {k}'s Jacobian: rows x, y, heading"
+        title = tr("J{k}, link {k}'s Jacobian: rows x, y, heading", k=k)
         yield _block(title, jacobian, [position, position, heading])
     if mechanism.has_bodies:
-        yield _block("The tip: x, y", results["tip"], "m")
-        yield _block("The tip's Jacobian: rows x, y", results["tip_jacobian"], position)
-    yield _block("M, the mass matrix", results["M"], inertia)
-    yield _block("Eigenvalues of M", results["eigenvalues"], eigenvalue)
-    yield _block(f"C, with {mechanism.formulas.C}", results["C"], np.char.add(inertia, "/s"))
-    yield _block("h, centrifugal and Coriolis", results["h"], torque)
-    yield _block("g, from the potential", results["g"], torque)
-    yield _block(mechanism.formulas.Q, results["friction"], torque)
-    yield _block("Kinetic energy", results["kinetic"], "J")
-    yield _block("Potential energy", results["potential"], "J")
-    yield _block("Torque at each joint", results["torque"], torque)
+        yield _block(tr("The tip: x, y"), results["tip"], "m")
+        yield _block(tr("The tip's Jacobian: rows x, y"), results["tip_jacobian"], position)
+    yield _block(tr("M, the mass matrix"), results["M"], inertia)
+    yield _block(tr("Eigenvalues of M"), results["eigenvalues"], eigenvalue)
+    yield _block(
+        tr("C, with {formula}", formula=tr(mechanism.formulas.C)), results["C"], np.char.add(inertia, "/s")
+    )
+    yield _block(tr("h, centrifugal and Coriolis"), results["h"], torque)
+    yield _block(tr("g, from the potential"), results["g"], torque)
+    yield _block(tr(mechanism.formulas.Q), results["friction"], torque)
+    yield _block(tr("Kinetic energy"), results["kinetic"], "J")
+    yield _block(tr("Potential energy"), results["potential"], "J")
+    yield _block(tr("Torque at each joint"), results["torque"], torque)
     yield _block("dv/dt", results["acceleration"], units("rad/s²", "m/s²"))
 
 
@@ -64,6 +70,6 @@ def _block(title: str, values: ArrayLike, units: ArrayLike) -> str:
     rows = np.where(np.abs(rows) < ROUNDING * np.abs(rows).max(), 0.0, rows)
     lines = ["", title]
     for row, row_units in zip(rows, np.broadcast_to(units, rows.shape), strict=True):
-        cells = (f"{value:z12.6g} {unit:8}" for value, unit in zip(row, row_units, strict=True))
+        cells = (f"{value:z12.6g} {padded(unit, 8)}" for value, unit in zip(row, row_units, strict=True))
         lines.append("".join(cells).rstrip())
     return "\n".join(lines)

@@ -19,6 +19,7 @@ from app.files import Draft, Replaceable, Saved, kept_note, tagged, write_atomic
 from app.film.gif import GifEncoder
 from app.interruptions import each_interruptibly
 from app.jobs import in_thread
+from swinglab_language import N_
 
 T = TypeVar("T")
 
@@ -65,7 +66,8 @@ def save_sequence(
         saved = write_atomically(tagged(path, ending), content, replaceable)
         last_saved = saved.path
         if saved.obstacle:
-            displaced.append(saved._replace(subject="the pictures from there on are named like"))
+            outcome = N_("the pictures from there on are named like {path}")
+            displaced.append(saved._replace(outcome=outcome))
             ending = saved.path.stem.removeprefix(path.stem)
 
     try:

@@ -7,6 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import typer
+
+from app.cli.help import help_page
+from app.cli.program import program
+
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("app", "physics", "swinglab_language")
 
@@ -51,7 +56,23 @@ def scene_texts():
 
 
 def help_texts():
-    return []
+    """Whatever a page of --help would translate."""
+    root = typer.Context(typer.main.get_command(program), info_name="swinglab")
+    contexts = [typer.Context(each, root, name) for name, each in root.command.commands.items()]
+    for context in [root, *contexts]:
+        file = context.command.callback.__module__.replace(".", "/") + ".py"
+        yield from (Text(None, text, None, file) for text in _texts_in_help(context))
+
+
+def _texts_in_help(context):
+    found = []
+
+    def collect(text):
+        found.append(text)
+        return text
+
+    help_page(context, collect)
+    return found
 
 
 def unmarked_prose():
