@@ -40,7 +40,7 @@ def advising_period() -> Iterator[None]:
     try:
         yield
     except NoDrivePeriod as refusal:
-        message = tr("{reason}; add --period T to take a point every T seconds", reason=refusal)
+        message = tr("{reason}; --period T takes a point every T seconds", reason=refusal)
         raise NoDrivePeriod(message) from None
 
 
