@@ -33,7 +33,7 @@ from physics.mechanisms.two_link_arm import TwoLinkArm
 from physics.run import Run
 from physics.simulation import simulate
 
-__all__ = [
+__all__ = [  # not translated
     "Body",
     "Chain",
     "Circle",

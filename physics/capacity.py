@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from physics.errors import InvalidValue
+from swinglab_language import tr
 
 FLOAT_BYTES = 8
 ALWAYS_FITS = 64 * 2**20  # bytes; not worth asking the system about
@@ -19,8 +20,13 @@ def check_fits(needed: int, key: str, value: object, advice: str, freed: int = 0
         return
     available = available_bytes() + freed
     if needed > available:
-        reason = f"needs {_size_text(needed)} of memory, and {_size_text(available)} is available"
-        raise InvalidValue(key, value, f"{reason}; {advice}")
+        reason = tr(
+            "needs {needed} of memory, and {available} is available; {advice}",
+            needed=_size_text(needed),
+            available=_size_text(available),
+            advice=advice,
+        )
+        raise InvalidValue(key, value, reason)
 
 
 def available_bytes() -> int:

@@ -7,24 +7,27 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.capacity import FLOAT_BYTES, check_fits
-from physics.errors import InvalidValue
+from physics.errors import InvalidValue, either
+from swinglab_language import tr
 
 
 def real_numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, ...]]) -> Array:
     """Finite floats in one of the shapes, where None stands for any length above 0."""
     if isinstance(given, np.ndarray):  # a broadcast view can be far larger than the memory behind it
-        check_fits(FLOAT_BYTES * given.size, key, f"{given.size:,} numbers", "give fewer")
+        amount = tr("{count:,} numbers", count=given.size)
+        check_fits(FLOAT_BYTES * given.size, key, amount, tr("give fewer of them"))
     try:
         if np.asarray(given).dtype.kind in "bcSU":
             raise TypeError
         array = np.array(given, np.float64)
     except (TypeError, ValueError, OverflowError):
-        raise InvalidValue(key, given, "must be an array of real numbers") from None
+        raise InvalidValue(key, given, tr("must be an array of real numbers")) from None
     if not any(_fits(array.shape, shape) for shape in shapes):
-        wanted = " or ".join(str(shape).replace("None", "n") for shape in shapes)
-        raise InvalidValue(key, given if array.size < 10 else "...", f"has shape {array.shape}, not {wanted}")
+        wanted = either(str(shape).replace("None", "n") for shape in shapes)  # not translated
+        reason = tr("has shape {shape}, not {wanted}", shape=array.shape, wanted=wanted)
+        raise InvalidValue(key, given if array.size < 10 else "...", reason)
     if not np.isfinite(array).all():
-        raise InvalidValue(key, float(array[~np.isfinite(array)][0]), "must be finite")
+        raise InvalidValue(key, float(array[~np.isfinite(array)][0]), tr("must be finite"))
     return array
 
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from physics.errors import warn
 from physics.geometry import Geometry
+from swinglab_language import tr
 
 
 def seems_degrees(angles: ArrayLike) -> NDArray[np.bool_]:
@@ -20,7 +21,15 @@ def warn_of_degrees(key: str, angles: ArrayLike) -> None:
     suspects = np.asarray(angles)[seems_degrees(angles)]
     if suspects.size:
         angle = suspects[0]
-        warn(f"{key}: {angle:g} is read as radians; for degrees write numpy.radians({angle:g})")
+        code = f"numpy.radians({angle:g})"  # the commands know the warning by this, in every language
+        warn(
+            tr(
+                "{key}: {angle:g} is read as radians; for degrees write {code}",
+                key=key,
+                angle=angle,
+                code=code,
+            )
+        )
 
 
 def warn_of_degrees_in_pose(key: str, q: ArrayLike, mechanism: Geometry) -> None:

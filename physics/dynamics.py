@@ -16,6 +16,7 @@ from physics.errors import InvalidValue
 from physics.forces.dry_friction import DryFriction, without_dry_friction
 from physics.forces.force import Force
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from swinglab_language import tr
 
 JSON_KEYS = (
     "M", "eigenvalues", "h", "C", "g", "J", "tip", "tip_jacobian", "tip_inverse_mass",
@@ -131,7 +132,8 @@ def terms(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None = None, t: Arr
     warn_of_degrees_in_pose("q", q, mechanism)
     n = mechanism.size
     numbers = 2 * n * n + (3 * len(mechanism.parts) + 8) * n
-    check_fits(FLOAT_BYTES * numbers * t.size, "q", f"{t.size:,} states", "give fewer")
+    amount = tr("{count:,} states", count=t.size)
+    check_fits(FLOAT_BYTES * numbers * t.size, "q", amount, tr("give fewer of them"))
     poses, speeds, times = q.reshape(-1, n), v.reshape(-1, n), t.ravel()
     found: dict[str, Array] = {}
     for batch in _batches(times if mechanism.depends_on_time else np.zeros(t.size)):
@@ -184,9 +186,10 @@ def _terms_at(mechanism: Mechanism, q: Array, v: Array, t: float) -> dict[str, A
     finite = np.isfinite(found).all(axis=1) & np.isfinite(coriolis).all(axis=(1, 2))
     if not finite.all():
         k = finite.argmin()
+        reason = tr("the terms are not finite here")
         if np.isfinite(found[k, 1]) and v[k].any():
-            raise InvalidValue("v", v[k].tolist(), "the terms are not finite here")
-        raise InvalidValue("q", q[k].tolist(), "the terms are not finite here")
+            raise InvalidValue("v", v[k].tolist(), reason)
+        raise InvalidValue("q", q[k].tolist(), reason)
     frictions = [mechanism.generalised(own, rows, t).T for own in without_dry_friction(mechanism.own_forces)]
     tip = mechanism.parts[-1].end
     kept = slice(None if mechanism.has_bodies else 0)

@@ -2,6 +2,10 @@
 
 import inspect
 import warnings
+from collections.abc import Iterable
+from functools import reduce
+
+from swinglab_language import tr
 
 
 class InvalidValue(ValueError):
@@ -18,7 +22,13 @@ class InvalidValue(ValueError):
 
 
 class NotApplicable(ValueError):
-    """An analysis has nothing to say about this mechanism or state. The message says why."""
+    """An analysis has nothing to say about this mechanism or state. The message says why.
+
+    The message may be one that is only marked. It can then be quoted in a note, which stays in English.
+    """
+
+    def __str__(self) -> str:
+        return tr(self.args[0]) if self.args else ""
 
 
 class Runaway(ArithmeticError):
@@ -26,7 +36,19 @@ class Runaway(ArithmeticError):
 
 
 def energy_runaway(t: float) -> Runaway:
-    return Runaway(f'the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"')
+    return Runaway(
+        tr('the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"', t=t)
+    )
+
+
+def sentences(*texts: str) -> str:
+    """Join sentences that have no full stops of their own."""
+    return reduce(lambda first, second: tr("{first}. {second}", first=first, second=second), texts)
+
+
+def either(choices: Iterable[str]) -> str:
+    """As in "a or b"."""
+    return reduce(lambda first, second: tr("{first} or {second}", first=first, second=second), choices)
 
 
 class PhysicsWarning(UserWarning):
@@ -37,7 +59,8 @@ def warn(message: str) -> None:
     """Give a `PhysicsWarning` that points at the nearest caller outside this package."""
     frame = inspect.currentframe()
     level = 1
-    while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "physics":
+    inner = "physics", "dataclasses"  # whose `replace` makes a record again
+    while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] in inner:
         frame = frame.f_back
         level += 1
     warnings.warn(message, PhysicsWarning, stacklevel=level)

@@ -12,6 +12,7 @@ from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue
 from physics.geometry import Geometry, has_angle_limits
 from physics.reaching import WORTHWHILE, Reaching
+from swinglab_language import tr
 
 # Up bends the elbow clockwise, which puts it above the line to a target on the right. The bend keeps
 # its sense on the left, or the arm would jump as the target crossed over.
@@ -44,7 +45,7 @@ def inverse_kinematics(
     start = mechanism.hanging if near is None else real_numbers("near", near, [(mechanism.size,)])
     count = len(mechanism.parts)
     if not isinstance(part, int | np.integer) or not -count <= part < count:
-        raise InvalidValue("part", part, f"must be a whole number from 0 to {count - 1}")
+        raise InvalidValue("part", part, tr("must be a whole number from 0 to {most}", most=count - 1))
     along = float(real_numbers("fraction", fraction, [()]))
     warn_of_degrees_in_pose("near", start, mechanism)
     part %= count
@@ -121,12 +122,12 @@ def _closed_form(
 
 def check_tip(mechanism: Geometry, key: str, value: object) -> None:
     if not mechanism.has_bodies:
-        raise InvalidValue(key, value, "is for the tip, and a Lagrangian with no bodies has none")
+        raise InvalidValue(key, value, tr("is for the tip, and a Lagrangian with no bodies has none"))
 
 
 def check_elbow(elbow: object) -> None:
     if elbow is not None and not (isinstance(elbow, str) and elbow in ELBOWS):
-        raise InvalidValue("elbow", elbow, 'must be "up" or "down"')
+        raise InvalidValue("elbow", elbow, tr('must be "up" or "down"'))
 
 
 def bearings(targets: Array, otherwise: Array) -> Array:

@@ -13,6 +13,7 @@ from physics.control.reference import Reference
 from physics.control.response import StepResponse, step_response
 from physics.errors import InvalidValue, warn
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 ENERGIES = ("kinetic", "potential", "energy", "work", "heat")
 
@@ -50,7 +51,7 @@ class Run:
         """x and y of each link's end: shape (times, links, 2), or (times, members, links, 2)."""
         mechanism: Mechanism | None = vars(self)["_mechanism"]
         if mechanism is None:
-            raise InvalidValue("points", "...", "only a Run that `simulate` made knows its mechanism")
+            raise InvalidValue("points", "...", tr("only a Run that `simulate` made knows its mechanism"))
         ends = [part.end for part in mechanism.parts if mechanism.has_bodies]
         shape = *self.kinetic.shape, len(ends), 2
         self._check_fits("points", 2 * len(ends))
@@ -114,7 +115,7 @@ class Run:
                 columns[f"parameters.{name}"] = np.tile(values, len(self.t))
         return {name: column.flatten() for name, column in columns.items()}
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> str:  # not translated
         members = f"{self._members:,} members at " if self._members > 1 else ""
         times = f"{len(self.t):,} times, from {self.t[0]:g} to" if len(self.t) > 1 else "1 time, at"
         balance = self.energy - self.work + self.heat
@@ -143,7 +144,12 @@ class Run:
             return None
         response = step_response(self.t, self._followed, self.reference[-1])
         if response.coarse:
-            warn("the times lie too far apart to show the overshoot and the settling time; give more of them")
+            warn(
+                tr(
+                    "the times lie too far apart to show the overshoot and "
+                    "the settling time; give more of them"
+                )
+            )
         return response
 
     @property
@@ -152,4 +158,5 @@ class Run:
 
     def _check_fits(self, key: str, columns: int) -> None:
         rows = self.kinetic.size
-        check_fits(FLOAT_BYTES * columns * rows, key, f"{rows:,} rows", "simulate fewer times or members")
+        amount = tr("{count:,} rows", count=rows)
+        check_fits(FLOAT_BYTES * columns * rows, key, amount, tr("use fewer times or fewer members"))

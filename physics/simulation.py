@@ -32,6 +32,7 @@ from physics.mechanisms.joint_limits import admit_starts, target_warning
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from physics.mechanisms.variation import checked_lists, varied
 from physics.run import Run
+from swinglab_language import tr
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
 MOST_STEPS = 10**12
@@ -68,7 +69,7 @@ def simulate(
     being finite.
     """
     if not isinstance(method, str) or method not in METHODS:
-        raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
+        raise InvalidValue("method", method, tr("must be one of {choices}", choices=", ".join(METHODS)))
     t0 = _start_time(t0)
     t = _times(times, t0)
     if vary is None:
@@ -77,7 +78,8 @@ def simulate(
         mechanism, rows = _varied_start(mechanism, q, v, t0, len(t), vary)
         single = False
     if len(t) * rows.size > MOST_NUMBERS:
-        raise InvalidValue("times", f"{len(t):,} times", f"too many to hold for {rows.shape[1]:,} members")
+        reason = tr("are too many to hold for {members:,} members", members=rows.shape[1])
+        raise InvalidValue("times", tr("{count:,} times", count=len(t)), reason)
     if isinstance(control, Controller):
         control = control.planned(mechanism, coordinates(rows)[:, 0], rates(rows)[:, 0], t0)
     driver = _sampled(control, checked_rate(rate), rows, t0) if rate is not None else control
@@ -88,8 +90,8 @@ def simulate(
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_for(mechanism, rows, t0), mechanism.energies(rows, t0).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
-    if reason := out_of_reach(t[-1] - t0, solver.dt):
-        raise InvalidValue("times", float(t[-1]), reason)
+    if too_long := out_of_reach(t[-1] - t0, solver.dt):
+        raise InvalidValue("times", float(t[-1]), too_long)
 
     states = np.empty((len(rows), len(t), rows.shape[1]))
     energies = np.empty((2, len(t), rows.shape[1]))
@@ -119,8 +121,17 @@ def simulate(
 
 def _room_for_torques(samples: int, members: int, size: int) -> Array:
     needed = FLOAT_BYTES * samples * members * (3 * size + 4)  # with the states, which are still empty
-    check_fits(needed, "times", f"{samples:,} times of {members:,} members", "use fewer of either")
+    _check_samples_fit(needed, samples, members)
     return np.empty((samples, members, size))
+
+
+def _check_samples_fit(needed: int, samples: int, members: int) -> None:
+    amount = tr("{samples:,} times of {members:,} members", samples=samples, members=members)
+    check_fits(needed, "times", amount, tr("use fewer times or fewer members"))
+
+
+def _members_text(count: int) -> str:
+    return tr("{count:,} members", count=count)
 
 
 def warn_of_energy(fault: StepFault) -> None:
@@ -129,7 +140,9 @@ def warn_of_energy(fault: StepFault) -> None:
 
 def out_of_reach(t: float, dt: float) -> str | None:
     """Why a run of `t` seconds in steps of `dt` would never return, or None if it would."""
-    return f"takes over {MOST_STEPS:.0e} steps of {dt:.3g} s" if t > MOST_STEPS * dt else None
+    if t > MOST_STEPS * dt:
+        return tr("takes over {most:.0e} steps of {dt:.3g} s", most=MOST_STEPS, dt=dt)
+    return None
 
 
 def starting_rows(
@@ -165,14 +178,16 @@ def _unchecked_poses(
     row_count = 2 * mechanism.size + (3 if variants else 2)
     needed = FLOAT_BYTES * members * (row_count + samples * (row_count + 2))
     if samples == 1:
-        check_fits(needed, "q", f"{members:,} members", "use fewer members")
+        check_fits(needed, "q", _members_text(members), tr("use fewer members"))
     else:
-        check_fits(needed, "times", f"{samples:,} times of {members:,} members", "use fewer of either")
+        _check_samples_fit(needed, samples, members)
     shapes = [(mechanism.size,), (None, mechanism.size)]
     q = real_numbers("q", q, shapes)
     v = np.zeros(mechanism.size) if v is None else real_numbers("v", v, shapes)
     if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
-        raise InvalidValue("v", f"{len(v)} members", f"must match the {len(q)} members of q")
+        raise InvalidValue(
+            "v", _members_text(len(v)), tr("must match the {count} members of q", count=len(q))
+        )
     warn_of_degrees_in_pose("q", q, mechanism)
     return ensemble_of(q, v), q.ndim == v.ndim == 1
 
@@ -189,9 +204,11 @@ def _sampled(control: object, rate: float, rows: Array, t0: float) -> Controller
     if callable(control):
         return SampledFunction(control, rate, rows, t0)
     if not isinstance(control, Controller):
-        raise InvalidValue("rate", rate, "needs a control to sample: a Controller or a function")
+        raise InvalidValue("rate", rate, tr("needs a control to sample: a Controller or a function"))
     if control.rate not in (None, rate):
-        raise InvalidValue("rate", rate, f"differs from the Controller's own rate of {control.rate:g} Hz")
+        raise InvalidValue(
+            "rate", rate, tr("differs from the Controller's own rate of {rate:g} Hz", rate=control.rate)
+        )
     return replace(control, rate=rate)
 
 
@@ -199,7 +216,7 @@ def _check_memory_fits(stepper: Stepper, members: int) -> None:
     """It is held twice while a state between two steps is found."""
     if stepper.memory:
         needed = 2 * FLOAT_BYTES * members * stepper.memory.row_count(stepper.mechanism.size)
-        check_fits(needed, "q", f"{members:,} members", "use fewer members, or a shorter latency")
+        check_fits(needed, "q", _members_text(members), tr("use fewer members, or a shorter latency"))
 
 
 def _stepper(
@@ -220,30 +237,32 @@ def _stepper(
         if dt is None:
             return SplittingStepper(mechanism, method, force, control)
         return FunctionStepper(mechanism, method, [force])
-    raise InvalidValue("control", control, "must be a physics.Controller or a function (t, q, v) -> torques")
+    raise InvalidValue(
+        "control", control, tr("must be a physics.Controller or a function (t, q, v) -> torques")
+    )
 
 
 def _warn_of_target(mechanism: Mechanism, control: Controller) -> None:
     target = control.target.end if isinstance(control.target, Quintic) else control.target
     is_pose = control.uses("target") and isinstance(target, tuple) and len(target) == mechanism.size
     if is_pose and (reason := target_warning(mechanism, np.array(target))):
-        warn(f"target: {reason}")
+        warn(f"target: {reason}")  # not translated
 
 
 def _start_time(given: float) -> float:
     t0 = float(real_numbers("t0", given, [()]))
     if abs(t0) > LATEST_START:
-        raise InvalidValue("t0", given, f"must be within {LATEST_START:g} s of 0")
+        raise InvalidValue("t0", given, tr("must be within {most:g} s of 0", most=LATEST_START))
     return t0
 
 
 def _times(times: ArrayLike | None, t0: float) -> Array:
     if times is None:
-        raise InvalidValue("times", None, "give the times to sample, such as numpy.linspace(0, 15, 1000)")
+        raise InvalidValue("times", None, tr("give the times to sample, such as numpy.linspace(0, 15, 1000)"))
     t = real_numbers("times", times, [(None,)])
     backwards = np.diff(t, prepend=t0) < 0
     if backwards.any():
-        reason = f"must start at {t0:.15g} or later and never decrease"
+        reason = tr("must start at {t0:.15g} or later and never decrease", t0=t0)
         raise InvalidValue("times", float(t[backwards][0]), reason)
     return t
 
@@ -252,6 +271,8 @@ def _step(dt: object) -> float | None:
     if isinstance(dt, str) and dt == "auto":
         return None
     if isinstance(dt, bool) or not isinstance(dt, Real) or not SMALLEST <= dt <= LARGEST:  # type: ignore[operator]
-        reason = f'must be "auto" or a number of seconds from {SMALLEST:g} to {LARGEST:g}'
+        reason = tr(
+            'must be "auto" or a number of seconds from {least:g} to {most:g}', least=SMALLEST, most=LARGEST
+        )
         raise InvalidValue("dt", dt, reason)
     return float(dt)

@@ -18,7 +18,8 @@ class _FilledText(str):
     values: Mapping[str, object]
 
     def __new__(cls, template: str, values: Mapping[str, object]) -> Self:
-        text = super().__new__(cls, template.format(**values))
+        with in_english():  # a value may be an error, which translates itself
+            text = super().__new__(cls, template.format(**values))
         text.template = template
         text.values = values
         return text

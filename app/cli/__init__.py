@@ -19,7 +19,7 @@ def main() -> None:
     from app.cli.program import program
 
     # A scene gives its own warning, which knows whether a unit was written.
-    warnings.filterwarnings("ignore", ".* is read as radians", module=r"app\.")  # not translated
+    warnings.filterwarnings("ignore", r".*numpy\.radians\(", module=r"app\.")  # not translated
     try:
         program(sys.argv[1:], prog_name="swinglab")
     finally:

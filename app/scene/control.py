@@ -127,7 +127,7 @@ class Control:
             target,
             kp=self.kp,
             kd=self.kd,
-            torque=self.torque,
+            torque=self.torque if self.uses("torque") else 0.0,  # the scene has its own warning
             limit=self.limit,
             model_mass=self.model_mass,
             passive=self.passive,

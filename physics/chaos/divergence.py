@@ -13,6 +13,7 @@ from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics
 from physics.chaos.growth import Growth
 from physics.errors import NotApplicable
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 # An ensemble has burst once a copy is this many radians from the lead: the spread is then plain to see.
 BURST_SEPARATION = 0.1
@@ -106,7 +107,7 @@ def follow_divergence(
     """Of an ensemble whose first member is the lead, from the time `start` on."""
     if not np.ptp(rows[:WORK_ROW], axis=1).any():
         raise NotApplicable(
-            "divergence is measured between copies, and there is none that differs from the lead"
+            tr("divergence is measured between copies, and there is none that differs from the lead")
         )
     times = _sample_times(dynamics, rows, start, until)
     found = np.empty(len(times))
@@ -152,11 +153,20 @@ def seek_burst(
     solver.check_energy()
     if burst_times[-1] == inf:
         raise NotApplicable(
-            f"even copies {TRIAL_SPREADS[-1]:g} apart have not burst by {t:.3g} s: the motion is too regular"
+            tr(
+                "even copies {spread:g} apart have not burst by {t:.3g} s: the motion is too regular",
+                spread=TRIAL_SPREADS[-1],
+                t=t,
+            )
         )
     if burst_times[0] < at:
         raise NotApplicable(
-            f"no ensemble holds together until {at:g} s: rounding alone bursts it at {burst_times[0]:.3g} s"
+            tr(
+                "no ensemble holds together until {at:g} s, because "
+                "rounding errors alone make it burst at {t:.3g} s",
+                at=at,
+                t=burst_times[0],
+            )
         )
     errors = np.abs(burst_times - at)
     (nearest,) = np.nonzero(errors == errors.min())

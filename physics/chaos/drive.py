@@ -12,6 +12,7 @@ from physics.control.controller import Controller
 from physics.control.paths import Circle
 from physics.custom.system import Custom
 from physics.errors import NotApplicable
+from swinglab_language import tr
 
 # Several drives count as one if they repeat together within this many periods of the slowest.
 MOST_REPEATS = 32
@@ -43,7 +44,8 @@ def drive_periods(dynamics: Dynamics, name: str, values: Array) -> Array:
         try:
             common.append(_common_period(periods))
         except NoDrivePeriod as refusal:
-            raise NoDrivePeriod(f"at {name} = {value:.6g} {refusal}") from None
+            reason = tr("at {name} = {value:.6g} {reason}", name=name, value=value, reason=refusal)
+            raise NoDrivePeriod(reason) from None
     return np.array(common)
 
 
@@ -74,17 +76,19 @@ def _repeats(dynamics: Dynamics) -> bool:
 
 def _check_repeats(dynamics: Dynamics) -> None:
     if not _repeats(dynamics):
-        raise NoDrivePeriod("the formulas use t in a way that does not repeat, so the drive has no period")
+        raise NoDrivePeriod(
+            tr("the formulas use t in a way that does not repeat, so the drive has no period")
+        )
 
 
 def _common_period(periods: list[float]) -> float:
     if not periods:
         raise NoDrivePeriod(
-            "this needs a periodic drive, such as a force F*cos(w*t), and the system has none"
+            tr("this needs a periodic drive, such as a force F*cos(w*t), and the system has none")
         )
     running = sorted({each for each in periods if isfinite(each) and each}, reverse=True)
     if not running:
-        raise NoDrivePeriod("the drive's frequency is 0, so it has no period")
+        raise NoDrivePeriod(tr("the drive's frequency is 0, so it has no period"))
     longest, *others = running
     repeats = 1
     for period in others:
@@ -92,6 +96,10 @@ def _common_period(periods: list[float]) -> float:
         repeats = lcm(repeats, ratio.denominator)
         if repeats > MOST_REPEATS or not isclose(ratio, longest / period, rel_tol=SAME_PERIOD):
             raise NoDrivePeriod(
-                f"the drives have periods of {longest:.6g} s and {period:.6g} s, and do not repeat together"
+                tr(
+                    "the drives have periods of {first:.6g} s and {second:.6g} s, and do not repeat together",
+                    first=longest,
+                    second=period,
+                )
             )
     return repeats * longest

@@ -19,6 +19,7 @@ from physics.integrate.solver import Solver
 from physics.integrate.stepper import FORGETS, Stepper
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import PROBE_TIMES, usual_margin
+from swinglab_language import tr
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ class Dynamics:
     def without_memory(self) -> Self:
         """Raises NotApplicable if a force has memory, since instruments take q and v for the whole state."""
         if any(force.memory for force in self.forces):
-            raise NotApplicable(FORGETS)
+            raise NotApplicable(tr(FORGETS))
         return self
 
     def time_scale(self, rows: Array, t: float = 0.0) -> float:

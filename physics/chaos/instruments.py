@@ -30,6 +30,7 @@ from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from physics.simulation import out_of_reach, starting_rows, warn_of_energy
+from swinglab_language import tr
 
 Step = float | Literal["auto"]
 
@@ -119,12 +120,14 @@ def patch_between(size: tuple[int, int], q1: tuple[float, float], q2: tuple[floa
     for key, edges in ("q1", q1), ("q2", q2):
         low, high = _pair(key, edges)
         if not (_is_real(low) and _is_real(high) and -LARGEST <= low < high <= LARGEST):
-            raise InvalidValue(key, edges, "must be two finite angles, the lower first")
+            raise InvalidValue(key, edges, tr("must be two finite angles, with the lower one first"))
     centre = (q1[0] + q1[1]) / 2, (q2[0] + q2[1]) / 2
     patch = Patch((width, height), centre, (q1[1] - q1[0], q2[1] - q2[0]))
     for key, edges, span, least in zip(("q1", "q2"), (q1, q2), patch.span, patch.narrowest, strict=True):
         if span < least:
-            reason = f"must span {least:.2g} rad or more, for float64 to tell the pixels apart"
+            reason = tr(
+                "must span {least:.2g} rad or more, for float64 to tell the pixels apart", least=least
+            )
             raise InvalidValue(key, edges, reason)
     return patch
 
@@ -153,7 +156,8 @@ def _whole_map(
     warn_of_degrees("q2", np.array(q2, float))
     width, height = patch.size
     # The first, coarse pass is enlarged on a copy of the whole map.
-    check_fits(2 * FLOAT_BYTES * width * height, "size", patch.size, "use fewer pixels, or `swinglab map`")
+    advice = tr("use fewer pixels, or `swinglab map`")
+    check_fits(2 * FLOAT_BYTES * width * height, "size", patch.size, advice)
     quantity = checked_quantity(kind, dynamics, until, patch)
     check_map_energy(dynamics, quantity.dt, patch, until)
     return finished(refine(quantity, patch.q1, patch.q2))
@@ -162,9 +166,9 @@ def _whole_map(
 def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller | None = None) -> Dynamics:
     check_mechanism(mechanism)
     if not isinstance(control, Controller | None):
-        raise InvalidValue("control", control, "must be a physics.Controller")
+        raise InvalidValue("control", control, tr("must be a physics.Controller"))
     if not isinstance(method, str) or method not in METHODS:
-        raise InvalidValue("method", method, f"must be one of {', '.join(METHODS)}")
+        raise InvalidValue("method", method, tr("must be one of {choices}", choices=", ".join(METHODS)))
     if control:
         control.warn_of_degrees(mechanism)
     forces = (control,) if control else ()
@@ -177,7 +181,8 @@ def _dynamics(mechanism: Mechanism, method: str, dt: Step, control: Controller |
 def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array:
     rows, _ = starting_rows(mechanism, q, v)
     if rows.shape[1] > 1:
-        raise InvalidValue("q", f"{rows.shape[1]} members", "must be a single start")
+        amount = tr("{count:,} members", count=rows.shape[1])
+        raise InvalidValue("q", amount, tr("must be a single start"))
     return rows
 
 
@@ -192,17 +197,19 @@ def _is_real(value: object) -> bool:
 
 def _positive(key: str, value: Any) -> float:
     if not _is_real(value) or not SMALLEST <= value <= LARGEST:
-        raise InvalidValue(key, value, f"must be a number from {SMALLEST:g} to {LARGEST:g}")
+        raise InvalidValue(
+            key, value, tr("must be a number from {least:g} to {most:g}", least=SMALLEST, most=LARGEST)
+        )
     return float(value)
 
 
 def _whole(key: str, value: Any, most: int) -> int:
     if not _is_real(value) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
-        raise InvalidValue(key, value, f"must be a whole number from 1 to {most:,}")
+        raise InvalidValue(key, value, tr("must be a whole number from 1 to {most:,}", most=most))
     return int(value)
 
 
 def _pair(key: str, value: Any) -> Any:
     if not isinstance(value, tuple | list | np.ndarray) or np.shape(np.array(value, object)) != (2,):
-        raise InvalidValue(key, value, "must be a pair of numbers")
+        raise InvalidValue(key, value, tr("must be a pair of numbers"))
     return value

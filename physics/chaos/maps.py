@@ -16,6 +16,7 @@ from physics.errors import NotApplicable, Runaway
 from physics.geometry import has_angle_limits
 from physics.integrate.energy_watch import EnergyWatch
 from physics.integrate.solver import Solver
+from swinglab_language import tr, tr_count
 
 # A map takes the automatic step of an ensemble this large: 1/480 s for the default pendulum.
 MAP_COUNT = 40_000
@@ -37,18 +38,30 @@ class MapQuantity(ABC):
         self, dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0
     ) -> None:
         mechanism = dynamics.mechanism
-        needs = "a map needs a mechanism of two angles"
         if mechanism.size != 2:
-            raise NotApplicable(f"{needs}, and this one has {mechanism.size} coordinates")
+            raise NotApplicable(
+                tr_count(
+                    "a map needs a mechanism of two angles, and this one has {count} coordinate",
+                    "a map needs a mechanism of two angles, and this one has {count} coordinates",
+                    mechanism.size,
+                )
+            )
         for each in mechanism.coordinates:
             if not each.is_angle:
-                raise NotApplicable(f"{needs}, and {each.name} slides: it has no top to pass over")
+                raise NotApplicable(
+                    tr(
+                        "a map needs a mechanism of two angles, and {name} slides, so it cannot flip",
+                        name=each.name,
+                    )
+                )
         if has_angle_limits(mechanism):
             raise NotApplicable(
-                "a map releases a start from every pair of angles, so no joint can have limits"
+                tr("a map releases a start from every pair of angles, so no joint can have limits")
             )
         if not dynamics.driven and not np.ptp(mechanism.energies(_whole_plane(), start)[1]):
-            raise NotApplicable("a map releases each start from rest, and without gravity none of them moves")
+            raise NotApplicable(
+                tr("a map releases each start from rest, and without gravity none of them moves")
+            )
         self.dt = dynamics.dt or map_step(dynamics, until, patch, start)
         self.dynamics = replace(dynamics, dt=self.dt)
         self.until = until
@@ -70,7 +83,9 @@ class MapQuantity(ABC):
         return max(1, 2 * WORK_PER_YIELD // (self.dynamics.stepper.cost * max(rows.shape[1], 1024)))
 
     def _runaway(self) -> Runaway:
-        return Runaway(f"a start stopped being finite at a step of {self.dt:.3g} s: use a shorter step")
+        return Runaway(
+            tr("a start stopped being finite at a step of {dt:.3g} s: use a shorter step", dt=self.dt)
+        )
 
 
 def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None, start: float = 0.0) -> float:
@@ -80,9 +95,12 @@ def map_step(dynamics: Dynamics, until: float, patch: Patch | None = None, start
     try:
         return _shortest_step(dynamics, _some_starts(patch or Patch((8, 8))), until, start)
     except Runaway as error:
-        fault = f"a start within the map, released from rest, cannot be followed: {error}"
-        advice = "Or end the map sooner, or set solver.dt to step across that moment unchecked"
-        raise Runaway(f"{fault}. {advice}") from None
+        message = tr(
+            "a start within the map, released from rest, cannot be followed: {reason}. Or end the "
+            "map sooner, or set solver.dt to step across that moment unchecked",
+            reason=error,
+        )
+        raise Runaway(message) from None
 
 
 def check_map_energy(dynamics: Dynamics, dt: float, patch: Patch, until: float, start: float = 0.0) -> None:

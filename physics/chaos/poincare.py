@@ -23,6 +23,7 @@ from physics.custom.system import Custom
 from physics.errors import NotApplicable
 from physics.integrate.solver import Solver
 from physics.mechanisms.mechanism import SINGULAR, Mechanism
+from swinglab_language import tr
 
 OUTLINE_POINTS = 1025
 SLIDER_RANGE = 4  # in reaches: a slider that nothing holds back is shown this far each way
@@ -59,15 +60,20 @@ def cut_of(mechanism: Mechanism) -> int:
             return cut
     first, second = (each.name for each in mechanism.coordinates)
     raise NotApplicable(
-        f"a Poincaré section is taken at {first} = 0 or {second} = 0, and at both the mass matrix is "
-        "singular or a formula is not finite; measure a coordinate from a pose that the motion passes"
+        tr(
+            "a Poincaré section is taken at {first} = 0 or {second} = 0, and at "
+            "both the mass matrix is singular or a formula is not finite; measure a "
+            "coordinate from a pose that the motion passes",
+            first=first,
+            second=second,
+        )
     )
 
 
 def crossing_rule(mechanism: Mechanism) -> str:
     cut = cut_of(mechanism)
     period = " (mod 2π)" if mechanism.coordinates[cut].is_angle else ""
-    return f"q{cut + 1} = 0{period} with v{cut + 1} > 0"
+    return tr("q{k} = 0{period} with v{k} > 0", k=cut + 1, period=period)
 
 
 def check_section(dynamics: Dynamics) -> None:
@@ -75,16 +81,25 @@ def check_section(dynamics: Dynamics) -> None:
     size = dynamics.mechanism.size
     if size != 2:
         raise NotApplicable(
-            f"with no periodic drive, a Poincaré section needs two coordinates, and this mechanism has {size}"
+            tr(
+                "with no periodic drive, a Poincaré section needs two "
+                "coordinates, and this mechanism has {size}",
+                size=size,
+            )
         )
     if dynamics.damped:
         raise NotApplicable(
-            "a Poincaré section needs a periodic drive, or constant energy, which friction and travel stops "
-            "take out"
+            tr(
+                "a Poincaré section needs a periodic drive or constant energy, but "
+                "friction or travel stops take energy out of this system"
+            )
         )
     if dynamics.driven:
         raise NotApplicable(
-            "a Poincaré section needs a periodic drive, or constant energy, which a motor or a force changes"
+            tr(
+                "a Poincaré section needs a periodic drive or constant energy, but a "
+                "motor or a force changes the energy of this system"
+            )
         )
 
 
@@ -147,15 +162,25 @@ class Shell:
         q2 = self._within_reach(_sweep(self.mechanism, self.drawn))
         self.least_energy = float(self._terms(q2).potential.min())
         if not np.isfinite(self.least_energy):
-            raise NotApplicable("a Poincaré section is taken at q1 = 0, where this potential is not finite")
+            raise NotApplicable(
+                tr("a Poincaré section is taken at q1 = 0, where this potential is not finite")
+            )
         if energy <= self.least_energy:
-            needed = f"that takes over {self.least_energy:.6g} J"
-            cut = f"q{2 - self.drawn} = 0"
-            raise NotApplicable(f"with {energy:.6g} J the mechanism never crosses {cut}: {needed}")
+            raise NotApplicable(
+                tr(
+                    "with {energy:.6g} J the mechanism never crosses q{k} = 0, "
+                    "because that needs more than {least:.6g} J",
+                    energy=energy,
+                    k=2 - self.drawn,
+                    least=self.least_energy,
+                )
+            )
         for _ in range(3):  # narrow the sweep, since at a low energy the region is tiny
             (inside,) = np.nonzero(self._terms(q2).potential < energy)
             if not len(inside):
-                raise NotApplicable(f"with {energy:.6g} J the section has no room for an orbit")
+                raise NotApplicable(
+                    tr("with {energy:.6g} J the section has no room for an orbit", energy=energy)
+                )
             first = max(inside[0] - 1, 0)
             last = min(inside[-1] + 1, len(q2) - 1)
             q2 = np.linspace(q2[first], q2[last], OUTLINE_POINTS)
@@ -176,7 +201,9 @@ class Shell:
         potential, mass = self._terms(q2)
         spare = 2 * mass[:, 1, 1] * (self.energy - potential) - p2**2
         if not (spare >= 0).all():
-            raise NotApplicable(f"that point lies outside the region allowed at {self.energy:.6g} J")
+            raise NotApplicable(
+                tr("that point lies outside the region allowed at {energy:.6g} J", energy=self.energy)
+            )
         v1 = np.sqrt(spare / np.linalg.det(mass))
         v2 = (p2 - mass[:, 0, 1] * v1) / mass[:, 1, 1]
         order = [1 - self.drawn, self.drawn]

@@ -12,6 +12,7 @@ from physics.capacity import FLOAT_BYTES, check_fits
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, wrapped
 from physics.chaos.poincare import EVEN_STRIDES
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 NEAR = 1e-3  # of a large change in a coordinate or its rate
 
@@ -26,7 +27,7 @@ class StroboscopicSection:
         self.is_angle = np.array([each.is_angle for each in mechanism.coordinates] + [False] * mechanism.size)
         points = len(numbers) * len(periods)
         needed = 4 * FLOAT_BYTES * len(self.is_angle) * points
-        check_fits(needed, "points", f"{points:,}", "keep fewer periods, or follow fewer members")
+        check_fits(needed, "points", f"{points:,}", tr("keep fewer periods, or follow fewer members"))
         # q then v, with angles in [-pi, pi]. Only the first `counts[m]` of member m are known.
         self.states: Array = np.empty((len(numbers), len(periods), len(self.is_angle)))
         self.counts = np.zeros(len(periods), np.intp)

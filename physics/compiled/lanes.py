@@ -33,7 +33,7 @@ BITS = ir.VectorType(ir.IntType(64), WIDTH)
 
 class LanesType(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Lanes")  # not translated
 
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Float | types.Integer) else None

@@ -18,6 +18,7 @@ from physics.linear.poles import Poles
 from physics.linear.sampling import sampled_poles
 from physics.linear.state_space import imbalance_at, state_space
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_
 
 
 class ClosedLoop(NamedTuple):
@@ -30,7 +31,7 @@ def closed_loop(control: Controller, mechanism: Mechanism, near: Array, t: float
     n = mechanism.size
     driven = control.driven(n)
     if not driven:
-        raise NotApplicable("no joint has a motor")
+        raise NotApplicable(N_("no joint has a motor"))
     if control.uses("point"):
         near = _pose_at_point(control, mechanism, near, t)
     ki = control.per_joint("ki", n) if control.uses("ki") else np.zeros(n)
@@ -42,7 +43,7 @@ def closed_loop(control: Controller, mechanism: Mechanism, near: Array, t: float
     pose = tuple(q.tolist())
     plant = state_space(mechanism, pose, tuple(range(n)), t)
     if (np.abs(plant.torque) >= control.limits(n))[driven].any():
-        raise NotApplicable("a motor is at its limit")
+        raise NotApplicable(N_("a motor is at its limit"))
     closed = state_space(mechanism, pose, tuple(range(n)), t, applied=(steady,))
     if not (integrating or control.sampling):
         return ClosedLoop(q, closed.eigenvalues)
@@ -58,7 +59,7 @@ def closed_loop(control: Controller, mechanism: Mechanism, near: Array, t: float
 
 def _pose_at_point(control: Controller, mechanism: Mechanism, near: Array, t: float) -> Array:
     if mechanism.size > 2:
-        raise NotApplicable("the tip's place leaves the pose open")
+        raise NotApplicable(N_("many poses put the tip in the same place"))
     return near if control.point is None else dragged(mechanism, control.point, near, t=t).q
 
 
@@ -79,5 +80,5 @@ def _rest_pose(
 
     pose = root_near(residual, start)
     if pose is None:
-        raise NotApplicable("the motors balance no pose near the target")
+        raise NotApplicable(N_("the motors balance no pose near the target"))
     return pose * imbalance.scales

@@ -30,6 +30,7 @@ from physics.control.paths import (
 from physics.errors import InvalidValue
 from physics.forces.force import Demand, MechanismLike
 from physics.kinematics import check_tip
+from swinglab_language import tr
 
 # Where each setting stands. The nudges are followed by a matrix and the point's spline.
 MODEL_MASS, POINTS, TIP, KP_X, KP_Y, KD_X, KD_Y, NUDGES = range(8)
@@ -102,7 +103,9 @@ class ImpedanceLaw(Law):
         return Demand(frequency=sqrt(kp), decay=kd, needs_trial_steps=True)
 
     def spline(self) -> Spline:
-        raise InvalidValue("law", "impedance", "pulls the tip to a point, so the joints have no reference")
+        raise InvalidValue(
+            "law", "impedance", tr("pulls the tip to a point, so the joints have no reference")
+        )
 
     def point(self) -> Spline:
         """Its x and y. A pose stands for the place of its tip, and every move is a straight line."""
@@ -128,7 +131,7 @@ class ImpedanceLaw(Law):
     def _gain(self, key: str) -> Array:
         value = getattr(self.given, key)
         if np.shape(value) not in ((), (2,)):
-            raise InvalidValue(key, list(value), "must be one number, or one for x and one for y")
+            raise InvalidValue(key, list(value), tr("must be one number, or one for x and one for y"))
         return np.full(2, value)
 
 

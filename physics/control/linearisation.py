@@ -19,6 +19,7 @@ from physics.errors import InvalidValue, NotApplicable
 from physics.linear.poles import Poles
 from physics.linear.state_space import StateSpace, smooth_forces, state_space
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from swinglab_language import N_, tr
 
 SAME_POSE = 1e-3  # in scales
 
@@ -38,7 +39,7 @@ class Linearisation:
     eigenvalues: Poles  # of A, the least stable first
     K: Array | None
     closed_loop_eigenvalues: Poles | None
-    notes: tuple[str, ...]  # what a reader must know, such as that the pose is no equilibrium
+    notes: tuple[str, ...]  # what a reader must know, such as that dry friction is left out; marked for `tr`
 
     def as_dict(self) -> dict[str, Any]:
         """As lists and floats, ready for JSON. An eigenvalue is [its real part, its imaginary part]."""
@@ -55,7 +56,7 @@ def linearise(
     """
     check_mechanism(mechanism)
     if not isinstance(control, Controller | None):
-        raise InvalidValue("control", control, "must be a physics.Controller")
+        raise InvalidValue("control", control, tr("must be a physics.Controller"))
     control = control or Controller("none")
     control.settings(mechanism)  # which refuses what a run would refuse
     control = _near_target(control, mechanism)
@@ -69,7 +70,9 @@ def linearise(
         try:
             closed = _closed_loop(control, mechanism, pose, t)
         except NotApplicable as refusal:
-            notes.append(f"There are no closed-loop poles, since {refusal}.")
+            notes.append(
+                N_("There are no closed-loop poles, since {reason}.", reason=refusal.with_traceback(None))
+            )
         else:
             poles = closed.poles
             notes += _closed_loop_notes(control, mechanism, closed, pose)
@@ -110,14 +113,14 @@ def _pose(mechanism: Mechanism, q: ArrayLike | None, control: Controller) -> Arr
         return mechanism.hanging.astype(float) if target is None else target
     pose = real_numbers("q", q, shape)
     if control.uses("target") and target is not None and not np.array_equal(pose, target):
-        raise InvalidValue("q", q, "differs from the controller's target; leave it out")
+        raise InvalidValue("q", q, tr("differs from the controller's target; leave it out"))
     warn_of_degrees_in_pose("q", pose, mechanism)
     return pose
 
 
 def _closed_loop(control: Controller, mechanism: Mechanism, pose: Array, t: float) -> ClosedLoop:
     if not isinstance(control.target, tuple | None):
-        raise NotApplicable("the target moves")
+        raise NotApplicable(N_("the target moves"))
     return closed_loop(control, mechanism, pose, t)
 
 
@@ -125,28 +128,34 @@ def _notes(mechanism: Mechanism, system: StateSpace, t: float) -> Iterator[str]:
     if system.unheld:
         joint = system.unheld[0]
         needed = torque_text(mechanism, joint, system.torque[joint])
-        yield (
-            f"This pose is no equilibrium: joint {joint + 1} is passive, and would need {needed}. "
-            "So the poles do not show whether it is stable."
+        yield N_(
+            "This pose is no equilibrium: joint {k} is passive, and would need "
+            "{torque}. So the poles do not show whether it is stable.",
+            k=joint + 1,
+            torque=needed,
         )
     elif system.needs_torque:
-        yield "This pose is no equilibrium by itself. The poles are those under the torque that holds it."
+        yield N_("This pose is no equilibrium by itself. The poles are those under the torque that holds it.")
     if system.changes_with_time:
-        yield (
-            f"The system depends on time, and is frozen at {t:g} s. "
-            "So the poles do not show whether it is stable."
+        yield N_(
+            "The system depends on time, and is frozen at {t:g} s. So "
+            "the poles do not show whether it is stable.",
+            t=t,
         )
     if len(smooth_forces(mechanism)) < len(mechanism.own_forces):
-        yield "Dry friction is left out."
+        yield N_("Dry friction is left out.")
 
 
 def _closed_loop_notes(
     control: Controller, mechanism: Mechanism, closed: ClosedLoop, pose: Array
 ) -> Iterator[str]:
     if np.abs((closed.q - pose) / mechanism.scales).max() > SAME_POSE:
-        yield f"The closed loop is about {pose_text(mechanism, closed.q, 3)}, where the torques balance."
+        balanced = pose_text(mechanism, closed.q, 3)
+        yield N_("The closed loop is about {pose}, where the torques balance.", pose=balanced)
     if sampling := control.sampling:
-        yield f"It is sampled at {sampling.rate:g} Hz, and each pole z is given as {sampling.rate:g} ln z."
+        yield N_(
+            "It is sampled at {rate:g} Hz, and each pole z is given as {rate:g} ln z.", rate=sampling.rate
+        )
 
 
 def _listed(value: Array | Poles | tuple[object, ...] | None) -> object:

@@ -13,6 +13,7 @@ from physics.errors import InvalidValue
 from physics.geometry import Geometry, within_limits
 from physics.kinematics import REACHED, Elbow, poses_for
 from physics.switches import PROBE_TIMES
+from swinglab_language import N_, tr
 
 PIECES = (32, 128, 512)  # for each line. The fewest that are straight enough serve.
 STRAIGHT = 1e-7  # of the reach: the most that the tip may stray in the middle of a piece
@@ -70,9 +71,13 @@ def _first_pose(mechanism: Geometry, point: Array, near: Array, elbow: Elbow) ->
     (q,), (miss,) = poses_for(mechanism, point[None], near[None], elbow, len(mechanism.parts) - 1, 1.0, 0.0)
     tips = np.array([mechanism.point_on(-1, 1.0, q[None], t) for t in PROBE_TIMES])
     if np.ptp(tips, axis=0).max() > REACHED * mechanism.reach:
-        raise InvalidValue("path", "waypoints", "the lines cannot be planned, since time alone moves the tip")
+        raise InvalidValue(
+            "path", "waypoints", tr("the lines cannot be planned, since time alone moves the tip")
+        )
     if miss > REACHED * mechanism.reach:
-        raise InvalidValue("points", point.tolist(), f"point 1 is {miss:.3g} m out of the tip's reach")
+        raise InvalidValue(
+            "points", point.tolist(), tr("point 1 is {miss:.3g} m out of the tip's reach", miss=miss)
+        )
     return np.asarray(q)
 
 
@@ -143,7 +148,9 @@ class TipLine:
         first = (ahead - behind) / (2 * NUDGE)
         second = (ahead - 2 * q + behind) / NUDGE**2
         if np.abs(within_limits(self.mechanism, q) - q).max() > REACHED:
-            raise self._error("line {line}, from point {line} to point {next}, takes a joint past its limit")
+            raise self._error(
+                N_("line {line}, from point {line} to point {next}, takes a joint past its limit")
+            )
         return np.stack([q, first * slope, second * slope**2 + first * curvature], axis=-1)
 
     def is_straight(self, knots: Array) -> bool:
@@ -159,15 +166,17 @@ class TipLine:
         poses = np.tile(self.pose, (len(points), 1))
         _, misses = poses_for(mechanism, points, poses, None, len(mechanism.parts) - 1, 1.0, 0.0)
         if misses.max() > REACHED * mechanism.reach:
-            return self._error("line {line}, from point {line} to point {next}, leaves the tip's reach")
+            return self._error(N_("line {line}, from point {line} to point {next}, leaves the tip's reach"))
         return self._error(
-            "line {line}, from point {line} to point {next}, passes a singular pose, "
-            "where the tip cannot move in every direction"
+            N_(
+                "line {line}, from point {line} to point {next}, passes a singular "
+                "pose, where the tip cannot move in every direction"
+            )
         )
 
     def _error(self, reason: str) -> InvalidValue:
         ends = np.round([self.begin, self.end], 6).tolist()
-        return InvalidValue("points", ends, reason.format(line=self.number, next=self.number + 1))
+        return InvalidValue("points", ends, tr(reason, line=self.number, next=self.number + 1))
 
     @property
     def _span(self) -> Array:

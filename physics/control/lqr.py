@@ -14,8 +14,9 @@ from physics.forces.force import Demand
 from physics.linear.feedback import Feedback
 from physics.linear.sampling import sampled_poles
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_, tr
 
-CHANGES_WITH_TIME = "the system changes with time, and LQR is designed for it as it is at t = 0"
+CHANGES_WITH_TIME = N_("the system changes with time, and LQR is designed for it as it is at t = 0")
 
 
 class LqrLaw(Law):
@@ -41,7 +42,7 @@ class LqrLaw(Law):
         return Demand(frequency=sqrt(stiffness), decay=float(damping), needs_trial_steps=True)
 
     def cautions(self) -> list[str]:
-        found = [CHANGES_WITH_TIME] if self.design.model.changes_with_time else []
+        found = [tr(CHANGES_WITH_TIME)] if self.design.model.changes_with_time else []
         return found + self._sampling_cautions()
 
     def _sampling_cautions(self) -> list[str]:
@@ -54,14 +55,23 @@ class LqrLaw(Law):
         try:
             poles = sampled_poles(loop, sampling.rate, sampling.latency)
         except NotApplicable as refusal:
-            return [f"the sampled loop may be unstable: {refusal}"]
+            return [tr("the sampled loop may be unstable: {reason}", reason=refusal)]
         if (poles.real <= 0).all():
             return []
         if not sampling.latency:
-            return [f"the loop is unstable when it is sampled at {sampling.rate:g} Hz; raise the rate"]
+            return [
+                tr(
+                    "the loop is unstable when it is sampled at {rate:g} Hz; raise the rate",
+                    rate=sampling.rate,
+                )
+            ]
         return [
-            f"the loop is unstable when it is sampled at {sampling.rate:g} Hz with a latency of "
-            f"{sampling.latency:g} s; raise the rate, or shorten the latency"
+            tr(
+                "the loop is unstable when it is sampled at {rate:g} Hz with a latency of "
+                "{latency:g} s; raise the rate, or shorten the latency",
+                rate=sampling.rate,
+                latency=sampling.latency,
+            )
         ]
 
     def wraps(self) -> Array:

@@ -20,6 +20,7 @@ from physics.control.lines import knots_through
 from physics.errors import InvalidValue
 from physics.geometry import Geometry
 from physics.kinematics import REACHED, Elbow, check_elbow, check_tip, poses_for
+from swinglab_language import tr
 
 # Poses round a circle: those found one from another, and those that the spline passes through.
 WALKED = 32
@@ -99,7 +100,7 @@ class Quintic:
         store_numbers(self, [(None,)], "start", "end")
         store_numbers(self, [()], "duration", "begin")
         if self.duration < 1e-9:
-            raise InvalidValue("duration", self.duration, "must be at least 1e-9 s")
+            raise InvalidValue("duration", self.duration, tr("must be at least 1e-9 s"))
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,9 @@ class Circle:
             store_numbers(self, [(None,)], "near")
         check_elbow(self.elbow)
         if self.radius < 0:
-            raise InvalidValue("radius", self.radius, "cannot be negative")
+            raise InvalidValue("radius", self.radius, tr("cannot be negative"))
         if abs(self.period) < 1e-9:
-            raise InvalidValue("period", self.period, "must be at least 1e-9 s, either way round")
+            raise InvalidValue("period", self.period, tr("must be at least 1e-9 s, in either direction"))
 
     def points(self, count: int) -> Array:
         """Evenly round it, both ends included: shape (count + 1, 2)."""
@@ -151,14 +152,15 @@ class Waypoints:
     def __post_init__(self) -> None:
         points = real_numbers("points", self.points, [(None, 2)])
         if len(points) > MOST_WAYPOINTS:
-            raise InvalidValue("points", "...", f"has {len(points):,} points; the most is {MOST_WAYPOINTS}")
+            reason = tr("has {count:,} points; the most is {most}", count=len(points), most=MOST_WAYPOINTS)
+            raise InvalidValue("points", "...", reason)
         object.__setattr__(self, "points", tuple(map(tuple, points.tolist())))
         store_numbers(self, [()], "duration", "begin")
         if self.start is not None:
             store_numbers(self, [(None,)], "start")
         check_elbow(self.elbow)
         if self.duration < 1e-9:
-            raise InvalidValue("duration", self.duration, "must be at least 1e-9 s")
+            raise InvalidValue("duration", self.duration, tr("must be at least 1e-9 s"))
 
 
 Target: TypeAlias = ArrayLike | Quintic | Circle | Waypoints
@@ -209,7 +211,9 @@ def _circle_spline(circle: Circle, mechanism: Geometry) -> Spline:
     check_tip(mechanism, "centre", circle.centre)
     q, lap = _poses_round(circle, mechanism)
     if np.abs(np.diff(q, axis=0, append=[q[0] + lap]) / mechanism.scales).max() > 0.5:
-        raise InvalidValue("radius", circle.radius, "the circle passes where the joints would have to jump")
+        raise InvalidValue(
+            "radius", circle.radius, tr("the circle passes where the joints would have to jump")
+        )
     return _periodic_spline(circle, q, lap)
 
 
@@ -232,7 +236,11 @@ def _poses_round(circle: Circle, mechanism: Geometry) -> tuple[Array, Array]:
     def solved(points: Array, near: Array) -> Array:
         q, misses = poses_for(mechanism, points, near, circle.elbow, len(mechanism.parts) - 1, 1.0, 0.0)
         if misses.max() > REACHED * mechanism.reach:
-            reason = f"the circle about {circle.centre!r} passes {misses.max():.3g} m out of the tip's reach"
+            reason = tr(
+                "the circle about {centre} passes {miss:.3g} m out of the tip's reach",
+                centre=circle.centre,
+                miss=misses.max(),
+            )
             raise InvalidValue("radius", circle.radius, reason)
         return q
 

@@ -10,6 +10,7 @@ from physics.arrays import Array
 from physics.checks import real_numbers, store_numbers
 from physics.control.paths import HERMITE, Spline
 from physics.errors import InvalidValue
+from swinglab_language import tr
 
 MOST_KNOTS = 2000
 
@@ -34,9 +35,10 @@ class Plan:
         except InvalidValue as error:
             raise InvalidValue("plan", error.key, error.reason) from None
         if not 2 <= knots <= MOST_KNOTS or self.duration < 1e-9:
-            raise InvalidValue("plan", self, f"must last at least 1e-9 s, and have 2 to {MOST_KNOTS} knots")
+            reason = tr("must last at least 1e-9 s, and have 2 to {most} knots", most=MOST_KNOTS)
+            raise InvalidValue("plan", self, reason)
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> str:  # not translated
         return f"<a plan of {self.duration:g} s from t = {self.begin:g} s>"
 
     @property

@@ -13,11 +13,13 @@ from physics.forces.held import HeldTorques
 from physics.forces.memory import Sampling
 from physics.forces.stateful import TOLERANCE
 from physics.integrate.solver import Solver
+from swinglab_language import N_, tr
 
-SHARED = (
-    "an unused copy of the control function gave other torques for the first sample, so it is random, or "
-    "it keeps state in a module or a class. All the members share such state, so this run may be wrong. "
-    "Keep the state in the function's own object, or simulate one start at a time"
+SHARED = N_(
+    "an unused copy of the control function gave other torques for the first "
+    "sample, so it is random, or it keeps state in a module or a class. All the "
+    "members share such state, so this run may be wrong. Keep the state in the "
+    "function's own object, or simulate one start at a time"
 )
 
 
@@ -53,7 +55,7 @@ class SampledFunction:
         with suppress(Exception):
             is_separate = np.allclose(_asked(self._unused, t, lead), torques, TOLERANCE, TOLERANCE)
         if not is_separate:
-            warn(SHARED)
+            warn(tr(SHARED))
 
 
 def _asked(function: ControlFunction, t: float, member: Array) -> Array:

@@ -12,6 +12,7 @@ from physics.checks import real_numbers
 from physics.custom.definition import MOST_COORDINATES, MOST_PARAMETERS, name_table
 from physics.errors import InvalidValue
 from physics.mechanisms.description import LARGEST, SMALLEST
+from swinglab_language import tr
 
 
 def usual_range(value: float, unit: str) -> tuple[float, float]:
@@ -26,11 +27,13 @@ def checked_units(given: object, coordinates: Sequence[str], parameters: Sequenc
     units = name_table("units", given, MOST_COORDINATES + MOST_PARAMETERS)
     for name, unit in units.items():
         if name not in (*coordinates, *parameters):
-            raise InvalidValue(f"units.{name}", unit, f"{name} is neither a coordinate nor a parameter")
+            raise InvalidValue(
+                f"units.{name}", unit, tr("{name} is neither a coordinate nor a parameter", name=name)
+            )
         if name in coordinates and unit not in ("rad", "m"):
-            raise InvalidValue(f"units.{name}", unit, 'a coordinate is in "rad" or "m"')
+            raise InvalidValue(f"units.{name}", unit, tr('a coordinate is in "rad" or "m"'))
         if not (isinstance(unit, str) and unit.isprintable() and len(unit) <= 20):
-            raise InvalidValue(f"units.{name}", unit, 'must be a unit, such as "N/m"')
+            raise InvalidValue(f"units.{name}", unit, tr('must be a unit, such as "N/m"'))
     return units
 
 
@@ -40,11 +43,16 @@ def checked_ranges(
     ranges = {}
     for name, span in name_table("ranges", given, MOST_PARAMETERS + 1 + len(axes), also=axes).items():
         if name not in (*parameters, *axes):
-            nor = f", nor one of the axes {', '.join(axes)}" if axes else ""
-            raise InvalidValue(f"ranges.{name}", span, f"{name} is not a parameter{nor}")
+            if axes:
+                reason = tr(
+                    "{name} is not a parameter, nor one of the axes {axes}", name=name, axes=", ".join(axes)
+                )
+            else:
+                reason = tr("{name} is not a parameter", name=name)
+            raise InvalidValue(f"ranges.{name}", span, reason)
         low, high = real_numbers(f"ranges.{name}", span, [(2,)]).tolist()
         if low >= high or (name in axes and high - low < SMALLEST):
-            raise InvalidValue(f"ranges.{name}", span, "must go from a lower value to a higher")
+            raise InvalidValue(f"ranges.{name}", span, tr("must go from a lower value to a higher"))
         ranges[name] = low, high
     return ranges
 

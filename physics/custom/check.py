@@ -11,6 +11,7 @@ from physics.custom.equations import SystemEquations
 from physics.custom.parsed import Tie
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import SINGULAR
+from swinglab_language import N_, tr
 
 SAMPLES = 1024
 SECONDS = 10.0  # over which moving supports are watched
@@ -19,8 +20,6 @@ UNBOUNDED = 6.0  # a system that can go this many times its own size is taken to
 # The faults that are no one coordinate's.
 INDEFINITE = -1
 NOT_FINITE = -2
-
-NEGATIVE_ENERGY = "some motions would have a negative kinetic energy"
 
 # A row for each coordinate. The last two rows choose distances and times.
 _NOISE = np.random.default_rng(0).uniform(-1, 1, (16, SAMPLES))
@@ -106,11 +105,14 @@ class SystemCheck:
     def reason(self, fault: int) -> str:
         """Why a pose with this fault is not valid."""
         if fault == NOT_FINITE:
-            return "a formula or its slope is not finite in this pose"
+            return tr("a formula or its slope is not finite in this pose")
         if fault == INDEFINITE:
-            return f"the mass matrix is not positive definite in this pose: {NEGATIVE_ENERGY}"
+            return tr(
+                "the mass matrix is not positive definite in this pose: some "
+                "motions would have a negative kinetic energy"
+            )
         name = self._parsed.definition.coordinates[fault]
-        return f"the mass matrix is singular in this pose, where {name} moves no mass"
+        return tr("the mass matrix is singular in this pose, where {name} moves no mass", name=name)
 
     def _poses(self, slide: Array | float) -> Array:
         """Home, then poses around it. Half have right angles only, where linkages are stretched out."""
@@ -157,21 +159,30 @@ class SystemCheck:
     def _massless(self, k: int, q: Array) -> InvalidValue:
         name = self._parsed.definition.coordinates[k]
         if self._equations.jacobians(self._values, q).reshape(self._size, -1)[k].any():
-            why = "what it moves has none, or other coordinates can undo the move"
+            reason = N_(
+                "{name} moves no mass: what it moves has none, or other coordinates can undo the move"
+            )
         else:
-            why = "no x, y or angle changes with it"
-        return InvalidValue("coordinates", name, f"{name} moves no mass: {why}")
+            reason = N_("{name} moves no mass: no x, y or angle changes with it")
+        return InvalidValue("coordinates", name, tr(reason, name=name))
 
     def _unsound_lagrangian(self, fault: int, q: Array) -> InvalidValue:
         definition = self._parsed.definition
         name = definition.coordinates[fault]
         masses = self._equations.terms(self._values, q, 0 * q)[-(self._size**2) :].reshape(self._size, -1)
         if fault == INDEFINITE:
-            reason = f"is not positive definite in its rates: {NEGATIVE_ENERGY}; check its signs, as in T - U"
+            reason = tr(
+                "is not positive definite in its rates: some motions would have a "
+                "negative kinetic energy; check its signs, as in T - U"
+            )
         elif masses[fault, fault]:
-            reason = f"is singular: the other rates can undo {name}', so {name} is a coordinate too many"
+            reason = tr(
+                "is singular: the other rates can undo {name}', so {name} is a coordinate too many", name=name
+            )
         else:
-            reason = f"is singular: its term in {name}'^2 is missing or 0, so {name} moves no mass"
+            reason = tr(
+                "is singular: its term in {name}'^2 is missing or 0, so {name} moves no mass", name=name
+            )
         return InvalidValue("lagrangian", definition.lagrangian, reason)
 
     def _not_finite(self) -> InvalidValue:
@@ -181,13 +192,19 @@ class SystemCheck:
         values = self._equations.written(self._values, *self.home)
         for written, value in zip(self._parsed.written, values, strict=True):
             if not np.isfinite(value):
-                return InvalidValue(written.key, written.formula, f"is not a finite, real number at {pose}")
-        return InvalidValue("home", q, f"a formula has no finite slope at {pose}")
+                return InvalidValue(
+                    written.key, written.formula, tr("is not a finite, real number at {pose}", pose=pose)
+                )
+        return InvalidValue("home", q, tr("a formula has no finite slope at {pose}", pose=pose))
 
     def _negative(self, k: int, key: str) -> InvalidValue:
         definition = self._parsed.definition
         formula = getattr(definition.bodies[k], key)
         if formula in definition.parameters:
             value = float(self._values[definition.parameters.index(formula)])
-            return InvalidValue(formula, value, f"the {key} of body {k + 1} cannot be negative")
-        return InvalidValue(f"bodies.{k + 1}.{key}", formula, "cannot be negative")
+            if key == "mass":
+                reason = tr("the mass of body {k} cannot be negative", k=k + 1)
+            else:
+                reason = tr("the inertia of body {k} cannot be negative", k=k + 1)
+            return InvalidValue(formula, value, reason)
+        return InvalidValue(f"bodies.{k + 1}.{key}", formula, tr("cannot be negative"))

@@ -10,6 +10,7 @@ import numpy as np
 from physics.errors import InvalidValue
 from physics.formulas.tokens import LONGEST_NAME, is_name
 from physics.mechanisms.description import LARGEST
+from swinglab_language import N_, tr
 
 MOST_COORDINATES = 12
 MOST_BODIES = 24
@@ -79,7 +80,7 @@ def define(
     anchor_table = name_table("anchors", anchors, MOST_ANCHORS)
     only_drawn = lagrangian is not None
     if bodies is None and not only_drawn:
-        raise InvalidValue("bodies", None, "a custom system needs bodies or a lagrangian")
+        raise InvalidValue("bodies", None, tr("a custom system needs bodies or a lagrangian"))
     body_list = _list("bodies", () if bodies is None else bodies, MOST_BODIES, 0 if only_drawn else 1)
     definition = Definition(
         names,
@@ -102,9 +103,10 @@ def name_table(key: str, given: object, most: int, also: Collection[str] = ()) -
     if given is None:
         return {}
     if not isinstance(given, Mapping):
-        raise InvalidValue(key, given, "must be a table of names and values")
+        raise InvalidValue(key, given, tr("must be a table of names and values"))
     if len(given) > most:
-        raise InvalidValue(key, f"{len(given)} names", f"there may be at most {most}")
+        amount = tr("{count} names", count=len(given))
+        raise InvalidValue(key, amount, tr("there may be at most {most}", most=most))
     return {_name(key, name, also): value for name, value in given.items()}
 
 
@@ -113,31 +115,38 @@ def _forces(given: object, coordinates: Sequence[str]) -> tuple[tuple[str, Formu
     table = {name: force for name, force in listed.items() if force is not None}
     for name, force in table.items():
         if name not in coordinates:
-            reason = f"{name} is not a coordinate; there are {', '.join(coordinates)}"
+            reason = tr(
+                "{name} is not a coordinate; there are {names}", name=name, names=", ".join(coordinates)
+            )
             raise InvalidValue(f"forces.{name}", force, reason)
     return tuple((name, _formula(f"forces.{name}", force)) for name, force in table.items())
 
 
 def _check_beside_lagrangian(definition: Definition) -> None:
     if definition.potential is not None:
-        reason = "cannot stand beside a lagrangian, which holds all the energies; subtract it there"
+        reason = tr("cannot be used with a lagrangian, which holds all the energies; subtract it there")
         raise InvalidValue("potential", definition.potential, reason)
     if not definition.bodies:
         for key, given in (("anchors", definition.anchors), *definition.ties):
             if given:
-                raise InvalidValue(key, "...", "are drawn only with bodies; add one, with its x and y")
+                raise InvalidValue(key, "...", tr("are drawn only with bodies; add one, with its x and y"))
 
 
 def _check_distinct(coordinates: Sequence[str], parameters: Collection[str]) -> None:
-    is_time = "t is the time; choose another name"
+    is_time = tr("t is the time; choose another name")
     for name in coordinates:
         if name == "t":
             raise InvalidValue("coordinates", name, is_time)
+        if name == "g":
+            raise InvalidValue("coordinates", name, tr("g is already the name of gravity"))
         if name in parameters:
-            other = "gravity" if name == "g" else "a parameter"
-            raise InvalidValue("coordinates", name, f"{name} is already the name of {other}")
+            raise InvalidValue(
+                "coordinates", name, tr("{name} is already the name of a parameter", name=name)
+            )
         if coordinates.count(name) > 1:
-            raise InvalidValue("coordinates", name, f"{name} is already the name of another")
+            raise InvalidValue(
+                "coordinates", name, tr("{name} is already the name of another coordinate", name=name)
+            )
     if "t" in parameters:
         raise InvalidValue("parameters", "t", is_time)
 
@@ -145,8 +154,12 @@ def _check_distinct(coordinates: Sequence[str], parameters: Collection[str]) -> 
 def _name(key: str, given: object, also: Collection[str] = ()) -> str:
     text = _from_sympy(key, given)
     if not (isinstance(text, str) and (is_name(text) or text in also)):
-        advice = f"start with a letter, and go on with letters, digits or _, to at most {LONGEST_NAME}"
-        raise InvalidValue(key, text, f"is not a name; {advice}")
+        reason = tr(
+            "is not a name; start with a letter, and go on with letters, "
+            "digits or _, to at most {most} characters",
+            most=LONGEST_NAME,
+        )
+        raise InvalidValue(key, text, reason)
     return text
 
 
@@ -163,19 +176,23 @@ def _formula(key: str, given: object) -> str | float:
     if isinstance(given, str):
         return str(given)
     if isinstance(given, bool) or not isinstance(given, Real):
-        raise InvalidValue(key, given, 'must be a number or a formula, such as "l*sin(a)"')
+        raise InvalidValue(key, given, tr('must be a number or a formula, such as "l*sin(a)"'))
     if not abs(given) <= LARGEST:  # type: ignore[operator]
-        raise InvalidValue(key, given, f"must be finite, and at most {LARGEST:g}")
+        raise InvalidValue(key, given, tr("must be finite, and at most {most:g}", most=LARGEST))
     return float(given)
 
 
 def _list(key: str, given: object, most: int, least: int = 1) -> Sequence[Any]:
     if isinstance(given, str) or not isinstance(given, Sequence | np.ndarray):
-        raise InvalidValue(key, given, "must be a list")
+        raise InvalidValue(key, given, tr("must be a list"))
     if not least <= len(given) <= most:
-        wanted = most if least == most else f"from {least} to {most}"
-        shown = given if len(given) < 5 else "..."
-        raise InvalidValue(key, shown, f"needs {wanted} entries, not {len(given)}")
+        if least == most:
+            reason = tr("needs {most} entries, not {count}", most=most, count=len(given))
+        else:
+            reason = tr(
+                "needs from {least} to {most} entries, not {count}", least=least, most=most, count=len(given)
+            )
+        raise InvalidValue(key, given if len(given) < 5 else "...", reason)
     return list(given)
 
 
@@ -188,23 +205,30 @@ def _body(key: str, given: object, only_drawn: bool) -> Body:
     if isinstance(given, Body):
         given = given.given
     if not isinstance(given, Mapping):
-        raise InvalidValue(key, given, "must be a physics.Body or a dict, with a mass, x and y")
+        raise InvalidValue(key, given, tr("must be a physics.Body or a dict, with a mass, x and y"))
     given = {field: value for field, value in given.items() if value is not None}
     for field, value in given.items():
         if field not in BODY_KEYS:
-            raise InvalidValue(f"{key}.{field}", value, f"a body has only {', '.join(BODY_KEYS)}")
-    for field in ("x", "y") if only_drawn else ("mass", "x", "y"):
+            raise InvalidValue(
+                f"{key}.{field}", value, tr("a body has only {keys}", keys=", ".join(BODY_KEYS))
+            )
+    if only_drawn:
+        needed, missing = ["x", "y"], N_("has no {key}; a body needs x and y")
+    else:
+        needed, missing = ["mass", "x", "y"], N_("has no {key}; a body needs a mass, x and y")
+    for field in needed:
         if field not in given:
-            needs = "x and y" if only_drawn else "a mass, x and y"
-            raise InvalidValue(key, given, f"has no {field}; a body needs {needs}")
+            raise InvalidValue(key, given, tr(missing, key=field))
     for field in ("force", "torque", "friction"):
         if only_drawn and field in given:
-            reason = "beside a lagrangian a body is only drawn; give a generalised force under forces"
+            reason = tr("with a lagrangian, a body is only drawn; give a generalised force under forces")
             raise InvalidValue(f"{key}.{field}", given[field], reason)
     if "angle" not in given and "torque" in given:
-        raise InvalidValue(key, given, "has no angle; a torque needs an angle to turn")
+        raise InvalidValue(key, given, tr("has no angle; a torque needs an angle to turn"))
     if "angle" not in given and _formula(f"{key}.inertia", given.get("inertia", 0)) not in (0, "0"):
-        raise InvalidValue(key, given, "has no angle; an inertia counts only where an angle turns it")
+        raise InvalidValue(
+            key, given, tr("has no angle; an inertia has an effect only on a body that an angle turns")
+        )
     readers: dict[str, Callable[[str, object], Any]] = {"name": _name, "force": _pair}
     return Body(**{each: readers.get(each, _formula)(f"{key}.{each}", given[each]) for each in given})
 

@@ -17,7 +17,7 @@ from physics.formulas.tree import FUNCTIONS, TRIG_FUNCTIONS, Node, constant
 # which tells the f of sin(2*pi*f*t) from the ω of sin(ω*t).
 KG, M, S, RAD, PI = np.eye(5)
 DIMENSIONLESS = np.zeros(5)
-UNITS = {
+UNITS = {  # not translated
     "kg": KG, "kg·m²": KG + 2 * M, "m": M, "m/s": M - S, "m/s²": M - 2 * S, "s": S,
     "rad": RAD, "rad/s": RAD - S, "rad/s²": RAD - 2 * S, "Hz": RAD - S - PI,
 }  # fmt: skip

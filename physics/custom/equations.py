@@ -23,6 +23,7 @@ from physics.formulas.graph import TooLarge, needed
 from physics.formulas.periods import periods_of
 from physics.formulas.program import Program
 from physics.formulas.switch_search import GuardTable
+from swinglab_language import tr
 
 MOST_OPERATIONS = 4000  # in one kernel
 
@@ -48,7 +49,10 @@ class SystemEquations:
             self.state_jumps = StateJumps(self.parsed, motion)
             self.own_accelerations = Program([] if definition.bodies else motion.own_accelerations())
         except TooLarge:
-            reason = f"the equations take over {MOST_OPERATIONS:,} operations; use fewer or simpler formulas"
+            reason = tr(
+                "the equations take over {most:,} operations; use fewer or simpler formulas",
+                most=MOST_OPERATIONS,
+            )
             raise InvalidValue("lagrangian" if is_typed else "bodies", "...", reason) from None
         self.constants = Program(self._writer.constants)
         self.terms = Program(motion.terms)

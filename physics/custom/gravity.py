@@ -13,10 +13,11 @@ import numpy as np
 from physics.arrays import Array
 from physics.custom.parsed import ParsedSystem
 from physics.formulas.tree import FUNCTIONS, Node, fold
+from swinglab_language import N_
 
-ADVICE = (
-    "seems to include gravity, which already pulls every body, so gravity would count twice; "
-    "leave it out of the potential, or set the parameter g to 0"
+ADVICE = N_(
+    "seems to include gravity, which already pulls every body, so gravity would count "
+    "twice; leave it out of the potential, or set the parameter g to 0"
 )
 
 POSES = 256

@@ -14,8 +14,9 @@ from physics.errors import InvalidValue
 from physics.formulas.graph import Value
 from physics.formulas.guards import may_jump
 from physics.formulas.polynomial import rate_parts
+from swinglab_language import N_, tr
 
-NOT_QUADRATIC = (
+NOT_QUADRATIC = N_(
     "is not quadratic in its rates, and only such a Lagrangian is supported: a term may hold at most "
     "two rates as factors, and no rate may stand in a function, a divisor or a root"
 )
@@ -28,7 +29,7 @@ class LagrangianMotion(Motion):
         self._lagrangian = graph.formula(parsed.lagrangian)
         parts = rate_parts(self._lagrangian)
         if parts.other:
-            raise InvalidValue("lagrangian", parsed.definition.lagrangian, NOT_QUADRATIC)
+            raise InvalidValue("lagrangian", parsed.definition.lagrangian, tr(NOT_QUADRATIC))
         self.kinetic = parts.quadratic
         self.potential = -parts.constant
         moving = parts.quadratic + parts.linear

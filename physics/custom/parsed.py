@@ -14,6 +14,7 @@ from physics.custom.definition import MOST_TIES, Body, Definition, Formula
 from physics.errors import InvalidValue
 from physics.formulas.parser import parse
 from physics.formulas.tree import TRIG_FUNCTIONS, ZERO, Node
+from swinglab_language import tr
 
 LONGEST_IN_ALL = 20_000  # characters of all the formulas together
 
@@ -106,7 +107,8 @@ class ParsedSystem:
         if formula is None:
             return ZERO
         if sum(len(str(each.formula)) for each in self.written) > LONGEST_IN_ALL:
-            raise InvalidValue(key, formula, f"the formulas have over {LONGEST_IN_ALL:,} characters in all")
+            reason = tr("the formulas have over {most:,} characters in all", most=LONGEST_IN_ALL)
+            raise InvalidValue(key, formula, reason)
         if isinstance(formula, str):
             tree = parse(key, formula, self.names, rates, smooth)
         else:
@@ -134,7 +136,7 @@ class ParsedSystem:
 
         def add(key: str, name: str, point: int) -> None:
             if name in points:
-                raise InvalidValue(key, name, "is already the name of another point")
+                raise InvalidValue(key, name, tr("is already the name of another point"))
             points[name] = point
 
         for k, (name, _) in enumerate(self.definition.anchors, 1):
@@ -154,10 +156,12 @@ class ParsedSystem:
                 for name in path:
                     if name not in points:
                         known = ", ".join(map(str, points))
-                        raise InvalidValue(key, name, f"is not a point; there are {known}")
+                        raise InvalidValue(key, name, tr("is not a point; there are {names}", names=known))
                 ties += [Tie(kind, points[start], points[end]) for start, end in pairwise(path)]
             if len(ties) > MOST_TIES:
-                raise InvalidValue(key, "...", f"at most {MOST_TIES} pairs of points may be joined")
+                raise InvalidValue(
+                    key, "...", tr("at most {most} pairs of points may be joined", most=MOST_TIES)
+                )
         return tuple(ties)
 
     def _unit(self, name: str) -> Literal["rad", "m"]:

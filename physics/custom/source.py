@@ -4,6 +4,8 @@ The text is made of this file's own text and of whole numbers, and nothing else.
 the state nor the time is read from the constants, so a new value or number in a formula compiles nothing.
 """
 
+# not translated
+
 from collections.abc import Iterator, Sequence
 
 from physics.custom.motion import Motion

@@ -20,8 +20,7 @@ from physics.errors import InvalidValue
 from physics.formulas.graph import STEPWISE, Value, needed
 from physics.formulas.guards import edge_of
 from physics.formulas.program import Program
-
-ROUND_OFF = "round it off, as (1 + tanh(x/0.001))/2 does step(x)"
+from swinglab_language import tr
 
 MOST_EDGES = 64  # in all the formulas
 
@@ -72,7 +71,9 @@ class StateJumps:
             ):
                 found += len(steps)
                 if found > MOST_EDGES:
-                    reason = f"the formulas have over {MOST_EDGES} steps that switch with the state"
+                    reason = tr(
+                        "the formulas have over {most} steps that switch with the state", most=MOST_EDGES
+                    )
                     raise InvalidValue(written.key, "...", reason)
                 edges = [with_slopes(edge_of(each)) for each in steps]
                 self._formulas.append(_SteppedFormula(written, Program([value]), edges))
@@ -81,15 +82,23 @@ class StateJumps:
     def of_energy(self, values: Array, home: Array) -> StateJump | None:
         for written, value, edges in self._formulas:
             if _is_energy(written.key) and (place := self._place(value, edges, values, home)):
-                reason = f"jumps at {place}, which would need an impact; {ROUND_OFF}"
+                reason = tr(
+                    "jumps at {place}, which would need an impact; round it off, for "
+                    "example with (1 + tanh(x/0.001))/2 in place of step(x)",
+                    place=place,
+                )
                 return StateJump(written.key, written.formula, reason)
         return None
 
     def of_force(self, values: Array, home: Array) -> StateJump | None:
         for written, _, edges in self._formulas:
             if place := self._place(self._loads, edges, values, home):
-                fault = "each crossing leaves an error, which is large with a fixed step or many copies"
-                reason = f"makes a force jump at {place}, so {fault}; {ROUND_OFF}"
+                reason = tr(
+                    "makes a force jump at {place}, so each crossing leaves an error, which "
+                    "is large with a fixed step or many copies; round it off, for example "
+                    "with (1 + tanh(x/0.001))/2 in place of step(x)",
+                    place=place,
+                )
                 return StateJump(written.key, written.formula, reason)
         return None
 

@@ -33,14 +33,15 @@ from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Equations, Mechanism
 from physics.mechanisms.rate_bounds import GeneralRateBounds, RateBounds
 from physics.switches import Switches
+from swinglab_language import N_, tr, verbatim
 
 Paths = Sequence[Any] | None
-REACH = Parameter("reach", "reach", "m", 1.0, (0.0, 0.0), "positive")
+REACH = Parameter("reach", N_("reach"), "m", 1.0, (0.0, 0.0), "positive")
 FROM_LAGRANGIAN = Formulas(
     M="∂²L/∂v²",
     h="d/dt (∂L/∂v) − M dv/dt − ∂L/∂q − g",
-    where=("U = −L at v = 0, and the energy is the Hamiltonian ½ vᵀ M v + U",),
-    C="C v the part of h that is quadratic in v",
+    where=(N_("U = −L at v = 0, and the energy is the Hamiltonian ½ vᵀ M v + U"),),
+    C=N_("C v the part of h that is quadratic in v"),
 )
 
 
@@ -62,7 +63,7 @@ class Custom(Mechanism):
     """
 
     name = "custom"
-    title = "Custom system"
+    title = N_("Custom system")
     formulas = Formulas(h="d/dt (∂T/∂v) − M dv/dt − ∂T/∂q", where=("Jₖ = ∂(xₖ, yₖ, angleₖ)/∂q",))
 
     def __init__(
@@ -85,14 +86,14 @@ class Custom(Mechanism):
         if lagrangian is not None:
             self.formulas = FROM_LAGRANGIAN
         if self.definition.forces:
-            self.formulas = self.formulas._replace(Q="Friction and generalised forces")
+            self.formulas = self.formulas._replace(Q=N_("Friction and generalised forces"))
         self.system_equations = equations_of(self.definition)
         self.parsed = self.system_equations.parsed
         self.extra_cost = self.system_equations.cost
         self.point_count = self.parsed.first_body + len(self.parsed.bodies)
         self._units = checked_units(units, self.definition.coordinates, names)
         self.coordinates = tuple(
-            Coordinate(each, each, self._units.get(each, unit))
+            Coordinate(each, verbatim(each), self._units.get(each, unit))
             for each, unit in zip(self.definition.coordinates, self.parsed.units, strict=True)
         )
         shown = [] if self.has_bodies else shown_variables(self.definition.coordinates)
@@ -145,7 +146,9 @@ class Custom(Mechanism):
     def replace(self, /, **changes: float | None) -> Self:
         for name, value in changes.items():
             if name not in self.values:
-                raise InvalidValue(name, value, f"the parameters are {', '.join(self.values)}")
+                raise InvalidValue(
+                    name, value, tr("the parameters are {names}", names=", ".join(self.values))
+                )
         return type(self)(parameters={**self.given, **changes}, quiet=self._quiet, **self.arguments)
 
     @cached_property
@@ -294,7 +297,7 @@ class Custom(Mechanism):
 
     def _warn(self) -> None:
         if self.repeats_gravity:
-            warn(f"potential = {self.definition.potential!r}: {gravity.ADVICE}")
+            warn(f"potential = {self.definition.potential!r}: {tr(gravity.ADVICE)}")
         if jump := self.force_jump:
             warn(f"{jump.key} = {jump.formula!r}: {jump.reason}")
         warn_of_degrees_in_pose("home", self.hanging, self)
@@ -308,7 +311,7 @@ class Custom(Mechanism):
         if name == "g":
             return GRAVITY if span is None else replace(GRAVITY, usual=span)
         number = Parameter(name, name, unit, 0.0, (0.0, 0.0), "any").checked(value)
-        return Parameter(name, name, unit, number, span or usual_range(number, unit), "any")
+        return Parameter(name, verbatim(name), unit, number, span or usual_range(number, unit), "any")
 
     def __reduce__(self) -> tuple[Any, ...]:
         make = partial(type(self), parameters=dict(self.given), quiet=True, **self.arguments)

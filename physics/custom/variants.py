@@ -8,6 +8,7 @@ from physics.formulas.switch_search import FormulaSwitches, GuardTable
 from physics.mechanisms.description import Values
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import JoinedSwitches, Switches
+from swinglab_language import tr
 
 # Every member's step is cut at the switches of all, so the cost goes with the square of this.
 MOST_SWITCHING = 100
@@ -33,8 +34,9 @@ def switches_of(mechanism: Mechanism, guards: GuardTable) -> Switches:
             _guard_constants(mechanism, guards, np.arange(tried)), axis=1, return_index=True
         )
         if len(distinct) > MOST_SWITCHING:
-            reason = (
-                f"this can change when a formula of t switches, which allows {MOST_SWITCHING} values at most"
+            reason = tr(
+                "this can change when a formula of t switches, which allows {most} values at most",
+                most=MOST_SWITCHING,
             )
             raise TooManySwitching("vary", list(mechanism.variation.values(np.arange(1))), reason)
     columns = np.array(np.broadcast_arrays(*mechanism.values_at(distinct).values())).T

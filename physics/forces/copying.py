@@ -12,6 +12,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
 from physics.errors import InvalidValue
+from swinglab_language import tr
 
 F = TypeVar("F")
 
@@ -34,9 +35,10 @@ def separate_copy(function: F) -> F:
     copier = _Copier()
     copy: F = copier.copy(function, "control")
     if copier.shared:
-        reason = (
-            f"each member needs a copy of the function, but its variable {copier.shared[0]} cannot be "
-            "copied. Simulate one start at a time"
+        reason = tr(
+            "each member needs a copy of the function, but its variable {name} "
+            "cannot be copied. Simulate one start at a time",
+            name=copier.shared[0],
         )
         raise InvalidValue("control", function, reason)
     return copy

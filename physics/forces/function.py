@@ -21,6 +21,7 @@ from physics.forces.force import Demand, Force, MechanismLike
 from physics.forces.jumps import jumps_between
 from physics.forces.motors import drive_joints
 from physics.switches import ListedSwitches, Switch, Switches
+from swinglab_language import tr
 
 ControlFunction: TypeAlias = Callable[[float, Array, Array], ArrayLike]
 
@@ -146,5 +147,9 @@ def checked_torques(answer: ArrayLike, size: int, t: float) -> Array:
     try:
         return real_numbers("control", answer, [(size,)])
     except InvalidValue as fault:
-        reason = f"what the function returned at t = {t:.6g} s {fault.reason}; give one torque for each joint"
+        reason = tr(
+            "what the function returned at t = {t:.6g} s {reason}; give one torque for each joint",
+            t=t,
+            reason=fault.reason,
+        )
         raise InvalidValue("control", answer, reason) from None

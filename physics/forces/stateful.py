@@ -14,16 +14,18 @@ from physics.arrays import Array
 from physics.errors import warn
 from physics.forces.copying import copied
 from physics.forces.function import ControlFunction
+from swinglab_language import N_, tr
 
 MOST_REMEMBERED = 8192  # calls; the trial steps of a whole sample repeat one within fewer
 
 # Answers may differ by this share, as those of an iterative solver with a warm start do.
 TOLERANCE = 1e-6
 
-ADVICE = (
-    "the control function gave different torques for the same t, q and v, so it keeps state or is random. "
-    "It is called several times in each step, for each member, and not in order of time, so this run may "
-    "be wrong. Work out the torque from t, q and v alone. Or give simulate a rate, such as rate=100: it "
+ADVICE = N_(
+    "the control function gave different torques for the same t, q and v, so it "
+    "keeps state or is random. It is called several times in each step, for each "
+    "member, and not in order of time, so this run may be wrong. Work out the "
+    "torque from t, q and v alone. Or give simulate a rate, such as rate=100: it "
     "then calls the function once a sample, in order"
 )
 
@@ -57,7 +59,7 @@ class StateWatch:
                 answer = self._unused(t, np.frombuffer(q).copy(), np.frombuffer(v).copy())
                 self._compare(call, answer)
         if self.keeps_state:
-            warn(ADVICE)
+            warn(tr(ADVICE))
 
     def _compare(self, call: _Call, answer: ArrayLike) -> None:
         if len(self._answers) == MOST_REMEMBERED:

@@ -6,11 +6,12 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from physics.formulas.tree import FUNCTIONS
+from swinglab_language import N_, tr, tr_in
 
 # How other programs spell a coordinate's rate. The braces stand for its name.
 RATE_SPELLINGS = ("{}_?(dot|d|prime|p)", "(d|dot|v)_?{}", "d{}_?dt", "{}_t", "{}\u0307")
 ACCELERATION_SPELLINGS = ("{}_?(ddot|dd)", "(dd|ddot)_?{}", "{}\u0308")
-NO_ACCELERATIONS = "an acceleration may not stand in a formula"
+NO_ACCELERATIONS = N_("an acceleration may not stand in a formula")
 
 FUNCTIONS_MEANT = {
     "sgn": "sign", "signum": "sign", "h": "step", "u": "step", "theta": "step", "θ": "step",
@@ -22,36 +23,47 @@ DERIVATIVES = ("d", "diff", "derivative", "dot")
 
 # For a sign that the grammar lacks.
 SIGN_ADVICE = {
-    "%": "write mod(x, y) for a remainder",
-    "=": "write only what stands to the right of it",
-    "|": "write abs(x) for |x|",
-    **dict.fromkeys("[]{}", "use round brackets"),
-    **dict.fromkeys("<>≤≥", "write step(x - y) for 1 where x ≥ y, and 0 elsewhere"),
+    "%": N_("write mod(x, y) for a remainder"),
+    "=": N_("write only what stands to the right of it"),
+    "|": N_("write abs(x) for |x|"),
+    **dict.fromkeys("[]{}", N_("use round brackets")),
+    **dict.fromkeys("<>≤≥", N_("write step(x - y) for 1 where x ≥ y, and 0 elsewhere")),
 }
 
 
 def unknown_name(name: str, names: Collection[str], coordinates: Collection[str]) -> str:
     if name in FUNCTIONS:
-        return f"{name} needs brackets, as in {_example(name)} or {_example(name)}^2"
-    fault = f"{name} is neither a coordinate nor a parameter"
+        return tr("{name} needs brackets, as in {call} or {call}^2", name=name, call=_example(name))
     if _coordinate_in(name, ACCELERATION_SPELLINGS, coordinates):
-        return f"{fault}, and {NO_ACCELERATIONS}"
+        return tr(
+            "{name} is neither a coordinate nor a parameter, and an acceleration may not stand in a formula",
+            name=name,
+        )
     if coordinate := _coordinate_in(name, RATE_SPELLINGS, coordinates):
-        return f"{fault} (is the rate {coordinate}' meant?)"
+        return tr(
+            "{name} is neither a coordinate nor a parameter (is the rate {rate} meant?)",
+            name=name,
+            rate=f"{coordinate}'",
+        )
     spellings = {_spelt(each): each for each in sorted(names, key=str.isascii)}
-    if close := get_close_matches(_spelt(name), spellings, n=1, cutoff=0.7):
-        return f"{fault} (is {spellings[close[0]]} meant?)"
-    return f"{fault} (is exp(1) meant?)" if name == "e" else fault
+    close = get_close_matches(_spelt(name), spellings, n=1, cutoff=0.7)
+    if close or name == "e":
+        meant = spellings[close[0]] if close else "exp(1)"
+        return tr(
+            "{name} is neither a coordinate nor a parameter (is {meant} meant?)", name=name, meant=meant
+        )
+    return tr("{name} is neither a coordinate nor a parameter", name=name)
 
 
 def unknown_function(name: str, coordinates: Collection[str]) -> str:
     if name.lower() in DERIVATIVES and coordinates:
-        return f"a rate is written with a prime, as in {next(iter(coordinates))}'"
+        return tr("a rate is written with a prime, as in {name}'", name=next(iter(coordinates)))
     if name.lower() in RECIPROCALS:
-        return f"write 1/{RECIPROCALS[name.lower()]}(x)"
-    listed = f"there are {', '.join(FUNCTIONS)}"
-    meant = FUNCTIONS_MEANT.get(name.lower())
-    return f"is {meant} meant? {listed.capitalize()}" if meant else listed
+        return tr("write 1/{function}(x)", function=RECIPROCALS[name.lower()])
+    names = ", ".join(FUNCTIONS)
+    if meant := FUNCTIONS_MEANT.get(name.lower()):
+        return tr("is {meant} meant? There are {names}", meant=meant, names=names)
+    return tr_in("functions", "there are {names}", names=names)
 
 
 def _spelt(name: str) -> str:

@@ -13,6 +13,7 @@ from sympy.printing.str import StrPrinter
 from physics.errors import InvalidValue
 from physics.formulas.tokens import is_name
 from physics.formulas.tree import FUNCTIONS
+from swinglab_language import tr
 
 _ARITHMETIC = (sp.Add, sp.Mul, sp.Pow, sp.Rational, type(sp.pi))
 
@@ -44,7 +45,9 @@ class _FormulaPrinter(StrPrinter):
         if isinstance(part, sp.Piecewise):
             return self._piecewise(part)
         if not isinstance(part, _ARITHMETIC) and type(part).__name__.lower() not in FUNCTIONS:
-            raise InvalidValue(self._key, str(self._whole), f"{part} cannot stand in a formula")
+            raise InvalidValue(
+                self._key, str(self._whole), tr("{part} cannot stand in a formula", part=str(part))
+            )
         return str(super()._print(part))
 
     def _heaviside(self, argument: sp.Expr, at_zero: sp.Expr) -> str:
@@ -53,7 +56,7 @@ class _FormulaPrinter(StrPrinter):
     def _piecewise(self, piecewise: sp.Piecewise) -> str:
         *earlier, (last, otherwise) = piecewise.args
         if otherwise is not sp.true:
-            raise InvalidValue(self._key, str(piecewise), "needs a last piece (value, True)")
+            raise InvalidValue(self._key, str(piecewise), tr("needs a last piece (value, True)"))
         text = f"({self._print(last)})"
         for value, condition in reversed(earlier):
             holds = self._condition(condition)
@@ -72,23 +75,23 @@ class _FormulaPrinter(StrPrinter):
             return f"(1 - {'*'.join(f'(1 - {self._condition(each)})' for each in condition.args)})"
         if isinstance(condition, sp.Not):
             return f"(1 - {self._condition(condition.args[0])})"
-        reason = "a condition may only compare with <, <=, > or >=, and join with &, | or ~"
+        reason = tr("a condition may only compare with <, <=, > or >=, and join with &, | or ~")
         raise InvalidValue(self._key, str(condition), reason)
 
     def _name(self, symbol: sp.Basic) -> str:
         plain = re.sub(r"[\\{}]", "", symbol.name)
         if not is_name(plain):
-            raise InvalidValue(self._key, symbol.name, "is not a name; use letters, digits and _")
+            raise InvalidValue(self._key, symbol.name, tr("is not a name; use letters, digits and _"))
         return plain
 
     def _rate(self, derivative: sp.Derivative) -> str:
         variables = [str(each) for each in derivative.variables]
         if not isinstance(derivative.expr, AppliedUndef) or variables != ["t"]:
-            reason = "the only derivative in a formula is a coordinate's rate"
+            reason = tr("the only derivative in a formula is a coordinate's rate")
             raise InvalidValue(self._key, str(derivative), reason)
         return f"{self._coordinate(derivative.expr)}'"
 
     def _coordinate(self, function: AppliedUndef) -> str:
         if [str(each) for each in function.args] != ["t"]:
-            raise InvalidValue(self._key, str(function), "is not a known function")
+            raise InvalidValue(self._key, str(function), tr("is not a known function"))
         return self._name(function)

@@ -16,6 +16,7 @@ from physics.errors import InvalidValue
 from physics.formulas.advice import NO_ACCELERATIONS, SIGN_ADVICE, unknown_function, unknown_name
 from physics.formulas.tokens import Token, tokens_of
 from physics.formulas.tree import FUNCTIONS, Node, constant
+from swinglab_language import tr
 
 LONGEST_FORMULA = 2000  # characters
 DEEPEST = 24  # brackets, powers and signs within one another
@@ -37,7 +38,9 @@ def parse(key: str, text: str, names: Mapping[str, Node], rates: bool = False, s
     Raises InvalidValue under `key`, saying at which character the fault is.
     """
     if len(text) > LONGEST_FORMULA:
-        raise InvalidValue(key, text[:40] + "...", f"is longer than {LONGEST_FORMULA:,} characters")
+        raise InvalidValue(
+            key, text[:40] + "...", tr("is longer than {most:,} characters", most=LONGEST_FORMULA)
+        )
     return _Parser(key, text, {**BUILT_IN, **names}, rates, smooth).formula()
 
 
@@ -77,7 +80,7 @@ class _Parser:
         while taken := self._take(sign, opposite):
             operand = read()
             if taken.text == "/" and constant(operand) == 0:
-                self._refuse(taken, "this divides by zero")
+                self._refuse(taken, tr("this divides by zero"))
             operands.append(Node(inverse, (operand,)) if taken.text == opposite else operand)
         return operands[0] if len(operands) == 1 else self._finite(Node(kind, tuple(operands)), first)
 
@@ -91,7 +94,10 @@ class _Parser:
             return base
         power = Node("power", (base, self._nested(self._signed)))
         if _total_exponent(power) > LARGEST_EXPONENT:
-            self._refuse(sign, f"an exponent may be at most {LARGEST_EXPONENT}, powers of powers included")
+            self._refuse(
+                sign,
+                tr("an exponent may be at most {most}, powers of powers included", most=LARGEST_EXPONENT),
+            )
         return self._applied(power, sign)
 
     def _atom(self) -> Node:
@@ -103,7 +109,7 @@ class _Parser:
         if token.text == "√":
             return self._applied(Node("sqrt", (self._nested(self._atom),)), token)
         if token.kind == "end" or token.text in ("*", "/", "^", ")", ","):
-            self._refuse(token, "a number or a name is missing")
+            self._refuse(token, tr("a number or a name is missing"))
         if token.text != "(":
             self._refuse_sign(token)
         inside = self._nested(self._sum)
@@ -113,7 +119,7 @@ class _Parser:
     def _number(self, token: Token) -> Node:
         number = self._finite(Node("number", value=float(token.text)), token)
         if number.value == 0 and re.match(r"[0.]*[1-9]", token.text):
-            self._refuse(token, "this number is too small to tell from 0")
+            self._refuse(token, tr("this number is too small to tell from 0"))
         return Node("product", (number, *DEGREE_FACTORS)) if self._take("°", "deg") else number
 
     def _name(self, token: Token) -> Node:
@@ -126,32 +132,35 @@ class _Parser:
         if not prime:
             return leaf
         if leaf.kind != "q":
-            self._refuse(prime, f"only a coordinate has a rate, and {token.text} is not one")
+            self._refuse(prime, tr("only a coordinate has a rate, and {name} is not one", name=token.text))
         if not self._rates:
-            places = "the lagrangian, a force, a torque, a friction or the dissipation"
-            self._refuse(token, f"a rate may stand only in {places}")
+            fault = tr(
+                "a rate may stand only in the lagrangian, a force, a torque, a friction or the dissipation"
+            )
+            self._refuse(token, fault)
         if self._next.text == "'":
-            self._refuse(token, NO_ACCELERATIONS)
+            self._refuse(token, tr(NO_ACCELERATIONS))
         return leaf._replace(kind="v")
 
     def _call(self, token: Token) -> Node:
         name = OTHER_SPELLINGS.get(token.text.lower(), token.text.lower())
         if name not in FUNCTIONS:
             if self._known(token.text):
-                advice = f"write {token.text}*(...) to multiply, or {token.text} alone"
+                advice = tr("write {name}*(...) to multiply, or {name} alone", name=token.text)
             else:
                 advice = unknown_function(token.text, self._coordinates)
-            self._refuse(token, f"{token.text} is not a function", advice)
+            self._refuse(token, tr("{name} is not a function", name=token.text), advice)
         bracket = self._remaining.pop()
         operands = [self._nested(self._sum)]
         while self._take(","):
             operands.append(self._nested(self._sum))
         self._close(bracket)
         if len(operands) != FUNCTIONS[name].nin:
-            wanted = "one value" if FUNCTIONS[name].nin == 1 else "two values"
-            self._refuse(token, f"{token.text} takes {wanted}")
+            if FUNCTIONS[name].nin == 1:
+                self._refuse(token, tr("{name} takes one value", name=token.text))
+            self._refuse(token, tr("{name} takes two values", name=token.text))
         if name == "mod" and constant(operands[1]) == 0:
-            self._refuse(token, "this divides by zero")
+            self._refuse(token, tr("this divides by zero"))
         return self._applied(Node(name, tuple(operands)), token)
 
     def _known(self, name: str) -> Node | None:
@@ -164,47 +173,61 @@ class _Parser:
     def _nested(self, read: Callable[[], Node]) -> Node:
         self._depth += 1
         if self._depth > DEEPEST:
-            self._refuse(self._next, f"the formula is nested more than {DEEPEST} deep")
+            self._refuse(self._next, tr("the formula is nested more than {most} deep", most=DEEPEST))
         node = read()
         self._depth -= 1
         return node
 
     def _close(self, bracket: Token) -> None:
         if self._next.kind == "end":
-            self._refuse(bracket, "a bracket is not closed")
+            self._refuse(bracket, tr("a bracket is not closed"))
         if not self._take(")"):
             self._refuse_next()
 
     def _applied(self, node: Node, token: Token) -> Node:
         if self._smooth and _has_corner(node):
-            fault = "this has a corner or a jump, which in a position or an angle would need an impact"
-            self._refuse(token, fault, "round it off, as sqrt(x^2 + 0.01^2) does abs(x)")
+            fault = tr("this has a corner or a jump, which in a position or an angle would need an impact")
+            self._refuse(
+                token, fault, tr("round it off, for example with sqrt(x^2 + 0.01^2) in place of abs(x)")
+            )
         return self._finite(node, token)
 
     def _finite(self, node: Node, token: Token) -> Node:
         if not isfinite(constant(node) or 0):
-            self._refuse(token, "this is not a finite, real number")
+            self._refuse(token, tr("this is not a finite, real number"))
         return node
 
     def _refuse_next(self) -> NoReturn:
         token = self._next
         if token.kind != "sign" or token.text in ("(", "√"):
-            self._refuse(token, "a sign is missing", "write * to multiply, and leave units to the parameters")
+            self._refuse(
+                token, tr("a sign is missing"), tr("write * to multiply, and leave units to the parameters")
+            )
         if token.text == ",":
-            self._refuse(token, "a comma has no place here", "write decimals with a point")
+            self._refuse(token, tr("a comma has no place here"), tr("write decimals with a point"))
         if token.text == ")":
-            self._refuse(token, "a bracket closes that was not opened")
+            self._refuse(token, tr("a bracket closes that was not opened"))
         self._refuse_sign(token)
 
     def _refuse_sign(self, token: Token) -> NoReturn:
-        self._refuse(token, f"{token.text!r} has no meaning here", SIGN_ADVICE.get(token.text[0], ""))
+        fault = tr("{sign!r} has no meaning here", sign=token.text)
+        self._refuse(token, fault, tr(SIGN_ADVICE.get(token.text[0], "")))
 
     def _refuse(self, token: Token, fault: str, advice: str = "") -> NoReturn:
         rest = self._text[token.at :]
         excerpt = rest[:16] + "..." if len(rest) > 16 else rest
-        place = f"at character {token.at + 1}, {excerpt!r}" if rest else "at the end"
-        reason = f"{place}: {fault}"
-        raise InvalidValue(self._key, self._text, f"{reason}; {advice}" if advice else reason)
+        if rest:
+            reason = tr(
+                "at character {number}, {excerpt!r}: {fault}",
+                number=token.at + 1,
+                excerpt=excerpt,
+                fault=fault,
+            )
+        else:
+            reason = tr("at the end: {fault}", fault=fault)
+        if advice:
+            reason = tr("{reason}; {advice}", reason=reason, advice=advice)
+        raise InvalidValue(self._key, self._text, reason)
 
 
 def _has_corner(node: Node) -> bool:

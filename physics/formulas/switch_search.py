@@ -18,6 +18,7 @@ from physics.formulas.guards import Guard
 from physics.formulas.intervals import OPERATION_NAMES, bound
 from physics.formulas.program import Program
 from physics.switches import Switch, usual_margin
+from swinglab_language import tr
 
 # The largest cells, in seconds. Their edges keep clear of round times, where guards are often 0.
 CELL = 0.7071067811865476
@@ -126,8 +127,11 @@ class FormulaSwitches:
         )
         if isnan(t):
             raise Runaway(
-                f"after t = {start:.6g} s it cannot be told where a formula of t switches: "
-                "write what is inside its step, mod, sign, abs, min or max more simply"
+                tr(
+                    "after t = {t:.6g} s it cannot be told where a formula of t switches: write "
+                    "what is inside its step, mod, sign, abs, min or max more simply",
+                    t=start,
+                )
             )
         if t > end:
             return None

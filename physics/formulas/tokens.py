@@ -58,7 +58,8 @@ def _name_end(text: str, start: int) -> int:
     for at in range(start, len(text)):
         each = text[at]
         letter = each.isalpha() and ord(each) not in LOOKALIKES and not _is_superscript(each)
-        follows = each.isdecimal() or each in "_₀₁₂₃₄₅₆₇₈₉" or unicodedata.category(each) in ("Mn", "Mc")
+        is_accent = unicodedata.category(each) in ("Mn", "Mc")  # not translated
+        follows = each.isdecimal() or each in "_₀₁₂₃₄₅₆₇₈₉" or is_accent
         if not (letter or (follows and at > start)):
             return at
     return len(text)

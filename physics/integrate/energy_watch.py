@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from physics.arrays import Array
+from physics.errors import sentences
 from physics.forces.dry_friction import DryFriction
 from physics.integrate.balance import balances, energies_in_play
 from physics.integrate.feature_watch import FeatureWatch, JumpedFeature
@@ -15,6 +16,7 @@ from physics.integrate.spans import Span
 from physics.integrate.step_size import EXACT_MEMBERS
 from physics.integrate.stepper import Stepper
 from physics.switches import rounding
+from swinglab_language import N_, tr
 
 # The error that counts as a fault, as a share of the energy in play. Large ensembles have a looser step.
 TOLERANCE = 1e-3
@@ -33,14 +35,14 @@ REPLAY_PIECES = 64
 class EnergyFault(NamedTuple):
     t: float
     error: float  # joules
-    advice: str
+    advice: str  # marked for `tr`
 
     def __str__(self) -> str:
-        change = "gained" if self.error > 0 else "lost"
-        return (
-            f"the energy went wrong by t = {self.t:.4g} s, when the solver had {change} "
-            f"{abs(self.error):.3g} J. {self.advice}"
-        )
+        if self.error > 0:
+            text = N_("the energy went wrong by t = {t:.4g} s, when the solver had gained {error:.3g} J")
+        else:
+            text = N_("the energy went wrong by t = {t:.4g} s, when the solver had lost {error:.3g} J")
+        return sentences(tr(text, t=self.t, error=abs(self.error)), tr(self.advice))
 
 
 class CannotStick(NamedTuple):
@@ -48,9 +50,10 @@ class CannotStick(NamedTuple):
     longest: float  # the step that dry friction needs
 
     def __str__(self) -> str:
-        return (
-            "the step is too long for dry friction, so a joint trembles or creeps instead of sticking. "
-            f'Use a step of {self.longest:.2g} s or less, or dt = "auto"'
+        return tr(
+            "the step is too long for dry friction, so a joint trembles or creeps instead of "
+            'sticking. Use a step of {longest:.2g} s or less, or dt = "auto"',
+            longest=self.longest,
         )
 
 
@@ -191,9 +194,9 @@ class EnergyWatch:
 
     def _advice(self, stepper: Stepper) -> str:
         if stepper.method.order < 4:
-            return "Use a method of higher order, such as rk4"
+            return N_("Use a method of higher order, such as rk4")
         if not self._automatic:
-            return 'Use a shorter step, or dt = "auto"'
+            return N_('Use a shorter step, or dt = "auto"')
         if stepper.mechanism.narrow_features:
-            return "Round off any jump or very thin feature in the formulas, or set a shorter step"
-        return "Set a shorter step, or use the method rk8"
+            return N_("Round off any jump or very thin feature in the formulas, or set a shorter step")
+        return N_("Set a shorter step, or use the method rk8")

@@ -16,6 +16,7 @@ from physics.integrate.step_size import REVIEW
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.rate_bounds import FeatureSearch
 from physics.switches import rounding
+from swinglab_language import tr
 
 MOST_WATCHED = 10_000  # members, spread evenly
 
@@ -34,9 +35,11 @@ class JumpedFeature(NamedTuple):
     dt: float  # that would resolve it
 
     def __str__(self) -> str:
-        return (
-            f"by t = {self.t:.4g} s a step had jumped over a thin feature of the formulas, "
-            f"such as a barrier. Set solver.dt, or dt in Python, to {self.dt:g} or less"
+        return tr(
+            "by t = {t:.4g} s a step had jumped over a thin feature of the formulas, such as "
+            "a barrier. Set solver.dt, or dt in Python, to {dt:g} or less",
+            t=self.t,
+            dt=self.dt,
         )
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array
 from physics.integrate import dop853
+from swinglab_language import N_
 
 # Products of a tableau that cancel by design leave about this much rounding.
 CANCELLED = 1e-14
@@ -32,7 +33,7 @@ class SparseTableau(NamedTuple):
 @dataclass(frozen=True)
 class Method:
     name: str
-    title: str
+    title: str  # marked for `tr`
     order: int
     stages: tuple[tuple[float, ...], ...]  # the tableau's rows below the first
     weights: tuple[float, ...]
@@ -56,7 +57,7 @@ class Method:
 
 RK4 = Method("rk4", "RK4", 4, ((1 / 2,), (0, 1 / 2), (0, 0, 1)), (1 / 6, 1 / 3, 1 / 3, 1 / 6))
 RK8 = Method("rk8", "RK8", 8, dop853.STAGES, dop853.WEIGHTS, tight=0.06, loose=0.33)
-MIDPOINT = Method("midpoint", "Midpoint", 2, ((1 / 2,),), (0, 1))
-EULER = Method("euler", "Euler", 1, (), (1,))
+MIDPOINT = Method("midpoint", N_("Midpoint"), 2, ((1 / 2,),), (0, 1))
+EULER = Method("euler", N_("Euler"), 1, (), (1,))
 
 METHODS = {method.name: method for method in (EULER, MIDPOINT, RK4, RK8)}

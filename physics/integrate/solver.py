@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array, even_sample, variants
 from physics.compiled.lanes import BLOCK
-from physics.errors import Runaway
+from physics.errors import Runaway, sentences
 from physics.forces.hand import Hand
 from physics.forces.held import HeldTorques
 from physics.integrate.energy_watch import EnergyWatch, Report
@@ -24,6 +24,7 @@ from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import stiffest
 from physics.switches import rounding, usual_margin
+from swinglab_language import tr
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
 WORK_PER_CALL = 30_000_000
@@ -227,8 +228,15 @@ class Solver:
         self._review_at = None if steady else self._done + int(REVIEW / step)
 
     def _runaway(self, t: float) -> Runaway:
-        advice = "use a method of higher order" if self._automatic else 'use a shorter step, or dt = "auto"'
+        stopped = tr(
+            "the state stopped being finite by t = {t:.6g} s, at a step of {dt:.3g} s", t=t, dt=self._dt
+        )
+        if self._automatic:
+            advice = [tr("Use a method of higher order")]
+        else:
+            advice = [tr('Use a shorter step, or dt = "auto"')]
         if self.stepper.mechanism.may_be_singular:
-            advice += ", or give every link some inertia, so that no pose has a singular mass matrix"
-        message = f"the state stopped being finite by t = {t:.6g} s, at a step of {self._dt:.3g} s: {advice}"
-        return Runaway(f"{message}. {UNSTABLE}" if self.stepper.holds else message)
+            advice.append(tr("Or give every link some inertia, so that no pose has a singular mass matrix"))
+        if self.stepper.holds:
+            advice.append(tr(UNSTABLE))
+        return Runaway(sentences(stopped, *advice))

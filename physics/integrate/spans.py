@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from physics.errors import Runaway
 from physics.switches import Switch, Switches, rounding, usual_margin
+from swinglab_language import tr
 
 MOST_SWITCHES = 500  # in one step
 
@@ -66,7 +67,12 @@ def _switches_near(step: Span, switches: Switches) -> list[Switch]:
         after = switch.t + usual_margin(switch.t)
         if len(found) > MOST_SWITCHES:
             raise Runaway(
-                f"at t = {step.start:.6g} s a force switches over {MOST_SWITCHES} times "
-                f"in one step of {step.dt:.3g} s: use a shorter step, or switch less often"
+                tr(
+                    "at t = {t:.6g} s a force switches over {most} times in one step of "
+                    "{dt:.3g} s: use a shorter step, or switch less often",
+                    t=step.start,
+                    most=MOST_SWITCHES,
+                    dt=step.dt,
+                )
             )
     return found

@@ -10,12 +10,13 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.compiled.lanes import BLOCK
-from physics.errors import Runaway
+from physics.errors import Runaway, sentences
 from physics.forces.force import Demand
 from physics.integrate.rehearsal import Rehearsal
 from physics.integrate.stepper import Stepper
 from physics.integrate.trial_steps import Trial, segment_work
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_, tr
 
 TICK = Fraction(1, 240)
 
@@ -46,7 +47,7 @@ LOOSE_STRETCH_TOLERANCE = 1e-3
 # The Python that starts a review takes about as long as this many member-stages.
 REVIEW_OVERHEAD = 50_000
 
-UNSTABLE = "The sampled controller may be unstable: raise its rate, or lower its gains or its latency"
+UNSTABLE = N_("The sampled controller may be unstable: raise its rate, or lower its gains or its latency")
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class Review:
         rows = self.stepper.rows_of(reached.rows)
         if not rate <= max_rate:
             too_fast = _too_fast(mechanism, rows, reached.t)
-            raise Runaway(f"{too_fast}. {UNSTABLE}") if self.stepper.holds else too_fast
+            raise Runaway(sentences(too_fast, tr(UNSTABLE)) if self.stepper.holds else too_fast)
         # A member's cost goes with the square of its coordinates, so large mechanisms loosen sooner.
         load = 1 + max(0, self.count / EXACT_MEMBERS - 1) * max(1, mechanism.size / 2) ** 2
         wanted = max(method.tight * load**LOOSENING, rate * max(SHORTEST_TIGHT, self._shortest))
@@ -147,20 +148,26 @@ def _max_rate(stepper: Stepper) -> float:
     return stepper.method.loose / SHORTEST
 
 
-def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> Runaway:
+def _too_fast(mechanism: Mechanism, rows: Array, t: float) -> str:
     with np.errstate(all="ignore"):
         k = mechanism.singular_joint(rows, t, NEARLY_SINGULAR) if mechanism.may_be_singular else None
     if k is not None:
-        return Runaway(
-            f"at t = {t:.6g} s {mechanism.why_singular(k)}. Give it some inertia, or keep clear of that pose"
+        return tr(
+            "at t = {t:.6g} s {reason}. Give it some inertia, or avoid that pose",
+            t=t,
+            reason=mechanism.why_singular(k),
         )
-    barrier = (
-        ", or for a very thin feature in a force or the potential energy" if mechanism.narrow_features else ""
-    )
-    return Runaway(
-        f"at t = {t:.6g} s the motion is too fast to follow: it needs a step under {SHORTEST:g} s. "
-        f"Look for a tiny mass or length, or a huge rate, friction, torque or gain{barrier}"
-    )
+    texts = [
+        tr(
+            "at t = {t:.6g} s the motion is too fast to follow: it needs a step under {shortest:g} "
+            "s. Look for a tiny mass or length, or a huge rate, friction, torque or gain",
+            t=t,
+            shortest=SHORTEST,
+        )
+    ]
+    if mechanism.narrow_features:
+        texts.append(tr("Look also for a very thin feature in a force or the potential energy"))
+    return sentences(*texts)
 
 
 def _standard_step(steps_per_tick: float) -> Fraction:

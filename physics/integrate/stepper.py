@@ -19,14 +19,15 @@ from physics.integrate.sampled_blocks import schedule_of, step_sampled
 from physics.integrate.spans import Span, parts_of, smooth_steps
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import JoinedSwitches, Switches
+from swinglab_language import N_, tr
 
 # Member-stages worth handing to another thread: about a quarter of a millisecond.
 WORK_PER_PIECE = 200_000
 MOST_PIECES = 64
 
-FORGETS = (
-    "this instrument cannot follow a controller that remembers the past. "
-    "Use a law with no integral, and leave out the control's rate"
+FORGETS = N_(
+    "this instrument cannot follow a controller that remembers the past. Use a "
+    "law with no integral, and leave out the control's rate"
 )
 
 
@@ -84,7 +85,7 @@ class Stepper:
         if not self.memory:
             return full
         if len(full) - self._memory_rows < 2 * self.mechanism.size + 2:
-            raise NotApplicable(FORGETS)
+            raise NotApplicable(tr(FORGETS))
         return full[: -self._memory_rows]
 
     def remembered(self, full: Array) -> Remembered | None:

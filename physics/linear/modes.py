@@ -18,12 +18,15 @@ from physics.linear.imbalance import FLAT, Imbalance
 from physics.linear.length_scale import FAR, scales_of_forces
 from physics.linear.small_motion import SmallMotion, small_motion
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from swinglab_language import N_
 
 ROUNDING = 1e-9  # an entry of a shape below this share of the largest is 0
 TIED = 1e-6  # entries of a shape that differ by less are equally large
 
-DRIVEN = "the system is driven: its equations change with time, so it has no normal modes. Set the drive to 0"
-NOT_FOUND = "no stable equilibrium was found, so there is nothing to swing about"
+DRIVEN = N_(
+    "the system is driven: its equations change with time, so it has no normal modes. Set the drive to 0"
+)
+NOT_FOUND = N_("no stable equilibrium was found, so there is nothing to swing about")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,7 @@ class Modes:
     omega: Array  # rad/s, rising
     shapes: Array  # a row for each mode
     rates: Array
-    notes: tuple[str, ...]  # what a reader must know, such as that friction was left out
+    notes: tuple[str, ...]  # what a reader must know, such as that friction was left out; marked for `tr`
 
     def as_dict(self) -> dict[str, Any]:
         """As lists and floats, ready for JSON."""
@@ -145,28 +148,35 @@ def _start_notes(imbalance: Imbalance, near: Array, q: Array) -> Iterator[str]:
         usual = imbalance.usual_stiffness(start, imbalance.stiffness(start))[0]
         balances = np.abs(imbalance(start)).max() < FLAT * usual
     if balances and np.abs(start - q / imbalance.scales).max() > 0.01:
-        yield "The start is an equilibrium, but not a stable one. These modes are about the nearest that is."
+        yield N_(
+            "The start is an equilibrium, but not a stable one. These modes are about the nearest stable one."
+        )
 
 
 def _notes(mechanism: Mechanism, motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:
     omega = found.omega
     for k, coordinate in enumerate(mechanism.coordinates):
         if k not in motion.free:
-            yield f"{coordinate.name} rests against a stop, so it is held there and has no mode."
+            yield N_(
+                "{name} rests against a stop, so it is held there and has no mode.", name=coordinate.name
+            )
     if not omega.all():
         which = _numbered(np.flatnonzero(omega == 0))
-        yield f"Nothing pulls a small move back in {which}, so the frequency is 0."
+        yield N_("Nothing pulls a small move back in {modes}, so the frequency is 0.", modes=which)
     for span in equal_frequencies(omega):
         if omega[span.start]:
-            yield f"The frequency is the same in {_numbered(np.r_[span])}, so any mix of them is a mode too."
+            which = _numbered(np.r_[span])
+            yield N_("The frequency is the same in {modes}, so any mix of them is a mode too.", modes=which)
     if motion.gyroscopic.any():
-        yield "A force acts across the motion, as a magnetic one does, so a mode needs its rates as well."
+        yield N_("A force acts across the motion, as a magnetic one does, so a mode needs its rates as well.")
     if _is_saddle_or_top(motion):
-        yield "Only that force keeps this equilibrium stable. The least friction may upset it."
+        yield N_(
+            "Only that force keeps this equilibrium stable. Even a little friction may make it unstable."
+        )
     if motion.damping.any():
         yield from _friction_notes(motion, found)
     if any(isinstance(each, DryFriction) for each in mechanism.own_forces):
-        yield "Dry friction is left out. It can hold a joint still, so very small swings do not happen."
+        yield N_("Dry friction is left out. It can hold a joint still, so very small swings do not happen.")
 
 
 def _friction_notes(motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:
@@ -174,13 +184,17 @@ def _friction_notes(motion: SmallMotion, found: Eigenmodes) -> Iterator[str]:
         return np.asarray(np.einsum("ki,ij,kj->k", found.shapes.conj(), matrix, found.shapes).real)
 
     decay = in_each_mode(motion.damping) / in_each_mode(motion.mass) / 2
-    yield "Friction is left out of the frequencies and the shapes."
+    yield N_("Friction is left out of the frequencies and the shapes.")
     if (heavy := (decay >= found.omega) & (found.omega > 0)).any():
-        yield f"It is so strong in {_numbered(np.flatnonzero(heavy))} that there may be no swing at all."
+        which = _numbered(np.flatnonzero(heavy))
+        yield N_("It is so strong in {modes} that there may be no swing at all.", modes=which)
     if (growing := decay < -FLAT * np.abs(decay).max()).any():
-        yield f"It is negative in {_numbered(np.flatnonzero(growing))}, so the real swing grows."
+        which = _numbered(np.flatnonzero(growing))
+        yield N_("It is negative in {modes}, so the real swing grows.", modes=which)
 
 
 def _numbered(indices: np.ndarray) -> str:
     *others, last = (str(k + 1) for k in indices)
-    return f"modes {', '.join(others)} and {last}" if others else f"mode {last}"
+    if others:
+        return N_("modes {others} and {last}", others=", ".join(others), last=last)
+    return N_("mode {number}", number=last)

@@ -6,6 +6,7 @@ from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.linear.feedback import Feedback
 from physics.linear.poles import Poles, tidied
+from swinglab_language import N_
 
 MOST_STATES = 160  # so that the eigenvalues take no more than a frame or two
 ROUNDING = 1e-7  # of a double pole
@@ -32,7 +33,7 @@ def sampled_poles(loop: Feedback, rate: float, latency: float) -> Poles:
     # The state ends with the inputs of the earlier samples, the latest first.
     total = own + (int(late) + 1) * inputs
     if total > MOST_STATES:
-        raise NotApplicable("the latency spans too many samples for the poles to be found")
+        raise NotApplicable(N_("the latency spans too many samples for the poles to be found"))
     step, whole = zero_order_hold(loop.A, loop.B, 1 / rate)
     _, newer = zero_order_hold(loop.A, loop.B, (1 - share) / rate)
     # Each input in terms of the state, from the present one back.
@@ -45,7 +46,9 @@ def sampled_poles(loop: Feedback, rate: float, latency: float) -> Poles:
     change[size:own, :size] = loop.integrands / rate
     change[own:] = asked[:-inputs]
     if not np.isfinite(change).all():
-        raise NotApplicable("the samples are so far apart that an error grows without bound between two")
+        raise NotApplicable(
+            N_("the samples are so far apart that an error grows without bound between two of them")
+        )
     z = np.linalg.eigvals(change).astype(complex)
     z[np.abs(z - 1) < ROUNDING] = 1
     return tidied(rate * np.log(z[np.abs(z) > ROUNDING]))

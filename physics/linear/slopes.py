@@ -9,6 +9,7 @@ from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.linear.imbalance import NUDGE, WIDE_NUDGE, Imbalance, central_slopes
 from physics.mechanisms.moving_parts import STENCIL
+from swinglab_language import N_
 
 NUDGES = NUDGE / 8.0 ** np.arange(6)
 
@@ -57,10 +58,12 @@ def _jacobian(
     best = np.maximum(gaps, AGREEMENT * usual.max()).argmin(axis=0)
     slopes = coarse[best, :, range(n)].T
     if not np.isfinite([*slopes, force]).all():
-        raise NotApplicable("a force is not finite at this pose")
+        raise NotApplicable(N_("a force is not finite at this pose"))
     size = max(usual.max(), np.abs(slopes).max())
     ahead, behind = around[-1, :2]
     bend = np.abs(ahead + behind - 2 * force).max() / nudges[-1]
     if gaps[best, range(n)].max() > ROUGH * size or bend > BEND * size:
-        raise NotApplicable("a force has a jump or a corner at this pose, so no linear equation describes it")
+        raise NotApplicable(
+            N_("a force has a jump or a corner at this pose, so no linear equation describes it")
+        )
     return np.where(np.abs(slopes) > ROUNDING * usual[:, None], slopes, 0.0), usual

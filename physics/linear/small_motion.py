@@ -7,6 +7,7 @@ import numpy as np
 from physics.arrays import Array, ensemble_of
 from physics.errors import NotApplicable
 from physics.linear.imbalance import FLAT, NUDGE, Imbalance
+from swinglab_language import N_
 
 AGREEMENT = 1e-8  # of the stiffnesses from two nudges, as a share of the usual stiffness
 BEND = 0.01  # by which the slopes on the two sides may differ, as the same share
@@ -34,15 +35,20 @@ def small_motion(imbalance: Imbalance, q: Array) -> SmallMotion:
     if massless is not None:
         name = mechanism.coordinates[massless].name
         raise NotApplicable(
-            f"{name} moves no mass at the equilibrium; choose other coordinates, such as x and y"
+            N_(
+                "{name} moves no mass at the equilibrium; choose other coordinates, such as x and y",
+                name=name,
+            )
         )
     low, high = mechanism.limits
     own = mechanism.joints @ q
     is_free = (low <= own) & (own <= high)
     if not is_free.any():
-        raise NotApplicable("every joint rests against a stop, so nothing can swing")
+        raise NotApplicable(N_("every joint rests against a stop, so nothing can swing"))
     if mechanism.joints[np.ix_(~is_free, is_free)].any():
-        raise NotApplicable("the elbow rests against a stop, so the links swing as one; use a chain instead")
+        raise NotApplicable(
+            N_("the elbow rests against a stop, so the links swing as one; use a chain instead")
+        )
     free = np.flatnonzero(is_free).tolist()
     block = np.ix_(free, free)
     pose = (q / imbalance.scales)[None]
@@ -53,10 +59,10 @@ def small_motion(imbalance: Imbalance, q: Array) -> SmallMotion:
     # The search also stops in a well too narrow for it, which it takes for a corner.
     if np.abs(imbalance(pose)[0, free]).max(initial=0) > BALANCE * usual:
         raise NotApplicable(
-            "the equilibrium lies in a well too narrow to be found from here; start nearer to it"
+            N_("the equilibrium lies in a well too narrow to be found from here; start nearer to it")
         )
     if not np.isfinite(slopes).all():
-        raise NotApplicable("a force is not finite for small rates at the equilibrium")
+        raise NotApplicable(N_("a force is not finite for small rates at the equilibrium"))
     gyroscopic = (slopes - slopes.T) / 2
     damping = slopes - gyroscopic
     # What is this small beside the other terms is only rounding.
@@ -77,5 +83,5 @@ def _smooth_stiffness(imbalance: Imbalance, pose: Array, free: list[int]) -> tup
         if agrees and np.abs(bend[block]).max() <= BEND * usual:
             return stiffness[block], usual
     raise NotApplicable(
-        "the force has a jump or a corner at the equilibrium, so small swings are not sine waves"
+        N_("the force has a jump or a corner at the equilibrium, so small swings are not sine waves")
     )

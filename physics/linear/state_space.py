@@ -20,6 +20,7 @@ from physics.linear.slopes import ROUNDING, slopes_at
 from physics.linear.small_motion import NO_MASS
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.moving_parts import STENCIL
+from swinglab_language import N_
 
 HELD = 1e-4  # of a joint's usual torque, so that 3.1416 will do for pi
 
@@ -88,7 +89,8 @@ def state_space(
         ensemble_of(q), t, NO_MASS
     )  # rounding can make any mechanism singular
     if massless is not None:
-        raise NotApplicable(f"{mechanism.coordinates[massless].name} moves next to no mass at this pose")
+        name = mechanism.coordinates[massless].name
+        raise NotApplicable(N_("{name} moves almost no mass at this pose", name=name))
     imbalance = imbalance_at(mechanism, q, t, model_mass, applied)
     scales = imbalance.scales
     mass = _scaled_masses(imbalance, q[None] / scales)[0]

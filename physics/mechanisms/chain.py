@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from physics.arrays import Array, PerMember, ensemble_of
-from physics.errors import InvalidValue
+from physics.errors import InvalidValue, either
 from physics.geometry import within_limits
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
@@ -25,6 +25,7 @@ from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.links import GRAVITY, PAYLOAD, joint_parameters, link_parameters, with_payload
 from physics.mechanisms.mechanism import Equations
+from swinglab_language import N_, tr
 
 MOST_LINKS = 20
 JOINTS = ("revolute", "prismatic")
@@ -60,7 +61,7 @@ class Chain(Linkage):
     """
 
     name = "chain"
-    title = "Chain"
+    title = N_("Chain")
     parameters: tuple[Parameter, ...] = OWN_PARAMETERS  # a chain adds those of its links
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(g="g Σ mₖ Jₖᵀ (0, 1, 0)", where=("Jₖ = ∂(xₖ, yₖ, headingₖ)/∂q", "T = vᵀ M v / 2"))
@@ -194,8 +195,12 @@ class Chain(Linkage):
             return
         k = index + 1
         key = f"m{k}" if self._slides[index] or self._each("lg")[index] else f"lg{k}"
-        remedy = f"m{k}" if self._slides[index] else f"m{k}, lg{k} or i{k}"
-        reason = f"link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}"
+        remedy = f"m{k}" if self._slides[index] else either([f"m{k}, lg{k}", f"i{k}"])
+        reason = tr(
+            "link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}",
+            k=k,
+            remedy=remedy,
+        )
         raise InvalidValue(key, self.values[key], reason)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -208,25 +213,28 @@ class Chain(Linkage):
 
 def _coordinate(k: int, slides: bool) -> Coordinate:
     if slides:
-        return Coordinate(f"q{k}", f"travel of joint {k}", "m")
-    return Coordinate(f"q{k}", f"angle of joint {k}", relative=k > 1)
+        return Coordinate(f"q{k}", N_("travel of joint {k}", k=k), "m")
+    return Coordinate(f"q{k}", N_("angle of joint {k}", k=k), relative=k > 1)
 
 
 def _checked(links: object) -> list[Link]:
     if isinstance(links, str) or not isinstance(links, Sequence):
-        raise InvalidValue("links", links, 'must be a list, such as [physics.Link("revolute", m=2)]')
+        raise InvalidValue("links", links, tr('must be a list, such as [physics.Link("revolute", m=2)]'))
     if not 1 <= len(links) <= MOST_LINKS:
-        raise InvalidValue("links", f"{len(links)} links", f"a chain has from 1 to {MOST_LINKS}")
+        reason = tr("a chain has from 1 to {most} links", most=MOST_LINKS)
+        raise InvalidValue("links", tr("{count} links", count=len(links)), reason)
     checked = []
     for k, link in enumerate(links, start=1):
         if isinstance(link, Mapping):
             for key, value in link.items():
                 if key not in ("joint", *LINK_KEYS):
-                    raise InvalidValue(str(key), value, f"link {k} has only joint, {', '.join(LINK_KEYS)}")
+                    keys = ", ".join(("joint", *LINK_KEYS))
+                    raise InvalidValue(str(key), value, tr("link {k} has only {keys}", k=k, keys=keys))
             link = Link(**link)
         if not isinstance(link, Link):
-            raise InvalidValue("links", link, f"link {k} must be a physics.Link or a dict")
+            raise InvalidValue("links", link, tr("link {k} must be a physics.Link or a dict", k=k))
         if not isinstance(link.joint, str) or link.joint not in JOINTS:
-            raise InvalidValue("joint", link.joint, f"the joint of link {k} must be {' or '.join(JOINTS)}")
+            reason = tr("the joint of link {k} must be {choices}", k=k, choices=either(JOINTS))
+            raise InvalidValue("joint", link.joint, reason)
         checked.append(link)
     return checked

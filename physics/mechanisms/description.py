@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from physics.arrays import Array, Indices, PerMember
 from physics.errors import InvalidValue
+from swinglab_language import N_, tr
 
 # Wide enough for molecules and planets; narrow enough that no product of parameters overflows.
 SMALLEST = 1e-30
 LARGEST = 1e30
 
-Sign: TypeAlias = Literal["positive", "not negative", "any"]
+Sign: TypeAlias = Literal["positive", "not negative", "any"]  # not translated
 
 Values: TypeAlias = Mapping[str, PerMember]  # of every parameter, by name
 
@@ -24,7 +25,7 @@ PartShape: TypeAlias = Literal["rod", "bar", "beam", "slider"]
 @dataclass(frozen=True)
 class Coordinate:
     name: str
-    label: str
+    label: str  # marked for `tr`
     unit: Literal["rad", "m"] = "rad"
     zero: float = 0.0  # an angle's direction at 0, anticlockwise from +x or from the link before
     relative: bool = False  # whether it is measured from the link before
@@ -37,28 +38,31 @@ class Coordinate:
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    label: str
+    label: str  # marked for `tr`
     unit: str
     default: float | Callable[[Values], PerMember]  # a formula follows the parameters before it
     usual: tuple[float, float]  # a slider's range, not a limit
-    sign: Sign = "not negative"
-    title: str = ""  # a word or two, for beside its slider
+    sign: Sign = "not negative"  # not translated
+    title: str = ""  # a word or two, for beside its slider; marked for `tr`
     optional: bool = False  # whether it goes unmentioned while it is 0
 
     def checked(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
-            raise InvalidValue(self.name, value, "must be a number")
+            raise InvalidValue(self.name, value, tr("must be a number"))
         if not abs(value) <= LARGEST:  # type: ignore[operator]
             finite = isinstance(value, int) or isfinite(value)
-            reason = f"must be at most {LARGEST:g}" if finite else "must be finite"
+            reason = tr("must be at most {most:g}", most=LARGEST) if finite else tr("must be finite")
             raise InvalidValue(self.name, value, reason)
         number = float(value)
-        if self.sign == "positive" and number < SMALLEST:
-            least = "greater than 0" if number <= 0 else f"at least {SMALLEST:g}"
-            raise InvalidValue(self.name, value, f"the {self.label} must be {least}")
-        if self.sign == "not negative" and number < 0:
-            raise InvalidValue(self.name, value, f"the {self.label} cannot be negative")
-        return number
+        if self.sign == "positive" and number <= 0:
+            reason = tr("the {label} must be greater than 0", label=tr(self.label))
+        elif self.sign == "positive" and number < SMALLEST:
+            reason = tr("the {label} must be at least {least:g}", label=tr(self.label), least=SMALLEST)
+        elif self.sign != "any" and number < 0:
+            reason = tr("the {label} cannot be negative", label=tr(self.label))
+        else:
+            return number
+        raise InvalidValue(self.name, value, reason)
 
 
 class Variation(Protocol):
@@ -112,5 +116,5 @@ class Formulas(NamedTuple):
     h: str = "(dM/dt) v − ∂T/∂q"
     g: str = "∂U/∂q"
     where: tuple[str, ...] = ()  # the abbreviations that they use
-    C: str = "C v = h"
-    Q: str = "Friction"  # what its own forces are called
+    C: str = "C v = h"  # marked for `tr` if it has words, as is each of `where`
+    Q: str = N_("Friction")  # what its own forces are called

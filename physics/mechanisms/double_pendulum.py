@@ -29,6 +29,7 @@ from physics.mechanisms.two_links import (
     G1, G2, INERTIAS, L1, L2, OPTIONAL, STOPS, A, B, D, Matrix, Pair, TwoLinks,
     solve_pair, write_points, write_terms,
 )  # fmt: skip
+from swinglab_language import N_
 
 
 @inline
@@ -71,10 +72,10 @@ class DoublePendulum(TwoLinks):
     """
 
     name = "double-pendulum"
-    title = "Double pendulum"
+    title = N_("Double pendulum")
     coordinates = (
-        Coordinate("q1", "angle of link 1", zero=-pi / 2),
-        Coordinate("q2", "angle of link 2", zero=-pi / 2),
+        Coordinate("q1", N_("angle of link {k}", k=1), zero=-pi / 2),
+        Coordinate("q2", N_("angle of link {k}", k=2), zero=-pi / 2),
     )
     parameters = (*link_parameters(1, uniform=False), *link_parameters(2, uniform=False), GRAVITY, *OPTIONAL)
     equations = Equations(accelerate, terms, place)

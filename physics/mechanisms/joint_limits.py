@@ -11,6 +11,7 @@ from physics.errors import warn
 from physics.forces.stops import JointStops
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 # How deep a pose may be pressed into a stop, in units of its onset. A start may be saved during an impact.
 START_DEPTH = 10.0
@@ -25,13 +26,15 @@ def move_within_limits(mechanism: Mechanism, rows: Array) -> None:
 
 def start_warning(mechanism: Mechanism, rows: Array) -> str | None:
     for joint, _ in _excesses(mechanism, rows, START_DEPTH):
-        return f"joint {joint + 1} is outside its limits, so it starts at the nearer one"
+        return tr("joint {k} is outside its limits, so it starts at the nearer one", k=joint + 1)
     return None
 
 
 def target_warning(mechanism: Mechanism, target: ArrayLike) -> str | None:
     for joint, _ in _excesses(mechanism, ensemble_of(target), TARGET_DEPTH):
-        return f"joint {joint + 1} is outside its limits there, so it will stop short of the target"
+        return tr(
+            "joint {k} is outside its limits there, so it will stop before it reaches the target", k=joint + 1
+        )
     return None
 
 

@@ -14,6 +14,7 @@ from physics.forces.friction import joint_friction
 from physics.forces.stops import JointStops, Stops, stop_frequency
 from physics.mechanisms.description import Formulas, Part, Values
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_, tr
 
 ONSET = 3e-3  # of a radian or of a length: the depth over which a stop engages
 WIDEST_ANGLE = 1e6  # of a limit. Far beyond it, rounding is as large as the onset
@@ -32,7 +33,8 @@ class Linkage(Mechanism):
         super().__init__(**given)
         for each in self.parameters:
             if each.unit == "rad" and abs(self.values[each.name]) > WIDEST_ANGLE:
-                raise InvalidValue(each.name, self.values[each.name], f"must be at most {WIDEST_ANGLE:g} rad")
+                reason = tr("must be at most {most:g} rad", most=WIDEST_ANGLE)
+                raise InvalidValue(each.name, self.values[each.name], reason)
         if self.payload:
             _ = self.nominal  # which must be valid too
             self.formulas = _with_payload(self.formulas)
@@ -128,5 +130,5 @@ def _with_payload(formulas: Formulas) -> Formulas:
         M=f"{formulas.M} + payload Pᵀ P",
         h=formulas.h if is_general else f"{formulas.h} + payload Pᵀ (dP/dt) v",
         g=f"{formulas.g} + payload g Pᵀ (0, 1)",
-        where=(*formulas.where, "P is the tip's Jacobian"),
+        where=(*formulas.where, N_("P is the tip's Jacobian")),
     )

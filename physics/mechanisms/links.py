@@ -5,9 +5,12 @@ from math import pi
 
 from physics.arrays import PerMember
 from physics.mechanisms.description import Parameter, Sign, Values
+from swinglab_language import N_
 
-GRAVITY = Parameter("g", "gravity", "m/s²", 9.81, (0.0, 25.0), title="Gravity")
-PAYLOAD = Parameter("payload", "mass carried at the tip", "kg", 0.0, (0.0, 5.0), title="Load", optional=True)
+GRAVITY = Parameter("g", N_("gravity"), "m/s²", 9.81, (0.0, 25.0), title=N_("Gravity"))
+PAYLOAD = Parameter(
+    "payload", N_("mass carried at the tip"), "kg", 0.0, (0.0, 5.0), title=N_("Load"), optional=True
+)
 
 
 def link_parameters(
@@ -23,24 +26,37 @@ def link_parameters(
     def inertia(values: Values) -> PerMember:
         return values[mass] * values[length] ** 2 / 12
 
-    length_sign: Sign = "positive" if has_length else "not negative"
-    inertia_label = f"inertia of link {k} about its centre"
+    length_sign: Sign = "positive" if has_length else "not negative"  # not translated
     return (
-        Parameter(mass, f"mass of link {k}", "kg", 1.0, (0.05, 20.0), "positive", f"Mass {k}"),
-        Parameter(length, f"length of link {k}", "m", 1.0, (0.1, 10.0), length_sign, f"Length {k}"),
         Parameter(
-            f"lg{k}", f"distance to link {k}'s centre of mass", "m", centre, (0.0, 2.0), title=f"Centre {k}"
+            mass, N_("mass of link {k}", k=k), "kg", 1.0, (0.05, 20.0), "positive", N_("Mass {k}", k=k)
         ),
         Parameter(
-            f"i{k}", inertia_label, "kg·m²", inertia if uniform else 0.0, (0.0, 1.0), title=f"Inertia {k}"
+            length, N_("length of link {k}", k=k), "m", 1.0, (0.1, 10.0), length_sign, N_("Length {k}", k=k)
+        ),
+        Parameter(
+            f"lg{k}",
+            N_("distance to link {k}'s centre of mass", k=k),
+            "m",
+            centre,
+            (0.0, 2.0),
+            title=N_("Centre {k}", k=k),
+        ),
+        Parameter(
+            f"i{k}",
+            N_("inertia of link {k} about its centre", k=k),
+            "kg·m²",
+            inertia if uniform else 0.0,
+            (0.0, 1.0),
+            title=N_("Inertia {k}", k=k),
         ),
         Parameter(
             f"b{k}",
-            f"friction at joint {k}",
+            N_("friction at joint {k}", k=k),
             "N·s/m" if slides else "N·m·s",
             0.0,
             (0.0, 1.0),
-            title=f"Friction {k}",
+            title=N_("Friction {k}", k=k),
         ),
     )
 
@@ -57,12 +73,30 @@ def joint_parameters(k: int, slides: bool = False) -> tuple[Parameter, Parameter
 
     return (
         optional(
-            f"c{k}", f"dry friction at joint {k}", "N" if slides else "N·m", 0.0, (0.0, 5.0), title=f"Dry {k}"
+            f"c{k}",
+            N_("dry friction at joint {k}", k=k),
+            "N" if slides else "N·m",
+            0.0,
+            (0.0, 5.0),
+            title=N_("Dry {k}", k=k),
         ),
         optional(
-            travel, f"travel between the stops of joint {k}", unit, 0.0, (0.0, 2 * far), title=f"Range {k}"
+            travel,
+            N_("travel between the stops of joint {k}", k=k),
+            unit,
+            0.0,
+            (0.0, 2 * far),
+            title=N_("Range {k}", k=k),
         ),
-        optional(f"stop{k}", f"lower stop of joint {k}", unit, centred, (-far, far), "any", f"From {k}"),
+        optional(
+            f"stop{k}",
+            N_("lower stop of joint {k}", k=k),
+            unit,
+            centred,
+            (-far, far),
+            "any",
+            N_("From {k}", k=k),
+        ),
     )
 
 

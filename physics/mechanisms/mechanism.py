@@ -19,6 +19,7 @@ from physics.mechanisms.evaluate import CONSTANTS, evaluate, evaluate_blocks, ex
 from physics.mechanisms.moving_parts import MovingParts
 from physics.mechanisms.rate_bounds import FeatureSearch, GeneralRateBounds, RateBounds
 from physics.switches import Switches
+from swinglab_language import tr
 
 # Below this share of its diagonal, rounding swamps what is left of the mass matrix.
 SINGULAR = 1e-12
@@ -42,7 +43,7 @@ class Mechanism(MovingParts):
     """
 
     name: str  # in scene files
-    title: str
+    title: str  # marked for `tr`
     coordinates: tuple[Coordinate, ...]
     parameters: tuple[Parameter, ...]
     equations: Equations
@@ -60,7 +61,10 @@ class Mechanism(MovingParts):
         names = [parameter.name for parameter in self.parameters]
         for name, value in given.items():
             if name not in names:
-                raise InvalidValue(name, value, f"{self.name} has only the parameters {', '.join(names)}")
+                reason = tr(
+                    "{mechanism} has only the parameters {names}", mechanism=self.name, names=", ".join(names)
+                )
+                raise InvalidValue(name, value, reason)
         stated = [each for each in self.parameters if given.get(each.name) is not None]
         self._given = {each.name: each.checked(given[each.name]) for each in stated}
         self._values: dict[str, float] = self._with_defaults(self._given)
@@ -282,8 +286,11 @@ class Mechanism(MovingParts):
                 raise InvalidValue("q", shown, self.why_singular(k))
 
     def why_singular(self, k: int) -> str:
-        name = self.coordinates[k].name
-        return f"the mass matrix is singular in this pose, where link {k + 1} has no inertia along {name}"
+        return tr(
+            "the mass matrix is singular in this pose, where link {k} has no inertia along {name}",
+            k=k + 1,
+            name=self.coordinates[k].name,
+        )
 
     def points(self, rows: Array, t: float = 0.0, only: int | None = None) -> Array:
         """Where each point is, or `only` one of them: shape (points, 2, members)."""
@@ -295,12 +302,12 @@ class Mechanism(MovingParts):
     # Hidden from the type checker, which would otherwise accept any misspelt attribute.
     if not TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> float:
+        def __getattr__(self, name: str) -> float:  # not translated
             if name in self.__dict__.get("_values", ()):
                 return self._values[name]
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
-        def __setattr__(self, name: str, value: object) -> None:
+        def __setattr__(self, name: str, value: object) -> None:  # not translated
             if name in self.__dict__.get("_values", ()):
                 raise AttributeError(f"a mechanism is immutable; use .replace({name}={value!r})")
             super().__setattr__(name, value)
@@ -321,4 +328,6 @@ class Mechanism(MovingParts):
 
 def check_mechanism(mechanism: object) -> None:
     if not isinstance(mechanism, Mechanism):
-        raise InvalidValue("mechanism", mechanism, "must be a mechanism, such as physics.DoublePendulum()")
+        raise InvalidValue(
+            "mechanism", mechanism, tr("must be a mechanism, such as physics.DoublePendulum()")
+        )

@@ -29,6 +29,7 @@ from physics.mechanisms.linkage import ONSET, Linkage, ends_of_travel
 from physics.mechanisms.links import GRAVITY, PAYLOAD, joint_parameters, link_parameters, with_payload
 from physics.mechanisms.mechanism import SINGULAR, Equations
 from physics.mechanisms.two_links import Matrix, Pair, solve_pair, write_terms
+from swinglab_language import N_
 
 # Where each constant stands. The settings of the stops come last.
 INERTIA, M2, G1, G2, OFFSET, K, REST, L1, L2, STOPS = range(10)
@@ -98,24 +99,24 @@ class TelescopicArm(Linkage):
     """
 
     name = "telescopic-arm"
-    title = "Telescopic arm"
-    coordinates = (Coordinate("q1", "arm angle"), Coordinate("q2", "extension", "m"))
+    title = N_("Telescopic arm")
+    coordinates = (Coordinate("q1", N_("arm angle")), Coordinate("q2", N_("extension"), "m"))
     parameters = (
         *link_parameters(1, uniform=True),
         *(each for each in link_parameters(2, True, slides=True, has_length=False) if each.name != "lg2"),
         GRAVITY,
-        Parameter("k", "stiffness of the spring", "N/m", 0.0, (0.0, 200.0), title="Spring"),
+        Parameter("k", N_("stiffness of the spring"), "N/m", 0.0, (0.0, 200.0), title=N_("Spring")),
         Parameter(
             "rest",
-            "extension at which the spring is slack",
+            N_("extension at which the spring is slack"),
             "m",
             lambda p: p["l1"],
             (0.0, 2.0),
             "any",
-            "Slack at",
+            N_("Slack at"),
         ),
-        Parameter("stop", "extension at the inner stop", "m", 0.0, (-1.0, 1.0), "any", "Inner"),
-        Parameter("travel", "travel between the stops", "m", 0.0, (0.0, 3.0), title="Range"),
+        Parameter("stop", N_("extension at the inner stop"), "m", 0.0, (-1.0, 1.0), "any", N_("Inner")),
+        Parameter("travel", N_("travel between the stops"), "m", 0.0, (0.0, 3.0), title=N_("Range")),
         PAYLOAD,
         *joint_parameters(1),
         joint_parameters(2, slides=True)[0],

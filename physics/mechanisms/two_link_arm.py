@@ -28,6 +28,7 @@ from physics.mechanisms.two_links import (
     G1, G2, INERTIAS, L1, L2, OPTIONAL, STOPS, A, B, D, Matrix, Pair, TwoLinks,
     solve_pair, write_points, write_terms,
 )  # fmt: skip
+from swinglab_language import N_
 
 
 @inline
@@ -73,8 +74,8 @@ class TwoLinkArm(TwoLinks):
     """
 
     name = "two-link-arm"
-    title = "Two-link arm"
-    coordinates = (Coordinate("q1", "shoulder angle"), Coordinate("q2", "elbow angle", relative=True))
+    title = N_("Two-link arm")
+    coordinates = (Coordinate("q1", N_("shoulder angle")), Coordinate("q2", N_("elbow angle"), relative=True))
     parameters = (*link_parameters(1, uniform=True), *link_parameters(2, uniform=True), GRAVITY, *OPTIONAL)
     equations = Equations(accelerate, terms, place)
     formulas = Formulas(

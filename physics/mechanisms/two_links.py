@@ -23,6 +23,7 @@ from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.links import PAYLOAD, joint_parameters
 from physics.mechanisms.mechanism import SINGULAR
 from physics.mechanisms.rate_bounds import RateBounds
+from swinglab_language import tr
 
 # Where each constant stands. The settings of the stops come last.
 A, B, D, G1, G2, L1, L2, STOPS = range(8)
@@ -83,9 +84,11 @@ class TwoLinks(Linkage):
         super().__init__(**given)
         a, b, d = self.constants[[A, B, D]]
         if d < 1e-100:
-            raise InvalidValue("lg2", self.lg2, "link 2 then has no inertia; make lg2 or i2 greater than 0")
+            raise InvalidValue(
+                "lg2", self.lg2, tr("link 2 then has no inertia; make lg2 or i2 greater than 0")
+            )
         if a * d - b * b <= SINGULAR * a * d:
-            reason = "link 1 then has no inertia beside link 2; raise m1, lg1 or i1"
+            reason = tr("link 1 then has no inertia compared with link 2; raise m1, lg1 or i1")
             if self.lg1 > 1e-3 * self.l1:
                 raise InvalidValue("m1", self.m1, reason)
             raise InvalidValue("lg1", self.lg1, reason)

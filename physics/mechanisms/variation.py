@@ -17,6 +17,7 @@ from physics.errors import InvalidValue
 from physics.mechanisms.description import Variation
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.rate_bounds import NUDGE
+from swinglab_language import tr
 
 M = TypeVar("M", bound=Mechanism)
 
@@ -41,8 +42,8 @@ def varied(mechanism: M, rows: Array, vary: Mapping[str, ArrayLike]) -> tuple[M,
     """The mechanism and the rows for members with these values. A single column is repeated for each."""
     variation = ListedVariation(checked_lists(mechanism, vary))
     if rows.shape[1] not in (1, variation.count):
-        reason = f"must have a value for each of the {rows.shape[1]:,} starts"
-        raise InvalidValue("vary", f"{variation.count:,} values", reason)
+        reason = tr("must have a value for each of the {count:,} starts", count=rows.shape[1])
+        raise InvalidValue("vary", tr("{count:,} values", count=variation.count), reason)
     mechanism = with_variation(_checked_variant(with_variation(mechanism, variation), 0), variation)
     check_variants(mechanism, np.arange(variation.count))
     return mechanism, with_variants(rows, np.arange(variation.count))
@@ -50,15 +51,21 @@ def varied(mechanism: M, rows: Array, vary: Mapping[str, ArrayLike]) -> tuple[M,
 
 def checked_lists(mechanism: Mechanism, vary: object) -> dict[str, Array]:
     if not isinstance(vary, Mapping) or not vary:
-        raise InvalidValue("vary", vary, 'must give parameters a value for each member, as in {"g": [1, 2]}')
+        raise InvalidValue(
+            "vary",
+            vary,
+            tr("must give parameters a value for each member, as in {example}", example='{"g": [1, 2]}'),
+        )
     vary = {str(name): values for name, values in vary.items()}  # a name may be a SymPy symbol
     for name in vary:
         if name not in mechanism.values:
-            raise InvalidValue("vary", name, f"the parameters are {', '.join(mechanism.values)}")
+            raise InvalidValue(
+                "vary", name, tr("the parameters are {names}", names=", ".join(mechanism.values))
+            )
     listed = {name: real_numbers(f"vary[{name!r}]", values, [(None,)]) for name, values in vary.items()}
     lengths = {name: len(values) for name, values in listed.items()}
     if len(set(lengths.values())) > 1:
-        raise InvalidValue("vary", lengths, "every parameter needs the same number of values")
+        raise InvalidValue("vary", lengths, tr("every parameter needs the same number of values"))
     return listed
 
 
@@ -95,7 +102,8 @@ def _checked_variant(mechanism: M, number: int) -> M:
         differing = mechanism.variation.values(np.array([number]))
         values = ", ".join(f"{name} = {values[0]:.6g}" for name, values in differing.items())
         cause = fault.reason if fault.key in differing else str(fault)
-        raise InvalidValue("vary", list(differing), f"member {number:,} has {values}, but {cause}") from None
+        reason = tr("member {number:,} has {values}, but {cause}", number=number, values=values, cause=cause)
+        raise InvalidValue("vary", list(differing), reason) from None
 
 
 def stiffest(mechanism: Mechanism, rows: Array, t: float) -> list[int]:

@@ -184,3 +184,11 @@ def test_a_function_that_only_logs_passes(dt):
     for function in (control, partial(control, gain=5)):
         physics.simulate(ARM, [[1, 0], [0, 1], [1, 0]], times=[0.1, 0.25], dt=dt, control=function)
     assert log
+
+
+def test_a_torque_that_impedance_ignores():
+    with pytest.warns(PhysicsWarning, match="impedance adds no constant torque") as caught:
+        Controller("impedance", point=[1, 0], torque=[0, 2])
+    assert caught[0].filename == __file__
+    Controller("impedance", point=[1, 0], torque=[0, 0])
+    Controller("pd", REST, torque=[0, 2])

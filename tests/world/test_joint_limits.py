@@ -62,7 +62,7 @@ def test_a_target_outside_the_limits_and_bare_degrees_get_warnings():
     warnings = []
     scene = arm(warnings, parameters={"travel1": 270, "travel2": 1}, control={"target": [0, 1]})
     assert [each.key for each in warnings] == ["parameters.travel1", "control.target"]
-    with pytest.warns(physics.PhysicsWarning, match="joint 2 .* stop short"):
+    with pytest.warns(physics.PhysicsWarning, match="joint 2 .* stop before it reaches"):
         physics.simulate(
             scene.mechanism.replace(travel1=None), [0, 0], times=[0], control=physics.Controller("pd", [0, 1])
         )

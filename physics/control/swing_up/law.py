@@ -17,6 +17,7 @@ from physics.errors import InvalidValue
 from physics.forces.force import Demand
 from physics.mechanisms.mechanism import Mechanism
 from physics.switches import ListedSwitches, Switch, Switches, usual_margin
+from swinglab_language import tr
 
 MOST_COORDINATES = 6
 MOST_UNIT = 1e100  # so that its square is still a number
@@ -36,25 +37,25 @@ class SwingUpLaw(Law):
     def rig(self) -> Rig:
         mechanism = self.mechanism
         if mechanism.size > MOST_COORDINATES:
-            reason = f"a swing-up is planned for at most {MOST_COORDINATES} coordinates"
+            reason = tr("a swing-up is planned for at most {most} coordinates", most=MOST_COORDINATES)
             raise InvalidValue("law", self.given.law, reason)
         if mechanism.depends_on_time:
-            reason = "a swing-up needs a system whose formulas do not depend on the time"
+            reason = tr("a swing-up needs a system whose formulas do not depend on the time")
             raise InvalidValue("law", self.given.law, reason)
         if not isinstance(self.given.target, tuple):
-            raise InvalidValue("target", self.given.target, "a swing-up needs a pose, and not a path")
+            raise InvalidValue("target", self.given.target, tr("a swing-up needs a pose, and not a path"))
         target = real_numbers("target", self.given.target, [(mechanism.size,)])
         if mechanism.nominal.singular_joint(ensemble_of(target)) is not None:
-            reason = "in this pose the mass matrix is singular, or too near it to plan for"
+            reason = tr("in this pose the mass matrix is singular, or too near it to plan for")
             raise InvalidValue("target", target.tolist(), reason)
         limits = self.given.limits(mechanism.size)
         rig = rig_of(mechanism, tuple(target.tolist()), tuple(limits.tolist()))
         units = np.r_[rig.state_units, rig.torques]
         if not ((units > 1 / MOST_UNIT) & (units < MOST_UNIT)).all() or not np.isfinite(rig.holding).all():
-            reason = "the forces at this pose are too extreme to plan for"
+            reason = tr("the forces at this pose are too extreme to plan for")
             raise InvalidValue("target", target.tolist(), reason)
         if (self.given.duration or 0) > LONGEST / rig.rate:
-            reason = f"a swing-up of this mechanism can last at most {LONGEST / rig.rate:.3g} s"
+            reason = tr("a swing-up of this mechanism can last at most {most:.3g} s", most=LONGEST / rig.rate)
             raise InvalidValue("duration", self.given.duration, reason)
         return rig
 
@@ -74,7 +75,7 @@ class SwingUpLaw(Law):
         if plan is None:
             return super().spline()
         if plan.poses.shape[1] != self.mechanism.size:
-            raise InvalidValue("plan", plan, "it was made for a mechanism with another number of joints")
+            raise InvalidValue("plan", plan, tr("it was made for a mechanism with another number of joints"))
         return plan.spline
 
     def demand(self, rows: Array, t: float) -> Demand:

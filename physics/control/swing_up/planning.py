@@ -29,6 +29,7 @@ from physics.integrate.methods import RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 KERNELS = (step_knot, backward_pass, forward_pass)
 
@@ -189,16 +190,18 @@ def _checked(motion: Trajectory, start: Array, controller: ControlSettings, rig:
 
 def _advice(controller: ControlSettings, longest: float, any_arrived: bool) -> str:
     if any_arrived:
-        return (
-            "The swing-up found motions to the target, but its feedback could not follow any of them. "
-            "Raise control.limit, or raise control.rate if it is set."
+        return tr(
+            "The swing-up found motions to the target, but its feedback could not follow any "
+            "of them. Raise control.limit, or raise control.rate if it is set."
         )
     if controller.duration is not None:
-        return (
-            f"The swing-up found no motion that reaches the target in {longest:.3g} s. "
-            "Raise control.duration or leave it out, or raise control.limit."
+        return tr(
+            "The swing-up found no motion that reaches the target in {longest:.3g} s. "
+            "Raise control.duration or leave it out, or raise control.limit.",
+            longest=longest,
         )
-    return (
-        f"The swing-up found no motion that reaches the target within {longest:.3g} s. "
-        "Raise control.limit, lower the friction, or give another joint a motor."
+    return tr(
+        "The swing-up found no motion that reaches the target within {longest:.3g} s. Raise "
+        "control.limit, lower the friction, or give another joint a motor.",
+        longest=longest,
     )

@@ -58,7 +58,7 @@ def test_what_cannot_diverge_or_cannot_wait_says_why():
         physics.divergence(PENDULUM, CLASSIC, until=1)
     with pytest.raises(physics.NotApplicable, match="too regular"):
         physics.spread_for_burst(PENDULUM, [0.01, 0.01], at=2)
-    with pytest.raises(physics.NotApplicable, match="rounding alone"):
+    with pytest.raises(physics.NotApplicable, match="rounding errors alone"):
         physics.spread_for_burst(PENDULUM, CLASSIC, at=60, dt=1 / 480)
 
 
