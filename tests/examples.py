@@ -59,7 +59,7 @@ def _strings(node):
     if isinstance(node, ast.JoinedStr):
         yield "".join(part.value if isinstance(part, ast.Constant) else "X" for part in node.values)
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        yield node.value
+        yield re.sub(r"\{\w+(?:[:!][^{}]*)?\}", "X", node.value)  # the places of a translated text
     else:
         for child in ast.iter_child_nodes(node):
             yield from _strings(child)

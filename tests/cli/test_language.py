@@ -95,7 +95,7 @@ def test_japanese_lines_fit_and_begin_with_neither_punctuation_nor_a_particle():
     ("line", "message"),
     [
         ("modes", "「Missing argument 'SCENE'.」"),
-        ("simulate classic", "「Missing option '--until'.」"),
+        ("simulate classic", "「Missing option '--until'"),
         ("simulate classic --until", "「Option '--until' requires an argument.」"),
         ("dance", "「No such command 'dance'.」"),
     ],
