@@ -1,10 +1,12 @@
 """What a fit finds."""
 
 from dataclasses import dataclass, field
+from math import degrees, isnan, nan, sqrt
 from typing import Any, NamedTuple
 
 from physics.arrays import Array
 from physics.fitting.measurement import Measurement
+from physics.fitting.samples import Motion
 from physics.mechanisms.mechanism import Mechanism
 
 
@@ -28,6 +30,15 @@ class Window(NamedTuple):
 
     start: State
     end: float
+
+
+class Stepping(NamedTuple):
+    """What the fit settled on, so that further states are estimated in the same way."""
+
+    step: float
+    held: bool  # whether each recorded torque is held until the next sample
+    motion: Motion
+    sigma: Array  # each coordinate's usual residual, enlarged for their correlation
 
 
 class FitProgress(NamedTuple):
@@ -56,26 +67,41 @@ class Fit:
     window: float  # their usual length
     span: tuple[float, float]  # the first and the last time that was used
     residuals: Array = field(repr=False)  # measured less fitted, and NaN where a sample was not used
-    rms_deg: float
-    noise_deg: float
+    rms: Array = field(repr=False)  # of each coordinate's residuals
+    noise: Array = field(repr=False)
     slips: int  # samples that were set aside
     knocks: int  # windows that were set aside
     warnings: tuple[str, ...]  # reasons not to trust it
     notes: tuple[str, ...]
     free: tuple[str, ...] = field(repr=False)  # the parameters that were adjusted
     scatter: Array = field(repr=False)  # S S^T is the covariance of those, and then of `offset`
+    stepping: Stepping = field(repr=False)
 
     @property
     def fits(self) -> bool:
         return not self.warnings
+
+    @property
+    def rms_deg(self) -> float:
+        """Over all the angles, or NaN if there are none."""
+        return self._in_degrees(self.rms)
+
+    @property
+    def noise_deg(self) -> float:
+        return self._in_degrees(self.noise)
+
+    def _in_degrees(self, sizes: Array) -> float:
+        angles = sizes[[each.is_angle for each in self.mechanism.coordinates]]
+        return degrees(sqrt((angles**2).mean())) if len(angles) else nan
 
     def as_dict(self) -> dict[str, Any]:
         """As lists and floats, ready for JSON."""
         tables = {"combinations": self.combinations, "parameters": self.parameters, "offsets": self.offsets}
         return {
             "fits": self.fits,
-            "rms_deg": self.rms_deg,
-            "noise_deg": self.noise_deg,
+            "rms_deg": None if isnan(self.rms_deg) else self.rms_deg,
+            "noise_deg": None if isnan(self.noise_deg) else self.noise_deg,
+            "rms": self.rms.tolist(),
             **{key: {name: each._asdict() for name, each in table.items()} for key, table in tables.items()},
             "known": list(self.known),
             "undetermined": list(self.undetermined),

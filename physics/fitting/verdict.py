@@ -1,0 +1,60 @@
+"""The sentences that say how far a fit can be trusted."""
+
+POOR = (
+    "The model does not fit: over {length:.2g} s it misses the motion by {share:.2g}% of its size, "
+    "which the noise does not explain. Do not use these values. "
+    "Check that the scene has the right mechanism, and that the columns, their units and their zeros are read rightly."
+)
+MANY_SET_ASIDE = (
+    "The model does not fit: it cannot follow {share:.0f}% of the samples. Do not use these values. "
+    "Check the tracking, the mechanism in the scene, and how the columns are read."
+)
+SWAPPED = "The model fits better with the columns of {first} and {second} exchanged. Check their order."
+MAYBE_SWAPPED = (
+    "Link 2 has more inertia than link 1. If that is not so on your pendulum, the two columns are exchanged."
+)
+IMPOSSIBLE = (
+    "No valid parameters give the motion that fits best, so the model is wrong in some way. "
+    "Check the order of the columns, the direction of the time, and whether something drives the mechanism."
+)
+ODD_SIZE = (
+    "With g = {g:g} m/s², this motion needs a link of about {length:.2g} m. "
+    "Check the unit of the time, or the frame rate. If the size is right, put it in the scene."
+)
+VAGUE = (
+    "The data says too little about this mechanism, so the values and their errors are rough. "
+    "Record for longer, or with larger swings."
+)
+CONTRADICTED = (
+    "The known values of {names} contradict the data, so they were not used. "
+    "Check those values and their units, and the frame rate."
+)
+OTHER_GRAVITY = (
+    "The known values of {names} contradict the data, unless g is {found:.3g} m/s² and not {g:g} m/s². "
+    "Check those values and their units, and the frame rate."
+)
+TOO_SHORT = "The record is too short to fit. It must hold at least one whole swing with few gaps."
+NOTHING_TO_FIT = "No parameter of this mechanism changes its motion, so there is nothing to fit."
+NOT_FOLLOWED = (
+    "The model cannot follow this motion at all. "
+    "Check that the scene has the right mechanism, and that the columns and their units are read rightly."
+)
+
+PART = "The record is long, so only its liveliest part was fitted, from {start:g} s to {end:g} s."
+IMPERFECT = "The residuals are {ratio:.2g} times the noise, so the model is not exact. The errors allow for that only in part."
+ROUGH_FRICTION = (
+    "Viscous friction is only a rough model of real bearings and air, so trust the friction less than its error says. "
+    "To fit dry friction too, give c1 a small value in the scene."
+)
+ROUGH_DRY_FRICTION = (
+    "Viscous and dry friction are only rough models, so trust the friction less than its error says."
+)
+ASSUMED_GRAVITY = "The parameters rest on the scene's g = {g:g} m/s², and on the clock of the measurement."
+EXACTLY_KNOWN = "The errors take the known values of {names} as exact."
+ADJUSTED = "The known values of {names} agree with the data only to about 1%. The errors allow for that much."
+UNNAMED = "The data determines further combinations that have no simple name. Their number is {count}."
+SLOPES = "K and C are the matrices of dv/dt = −K q − C v, for small motions about the home pose at t = 0."
+HELD_TORQUES = (
+    "Each recorded torque was held until the next sample, since that fits better than a smooth curve."
+)
+RATES_DISAGREE = "The recorded rates do not match the positions. Only the positions were fitted, but check the unit of the time."
