@@ -24,6 +24,8 @@ from physics.custom.definition import Body
 from physics.custom.system import Custom
 from physics.dynamics import Terms, terms
 from physics.errors import InvalidValue, NotApplicable, PhysicsWarning, Runaway
+from physics.fitting.fitting import fit
+from physics.fitting.result import Fit
 from physics.kinematics import inverse_kinematics
 from physics.linear.modes import Modes, normal_modes
 from physics.mechanisms.chain import Chain, Link
@@ -40,6 +42,7 @@ __all__ = [  # not translated
     "Controller",
     "Custom",
     "DoublePendulum",
+    "Fit",
     "InvalidValue",
     "Linearisation",
     "Link",
@@ -55,6 +58,7 @@ __all__ = [  # not translated
     "Waypoints",
     "divergence",
     "divergence_map",
+    "fit",
     "flip_map",
     "inverse_kinematics",
     "linearise",

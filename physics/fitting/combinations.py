@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.arrays import Array
+from physics.arrays import Array, Indices
 from physics.fitting.descent import slopes_of
 from physics.fitting.family import Family, Instants
 from physics.fitting.signature import Signature, row_space
@@ -100,13 +100,13 @@ def _products(signature: Signature, values: Array, random: np.random.Generator) 
     return Combinations(units, lambda table: (table[:, None] ** powers).prod(axis=2))
 
 
-def _echelon(rows: Array, order: Array) -> Array:
+def _echelon(rows: Array, order: Indices) -> Array:
     """The reduced row echelon form, with the pivots sought in this order of the columns."""
     pivots: list[int] = []
     for column in order.tolist():
         if len(rows) and np.linalg.matrix_rank(rows[:, [*pivots, column]], 1e-3) > len(pivots):
             pivots.append(column)
-    return np.linalg.solve(rows[:, sorted(pivots)], rows) if pivots else rows
+    return np.linalg.solve(rows[:, sorted(pivots)], rows).astype(float) if pivots else rows
 
 
 def _whole(exponents: Array) -> list[int] | None:

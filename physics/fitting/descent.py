@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 import numpy as np
 
 from physics.arrays import Array
+from physics.fitting.samples import Flags
 
 NUDGE = 1e-5
 DAMPINGS = 10.0 ** np.arange(-16, 3, 2)  # tried side by side
@@ -23,11 +24,11 @@ def slopes_of(function: Function, x: Array, directions: Array) -> Array:
 
 def costs_of(function: Function, table: Array) -> Array:
     with np.errstate(all="ignore"):
-        return np.nan_to_num((function(table) ** 2).sum(axis=1), nan=np.inf, posinf=np.inf)
+        return np.asarray(np.nan_to_num((function(table) ** 2).sum(axis=1), nan=np.inf, posinf=np.inf))
 
 
 def descended(
-    function: Function, x: Array, sizes: Callable[[Array], Array], is_positive: Array, is_signed: Array,
+    function: Function, x: Array, sizes: Callable[[Array], Array], is_positive: Flags, is_signed: Flags,
     tolerance: float, enough: float = 0.0,
 ) -> Generator[None, None, tuple[Array, float]]:  # fmt: skip
     """The values and their cost. Each step is the shortest that will do, so what is left open moves least.

@@ -25,7 +25,7 @@ def rescaled(family: Family, values: Array, mass: float, length: float) -> Array
     """Of the same design in another size, and under the same gravity."""
     powers = [powers_of(each.unit) for each in family.parameters]
     factors = np.array([mass, length, length**0.5])
-    return values * [1.0 if each is None else np.prod(factors**each) for each in powers]
+    return np.asarray(values * [1.0 if each is None else np.prod(factors**each) for each in powers])
 
 
 def first_guesses(
@@ -75,7 +75,7 @@ def _misses(problem: Problem, until: float) -> Function:
 
     def misses(table: Array) -> Array:
         found = family.accelerations(table[:, :count], Instants(t, q - table[:, None, count:], v, torque))
-        return np.arcsinh((found - accelerations) / (0.5 * usual)).reshape(len(table), -1)
+        return np.asarray(np.arcsinh((found - accelerations) / (0.5 * usual)).reshape(len(table), -1))
 
     return misses
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from physics.arrays import Array, Indices
 from physics.fitting.family import Family
-from physics.fitting.samples import Motion, Samples, robust_size
+from physics.fitting.samples import Flags, Motion, Samples, robust_size
 from physics.fitting.shooting import Shooting, solved
 from physics.fitting.signature import Signature
 from physics.fitting.smoothing import smoothed
@@ -49,11 +49,11 @@ class Attempt:
     length: float
 
     @cached_property
-    def outliers(self) -> tuple[Array, Array]:
+    def outliers(self) -> tuple[Flags, Flags]:
         return outliers(self.shooting.residuals, self.shooting.weights)
 
     @cached_property
-    def kept(self) -> Array:
+    def kept(self) -> Flags:
         slips, knocks = self.outliers
         kept = self.shooting.used & ~slips & ~knocks[:, None]
         return np.asarray(kept if kept.any() else self.shooting.used)

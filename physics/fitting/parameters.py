@@ -11,6 +11,7 @@ from physics.errors import InvalidValue
 from physics.fitting.descent import Function, costs_of, descended, slopes_of
 from physics.fitting.first_guess import rescaled
 from physics.fitting.result import Estimate
+from physics.fitting.samples import Flags
 from physics.fitting.signature import Signature, row_space
 from physics.mechanisms.linkage import Linkage
 
@@ -54,7 +55,7 @@ class Matcher:
 
     def deviations(self, table: Array) -> Array:
         """From the fit, in standard errors along each column of the scatter."""
-        return (self._outcome(table) - self._target) @ self._whitening.T
+        return np.asarray((self._outcome(table) - self._target) @ self._whitening.T)
 
     def valid(self) -> Generator[None, None, Match]:
         """With the scene's gravity, and as like the guess in shape as the data allows."""
@@ -118,7 +119,7 @@ class Matcher:
         )
 
     def _differences(self, table: Array) -> Array:
-        return self._outcome(table) - self._target
+        return np.asarray(self._outcome(table) - self._target)
 
     def _sizes(self, shared: Array, held: Sequence[str]) -> Array:
         sizes = self._signature.sizes(shared[: self._count]) * ~np.isin(self._family.names, held)
@@ -216,7 +217,7 @@ class Matcher:
         is_small = (np.abs(values) < least) & ~np.isin(self._family.names, held)
         return self._signature.slopes(np.where(is_small, least, values))[0]
 
-    def _follows(self, slopes: Array, held: Sequence[str]) -> Array:
+    def _follows(self, slopes: Array, held: Sequence[str]) -> Flags:
         is_held = np.isin(self._family.names, held)
         return np.asarray(is_held | ((row_space(slopes * ~is_held) ** 2).sum(axis=0) > 1 - 1e-8))
 

@@ -1,14 +1,17 @@
 """The samples that a fit uses, and what they show before any model is tried."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.arrays import Array, Indices
 from physics.errors import NotApplicable
 from physics.fitting.measurement import Measurement
 from physics.fitting.torques import torques_of
+
+Flags: TypeAlias = NDArray[np.bool_]
 
 FEWEST_SAMPLES = 30
 FEWEST_IN_A_RUN = 5
@@ -20,7 +23,7 @@ MAD_TO_SIGMA = 1.4826
 TOO_FEW = "A fit needs at least {least} samples in which every coordinate is given, but there are {count}."
 NO_MOTION = (
     "No motion stands out from the noise, so there is nothing to fit. "
-    "The pendulum may be at rest, or the columns may not hold its positions, or the samples may be too far apart."
+    "The pendulum may be at rest, the samples may be too far apart, or the columns may be the wrong ones."
 )
 
 
@@ -33,7 +36,7 @@ class Samples:
     q: Array
     longest_gap: float = np.inf  # that a window may span
 
-    def __getitem__(self, kept: Array | Indices | slice) -> Self:
+    def __getitem__(self, kept: Indices | slice) -> Self:
         return replace(self, index=self.index[kept], t=self.t[kept], q=self.q[kept])
 
     @property
@@ -69,8 +72,8 @@ def complete_samples(measurement: Measurement) -> Samples:
     return Samples(np.flatnonzero(given), measurement.t[given], measurement.q[given])
 
 
-def chosen_samples(samples: Samples, is_angle: Array, is_driven: bool) -> tuple[Samples, Motion, bool]:
-    """The part in which the mechanism moves, that motion, and whether the record was too long to use whole."""
+def chosen_samples(samples: Samples, is_angle: Flags, is_driven: bool) -> tuple[Samples, Motion, bool]:
+    """The part in which the mechanism moves, that motion, and whether the record was too long."""
     _check_count(samples)
     count = len(samples.t)
     samples = _liveliest(samples, MOST_NUMBERS // len(is_angle))
@@ -123,7 +126,7 @@ def _without_spikes(q: Array) -> Array:
     return np.vstack([q[:1], np.median([q[:-2], q[1:-1], q[2:]], axis=0), q[-1:]])
 
 
-def _motion_of(samples: Samples, is_angle: Array) -> Motion:
+def _motion_of(samples: Samples, is_angle: Flags) -> Motion:
     changes = np.abs(np.diff(samples.q, axis=0))
     # An encoder at rest shows no noise, though it rounds.
     rounding = np.where(changes > 0, changes, changes.max(axis=0)).min(axis=0) / 12**0.5

@@ -14,7 +14,7 @@ import numpy as np
 
 from physics.arrays import Array, Indices
 from physics.fitting.family import Family
-from physics.fitting.samples import Motion, Samples
+from physics.fitting.samples import Flags, Motion, Samples
 from physics.fitting.weights import Weights, weights_for
 from physics.fitting.windows import Windows
 
@@ -43,7 +43,7 @@ class Shooting:
     motion: Motion
     windows: Windows
     index: Indices  # of each window's samples. A short window repeats its last
-    used: Array  # whether each of those counts
+    used: Flags  # whether each of those counts
     shared: Array
     starts: Array
 

@@ -31,7 +31,9 @@ class Signature:
 
     def __call__(self, table: Array) -> Array:
         """A row for each set of values. For those that fit the motion, its length is about 1."""
-        return (self.family.accelerations(table, self.states) / self._norm).reshape(len(table), -1)
+        return np.asarray(
+            (self.family.accelerations(table, self.states) / self._norm).reshape(len(table), -1)
+        )
 
     def sizes(self, values: Array) -> Array:
         """A change of each value that matters much to the motion, or else one that is large in itself."""
@@ -39,7 +41,7 @@ class Signature:
         effects = np.linalg.norm(slopes_of(self, values, np.diag(small)), axis=0) / small
         length = robust_size(np.nan_to_num(self(values[None])).T)[0] * np.sqrt(self.states.q.size)
         largest = np.where(self.family.is_signed & (values != 0), 2 * small, np.abs(values) + self._spans)
-        return np.minimum(max(length, 1e-6) / (effects + 1e-100), largest)
+        return np.asarray(np.minimum(max(length, 1e-6) / (effects + 1e-100), largest))
 
     def slopes(self, values: Array) -> tuple[Array, Array]:
         """A column for a change of each value by its size, and those sizes."""

@@ -3,7 +3,8 @@
 POOR = (
     "The model does not fit: over {length:.2g} s it misses the motion by {share:.2g}% of its size, "
     "which the noise does not explain. Do not use these values. "
-    "Check that the scene has the right mechanism, and that the columns, their units and their zeros are read rightly."
+    "Check that the scene has the right mechanism, "
+    "and that the columns, their units and their zeros are read correctly."
 )
 MANY_SET_ASIDE = (
     "The model does not fit: it cannot follow {share:.0f}% of the samples. Do not use these values. "
@@ -37,13 +38,17 @@ TOO_SHORT = "The record is too short to fit. It must hold at least one whole swi
 NOTHING_TO_FIT = "No parameter of this mechanism changes its motion, so there is nothing to fit."
 NOT_FOLLOWED = (
     "The model cannot follow this motion at all. "
-    "Check that the scene has the right mechanism, and that the columns and their units are read rightly."
+    "Check that the scene has the right mechanism, and that the columns and their units are read correctly."
 )
 
 PART = "The record is long, so only its liveliest part was fitted, from {start:g} s to {end:g} s."
-IMPERFECT = "The residuals are {ratio:.2g} times the noise, so the model is not exact. The errors allow for that only in part."
+IMPERFECT = (
+    "The residuals are {ratio:.2g} times the noise, so the model is not exact. "
+    "The errors allow for that only in part."
+)
 ROUGH_FRICTION = (
-    "Viscous friction is only a rough model of real bearings and air, so trust the friction less than its error says. "
+    "Viscous friction is only a rough model of real bearings and air, "
+    "so trust the friction less than its error says. "
     "To fit dry friction too, give c1 a small value in the scene."
 )
 ROUGH_DRY_FRICTION = (
@@ -57,4 +62,7 @@ SLOPES = "K and C are the matrices of dv/dt = −K q − C v, for small motions 
 HELD_TORQUES = (
     "Each recorded torque was held until the next sample, since that fits better than a smooth curve."
 )
-RATES_DISAGREE = "The recorded rates do not match the positions. Only the positions were fitted, but check the unit of the time."
+RATES_DISAGREE = (
+    "The recorded rates do not match the positions. "
+    "Only the positions were fitted, but check the units and the order of the columns."
+)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.arrays import Array
-from physics.fitting.samples import MAD_TO_SIGMA
+from physics.fitting.samples import MAD_TO_SIGMA, Flags
 
 CAUCHY = 3.0  # a residual of so many standard deviations has half the weight
 SLIP = 6.0  # standard deviations
@@ -15,7 +15,7 @@ LEAST_NOISE = 1e-6  # of the motion's size
 
 
 class Weights(NamedTuple):
-    used: Array  # (windows, samples)
+    used: Flags  # (windows, samples)
     sigma: Array  # each coordinate's usual residual
     spread: Array  # how many times larger each window's residuals are, and at least 1
 
@@ -34,7 +34,7 @@ class Weights(NamedTuple):
         return np.asarray(np.sqrt(shares)[..., None] / (self.sigma * self.spread[:, None, None]))
 
 
-def weights_for(residuals: Array, used: Array, size: Array) -> Weights:
+def weights_for(residuals: Array, used: Flags, size: Array) -> Weights:
     count = used.sum(axis=1).mean()
     # Each start takes up two of a coordinate's residuals.
     sigma = MAD_TO_SIGMA * np.median(np.abs(residuals[used]), axis=0) * np.sqrt(count / max(count - 2, 1))
@@ -44,7 +44,7 @@ def weights_for(residuals: Array, used: Array, size: Array) -> Weights:
     return Weights(used, sigma, np.clip(middle / USUAL_RANGE, 1.0, 1e12))
 
 
-def outliers(residuals: Array, weights: Weights) -> tuple[Array, Array]:
+def outliers(residuals: Array, weights: Weights) -> tuple[Flags, Flags]:
     """Whether each sample is a slip, and whether each window holds a knock."""
     used = weights.used
     is_far = used & (weights.squares(residuals).max(axis=2) > SLIP**2)
