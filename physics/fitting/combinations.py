@@ -10,7 +10,7 @@ import numpy as np
 
 from physics.arrays import Array, Indices
 from physics.fitting.descent import slopes_of
-from physics.fitting.family import Family, Instants
+from physics.fitting.family import Family, TimedStates
 from physics.fitting.signature import Signature, row_space
 from physics.fitting.units import powers_of, product_text, unit_of
 from physics.mechanisms.linkage import Linkage
@@ -125,7 +125,7 @@ def _with_slopes(signature: Signature, values: Array, products: Combinations) ->
     states = np.concatenate([family.mechanism.hanging, np.zeros(n)]) + np.vstack(
         [np.diag(steps), -np.diag(steps)]
     )
-    instants = Instants(np.zeros(4 * n), states[:, :n], states[:, n:], None)
+    instants = TimedStates(np.zeros(4 * n), states[:, :n], states[:, n:], None)
     terms = {}
     for letter, per in (("K", -2), ("C", -1)):
         for j, column in enumerate(coordinates, 1):

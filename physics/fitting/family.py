@@ -14,7 +14,7 @@ from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import ListedVariation, with_variation
 
 
-class Instants(NamedTuple):
+class TimedStates(NamedTuple):
     """States with their times and torques. Each array has a row for every state."""
 
     t: Array
@@ -61,7 +61,7 @@ class Family:
         rows[size] = np.tile(np.arange(variants), count)
         return rows
 
-    def accelerations(self, table: Array, at: Instants) -> Array:
+    def accelerations(self, table: Array, at: TimedStates) -> Array:
         """With friction and torques: shape (sets of values, states, n)."""
         n = self.mechanism.size
         states = np.empty((len(table), len(at.t), 2 * n))

@@ -6,8 +6,8 @@ import numpy as np
 
 from physics.arrays import Array, even_sample
 from physics.fitting.descent import Function, costs_of, descended
-from physics.fitting.family import Family, Instants
-from physics.fitting.lengthening import Problem
+from physics.fitting.family import Family, TimedStates
+from physics.fitting.lengthening import FitProblem
 from physics.fitting.samples import robust_size
 from physics.fitting.signature import Signature
 from physics.fitting.smoothing import smoothed
@@ -29,7 +29,7 @@ def rescaled(family: Family, values: Array, mass: float, length: float) -> Array
 
 
 def first_guesses(
-    problem: Problem, signature: Signature, random: np.random.Generator
+    problem: FitProblem, signature: Signature, random: np.random.Generator
 ) -> Generator[None, None, list[Array]]:
     """Valid values, with offsets after them. The best come first, and of equals the nearest to the guess."""
     family, samples, motion, _ = problem
@@ -62,7 +62,7 @@ def first_guesses(
         span *= 4
 
 
-def _misses(problem: Problem, until: float) -> Function:
+def _misses(problem: FitProblem, until: float) -> Function:
     family, samples, motion, torques = problem
     most = MOST_TIMED_POINTS if family.mechanism.depends_on_time else MOST_POINTS
     at = even_sample(int(samples.t.searchsorted(until, "right")), most)
@@ -74,13 +74,15 @@ def _misses(problem: Problem, until: float) -> Function:
     count = len(family.names)
 
     def misses(table: Array) -> Array:
-        found = family.accelerations(table[:, :count], Instants(t, q - table[:, None, count:], v, torque))
+        found = family.accelerations(table[:, :count], TimedStates(t, q - table[:, None, count:], v, torque))
         return np.asarray(np.arcsinh((found - accelerations) / (0.5 * usual)).reshape(len(table), -1))
 
     return misses
 
 
-def _starts(problem: Problem, misses: Function, movable: Array, random: np.random.Generator) -> list[Array]:
+def _starts(
+    problem: FitProblem, misses: Function, movable: Array, random: np.random.Generator
+) -> list[Array]:
     """The guess, the guess in its best size, and the best of many that are scattered about those."""
     family = problem.family
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from physics.arrays import Array, Indices
 from physics.fitting.family import Family
-from physics.fitting.samples import Flags, Motion, Samples, robust_size
+from physics.fitting.samples import Flags, MotionScales, Samples, robust_size
 from physics.fitting.shooting import Shooting, solved
 from physics.fitting.signature import Signature
 from physics.fitting.smoothing import smoothed
@@ -34,10 +34,10 @@ TURN_PER_STEP = 0.25
 MOST_HALVINGS = 2
 
 
-class Problem(NamedTuple):
+class FitProblem(NamedTuple):
     family: Family
     samples: Samples
-    motion: Motion
+    motion: MotionScales
     torques: RecordedTorques | None
 
 
@@ -85,7 +85,7 @@ class Attempt:
         return bool(is_close.all()) and self.misfit < HOPELESS and self.set_aside < MOST_SET_ASIDE
 
 
-def shooting_on(problem: Problem, firsts: Indices, lasts: Indices, step: float, shared: Array) -> Shooting:
+def shooting_on(problem: FitProblem, firsts: Indices, lasts: Indices, step: float, shared: Array) -> Shooting:
     """With starts from the samples alone."""
     family, samples, motion, torques = problem
     index = firsts[:, None] + np.arange((lasts - firsts).max() + 1)
@@ -98,11 +98,11 @@ def shooting_on(problem: Problem, firsts: Indices, lasts: Indices, step: float, 
     )
 
 
-def first_length(problem: Problem) -> float:
+def first_length(problem: FitProblem) -> float:
     return max(SHORTEST * problem.motion.time_scale, FEWEST_SAMPLES * problem.samples.interval)
 
 
-def first_attempt(problem: Problem, signature: Signature, shared: Array) -> Generator[None, None, Attempt]:
+def first_attempt(problem: FitProblem, signature: Signature, shared: Array) -> Generator[None, None, Attempt]:
     """It ends with the second length. The first is so short that a wrong model could follow it too."""
     length = first_length(problem)
     shooting = shooting_on(problem, *cut(problem.samples, length), _first_step(problem), shared).settled(2)
@@ -110,7 +110,7 @@ def first_attempt(problem: Problem, signature: Signature, shared: Array) -> Gene
     return (yield from _doubled(problem, signature, Attempt(shooting, length)))
 
 
-def lengthened(problem: Problem, signature: Signature, attempt: Attempt) -> Generator[None, None, Attempt]:
+def lengthened(problem: FitProblem, signature: Signature, attempt: Attempt) -> Generator[None, None, Attempt]:
     while attempt.length < LONGEST * problem.motion.time_scale:
         if len(cut(problem.samples, 2 * attempt.length)[0]) < FEWEST_WINDOWS:
             break
@@ -129,7 +129,7 @@ def without_outliers(attempt: Attempt) -> Shooting:
     return replace(shooting, windows=windows, index=index, used=attempt.kept[whole], starts=starts)
 
 
-def _doubled(problem: Problem, signature: Signature, attempt: Attempt) -> Generator[None, None, Attempt]:
+def _doubled(problem: FitProblem, signature: Signature, attempt: Attempt) -> Generator[None, None, Attempt]:
     shorter, length = attempt.shooting, 2 * attempt.length
     firsts, lasts = cut(problem.samples, length)
     shooting = shooting_on(problem, firsts, lasts, shorter.windows.step, shorter.shared)
@@ -154,7 +154,7 @@ def _continued(shooting: Shooting, source: Indices, t: Array) -> Array:
     return np.nan_to_num(states[:, 1, :, 0], posinf=0, neginf=0)
 
 
-def _first_step(problem: Problem) -> float:
+def _first_step(problem: FitProblem) -> float:
     """A whole number of steps lies between two samples, or a whole number of samples in a step."""
     family, samples, motion, torques = problem
     is_angle = [each.is_angle for each in family.mechanism.coordinates]
@@ -168,7 +168,7 @@ def _first_step(problem: Problem) -> float:
     return samples.interval / min(ceil(ratio), 32) if ratio > 1 else samples.interval * int(1 / ratio)
 
 
-def _accurate(shooting: Shooting, problem: Problem) -> Shooting:
+def _accurate(shooting: Shooting, problem: FitProblem) -> Shooting:
     """With a step whose error is small beside the residuals."""
     while shooting.windows.step > 1.5 * _first_step(problem) / 2**MOST_HALVINGS:
         finer = replace(shooting, windows=replace(shooting.windows, step=shooting.windows.step / 2))

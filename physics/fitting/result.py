@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from physics.arrays import Array
 from physics.fitting.measurement import Measurement
-from physics.fitting.samples import Motion
+from physics.fitting.samples import MotionScales
 from physics.mechanisms.mechanism import Mechanism
 
 
@@ -37,7 +37,7 @@ class Stepping(NamedTuple):
 
     step: float
     held: bool  # whether each recorded torque is held until the next sample
-    motion: Motion
+    motion: MotionScales
     sigma: Array  # each coordinate's usual residual, enlarged for their correlation
 
 

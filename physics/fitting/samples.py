@@ -56,7 +56,7 @@ class Samples:
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
+class MotionScales:
     """Its arrays have an item for each coordinate."""
 
     size: Array  # its standard deviation, and at most a radian
@@ -72,7 +72,7 @@ def complete_samples(measurement: Measurement) -> Samples:
     return Samples(np.flatnonzero(given), measurement.t[given], measurement.q[given])
 
 
-def chosen_samples(samples: Samples, is_angle: Flags, is_driven: bool) -> tuple[Samples, Motion, bool]:
+def chosen_samples(samples: Samples, is_angle: Flags, is_driven: bool) -> tuple[Samples, MotionScales, bool]:
     """The part in which the mechanism moves, that motion, and whether the record was too long."""
     _check_count(samples)
     count = len(samples.t)
@@ -126,7 +126,7 @@ def _without_spikes(q: Array) -> Array:
     return np.vstack([q[:1], np.median([q[:-2], q[1:-1], q[2:]], axis=0), q[-1:]])
 
 
-def _motion_of(samples: Samples, is_angle: Flags) -> Motion:
+def _motion_of(samples: Samples, is_angle: Flags) -> MotionScales:
     changes = np.abs(np.diff(samples.q, axis=0))
     # An encoder at rest shows no noise, though it rounds.
     rounding = np.where(changes > 0, changes, changes.max(axis=0)).min(axis=0) / 12**0.5
@@ -139,7 +139,7 @@ def _motion_of(samples: Samples, is_angle: Flags) -> Motion:
     size = np.maximum(q.std(axis=0), noise)
     size = np.where(is_angle, np.minimum(size, 1.0), size)
     size = np.maximum(size, 1e-9 * size.max())
-    return Motion(size, noise, _time_scale(samples, q[:, moves] / size[moves], (noise / size)[moves]))
+    return MotionScales(size, noise, _time_scale(samples, q[:, moves] / size[moves], (noise / size)[moves]))
 
 
 def _time_scale(samples: Samples, q: Array, noise: Array) -> float:
@@ -157,7 +157,7 @@ def _time_scale(samples: Samples, q: Array, noise: Array) -> float:
     return lag * interval
 
 
-def _moving(samples: Samples, motion: Motion) -> Samples:
+def _moving(samples: Samples, motion: MotionScales) -> Samples:
     """Without the times at which it rests, or is held."""
     length = max(round(4 * motion.time_scale / samples.interval), 8)
     firsts = np.arange(0, max(len(samples.t) - length, 0) + 1, length)

@@ -10,7 +10,7 @@ from physics.errors import NotApplicable
 from physics.fitting import verdict
 from physics.fitting.family import Family
 from physics.fitting.first_guess import first_guesses
-from physics.fitting.lengthening import TOLERABLE, Attempt, Problem, first_attempt, first_length
+from physics.fitting.lengthening import TOLERABLE, Attempt, FitProblem, first_attempt, first_length
 from physics.fitting.measurement import Measurement
 from physics.fitting.samples import chosen_samples, complete_samples
 from physics.fitting.shooting import solved
@@ -24,7 +24,7 @@ MOST_GUESSES = 3
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    problem: Problem
+    problem: FitProblem
     signature: Signature
     guess: Array  # the valid values that it began with
     attempt: Attempt
@@ -48,7 +48,7 @@ def searched(
     is_angle = np.array([each.is_angle for each in family.mechanism.coordinates])
     samples, motion, is_part = chosen_samples(samples, is_angle, torques_of(measurement) is not None)
     used = measurement.between(samples.t[0], samples.t[-1])
-    problem = Problem(family, samples, motion, recorded_torques(used, held=False))
+    problem = FitProblem(family, samples, motion, recorded_torques(used, held=False))
     if len(cut(samples, first_length(problem))[0]) < FEWEST_WINDOWS:
         raise NotApplicable(verdict.TOO_SHORT)
     if not family.names:

@@ -14,7 +14,7 @@ import numpy as np
 
 from physics.arrays import Array, Indices
 from physics.fitting.family import Family
-from physics.fitting.samples import Flags, Motion, Samples
+from physics.fitting.samples import Flags, MotionScales, Samples
 from physics.fitting.weights import Weights, weights_for
 from physics.fitting.windows import Windows
 
@@ -40,7 +40,7 @@ class Shooting:
 
     family: Family
     samples: Samples
-    motion: Motion
+    motion: MotionScales
     windows: Windows
     index: Indices  # of each window's samples. A short window repeats its last
     used: Flags  # whether each of those counts

@@ -7,9 +7,9 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.fitting.descent import slopes_of
-from physics.fitting.family import Family, Instants
+from physics.fitting.family import Family, TimedStates
 from physics.fitting.measurement import Measurement
-from physics.fitting.samples import Motion, Samples, robust_size
+from physics.fitting.samples import MotionScales, Samples, robust_size
 from physics.fitting.torques import torques_of
 
 TIMES = 12
@@ -19,7 +19,7 @@ INDEPENDENT = 1e-7  # the least singular value that is not rounding, as a share 
 
 class Signature:
     def __init__(
-        self, family: Family, measurement: Measurement, samples: Samples, motion: Motion,
+        self, family: Family, measurement: Measurement, samples: Samples, motion: MotionScales,
         random: np.random.Generator,
     ) -> None:  # fmt: skip
         self.family = family
@@ -99,8 +99,12 @@ def row_space(slopes: Array) -> Array:
 
 
 def _states(
-    family: Family, measurement: Measurement, samples: Samples, motion: Motion, random: np.random.Generator
-) -> Instants:
+    family: Family,
+    measurement: Measurement,
+    samples: Samples,
+    motion: MotionScales,
+    random: np.random.Generator,
+) -> TimedStates:
     """Near the measured ones, but clear of the stops and of rest, where friction sticks."""
     mechanism = family.mechanism
     n = mechanism.size
@@ -119,9 +123,9 @@ def _states(
     if torque is not None:
         torque = np.abs(torque[samples.index]).max(axis=0) * random.uniform(-1, 1, q.shape)
     t = np.repeat(random.choice(samples.t, TIMES), count // TIMES)
-    states = Instants(t, q, speeds @ to_coordinates, torque)
+    states = TimedStates(t, q, speeds @ to_coordinates, torque)
     # A formula need not be defined everywhere.
     defined = np.isfinite(family.accelerations(family.guess[None], states)[0]).all(axis=1)
     if not defined.any():
         return states
-    return Instants(t[defined], q[defined], states.v[defined], None if torque is None else torque[defined])
+    return TimedStates(t[defined], q[defined], states.v[defined], None if torque is None else torque[defined])

@@ -8,7 +8,7 @@ import numpy as np
 from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.fitting.family import Family
-from physics.fitting.lengthening import Problem, first_length, shooting_on
+from physics.fitting.lengthening import FitProblem, first_length, shooting_on
 from physics.fitting.result import Fit, State
 from physics.fitting.samples import FEWEST_IN_A_RUN, complete_samples
 from physics.fitting.shooting import Shooting
@@ -48,7 +48,7 @@ def state_at(fit: Fit, t: float, before: float | None = None, after: float = 0.0
     samples = complete_samples(fit.measurement.between(earliest, t + after))
     if len(samples.t) < FEWEST_IN_A_RUN or not samples.t[0] - fit.window <= t <= samples.t[-1] + fit.window:
         raise NotApplicable(NO_SAMPLES.format(t=t))
-    problem = Problem(family, samples, motion, _torques(fit, earliest, t + after))
+    problem = FitProblem(family, samples, motion, _torques(fit, earliest, t + after))
     shared = np.concatenate([family.guess, fit.offset])
     # Two tries, since a slip among the first samples can spoil a start.
     firsts = np.array([0, max(min(len(samples.t) // 3, len(samples.t) - FEWEST_IN_A_RUN), 0)])
