@@ -70,7 +70,7 @@ def _lines(mechanism: "Mechanism", found: "Linearisation") -> Iterator[str]:
         texts = pole_texts(found.closed_loop_eigenvalues, 6)
         yield from ("", tr("Closed-loop eigenvalues, per second"), *(f"  {each}" for each in texts))
     if found.notes:
-        yield from ("", *found.notes)
+        yield from ("", *map(tr, found.notes))
 
 
 def _matrix(

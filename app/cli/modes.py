@@ -61,4 +61,4 @@ def _lines(mechanism: "Mechanism", found: "Modes") -> Iterator[str]:
             " " + right_aligned(each, 13) for each in cells
         )
     if found.notes:
-        yield from ("", *found.notes)
+        yield from ("", *map(tr, found.notes))

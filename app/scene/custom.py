@@ -20,6 +20,7 @@ from physics.errors import InvalidValue
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 KEYS = (
     "coordinates", "bodies", "potential", "dissipation", "lagrangian", "forces",
@@ -71,7 +72,7 @@ def read_custom(top: Table, warn: Warn) -> Custom:
         if looks_like_degrees(angle):
             warn(SceneError(table.path(key), f"{angle:g} {radians_advice(angle)}", formula))
     if warn is not ignore and system.repeats_gravity:  # which takes time to find out
-        warn(table.refusal("potential", gravity.ADVICE))
+        warn(table.refusal("potential", tr(gravity.ADVICE)))
     if warn is not ignore and (jump := system.force_jump):
         warn(SceneError(table.path(jump.key), jump.reason, jump.formula))
     for name in system.parsed.unused:
