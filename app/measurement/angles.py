@@ -1,25 +1,20 @@
 """Columns of coordinates, in any unit and from any zero, as a mechanism's own."""
 
-from itertools import product
 from math import degrees, pi
 
 import numpy as np
 
-from app.measurement.conventions import RADIANS, Convention, liveliest_part, misfit
+from app.measurement.choosing import chosen_convention
+from app.measurement.conventions import RADIANS, TURN, Convention
 from app.measurement.headings import ColumnHeading
 from app.measurement.remarks import Remarks
 from app.measurement.roles import has_points
-from app.scene.data import ZEROS
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.fitting.unwrapping import unwrapped
 from physics.mechanisms.linkage import Linkage
 
-TURN = 2 * pi
-GOOD_MISFIT = 0.15
-CLEARLY_WORSE = 2.5  # times the best misfit
-SMALLEST_MISFIT = 0.004  # below it, differences come from the smoothing and not from the convention
 UNIT_NOTES = {"deg": "The angles are in degrees.", "rad": "The angles are in radians."}
 ZERO_NOTES = {
     "down": "An angle of 0 is straight down.",
@@ -56,7 +51,7 @@ def own_coordinates(
     has_own_names = all(
         each.name == mechanism.coordinates[k].name for k, each in zip(angles, headings, strict=True)
     )
-    convention = _convention(t, given, unit, scene, is_free, has_own_names, remarks)
+    convention = chosen_convention(t, given, unit, scene, is_free, has_own_names, remarks)
     remarks.notes.append(UNIT_NOTES[convention.unit])
     radians = given * RADIANS[convention.unit]
     converted = unwrapped(t, radians)
@@ -106,75 +101,6 @@ def _stated_unit(
     unit = "deg" if known[0] == RADIANS["deg"] else "rad"
     sizes = [size or known[0] * _plain_size(each, "rad") for size, each in zip(stated, headings, strict=True)]
     return np.array(sizes) / RADIANS[unit], unit
-
-
-def _convention(
-    t: Array,
-    values: Array,
-    unit: str | None,
-    scene: Scene,
-    is_free: bool,
-    has_own_names: bool,
-    remarks: Remarks,
-) -> Convention:
-    """As the keys and headings say. The rest is the mechanism's own, unless the swing shows otherwise."""
-    data = scene.data
-    own = Convention.of(scene.mechanism)
-    likely_unit = unit or _likely_unit(values)
-    relative = own.relative if data.relative is None else data.relative
-    usual = Convention(likely_unit or "rad", data.zero or own.zero, relative)
-    units = [unit] if unit else list(RADIANS)
-    zeros = [data.zero] if data.zero else list(ZEROS)
-    relatives = [False, True] if data.relative is None and values.shape[1] > 1 else [relative]
-    candidates = [Convention(*each) for each in product(units, zeros, relatives)]
-
-    suited = _suited(t, values, candidates) if is_free and len(candidates) > 1 else []
-    if not likely_unit and len({each.unit for each in suited}) != 1:
-        largest = np.nanmax(np.abs(values))
-        if not has_own_names:
-            reason = f"the angles reach {largest:.4g}, which may be degrees or radians"
-            raise SceneError("", f"{reason}; add --set data.unit=deg or --set data.unit=rad")
-        remarks.warnings.append(
-            f"The angles reach {largest:.4g} and have no unit, so they are taken as radians. "
-            "If they are degrees, add --set data.unit=deg."
-        )
-    if not suited:
-        return usual
-    chosen = min(suited, key=lambda each: [a != b for a, b in zip(each, usual, strict=True)])
-    if chosen[1:] != usual[1:]:
-        remarks.notes.append("The motion itself shows how the angles were measured.")
-    if len({each.relative for each in suited}) > 1:
-        other = str(not chosen.relative).lower()
-        remarks.warnings.append(
-            "The motion does not show whether each angle is measured from the link before. "
-            f"Say so with data.relative. For the other reading, add --set data.relative={other}."
-        )
-    return chosen
-
-
-def _suited(t: Array, values: Array, candidates: list[Convention]) -> list[Convention]:
-    """Those that a free swing could have. None, if it is too noisy or is no free swing."""
-    t, values = liveliest_part(t, values)
-    misfits = [max(misfit(t, values, each), SMALLEST_MISFIT) for each in candidates]
-    best = min(misfits)
-    if best > GOOD_MISFIT:
-        return []
-    return [each for each, value in zip(candidates, misfits, strict=True) if value < CLEARLY_WORSE * best]
-
-
-def _likely_unit(values: Array) -> str | None:
-    """Nobody measures a swing of a few degrees in all, or one that turns over a radian between samples."""
-    if np.nanmax(np.abs(values)) <= 1.01 * TURN:
-        return "rad"
-    steps = np.abs(np.diff(values, axis=0))
-    steps = steps[np.isfinite(steps)]
-    if len(steps) and np.quantile(steps, 0.75) > 1:
-        return "deg"
-    # Radians that are far from 0 got there by turning, so they span about as much as they reach.
-    spans = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
-    middles = np.abs(np.nanmean(values, axis=0))
-    is_about_quarter = (middles > 45) & (np.abs((middles + 45) % 90 - 45) < 5) & (spans < middles)
-    return "deg" if is_about_quarter.any() else None
 
 
 def _warn_unless_hanging(first: Array, remarks: Remarks) -> None:

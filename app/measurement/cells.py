@@ -49,7 +49,8 @@ def numbers_in(cells: Sequence[str], decimal: str) -> Array:
         plain = "\0".join(cells).replace(".", "!").replace(",", ".").split("\0")
     with suppress(ValueError):
         if len(plain) == len(cells):
-            return np.array([float(each) if each else nan for each in plain])
+            filled = [each or "nan" for each in plain] if "" in plain else plain
+            return np.fromiter(map(float, filled), float, len(cells))
     return np.array([number_in(each, decimal) for each in cells])
 
 

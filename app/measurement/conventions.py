@@ -7,9 +7,10 @@ import numpy as np
 
 from app.scene.data import ZEROS
 from physics.arrays import Array
-from physics.fitting.unwrapping import unwrapped
+from physics.fitting.unwrapping import jumped, unwrapped
 from physics.mechanisms.mechanism import Mechanism
 
+TURN = 2 * pi
 RADIANS = {"rad": 1.0, "deg": pi / 180}
 JUDGED_SAMPLES = 5000
 SMOOTHING = (5, 11, 31, 101)  # samples. The best depends on the noise and the rate of the samples.
@@ -57,7 +58,10 @@ def misfit(t: Array, values: Array, convention: Convention) -> float:
     """
     if len(t) < 10 * SMOOTHING[0]:
         return 1.0
-    q = convention.from_down(unwrapped(t, values * RADIANS[convention.unit]))
+    angles = values * RADIANS[convention.unit]
+    sound = ~np.any([jumped(t, each) for each in angles.T], axis=0)
+    t = t[sound]
+    q = convention.from_down(unwrapped(t, angles[sound]))
     step = float(np.median(np.diff(t)))
     grid = t[0] + step * np.arange(min(int((t[-1] - t[0]) / step), JUDGED_SAMPLES))
     after = t.searchsorted(grid, "right")
@@ -88,7 +92,8 @@ def _misfit(q: Array, width: int) -> float:
     smooth /= np.linalg.norm(smooth, axis=0)
     wanted = smooth[:, 0]
     given = smooth[:, 1:]
-    kept = np.ones(len(smooth), bool)
+    sizes = np.abs(smooth).max(axis=1)
+    kept = sizes <= np.quantile(sizes, 0.8)
     for _ in range(3):  # without the worst fifth, which holds any slips and knocks
         errors = np.abs(given @ nnls(given[kept], wanted[kept])[0] - wanted)
         kept = errors <= np.quantile(errors, 0.8)

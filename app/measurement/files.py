@@ -34,7 +34,9 @@ def open_sheet(path: Path, remarks: Remarks) -> Sheet:
     if content.startswith(ZIP_SIGNATURE):
         try:
             return _from_zip(content, remarks)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        except SceneError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
             raise SceneError("", DAMAGED) from None
     return _from_text(content, remarks)
 

@@ -73,6 +73,8 @@ def _check_columns(sheet: Sheet, roles: Roles) -> None:
     for role, index in roles.columns.items():
         values = sheet.numbers[index]
         values = values[np.isfinite(values)]
+        if len(values) == 0:
+            sheet.column(index, np.arange(len(sheet.row_numbers)))  # which names any text
         if len(values) == 0 or (index in sheet.clocks and role != "t"):
             raise SceneError(
                 f"column {index + 1}", f"has no numbers that could be {role}; check data.columns"
@@ -111,7 +113,7 @@ def _from_coordinates(
         v = own_rates(timed.t, q, values("v"), headings, scene.mechanism, convention, remarks)
     elif headings:
         remarks.notes.append("The rates are not used, because some coordinates have none.")
-    return Measurement(timed.t, q, v, torque)
+    return Measurement(timed.t, q, v, torque, offsets=True)  # no sensor is set to 0 exactly
 
 
 def _torques(

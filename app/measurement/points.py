@@ -51,7 +51,7 @@ def _names(headings: list[ColumnHeading], roles: Roles) -> list[str]:
 def _describe(tracked: TrackedAngles, names: list[str], unit: str, remarks: Remarks) -> None:
     notes = remarks.notes
     if tracked.pivot_track is None:
-        x, y = tracked.pivot
+        x, y = tracked.pivot.round(9) + 0.0  # with no -0 or 1e-17
         notes.append(f"The pivot is found at ({x:.4g}, {y:.4g}).")
     else:
         notes.append(f"The pivot is track {names[tracked.pivot_track]}.")

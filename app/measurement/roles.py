@@ -68,7 +68,10 @@ def given_roles(names: tuple[str, ...], sheet: Sheet, mechanism: Mechanism) -> R
 def found_roles(sheet: Sheet, mechanism: Mechanism, remarks: Remarks) -> Roles:
     """From the headings."""
     filled = [k for k, column in enumerate(sheet.numbers) if np.isfinite(column).any()]
-    runs = _runs(sheet, filled)
+    # A column of text that nothing can stand in for is kept, so that its text is what gets refused.
+    kinds = {"", *(sheet.headings[k].kind for k in filled), *("t" for _ in sheet.clocks)}
+    worded = [k for k, each in enumerate(sheet.headings) if sheet.texts[k] and each.kind not in kinds]
+    runs = _runs(sheet, sorted(filled + worded))
     roles = _roles_among(runs[0], sheet, mechanism, remarks)
     if len(runs) > 1:
         name = next(sheet.headings[k].run for k in runs[0] if sheet.headings[k].run)

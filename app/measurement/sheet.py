@@ -42,7 +42,7 @@ class Sheet:
             text = self.texts[index].get(row)
             what = f"`{text[:40]}` is not a number" if text else "this is not a number"
             mark = "comma" if self.decimal == "," else "point"
-            advice = f"write a plain number with a decimal {mark}, or leave the cell empty"
+            advice = f"write a plain number with a decimal {mark} and no other marks, or leave the cell empty"
             raise SceneError(f"row {row}, column {index + 1}", f"{what}; {advice}")
         return values
 
@@ -71,7 +71,7 @@ def read_sheet(rows: Iterator[Row], row_count: int = 0, spaced: bool = False) ->
     while block := list(islice(rows, BLOCK)):
         check_size(count + len(block), MOST_TABLE_ROWS, "rows")
         check_size((count + len(block)) * width, MOST_CELLS, "cells")
-        block = [[] if _is_comment(row) else row for row in block]
+        block = _without_comments(block)
         lengths.append(np.fromiter(map(len, block), np.int32))
         blocks.append(_converted(block, count + 1, clocks, decimal, texts))
         count += len(block)
@@ -81,6 +81,14 @@ def read_sheet(rows: Iterator[Row], row_count: int = 0, spaced: bool = False) ->
     if len(kept) < numbers.shape[1]:
         numbers = numbers[:, kept]
     return Sheet(headings, numbers, kept + first + 1, texts, clocks, decimal)
+
+
+def _without_comments(block: list[Row]) -> list[Row]:
+    """They become blank lines, as do lines of spaces, so that the other rows keep their numbers."""
+    starts = next(zip_longest(*block, fillvalue="#"), ())
+    if all(starts) and "#" not in "".join(starts):
+        return block
+    return [[] if row == [""] or _is_comment(row) else row for row in block]
 
 
 def _is_comment(row: Row) -> bool:

@@ -13,6 +13,7 @@ from physics.arrays import Array, Indices
 
 SLOWEST_STEP = 0.5  # seconds. A longer step with no unit is more likely to be in ms or frames.
 LATEST_START = 1e6  # seconds. A later time was counted from a date.
+LONGEST_FOOTER = 8  # rows
 MOST_REPEATED = 0.05  # the share of rows that may repeat a time with other values
 
 
@@ -53,7 +54,10 @@ def _rows_with_times(sheet: Sheet, column: int, values: list[int], remarks: Rema
     has_values = np.any([np.isfinite(sheet.numbers[index]) for index in values], axis=0)
     has_time = np.isfinite(ticks)
     is_before_end = np.logical_or.accumulate(has_time[::-1])[::-1]
-    kept = has_time | (np.isinf(ticks) & has_values & is_before_end)  # such text is refused later
+    has_text = np.isinf(ticks) & has_values
+    if np.count_nonzero(has_text) <= LONGEST_FOOTER:
+        has_text &= is_before_end
+    kept = has_time | has_text  # such text is refused later
     if count := np.count_nonzero(has_values & ~kept):
         remarks.notes.append(f"Rows with no time are left out: {count:,}.")
     return np.flatnonzero(kept)

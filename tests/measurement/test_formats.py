@@ -1,6 +1,7 @@
 """The same numbers, saved in many ways, give the same measurement or a clear message."""
 
 import io
+import re
 import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -148,6 +149,7 @@ def test_the_first_of_several_runs_is_read_and_the_warning_gives_the_next(tmp_pa
 def test_times_from_frames_and_from_counts(tmp_path):
     frames = np.column_stack([np.arange(len(T)), Q])
     assert_is_swing(read(tmp_path, text_of(Q, "q1,q2"), "data.fps=60"))
+    assert_is_swing(read(tmp_path, with_line(9, f"  \n{LINES[8]}"), "data.columns=-,q1,q2", "data.fps=60"))
     assert_is_swing(read(tmp_path, text_of(frames[::2], "Frame,q1,q2"), "data.fps=60"), Q[::2], T[::2])
     assert_is_swing(read(tmp_path, text_of(TABLE * [1000, 1, 1]), "data.fps=1000"))
     assert_is_swing(read(tmp_path, text_of(frames, ",0,1"), "data.columns=-,q1,q2", "data.fps=60"))
@@ -165,6 +167,9 @@ REFUSED = {
     "rates": (text_of(TABLE, "Time (s),Gyroscope x (rad/s),Gyroscope y (rad/s)"), "rates"),
     "a word": (with_line(3, "0.0166,O.5,1"), "row 3, column 2: `O.5` is not a number"),
     "a word for a time": (with_line(200, "soon,0.5,1"), "row 200, column 1"),
+    "units in cells": (re.sub(r"(?m)^([\d.]+),", r"\1 s,", PLAIN), "`0.00000000 s` is not a number"),
+    "thousands in times": (PLAIN + '"1,000",0,0\n' * 9, "row 303, column 1"),
+    "Shift JIS": (text_of(TABLE, "時間,角度1,角度2").encode("cp932"), "save it as UTF-8"),
     "infinity": (with_line(50, "0.8,inf,1"), "row 50, column 2"),
     "two marks": (text_of(TABLE, "t;q1;q2", ";", ",") + "5,1;1.234;0,5\n", "decimal comma"),
     "commas for both": (text_of(TABLE, decimal=","), "has 3 headings, but the rows below have 6"),

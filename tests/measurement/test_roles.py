@@ -34,6 +34,7 @@ def test_keys_or_the_motion_settle_how_angles_were_measured(tmp_path, unit, zero
         whole = np.isfinite(noisy).all(axis=1)
         np.testing.assert_allclose(loaded.measurement.q[whole], noisy[whole], atol=1e-6)
         assert loaded.warnings == ()
+        assert loaded.measurement.offsets
 
 
 def test_radians_of_many_turns_are_not_taken_for_degrees(tmp_path):
@@ -49,10 +50,19 @@ def test_a_small_swing_does_not_show_whether_q2_is_relative(tmp_path):
     assert_is_swing(loaded, motion.q)
     assert "degrees" in loaded.summary and "straight up" in loaded.summary
     relative = np.diff(motion.q, prepend=0)
-    loaded = read(tmp_path, text_of(np.column_stack([motion.t, relative])))
+    loaded = read(tmp_path, text_of(np.column_stack([motion.t, relative]), "t,theta1,theta2"))
     assert (
         np.allclose(loaded.measurement.q, motion.q, atol=1e-6) or "data.relative=true" in loaded.warnings[0]
     )
+
+
+@pytest.mark.parametrize("start", [(0.06, 0.02), (0.3, 0.42)])
+def test_slips_in_a_small_swing_do_not_change_how_it_is_read(tmp_path, start):
+    motion = swing(seconds=10, q=start)
+    q = measured_angles(motion, noise=0.002, slips=3)
+    loaded = read(tmp_path, text_of(np.column_stack([motion.t, q])))
+    assert np.abs(wrapped(loaded.measurement.q - q)).max() < 1e-6
+    assert loaded.warnings == ()
 
 
 def test_a_unit_that_nothing_settles_is_asked_for(tmp_path):
