@@ -43,7 +43,7 @@ class Command(TyperCommand):
             return super().parse_args(ctx, args)
 
 
-class Program(TyperGroup):
+class RootCommand(TyperGroup):
     def get_help(self, ctx: Any) -> str:
         return help_page(ctx)
 

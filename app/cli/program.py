@@ -7,7 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
-from app.cli.group import Command, Program
+from app.cli.group import Command, RootCommand
 from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
@@ -40,7 +40,7 @@ COMMANDS = (
 
 # Plain help and errors: boxes would cut a long key or path in two.
 program = typer.Typer(
-    cls=Program,
+    cls=RootCommand,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -64,7 +64,7 @@ def swinglab(
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
     ] = False,
-    language: Annotated[  # `Program` reads it
+    language: Annotated[  # `RootCommand` reads it
         str | None,
         typer.Option(
             "--lang",
