@@ -105,12 +105,14 @@ def fitting(
             warnings.insert(0, verdict.SWAPPED.format(first=first, second=second))
         elif is_top_light and not warnings:
             notes.append(verdict.MAYBE_SWAPPED)
-    deduction = Deduction(valid.shared, known)
+    if search.fits:
+        warnings += size_warnings(search, estimates)
+    deduction = Deduction(valid.shared, (*known, "g"))
     if not warnings:
         deduced = _deduced(matcher, valid, findings, random)
         deduction = yield from _reported(deduced, 0.95, 1.0, "Finding the parameters")
     if search.fits:
-        warnings += size_warnings(search, estimates) + rate_warnings(search, measurement)
+        warnings += rate_warnings(search, measurement)
     return fit_of(findings, measurement, deduction, matcher.scatter_at(deduction.shared, deduction.held))
 
 

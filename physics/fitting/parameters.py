@@ -63,7 +63,8 @@ class Matcher:
         first = yield from self._matched(self._starts, held)
         mechanism = self._family.mechanism
         if not isinstance(mechanism, Linkage):
-            return first
+            second = yield from self._matched([self._weighed(first.shared, self._family.names)], held)
+            return second if second.cost < first.cost + 1 else first
         values, guess = first.shared[: self._count], self._family.guess
         mass, length = (self._family.names.index(name) for name in (f"m{mechanism.size}", "lg1"))
         if mechanism.size > 1 and guess[self._family.names.index("l1")]:
@@ -74,7 +75,7 @@ class Matcher:
         like_guess = rescaled(self._family, guess, weight, size)
         self._starts = [np.concatenate([like_guess, first.shared[self._count :]]), first.shared]
         second = yield from self._matched(self._starts[:1], held)
-        return second if second.cost < first.cost + 0.1 else first
+        return second if second.cost < first.cost + 1 else first
 
     def deduced(
         self, known: tuple[str, ...], valid: Match, random: np.random.Generator

@@ -8,7 +8,9 @@ import physics
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["mechanics.md", "python.md", "custom.md", "modes.md", "control.md"])
+@pytest.mark.parametrize(
+    "page", ["mechanics.md", "python.md", "custom.md", "modes.md", "control.md", "fitting.md"]
+)
 def test_the_manuals_examples_give_what_it_says(page):
     failed, attempted = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert attempted > 0
