@@ -34,7 +34,7 @@ TYPER_MESSAGES = (
 )
 
 
-class Command(TyperCommand):
+class Subcommand(TyperCommand):
     def get_help(self, ctx: Any) -> str:
         return help_page(ctx)
 

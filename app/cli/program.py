@@ -7,7 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
-from app.cli.group import Command, RootCommand
+from app.cli.group import RootCommand, Subcommand
 from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
 from app.cli.map import map
@@ -47,7 +47,7 @@ program = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in COMMANDS:
-    program.command(cls=Command)(reporting_errors(command))
+    program.command(cls=Subcommand)(reporting_errors(command))
 
 
 def _show_version(wanted: bool) -> None:

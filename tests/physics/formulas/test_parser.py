@@ -13,7 +13,7 @@ from physics import InvalidValue
 from physics.formulas.from_sympy import as_formula
 from physics.formulas.graph import Graph
 from physics.formulas.parser import DEEPEST, LONGEST_FORMULA, parse
-from physics.formulas.program import RootCommand
+from physics.formulas.program import Program
 from physics.formulas.tree import FUNCTIONS, Node
 from physics.symbolic.expressions import as_expression
 
@@ -31,7 +31,7 @@ def values_of(text, derivatives=0):
     found = [graph.formula(parse("x", text, NAMES))]
     for _ in range(derivatives):
         found += graph.derivatives(found[-1:], {graph.leaf("q", 0): 1})
-    return RootCommand(found)(np.array([*P.values()]), np.array([*Q.values()]), (), T)
+    return Program(found)(np.array([*P.values()]), np.array([*Q.values()]), (), T)
 
 
 @pytest.mark.parametrize(
