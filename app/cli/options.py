@@ -27,6 +27,7 @@ NAMED_SIZES = {
     "360p": "640x360", "480p": "854x480", "720p": "1280x720", "1080p": "1920x1080", "1440p": "2560x1440",
     "2160p": "3840x2160", "4k": "3840x2160", "4320p": "7680x4320", "8k": "7680x4320",
 }  # fmt: skip
+FIGURE_FORMATS = ("png", "svg", "pdf")
 SIZE = re.compile(r"(\d{1,9}) ?[x*] ?(\d{1,9})(?: ?px)?")
 CLOCK_TIME = re.compile(r"(?:(\d{1,9}):(?=[0-5]\d:))?(\d{1,9}):([0-5]\d(?:\.\d+)?)")
 
@@ -46,6 +47,8 @@ Overrides = Annotated[
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
+FigureFormat = Annotated[str, typer.Option("--format", metavar="FORMAT", help="Choose png, svg or pdf.")]
+Degrees = Annotated[bool, typer.Option("--degrees", help="Show angles in degrees, not radians.")]
 UseGpu = Annotated[
     bool | None,
     typer.Option(
@@ -88,6 +91,13 @@ def read_choice(text: str, key: str, choices: Collection[str]) -> str:
 
     with reading_option(key):
         return one_of(choices)(text)
+
+
+def read_figure_suffix(text: str) -> str:
+    extension = text.strip().lower().removeprefix(".")
+    if extension not in FIGURE_FORMATS:
+        raise SceneError("--format", tr("must be one of {choices}", choices=", ".join(FIGURE_FORMATS)), text)
+    return f".{extension}"
 
 
 def read_seconds(text: str, key: str, least: float = 0.0) -> float:

@@ -1,6 +1,6 @@
 """`swinglab plot`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.analysis import Until
 from app.cli.controller import ControllerFile, running_controller, under_controller
+from app.cli.measurement import measurement_errors, open_measurement
 from app.cli.options import (
+    Degrees,
+    FigureFormat,
     Force,
     Overrides,
     SceneArgument,
     check_output,
     open_scene,
     output_folder,
+    read_figure_suffix,
     read_seconds,
     replaceable_files,
     seconds_after,
@@ -30,14 +33,12 @@ from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.export.figures.traces import Traces
+    from app.measurement.loading import LoadedMeasurement
     from app.scene.scene import Scene
-
-FORMATS = ("png", "svg", "pdf")
 
 
 def plot(
     scene_name: SceneArgument,
-    until: Until,
     output: Annotated[
         str,
         typer.Option(
@@ -47,8 +48,17 @@ def plot(
             help="Write the figures in this folder. It is made if it is missing.",
         ),
     ],
-    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="Choose png, svg or pdf.")] = "png",
-    degrees: Annotated[bool, typer.Option("--degrees", help="Show angles in degrees, not radians.")] = False,
+    until: Annotated[
+        str | None, typer.Option(metavar="T", help='Simulate up to this time, such as 15, 2.5s or "2 min".')
+    ] = None,
+    data: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Show this measurement too. Start from it, and by default run to its end."
+        ),
+    ] = None,
+    form: FigureFormat = "png",
+    degrees: Degrees = False,
     controller: ControllerFile = None,
     overrides: Overrides = None,
     force: Force = False,
@@ -67,16 +77,22 @@ def plot(
       swinglab plot classic --until 15 -o figures
       swinglab plot thousand --until 15 -o thousand --format pdf
       swinglab plot methods --until 15 -o methods --degrees
+      swinglab plot classic --data made-up-swing --until 3 -o beside
     """
+    from app.export.figures.measured_traces import measured_traces
     from app.export.figures.traces import figure_names
     from app.run.scripted import ScriptedRun
 
-    end = read_seconds(until, "--until")
-    extension = form.strip().lower().removeprefix(".")
-    if extension not in FORMATS:
-        raise SceneError("--format", tr("must be one of {choices}", choices=", ".join(FORMATS)), form)
-    suffix = f".{extension}"
-    scene = under_controller(open_scene(scene_name, overrides, shows_compared=True), controller)
+    if until is None and data is None:
+        raise SceneError("--until", "is missing; give the time to reach, as in --until 15")
+    end = 0.0 if until is None else read_seconds(until, "--until")
+    suffix = read_figure_suffix(form)
+    scene = open_scene(scene_name, overrides, shows_compared=True)
+    loaded = None if data is None else open_measurement(data, scene)
+    if loaded:
+        scene = _started_beside(scene, loaded, overrides or ())
+        end = float(loaded.measurement.t[-1]) if until is None else end
+    scene = under_controller(scene, controller)
     seconds_after(scene.t, end, "--until", until)
     names = figure_names(ScriptedRun(scene, end))
     hold_interruptions()
@@ -89,6 +105,8 @@ def plot(
             progress(tr("Simulating"), end, start=scene.t) as reached,
         ):
             traces = interruptibly(lambda: _traces(scene, end, until, reached))
+        if loaded:
+            traces = replace(traces, measured=measured_traces(loaded, scene, end))
         with progress(tr("Drawing"), len(names)) as reached:
             from app.export.figures.drawing import write_figures
 
@@ -96,7 +114,16 @@ def plot(
     report_saved(saved)
 
 
-def _traces(scene: "Scene", end: float, until: str, reached: Callable[[float], None]) -> "Traces":
+def _started_beside(scene: "Scene", loaded: "LoadedMeasurement", overrides: Sequence[str]) -> "Scene":
+    from app.measurement.alignment import sets_start, started_at_measurement
+
+    if sets_start(overrides):
+        return scene
+    with measurement_errors(str(loaded.path)):
+        return started_at_measurement(scene, loaded.measurement)
+
+
+def _traces(scene: "Scene", end: float, until: str | None, reached: Callable[[float], None]) -> "Traces":
     """A compared run that goes wrong is only warned of."""
     from app.export.figures.tracing import trace
     from app.run.compared_parts import compared_parts

@@ -7,6 +7,7 @@ import typer
 from app.cli.bifurcation import bifurcation
 from app.cli.copy import copy
 from app.cli.derive import derive
+from app.cli.fit import fit
 from app.cli.group import RootCommand, Subcommand
 from app.cli.linearise import linearise
 from app.cli.lyapunov import lyapunov
@@ -28,6 +29,7 @@ COMMANDS = (
     simulate,
     render,
     plot,
+    fit,
     terms,
     derive,
     modes,

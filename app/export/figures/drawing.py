@@ -1,6 +1,7 @@
 """The figures of a run."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from math import ceil, pi, sqrt
 from pathlib import Path
@@ -40,6 +41,7 @@ def write_figures(
 
     labels = "".join(coordinate.name + coordinate.label for coordinate in traces.coordinates)
     labels += traces.varied + traces.label + "".join(run.label for run in traces.compared)
+    labels += traces.measured.name if traces.measured else ""
     with styled(traces.title + labels):
         return save_figures(figures(), replaceable)
 
@@ -51,7 +53,12 @@ def against_time(traces: Traces, row: int) -> Figure:
     page = FigurePage(traces, capitalised(f"rate of the {subject}" if is_rate else subject), height=3.9)
     axes = page.figure.add_subplot(xlabel="t (s)", ylabel=axis_label(traces, row), xmargin=0)
     scale = display_scale(traces, j)
-    page.draw_members(axes, lambda segment: (segment.t[:, None], scale * segment.values[:, row]), width=1.2)
+
+    def curves(segment: TraceSegment) -> tuple[Array, Array]:
+        return segment.t[:, None], scale * segment.values[:, row]
+
+    page.draw_members(axes, curves, width=1.2)
+    page.draw_measured(axes, curves)
     if not is_rate:
         page.draw_reference(axes, lambda segment: (segment.t, scale * segment.references[:, j, 0]))
     axes.set_xlim(traces.time_range)
@@ -70,6 +77,7 @@ def coordinates_path(traces: Traces) -> Figure:
         return across * segment.values[:, 0], up * segment.values[:, 1]
 
     page.draw_members(axes, curves, width=1, opacity=0.15)
+    page.draw_measured(axes, curves)
     if [each.unit for each in traces.coordinates[:2]] == ["m", "m"]:
         axes.set_aspect("equal", "datalim")
     return page.finished()
@@ -81,6 +89,7 @@ def tip_path(traces: Traces) -> Figure:
     page = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", height=5.9)
     axes = page.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     page.draw_members(axes, _tip_curves, width=1, opacity=0.15)
+    page.draw_measured(axes, _tip_curves)
     page.draw_reference(axes, _tip_reference)
     for run, colour in page.runs():
         if run.until == traces.until:
@@ -102,6 +111,7 @@ def phase_portrait(traces: Traces) -> Figure:
         axes.set(xlabel=axis_label(traces, j), ylabel=axis_label(traces, size + j))
         middle = _middle(traces, j)
         page.draw_members(axes, partial(_phase_curves, traces, j, middle), width=0.8, opacity=0.08)
+        page.draw_measured(axes, partial(_phase_curves, replace(traces, joined=False), j, middle))
         if coordinate.is_angle:
             low, high = axes.get_xlim()
             least, most = display_scale(traces, j) * (middle + np.array([-pi, pi]))

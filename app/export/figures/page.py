@@ -1,7 +1,6 @@
 """A titled figure on which members are drawn in their colours."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,18 +10,15 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from app.export.figures.style import INK, MUTED
+from app.export.figures.heading import add_headings, blank_figure
+from app.export.figures.samples import draw_samples
+from app.export.figures.style import MUTED
 from app.export.figures.traces import FEW_MEMBERS, ComparedTraces, Traces, TraceSegment, marked_members
 from app.scene.text.writing import short
 from app.view.letters import drawable
 from app.view.palette import SHADES, palette_named, shade
 from app.view.theme import theme_named
 from physics.arrays import Array
-
-# In inches.
-WIDTH = 6.5  # that of a printed page's text
-MARGIN = 0.1
-HEADING_HEIGHT = 0.56
 
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
 MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into one area
@@ -34,9 +30,7 @@ Curves = Callable[[TraceSegment], tuple[Array, Array]]  # x and y, each of shape
 
 class FigurePage:
     def __init__(self, traces: Traces, subject: str, height: float, lead_only: bool = False) -> None:
-        self.figure = Figure((WIDTH, height))
-        below_heading = (0, 0, 1, 1 - HEADING_HEIGHT / height)
-        self.figure.set_layout_engine("constrained", rect=below_heading, w_pad=MARGIN, h_pad=0.06)
+        self.figure = blank_figure(height)
         self._traces = traces
         self._count = traces.largest.count
         self._palette = palette_named(traces.palette, ink=True)
@@ -44,11 +38,10 @@ class FigurePage:
         self._lead_only = lead_only
         self._has_dots = False
         self._has_reference = False
+        self._measured_name = ""
 
     def finished(self) -> Figure:
-        subtitle = " · ".join([self._subject, *self._notes()])
-        self._add_heading(self._traces.title, from_top=0.26, size=12, colour=INK, weight="bold")
-        self._add_heading(subtitle, from_top=0.47, size=8.5, colour=MUTED, weight="normal")
+        add_headings(self.figure, self._traces.title, " · ".join([self._subject, *self._notes()]))
         if self._count > 1 and not self._lead_only:
             self._add_colour_bar()
         if self._traces.compared:
@@ -81,6 +74,12 @@ class FigurePage:
                 self._draw(axes, x[:, :1], y[:, :1], self._lead_colour()[None], lead_width)
         if self._traces.compared:
             self._draw_runs(axes, curves, width)
+
+    def draw_measured(self, axes: Axes, curves: Curves) -> None:
+        if measured := self._traces.measured:
+            x, y = np.broadcast_arrays(*curves(measured.segment))
+            draw_samples(axes, x.ravel(), y.ravel(), under_lines=True)
+            self._measured_name = measured.name
 
     def draw_reference(self, axes: Axes, curve: Curves) -> None:
         """What the lead's motors follow, if anything."""
@@ -161,6 +160,8 @@ class FigurePage:
         notes = []
         if self._count > 1:
             notes.append(self._members_note())
+        if self._measured_name:
+            notes.append(f"grey dots: {self._measured_name}")
         if self._has_reference:
             notes.append("dashed: the reference")
         if self._traces.seconds and (self._has_dots or not self._traces.joined):
@@ -177,24 +178,6 @@ class FigurePage:
         if drawn < self._count:
             members = f"an even sample of {drawn:,} of {members}"
         return f"{members}, the lead in black"
-
-    def _add_heading(
-        self, text: str, from_top: float, size: float, colour: str, weight: Literal["bold", "normal"]
-    ) -> None:
-        """A line that shrinks to fit, and is cut short once that would make it too small."""
-        figure = self.figure
-        text = drawable(text)
-        heading = figure.text(MARGIN / WIDTH, 1 - from_top / figure.get_figheight(), text, size=size)
-        heading.set(color=colour, weight=weight)
-
-        def share_that_fits() -> float:
-            return (WIDTH - 3 * MARGIN) * figure.dpi / max(1.0, heading.get_window_extent().width)
-
-        fitted_size = size * np.clip(share_that_fits(), 0.7, 1)
-        heading.set_fontsize(fitted_size // 0.5 * 0.5)  # in half points
-        while (share := share_that_fits()) < 1:
-            text = text[: int(len(text) * share) - 1]
-            heading.set_text(text.rstrip() + "…")
 
 
 def _run_colour(number: int) -> Array:

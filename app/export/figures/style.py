@@ -58,8 +58,10 @@ def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None
         yield
 
 
-def save_figures(figures: Iterable[tuple[Path, Figure]], replaceable: Replaceable = ()) -> list[Saved]:
-    """In the formats that the suffixes name. A note on an error says which are kept.
+def save_figures(
+    figures: Iterable[tuple[Path, Figure | bytes]], replaceable: Replaceable = ()
+) -> list[Saved]:
+    """In the formats that the suffixes name, or as bytes. A note on an error says which are kept.
 
     Each takes its name when it is complete. If they replace earlier figures, they wait until all are
     complete, so that the old and the new are never mixed.
@@ -86,14 +88,16 @@ def save_figures(figures: Iterable[tuple[Path, Figure]], replaceable: Replaceabl
                     kept.append(draft.path)
             names = ", ".join(each.name for each in kept)
             error.add_note(
-                f"These figures in {kept[0].parent} are complete: {names}." if kept else "Nothing was kept."
+                f"These files in {kept[0].parent} are complete: {names}." if kept else "Nothing was kept."
             )
             raise
     return saved
 
 
-def _drawn(named_figure: tuple[Path, Figure]) -> tuple[Path, bytes]:
+def _drawn(named_figure: tuple[Path, Figure | bytes]) -> tuple[Path, bytes]:
     path, figure = named_figure
+    if isinstance(figure, bytes):
+        return path, figure
     content = io.BytesIO()
     figure.savefig(content, format=path.suffix[1:].lower(), dpi=DOTS_PER_INCH)
     figure.clear()  # its reference cycles would hold the curves until the next collection

@@ -32,6 +32,12 @@ class TraceSegment:
 
 
 @dataclass(frozen=True)
+class MeasuredTraces:
+    name: str  # of its file
+    segment: TraceSegment  # of one member, with only its times and values. NaN stands in a gap.
+
+
+@dataclass(frozen=True)
 class Traces:
     title: str
     palette: str
@@ -48,6 +54,7 @@ class Traces:
     degrees: bool = False  # whether angles are shown in them. The values are always in radians.
     names: tuple[str, ...] = ()  # of the figures to draw
     step_start: float | None = None  # of the last move, if it ended and nobody disturbed it
+    measured: MeasuredTraces | None = None
 
     @property
     def every_segment(self) -> list[TraceSegment]:

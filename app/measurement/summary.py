@@ -1,0 +1,154 @@
+"""A fit's result in words, for the command line, the window and the fitted scene."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import degrees, floor, isfinite, log10
+from textwrap import fill
+from typing import NamedTuple
+
+from app.scene.text.writing import short
+from physics.fitting.prediction import Prediction
+from physics.fitting.result import Fit
+from physics.mechanisms.two_links import TwoLinks
+
+LINE_WIDTH = 100
+
+MEANINGS = {
+    "A": "inertia about the pivot",
+    "B": "coupling between the links",
+    "D": "inertia of link 2 about the elbow",
+    "G1": "gravity's torque on link 1",
+    "G2": "gravity's torque on link 2",
+}
+FORMULAS = (
+    "A = i1 + m1 lg1² + m2 l1², B = m2 l1 lg2, D = i2 + m2 lg2², G1 = (m1 lg1 + m2 l1) g, G2 = m2 lg2 g."
+)
+
+
+class ResultRow(NamedTuple):
+    name: str
+    value: str  # with its error
+    unit: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All but the rows are whole sentences."""
+
+    verdict: str
+    rows: list[ResultRow]
+    key: list[str]  # how to read the rows
+    undetermined: list[str]
+    notes: list[str]
+    prediction: list[str]
+    warnings: list[str]
+
+    def table(self) -> list[str]:
+        """The rows, with their columns and their ± signs in line."""
+        cells = [(row.name, *row.value.split(" ± "), row.unit, row.meaning) for row in self.rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        line = "  {:<{w[0]}}  {:>{w[1]}} ± {:<{w[2]}}  {:<{w[3]}}  {}"
+        return [line.format(*each, w=widths).rstrip() for each in cells]
+
+    def text(self) -> str:
+        """All but the warnings, which are shown apart."""
+        prose = [" ".join(each) for each in (self.undetermined, self.notes, self.prediction)]
+        key = "\n".join(map(wrapped, self.key))
+        blocks = [wrapped(self.verdict), "\n".join(self.table()), key, *map(wrapped, prose)]
+        return "\n\n".join(filter(None, blocks))
+
+
+def summary_of(fit: Fit, prediction: Prediction | str = "") -> Summary:
+    """In place of a prediction, give the reason why there is none."""
+    return Summary(
+        verdict=_verdict(fit),
+        rows=list(_rows(fit)),
+        key=list(_key(fit)),
+        undetermined=list(_undetermined(fit)),
+        notes=[*_set_aside(fit), *fit.notes],
+        prediction=list(filter(None, [prediction] if isinstance(prediction, str) else prediction.summary)),
+        warnings=list(fit.warnings),
+    )
+
+
+def with_error(value: float, error: float) -> str:
+    """The error has two digits, and the value ends at the same place, as in 58.904 ± 0.023."""
+    if not (isfinite(value) and isfinite(error) and error > 0):
+        return f"{short(value)} ± {short(error)}"
+    error = max(error, 1e-12 * abs(value))  # further digits would be those of rounding
+    place = _exponent(float(f"{error:.1e}")) - 1
+    size = _exponent(max(abs(value), error))
+    power = 0 if -3 <= size < 6 else size
+    suffix = f"e{power}" if power else ""
+    decimals = max(0, power - place)
+    return " ± ".join(f"{round(each, -place) / 10.0**power:z.{decimals}f}{suffix}" for each in (value, error))
+
+
+def wrapped(text: str) -> str:
+    """A key or a file's name is never cut in two."""
+    return fill(text, LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _exponent(size: float) -> int:
+    return floor(log10(size))
+
+
+def rms_text(fit: Fit) -> str:
+    """In degrees for the angles, and in metres for each other coordinate."""
+    pairs = zip(fit.mechanism.coordinates, fit.rms, strict=True)
+    lengths = [f"{short(rms, 2)} {each.unit}" for each, rms in pairs if not each.is_angle]
+    angles = [f"{short(fit.rms_deg, 2)}°"] if isfinite(fit.rms_deg) else []
+    return ", ".join(angles + lengths)
+
+
+def _verdict(fit: Fit) -> str:
+    rms = rms_text(fit)
+    window = short(fit.window, 2)
+    if fit.fits:
+        return f"The model fits. It follows the measurement to {rms} RMS, for {window} s at a time."
+    return f"Do not trust this fit. It is {rms} RMS from the measurement, over {window} s at a time."
+
+
+def _rows(fit: Fit) -> Iterator[ResultRow]:
+    labels = {each.name: each.label for each in fit.mechanism.parameters}
+    meanings = labels | MEANINGS if isinstance(fit.mechanism, TwoLinks) else labels
+    for name, estimate in (fit.combinations | fit.parameters).items():
+        subject = name.removesuffix("/A")
+        meaning = meanings.get(subject, subject)
+        meaning = "" if meaning == subject else meaning
+        yield ResultRow(name, with_error(*estimate), fit.units.get(name, ""), meaning)
+    for name, (value, error) in fit.offsets.items():
+        is_tilt = name == "tilt"
+        meaning = "correction to the direction of gravity" if is_tilt else "error in this angle's zero"
+        yield ResultRow(
+            name if is_tilt else f"{name} zero", with_error(degrees(value), degrees(error)), "°", meaning
+        )
+
+
+def _key(fit: Fit) -> Iterator[str]:
+    yield "Each ± is one standard error."
+    if any(name.endswith("/A") for name in fit.combinations):
+        yield "The ratios are to A, the inertia about the pivot."
+    if isinstance(fit.mechanism, TwoLinks) and not fit.mechanism.values["payload"]:
+        yield FORMULAS
+    if fit.known:
+        values = fit.mechanism.values
+        units = {each.name: each.unit for each in fit.mechanism.parameters}
+        known = ", ".join(f"{name} = {short(values[name], 6)} {units[name]}".rstrip() for name in fit.known)
+        yield f"You gave {known}."
+
+
+def _undetermined(fit: Fit) -> Iterator[str]:
+    if fit.undetermined:
+        yield f"This measurement cannot determine {', '.join(fit.undetermined)}."
+    if fit.to_measure:
+        yield f"To settle them, measure {', '.join(fit.to_measure)}."
+        yield "Put the values in [parameters], and their names in data.known."
+
+
+def _set_aside(fit: Fit) -> Iterator[str]:
+    """Slips that showed in the positions alone are counted in the line on how the file was read."""
+    yield f"Samples that the fit set aside as slips: {fit.slips:,}."
+    if fit.knocks:
+        yield f"Stretches that it set aside, as after a knock: {fit.knocks:,}."
