@@ -19,6 +19,7 @@ from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
 
 SPOILT = 1.5  # times the residuals
+USUAL_OFFSET = 10.0  # degrees
 
 
 @dataclass(eq=False)
@@ -114,6 +115,11 @@ def _notes(findings: Findings, span: tuple[float, float]) -> list[str]:
     ratio = float(np.linalg.norm(attempt.rms) / (np.linalg.norm(attempt.noise) + 1e-100))
     if search.fits and ratio > 2 and attempt.misfit > 1e-4:
         notes.append(verdict.IMPERFECT.format(ratio=round(min(ratio, 99))))
+    for coordinate, angle in zip(
+        family.mechanism.coordinates, np.degrees(findings.shooting.offset), strict=True
+    ):
+        if search.fits and abs(angle) > USUAL_OFFSET:
+            notes.append(verdict.FAR_ZERO.format(name=coordinate.name, angle=angle))
     if search.held:
         notes.append(verdict.HELD_TORQUES)
     if combinations.has_slopes:

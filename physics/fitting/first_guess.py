@@ -18,6 +18,7 @@ MOST_TIMED_POINTS = 100  # where the equations depend on the time, since each is
 FIRST_SPAN = 20  # time scales
 RANDOM_GUESSES = 240
 SEARCHES = 3  # from the best of those
+FAR_ZERO = 0.7  # rad
 ALIKE = 0.02  # the share by which two costs may differ, for the same solution
 
 
@@ -53,9 +54,15 @@ def first_guesses(
     while True:
         misses = _misses(problem, samples.t[0] + span)
         found = []
-        for guess in guesses or _starts(problem, misses, movable, random):
+        if not guesses:
+            guesses = [
+                x
+                for zero in _zeros(problem, offsets)
+                for x in _starts(problem, misses, movable, zero, random)
+            ]
+        for guess in guesses:
             found.append((yield from descended(misses, guess, sizes, is_positive, is_signed, 1e-3)))
-        guesses = _distinct(found)
+        guesses = [_within_a_turn(misses, each, count) for each in _distinct(found)]
         if samples.t[0] + span >= samples.t[-1]:
             return guesses
         guesses = guesses[:2]
@@ -80,14 +87,21 @@ def _misses(problem: FitProblem, until: float) -> Function:
     return misses
 
 
+def _zeros(problem: FitProblem, is_free: Array) -> list[Array]:
+    """First guesses of the offsets: none, and those that make it swing about its lowest pose."""
+    turned = np.exp(1j * (problem.samples.q - problem.family.mechanism.hanging))
+    centre = is_free * np.angle(turned.mean(axis=0))
+    return [0 * centre, centre] if np.abs(centre).max() > FAR_ZERO else [0 * centre]
+
+
 def _starts(
-    problem: FitProblem, misses: Function, movable: Array, random: np.random.Generator
+    problem: FitProblem, misses: Function, movable: Array, zero: Array, random: np.random.Generator
 ) -> list[Array]:
     """The guess, the guess in its best size, and the best of many that are scattered about those."""
     family = problem.family
 
     def best(table: Array, count: int) -> list[Array]:
-        table = np.pad(table, ((0, 0), (0, family.mechanism.size)))
+        table = np.hstack([table, np.tile(zero, (len(table), 1))])
         parts = np.array_split(table, -(-len(table) // 50))
         costs = np.concatenate([costs_of(misses, part) for part in parts])
         return list(table[np.argsort(costs, kind="stable")[:count]])
@@ -102,6 +116,13 @@ def _starts(
     widths = random.uniform(0.2, 2.0, (RANDOM_GUESSES, 1)) * movable
     scattered = centres * np.exp(widths * random.normal(size=centres.shape))
     return [*best(family.guess[None], 1), sized, *best(scattered, SEARCHES)]
+
+
+def _within_a_turn(misses: Function, x: Array, count: int) -> Array:
+    """With the least offsets, unless whole turns matter, as they do to a spring."""
+    wrapped = np.concatenate([x[:count], np.angle(np.exp(1j * x[count:]))])
+    before, after = costs_of(misses, np.array([x, wrapped]))
+    return wrapped if after <= (1 + ALIKE) * before else x
 
 
 def _distinct(found: list[tuple[Array, float]]) -> list[Array]:

@@ -50,7 +50,7 @@ class Attempt:
 
     @cached_property
     def outliers(self) -> tuple[Flags, Flags]:
-        return outliers(self.shooting.residuals, self.shooting.weights)
+        return outliers(self.shooting.residuals, self.shooting.weights, self.shooting.motion.size)
 
     @cached_property
     def kept(self) -> Flags:

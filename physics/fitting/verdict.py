@@ -46,6 +46,9 @@ IMPERFECT = (
     "The residuals are {ratio:.2g} times the noise, so the model is not exact. "
     "The errors allow for that only in part."
 )
+FAR_ZERO = (
+    "The fit moved the zero of {name} by {angle:.0f}°. Check from which direction that angle is measured."
+)
 ROUGH_FRICTION = (
     "Viscous friction is only a rough model of real bearings and air, "
     "so trust the friction less than its error says. "

@@ -11,7 +11,10 @@ CAUCHY = 3.0  # a residual of so many standard deviations has half the weight
 SLIP = 6.0  # standard deviations
 KNOCK = 5.0  # times the misfit of the windows around
 USUAL_RANGE = 1.5  # of the windows' misfits, within which all count alike
-LEAST_NOISE = 1e-6  # of the motion's size
+
+# Shares of the motion's size.
+LEAST_NOISE = 1e-6
+LEAST_FAULT = 0.01  # a precise encoder shows smaller errors of the model, which are no faults
 
 
 class Weights(NamedTuple):
@@ -44,13 +47,14 @@ def weights_for(residuals: Array, used: Flags, size: Array) -> Weights:
     return Weights(used, sigma, np.clip(middle / USUAL_RANGE, 1.0, 1e12))
 
 
-def outliers(residuals: Array, weights: Weights) -> tuple[Flags, Flags]:
+def outliers(residuals: Array, weights: Weights, size: Array) -> tuple[Flags, Flags]:
     """Whether each sample is a slip, and whether each window holds a knock."""
     used = weights.used
-    is_far = used & (weights.squares(residuals).max(axis=2) > SLIP**2)
+    is_large = used & (np.abs(residuals) > LEAST_FAULT * size).any(axis=2)
+    is_far = is_large & (weights.squares(residuals).max(axis=2) > SLIP**2)
     counts = used.sum(axis=1)
     around = np.lib.stride_tricks.sliding_window_view(np.pad(weights.spread, 3, "reflect"), 7)
-    knocks = weights.spread > KNOCK * np.median(around, axis=1)
+    knocks = (weights.spread > KNOCK * np.median(around, axis=1)) & is_large.any(axis=1)
     knocks |= is_far.sum(axis=1) > 0.4 * counts
     # After a slip the motion returns to the model. After a knock it does not.
     for ends in (np.arange(4) + np.zeros_like(counts)[:, None], counts[:, None] - 1 - np.arange(4)):

@@ -149,6 +149,13 @@ def test_a_driven_custom_system_with_wrapped_angles():
     assert fit.undetermined == ("m", "F", "b")
 
 
+def test_encoders_may_have_any_zero():
+    fit = fitted(GUESS, MOTION.t, ANGLES + np.array([2.0, -1.5]), offsets=True)
+    assert_finds(fit.combinations, ratios())
+    assert_finds(fit.offsets, {"q1": 2.03, "q2": -1.47})
+    assert "zero of q1" in " ".join(fit.notes)
+
+
 def test_a_knock_costs_one_window():
     after = swing(seconds=2, q=tuple(MOTION.q[135]), v=tuple(MOTION.v[135] + [2, -3]))
     q = noisy(np.vstack([MOTION.q[:135], after.q]))
