@@ -31,8 +31,13 @@ def matching_language(name: str) -> str | None:
 def choose_language(code: str) -> None:
     """For the whole process. The code must be one of `languages`."""
     global _chosen
-    _catalogue(code)
+    load_catalogue(code)
     _chosen = code
+
+
+def load_catalogue(code: str) -> None:
+    """It takes a moment, so the window does this in the background before it switches."""
+    _catalogue(code)
 
 
 def current_language() -> str:

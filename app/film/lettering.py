@@ -22,6 +22,7 @@ from app.view.raster.shapes import Pixels, pixels_type
 from app.view.rect import Rect
 from app.view.theme import BLACK, WHITE, Colour, Transparent, contrast
 from physics.compiled.kernel import kernel
+from swinglab_language.line_breaks import broken
 
 Coverage = NDArray[np.uint8]
 
@@ -56,7 +57,7 @@ class TextLine(NamedTuple):
         return sum(piece.width for piece in _pieces(self, unit)) / unit
 
     def wrapped(self, width: float, unit: float, by_words: bool = True) -> tuple[str, ...]:
-        return fonts.broken(self.text, lambda text: self._replace(text=text).width(unit), width, by_words)
+        return broken(self.text, lambda text: self._replace(text=text).width(unit), width, by_words)
 
     def shortened(self, width: float, unit: float) -> "TextLine":
         if self.width(unit) <= width:

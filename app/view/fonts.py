@@ -1,7 +1,6 @@
 """Text as pictures: DejaVu Sans from Matplotlib's data, or a system font for scripts that it lacks."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -13,6 +12,7 @@ import pygame
 
 from app.view.letters import drawable
 from app.view.theme import Colour
+from swinglab_language.line_breaks import broken
 
 HIRAGINO_FILE = "ヒラギノ角ゴシック W3"
 
@@ -32,6 +32,7 @@ FALLBACKS = (
 )  # fmt: skip
 NONCHARACTER = "\ufdd0"
 WHITE = (255, 255, 255)
+LEGIBLE_PIXELS = 11  # a smaller kanji loses strokes
 
 
 class RenderedText(NamedTuple):
@@ -56,18 +57,6 @@ def measured(text: str, pixels: int, bold: bool, file: str | None = None) -> int
 @lru_cache(maxsize=256)
 def wrapped(text: str, width: int, pixels: int, bold: bool, by_words: bool) -> tuple[str, ...]:
     return broken(text, lambda part: measured(part, pixels, bold), width, by_words)
-
-
-def broken(text: str, width_of: Callable[[str], float], width: float, by_words: bool) -> tuple[str, ...]:
-    """Lines no wider than `width`, broken between words where there are any."""
-    lines = []
-    while width_of(text) > width and len(text) > 1:
-        fits = bisect_right(range(1, len(text)), width, key=lambda n: width_of(text[:n]))
-        space = text.rfind(" ", 0, fits + 1) if by_words else -1
-        cut = space if space > 0 else max(1, fits)
-        lines.append(text[:cut].rstrip())
-        text = text[cut:].lstrip()
-    return (*lines, text)
 
 
 @lru_cache(maxsize=64)
@@ -103,8 +92,24 @@ def _runs(text: str, pixels: int, bold: bool, file: str | None) -> list[tuple[st
     other = file or _best_font(text, bold)
     if file or other in (bundled, _bundled(bold=False)) or _reads_leftwards(text):
         return [(text, _font(other, pixels))]
-    by_lack = groupby(text, lambda each: _count_missing(bundled, each))
-    return [("".join(run), _font(other if lacks else bundled, pixels)) for lacks, run in by_lack]
+    usual = _font(bundled, pixels)
+    fallback = _fallback_font(other, pixels, bold)
+    by_glyph = groupby(text, lambda each: each.isascii() or _has_glyph(bundled, each))
+    return [("".join(run), usual if has_glyph else fallback) for has_glyph, run in by_glyph]
+
+
+@lru_cache(maxsize=64)
+def _fallback_font(path: str, pixels: int, bold: bool) -> pygame.font.Font:
+    """Small text is set a little larger. A family that has no bold face is thickened."""
+    face = _bold_face(path) if bold else path
+    font = pygame.font.Font(face, max(pixels, min(pixels + 2, LEGIBLE_PIXELS)))
+    font.bold = bold and face == path
+    return font
+
+
+def _bold_face(path: str) -> str:
+    family = next(name for name in FALLBACKS if pygame.font.match_font(name) == path)
+    return pygame.font.match_font(family, bold=True) or path
 
 
 def _reads_leftwards(text: str) -> bool:
@@ -116,7 +121,12 @@ def _best_font(text: str, bold: bool) -> str:
     bundled = _bundled(bold)
     if text.isascii() or not _count_missing(bundled, text):
         return bundled
-    return min([bundled, _bundled(bold=False), *_system_fonts()], key=lambda path: _count_missing(path, text))
+    missing = {}
+    for path in (bundled, _bundled(bold=False), *_installed_fallbacks()):
+        missing[path] = _count_missing(path, text)
+        if not missing[path]:
+            break
+    return min(missing, key=missing.__getitem__)
 
 
 def _count_missing(path: str, text: str) -> int:
@@ -130,6 +140,16 @@ def _has_glyph(path: str, character: str) -> bool:
     drawn = _picture(font, character, WHITE)
     missing = _picture(font, NONCHARACTER, WHITE)
     return pygame.image.tobytes(drawn, "RGBA") != pygame.image.tobytes(missing, "RGBA")
+
+
+def find_system_fonts() -> None:
+    """The first search is slow, so the window makes it in the background."""
+    _installed_fallbacks()
+
+
+@cache
+def _installed_fallbacks() -> tuple[str, ...]:
+    return tuple(_system_fonts())
 
 
 def _system_fonts() -> Iterator[str]:

@@ -20,6 +20,7 @@ class Editor:
     text: str
     cursor: int
     all_selected: bool = True
+    composing: str = ""  # typed with an input method, and not yet confirmed
     touched: bool = False
     refusal: str | None = None  # why the text was not taken
 

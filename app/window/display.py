@@ -90,6 +90,7 @@ def _start_video() -> None:
         raise Failure(NOT_CE)
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's list of candidates
     if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
         # Frames are drawn by the processor; on X11 it is slower to send them through OpenGL.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

@@ -64,6 +64,8 @@ class Events:
                 self._keyboard.release(event.key)
             case pygame.TEXTINPUT:
                 self._text_input.insert(event.text)
+            case pygame.TEXTEDITING:
+                self._text_input.compose(event.text)
             case pygame.DROPFILE:
                 self._session.perform(OpenNamed(event.file))
             case kind if kind in CLOSING:

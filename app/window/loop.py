@@ -25,6 +25,7 @@ from app.window.report import Timings
 from app.window.session import Session
 from app.world.commands import PointAt
 from physics.compiled.kernel import may_compile
+from swinglab_language import current_language
 
 WorkLimit = Callable[[], Callable[[], bool]]
 
@@ -40,6 +41,7 @@ class Loop:
         self.timings = Timings()
         self._compared_pace = ComparedPace(session.jobs)
         self._cache = DrawingCache()
+        self._language = current_language()  # that of the cache and the readings
         self._caught_up = True
         self.frame = self._new_frame()  # the latest, which events are aimed at
         self.frame.draw(Readings())
@@ -93,6 +95,8 @@ class Loop:
 
     def draw(self) -> None:
         session = self.session
+        if self._language != current_language():
+            self._forget_words()
         self.frame = frame = self._new_frame()
         readings = session.readings = self.scheduler.update(frame.instruments())
         frame.draw(readings, pointer=isinstance(session.performance, ReplayPlayer))
@@ -129,6 +133,11 @@ class Loop:
         theme = theme_of(world.view)
         self.session.display.show_progress(theme, "Swinglab", COMPILING, share_compiled(LATER_KERNELS))
         return True
+
+    def _forget_words(self) -> None:
+        self._language = current_language()
+        self._cache = DrawingCache()
+        self.scheduler.update(())  # the instruments start again, as their readings may hold text
 
     def _new_frame(self) -> Frame:
         session = self.session

@@ -30,6 +30,8 @@ from app.world.lesson import Lesson, Slide
 from app.world.source import Source, scene_of
 from app.world.take.take import is_take
 from physics.compiled.kernel import NotCompiled, never_compiling
+from app.window.language import choose_first_language
+from app.view.fonts import find_system_fonts
 
 # Other threads hold the interpreter's lock only this long, so no frame waits long for it.
 # Windows rounds the time down to whole milliseconds, and at zero a waiting thread would spin.
@@ -58,6 +60,7 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
     theme = View.theme
     with suppress(NotCompiled), never_compiling():
         theme = scene_of(load()).view.theme
+    font_warning = choose_first_language()
     gpu = Gpu(options.use_gpu, echo)
 
     def load_with_gpu() -> Source:
@@ -75,6 +78,8 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
         session = Session(source, display, echo, options.paused, gpu, options.controller)
         hold_interruptions()  # the loop looks for them between frames
         _begin(session, options)
+        if font_warning:
+            session.messages.announce(font_warning, alarming=True)
         gc.freeze()  # or each full collection walks the libraries' objects, for several frames
         with never_compiling():
             _run(Loop(session), options)
@@ -86,6 +91,7 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
 def _begin(session: Session, options: Options) -> None:
     session.outputs.replaceable = options.replaceable
     session.jobs.start(lambda: prepare_in_background(LATER_KERNELS))
+    session.jobs.start(find_system_fonts)
     if options.take:
         session.outputs.start_take(options.take)
     if options.record:

@@ -32,6 +32,8 @@ from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
+from app.world.bindings import ChooseLanguage
+from app.window.language import switch_language
 
 
 class Session:
@@ -164,6 +166,8 @@ class Session:
                 self.opener.open(name)
             case OpenSlide(position):
                 self.opener.open_slide(position)
+            case ChooseLanguage(code):
+                switch_language(code, self.jobs, self.messages)
             case Say(text):
                 self.messages.say(text)
 

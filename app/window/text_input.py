@@ -17,27 +17,38 @@ class TextInput:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._state = session.ui_state
-        self._listening = False
+        self._listening_to: Editor | None = None
 
     def listen(self, ui: Ui) -> None:
         """The system's text input is on only while a field is open."""
         state = self._state
-        if state.editor and not ui.find(state.editor.field):
+        field = ui.find(state.editor.field) if state.editor else None
+        if not field:
             state.editor = None
-        if state.editor and not self._listening:
+        if self._listening_to is state.editor:
+            return
+        pygame.key.stop_text_input()
+        if field:
+            # An input method shows its candidates beside this.
+            pygame.key.set_text_input_rect(field.rect.scaled(ui.canvas.unit / self._session.display.density))
             pygame.key.start_text_input()
-        elif self._listening and not state.editor:
-            pygame.key.stop_text_input()
-        self._listening = state.editor is not None
+        self._listening_to = state.editor
+
+    def compose(self, text: str) -> None:
+        if editor := self._state.editor:
+            editor.composing = text
 
     def insert(self, text: str) -> None:
         if editor := self._state.editor:
+            editor.composing = ""
             _replace(editor, editor.cursor, editor.cursor, text)
 
     def take_key(self, name: str, ui: Ui) -> bool:
         """False if the key closed the field, and is also meant for whatever comes next."""
         editor = self._state.editor
         assert editor
+        if editor.composing:  # the key is the input method's, as when Enter confirms a word
+            return True
         if name in ("Esc", "PageUp", "PageDown"):  # a clicker always works
             self._state.editor = None
             return name == "Esc"

@@ -53,6 +53,11 @@ class Say:
 
 
 @dataclass(frozen=True)
+class ChooseLanguage:
+    code: str
+
+
+@dataclass(frozen=True)
 class OpenNamed:
     """A preset, a scene file, a take, or a lesson's folder."""
 
@@ -64,7 +69,7 @@ class OpenSlide:
     position: int  # in the lesson, from 0
 
 
-Intent: TypeAlias = Command | Action | Say | OpenNamed | OpenSlide | None
+Intent: TypeAlias = Command | Action | Say | ChooseLanguage | OpenNamed | OpenSlide | None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from physics.custom.system import Custom
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 RATES = Scale(-10, 10, notches=200)
 TRAVELS = Scale(5, 360, notches=71)
@@ -31,7 +32,7 @@ def model_tab(form: Form) -> None:
         if parameter.name != "g" or not isinstance(mechanism, Custom) or mechanism.parsed.uses_gravity:
             _parameter(form, mechanism, parameter)
     form.heading("Start")
-    form.pose("start.q", scene.q, "Starting")
+    form.pose("start.q", scene.q, lambda label: tr("Starting {label}", label=label))
     for k, (coordinate, rate) in enumerate(zip(mechanism.coordinates, scene.v, strict=True), start=1):
         tip = f"Starting rate of the {described(coordinate)}"
         label = rate_symbol(coordinate, k - 1) if is_user_named(coordinate) else Named(f"Speed {k}", f"v{k}")

@@ -15,6 +15,7 @@ from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale
 from app.world.commands import Set
 from app.world.world import World
+from swinglab_language import tr
 
 PATHS = {"step": "Step", "quintic": "Quintic", "circle": "Circle", "waypoints": "Lines"}
 DURATIONS = Scale(0.1, 10, logarithmic=True)
@@ -41,7 +42,7 @@ def target_rows(form: Form, control: Control) -> None:
     elif control.uses("point"):
         _point(form, control)
     else:
-        form.pose("control.target", control.target, "Target")
+        form.pose("control.target", control.target, lambda label: tr("Target {label}", label=label))
 
 
 def _choose_path(world: World, path: str) -> Set:

@@ -16,6 +16,7 @@ from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
 from app.world.commands import Set
+from app.view.widgets.language_row import language_row
 
 PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)
@@ -28,6 +29,7 @@ SIZES = {str(scale): f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.5, 2.0)}
 
 
 def view_tab(form: Form) -> None:
+    language_row(form)
     _panels(form)
     _stage(form)
     _copies(form)

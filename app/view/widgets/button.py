@@ -9,6 +9,7 @@ from app.view.ui_state import UiState
 from app.view.widgets.icons import Icon
 from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import BY_KEY, Intent
+from swinglab_language import tr
 
 
 @dataclass
@@ -79,7 +80,7 @@ def tabs(ui: Ui, group: str, rect: Rect, labels: Mapping[str, str]) -> str:
     """Returns the name of the one that is open."""
     chosen = ui.state.tabs.get(group, next(iter(labels)))
     for (name, label), cell in zip(labels.items(), rect.columns(len(labels), 2), strict=True):
-        tip = f"Show {label.lower()}"
+        tip = tr("Show the {name} tab", name=label)
         ui.add(
             Tab(f"{group}.{name}", cell, label, None, name == chosen, True, tip=tip, group=group, name=name)
         )
@@ -89,4 +90,4 @@ def tabs(ui: Ui, group: str, rect: Rect, labels: Mapping[str, str]) -> str:
 def joint_button(ui: Ui, card: Rect, group: str) -> None:
     """In the corner of a card that shows one joint at a time."""
     rect = Rect(card.right - 74, card.y + 7, 64, 19)
-    key_button(ui, rect, "J", f"Joint {ui.world.joint + 1}", group=group)
+    key_button(ui, rect, "J", tr("Joint {k}", k=ui.world.joint + 1), group=group)

@@ -42,11 +42,17 @@ class Field(Widget):
         canvas.box(self.rect, theme.background, 5)
         canvas.box(self.rect, theme.warning if editor.refusal else theme.accent, 5, stroke=1.5)
         inner = self.rect.inset(5, 0)
-        caret = canvas.text_width(editor.text[: editor.cursor], SIZE)
+        before, after = editor.text[: editor.cursor], editor.text[editor.cursor :]
+        if editor.composing and editor.all_selected:  # it is about to be replaced
+            before = after = ""
+        caret = canvas.text_width(before + editor.composing, SIZE)
         x = inner.x - max(0.0, caret - inner.width)
         y = inner.centre[1]
         with canvas.clipped(inner.inset(-2, 0)):
-            if editor.all_selected:
+            if editor.composing:
+                start = canvas.text_width(before, SIZE)
+                canvas.box(Rect(x + start, y + 7, caret - start, 1), theme.text)
+            elif editor.all_selected:
                 canvas.box(Rect(x, y - 8, caret, 16), theme.accent, 2, 0.35)
-            canvas.text(editor.text, x, y, theme.text, SIZE)
+            canvas.text(before + editor.composing + after, x, y, theme.text, SIZE)
             canvas.box(Rect(x + caret, y - 7, 1, 14), theme.accent)

@@ -17,6 +17,7 @@ from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.commands import Set
 from physics.mechanisms.description import Coordinate
+from swinglab_language import tr
 
 ROW_HEIGHT = 22.0
 GAP = 4.0
@@ -49,7 +50,8 @@ def coordinate_label(coordinate: Coordinate, k: int) -> str | Named:
     """One that the user has named keeps just that name."""
     if coordinate.label == coordinate.name:
         return coordinate.name
-    return Named(f"Angle {k}" if coordinate.is_angle else f"Position {k}", coordinate.name)
+    words = tr("Angle {k}", k=k) if coordinate.is_angle else tr("Position {k}", k=k)
+    return Named(words, coordinate.name)
 
 
 class Form:
@@ -114,7 +116,7 @@ class Form:
             Slider(f"{key}:slider", row.slider, position, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
         )
         text = short(round(degrees(value), 3)) + "°"
-        tip = f"{tip}. Type 90 for degrees, or pi/2 or 1.5rad"
+        tip = tr("{tip}. Type 90 for degrees, or pi/2 or 1.5rad", tip=tip)
         ui.add(
             Field(
                 key,
@@ -125,13 +127,13 @@ class Form:
             )
         )
 
-    def pose(self, stem: str, values: Sequence[float], adjective: str) -> None:
-        """A row for each coordinate, whose keys are the stem and its number."""
+    def pose(self, stem: str, values: Sequence[float], tip_for: Callable[[str], str]) -> None:
+        """A row for each coordinate, whose keys are the stem and its number. `tip_for` gets its label."""
         mechanism = self.ui.world.mechanism
         longest = round_step(mechanism.reach)
         lengths = Scale(-longest, longest, notches=200)
         for k, (coordinate, value) in enumerate(zip(mechanism.coordinates, values, strict=True), start=1):
-            tip = f"{adjective} {coordinate.label}"
+            tip = tip_for(tr(coordinate.label))
             label = coordinate_label(coordinate, k)
             if coordinate.is_angle:
                 self.angle(f"{stem}{k}", label, value, tip)
