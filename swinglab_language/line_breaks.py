@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 from swinglab_language.japanese import JAPANESE
 
-NEVER_FIRST = "、。，．・：；？！）］｝」』】〕〉》ー〜～々ゝゞヽヾ％ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ"
+NEVER_FIRST = (
+    "、。，．・：；？！）］｝」』】〕〉》ー〜～々ゝゞヽヾ％ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ"
+)
 NEVER_LAST = "（［｛「『【〔〈《"
 
 # Latin punctuation clings to the Japanese beside it, but may follow a space, as in "a .take file".

@@ -10,6 +10,7 @@ from app.view.stage.camera import Camera
 from app.view.theme import MARGIN
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
+from swinglab_language import tr
 
 NOTABLE_LAG = 0.5  # simulated seconds
 
@@ -40,16 +41,16 @@ class AnimatedMap:
         grid = ui.readings.of(StillMapInstrument).value or moving.value
         ui.canvas.clear(ui.theme.background)
         if moving.refusal or not grid:
-            note(ui, self.area, moving.refusal or "Preparing…")
+            note(ui, self.area, moving.refusal or tr("Preparing…"))
             return
-        picture = ui.cache.get("animated map", grid, lambda: angle_picture(grid.cells, grid.patch.size))
+        picture = ui.cache.get("animated-map", grid, lambda: angle_picture(grid.cells, grid.patch.size))
         ui.canvas.paste(reframed(picture, grid.patch, self.patch), self.area)
         if abs(ui.world.time - grid.t) > NOTABLE_LAG:
             self._draw_lag(grid)
 
     def _draw_lag(self, grid: AngleGrid) -> None:
         ui = self.ui
-        text = f"Catching up: {fixed(grid.t, 1)} of {fixed(ui.world.time, 1)} s"
+        text = tr("Catching up: {done} of {now} s", done=fixed(grid.t, 1), now=fixed(ui.world.time, 1))
         box = Rect(self.area.centre[0] - 110, self.area.y + 10, 220, 22)
         ui.canvas.box(box, ui.theme.raised, 11)
         ui.canvas.text(text, *box.centre, ui.theme.text, align="centre", fit=box.width)

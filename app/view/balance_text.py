@@ -6,6 +6,7 @@ from typing import NamedTuple
 from app.run.balancing import ParameterOutcomes, Survivors, by_parameter, survivors
 from app.view.varied_text import value_texts
 from app.world.world import World
+from swinglab_language import tr
 
 
 class BalanceReadout(NamedTuple):
@@ -22,7 +23,9 @@ def balance_readout(world: World) -> BalanceReadout | None:
     safe_range = ""
     if outcomes and outcomes.safe:
         ((name, (low, high)),) = value_texts(world.simulation.scene, list(outcomes.safe))
-        safe_range = f"All with {name} from {low.partition(' ')[0]} to {high}"
+        safe_range = tr(
+            "All with {name} from {low} to {high}", name=name, low=low.partition(" ")[0], high=high
+        )
     return BalanceReadout(_count_text(judged, world.simulation.count), safe_range, outcomes)
 
 
@@ -32,5 +35,5 @@ def _count_text(judged: Survivors, count: int) -> str:
     else:
         number = f"{judged.succeed.sum():,}"
     if judged.on_the_way:
-        return f"{number} of {count:,} on track"
-    return f"{number} of {count:,} stay up"
+        return tr("{number} of {count:,} on track", number=number, count=count)
+    return tr("{number} of {count:,} stay up", number=number, count=count)

@@ -18,6 +18,7 @@ from app.view.widgets.card import CARD_GAP, LegendEntry, card, stacked
 from app.view.widgets.plot import Axis, Plot, with_gaps
 from app.view.widgets.ui import Ui
 from physics.arrays import Array
+from swinglab_language import tr
 
 MOST_STACKED = 2  # coordinates that each get a plot. Of more, the chosen joint's is shown.
 PLOT_HEIGHT = 120.0
@@ -53,14 +54,15 @@ def draw_coordinates(ui: Ui, rect: Rect, rates: bool) -> None:
     for j, cell in zip(shown, stacked(rect, len(shown)), strict=True):
         name = subscripted(coordinates[j].name)
         if rates:
-            title = f"Rate {rate_symbol(coordinates[j], j)} ({coordinates[j].unit}/s)"
+            title = tr(
+                "Rate {name} ({unit}/s)", name=rate_symbol(coordinates[j], j), unit=coordinates[j].unit
+            )
             _against_time(ui, cell, title, partial(RecentPast.rate, j=j), _symmetric_axis, group)
         elif coordinates[j].is_angle:
-            _against_time(
-                ui, cell, f"Angle {name} (°)", partial(RecentPast.coordinate, j=j), degrees_axis, group
-            )
+            title = tr("Angle {name} (°)", name=name)
+            _against_time(ui, cell, title, partial(RecentPast.coordinate, j=j), degrees_axis, group)
         else:
-            title = f"Position {name} (m)"
+            title = tr("Position {name} (m)", name=name)
             _against_time(ui, cell, title, partial(RecentPast.coordinate, j=j), Axis.around, group)
 
 
@@ -70,7 +72,7 @@ def draw_total_energies(ui: Ui, rect: Rect) -> None:
     def total(past: RecentPast) -> Series:
         return Series(past.energies.sum(axis=1, keepdims=True) / divisor, past.jumps)
 
-    _against_time(ui, rect, f"Total energy ({unit})", total, Axis.around)
+    _against_time(ui, rect, tr("Total energy ({unit})", unit=unit), total, Axis.around)
 
 
 def draw_motors(ui: Ui, rect: Rect) -> None:
@@ -85,9 +87,9 @@ def draw_motors(ui: Ui, rect: Rect) -> None:
         return Axis.around(np.append(values, 0))
 
     upper, lower = stacked(rect, 2)
-    title = f"Error {subscripted(f'e{j + 1}')} ({mechanism.coordinates[j].unit})"
+    title = tr("Error {name} ({unit})", name=subscripted(f"e{j + 1}"), unit=mechanism.coordinates[j].unit)
     _against_time(ui, upper, title, partial(reading, 0), axis, "tracking")
-    title = f"Torque {subscripted(f'τ{j + 1}')} ({torque_units(mechanism)[j]})"
+    title = tr("Torque {name} ({unit})", name=subscripted(f"τ{j + 1}"), unit=torque_units(mechanism)[j])
     _against_time(ui, lower, title, partial(reading, 1), axis)
 
 
@@ -96,7 +98,7 @@ def draw_phases(ui: Ui, rect: Rect) -> None:
     j = ui.world.joint
     coordinate = ui.world.mechanism.coordinates[j]
     runs = _pasts(ui, 3 * POINTS)
-    room = _card(ui, rect, f"Phase ({coordinate.unit}/s)", runs, "phase")
+    room = _card(ui, rect, tr("Phase ({unit}/s)", unit=coordinate.unit), runs, "phase")
     positions = [run.past.coordinate(j) for run in runs]
     rates = [run.past.rate(j) for run in runs]
     across = _values(runs, positions)

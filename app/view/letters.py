@@ -16,6 +16,6 @@ def drawable(text: str) -> str:
 
 
 def _drawn_as(character: str) -> str:
-    if character in MODIFIERS or unicodedata.category(character) == "Cf":
+    if character in MODIFIERS or unicodedata.category(character) == "Cf":  # not translated
         return ""
     return character if character.isprintable() else " "

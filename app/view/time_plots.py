@@ -13,6 +13,7 @@ from app.view.widgets.plot import Axis, Plot, with_gaps
 from app.view.widgets.ui import Ui
 from app.world.world import World
 from physics.arrays import Array, even_sample
+from swinglab_language import tr
 
 MOST_PLOTS = 2  # of one coordinate each
 
@@ -54,13 +55,13 @@ def _draw_group(ui: Ui, rect: Rect, shown: list[int], rates: bool) -> None:
     series = {j: past.rate(j) if rates else past.coordinate(j) for j in shown}
     values = np.array([each.values for each in series.values()])
     if rates:
-        title = f"Rates ({unit}/s)"
+        title = tr("Rates ({unit}/s)", unit=unit)
         y_axis = Axis.around(values, symmetric=True)
     elif unit == "rad":
-        title = "Angles (°)"
+        title = tr("Angles (°)")
         y_axis = degrees_axis(values)
     else:
-        title = f"Positions ({unit})"
+        title = tr("Positions ({unit})", unit=unit)
         y_axis = Axis.around(values)
     names = {j: rate_symbol(past.coordinates[j], j) if rates else past.coordinates[j].name for j in shown}
     legend = [

@@ -11,11 +11,10 @@ from app.scene.errors import SceneError
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
-from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
+from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
 from app.world.motor_commands import Aim, SwitchMotors
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
-from app.world.bindings import ChooseLanguage
 
 REFUSALS = (SceneError, InvalidValue, Runaway)
 SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and most rewinds are done
@@ -130,7 +129,11 @@ class IntentQueue:
             return intent in ORDERED_ACTIONS
         if isinstance(intent, commands.Pause | commands.SetSpeed):
             return not self.compiling  # a rewind ends by pausing
-        return not (intent is None or isinstance(intent, Say | ChooseLanguage) or commands.changes_only_the_view(intent))
+        return not (
+            intent is None
+            or isinstance(intent, Say | ChooseLanguage)
+            or commands.changes_only_the_view(intent)
+        )
 
 
 def _replaces(intent: Intent, earlier: Intent) -> bool:

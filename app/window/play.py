@@ -14,12 +14,14 @@ from app.files import Replaceable, write_atomically
 from app.interruptions import hold_interruptions, interruption_count
 from app.jobs import in_thread
 from app.scene.view import View
+from app.view.fonts import find_system_fonts
 from app.view.light.gpu import Gpu
 from app.view.theme import theme_named
 from app.window.clock import FRAME
 from app.window.compiling import prepare_in_background
 from app.window.display import Display
 from app.window.kernels import LATER_KERNELS
+from app.window.language import choose_first_language
 from app.window.loop import Loop
 from app.window.quitting import WaitingScreen
 from app.window.report import report
@@ -30,8 +32,6 @@ from app.world.lesson import Lesson, Slide
 from app.world.source import Source, scene_of
 from app.world.take.take import is_take
 from physics.compiled.kernel import NotCompiled, never_compiling
-from app.window.language import choose_first_language
-from app.view.fonts import find_system_fonts
 
 # Other threads hold the interpreter's lock only this long, so no frame waits long for it.
 # Windows rounds the time down to whole milliseconds, and at zero a waiting thread would spin.

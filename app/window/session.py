@@ -19,6 +19,7 @@ from app.window.file_dialog import FileDialog
 from app.window.gallery import Gallery, next_mechanism
 from app.window.intent_queue import REFUSALS, IntentQueue
 from app.window.kernels import LATER_KERNELS
+from app.window.language import switch_language
 from app.window.live_controller import LiveController
 from app.window.live_lighting import LiveLighting
 from app.window.messages import Messages
@@ -26,14 +27,12 @@ from app.window.opener import Opener
 from app.window.outputs import Outputs
 from app.window.planner import Planner
 from app.window.replay_player import ReplayPlayer
-from app.world.bindings import Action, Intent, OpenNamed, OpenSlide, Say
+from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
 from app.world.commands import ClearCopies, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
-from app.world.bindings import ChooseLanguage
-from app.window.language import switch_language
 
 
 class Session:

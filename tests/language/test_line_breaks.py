@@ -7,7 +7,18 @@ from rich.cells import cell_len
 
 from swinglab_language.line_breaks import broken
 
-JAPANESE = ["振り子", "の", "エネルギー", "ジャンプ", "ちょっと", "は、", "です。", "「黒板」", "（角度）。", "力・熱"]
+JAPANESE = [
+    "振り子",
+    "の",
+    "エネルギー",
+    "ジャンプ",
+    "ちょっと",
+    "は、",
+    "です。",
+    "「黒板」",
+    "（角度）。",
+    "力・熱",
+]
 LATIN = ["rk4", "0.25", "1,000", "start.q1", " Ctrl+S ", " (rad) ", " .take ", "１２０"]
 WORD = re.compile("[0-9A-Za-z０-９][0-9A-Za-z０-９.,+]*")
 

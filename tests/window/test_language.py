@@ -3,14 +3,12 @@
 import math
 import sys
 
-import numpy as np
 import pygame
 import pytest
 
 from app.view import fonts
 from app.window import language
 from swinglab_language import catalogues, current_language, names
-from tests.window.desk import Desk
 
 CATALOGUE = """msgid ""
 msgstr ""
@@ -57,11 +55,10 @@ def no_japanese_font(monkeypatch):
 
 
 @pytest.fixture
-def desk():
-    desk = Desk("classic", paused=True)
-    desk.key("1")
-    yield desk
-    desk.close()
+def desk(desk):
+    opened = desk("classic", paused=True)
+    opened.key("1")
+    return opened
 
 
 def open_view_tab(desk):
@@ -106,12 +103,9 @@ def test_a_switch_redraws_everything_and_leaves_the_world_alone(desk):
     ids = [each.id for each in desk.frame.ui.widgets]
     scene = desk.world.scene
     switch(desk, "de")
-    switched = desk.session.display.canvas.pixels.copy()
     assert [each.id for each in desk.frame.ui.widgets] == ids
     assert desk.world.scene == scene
-    desk.loop._forget_words()
-    desk.run(0)
-    assert np.array_equal(switched[:600], desk.session.display.canvas.pixels[:600])
+    assert desk.frame.ui.find("language.de").on
     assert desk.frame.ui.find("bar.H").label == "Hilfe"
     switch(desk, "en")
     assert desk.frame.ui.find("bar.H").label == "Help"

@@ -16,12 +16,12 @@ from app.world.bindings import Intent, Say
 from app.world.commands import SkipTo
 from app.world.nouns import counted
 from app.world.world import World
+from swinglab_language import tr
 
 LEAD_IN = 1.5  # seconds before the burst, at which a skip lands
 SHORTEST_SKIP = 0.5
 PROMISED = 30.0  # seconds that must be checked before the copies are said to stay together
 AS_ONE = 0.05  # the largest gap, in reaches, for which the copies are said to move as one
-BUTTON_WIDTH = 124.0
 
 
 def instruments(world: World) -> Instruments:
@@ -33,15 +33,16 @@ def instruments(world: World) -> Instruments:
 def skip(world: World, readings: Readings) -> Intent:
     forecast = _forecast(world, readings)
     if world.simulation.count == 1:
-        return Say("There are no copies to wait for. Press E to make them")
+        return Say(tr("There are no copies to wait for. Press E to make them"))
     if not _move_as_one(world):
-        return Say("The copies have parted")
+        return Say(tr("The copies have parted"))
     if controller := world.simulation.scene.controller:
-        return Say(f"When the copies part depends on what {controller.name} will do")
+        return Say(tr("When the copies part depends on what {file} will do", file=controller.name))
     if not forecast or forecast.burst == inf:
         return Say(_no_burst_text(forecast, world.time))
     if forecast.burst - LEAD_IN < world.time + SHORTEST_SKIP:
-        return Say("The copies are parting now" if forecast.burst > world.time else "The copies have parted")
+        is_past = forecast.burst <= world.time
+        return Say(tr("The copies have parted") if is_past else tr("The copies are parting now"))
     return SkipTo(round(60 * (forecast.burst - LEAD_IN)) / 60)
 
 
@@ -80,15 +81,17 @@ def draw_wait(ui: Ui, line: Rect) -> None:
     canvas = ui.canvas
     world = ui.world
     can_skip = isinstance(skip(world, ui.readings), SkipTo)
-    button_width = BUTTON_WIDTH + 12 if can_skip else 0.0
+    label = tr("Skip to the burst")
+    button_width = canvas.text_width(label, BODY - 1) + 24
     gap = with_prefix(widest_gap(world.timeline), "m")
     # The gap has a place of its own, so that its changing width moves nothing else.
     gap_width = canvas.text_width("888 mm", bold=True) + 12
     after = _forecast_text(ui)
-    fixed_width = gap_width + canvas.text_width(after) + button_width
-    before = f"{counted(world.mechanism, world.simulation.count)} are moving as one. Widest gap:"
+    fixed_width = gap_width + canvas.text_width(after) + (button_width + 12 if can_skip else 0)
+    copies = counted(world.mechanism, world.simulation.count)
+    before = tr("{copies} are moving as one. Widest gap:", copies=copies)
     if canvas.text_width(before) + fixed_width > line.width:
-        before = "Widest gap:"
+        before = tr("Widest gap:")
     x = line.centre[0] - (canvas.text_width(before) + fixed_width) / 2
     y = line.centre[1]
     x += canvas.text(before, x, y, ui.theme.text)
@@ -96,17 +99,17 @@ def draw_wait(ui: Ui, line: Rect) -> None:
     x += gap_width
     x += canvas.text(after, x, y, ui.theme.muted)
     if can_skip:
-        key_button(ui, Rect(x + 12, y - 11, BUTTON_WIDTH, 22), "B", "Skip to the burst", on=True)
+        key_button(ui, Rect(x + 12, y - 11, button_width, 22), "B", label, on=True)
 
 
 def _forecast_text(ui: Ui) -> str:
     forecast = _forecast(ui.world, ui.readings)
     if not forecast or forecast.burst == inf:
         return _no_burst_text(forecast, ui.world.time)
-    return f"They part in {ceil(forecast.burst - ui.world.time)} s"
+    return tr("They part in {seconds} s", seconds=ceil(forecast.burst - ui.world.time))
 
 
 def _no_burst_text(forecast: Forecast | None, now: float) -> str:
     if _is_settled(forecast, now):
-        return f"They stay together for at least {PROMISED:g} s"
-    return "Looking for the moment when they part…"
+        return tr("They stay together for at least {seconds:g} s", seconds=PROMISED)
+    return tr("Looking for the moment when they part…")

@@ -9,6 +9,7 @@ from app.view.widgets.button import Button
 from app.view.widgets.form import KeyLabel
 from app.view.widgets.ui import Backdrop, Ui
 from app.world.bindings import BY_KEY, Action, Intent
+from swinglab_language import tr
 
 
 @dataclass
@@ -40,7 +41,7 @@ def dialog(
 
     heading, room = box.inset(16, 14).cut_top(28, 8)
     corner, heading = heading.cut_right(64, 12)
-    ui.add(Button("dialog.close", corner, "Close", close, tip="Close  (Esc)"))
+    ui.add(Button("dialog.close", corner, tr("Close"), close, tip=tr("Close  (Esc)")))
     if button:
         cell, heading = heading.cut_right(canvas.text_width(button.label) + 20, 12)
         binding = BY_KEY[button.key]

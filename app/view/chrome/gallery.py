@@ -16,11 +16,13 @@ from app.view.widgets.form import KeyLabel
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
 from app.world.bindings import Action, Intent
+from swinglab_language import tr
 
 ITEM_WIDTH = 370.0
 ITEM_HEIGHT = 104.0
 GAP = 8.0
 HEADING_HEIGHT = 30.0
+MOST_LINES = 4  # of a description
 
 
 class GalleryItem(NamedTuple):
@@ -46,25 +48,26 @@ class GalleryButton(DialogButton):
         square, room = self.rect.inset(6).cut_left(ITEM_HEIGHT - 12, 10)
         canvas.box(square, theme.background)
         if self.item.faulty:
-            canvas.text("left out", *square.centre, theme.warning, SMALL, "centre")
+            canvas.text(tr("left out"), *square.centre, theme.warning, SMALL, "centre")
         elif self.item.picture:
             canvas.picture(_scaled(self.item.picture, round(square.width * canvas.unit)), square.x, square.y)
         else:
-            canvas.text("drawing…", *square.centre, theme.faint, SMALL, "centre")
+            canvas.text(tr("drawing…"), *square.centre, theme.faint, SMALL, "centre")
         colour = theme.accent if self.on else theme.text
         canvas.text(self.item.title, room.x, room.y + 11, colour, bold=True, fit=room.width)
         lines = canvas.wrap(self.item.description, room.width, SMALL)
-        for k, line in enumerate((*lines[:3], " ".join(lines[3:]))):
-            canvas.text(line, room.x, room.y + 32 + 15 * k, theme.muted, SMALL, fit=room.width)
+        for k, line in enumerate(lines[:MOST_LINES]):
+            ending = "…" if k + 1 == MOST_LINES < len(lines) else ""
+            canvas.text(line + ending, room.x, room.y + 32 + 15 * k, theme.muted, SMALL, fit=room.width)
 
 
 def draw_gallery(ui: Ui, area: Rect, items: Sequence[GalleryItem]) -> None:
     columns = min(4, max(1, int((area.width - 56) / (ITEM_WIDTH + GAP))))
     groups = {heading: list(group) for heading, group in groupby(items, lambda item: item.heading)}
     height = sum(_group_height(group, columns) for group in groups.values())
-    hint = "PageDown and PageUp step through them"
+    hint = tr("PageDown and PageUp step through them")
     size = columns * (ITEM_WIDTH + GAP), height
-    room = dialog(ui, area, size, "Scenes", hint, Action.GALLERY, KeyLabel("Ctrl+O", "Open a file…"))
+    room = dialog(ui, area, size, tr("Scenes"), hint, Action.GALLERY, KeyLabel("Ctrl+O", tr("Open a file…")))
     with scrolling(ui, "gallery.scroll", room, height) as content:
         for heading, group in groups.items():
             cell, content = content.cut_top(_group_height(group, columns))

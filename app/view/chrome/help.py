@@ -9,6 +9,7 @@ from app.view.ui_state import UiState
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
 from app.world.bindings import GROUPS, Action, Binding, Intent
+from swinglab_language import tr
 
 ROW_HEIGHT = 20.0
 HEADING_HEIGHT = 1.7 * ROW_HEIGHT
@@ -27,7 +28,7 @@ class HelpRow(DialogButton):
         if ui.hovering(self) and self.intent:
             ui.canvas.box(self.rect, ui.theme.raised, 5)
         ui.canvas.text(self.binding.label, x + 6, y, ui.theme.accent, BODY - 1, fit=94)
-        ui.canvas.text(self.binding.text, x + 102, y, ui.theme.text, BODY - 1, fit=width - 104)
+        ui.canvas.text(tr(self.binding.text), x + 102, y, ui.theme.text, BODY - 1, fit=width - 104)
 
     def activate(self, state: UiState) -> Intent:
         intent = super().activate(state)
@@ -40,9 +41,8 @@ def draw_help(ui: Ui, area: Rect) -> None:
     for title in GROUPS:
         min(columns, key=_height).append(title)
     height = max(map(_height, columns))
-    room = dialog(
-        ui, area, (count * COLUMN_WIDTH, height), "Keys and mouse", "Click a row to do it", Action.HELP
-    )
+    size = count * COLUMN_WIDTH, height
+    room = dialog(ui, area, size, tr("Keys and mouse"), tr("Click a row to do it"), Action.HELP)
     with scrolling(ui, "help.scroll", room, height) as content:
         for titles, column in zip(columns, content.columns(count), strict=True):
             for title in titles:
@@ -56,7 +56,8 @@ def _height(titles: list[str]) -> float:
 
 def _draw_group(ui: Ui, room: Rect, title: str) -> None:
     heading, room = room.cut_top(HEADING_HEIGHT)
-    ui.canvas.text(title.upper(), heading.x + 6, heading.bottom - 11, ui.theme.muted, SMALL - 1, bold=True)
+    text = tr(title).upper()
+    ui.canvas.text(text, heading.x + 6, heading.bottom - 11, ui.theme.muted, SMALL - 1, bold=True)
     for binding in GROUPS[title]:
         row, room = room.cut_top(ROW_HEIGHT)
         ui.add(

@@ -1,5 +1,6 @@
 """Text for the user: hints, messages, and the state of the run."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from app.run.balancing import has_fallen
@@ -10,14 +11,13 @@ from app.view.theme import BODY, MARGIN, Colour
 from app.view.widgets.ui import Ui
 from app.world.bindings import GROUPS, HINTS
 from app.world.world import World
+from swinglab_language import tr
 
 LINE_HEIGHT = 26.0
 RUNNING_SLOW = 0.92  # of the speed asked for
 
 _BINDINGS = {binding.keys[0]: binding for group in GROUPS.values() for binding in group}
-STAGE_HINTS = {key: _BINDINGS[key].text.lower() for key in HINTS}
-MAP_HINTS = {"Shift+8": "back to the mechanism", "Wheel": "zoom"}
-MAP_HINTS |= {key: text for key, text in STAGE_HINTS.items() if key not in ("Drag", "E")}
+NOT_ON_THE_MAP = ("Drag", "E")  # not translated
 
 
 class Message(NamedTuple):
@@ -47,23 +47,24 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     if status.message:
         _banner(ui, line, status.message.text, theme.warning if status.message.alarming else theme.text)
     elif world.fault:
-        _banner(ui, line, f"Paused: {world.fault}", theme.warning)
+        _banner(ui, line, tr("Paused: {reason}", reason=world.fault), theme.warning)
     elif status.waiting_for:
         _banner(ui, line, status.waiting_for, theme.accent)
     elif failures := _plan_failures(world):
         _banner(ui, line, failures[0], theme.warning)
     elif world.timeline.ensemble.rows is None:
-        text = f"The copies are catching up: {world.timeline.ensemble.time:.1f} of {world.time:.1f} s"
+        done = world.timeline.ensemble.time
+        text = tr("The copies are catching up: {done:.1f} of {now:.1f} s", done=done, now=world.time)
         _banner(ui, line, text, theme.accent)
     elif fault := world.timeline.energy_fault:
-        _banner(ui, line, f"Warning: {fault}", theme.warning)
+        _banner(ui, line, tr("Warning: {reason}", reason=fault), theme.warning)
     elif warnings := world.compared.warnings(brief=True):
-        _banner(ui, line, f"Warning: {warnings[0]}", theme.warning)
+        _banner(ui, line, tr("Warning: {reason}", reason=warnings[0]), theme.warning)
     elif ui.state.panels_hidden or ui.state.dialog:
         return
     elif world.view.blackboard:
-        onwards = {"Click, PageDown": "next step"} if blackboard_step(world, 1) else {}
-        _hints(ui, line, status.lesson_hints or onwards | {"D": "back to the mechanism"})
+        onwards = {tr("Click, PageDown"): tr("next step")} if blackboard_step(world, 1) else {}
+        _hints(ui, line, status.lesson_hints or onwards | {"D": tr("back to the mechanism")})
     elif status.speed_share < RUNNING_SLOW and not world.paused:
         _banner(ui, line, slow_text(status.speed_share), theme.muted)
     elif burst.is_awaited(ui) and not (status.lesson_hints and world.paused):
@@ -71,12 +72,21 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     elif status.lesson_hints:
         _hints(ui, line, status.lesson_hints)
     else:
-        _hints(ui, line, MAP_HINTS if world.view.draw == "map" else STAGE_HINTS)
+        _hints(ui, line, _map_hints() if world.view.draw == "map" else _key_hints(HINTS))
 
 
 def slow_text(speed_share: float) -> str:
-    speed = f"{speed_share:.0%}" if speed_share >= 0.01 else "under 1%"
-    return f"Running at {speed} of the speed asked for: this computer cannot keep up"
+    speed = f"{speed_share:.0%}" if speed_share >= 0.01 else tr("under 1%")
+    return tr("Running at {speed} of the speed asked for: this computer cannot keep up", speed=speed)
+
+
+def _key_hints(keys: Iterable[str]) -> dict[str, str]:
+    return {key: tr(_BINDINGS[key].text).lower() for key in keys}
+
+
+def _map_hints() -> dict[str, str]:
+    own = {"Shift+8": tr("back to the mechanism"), tr("Wheel"): tr("zoom")}
+    return own | _key_hints(key for key in HINTS if key not in NOT_ON_THE_MAP)
 
 
 def _plan_failures(world: World) -> list[str]:
@@ -85,7 +95,7 @@ def _plan_failures(world: World) -> list[str]:
     if state.failure:
         failures.append(state.failure)
     elif state.plan and not state.disturbed and has_fallen(world.timeline):
-        failures.append("It has fallen, so the motors only brake. After a kick with K, it plans again")
+        failures.append(tr("It has fallen, so the motors only brake. Press K to kick it, and it plans again"))
     for run in world.compared.runs:
         if run.timeline and (reason := run.timeline.simulation.motor_state.plan_state.failure):
             failures.append(f"{run.label}: {reason}")

@@ -17,6 +17,7 @@ from app.view.widgets.redrawing import draw_if_changed, every_few_frames
 from app.view.widgets.ui import Backdrop, Ui, Widget
 from app.world.bindings import CHAOS_PANELS, PLOTS, Intent
 from app.world.commands import Seek
+from swinglab_language import tr
 
 HEIGHT = 40.0
 ICON_WIDTH = 30.0
@@ -82,7 +83,7 @@ def _draw(ui: Ui, rect: Rect, recording: bool) -> None:
     play_or_pause = icons.play if ui.world.paused else icons.pause
     on_left = [
         ToolbarButton("R", icons.restart),
-        ToolbarButton("Space", play_or_pause),
+        ToolbarButton("Space", play_or_pause),  # not translated
         ToolbarButton("N", icons.next_frame),
     ]
     room = _buttons(ui, rect.inset(8, 6), on_left)
@@ -98,13 +99,13 @@ def _labelled_buttons(ui: Ui, recording: bool) -> list[ToolbarButton]:
     panels = set(ui.world.view.panels)
     has_copies = ui.world.simulation.count > 1
     return [
-        ToolbarButton("C" if has_copies else "E", "Copies", has_copies),
-        ToolbarButton("6", "Chaos", set(CHAOS_PANELS) <= panels),
-        ToolbarButton("3", "Plots", set(PLOTS) <= panels),
-        ToolbarButton("1", "Controls", "controls" in panels),
-        ToolbarButton("G", "Scenes", ui.state.dialog == "gallery"),
-        ToolbarButton("V", "● Record", recording),
-        ToolbarButton("H", "Help", ui.state.dialog == "help"),
+        ToolbarButton("C" if has_copies else "E", tr("Copies"), has_copies),
+        ToolbarButton("6", tr("Chaos"), set(CHAOS_PANELS) <= panels),
+        ToolbarButton("3", tr("Plots"), set(PLOTS) <= panels),
+        ToolbarButton("1", tr("Controls"), "controls" in panels),
+        ToolbarButton("G", tr("Scenes"), ui.state.dialog == "gallery"),
+        ToolbarButton("V", tr("● Record"), recording),
+        ToolbarButton("H", tr("Help"), ui.state.dialog == "help"),
     ]
 
 
@@ -128,16 +129,16 @@ def _timeline(ui: Ui, room: Rect) -> None:
     timeline = ui.world.timeline
     rect = Rect(room.x + 8, room.centre[1] - 2, room.width - 16, 4)
     track = TimelineTrack(rect, timeline.start_time, span_of(timeline))
-    tip = "Drag to rewind, then press Space to go on from there"
+    tip = tr("Drag to rewind, then press Space to go on from there")
     if horizon := ui.readings.of(TrustInstrument).value:
-        tip = f"{trust_text(horizon, track)}. {tip}"
+        tip = tr("{first}. {second}", first=trust_text(horizon, track), second=tip)
     ui.add(Scrubber("timeline", room, track, ui.world.time, tip=tip))
     ui.canvas.text(f"{fixed(track.end, 0)} s", label.x, label.centre[1], ui.theme.muted, SMALL)
 
 
 def _speed(ui: Ui, room: Rect) -> None:
     speed = ui.world.speed
-    ToolbarButton("Left", "−").add(ui, room.cut_left(24)[0])
+    ToolbarButton("Left", "−").add(ui, room.cut_left(24)[0])  # not translated
     colour = ui.theme.text if speed == 1 else ui.theme.accent
     ui.canvas.text(f"{short(speed, 3)}×", *room.centre, colour, align="centre")
-    ToolbarButton("Right", "+").add(ui, room.cut_right(24)[0])
+    ToolbarButton("Right", "+").add(ui, room.cut_right(24)[0])  # not translated

@@ -11,12 +11,13 @@ from app.view.stage.camera import Camera
 from app.view.theme import SMALL
 from app.view.widgets.ui import Ui
 from app.world.world import World
+from swinglab_language import N_, tr
 
 DOT_SPACING = 7.0  # along the part that is still being checked
 
 CAUSES = {
-    "step": "The solver's step is to blame: a shorter one would last longer",
-    "rounding": "No step would last longer: chaos has magnified the rounding of float64",
+    "step": N_("The cause is the solver's step, and a shorter one would last longer"),
+    "rounding": N_("No step would last longer, because chaos has magnified the rounding errors of float64"),
 }
 
 
@@ -30,13 +31,21 @@ def instruments(world: World, camera: Camera) -> Instruments:
 
 def trust_text(horizon: Horizon, track: TimelineTrack) -> str:
     start, trust, _ = horizon
-    since = f"From the edit at {fixed(start, 1)} s" if start > track.start else "From the start"
-    promise = f"{since}, the lead is within a pixel of the true motion until"
+    since = tr("From the edit at {t} s", t=fixed(start, 1)) if start > track.start else tr("From the start")
+    until = fixed(trust.horizon, 1)
+    if trust.limit and not horizon.unfinished(track.end):
+        return tr(
+            "{since}, the motion shown is within a pixel of the true motion until {t} s. "
+            "After that, it is only typical of the true motion. {cause}",
+            since=since, t=until, cause=tr(CAUSES[trust.limit]),
+        )  # fmt: skip
+    promise = tr(
+        "{since}, the motion shown is within a pixel of the true motion until at least {t} s",
+        since=since, t=until,
+    )  # fmt: skip
     if horizon.unfinished(track.end):
-        return f"{promise} at least {fixed(trust.horizon, 1)} s. The rest is still being checked"
-    if not trust.limit:
-        return f"{promise} at least {fixed(trust.horizon, 1)} s"
-    return f"{promise} {fixed(trust.horizon, 1)} s, and after that only typical of it. {CAUSES[trust.limit]}"
+        return tr("{first}. {second}", first=promise, second=tr("The rest is still being checked"))
+    return promise
 
 
 def draw_trust(ui: Ui, track: TimelineTrack, horizon: Horizon) -> None:
@@ -63,11 +72,16 @@ def draw_trust(ui: Ui, track: TimelineTrack, horizon: Horizon) -> None:
 def _labels(horizon: Horizon, track: TimelineTrack) -> list[str]:
     """The longest first."""
     start, trust, _ = horizon
-    since = f"from {fixed(start, 1)} s, " if start > track.start else ""
+    begins = fixed(start, 1)
+    is_edited = start > track.start
+
+    def since(claim: str) -> str:
+        return tr("from {t} s, {claim}", t=begins, claim=claim) if is_edited else claim
+
     if horizon.unfinished(track.end):
-        return [f"{since}true to a pixel so far, still checking…", "checking…"]
+        return [since(tr("true to a pixel so far, still checking…")), tr("checking…")]
     if trust.limit:
-        until = f"until {fixed(trust.horizon, 1)} s"
-        return [f"{since}true to a pixel {until}", f"{since}true {until}"]
-    brief = f"true from {fixed(start, 1)} s on" if since else "true to the end"
-    return [f"{since}true to a pixel to the end", brief] if trust.horizon >= track.end else []
+        ends = fixed(trust.horizon, 1)
+        return [since(tr("true to a pixel until {t} s", t=ends)), since(tr("true until {t} s", t=ends))]
+    brief = tr("true from {t} s on", t=begins) if is_edited else tr("true to the end")
+    return [since(tr("true to a pixel to the end")), brief] if trust.horizon >= track.end else []

@@ -10,11 +10,12 @@ from app.view.ui_state import UiState
 from app.view.widgets.button import Button
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
+from swinglab_language import N_, tr
 
 HEIGHT = 22.0
 GAP = 4.0
-HEADING = "Also open"
-TIP = "There is no room for every panel. Click to show this one"
+HEADING = N_("Also open")
+TIP = N_("There is no room for every panel. Click to show this one")
 
 
 @dataclass(kw_only=True)
@@ -30,9 +31,9 @@ def draw_waiting(ui: Ui, stage: Rect, names: list[str]) -> None:
     if not names:
         return
     room = stage.inset(MARGIN / 2, MARGIN)
-    ui.canvas.text(HEADING, room.x, room.y + HEIGHT / 2, ui.theme.muted, SMALL)
+    ui.canvas.text(tr(HEADING), room.x, room.y + HEIGHT / 2, ui.theme.muted, SMALL)
     for name, rect in zip(names, _places(ui, stage, names), strict=True):
-        ui.add(WaitingPanel(f"waiting.{name}", rect, PANELS[name].label, None, tip=TIP, name=name))
+        ui.add(WaitingPanel(f"waiting.{name}", rect, tr(PANELS[name].label), None, tip=tr(TIP), name=name))
 
 
 def below_waiting(ui: Ui, stage: Rect, names: list[str]) -> Rect:
@@ -42,11 +43,11 @@ def below_waiting(ui: Ui, stage: Rect, names: list[str]) -> Rect:
 
 def _places(ui: Ui, stage: Rect, names: list[str]) -> list[Rect]:
     room = stage.inset(MARGIN / 2, MARGIN)
-    x = room.x + ui.canvas.text_width(HEADING, SMALL) + 2 * GAP
+    x = room.x + ui.canvas.text_width(tr(HEADING), SMALL) + 2 * GAP
     y = room.y
     places = []
     for name in names:
-        width = ui.canvas.text_width(PANELS[name].label, BODY - 1) + 16
+        width = ui.canvas.text_width(tr(PANELS[name].label), BODY - 1) + 16
         if x + width > room.right:
             x = room.x
             y += HEIGHT + GAP

@@ -13,10 +13,10 @@ from app.view.widgets.button import Button, choices
 from app.view.widgets.field import Field
 from app.view.widgets.form import GAP, Form, KeyLabel
 from app.view.widgets.gradient import draw_gradient
+from app.view.widgets.language_row import language_row
 from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
 from app.world.commands import Set
-from app.view.widgets.language_row import language_row
 
 PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)

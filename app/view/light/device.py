@@ -26,6 +26,7 @@ from app.view.light.light import (
     Light,
 )
 from app.view.light.transfer import TRANSFER_BYTES, map_transfer_file
+from swinglab_language import tr
 
 GROUP_SIZE = 256
 THREADS_PER_LINE = 32
@@ -123,7 +124,7 @@ class Device:
         try:
             return getattr(self, method)(*arguments)
         except MemoryError:
-            raise Failure("it has too little memory") from None
+            raise Failure(tr("it has too little memory")) from None
         except Exception as error:  # wgpu's last line names the cause
             raise Failure((str(error).strip() or repr(error)).splitlines()[-1].strip()) from None
 
@@ -247,11 +248,11 @@ class Device:
 
 
 def _best_adapter(software_too: bool) -> Any:
-    set_instance_extras(backends=["Primary"])  # Vulkan, Metal and Direct3D 12
+    set_instance_extras(backends=["Primary"])  # not translated: Vulkan, Metal and Direct3D 12
     try:
         adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
     except RuntimeError:
-        raise Failure("no adapter was found") from None
+        raise Failure(tr("no adapter was found")) from None
     if adapter.info["adapter_type"] == "CPU" and not software_too:
-        raise Failure("the only adapter is a software one")
+        raise Failure(tr("the only adapter is a software one"))
     return adapter

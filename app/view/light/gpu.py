@@ -32,6 +32,7 @@ from app.view.light.light import (
 )
 from app.view.light.processor import draw_on_processor
 from app.view.light.transfer import create_transfer_file, map_transfer_file
+from swinglab_language import tr
 
 FAILURES = (Failure, WorkerStopped, OSError)
 
@@ -112,7 +113,7 @@ class Gpu:
     def __init__(self, wanted: bool | None, warn: Callable[[str], None]) -> None:
         installed = find_spec("wgpu") is not None
         if wanted and not installed:
-            raise Failure('--gpu needs the extra "gpu". In Swinglab\'s folder, run: pip install ".[gpu]"')
+            raise Failure(tr('--gpu needs the extra "gpu". In Swinglab\'s folder, run: pip install ".[gpu]"'))
         self.insisted = bool(wanted)
         self.warn = warn
         self._possible = installed and wanted is not False
@@ -135,7 +136,7 @@ class Gpu:
         while self._opening and not self._opening.done():
             wait([self._opening], POLL_SECONDS)  # on Windows, Ctrl-C cannot end a wait
         if self.insisted and self._opening and (error := self._opening.exception()):
-            raise Failure(f"--gpu: no GPU can be used: {_reason(error)}")
+            raise Failure(tr("--gpu: no GPU can be used: {reason}", reason=_reason(error)))
         return self._link() is not None
 
     def draw(self, light: Light, pixels: NDArray[np.uint32]) -> None:
@@ -145,7 +146,12 @@ class Gpu:
                 return link.draw(light, pixels)
             except FAILURES as error:
                 self.close()
-                self.warn(f"the processor draws from here on, since the GPU failed: {_reason(error)}")
+                self.warn(
+                    tr(
+                        "the processor draws from here on, since the GPU failed: {reason}",
+                        reason=_reason(error),
+                    )
+                )
         return draw_on_processor(light, pixels)
 
     def close(self) -> None:
@@ -160,13 +166,13 @@ class Gpu:
             return None
         if error := self._opening.exception():
             self.close()
-            self.warn(f"the processor draws, since no GPU can be used: {_reason(error)}")
+            self.warn(tr("the processor draws, since no GPU can be used: {reason}", reason=_reason(error)))
             return None
         return self._opening.result()
 
 
 def _reason(error: BaseException) -> str:
-    return "the device was lost" if isinstance(error, WorkerStopped) else str(error)
+    return tr("the device was lost") if isinstance(error, WorkerStopped) else str(error)
 
 
 def _without_marks(light: Light) -> Light:

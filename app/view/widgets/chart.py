@@ -14,10 +14,11 @@ from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import Intent
 from app.world.commands import ClearCopies, Spawn
 from physics.chaos.patch import Pair
+from swinglab_language import tr
 
 GUTTER = 40.0
 LABEL_HEIGHT = 14.0
-DIRECTIONS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+DIRECTIONS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}  # not translated
 # Of the chart's side.
 STEP = 1 / 40
 FINE_STEP = 1 / 400
@@ -131,8 +132,8 @@ def ensemble_button(ui: Ui, group: str, rect: Rect) -> None:
     """A launch takes along whatever copies there are."""
     has_copies = ui.world.simulation.count > 1
     command = ClearCopies() if has_copies else Spawn()
-    tip = "Launch many near copies with the lead  (E; C clears them)"
-    ui.add(Button(f"{group}.ensemble", rect, "Ensemble", command, has_copies, tip=tip))
+    tip = tr("Launch many copies that start almost alike  (E; C clears them)")
+    ui.add(Button(f"{group}.ensemble", rect, tr("Ensemble"), command, has_copies, tip=tip))
 
 
 def _crosshair(ui: Ui, x: float, y: float, width: float, colour: Colour) -> None:

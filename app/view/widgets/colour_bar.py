@@ -11,6 +11,7 @@ from app.view.rect import Rect
 from app.view.theme import SMALL, theme_named
 from app.view.widgets.ui import Ui
 from physics.arrays import Array
+from swinglab_language import tr
 
 
 def colour_bar(ui: Ui, bar: Rect, ranked: RankedMap) -> None:
@@ -20,7 +21,8 @@ def colour_bar(ui: Ui, bar: Rect, ranked: RankedMap) -> None:
     if flips:
         bar = _flip_key(ui, bar)
     if ranked.blank:
-        canvas.text("None here flips in this time", bar.x, bar.centre[1], ui.theme.text, SMALL, fit=bar.width)
+        text = tr("Nothing here flips in this time")
+        canvas.text(text, bar.x, bar.centre[1], ui.theme.text, SMALL, fit=bar.width)
     elif bar.width >= 40:
         colours_of = flip_colours if flips else divergence_colours
         shares = np.linspace(0, 1, round(bar.width * canvas.unit))
@@ -38,9 +40,9 @@ def _flip_key(ui: Ui, bar: Rect) -> Rect:
     y = bar.bottom + 9
     canvas.box(never, theme_named("dark").background)
     canvas.box(never, theme.line, stroke=1)
-    canvas.text("no flip", never.centre[0], y, theme.muted, SMALL - 1, "centre")
+    canvas.text(tr("no flip"), never.centre[0], y, theme.muted, SMALL - 1, "centre")
     canvas.box(Rect(boundary.centre[0] - 20, boundary.centre[1], 40, 1), theme.muted)
-    canvas.text("energy boundary", boundary.centre[0], y, theme.muted, SMALL - 1, "centre")
+    canvas.text(tr("energy boundary"), boundary.centre[0], y, theme.muted, SMALL - 1, "centre")
     return bar
 
 

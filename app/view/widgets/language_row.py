@@ -12,7 +12,9 @@ from swinglab_language.names import language_name
 def language_row(form: Form) -> None:
     labels = {code: _label(code) for code in languages()}
     tip = tr("The translations were made by a language model, and corrections are welcome")
-    choices(form.ui, "language", form.labelled(tr("Language")), labels, [current_language()], ChooseLanguage, tip)
+    choices(
+        form.ui, "language", form.labelled(tr("Language")), labels, [current_language()], ChooseLanguage, tip
+    )
 
 
 def _label(code: str) -> str:

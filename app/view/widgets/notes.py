@@ -4,6 +4,7 @@ from app.scene.text.writing import capitalised
 from app.view.rect import Rect
 from app.view.theme import BODY
 from app.view.widgets.ui import Ui
+from swinglab_language import tr
 
 LINE_HEIGHT = 17.0
 
@@ -20,4 +21,4 @@ def note(ui: Ui, room: Rect, text: str) -> None:
 
 def waiting_text(ui: Ui) -> str:
     """For an instrument that follows the run, and has no result yet."""
-    return "Measured from the moment that you let go" if ui.world.simulation.hand else "Measuring…"
+    return tr("Measured from the moment that you let go") if ui.world.simulation.hand else tr("Measuring…")
