@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from app.cli.columns import padded, wrapped
 from app.language import OPTION
 from swinglab_language import tr
+from swinglab_language.columns import padded, wrapped
 
 INDENT = "  "
 AS_WRITTEN = "\b\n"  # begins a paragraph whose lines are not joined

@@ -9,9 +9,9 @@ import typer
 from rich.cells import cell_len
 
 from app.cli.analysis import analysis_errors
-from app.cli.columns import padded, right_aligned
 from app.cli.options import Overrides, SceneArgument, open_scene
 from swinglab_language import in_english, tr
+from swinglab_language.columns import padded, right_aligned
 
 if TYPE_CHECKING:
     from physics.control.linearisation import Linearisation

@@ -10,9 +10,9 @@ import typer
 from rich.cells import cell_len
 
 from app.cli.analysis import analysis_errors
-from app.cli.columns import right_aligned
 from app.cli.options import Overrides, SceneArgument, open_scene
 from swinglab_language import in_english, tr, tr_in
+from swinglab_language.columns import right_aligned
 
 if TYPE_CHECKING:
     from physics.linear.modes import Modes

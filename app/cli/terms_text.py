@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.cells import cell_len
 
-from app.cli.columns import padded
 from physics.mechanisms.mechanism import Mechanism
 from swinglab_language import tr, tr_in
+from swinglab_language.columns import padded
 
 ROUNDING = 1e-11  # an entry below this share of a term's largest is printed as 0
 

@@ -12,14 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.export.video_formats import AudioFormat
+from swinglab_language import tr
 
 RATE = 48_000  # samples a second
 SAMPLE_FORMAT = "s32"  # in whole numbers, FFmpeg mixes many channels down to two without clipping
 
 LONGEST_FADE = 2.0  # seconds
 MOST_FADE_SHARE = 0.25  # of the film
-
-ADVICE = "save it again from an audio editor"
 
 
 class UnusableAudio(ValueError):
@@ -61,9 +60,9 @@ class Soundtrack:
         with _opened(path) as container:
             stream = cast(av.AudioStream | None, container.streams.best("audio"))
             if stream is None:
-                raise UnusableAudio("holds no sound")
+                raise UnusableAudio(tr("holds no sound"))
             if not stream.codec_context:
-                raise UnusableAudio(f"holds sound of an unknown kind; {ADVICE}")
+                raise UnusableAudio(tr("holds sound of an unknown kind; save it again from an audio editor"))
             self.channels = 1 if stream.channels == 1 else 2
             self.layout = "mono" if self.channels == 1 else "stereo"
             resampler = av.AudioResampler(SAMPLE_FORMAT, self.layout, RATE)
@@ -75,9 +74,12 @@ class Soundtrack:
                     if count >= self._length:
                         break
             except (av.FFmpegError, ValueError):  # the second is for a rate that changes
-                raise UnusableAudio(f"cannot be read beyond {count / RATE:.1f} s; {ADVICE}") from None
+                reason = tr(
+                    "cannot be read beyond {t:.1f} s; save it again from an audio editor", t=count / RATE
+                )
+                raise UnusableAudio(reason) from None
         if not count:
-            raise UnusableAudio("holds no sound")
+            raise UnusableAudio(tr("holds no sound"))
         self.seconds = min(count, self._length) / RATE  # before any silence
         self._samples.seek(0)
 
@@ -85,12 +87,12 @@ class Soundtrack:
 def _opened(path: Path) -> av.container.InputContainer:
     try:
         if not path.is_file():
-            raise UnusableAudio("is a folder or a device" if path.exists() else "no such file")
+            raise UnusableAudio(tr("is a folder or a device") if path.exists() else tr("no such file"))
         return av.open(str(path.absolute()), metadata_errors="ignore")
     except OSError as error:
-        raise UnusableAudio(f"cannot be read: {error.strerror}") from None
+        raise UnusableAudio(tr("cannot be read: {reason}", reason=error.strerror)) from None
     except av.FFmpegError:
-        raise UnusableAudio("is not a sound file; use one such as MP3, WAV, FLAC, M4A or Ogg") from None
+        raise UnusableAudio(tr("is not a sound file; use one such as MP3, WAV, FLAC, M4A or Ogg")) from None
 
 
 def _decoded(

@@ -10,6 +10,7 @@ from app.scene.errors import SceneError
 from app.scene.readers import some_of
 from app.scene.scene import Scene
 from physics.arrays import Array
+from swinglab_language import tr
 
 EXTRAS = ("torque", "reference", "error", "points")
 
@@ -28,13 +29,15 @@ def read_extras(given: Sequence[str], scene: Scene) -> tuple[str, ...]:
         raise SceneError("--extra", error.reason, ",".join(given)) from None
     for name in extras:
         if name in ("reference", "error") and scene.controller:
-            raise SceneError("--extra", "a controller file gives only torques, so it has no reference", name)
+            raise SceneError(
+                "--extra", tr("a controller file gives only torques, so it has no reference"), name
+            )
         if name in ("reference", "error") and not scene.control.aims:
             raise SceneError(
-                "--extra", "this run has no reference; give control.law a target to follow", name
+                "--extra", tr("this run has no reference; give control.law a target to follow"), name
             )
         if name == "points" and not scene.mechanism.has_bodies:
-            raise SceneError("--extra", "this system has no bodies, so it has no points", name)
+            raise SceneError("--extra", tr("this system has no bodies, so it has no points"), name)
     return extras
 
 

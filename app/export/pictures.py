@@ -25,8 +25,8 @@ def png_of(pixels: Pixels, comment: str, quickly: bool = False, alpha: bool = Fa
     from PIL import Image, PngImagePlugin  # not needed for the window to open
 
     metadata = PngImagePlugin.PngInfo()
-    metadata.add_text("Software", "Swinglab")
-    metadata.add_text("Comment", comment)
+    metadata.add_text("Software", "Swinglab")  # not translated
+    metadata.add_text("Comment", comment)  # not translated
     height, width = pixels.shape[:2]
     if alpha:
         picture = Image.frombytes("RGBA", (width, height), straight_alpha(pixels).data, "raw", "BGRA")

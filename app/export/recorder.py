@@ -13,6 +13,7 @@ from app.export.pictures import Pixels
 from app.export.video import Encoder, playback_warning
 from app.export.yuv import Planes
 from app.jobs import in_thread
+from swinglab_language import tr
 
 MOST_QUEUED = 8  # pictures
 MOST_QUEUED_BYTES = 200_000_000
@@ -116,5 +117,5 @@ def _reason(error: BaseException) -> str:
     if isinstance(error, av.FFmpegError | OSError) and error.strerror:
         return error.strerror
     if isinstance(error, MemoryError):
-        return "Out of memory"
+        return tr("Out of memory")
     return repr(error)

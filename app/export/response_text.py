@@ -7,19 +7,24 @@ import numpy as np
 from app.run.simulation import Simulation
 from physics.arrays import Array, ensemble_of
 from physics.control.response import SETTLING_BAND, StepResponse, step_response
+from swinglab_language import N_, tr, tr_in
 
-TOO_COARSE = "The samples lie too far apart to give the overshoot and the settling time."
+TOO_COARSE = N_("The samples lie too far apart to give the overshoot and the settling time.")
 
 
-def response_text(response: StepResponse, k: int) -> str:
-    """For variable k."""
+def response_text(response: StepResponse, k: int, in_lines: bool = False) -> str:
+    """For variable k. `in_lines` gives each measure a line of its own."""
     overshoot = response.overshoot[k]
     seconds = response.settling_time[k]
     if isnan(overshoot):
-        return "no step to make"
+        return tr("it starts at its target")
     if isinf(seconds):
-        return f"overshoot {overshoot:.1%}, not settled within {SETTLING_BAND:.0%} of the step"
-    return f"overshoot {overshoot:.1%}, settling time {seconds:.3g} s"
+        settling = tr("not settled within {band:.0%} of the step", band=SETTLING_BAND)
+    else:
+        settling = tr("settling time {seconds:.3g} s", seconds=seconds)
+    comma = tr_in("between items", ", ")
+    separator = comma.rstrip() + "\n" if in_lines else comma
+    return separator.join([tr("overshoot {share:.1%}", share=overshoot), settling])
 
 
 class LeadResponse:
@@ -50,6 +55,9 @@ class LeadResponse:
         followed = np.array(self._followed)
         response = step_response(times, followed, reference.near(times[-1:], followed[-1:])[0])
         if response.coarse:
-            return [TOO_COARSE]
+            return [tr(TOO_COARSE)]
         names = ["x", "y"] if reference.of_tip else [f"q{k + 1}" for k in range(followed.shape[1])]
-        return [f"{name}: {response_text(response, k)}." for k, name in enumerate(names)]
+        return [
+            tr("{name}: {response}.", name=name, response=response_text(response, k))
+            for k, name in enumerate(names)
+        ]

@@ -14,6 +14,7 @@ from app.run.compared_parts import ComparedParts, compared_parts
 from app.world.snapshot import present_scene
 from app.world.world import World
 from physics.errors import Runaway
+from swinglab_language import tr
 
 
 class Export:
@@ -52,15 +53,18 @@ class Export:
         except (Failure, OSError, Runaway) as error:
             kept = _tidy(folder)
             if self._cut_short.is_set():
-                return f"The export to {self._path} was cut short. {kept}"
+                return tr("The export to {path} was cut short. {kept}", path=self._path, kept=kept)
             reason = error.strerror if isinstance(error, OSError) else error
-            raise Failure(f"Could not export to {self._path}: {reason}. {kept}") from None
+            message = tr(
+                "Could not export to {path}: {reason}. {kept}", path=self._path, reason=reason, kept=kept
+            )
+            raise Failure(message) from None
         except BaseException:
             _tidy(folder)
             raise
         with suppress(OSError):  # it stays under its partial name
             folder = take_name(self._path, folder.rename)  # which never replaces a folder that holds files
-        return f"Saved {folder}"
+        return tr("Saved {path}", path=folder)
 
     def _note_progress(self, t: float) -> None:
         start = self._run.scene.t
@@ -69,7 +73,7 @@ class Export:
 
     def _check_wanted(self, t: float) -> None:
         if self._cut_short.is_set():
-            raise Failure("it was cut short")
+            raise Failure(tr("it was cut short"))
 
     def _write_tables(self, folder: Path) -> None:
         from app.export.run_tables import write_compared_table, write_scenes, write_table
@@ -101,6 +105,6 @@ def _tidy(folder: Path) -> str:
         for figure in folder.glob(f"*{PARTIAL}.png"):  # the other process was stopped while it wrote this
             figure.unlink()
         if names := sorted(each.name for each in folder.iterdir()):
-            return f"{folder} holds {', '.join(names)}"
+            return tr("{folder} holds {names}", folder=folder, names=", ".join(names))
         folder.rmdir()
-    return "Nothing was kept"
+    return tr("Nothing was kept")

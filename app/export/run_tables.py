@@ -16,6 +16,7 @@ from app.scene.caption import title_throughout
 from app.scene.compared_scenes import starting_from
 from app.scene.scene import Scene
 from app.scene.storage import save_scene
+from swinglab_language import tr
 
 SAMPLE_INTERVAL = 0.01  # seconds between a table's samples
 MOST_MEMBERS = 100  # in the table
@@ -38,10 +39,15 @@ def write_table(folder: Path, run: ScriptedRun, reached: Reached) -> list[str]:
     return [
         title_throughout(scenes),
         "",
-        f"run.csv holds the run from {run.scene.t:g} to {run.until:g} s, every {SAMPLE_INTERVAL:g} s, "
-        "in SI units and radians.",
-        f"It has at most the first {most} of the members; member 0 is the lead.",
-        "Each figure says which members it shows.",
+        tr(
+            "run.csv holds the run from {start:g} to {end:g} s, every {interval:g} s, "
+            "in SI units and radians.",
+            start=run.scene.t,
+            end=run.until,
+            interval=SAMPLE_INTERVAL,
+        ),
+        tr("It has at most the first {most} of the members; member 0 is the lead.", most=most),
+        tr("Each figure says which members it shows."),
     ]
 
 
@@ -57,8 +63,8 @@ def write_compared_table(
     states = chain.from_iterable(compared.follow(part, times_in(part), reached) for part in compared.parts)
     save_table(path, (TableSample(t, each.scene.mechanism, each.chosen(t)) for t, each in states))
     return [
-        f"{path.name} holds the compared run: {compared.label}.",
-        *(f"{each}." for each in compared.faults),
+        tr("{file} holds the compared run: {label}.", file=path.name, label=compared.label),
+        *(tr("{fault}.", fault=each) for each in compared.faults),
     ]
 
 
@@ -71,12 +77,15 @@ def write_scenes(folder: Path, run: ScriptedRun, present: Scene) -> list[str]:
     save_scene(replace(scene, view=present.view, controller=None), folder / "scene.toml")
     notes = []
     if controller := run.scene.controller:
-        notes = [f"{controller.name} drove the motors. No scene holds it, so name it with --controller."]
+        note = tr(
+            "{file} drove the motors. No scene holds it, so name it with --controller.", file=controller.name
+        )
+        notes = [note]
     if not any(entry.t > start or entry.edit is Simulation.perturb for entry in run.script):
-        return ["scene.toml is the scene that gives this run.", *notes]
+        return [tr("scene.toml is the scene that gives this run."), *notes]
     save_scene(present, folder / "scene-at-end.toml")
     return [
-        "scene.toml is the scene that the run set off from. It lacks later drags, twins and edits.",
-        "scene-at-end.toml has the last settings, and starts from the last state.",
+        tr("scene.toml is the scene that the run started from. It lacks later drags, twins and edits."),
+        tr("scene-at-end.toml has the last settings, and starts from the last state."),
         *notes,
     ]

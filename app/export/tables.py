@@ -20,6 +20,7 @@ from app.scene.start import variables
 from physics.arrays import WORK_ROW, Array, state_of
 from physics.errors import energy_runaway
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 ENERGY_COLUMNS = ("kinetic", "potential", "energy", "work", "heat")
 MEMBERS_PER_BLOCK = 8192
@@ -85,7 +86,7 @@ class NpzTable:
             if not self._arrays:
                 self._create_arrays(sample.rows.shape[1], n, sample.last_columns, sample.extras)
             if self._arrays["q"].item_shape != (sample.rows.shape[1], n):
-                raise ValueError("an .npz table needs the same members and coordinates in every sample")
+                raise ValueError(tr("an .npz table needs the same members and coordinates in every sample"))
             self._arrays["t"].write(np.array(sample.t, float))
             for _, block in _blocks(sample):
                 self._arrays["q"].write(block[:, :n])
@@ -173,7 +174,7 @@ def save_table(path: Path, samples: Iterable[TableSample], replaceable: Replacea
             kept = ""
             if reached is not None:
                 with suppress(OSError):
-                    kept = f"The samples up to t = {reached:g} s are in {table.keep()}"
+                    kept = tr("The samples up to t = {t:g} s are in {path}", t=reached, path=table.keep())
             error.add_note(kept_note(kept, path))
             raise
 

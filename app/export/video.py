@@ -16,6 +16,7 @@ from app.export.mp4_boxes import cut_incomplete_fragment
 from app.export.pictures import Pixels
 from app.export.video_formats import LIVE_MP4, VideoFormat
 from app.export.yuv import CONVERTERS, Planes
+from swinglab_language import tr
 
 BT709 = 1  # its number among primaries, transfer curves and matrices alike
 
@@ -32,8 +33,12 @@ def playback_warning(size: tuple[int, int], fps: Fraction | int) -> str:
     size_fits = blocks <= LEVEL_BLOCKS and max(columns, rows) <= LEVEL_BLOCKS_A_SIDE
     if size_fits and blocks * fps <= LEVEL_BLOCKS_A_SECOND:
         return ""
-    video = f"{size[0]}x{size[1]} at {float(fps):.5g} frames a second"
-    return f"{video} is above H.264's level 5.1, so PowerPoint and Windows' own player may not play it"
+    return tr(
+        "{size} at {rate:.5g} frames a second is above H.264's level 5.1, "
+        "so PowerPoint and Windows' own player may not play it",
+        size=f"{size[0]}x{size[1]}",
+        rate=float(fps),
+    )
 
 
 class Encoder:

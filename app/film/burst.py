@@ -14,6 +14,7 @@ from physics.arrays import ensemble_of
 from physics.chaos.divergence import follow_divergence, seek_burst
 from physics.chaos.dynamics import Dynamics, finished
 from physics.errors import NotApplicable
+from swinglab_language import tr
 
 LATEST_BURST = 600.0  # seconds after the start
 
@@ -39,10 +40,16 @@ def burst_time(scene: Scene, until: float) -> float:
 def settings_for_burst(scene: Scene, at: float) -> dict[str, object]:
     """The keys to set for the line of copies that bursts nearest to `at`. Raises NotApplicable."""
     if scene.control.needs_plan:
-        raise NotApplicable("under a swing-up the copies follow one plan, so they have no burst to place")
+        raise NotApplicable(
+            tr("in a swing-up all the copies follow one plan, so they have no burst to place")
+        )
     if parameters := scene.ensemble.parameters(scene.mechanism):
-        reason = f"this chooses how far apart the copies start, and these differ in {', '.join(parameters)}"
-        raise NotApplicable(f"{reason}; set ensemble.spread yourself, or ensemble.vary=default")
+        reason = tr(
+            "this chooses how far apart the copies start, but these copies differ in {names}; "
+            "set ensemble.spread yourself, or set ensemble.vary=default",
+            names=", ".join(parameters),
+        )
+        raise NotApplicable(reason)
     settings: dict[str, object] = {}
     if scene.ensemble.count == 1:
         settings["ensemble.count"] = FIRST_COUNT

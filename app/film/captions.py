@@ -1,6 +1,6 @@
 """What a film's text says: the caption and the readout. Sizes are in design units."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import ceil, degrees, log10
 from typing import NamedTuple
 
@@ -13,10 +13,13 @@ from app.scene.text.writing import short
 from app.scene.topics import preset_topics
 from app.scene.view import View
 from app.view.balance_text import balance_readout
+from app.view.missing_font import font_warning
 from app.view.numbers import fixed, in_units
 from app.view.stage.members import members_text
 from app.view.theme import Theme
 from app.world.world import World
+from swinglab_language import N_, tr
+from swinglab_language.japanese import has_japanese
 
 WRAP_SHARES = (0.6, 0.7, 0.8, 0.9, 1.0)  # of a width, which wrapping tries in turn
 MOST_TITLE_LINES = 4
@@ -24,12 +27,12 @@ LEAST_SHRINK = 0.7  # by which text is made smaller, so that a long word need no
 
 MAP_CAPTIONS = {
     "flip-time": Caption(
-        "Which starts flip?",
-        "Each pixel is a release from rest. The brighter it is, the sooner a link goes over the top",
+        N_("Which starts flip?"),
+        N_("Each pixel is a release from rest. The brighter it is, the sooner a link goes over the top"),
     ),
     "divergence": Caption(
-        "Which starts are chaotic?",
-        "Each pixel is a release from rest. The brighter it is, the faster a near twin parts from it",
+        N_("Which starts are chaotic?"),
+        N_("Each pixel is a release from rest. The brighter it is, the faster a nearby start moves away"),
     ),
 }
 
@@ -53,7 +56,7 @@ class Readout(NamedTuple):
 
 class WrappedText(NamedTuple):
     lines: tuple[TextLine, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...]  # marked, and not yet translated
 
 
 def map_caption(scene: Scene) -> Caption:
@@ -62,8 +65,8 @@ def map_caption(scene: Scene) -> Caption:
     written = caption_of(scene)
     fitting = MAP_CAPTIONS[scene.view.map_colour]
     return Caption(
-        fitting.title if scene.title in (*titles, scene.mechanism.title) else written.title,
-        fitting.description if scene.description in descriptions else written.description,
+        tr(fitting.title) if scene.title in (*titles, scene.mechanism.title) else written.title,
+        tr(fitting.description) if scene.description in descriptions else written.description,
     )
 
 
@@ -84,7 +87,7 @@ def map_readout(view: View) -> Readout:
     zoom = f"{view.zoom:,.0f}" if view.zoom >= 9.95 else f"{view.zoom:.1f}"
     decimals = max(0, ceil(log10(view.zoom)) - 1)
     q1, q2 = (fixed(degrees(each), decimals) for each in view.centre)
-    return Readout(f"{zoom}×", f"at {q1}°, {q2}°")
+    return Readout(f"{zoom}×", tr("at {q1}°, {q2}°", q1=q1, q2=q2))
 
 
 @lru_cache(maxsize=8)
@@ -139,12 +142,14 @@ def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int)
     # The narrowest wrapping that needs no more lines, and splits no more words, leaves no word alone.
     wrappings = [whole.wrapped(share * width, unit) for share in WRAP_SHARES]
     widest = " ".join(wrappings[-1])
-    texts = min((each for each in wrappings if " ".join(each) == widest), key=len)
+    splits_freely = has_japanese(whole.text)
+    texts = min((each for each in wrappings if splits_freely or " ".join(each) == widest), key=len)
     warnings = []
     if len(texts) > most_lines:
-        warnings.append(f"the {key} is too long for the caption, and is cut short")
+        warnings.append(N_("the {key} is too long for the caption, and is cut short", key=key))
     if not all(whole.typeface.can_draw(text, whole.bold) for text in texts[:most_lines]):
-        warnings.append(f"no installed font has all the letters of the {key}, so some are boxes")
+        general = N_("no installed font has all the letters of the {key}, so some are boxes", key=key)
+        warnings.append(font_warning(whole.text, partial(whole.typeface.can_draw, bold=False)) or general)
     # With any surplus line joined to it, the last is too wide, and is drawn with an ellipsis.
     last = " ".join(texts[most_lines - 1 : most_lines + 1])
     kept = [*texts[: most_lines - 1], last]
@@ -153,16 +158,17 @@ def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int)
 
 def _speed_text(world: World, speed: float) -> str:
     if world.paused:
-        return "paused"
+        return tr("paused")
     rounded = float(f"{speed:.2g}")
-    return "" if rounded in (0, 1) else f"{short(rounded)}× speed"
+    return "" if rounded in (0, 1) else tr("{speed}× speed", speed=short(rounded))
 
 
 def _summary(world: World) -> str:
     if world.view.draw == "map":
-        return "A start for each pixel"
+        return tr("A start for each pixel")
     if world.simulation.count > 1 or world.compared.runs:
         return members_text(world)
     balance = EnergyBalance.of(world.timeline)
     unit = in_units(balance.scale, "J")
-    return f"Energy {fixed(balance.total / unit.divisor, unit.decimals)} {unit.name}"
+    energy = fixed(balance.total / unit.divisor, unit.decimals)
+    return tr("Energy {value} {unit}", value=energy, unit=unit.name)

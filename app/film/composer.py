@@ -21,6 +21,7 @@ from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
 from app.view.maps import angle_picture, patch_seen
+from app.view.missing_font import font_warning, own_words
 from app.view.stage.camera import Camera
 from app.view.stage.grid import has_cells
 from app.view.stage.lighting import LIVE, MOST_LIVE_STREAKS, Lighting
@@ -33,6 +34,7 @@ from app.view.widgets.ui import Ui
 from app.world.world import World
 from physics.chaos.dynamics import finished
 from physics.errors import NotApplicable
+from swinglab_language import tr
 
 
 class Composer:
@@ -72,6 +74,8 @@ class Composer:
         `move` takes it to a share of the way there. `view` aims the camera, and `speed` is for the readout.
         """
         self.load_equations(world)
+        if warning := self._font_warning(world):
+            self._warn(warning)
         if world.view.blackboard and not self._map_film:
             draw_blackboard(self.canvas, self.canvas.rect, world)
             self.canvas.take_bounds()  # which no motion blur will ask for
@@ -80,7 +84,7 @@ class Composer:
         ui = Ui(self.canvas, world, UiState(details=True))
         margins = self._margins(ui, view, speed)
         for warning in margins.warnings:
-            self._warn(warning)
+            self._warn(tr(warning))
         if self._map_film:
             move(1.0, False)
             self.canvas.paste(self._map_film.picture(view), self.canvas.rect)
@@ -99,6 +103,19 @@ class Composer:
             load_page(world.mechanism)
         if world.view.blackboard:
             prepare_blackboard(world.simulation.scene)
+
+    def _font_warning(self, world: World) -> str:
+        """About the program's own words. Only the caption and the readout use the film's font."""
+        film = self._film
+        if world.view.blackboard:
+            return font_warning(own_words() + world.scene.title)
+        if film.panels or film.shows_labels:
+            return font_warning(own_words())
+        if film.readout:
+            return font_warning(
+                own_words(), lambda text: typeface_named(film.font).can_draw(text, bold=False)
+            )
+        return ""
 
     def _margins(self, ui: Ui, view: View, speed: float) -> Margins:
         scene = ui.world.scene

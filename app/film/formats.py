@@ -19,6 +19,7 @@ from app.view.light.gpu import Gpu
 from app.view.palette import gilded, palette_on_stage
 from app.view.theme import theme_of
 from physics.arrays import even_sample
+from swinglab_language import tr
 
 PALETTE_FRAMES = 24
 SWATCHES = 4
@@ -44,7 +45,7 @@ def prepare_encoder(
     try:
         palette = palette_of(each_interruptibly(_palette_pictures(plan, renderer.gpu, progress)), colours)
     except BaseException as error:
-        error.add_note("Nothing was kept: the GIF's colours were still being chosen.")
+        error.add_note(tr("Nothing was kept: the GIF's colours were still being chosen."))
         raise
     return lambda path: GifEncoder(path, plan.size, plan.fps, renderer.comment, palette)
 
@@ -55,7 +56,7 @@ def _palette_pictures(plan: FilmPlan, gpu: Gpu | None, progress: FrameProgress) 
     if not plan.take.records:
         count = max(1, bisect_right(range(count), plan.start + PALETTE_SECONDS, key=plan.moment))
     frames = even_sample(count, PALETTE_FRAMES).tolist()
-    yield from map(Renderer(plan, gpu=gpu).picture, progress("Choosing colours", frames, len(frames)))
+    yield from map(Renderer(plan, gpu=gpu).picture, progress(tr("Choosing colours"), frames, len(frames)))
     if count < plan.frames:
         yield from [_swatch(plan.take.scene.view)] * SWATCHES
 

@@ -24,6 +24,7 @@ from app.run.build import memory_rows
 from app.run.footprint import Footprint
 from physics.capacity import available_bytes
 from physics.compiled.threads import THREADS
+from swinglab_language import tr
 
 T = TypeVar("T")
 
@@ -102,7 +103,9 @@ class ParallelRenderer(Generic[T]):
 
     def _can_hand_over(self, pool: WorkerPool[DrawnFrame[T]]) -> bool:
         if pool.short_of_workers:
-            self._renderer.warn("a process that was to draw frames could not start, so the film takes longer")
+            self._renderer.warn(
+                tr("a process that was to draw frames could not start, so the film takes longer")
+            )
         return pool.ready >= LEAST_WORKERS and pool.count <= self._most_workers()
 
     def _collect(self, most_left: int = 0) -> Iterator[Future[T]]:
@@ -120,8 +123,11 @@ class ParallelRenderer(Generic[T]):
         try:
             drawn = answer.result()
         except WorkerStopped:
-            cause = "a process that was drawing frames was stopped, perhaps for lack of memory"
-            raise Failure(f"{cause}. To use fewer, set NUMBA_NUM_THREADS to a smaller number") from None
+            message = tr(
+                "a process that was drawing frames was stopped, perhaps for lack of memory. "
+                "To use fewer, set NUMBA_NUM_THREADS to a smaller number"
+            )
+            raise Failure(message) from None
         for warning in drawn.warnings:
             self._renderer.warn(warning)
         converted = Future[T]()

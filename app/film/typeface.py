@@ -15,6 +15,7 @@ from app.scene.errors import SceneError
 from app.scene.text.names import matching
 from app.view import fonts
 from app.view.letters import drawable
+from swinglab_language import tr, tr_in
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
@@ -63,11 +64,11 @@ def typeface_named(name: str | None) -> Typeface:
     if isfile(file):  # noqa: PTH113 - likewise
         typeface = Typeface(file, file)
     elif name.lower().endswith(FONT_SUFFIXES) or len(Path(name).parts) > 1:
-        raise SceneError("film.font", "no such file", name)
+        raise SceneError("film.font", tr("no such file"), name)
     else:
         typeface = _installed(name)
     if not (_character_codes(typeface.regular) and _character_codes(typeface.bold)):
-        raise SceneError("film.font", "cannot be read as a font; give a TrueType or OpenType file", name)
+        raise SceneError("film.font", tr("cannot be read as a font; give a TrueType or OpenType file"), name)
     return typeface
 
 
@@ -81,8 +82,14 @@ def _installed(name: str) -> Typeface:
     family = matching(name, families)
     if family is None:
         close = get_close_matches(name.title(), families, n=3)
-        advice = f"did you mean {' or '.join(close)}?" if close else "give a family's name, or a font file"
-        raise SceneError("film.font", f"no such font is installed; {advice}", name)
+        if close:
+            reason = tr(
+                "no such font is installed; did you mean {names}?",
+                names=tr_in("between choices", " or ").join(close),
+            )
+        else:
+            reason = tr("no such font is installed; give a family's name, or a font file")
+        raise SceneError("film.font", reason, name)
     regular, bold = (findfont(FontProperties(family=[family], weight=each)) for each in ("normal", "bold"))
     return Typeface(str(regular), str(bold))
 

@@ -19,7 +19,7 @@ from app.files import Draft, Replaceable, Saved, kept_note, tagged, write_atomic
 from app.film.gif import GifEncoder
 from app.interruptions import each_interruptibly
 from app.jobs import in_thread
-from swinglab_language import N_
+from swinglab_language import N_, tr
 
 T = TypeVar("T")
 
@@ -36,11 +36,11 @@ def save_film(frames: Iterable[Future[Any]], encoder: Encoder | GifEncoder, draf
         if isinstance(error, av.FFmpegError | OSError) or not _try_to_close(encoder):
             encoder.abandon()
         if isinstance(error, av.FFmpegError):
-            error = Failure(f"cannot write {draft.wanted}: {error.strerror}")
+            error = Failure(tr("cannot write {path}: {reason}", path=draft.wanted, reason=error.strerror))
         kept = ""
         if count := playable_frames(draft.path):
             draft.keep()
-            kept = f"The first {count:,} frames are in {encoder.path}"
+            kept = tr("The first {count:,} frames are in {path}", count=count, path=encoder.path)
         error.add_note(kept_note(kept, draft.wanted))
         raise error from None
 
@@ -74,10 +74,11 @@ def save_sequence(
         _write_while_drawing(pictures, save)
     except BaseException as error:
         for each in displaced:
-            error.add_note(f"{each.explanation}.")
-        error.add_note(
-            f"The pictures up to {last_saved} are complete." if last_saved else "Nothing was kept."
-        )
+            error.add_note(tr("{fault}.", fault=each.explanation))
+        if last_saved:
+            error.add_note(tr("The pictures up to {path} are complete.", path=last_saved))
+        else:
+            error.add_note(tr("Nothing was kept."))
         raise
     return displaced
 

@@ -65,6 +65,10 @@ def has_font_for(text: str) -> bool:
     return not _count_missing(_best_font(text, bold=False), text)
 
 
+def font_file_for(text: str) -> str:
+    return _best_font(drawable(text), bold=False)
+
+
 def _picture(font: pygame.font.Font, text: str, colour: Colour) -> pygame.Surface:
     width, height = font.size(text)
     if width == 0:  # pygame refuses to render it

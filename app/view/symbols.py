@@ -8,6 +8,7 @@ from app.view.numbers import subscripted
 from physics.custom.system import Custom
 from physics.mechanisms.description import Coordinate
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 
 def symbol(name: str) -> str:
@@ -35,8 +36,9 @@ def is_user_named(coordinate: Coordinate) -> bool:
 def described(coordinate: Coordinate) -> str:
     """Words that can follow "the"."""
     if not is_user_named(coordinate):
-        return coordinate.label
-    return f"{'angle' if coordinate.is_angle else 'coordinate'} {subscripted(coordinate.name)}"
+        return tr(coordinate.label)
+    name = subscripted(coordinate.name)
+    return tr("angle {name}", name=name) if coordinate.is_angle else tr("coordinate {name}", name=name)
 
 
 def rate_symbol(coordinate: Coordinate, index: int) -> str:

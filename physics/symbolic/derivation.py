@@ -12,10 +12,15 @@ from physics.errors import InvalidValue
 from physics.formulas.tree import MOD, STEP
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.expressions import Expr
+from physics.symbolic.prose import Sentence
 from physics.symbolic.sketch import Sketch
 from physics.symbolic.tidy import Terms, TooLong, as_written, tidy
+from swinglab_language import N_
 
 MOST_SYMBOLS = 300_000  # symbols and operations in the bodies' accelerations
+TOO_LARGE = Sentence(
+    N_("the derivation would have over {most:,} symbols and signs; simplify the formulas"), most=MOST_SYMBOLS
+)
 
 
 class Derivation:
@@ -93,8 +98,7 @@ class Derivation:
 
     def _check_size(self, expressions: Sequence[Expr]) -> None:
         if sum(_size(each).derivative for each in expressions) > MOST_SYMBOLS:
-            fault = f"the derivation would have over {MOST_SYMBOLS:,} symbols and signs"
-            raise InvalidValue("system", self.sketch.mechanism.name, f"{fault}; simplify the formulas")
+            raise InvalidValue("system", self.sketch.mechanism.name, TOO_LARGE.text)
 
 
 class WorkedSteps:

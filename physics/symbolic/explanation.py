@@ -1,18 +1,22 @@
 """A derivation told step by step: headings, sentences and equations, in no format yet."""
 
-from collections.abc import Iterable, Iterator, Sequence  # noqa: I001
+from collections.abc import Iterator, Sequence  # noqa: I001
 
 import sympy as sp
 
 from physics.custom.system import Custom
+from physics.mechanisms.description import Coordinate
 from physics.symbolic.derivation import Derivation, WorkedSteps
 from physics.symbolic.expressions import Expr
-from physics.symbolic.notation import SUBSCRIPTS, Math, spelt
+from physics.symbolic.notation import SUBSCRIPTS, spelt
+from physics.symbolic.prose import Heading, Math, Sentence, listing, paragraph, with_value
 from physics.symbolic.steps import (
-    IN_JACOBIANS, KINETIC, LAGRANGE, SHORTENED, STANDARD, GRAVITY_POTENTIAL,
-    Equation, Heading, L, Matrix, R, Sentence, Step, T, U,
+    BODY_JACOBIAN, BODY_WEIGHTS, FORCE_RULE, FRICTION_FORCE, GRAVITY_POTENTIAL, IN_JACOBIANS, KINETIC,
+    KINETIC_SLOPE, LAGRANGE, LAGRANGIAN, MOVING_ENERGY, SHORTENED, STANDARD, TURNING_ENERGY,
+    Equation, L, Matrix, R, Step, T, U, lagrangian_partial, time_derivative,
 )  # fmt: skip
 from physics.symbolic.tidy import Terms, as_written
+from swinglab_language import N_
 
 WIDEST_MATRIX = 72  # characters; a wider one is listed by its entries
 
@@ -43,59 +47,73 @@ class Explanation:
         is_short = worked and sum(map(len, [worked.kinetic, *worked.inertial, *worked.g])) <= most_terms
         if self._sketch.lagrangian is not None:
             motion = list(self._motion(worked)) if worked and is_short else [_line(LAGRANGE)]
-            return [Heading("Lagrangian"), self._typed_lagrangian(), Heading("Equations of motion"), *motion]
+            return [
+                Heading(N_("Lagrangian")),
+                self._typed_lagrangian(),
+                Heading(N_("Equations of motion")),
+                *motion,
+            ]
         if not worked or not is_short:
             energies = [_line(KINETIC), self._general_potential()]
             motion = [_line(each) for each in (STANDARD, *IN_JACOBIANS)]
-            return [Heading("Energies"), *energies, Heading("Equations of motion"), *motion]
+            return [Heading(N_("Energies")), *energies, Heading(N_("Equations of motion")), *motion]
         energies = [self._equation(T, worked.kinetic), self._equation(U, worked.potential)]
-        steps: list[Heading | Equation] = [Heading("Energies"), *energies]
-        steps += [Heading("Equations of motion"), *self._motion(worked)]
+        steps: list[Heading | Equation] = [Heading(N_("Energies")), *energies]
+        steps += [Heading(N_("Equations of motion")), *self._motion(worked)]
         if self._sketch.abbreviations:
-            steps += [Heading("where"), *self._abbreviations()]
+            steps += [Heading(N_("Constants")), *self._abbreviations()]
         return steps
 
     def _coordinates(self) -> Iterator[Step]:
         sketch = self._sketch
         mechanism = sketch.mechanism
-        yield Heading("Coordinates")
-        if self._custom:
-            kinds = ["an angle" if each.is_angle else "a length" for each in mechanism.coordinates]
-        else:
-            kinds = [f"the {each.label}" for each in mechanism.coordinates]
-        meanings = ((self._math(q), f" is {kind}") for q, kind in zip(sketch.q, kinds, strict=True))
-        remarks = (f"{each} " for each in sketch.remarks)
-        axes = [" ", *remarks, "x points right and y up."] if sketch.bodies else []
-        yield _sentence(*_listed(meanings), ".", *axes)
+        yield Heading(N_("Coordinates"))
+        meanings = listing(map(self._meaning, sketch.q, mechanism.coordinates))
+        sentences = [Sentence(N_("{meanings}."), meanings=meanings)]
+        if sketch.bodies:
+            sentences += [*sketch.remarks, Sentence(N_("x points right and y points up."))]
+        yield paragraph(sentences)
         unused = isinstance(mechanism, Custom) and not mechanism.parsed.uses_gravity
         values = [
-            (self._math(sketch.p[each.name]), _unbroken(f" = {mechanism.values[each.name]:.10g} {each.unit}"))
+            with_value(self._math(sketch.p[each.name]), mechanism.values[each.name], each.unit)
             for each in sketch.parameters
             if not (each.name == "g" and unused)
         ]
         if values:
-            yield _sentence("The parameters are ", *_listed(values), ".")
+            yield Sentence(N_("The parameters are {values}."), values=listing(values))
+
+    def _meaning(self, q: Expr, coordinate: Coordinate) -> Sentence:
+        name = self._math(q)
+        if not self._custom:
+            return Sentence(N_("{name} is the {label}"), name=name, label=Sentence(coordinate.label))
+        return Sentence(
+            N_("{name} is an angle") if coordinate.is_angle else N_("{name} is a length"), name=name
+        )
 
     def _positions(self) -> Iterator[Step]:
-        yield Heading("Positions")
-        yield _sentence("Each body's centre of mass, and its angle if it turns:")
+        yield Heading(N_("Positions"))
+        yield Sentence(N_("These are the position of each body's centre of mass, and its angle if it turns:"))
         for k in self._shown_positions():
             terms = as_written(self._derivation.positions[k], factored=False)
             yield self._equation(self._position_name(k), terms)
 
     def _from_lagrangian(self, worked: WorkedSteps | None) -> Iterator[Step]:
-        yield Heading("Lagrangian")
+        yield Heading(N_("Lagrangian"))
         yield self._typed_lagrangian()
         if not worked:
-            yield Heading("Equations of motion")
-            yield _sentence("Multiplied out, they would fill pages. The Python format has every term of")
+            yield Heading(N_("Equations of motion"))
+            yield Sentence(
+                N_("They are too long to write out. The Python format has every term of this equation:")
+            )
             yield _line(LAGRANGE)
             return
         reversed_rates = {v: -v for v in self._sketch.v}
         quadratic = [term for term in worked.kinetic if term.xreplace(reversed_rates) != -term]
-        yield _sentence("Its terms with no rate are ", Math("−U", "-U"), ":")
+        yield Sentence(N_("The terms that have no rate add up to {potential}:"), potential=Math("−U", "-U"))
         yield self._equation(U, worked.potential)
-        yield _sentence("The energy is the Hamiltonian, from which any terms with a single rate drop out:")
+        yield Sentence(
+            N_("The energy is the Hamiltonian. Terms that are linear in the rates do not appear in it:")
+        )
         yield self._equation(Math("H", "H"), quadratic + worked.potential)
         yield from self._to_equations(worked)
 
@@ -119,107 +137,118 @@ class Explanation:
         yield from self._generalised_forces()
         for j in range(len(self._sketch.q)):
             yield self._equation(spelt(f"Q{j + 1}"), self._loads(worked, j))
-        yield Heading("Equations of motion")
-        yield _sentence("One for each coordinate, from ", LAGRANGE, ":")
+        yield Heading(N_("Equations of motion"))
+        yield Sentence(
+            N_("Lagrange's equation, {equation}, gives one for each coordinate:"), equation=LAGRANGE
+        )
         yield from self._motion(worked)
-        yield Heading("Mass matrix, velocity terms and gravity")
-        yield _sentence("In the form ", STANDARD, ":")
+        yield Heading(N_("Mass matrix, velocity terms and gravity"))
+        yield Sentence(N_("In the form {form}, the terms are:"), form=STANDARD)
         yield from self._matrix(_bold("M"), worked.mass, symmetric=True)
         yield from self._matrix(_bold("h"), [[each] for each in worked.h])
         yield from self._matrix(_bold("g"), [[each] for each in worked.g])
 
     def _velocities(self, worked: WorkedSteps) -> Iterator[Step]:
-        yield Heading("Velocities and Jacobians")
+        yield Heading(N_("Velocities and Jacobians"))
         for k in self._shown_positions():
             yield self._equation(self._position_name(k, dots=1), worked.speeds[k])
-        yield _sentence("A body's Jacobian holds the slopes of its x, y and angle along each coordinate:")
+        yield Sentence(
+            N_("A body's Jacobian holds the derivatives of its x, y and angle by each coordinate:")
+        )
         for k in range(len(self._sketch.bodies)):
             rows = self._derivation.jacobian[3 * k : 3 * k + 3, :].tolist()
             entries = [[as_written(each, factored=False) for each in row] for row in rows]
             yield from self._matrix(spelt(f"J{k + 1}"), entries)
 
     def _energies(self, worked: WorkedSteps) -> Iterator[Step]:
-        yield Heading("Energies")
-        yield _sentence(
-            "Add half of each mass times its speed squared, and of each inertia times its spin squared:"
-        )
+        yield Heading(N_("Energies"))
+        yield paragraph([Sentence(MOVING_ENERGY), Sentence(TURNING_ENERGY)])
         yield self._equation(T, worked.unabbreviated)
         if self._sketch.abbreviations:
-            yield _sentence("With the constants")
+            yield Sentence(N_("Define these constants:"))
             yield from self._abbreviations()
-            yield _sentence("this is")
+            yield Sentence(N_("With them, the kinetic energy is:"))
             yield self._equation(T, worked.kinetic)
         if not self._sketch.gravity:
-            yield _sentence("With no gravity, the potential is:")
+            yield Sentence(N_("There is no gravity, so the potential energy is:"))
         elif self._sketch.potential:
-            yield _sentence("Each weight times its height, with the further potential:")
+            yield Sentence(
+                N_("For the potential energy, add each weight times its height, and any other stored energy:")
+            )
         else:
-            yield _sentence("Each weight times its height:")
+            yield Sentence(N_("For the potential energy, add each weight times its height:"))
         yield self._equation(U, worked.potential)
-        yield _sentence("The Lagrangian is their difference:")
+        yield Sentence(N_("The Lagrangian is their difference:"))
         yield self._equation(L, worked.kinetic + [-each for each in worked.potential])
 
     def _partial_derivatives(self, worked: WorkedSteps) -> Iterator[Step]:
-        yield Heading("Partial derivatives")
+        yield Heading(N_("Partial derivatives"))
         for j, (q, v) in enumerate(zip(self._sketch.q, self._sketch.v, strict=True)):
-            momentum = _partial(self._math(v))
-            rate = Math(f"d/dt ({momentum.text})", rf"\frac{{d}}{{dt}}{momentum.latex}")
+            momentum = lagrangian_partial(self._math(v))
             yield self._equation(momentum, worked.momenta[j])
-            yield self._equation(rate, worked.momentum_rates[j])
+            yield self._equation(time_derivative(momentum), worked.momentum_rates[j])
             terms = worked.kinetic_partials[j] + [-g for g in worked.g[j]]
-            yield self._equation(_partial(self._math(q)), terms)
+            yield self._equation(lagrangian_partial(self._math(q)), terms)
 
     def _in_brief(self) -> Iterator[Step]:
-        yield Heading("Energies")
-        yield _sentence(
-            "Multiplied out, the kinetic energy would fill pages, so the rest is given in Jacobians. "
-            "The Python format has every entry. Body k has the position and angle ", Math("sₖ", "s_k"),
-            ", the Jacobian ", Math("Jₖ = ∂sₖ/∂q", r"J_k = \partial s_k / \partial q"), " and the weights ",
-            Math("Wₖ = diag(mₖ, mₖ, iₖ)", r"W_k = \mathrm{diag}(m_k, m_k, i_k)"), ".",
-        )  # fmt: skip
+        yield Heading(N_("Energies"))
+        too_long = N_("The kinetic energy is too long to write out, so the rest is given with Jacobians.")
+        symbols = Sentence(
+            N_(
+                "Body k has the position and angle {position}, the Jacobian {jacobian} "
+                "and the weights {weights}."
+            ),
+            position=Math("sₖ", "s_k"),
+            jacobian=BODY_JACOBIAN,
+            weights=BODY_WEIGHTS,
+        )
+        yield paragraph([Sentence(too_long), Sentence(N_("The Python format has every entry.")), symbols])
         yield _line(KINETIC)
         yield self._general_potential()
         yield from self._generalised_forces()
-        yield Heading("Equations of motion")
-        yield _sentence("With ", Math("ℒ = T − U", rf"{L.latex} = T - U"), ",")
+        yield Heading(N_("Equations of motion"))
+        yield Sentence(N_("With {lagrangian}, Lagrange's equation is:"), lagrangian=LAGRANGIAN)
         yield _line(LAGRANGE)
-        yield _sentence("becomes ", STANDARD, ", where")
+        yield Sentence(N_("In the form {form}, the terms are:"), form=STANDARD)
         yield from map(_line, IN_JACOBIANS)
 
     def _generalised_forces(self) -> Iterator[Step]:
-        yield Heading("Generalised forces")
-        rule = Math("Q = Jᵀ F", r"Q = J^{\top} F")
-        pieces: list[str | Math]
-        pieces = ["A force enters through the Jacobian of the point that it acts on: ", rule, "."]
+        yield Heading(N_("Generalised forces"))
+        rule = N_("A force enters through the Jacobian of the point that it acts on: {rule}.")
+        sentences = [Sentence(rule, rule=FORCE_RULE)]
         if self._torques:
-            pieces += [" The motor at joint k gives ", Math("τₖ", r"\tau_k"), "."]
+            sentences.append(
+                Sentence(N_("The motor at joint k gives {torque}."), torque=Math("τₖ", r"\tau_k"))
+            )
         if self._sketch.bodies:
-            yield _sentence(*pieces)
+            yield paragraph(sentences)
         if any(self._sketch.forces):
-            yield _sentence("The generalised forces that were given enter as they stand.")
+            yield Sentence(N_("The generalised forces that were given are used without change."))
         if self._sketch.dissipation:
-            slope = Math("−∂ℛ/∂q̇", r"-\partial\mathcal{R} / \partial\dot{q}")
-            yield _sentence("Friction adds ", slope, ", from the dissipation function:")
+            yield Sentence(N_("Friction adds {term}, from the dissipation function:"), term=FRICTION_FORCE)
             yield self._equation(R, as_written(self._sketch.dissipation, factored=False))
 
     def _shortened_form(self) -> Iterator[Step]:
         derivation = self._derivation
-        yield Heading("The shortened form")
-        yield _sentence(
-            "Lagrange's equation shortens to ", SHORTENED,
-            " when T depends on no coordinate, and U on no rate.",
-        )  # fmt: skip
+        yield Heading(N_("The shortened form"))
+        rule = N_(
+            "Lagrange's equation shortens to {equation} when T depends on no coordinate, and U on no rate."
+        )
+        yield Sentence(rule, equation=SHORTENED)
         if derivation.kinetic_depends_on:
-            names = _listed((self._math(q),) for q in derivation.kinetic_depends_on)
-            lost = Math("∂T/∂q", r"\partial T / \partial q")
-            yield _sentence(
-                "It does not apply here: T depends on ", *names, ", so it would lose the term ", lost, "."
+            yield Sentence(
+                N_("It does not apply here: T depends on {names}, so it would lose the term {term}."),
+                names=listing(map(self._math, derivation.kinetic_depends_on)),
+                term=KINETIC_SLOPE,
             )
         elif derivation.worked and not any(derivation.worked.kinetic_partials):
-            yield _sentence("It applies here: no coordinate is left in T, and U holds no rate.")
+            yield Sentence(N_("It applies here: no coordinate is left in T, and U holds no rate."))
         else:
-            yield _sentence(
-                "It applies here: with these numbers T does not change with the pose, and U holds no rate."
+            yield Sentence(
+                N_(
+                    "It applies here: with these numbers T does not change with the pose, "
+                    "and U holds no rate."
+                )
             )
 
     def _motion(self, worked: WorkedSteps) -> Iterator[Equation]:
@@ -264,8 +293,8 @@ class Explanation:
                     subscript = index.translate(SUBSCRIPTS)
                     entry = Math(f"[{name.text}]{subscript}", f"[{name.latex}]_{{{index}}}")
                     yield self._equation(entry, terms)
-        note = "Entries that are not listed are 0."
-        yield _sentence(f"It is symmetric. {note}" if symmetric else note)
+        note = Sentence(N_("Entries that are not listed are 0."))
+        yield paragraph([Sentence(N_("The matrix is symmetric.")), note]) if symmetric else note
 
     def _equation(self, name: Math, terms: Terms) -> Equation:
         return Equation((("", name), *self._sum("=", terms)))
@@ -278,30 +307,9 @@ class Explanation:
         return [(sign, first), *pieces[1:]]
 
 
-def _sentence(*pieces: str | Math) -> Sentence:
-    return Sentence(pieces)
-
-
-def _unbroken(text: str) -> str:
-    return text.rstrip().replace(" ", "\xa0")
-
-
 def _line(whole: Math) -> Equation:
     return Equation((("", whole),))
 
 
 def _bold(letter: str) -> Math:
     return Math(letter, rf"\mathbf{{{letter}}}")
-
-
-def _partial(by: Math) -> Math:
-    return Math(f"∂ℒ/∂{by.text}", rf"\frac{{\partial{L.latex}}}{{\partial {by.latex}}}")
-
-
-def _listed(items: Iterable[Sequence[str | Math]]) -> list[str | Math]:
-    """As in "a, b and c"."""
-    *others, last = items
-    pieces = [piece for item in others for piece in (*item, ", ")]
-    if pieces:
-        pieces[-1] = " and "
-    return [*pieces, *last]

@@ -1,42 +1,28 @@
 """A derivation as terminal text, Markdown, a LaTeX document or a Python module."""
 
 import re
-import textwrap
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
+
+from rich.cells import cell_len
 
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation
 from physics.symbolic.explanation import Explanation
+from physics.symbolic.latex_text import latex_escaped, preamble
 from physics.symbolic.line_breaks import lines_of
 from physics.symbolic.module import as_python
-from physics.symbolic.notation import COMMANDS, Math, joined
+from physics.symbolic.notation import joined
+from physics.symbolic.prose import Heading, Math, Sentence
 from physics.symbolic.simplifications import Simplifications
-from physics.symbolic.steps import BalancedEquation, Equation, Heading, Matrix, Sentence, Step
+from physics.symbolic.steps import BalancedEquation, Equation, Matrix, Step
 from physics.symbolic.textbook import Textbook
+from swinglab_language import tr
+from swinglab_language.columns import padded, wrapped
+from swinglab_language.japanese import has_japanese
 
 COLUMNS = 96  # of the terminal
 MARKDOWN_COLUMNS = 70  # of the plain text that about fills a typeset line
-
-PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage[utf8]{inputenc}
-\usepackage[margin=22mm]{geometry}
-\usepackage{amsmath}
-\setcounter{MaxMatrixCols}{20}
-\setlength{\parindent}{0pt}
-\setlength{\parskip}{7pt}
-\raggedright
-% An equation that breaks across lines by itself.
-\newcommand{\eq}[1]{{\leftskip=2em\hangindent=3em\lineskip=5pt\lineskiplimit=5pt$\displaystyle #1$\par}}"""
-
-# As commands, so that no two make a ligature and none needs a further font.
-ESCAPES = {each: f"\\{each}" for each in "#$%&_"} | {
-    "\\": r"$\backslash$", "{": r"$\{$", "}": r"$\}$", "<": "$<$", ">": "$>$", "|": "$|$", "~": r"\~{}",
-    "^": r"\^{}", '"': r"\texttt{\char34}", "`": r"\`{}", "-": "-{}", "·": r"$\cdot$", "²": "$^2$",
-    "³": "$^3$", "°": r"$^\circ$", "×": r"$\times$", "−": "$-$", "\xa0": "~",
-} | {letter: f"${command}$" for letter, command in COMMANDS.items()}  # fmt: skip
-ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327")
 
 
 def derive(mechanism: Mechanism, form: str = "text", title: str = "") -> str:
@@ -44,29 +30,29 @@ def derive(mechanism: Mechanism, form: str = "text", title: str = "") -> str:
     derivation = Derivation(mechanism)
     if form == "python":
         return as_python(derivation)
-    lines = FORMATS[form](title or mechanism.title, Explanation(derivation).steps())
+    lines = FORMATS[form](title or tr(mechanism.title), Explanation(derivation).steps())
     return "\n".join(lines) + "\n"
 
 
 def derive_textbook(mechanism: Mechanism, form: str = "text", title: str = "", motors: bool = False) -> str:
     """The blackboard's derivation, in one of the FORMATS."""
     textbook = Textbook(mechanism, Simplifications.of(mechanism, motors))
-    lines = FORMATS[form](title or mechanism.title, textbook.steps())
+    lines = FORMATS[form](title or tr(mechanism.title), textbook.steps())
     return "\n".join(lines) + "\n"
 
 
 def as_text(title: str, steps: Sequence[Step]) -> Iterator[str]:
-    yield from (title, "=" * min(_width(title), COLUMNS))
+    yield from (title, "=" * min(cell_len(title), COLUMNS))
     numbers = count(1)
     for step in steps:
         match step:
-            case Heading(text):
-                heading = f"{next(numbers)}. {text}"
-                yield from ("", "", heading, "-" * len(heading))
-            case Sentence(pieces):
+            case Heading():
+                heading = f"{next(numbers)}. {step.text}"
+                yield from ("", "", heading, "-" * cell_len(heading))
+            case Sentence():
                 # No line breaks inside a formula.
-                text = "".join(p if isinstance(p, str) else p.text.replace(" ", "\xa0") for p in pieces)
-                lines = textwrap.fill(text, COLUMNS, break_on_hyphens=False)
+                text = "".join(p if isinstance(p, str) else p.text.replace(" ", "\xa0") for p in step.pieces)
+                lines = "\n".join(wrapped(text, COLUMNS))
                 yield from ("", lines.replace("\xa0", " "))
             case Equation():
                 first, *rest = (line.text for line in _lines(step, COLUMNS - 8))
@@ -80,14 +66,14 @@ def as_markdown(title: str, steps: Sequence[Step]) -> Iterator[str]:
     for step in steps:
         yield ""
         match step:
-            case Heading(text):
-                yield f"## {text}"
+            case Heading():
+                yield f"## {_markdown_sentence(step)}"
             case Sentence():
-                yield _sentence(step, _markdown_escaped)
+                yield _markdown_sentence(step)
             case Equation():
                 lines = [line.latex for line in _lines(step, MARKDOWN_COLUMNS)]
                 if len(lines) > 1:
-                    body = "& " + " \\\\\n& \\qquad {} ".join(lines)
+                    body = "& " + " \\\\\n& \\qquad {} ".join(lines)  # not translated
                     lines = [r"\begin{aligned}", body, r"\end{aligned}"]
                 yield from ("$$", *lines, "$$")
             case Matrix():
@@ -95,24 +81,30 @@ def as_markdown(title: str, steps: Sequence[Step]) -> Iterator[str]:
 
 
 def as_latex(title: str, steps: Sequence[Step]) -> Iterator[str]:
-    yield from (PREAMBLE, r"\begin{document}", rf"{{\LARGE\bfseries {_latex_escaped(title)}\par}}")
-    for step in steps:
+    body = "\n".join(_latex_body(title, steps))
+    yield from (*preamble(body), r"\begin{document}", body, "", r"\end{document}")
+
+
+FORMATS = {"text": as_text, "latex": as_latex, "markdown": as_markdown}
+
+
+def _latex_body(title: str, steps: Sequence[Step]) -> Iterator[str]:
+    yield rf"{{\LARGE\bfseries {latex_escaped(title)}\par}}"  # not translated
+    for before, step in zip([None, *steps], steps, strict=False):
         yield ""
+        if isinstance(before, Sentence) and not isinstance(step, Sentence):
+            yield r"\nopagebreak"
         match step:
-            case Heading(text):
-                yield rf"\section{{{text}}}"
+            case Heading():
+                yield rf"\section{{{_latex_sentence(step)}}}"
             case Sentence():
-                yield _sentence(step, _latex_escaped)
+                yield _latex_sentence(step)
             case Equation():
                 # TeX cannot break a line between \left and \right.
                 whole = "\n  ".join(line.latex for line in _lines(step, MARKDOWN_COLUMNS))
                 yield r"\eq{" + re.sub(r"\\(left|right)(?=[()])", "", whole) + "}"
             case Matrix():
                 yield rf"\eq{{{_latex_matrix(step)}}}"
-    yield from ("", r"\end{document}")
-
-
-FORMATS = {"text": as_text, "latex": as_latex, "markdown": as_markdown}
 
 
 def _lines(equation: Equation, columns: int) -> list[Math]:
@@ -122,11 +114,11 @@ def _lines(equation: Equation, columns: int) -> list[Math]:
     ]
     if isinstance(equation, BalancedEquation):
         signs = [sign for sign, _ in equation.pieces]
-        spans = lines_of(signs, [_width(each.text) + 1 for each in terms], columns, indent=4)
+        spans = lines_of(signs, [cell_len(each.text) + 1 for each in terms], columns, indent=4)
         return [joined(" ", terms[span.start : span.stop]) for span in spans]
     lines: list[Math] = []
     for text, latex in terms:
-        if lines and _width(f"{lines[-1].text} {text}") <= columns:
+        if lines and cell_len(f"{lines[-1].text} {text}") <= columns:
             lines[-1] = Math(f"{lines[-1].text} {text}", f"{lines[-1].latex} {latex}")
         else:
             lines.append(Math(text, latex))
@@ -134,11 +126,11 @@ def _lines(equation: Equation, columns: int) -> list[Math]:
 
 
 def _text_matrix(matrix: Matrix) -> Iterator[str]:
-    widths = [max(_width(each.text) for each in column) for column in zip(*matrix.rows, strict=True)]
+    widths = [max(cell_len(each.text) for each in column) for column in zip(*matrix.rows, strict=True)]
     height = len(matrix.rows)
     name = f"{matrix.name.text} = "
     for i, row in enumerate(matrix.rows):
-        cells = "   ".join(_padded(each.text, width) for each, width in zip(row, widths, strict=True))
+        cells = "   ".join(padded(each.text, width) for each, width in zip(row, widths, strict=True))
         label = name if i == (height - 1) // 2 else " " * len(name)
         left, right = _brackets(i, height)
         yield f"    {label}{left} {cells} {right}"
@@ -159,32 +151,20 @@ def _latex_matrix(matrix: Matrix) -> str:
     return f"{matrix.name.latex} = \\begin{{bmatrix}}\n{rows}\n\\end{{bmatrix}}"
 
 
-def _sentence(sentence: Sentence, escape: Callable[[str], str]) -> str:
-    return "".join(escape(each) if isinstance(each, str) else f"${each.latex}$" for each in sentence.pieces)
+def _latex_sentence(sentence: Sentence) -> str:
+    pieces = sentence.pieces
+    return "".join(latex_escaped(each) if isinstance(each, str) else f"${each.latex}$" for each in pieces)
+
+
+def _markdown_sentence(sentence: Sentence) -> str:
+    """GitHub sees no formula that touches a Japanese character."""
+    text = ""
+    for piece in sentence.pieces:
+        written = _markdown_escaped(piece) if isinstance(piece, str) else f"${piece.latex}$"
+        touching = text[-1:] + written[:1]
+        text += f" {written}" if "$" in touching and has_japanese(touching) else written
+    return text
 
 
 def _markdown_escaped(text: str) -> str:
     return re.sub(r"[\\`*_{}\[\]<>#$|~&!]", r"\\\g<0>", text)
-
-
-def _latex_escaped(text: str) -> str:
-    """What plain LaTeX has no letter for is given by its code."""
-
-    def letter(each: str) -> str:
-        base, *marks = list(unicodedata.normalize("NFD", each))
-        accented = base.isascii() and len(marks) == 1 and marks[0] in ACCENTS and ord(each) < 0x180
-        if each.isascii() or accented or each in "ßæÆøØœŒłŁ–—‘’“”":
-            return ESCAPES.get(each, each)
-        return ESCAPES.get(each, f"[U+{ord(each):04X}]")
-
-    return "".join(map(letter, unicodedata.normalize("NFC", text)))
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
-
-
-def _width(text: str) -> int:
-    """In a terminal's columns."""
-    letters = (each for each in text if not unicodedata.combining(each))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in letters)

@@ -1,4 +1,5 @@
 """A derivation as a Python module that needs only NumPy. A user's names appear in comments alone."""
+# not translated
 
 # SymPy's printers have no types.
 # mypy: allow-subclassing-any
@@ -11,6 +12,7 @@ from sympy.printing.pycode import PythonCodePrinter
 from physics.symbolic.derivation import Derivation, WorkedSteps
 from physics.symbolic.expressions import Expr
 from physics.symbolic.sketch import Sketch
+from swinglab_language import in_english
 
 TEMPLATE = '''\
 """Equations of motion, M dv/dt + h + g = Q, derived by Swinglab. SI units and radians.{remarks}
@@ -44,8 +46,10 @@ def as_python(derivation: Derivation) -> str:
     sketch = derivation.sketch
     # In `terms`, g is the vector.
     code = _PythonPrinter(sketch.notation.in_python | {sketch.p["g"]: "gravity"}).doprint
+    with in_english():
+        remarks = "\n".join(each.text for each in sketch.remarks)
     return TEMPLATE.format(
-        remarks="\n\n" + "\n".join(sketch.remarks) if sketch.remarks else "",
+        remarks=f"\n\n{remarks}" if remarks else "",
         n=len(sketch.q),
         constants="\n".join(_constant_lines(sketch, code)),
         terms="\n    ".join(_term_lines(derivation, code)),

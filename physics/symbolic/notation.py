@@ -9,31 +9,27 @@ SymPy sees only made-up names, which sort as a textbook orders its factors. User
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from physics.symbolic.expressions import Expr
+from physics.symbolic.prose import Math
+from swinglab_language.japanese import has_japanese
 
 RANKS = ("abbreviation", "mass", "gravity", "parameter", "time", "coordinate", "rate", "acceleration", "load")
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
-_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-GREEK = dict(
-    zip(f"{_GREEK} phi chi psi omega {_CAPITALS}".split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True)
+_GREEK = (  # not translated
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
+GREEK = dict(zip(_GREEK.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
 COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 COMMANDS |= {"φ": r"\varphi", "ϕ": r"\phi", "ϑ": r"\vartheta", "µ": r"\mu", "ℓ": r"\ell"}
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-class Math(NamedTuple):
-    text: str
-    latex: str  # with no matrix in it, Matplotlib can set it too
 
 
 def joined(separator: str, pieces: Sequence[Math]) -> Math:
@@ -51,6 +47,17 @@ def spelt(name: str, dots: int = 0) -> Math:
     return Math(_text_name(stem, index, dots), _latex_name(stem, index, dots))
 
 
+def has_japanese_type(letter: str) -> bool:
+    """Whether it is a Japanese letter or sign of the standard sets, which LaTeX's Japanese fonts cover."""
+    is_standard = any(letter.encode(standard, "ignore") for standard in ("cp932", "euc_jis_2004"))
+    return is_standard and "\u2010" <= letter <= "\uffff"
+
+
+def as_code(letter: str) -> str:
+    """LaTeX for a letter that there is no type for."""
+    return rf"\langle\mathrm{{{ord(letter):04X}}}\rangle "
+
+
 def _text_name(stem: str, index: str, dots: int) -> str:
     stem += ("", "\u0307", "\u0308")[dots] if len(stem) == 1 else "′" * dots
     if index.isdecimal():
@@ -62,11 +69,12 @@ def _latex_name(stem: str, index: str, dots: int) -> str:
     if stem == "lg":
         stem, index = "l", f"g{index}"
     latex = ("%s", r"\dot{%s}", r"\ddot{%s}")[dots] % _letters(stem)
+    if has_japanese(stem):  # or two such names would read as one word
+        latex = rf"\,{latex}"
     return f"{latex}_{{{_letters(index)}}}" if index else latex
 
 
 def _letters(word: str) -> str:
-    """What plain LaTeX has no letter for is given by its code."""
     accents = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
 
     def letter(each: str) -> str:
@@ -77,7 +85,9 @@ def _letters(word: str) -> str:
             return each.replace("_", r"\_")
         if base.isascii() and len(marks) == 1 and marks[0] in accents:
             return rf"\{accents[marks[0]]}{{{base}}}"
-        return rf"\langle\mathrm{{{ord(each):04X}}}\rangle "
+        if has_japanese(each) and has_japanese_type(each):
+            return rf"\text{{{each}}}"
+        return as_code(each)
 
     written = "".join(map(letter, word))
     return rf"\mathit{{{written}}}" if sum(map(str.isalpha, word)) > 1 else written

@@ -13,13 +13,15 @@ from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.telescopic_arm import TelescopicArm
 from physics.symbolic.expressions import NONSMOOTH, Expr, as_expression
 from physics.symbolic.notation import Notation
+from physics.symbolic.prose import Sentence
+from swinglab_language import N_
 
 ZERO = sp.S.Zero
 
-BETWEEN_STOPS = "The equations hold between the stops, which push only when they are reached."
+BETWEEN_STOPS = N_("The equations hold between the stops, which push only when they are reached.")
 OPTIONAL_REMARKS = {
-    "payload": "The last body is the payload, a point mass at the tip.",
-    "c": "The terms of dry friction hold only while its joint moves.",
+    "payload": N_("The last body is the payload, a point mass at the tip."),
+    "c": N_("The terms of dry friction hold only while its joint moves."),
     "travel": BETWEEN_STOPS,
 }
 
@@ -57,7 +59,7 @@ class Sketch:
         self.forces: list[Expr] = [ZERO] * mechanism.size  # generalised, as they were typed
         self.joints: list[Expr] = self.q  # each one's own displacement, which its motor drives
         self.abbreviations: dict[Expr, Expr] = {}
-        self.remarks: list[str] = []
+        self.remarks: list[Sentence] = []
         SKETCHES[mechanism.name](self, mechanism)
         if not custom:
             self._add_friction()
@@ -81,9 +83,12 @@ class Sketch:
             x, y = tip
             self.bodies.append(BodyGeometry((mass, mass, ZERO), (x, y, ZERO)))
 
-    def optional_remarks(self) -> list[str]:
+    def add_remark(self, marked: str) -> None:
+        self.remarks.append(Sentence(marked))
+
+    def optional_remarks(self) -> list[Sentence]:
         stems = {each.name.rstrip("0123456789") for each in self.parameters if each.optional}
-        return [remark for stem, remark in OPTIONAL_REMARKS.items() if stem in stems]
+        return [Sentence(remark) for stem, remark in OPTIONAL_REMARKS.items() if stem in stems]
 
     def _add_friction(self) -> None:
         rates = sp.Matrix(self.joints).jacobian(self.q) * sp.Matrix(self.v)
@@ -129,12 +134,12 @@ def _double_pendulum(sketch: Sketch, _: Mechanism) -> None:
     q1, q2 = sketch.q
     _two_links(sketch, q1, q2, -sp.pi / 2)
     sketch.joints = [q1, q2 - q1]
-    sketch.remarks.append("Both angles are measured from straight down, anticlockwise.")
+    sketch.add_remark(N_("Both angles are measured from straight down, anticlockwise."))
 
 
 def _two_link_arm(sketch: Sketch, _: Mechanism) -> None:
     _two_links(sketch, sketch.q[0], sum(sketch.q), ZERO)
-    sketch.remarks.append("The shoulder's angle is measured from +x, and the elbow's from link 1.")
+    sketch.add_remark(N_("The shoulder's angle is measured from +x, and the elbow's from link 1."))
 
 
 def _telescopic_arm(sketch: Sketch, arm: TelescopicArm) -> None:
@@ -143,11 +148,13 @@ def _telescopic_arm(sketch: Sketch, arm: TelescopicArm) -> None:
     for distance in (p["lg1"], extension):
         sketch.add_link(sp.zeros(2, 1), _towards(angle), distance, angle)
     sketch.add_payload((extension + p["l2"] / 2) * _towards(angle))
-    sketch.remarks.append("The angle is measured from +x, and the extension to link 2's centre of mass.")
+    sketch.add_remark(
+        N_("The angle is measured from +x, and the extension is measured to link 2's centre of mass.")
+    )
     if arm.k:
         sketch.potential = p["k"] * (extension - p["rest"]) ** 2 / 2
     if arm.travel and not arm.travel1:
-        sketch.remarks.append(BETWEEN_STOPS)
+        sketch.add_remark(BETWEEN_STOPS)
 
 
 def _chain(sketch: Sketch, chain: Mechanism) -> None:
@@ -161,8 +168,8 @@ def _chain(sketch: Sketch, chain: Mechanism) -> None:
         sketch.add_link(start, _towards(heading), sketch.p[f"lg{k}"], heading)
         start += sketch.p[f"l{k}"] * _towards(heading)
     sketch.add_payload(start)
-    sketch.remarks.append(
-        "The heading starts along +x. A joint adds its q to it, or slides that far along it."
+    sketch.add_remark(
+        N_("The chain starts along +x. Each joint turns the rest of it by its q, or slides it that far.")
     )
 
 

@@ -1,7 +1,6 @@
 """A derivation as a lecturer writes it on the blackboard, in a few short stages."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence  # noqa: I001
 from typing import NamedTuple
 
 import sympy as sp
@@ -10,30 +9,32 @@ from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.derivation import Derivation, WorkedSteps
 from physics.symbolic.expressions import Expr
-from physics.symbolic.notation import Math, spelt
+from physics.symbolic.notation import spelt
+from physics.symbolic.prose import Heading, Math, Sentence, listing, paragraph, with_value
 from physics.symbolic.simplifications import Simplifications
-from physics.symbolic.steps import LAGRANGE, BalancedEquation, Equation, Heading, L, Sentence, Step, T, U
+from physics.symbolic.steps import (
+    GENERAL_KINETIC, GENERAL_SPIN, GRAVITY_POTENTIAL, LAGRANGE, MOVING_ENERGY, TURNING_ENERGY,
+    BalancedEquation, Equation, L, Step, T, U, lagrangian_partial, time_derivative,
+)  # fmt: skip
 from physics.symbolic.textbook_printer import TextbookPrinter, ordered_terms
 from physics.symbolic.textbook_sketch import TextbookSketch
 from physics.symbolic.tidy import Terms, as_written
+from swinglab_language import N_
 
 MOST_TERMS = 40  # in one equation of motion. With more, the general form is given
 MOST_DESCRIBED = 3  # coordinates in words, and bodies before the general form
 
-IN_GENERAL = "There is one for each coordinate, too long to write out. Q holds any other forces."
+IN_GENERAL = N_(
+    "There is one for each coordinate, but they are too long to write out. Q holds any other forces."
+)
 
 DIFFERENCE = Math("T − U", "T - U")
 FREE_LAGRANGE = Math(LAGRANGE.text.replace("Qⱼ", "0"), LAGRANGE.latex.replace("Q_j", "0"))
-GENERAL_KINETIC = Math(
-    "½ Σₖ mₖ (ẋₖ² + ẏₖ²)", r"\frac{1}{2} \sum_k m_k \left(\dot{x}_k^2 + \dot{y}_k^2\right)"
-)
-GENERAL_SPIN = Math("½ Σₖ Iₖ φ̇ₖ²", r"\frac{1}{2} \sum_k I_k \dot{\varphi}_k^2")
-GENERAL_WEIGHT = Math("g Σₖ mₖ yₖ", r"g \sum_k m_k y_k")
 
 
 class TextbookSection(NamedTuple):
-    heading: str
-    note: str
+    heading: Heading
+    note: Sentence
     equations: Sequence[Equation] = ()
 
 
@@ -56,13 +57,13 @@ class Textbook:
         """For the formats of `derive`."""
         steps: list[Step] = []
         for heading, note, equations in self.sections():
-            steps += [Heading(heading), _sentence(note)]
+            steps += [heading, note]
             steps += [BalancedEquation(each.pieces) for each in equations] or self._values()
         return steps
 
     def sections(self) -> Iterator[TextbookSection]:
         """The first has no equations. It introduces the coordinates, and the values go with it."""
-        yield TextbookSection("Coordinates", " ".join(self._introduction()))
+        yield _section(N_("Coordinates"), [self._introduction(), *self._sketch.remarks])
         worked = self._derivation.worked
         if worked and any(len(side) > MOST_TERMS for side in self._left_sides(worked)):
             worked = None
@@ -75,66 +76,68 @@ class Textbook:
             yield self._positions(MOST_DESCRIBED)
             yield self._general_energies()
         if not worked:
-            yield TextbookSection("Equations of motion", IN_GENERAL, [Equation((("", LAGRANGE),))])
+            yield _section(N_("Equations of motion"), [IN_GENERAL], [Equation((("", LAGRANGE),))])
             return
         yield from self._partial_derivatives(worked)
         yield from self._equations_of_motion(worked)
 
-    def _introduction(self) -> Iterator[str]:
+    def _introduction(self) -> Sentence:
         mechanism = self._sketch.mechanism
-        names = [each.text for each in self.coordinates]
+        names = self.coordinates
         if isinstance(mechanism, Custom) or len(names) > MOST_DESCRIBED or mechanism.name == "chain":
-            yield f"The coordinates are {_listed(names)}." if names[1:] else f"The coordinate is {names[0]}."
-        else:
-            pairs = zip(names, mechanism.coordinates, strict=True)
-            yield _listed(f"{name} is the {coordinate.label}" for name, coordinate in pairs) + "."
-        yield from self._sketch.remarks
+            if len(names) == 1:
+                return Sentence(N_("The coordinate is {name}."), name=names[0])
+            return Sentence(N_("The coordinates are {names}."), names=listing(names))
+        meanings = (
+            Sentence(N_("{name} is the {label}"), name=name, label=Sentence(coordinate.label))
+            for name, coordinate in zip(names, mechanism.coordinates, strict=True)
+        )
+        return Sentence(N_("{meanings}."), meanings=listing(meanings))
 
     def _values(self) -> list[Sentence]:
         mechanism = self._sketch.mechanism
-        pieces: list[str | Math] = []
-        for each in mechanism.parameters:
-            if each.name in self.parameters:
-                value = f" = {mechanism.values[each.name]:.10g} {each.unit}".rstrip().replace(" ", "\xa0")
-                pieces += [", ", self.parameters[each.name], value]
-        return [Sentence(("Here ", *pieces[1:], "."))] if pieces else []
+        values = [
+            with_value(self.parameters[each.name], mechanism.values[each.name], each.unit)
+            for each in mechanism.parameters
+            if each.name in self.parameters
+        ]
+        return [Sentence(N_("The parameters are {values}."), values=listing(values))] if values else []
 
     def _typed_lagrangian(self) -> TextbookSection:
         sketch = self._sketch
         terms = sorted(ordered_terms(sketch.lagrangian), key=lambda term: not term.has(*sketch.v))
-        return TextbookSection(
-            "The Lagrangian", "It is given, and all else follows from it.", [self._equation(L, terms)]
-        )
+        note = N_("The Lagrangian is given, and everything else follows from it.")
+        return _section(N_("The Lagrangian"), [note], [self._equation(L, terms)])
 
     def _positions(self, bodies: int) -> TextbookSection:
         derivation = self._derivation
-        note = "Where each centre of mass is, with x to the right and y up."
+        notes = [Sentence(N_("This is where each centre of mass is, with x to the right and y up."))]
         if any(k % 3 == 2 for k in self._shown()):
-            note += f" A body that turns has the angle {self._axes[2]}."
-        if bodies < len(self._sketch.bodies):
-            note += f" These are the first {bodies} bodies of {len(self._sketch.bodies)}."
+            notes.append(Sentence(N_("A body that turns has the angle {name}."), name=spelt(self._axes[2])))
+        if bodies < (total := len(self._sketch.bodies)):
+            notes.append(
+                Sentence(N_("These are the first {shown} bodies of {total}."), shown=bodies, total=total)
+            )
         equations = [
             self._equation(self._position(k), ordered_terms(derivation.positions[k]))
             for k in self._shown()
             if k < 3 * bodies
         ]
-        return TextbookSection("Positions", note, equations)
+        return _section(N_("Positions"), notes, equations)
 
     def _energies(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         speeds = [self._equation(self._position(k, dots=1), worked.speeds[k]) for k in self._shown()]
-        yield TextbookSection("Velocities", "Differentiate each position with respect to time.", speeds)
-        note = "Add half of each mass times its speed squared."
-        if any(k % 3 == 2 for k in self._shown()):
-            note = f"{note[:-1]}, and half of each moment of inertia times its spin squared."
-        yield TextbookSection(
-            "Kinetic energy", note, [self._equation(T, self._kinetic_by_body(), worked.kinetic)]
+        yield _section(N_("Velocities"), [N_("Differentiate each position with respect to time.")], speeds)
+        turns = any(k % 3 == 2 for k in self._shown())
+        notes = [MOVING_ENERGY, TURNING_ENERGY] if turns else [MOVING_ENERGY]
+        yield _section(
+            N_("Kinetic energy"), notes, [self._equation(T, self._kinetic_by_body(), worked.kinetic)]
         )
         yield self._potential(worked)
         terms = self._printer.sum("=", worked.kinetic + _negated(worked.potential))
         lagrangian = Equation((("", L), ("=", DIFFERENCE), *terms))
-        yield TextbookSection(
-            "The Lagrangian", "Subtract the potential energy from the kinetic.", [lagrangian]
-        )
+        note = N_("Subtract the potential energy from the kinetic energy.")
+        yield _section(N_("The Lagrangian"), [note], [lagrangian])
 
     def _kinetic_by_body(self) -> Terms:
         weights = self._derivation.weights
@@ -151,48 +154,53 @@ class Textbook:
         heights = [weights[k] * sketch.gravity * self._symbol(k) for k in self._shown() if k % 3 == 1]
         heights = [each for each in heights if each]
         if not heights:
-            note = "Gravity does no work here." if sketch.gravity else "There is no gravity here."
-            return TextbookSection("Potential energy", note, [self._equation(U, worked.potential)])
-        note = "Add each weight times its height"
-        note += ", and any other stored energy." if sketch.potential else "."
+            note = N_("Gravity does no work here.") if sketch.gravity else N_("There is no gravity here.")
+            return _section(N_("Potential energy"), [note], [self._equation(U, worked.potential)])
+        if sketch.potential:
+            note = N_("Add each weight times its height, and any other stored energy.")
+        else:
+            note = N_("Add each weight times its height.")
         equation = self._equation(U, heights + as_written(sketch.potential), worked.potential)
-        return TextbookSection("Potential energy", note, [equation])
+        return _section(N_("Potential energy"), [note], [equation])
 
     def _partial_derivatives(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         sketch = self._sketch
         for j, name in enumerate(self.coordinates):
-            momentum = _partial(sketch.notation.spellings[sketch.v[j]])
-            rate = Math(f"d/dt ({momentum.text})", rf"\frac{{d}}{{dt}} {momentum.latex}")
+            momentum = lagrangian_partial(sketch.notation.spellings[sketch.v[j]])
             slope = worked.kinetic_partials[j] + _negated(worked.g[j])
             equations = [
                 self._equation(momentum, worked.momenta[j]),
-                self._equation(rate, worked.momentum_rates[j]),
-                self._equation(_partial(name), slope),
+                self._equation(time_derivative(momentum), worked.momentum_rates[j]),
+                self._equation(lagrangian_partial(name), slope),
             ]
-            note = "The momentum, its rate of change, and the slope of the Lagrangian."
-            if not slope and not self._loads(worked, j):
-                note = f"The Lagrangian does not depend on {name.text}, so its momentum is conserved."
-            yield TextbookSection(f"Partial derivatives for {name.text}", note, equations)
+            if slope or self._loads(worked, j):
+                note = N_("These are the momentum, its rate of change, and the slope of the Lagrangian.")
+            else:
+                note = N_("The Lagrangian does not depend on {name}, so its momentum is conserved.")
+            heading = Heading(N_("Partial derivatives for {name}"), name=name)
+            yield TextbookSection(heading, Sentence(note, name=name), equations)
 
     def _equations_of_motion(self, worked: WorkedSteps) -> Iterator[TextbookSection]:
         sketch = self._sketch
         loads = [self._loads(worked, j) for j in range(len(sketch.q))]
         if any(loads):
-            note = "Forces that are not in the Lagrangian, such as friction, act on each coordinate as a Q."
+            notes = [N_("Each Q holds the forces that are not in the Lagrangian, such as friction.")]
             if sketch.torques:
-                note += " Each τ is a motor's."
+                notes.append(N_("Each τ comes from a motor."))
             forces = [self._equation(spelt(sketch.numbered("Q", j)), each) for j, each in enumerate(loads)]
-            yield TextbookSection("Generalised forces", note, forces)
+            yield _section(N_("Generalised forces"), notes, forces)
         sides = list(zip(self._left_sides(worked), loads, strict=True))
         rule = Equation((("", LAGRANGE if any(loads) else FREE_LAGRANGE),))
-        note = "Put the derivatives into Lagrange's equation"
-        note += ", once for each coordinate." if len(sides) > 1 else "."
-        yield TextbookSection("Equations of motion", note, [rule, *(self._balance(*each) for each in sides)])
+        if len(sides) > 1:
+            note = N_("Put the derivatives into Lagrange's equation, once for each coordinate.")
+        else:
+            note = N_("Put the derivatives into Lagrange's equation.")
+        yield _section(N_("Equations of motion"), [note], [rule, *(self._balance(*each) for each in sides)])
         divided = [self._divided(*each) for each in sides]
         if divided != sides:
-            note = "Divide by the constants that all the terms of an equation share."
-            yield TextbookSection(
-                "Equations of motion, simplified", note, [self._balance(*each) for each in divided]
+            note = N_("Divide by the constants that all the terms of an equation share.")
+            yield _section(
+                N_("Equations of motion, simplified"), [note], [self._balance(*each) for each in divided]
             )
 
     def _general_energies(self) -> TextbookSection:
@@ -201,14 +209,14 @@ class Textbook:
         stored = as_written(sketch.potential, factored=False)
         potential = self._printer.sum("=", stored)
         if sketch.gravity:
-            potential = [("=", GENERAL_WEIGHT), *self._printer.sum("", [sp.S.One, *stored])[1:]]
+            potential = [("=", GRAVITY_POTENTIAL), *self._printer.sum("", [sp.S.One, *stored])[1:]]
         equations = [
             Equation((("", T), ("=", GENERAL_KINETIC), *spin)),
             Equation((("", U), *potential)),
             Equation((("", L), ("=", DIFFERENCE))),
         ]
-        note = "Written out, these would fill many pages, so they stay as sums over the bodies."
-        return TextbookSection("Energies", note, equations)
+        note = N_("These are too long to write out, so they stay as sums over the bodies.")
+        return _section(N_("Energies"), [note], equations)
 
     def _left_sides(self, worked: WorkedSteps) -> list[Terms]:
         return [inertial + g for inertial, g in zip(worked.inertial, worked.g, strict=True)]
@@ -251,14 +259,12 @@ class Textbook:
         return Equation((*self._printer.sum("", left), *self._printer.sum("=", right)))
 
 
-def _sentence(text: str) -> Sentence:
-    """A letter with a number under it is set as mathematics."""
-    words = re.split(r"(\b\w[₀-₉]+)", text)
-    return Sentence(tuple(spelt(word) if k % 2 else word for k, word in enumerate(words)))
-
-
-def _partial(by: Math) -> Math:
-    return Math(f"∂ℒ/∂{by.text}", rf"\frac{{\partial{L.latex}}}{{\partial {by.latex}}}")
+def _section(
+    heading: str, notes: Sequence[str | Sentence], equations: Sequence[Equation] = ()
+) -> TextbookSection:
+    """The heading is a marked text, and so is each note that is not yet a Sentence."""
+    sentences = (Sentence(each) if isinstance(each, str) else each for each in notes)
+    return TextbookSection(Heading(heading), paragraph(sentences), equations)
 
 
 def _negated(terms: Terms) -> Terms:
@@ -270,8 +276,3 @@ def _over(term: Expr, divisor: Expr) -> Expr:
     number, rest = term.as_coeff_Mul()
     rest /= divisor
     return sp.Mul(number, rest, evaluate=False) if rest.is_Add and number != 1 else number * rest
-
-
-def _listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

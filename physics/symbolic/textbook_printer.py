@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import sympy as sp
 
 from physics.symbolic.expressions import Expr
-from physics.symbolic.notation import RANKS, SUPERSCRIPTS, Math, joined
+from physics.symbolic.notation import RANKS, SUPERSCRIPTS, joined
+from physics.symbolic.prose import Math
 from physics.symbolic.sketch import Sketch
 
 # These need no brackets round a single letter, and take a power on their name.

@@ -6,17 +6,24 @@ from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
 from physics.symbolic.expressions import Expr
 from physics.symbolic.notation import spelt
+from physics.symbolic.prose import Math, Sentence
 from physics.symbolic.simplifications import Simplifications, SpecialValue
 from physics.symbolic.sketch import ZERO, BodyGeometry, Sketch
+from swinglab_language import N_
 
 # Of a built-in mechanism's parameters, by the name without its link's number.
 LETTERS = {"lg": "c", "i": "I", "rest": "r0", "payload": "m_p", "c": "f"}
 MEANINGS = {
-    "lg": "A link's centre of mass is at the distance c along it.",
-    "i": "A link has the moment of inertia I about its centre of mass.",
-    "c": "Dry friction has the size f.",
-    "rest": "The spring has the stiffness k, and is slack at r₀.",
+    "lg": Sentence(N_("A link's centre of mass is at the distance {c} along it."), c=spelt("c")),
+    "i": Sentence(N_("A link has the moment of inertia {I} about its centre of mass."), I=spelt("I")),
+    "c": Sentence(N_("Dry friction has the size {f}."), f=spelt("f")),
+    "rest": Sentence(
+        N_("The spring has the stiffness {k}, and it is slack at {rest}."), k=spelt("k"), rest=spelt("r0")
+    ),
 }
+ONLY_ANGLE = Math("θ = q₁ + π/2", r"\theta = q_1 + \pi/2")
+FIRST_ANGLE = Math("θ₁ = q₁ + π/2", r"\theta_1 = q_1 + \pi/2")
+SECOND_ANGLE = Math("θ₂ = θ₁ + q₂", r"\theta_2 = \theta_1 + q_2")
 
 
 class TextbookSketch(Sketch):
@@ -67,11 +74,16 @@ class TextbookSketch(Sketch):
         angles = {q: q - before for q, before in zip(self.q, [sp.pi / 2, *self.q], strict=False)}
         rates = {v: v - before for v, before in zip(self.v, [ZERO, *self.v], strict=False)}
         self._replace(angles | rates)
-        self.remarks = ["Here every angle is measured from straight down, anticlockwise."]
         if len(self.q) > 1:
-            self.remarks.append("So θ₁ = q₁ + π/2, θ₂ = θ₁ + q₂, and so on.")
+            relation = Sentence(
+                N_("So {first}, {second}, and so on."), first=FIRST_ANGLE, second=SECOND_ANGLE
+            )
         else:
-            self.remarks.append("So θ = q₁ + π/2.")
+            relation = Sentence(N_("So {equation}."), equation=ONLY_ANGLE)
+        self.remarks = [
+            Sentence(N_("Here every angle is measured from straight down, anticlockwise.")),
+            relation,
+        ]
         self.remarks += self.optional_remarks()
 
     def _replace(self, replacements: dict[Expr, Expr]) -> None:
@@ -101,8 +113,8 @@ class TextbookSketch(Sketch):
             for dots, symbol in enumerate([self.q[k], self.v[k], self.a[k]]):
                 self.notation.spellings[symbol] = spelt(name, dots)
         if self.mechanism.name == "chain" and "r" in stems:
-            self.remarks = ["The heading starts along +x. A joint turns it by θ, or slides along it by r."]
-            self.remarks += self.optional_remarks()
+            joints = N_("The chain starts along +x. Each joint turns the rest of it by θ, or slides it by r.")
+            self.remarks = [Sentence(joints), *self.optional_remarks()]
 
     def _rename_parameters(self) -> None:
         for name, symbol in self.used.items():

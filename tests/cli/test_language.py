@@ -8,10 +8,10 @@ from gettext import NullTranslations
 import pytest
 from rich.cells import cell_len
 
-from app.cli.columns import wrapped
 from app.cli.program import COMMANDS, program
 from app.language import is_language_requested
 from swinglab_language import catalogues, current_language
+from swinglab_language.columns import wrapped
 from tests.cli.invoke import swinglab
 from tests.language.texts import help_texts
 

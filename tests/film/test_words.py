@@ -5,7 +5,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from app.film.captions import Readout
+from app.film.captions import Readout, wrap_caption
 from app.film.lettering import TextBlock, TextLine, draw_text
 from app.film.margins import Margins
 from app.film.renderer import FilmPlan, Renderer
@@ -15,6 +15,7 @@ from app.scene.errors import SceneError
 from app.scene.film import TEXT_POSITIONS
 from app.scene.storage import load_scene
 from app.view.canvas import Canvas
+from app.view.missing_font import NO_JAPANESE_FONT
 from app.view.rect import Rect
 from app.view.theme import Transparent, contrast
 from app.view.widgets.ui import Ui
@@ -160,3 +161,12 @@ def test_the_hand_is_labelled_only_beside_other_words_or_when_asked():
     assert differing(art, held("film.pointer=off", "film.labels=off", "view.panels=none")) == 0
     assert differing(art, held("film.pointer=off", "film.labels=on")) > 500
     assert 0 < differing(art, held("film.labels=off")) < differing(art, held()) - 500
+
+
+def test_japanese_with_no_font_gives_one_warning_that_names_a_font(monkeypatch):
+    monkeypatch.setattr("app.view.fonts.has_font_for", str.isascii)
+    scene = load_scene("classic", ["title=字体のない題", "description=説明"])
+    warnings = []
+    Renderer(FilmPlan(Take(scene), 0, 1, (320, 180), 30), warnings.append).still(0)
+    wrap_caption.cache_clear()
+    assert warnings == [NO_JAPANESE_FONT]

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from app.scene.storage import load_scene
+from app.view import fonts
 from app.view.blackboard import store
 from app.view.blackboard.drawing import draw_blackboard
 from app.view.blackboard.store import DERIVING, blackboard_step, board_of, prepare_blackboard
@@ -15,6 +16,7 @@ from app.world.commands import Set
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from app.world.world import World
+from physics.symbolic.notation import spelt
 from tests.cli.rendering import render
 
 HEADINGS = [
@@ -35,7 +37,7 @@ def test_the_clicker_and_the_mouse_step_through_it_and_a_take_replays_that(desk)
     d.session.outputs.start_take(path := Path("board.take"))
     d.key("D")
     d.run_until(lambda: board_of(d.world.scene) is not DERIVING)
-    assert [step.heading for step in board_of(d.world.scene).steps] == HEADINGS
+    assert [step.heading.text for step in board_of(d.world.scene).steps] == HEADINGS
     d.key("PageDown", "PageDown", "PageUp")
     d.drag(d.tip)
     d.click("blackboard.next")
@@ -70,7 +72,7 @@ def test_friction_appears_on_it_as_a_slider_moves(desk):
     d = desk("classic", "view.blackboard=9", "view.panels=controls")
     d.session.perform(Set("parameters.b1", 0.1))
     d.run_until(lambda: board_of(d.world.scene) is not DERIVING)
-    assert board_of(d.world.scene).steps[8].heading == "Generalised forces"
+    assert board_of(d.world.scene).steps[8].heading.text == "Generalised forces"
     assert d.frame.ui.find("parameters.m1")
 
 
@@ -91,3 +93,10 @@ def test_a_film_shows_it(tmp_path):
     render(f"classic --set view.blackboard=4 --until 0.1 --size 320x180 -o '{tmp_path / 'a.png'}'")
     wanted = picture_of(load_scene("classic", ["view.blackboard=4"]), (320, 180))
     assert np.array_equal(np.array(Image.open(tmp_path / "a.png").convert("RGB")), wanted[..., 2::-1])
+
+
+@pytest.mark.skipif(not fonts.has_font_for("角"), reason="needs a Japanese font")
+def test_a_japanese_name_is_set_in_its_own_letters():
+    angle, arm = (chalked(spelt(name).latex) for name in "角腕")
+    assert angle.ink != arm.ink
+    assert angle.width < 1.2 * angle.height  # its code would be far wider

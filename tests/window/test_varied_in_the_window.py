@@ -101,4 +101,4 @@ def test_a_table_has_each_members_value_and_its_own_energy(tmp_path):
 
 def test_a_burst_cannot_be_timed_by_the_spread_of_the_starts(tmp_path):
     result = swinglab(f"render classic --burst-at 5 {SET_MASSES} -o", str(tmp_path / "a.png"))
-    assert result.exit_code and "these differ in m2" in result.stderr
+    assert result.exit_code and "these copies differ in m2" in result.stderr

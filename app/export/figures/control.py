@@ -16,6 +16,7 @@ from app.view.letters import drawable
 from app.view.numbers import subscripted
 from physics.arrays import Array
 from physics.control.response import SETTLING_BAND, StepResponse, step_response
+from swinglab_language import tr
 
 MOST_IN_A_COLUMN = 4  # plots
 
@@ -25,7 +26,7 @@ def torque(traces: Traces) -> Figure:
     torques = [segment.torques for segment in traces.every_segment]
     joints = range(len(traces.coordinates))
     driven = [j for j in joints if any(np.nansum(np.abs(each[:, j])) for each in torques)] or joints
-    page, plots = _stacked(traces, "Torque of the motors", len(driven))
+    page, plots = _stacked(traces, tr("Torque of the motors"), len(driven))
     for axes, j in zip(plots, driven, strict=True):
         unit = "N·m" if traces.coordinates[j].is_angle else "N"
         axes.set_ylabel(f"{subscripted(f'τ{j + 1}')} ({unit})")
@@ -40,9 +41,8 @@ def error(traces: Traces) -> Figure:
         row for row in (*range(size), TIP_X, TIP_Y) if any(np.isfinite(r[:, row]).any() for r in references)
     ]
     rows = rows or list(range(size))
-    page, plots = _stacked(
-        traces, "Error: the reference less the real value", len(rows), len(traces.compared)
-    )
+    subject = tr("Error: the reference minus the actual value")
+    page, plots = _stacked(traces, subject, len(rows), len(traces.compared))
     for axes, row in zip(plots, rows, strict=True):
         if row < 0:
             name, unit, scale = "xy"[row], "m", 1.0
@@ -50,7 +50,7 @@ def error(traces: Traces) -> Figure:
             name = subscripted(traces.coordinates[row].name)
             unit = display_unit(traces, row)
             scale = display_scale(traces, row)
-        axes.set_ylabel(f"error in {name} ({unit})")
+        axes.set_ylabel(tr("error in {name} ({unit})", name=name, unit=unit))
         axes.axhline(0, color=MUTED, linewidth=0.6)
         page.draw_members(axes, partial(_error_curves, row, scale), width=1.2)
         _mark_responses(axes, traces, row, scale)
@@ -85,18 +85,17 @@ def _error_curves(row: int, scale: float, segment: TraceSegment) -> tuple[Array,
 def _mark_responses(axes: Axes, traces: Traces, row: int, scale: float) -> None:
     """Words for every run, and the band and the moment of settling for the scene's own."""
     runs = [(traces.label, traces), *((run.label, run.parts[-1]) for run in traces.compared if run.parts)]
+    is_narrow = len(axes.figure.axes) > MOST_IN_A_COLUMN
     lines = []
     for label, run in runs:
         response = _lead_response(run, row)
         if response is None:
             continue
-        text = TOO_COARSE if response.coarse else response_text(response, 0)
+        text = tr(TOO_COARSE) if response.coarse else response_text(response, 0, in_lines=is_narrow)
         lines.append(f"{drawable(label)}: {text}" if label else text)
         if run is traces and run.step_start is not None and not response.coarse:
             _mark_settling(axes, response, run.step_start, scale)
-    is_narrow = len(axes.figure.axes) > MOST_IN_A_COLUMN
-    title = "\n".join(lines).replace(", ", ",\n") if is_narrow else "\n".join(lines)
-    axes.set_title(title, loc="right", size=6 if is_narrow else 8, color=MUTED)
+    axes.set_title("\n".join(lines), loc="right", size=6 if is_narrow else 8, color=MUTED)
 
 
 def _mark_settling(axes: Axes, response: StepResponse, start: float, scale: float) -> None:

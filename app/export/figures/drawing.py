@@ -21,6 +21,7 @@ from app.files import Replaceable, Saved
 from app.scene.text.writing import capitalised
 from app.view.symbols import described
 from physics.arrays import Array
+from swinglab_language import tr
 
 
 def write_figures(
@@ -49,8 +50,9 @@ def write_figures(
 def against_time(traces: Traces, row: int) -> Figure:
     is_rate, j = divmod(row, len(traces.coordinates))
     coordinate = traces.coordinates[j]
-    subject = described(coordinate)
-    page = FigurePage(traces, capitalised(f"rate of the {subject}" if is_rate else subject), height=3.9)
+    name = described(coordinate)
+    subject = tr("Rate of the {coordinate}", coordinate=name) if is_rate else capitalised(name)
+    page = FigurePage(traces, subject, height=3.9)
     axes = page.figure.add_subplot(xlabel="t (s)", ylabel=axis_label(traces, row), xmargin=0)
     scale = display_scale(traces, j)
 
@@ -69,7 +71,7 @@ def against_time(traces: Traces, row: int) -> Figure:
 
 def coordinates_path(traces: Traces) -> Figure:
     """The first two coordinates against each other, or a lone one against its rate."""
-    page = FigurePage(traces, "Path of the coordinates", height=5.9)
+    page = FigurePage(traces, tr("Path of the coordinates"), height=5.9)
     axes = page.figure.add_subplot(xlabel=axis_label(traces, 0), ylabel=axis_label(traces, 1))
     across, up = (display_scale(traces, row % len(traces.coordinates)) for row in range(2))
 
@@ -86,7 +88,8 @@ def coordinates_path(traces: Traces) -> Figure:
 def tip_path(traces: Traces) -> Figure:
     if not len(traces.pose):
         return coordinates_path(traces)
-    page = FigurePage(traces, f"Path of the tip, and the pose at {traces.until:.5g} s", height=5.9)
+    subject = tr("Path of the tip, and the pose at {t:.5g} s", t=traces.until)
+    page = FigurePage(traces, subject, height=5.9)
     axes = page.figure.add_subplot(xlabel="x (m)", ylabel="y (m)")
     page.draw_members(axes, _tip_curves, width=1, opacity=0.15)
     page.draw_measured(axes, _tip_curves)
@@ -105,7 +108,7 @@ def phase_portrait(traces: Traces) -> Figure:
     size = len(traces.coordinates)
     columns = min(size, ceil(sqrt(size)), 4)
     rows = ceil(size / columns)
-    page = FigurePage(traces, "Phase portrait", height=0.9 + rows * min(4.0, 5.6 / columns))
+    page = FigurePage(traces, tr("Phase portrait"), height=0.9 + rows * min(4.0, 5.6 / columns))
     for j, coordinate in enumerate(traces.coordinates):
         axes = page.figure.add_subplot(rows, columns, j + 1)
         axes.set(xlabel=axis_label(traces, j), ylabel=axis_label(traces, size + j))

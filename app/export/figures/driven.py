@@ -15,6 +15,7 @@ from app.view.theme import Theme
 from physics.chaos.bifurcation import Bifurcation
 from physics.chaos.stroboscopic import StroboscopicSection
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 MOST_PLANES = 3
 LABEL_SIZE = 14
@@ -44,11 +45,16 @@ def stroboscopic_png(section: StroboscopicSection, scene: Scene) -> bytes:
             axes.set_xlabel(_label(mechanism, k), size=LABEL_SIZE)
             axes.set_ylabel(_label(mechanism, rate), size=LABEL_SIZE)
 
-    whose = "the scene's orbit" if orbits == 1 else f"{orbits:,} orbits"
-    lines = [
-        f"Poincaré section: the state once every {section.periods[0]:.6g} s, counted from t = {scene.t:g} s",
-        f"{len(states):,} points of {whose}, {_periods_text(section)}",
-    ]
+    rule = tr(
+        "Poincaré section: the state once every {period:.6g} s, counted from t = {t:g} s",
+        period=section.periods[0],
+        t=scene.t,
+    )
+    if orbits == 1:
+        points = tr("{points:,} points of the scene's orbit", points=len(states))
+    else:
+        points = tr("{points:,} points of {orbits:,} orbits", points=len(states), orbits=orbits)
+    lines = [rule, _with_periods(points, section)]
     return slide_png(scene, lines, draw, min(mechanism.size, MOST_PLANES))
 
 
@@ -72,9 +78,11 @@ def bifurcation_png(diagram: Bifurcation, scene: Scene, variable: int) -> bytes:
         axes.set_xlabel(with_unit(name, unit), size=LABEL_SIZE)
         axes.set_ylabel(_label(mechanism, variable), size=LABEL_SIZE)
 
+    shown = variable_symbol(mechanism, variable)
+    runs = tr("{count:,} values of {name}, each from the scene's start", count=len(values), name=name)
     lines = [
-        f"Bifurcation diagram: {variable_symbol(mechanism, variable)} once in each period of the drive",
-        f"{len(values):,} values of {name}, each from the scene's start, {_periods_text(diagram.section)}",
+        tr("Bifurcation diagram: {variable} once in each period of the drive", variable=shown),
+        _with_periods(runs, diagram.section),
     ]
     return slide_png(scene, lines, draw)
 
@@ -83,6 +91,7 @@ def _label(mechanism: Mechanism, variable: int) -> str:
     return with_unit(variable_symbol(mechanism, variable), list(variables(mechanism).values())[variable])
 
 
-def _periods_text(section: StroboscopicSection) -> str:
+def _with_periods(subject: str, section: StroboscopicSection) -> str:
     first = section.numbers.start
-    return f"after periods {first:,} to {first + section.counts.max() - 1:,}"
+    last = first + section.counts.max() - 1
+    return tr("{subject}, after periods {first:,} to {last:,}", subject=subject, first=first, last=last)

@@ -12,6 +12,7 @@ from app.export.figures.traces import Traces
 from app.scene.text.writing import short
 from app.view.theme import theme_named
 from physics.arrays import Array
+from swinglab_language import tr, tr_in
 
 
 class EnergyCurves(NamedTuple):
@@ -35,7 +36,7 @@ class EnergyCurves(NamedTuple):
 
 
 def energy(traces: Traces) -> Figure:
-    page = FigurePage(traces, "Energy", height=4.9, lead_only=True)
+    page = FigurePage(traces, tr("Energy"), height=4.9, lead_only=True)
     heights = (1, 1) if traces.compared else (3, 1)
     above, below = page.figure.subplots(2, sharex=True, height_ratios=heights)
     if traces.compared:
@@ -43,7 +44,8 @@ def energy(traces: Traces) -> Figure:
     else:
         _draw_lead(above, below, traces)
     below.set(xlabel="t (s)", xlim=traces.time_range)
-    below.set_title("Solver's error: the change in total − work + heat", loc="right", size=8, color=MUTED)
+    meaning = tr("Solver's error: the change in total − work + heat")
+    below.set_title(meaning, loc="right", size=8, color=MUTED)
     page.figure.align_ylabels()
     return page.finished()
 
@@ -52,17 +54,17 @@ def _draw_lead(above: Axes, below: Axes, traces: Traces) -> None:
     curves = _curves(traces)
     style = _style(traces)
     blue, orange, purple, green, *_ = np.array(theme_named("light").series) / 255
-    above.plot(curves.t, curves.kinetic, color=blue, label="kinetic", **style)
-    above.plot(curves.t, curves.potential, color=orange, label="potential", **style)
+    above.plot(curves.t, curves.kinetic, color=blue, label=tr_in("energy figure", "kinetic"), **style)
+    above.plot(curves.t, curves.potential, color=orange, label=tr_in("energy figure", "potential"), **style)
     if np.nansum(abs(curves.work)):
-        above.plot(curves.t, curves.work, color=green, label="work", **style)
+        above.plot(curves.t, curves.work, color=green, label=tr_in("energy figure", "work"), **style)
     if np.nansum(abs(curves.heat)):
-        above.plot(curves.t, curves.heat, color=purple, label="heat", **style)
-    above.plot(curves.t, curves.total, color=INK, label="total", **style)
+        above.plot(curves.t, curves.heat, color=purple, label=tr_in("energy figure", "heat"), **style)
+    above.plot(curves.t, curves.total, color=INK, label=tr_in("energy figure", "total"), **style)
     _add_legend(above)
-    above.set_ylabel("energy (J)")
+    above.set_ylabel(tr("energy (J)"))
     below.plot(curves.t, curves.error, color=INK, **style)
-    below.set_ylabel("error (J)")
+    below.set_ylabel(tr("error (J)"))
 
 
 def _draw_runs(above: Axes, below: Axes, page: FigurePage) -> None:
@@ -73,8 +75,8 @@ def _draw_runs(above: Axes, below: Axes, page: FigurePage) -> None:
         above.plot(curves.t, curves.total, color=colour, **_style(traces))
         below.plot(curves.t, abs(curves.error), color=colour, **_style(traces))
         largest_error = max(largest_error, np.nanmax(abs(curves.error)))
-    above.set_ylabel("total energy (J)")
-    below.set_ylabel("size of the error (J)")
+    above.set_ylabel(tr("total energy (J)"))
+    below.set_ylabel(tr("size of the error (J)"))
     if largest_error:
         below.set_yscale("log", nonpositive="mask")
         below.yaxis.set_major_formatter(lambda error, _: short(error).replace("-", "−"))
@@ -95,6 +97,6 @@ def _style(traces: Traces) -> dict[str, Any]:
 
 def _add_legend(axes: Axes) -> None:
     """Above the axes, with solid lines even for curves that are drawn as dots."""
-    legend = axes.legend(ncols=5, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
+    legend = axes.legend(ncols=5, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)  # not translated
     for line in legend.get_lines():
         line.set(linestyle="-", linewidth=2)

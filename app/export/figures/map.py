@@ -19,6 +19,7 @@ from app.view.numbers import subscripted
 from app.view.theme import theme_named
 from physics.arrays import Array
 from physics.chaos.patch import Patch
+from swinglab_language import tr
 
 # In inches, of which the map's longer side has MAP_SIDE, unless that would make the text too coarse.
 MAP_SIDE = 4.8
@@ -96,13 +97,17 @@ def map_surround(scene: Scene, patch: Patch, key: MapKey) -> Surround:
 
 
 def _draw_heading(figure: Figure, x: float, scene: Scene, key: MapKey) -> None:
-    title = "Time to the first flip" if key.flips else "Rate of divergence"
-    subject = f"{drawable(scene.mechanism.title)}, released from rest and followed for {short(key.seconds)} s"
+    title = tr("Time to the first flip") if key.flips else tr("Rate of divergence")
+    subject = tr(
+        "{mechanism}, released from rest and followed for {seconds} s",
+        mechanism=drawable(tr(scene.mechanism.title)),
+        seconds=short(key.seconds),
+    )
     height = figure.get_figheight()
     figure.text(x, 1 - 0.3 / height, title, size=12, weight="bold")
     figure.text(x, 1 - 0.48 / height, subject, size=8.5, color=MUTED)
     if key.boundary:
-        note = "The grey line bounds the starts that lack the energy to flip"
+        note = tr("Starts inside the grey line have too little energy to flip")
         figure.text(x, 1 - 0.64 / height, note, size=8.5, color=MUTED)
 
 
@@ -112,13 +117,14 @@ def _draw_axes(axes: Axes, scene: Scene, patch: Patch) -> None:
         coordinate = scene.mechanism.coordinates[k]
         name = subscripted(coordinate.name)
         if patch.size[k] >= LEAST_SIDE_FOR_WORDS and patch.span[k] >= NARROW:
-            name += f", {drawable(coordinate.label)}"
+            name += f", {drawable(tr(coordinate.label))}"
         centre, span = patch.centre[k], patch.span[k]
         unit = "rad"
         if span < NARROW:
             scale = 10.0 ** np.floor(np.log10(span))
-            name += f" from {short(centre, telling_digits(np.array([centre, centre + span])))}"
-            unit = f"{short(scale)} rad"
+            middle = short(centre, telling_digits(np.array([centre, centre + span])))
+            name = tr("{name} from {middle}", name=name, middle=middle)
+            unit = f"{short(scale)} rad"  # not translated
             centre, span = 0.0, span / scale
         axis.set_view_interval(centre - span / 2, centre + span / 2, ignore=True)
         axis.set_label_text(f"{name} ({unit})")
@@ -139,7 +145,7 @@ def _draw_key(axes: Axes, key: MapKey, palette: str) -> None:
             ticks[share] = short(float(np.interp(share, even, key.quantiles)), digits).replace("-", "−")
     if key.flips:
         axes.axhspan(1.04, 1.1, color=tuple(np.divide(theme_named("dark").background, 255)), linewidth=0)
-        ticks[1.07] = "no flip"
+        ticks[1.07] = tr("no flip")
     axes.set(xlim=(0, 1), ylim=(0, 1.1 if key.flips else 1), xticks=[], frame_on=False)
     axes.set_yticks(list(ticks), list(ticks.values()))
     axes.yaxis.tick_right()

@@ -1,6 +1,7 @@
 """A titled figure on which members are drawn in their colours."""
 
 from collections.abc import Callable
+from typing import Final
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from rich.cells import cell_len
 
 from app.export.figures.heading import add_headings, blank_figure
 from app.export.figures.samples import draw_samples
@@ -19,11 +21,13 @@ from app.view.letters import drawable
 from app.view.palette import SHADES, palette_named, shade
 from app.view.theme import theme_named
 from physics.arrays import Array
+from swinglab_language import N_, tr
 
 MOST_VECTOR_POINTS = 200_000  # more go into an SVG or a PDF as a picture, under vector axes
 MOST_LENGTH = 40_000  # of lines, in widths of the plot; more are slow to draw and merge into one area
 MOST_DOTS = 150_000
 KEY_LETTERS = 84  # that fit across the page
+KEY_PLACE: Final = "outside lower center"  # not translated
 
 Curves = Callable[[TraceSegment], tuple[Array, Array]]  # x and y, each of shape (samples, members)
 
@@ -105,11 +109,11 @@ class FigurePage:
     def _add_key(self) -> None:
         """Below the axes."""
         traces = self._traces
-        labels = [traces.label, *(run.label + _ending(run, traces.until) for run in traces.compared)]
+        labels = [traces.label, *(_label_of(run, traces.until) for run in traces.compared)]
         colours = [self._lead_colour(), *map(_run_colour, range(1, len(labels)))]
         lines = [Line2D([], [], color=tuple(colour), linewidth=2) for colour in colours]
-        columns = max(1, KEY_LETTERS // (max(map(len, labels)) + 8))
-        self.figure.legend(lines, list(map(drawable, labels)), loc="outside lower center", ncols=columns)
+        columns = max(1, KEY_LETTERS // (max(map(cell_len, labels)) + 8))
+        self.figure.legend(lines, list(map(drawable, labels)), loc=KEY_PLACE, ncols=columns)
 
     def _colours(self, segment: TraceSegment) -> Array:
         shades = (segment.members / max(1, self._count - 1) * (SHADES - 1)).round().astype(int)
@@ -128,16 +132,16 @@ class FigurePage:
             colours = self._palette[:, :3] / 255
             limits = Normalize(0, last)
         scale = ScalarMappable(limits, ListedColormap(colours))
-        bar = self.figure.colorbar(scale, ax=self.figure.axes, aspect=32, pad=0.025, label="member")
+        bar = self.figure.colorbar(scale, ax=self.figure.axes, aspect=32, pad=0.025, label=tr("member"))
         ticks = marked_members(self._count)
         labels = [f"{tick:,}" for tick in ticks]
         offsets = self._traces.offsets
         if few and len(offsets) == last:
-            labels = ["lead", *(short(offset).replace("-", "−") for offset in offsets)]
-            bar.set_label("member, by its offset at the start")
+            labels = [tr("lead"), *(short(offset).replace("-", "−") for offset in offsets)]
+            bar.set_label(tr("member, by its offset at the start"))
         elif self._traces.varied:
             labels = [self._traces.member_values[tick] for tick in ticks]
-            bar.set_label(drawable(f"value of {self._traces.varied}"))
+            bar.set_label(drawable(tr("value of {name}", name=self._traces.varied)))
         bar.set_ticks(ticks, labels=labels)
         bar.ax.spines["outline"].set_visible(False)
 
@@ -161,37 +165,40 @@ class FigurePage:
         if self._count > 1:
             notes.append(self._members_note())
         if self._measured_name:
-            notes.append(f"grey dots: {self._measured_name}")
+            notes.append(tr("grey dots: {name}", name=self._measured_name))
         if self._has_reference:
-            notes.append("dashed: the reference")
+            notes.append(tr("dashed: the reference"))
         if self._traces.seconds and (self._has_dots or not self._traces.joined):
-            notes.append("dots: too long a run for lines")
+            notes.append(tr("dots: the run is too long for lines"))
         return notes
 
     def _members_note(self) -> str:
-        members = f"{self._count:,} members"
-        if len(self._traces.segments) > 1:
-            members = f"up to {members}"
+        varies = len(self._traces.segments) > 1
+        members = tr(N_("up to {count:,} members") if varies else N_("{count:,} members"), count=self._count)
         if self._lead_only:
-            return f"the lead of {members}"
+            return tr("the lead of {members}", members=members)
         drawn = len(self._traces.largest.members)
         if drawn < self._count:
-            members = f"an even sample of {drawn:,} of {members}"
-        return f"{members}, the lead in black"
+            return tr(
+                "an even sample of {drawn:,} of {members}, the lead in black", drawn=drawn, members=members
+            )
+        return tr("{members}, the lead in black", members=members)
 
 
 def _run_colour(number: int) -> Array:
     return np.array(theme_named("light").of_run(number), np.float64) / 255
 
 
-def _ending(run: ComparedTraces, until: float) -> str:
-    """Why a curve ends early, if it does."""
+def _label_of(run: ComparedTraces, until: float) -> str:
+    """It says why the curve ends early, if it does."""
     if not run.parts:
-        return " (stopped at once)"
+        return tr("{run} (stopped at once)", run=run.label)
     end = run.parts[-1].until
     if end == until:
-        return ""
-    return f" (stopped at {end:.3g} s)" if run.stopped else f" (up to {end:.3g} s)"
+        return run.label
+    if run.stopped:
+        return tr("{run} (stopped at {t:.3g} s)", run=run.label, t=end)
+    return tr("{run} (up to {t:.3g} s)", run=run.label, t=end)
 
 
 def _draw_lines(axes: Axes, x: Array, y: Array, colours: Array, width: float, alpha: float) -> None:

@@ -13,6 +13,7 @@ from app.view.theme import Theme, theme_named
 from physics import NotApplicable
 from physics.arrays import ensemble_of
 from physics.chaos.poincare import Section, Shell, crossing_rule
+from swinglab_language import N_, tr
 
 
 def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
@@ -24,7 +25,11 @@ def section_png(section: Section, scene: Scene, orbits: int) -> bytes:
             _draw_region(axes, Shell(dynamics_of(scene), energy), theme)
         _draw_crossings(axes, section, scene, orbits, theme)
 
-    rule = f"Poincaré section: crossings of {crossing_rule(scene.mechanism)}, at an energy of {energy:.5g} J"
+    rule = tr(
+        "Poincaré section: crossings of {rule}, at an energy of {energy:.5g} J",
+        rule=crossing_rule(scene.mechanism),
+        energy=energy,
+    )
     return slide_png(scene, [rule, _summary(section, scene, orbits, theme_named(scene.view.theme))], draw)
 
 
@@ -45,12 +50,20 @@ def _draw_crossings(axes: Axes, section: Section, scene: Scene, orbits: int, the
     axes.scatter(section.q[:, k], section.p2, area, colours[section.orbit], linewidths=0, zorder=3)
     coordinate = scene.mechanism.coordinates[k]
     momentum_unit = "kg·m²/s" if coordinate.is_angle else "kg·m/s"
-    axes.set_xlabel(f"q{k + 1}, {coordinate.label} ({coordinate.unit})")
-    axes.set_ylabel(f"p{k + 1}, its momentum ({momentum_unit})")
+    axes.set_xlabel(f"q{k + 1}, {tr(coordinate.label)} ({coordinate.unit})")
+    axes.set_ylabel(tr("p{k}, its momentum ({unit})", k=k + 1, unit=momentum_unit))
 
 
 def _summary(section: Section, scene: Scene, orbits: int, theme: Theme) -> str:
-    own_colour = "black" if theme.ink else "white"
-    whose = "the scene's orbit" if orbits == 1 else f"{orbits:,} orbits, the scene's own in {own_colour},"
-    crossings = f"{len(section.t):,} crossings of {whose} over {section.reached - scene.t:g} s"
-    return f"{crossings}. The outline bounds that energy."
+    if orbits == 1:
+        crossings = N_("{count:,} crossings of the scene's orbit over {seconds:g} s.")
+    elif theme.ink:
+        crossings = N_(
+            "{count:,} crossings of {orbits:,} orbits, the scene's own in black, over {seconds:g} s."
+        )
+    else:
+        crossings = N_(
+            "{count:,} crossings of {orbits:,} orbits, the scene's own in white, over {seconds:g} s."
+        )
+    counted = tr(crossings, count=len(section.t), orbits=orbits, seconds=section.reached - scene.t)
+    return tr("{sentence} {next}", sentence=counted, next=tr("The outline bounds that energy."))

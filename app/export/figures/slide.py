@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from rich.cells import cell_len, set_cell_size
 
 from app.export.figures.style import styled
 from app.scene.caption import caption_of
@@ -16,7 +17,7 @@ from app.view.theme import Colour, Theme, theme_named
 SIZE_IN_INCHES = (10, 7.5)
 DOTS_PER_INCH = 160
 LEFT = 0.11  # the margin, as a share of the width
-LONGEST_TITLE = 60
+LONGEST_TITLE = 60  # a Japanese character counts twice
 
 
 def slide_png(
@@ -25,8 +26,8 @@ def slide_png(
     """`draw` is given the axes of the plots, which stand one above another."""
     theme = theme_named(scene.view.theme)
     title = drawable(caption_of(scene).title)
-    if len(title) > LONGEST_TITLE:
-        title = title[: LONGEST_TITLE - 1] + "…"
+    if cell_len(title) > LONGEST_TITLE:
+        title = set_cell_size(title, LONGEST_TITLE - 1).rstrip() + "…"
     file = io.BytesIO()
     with styled(" ".join([title, *lines]), _style(theme)):
         figure = Figure(SIZE_IN_INCHES)

@@ -16,6 +16,8 @@ from app.files import Draft, Replaceable, Saved
 from app.interruptions import each_interruptibly
 from app.view.fonts import FALLBACKS
 from app.view.letters import drawable
+from app.view.missing_font import font_warning, own_words
+from swinglab_language import tr
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each weight a font lacks
 
@@ -24,6 +26,7 @@ FONT = "DejaVu Sans"
 INK = "#16181d"
 MUTED = "#595b60"
 GRID = "#e6e6e6"
+MISSING_GLYPH = "Glyph .* missing|Matplotlib currently does not support"  # not translated
 
 PRINT_STYLE = {
     "font.size": 9,
@@ -46,7 +49,10 @@ PRINT_STYLE = {
 @contextmanager
 def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None]:
     """Make and save figures inside this. `text` is all that the user wrote, so that it gets a font."""
-    fallbacks = _fonts_for(drawable(text))
+    text = drawable(text + own_words())
+    fallbacks = _fonts_for(text)
+    if warning := font_warning(text, lambda letters: any(_can_draw(each, letters) for each in fallbacks)):
+        logging.getLogger(__name__).warning(f"Warning: {warning}.")  # not translated
     plain = {
         "text.parse_math": False,  # a title with two dollar signs is still a title
         "font.family": [FONT, *fallbacks],
@@ -54,7 +60,7 @@ def styled(text: str, changes: Mapping[str, Any] | None = None) -> Iterator[None
     }
     settings = {**PRINT_STYLE, **plain, **(changes or {})}
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        warnings.filterwarnings("ignore", MISSING_GLYPH)
         yield
 
 
@@ -86,12 +92,16 @@ def save_figures(
                 for draft in waiting:
                     draft.keep()
                     kept.append(draft.path)
-            names = ", ".join(each.name for each in kept)
-            error.add_note(
-                f"These files in {kept[0].parent} are complete: {names}." if kept else "Nothing was kept."
-            )
+            error.add_note(_kept_note(kept))
             raise
     return saved
+
+
+def _kept_note(kept: list[Path]) -> str:
+    if not kept:
+        return tr("Nothing was kept.")
+    names = ", ".join(each.name for each in kept)
+    return tr("These files in {folder} are complete: {names}.", folder=kept[0].parent, names=names)
 
 
 def _drawn(named_figure: tuple[Path, Figure | bytes]) -> tuple[Path, bytes]:
@@ -106,11 +116,15 @@ def _drawn(named_figure: tuple[Path, Figure | bytes]) -> tuple[Path, bytes]:
 
 def _fonts_for(text: str) -> list[str]:
     """The window's fallback fonts, if the text needs them."""
-    default = font_manager.get_font(font_manager.findfont(FONT))
-    if all(default.get_char_index(ord(each)) for each in text):
+    if _can_draw(FONT, text):
         return []
     names = {name.lower().replace(" ", ""): name for name in installed_families()}
     return [names[each] for each in FALLBACKS if each in names]
+
+
+def _can_draw(family: str, text: str) -> bool:
+    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+    return all(font.get_char_index(ord(each)) for each in text)
 
 
 def installed_families() -> list[str]:

@@ -13,6 +13,7 @@ from app.export.maps.tiles import MapJob, Tile, compute_tile
 from app.scene.errors import one_line
 from physics import Runaway
 from physics.arrays import Array
+from swinglab_language import tr
 
 CONNECT_SECONDS = 3.0
 
@@ -28,15 +29,20 @@ def tiles_from_cluster(
     client = _connect(address)
     try:
         if not client.nthreads():
-            say(f"Waiting for a worker to join {address}.")
+            say(tr("Waiting for a worker to join {address}.", address=address))
         yield from _gather(client, job, tiles)
     except Runaway:
         raise
     except CancelledError:
-        raise Failure(f"the connection to the scheduler at {address} was lost") from None
+        raise Failure(tr("the connection to the scheduler at {address} was lost", address=address)) from None
     except Exception as error:
-        advice = "The scheduler and every worker need the same version of Swinglab and of Numba"
-        raise Failure(one_line(f"the cluster at {address} failed: {error}. {advice}")) from None
+        message = tr(
+            "the cluster at {address} failed: {error}. "
+            "The scheduler and every worker need the same version of Swinglab and of Numba",
+            address=address,
+            error=error,
+        )
+        raise Failure(one_line(message)) from None
     finally:
         with suppress(OSError):
             client.close(CONNECT_SECONDS)
@@ -46,8 +52,8 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        advice = 'In the folder of Swinglab, run: pip install -e ".[cluster]"'
-        raise Failure(f"--scheduler needs Dask. {advice}") from None
+        message = tr('--scheduler needs Dask. In the folder of Swinglab, run: pip install -e ".[cluster]"')
+        raise Failure(message) from None
     # It logs, with a traceback, each fault that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
@@ -55,8 +61,13 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # whatever listens there may answer with anything
         cause = "" if isinstance(error, TimeoutError) else f" ({one_line(str(error))})"
-        advice = "check the address, and that `dask scheduler` is running there"
-        raise Failure(f"no Dask scheduler answered at {address}{cause}: {advice}") from None
+        message = tr(
+            "no Dask scheduler answered at {address}{cause}: "
+            "check the address, and that `dask scheduler` is running there",
+            address=address,
+            cause=cause,
+        )
+        raise Failure(message) from None
 
 
 async def _check_answers(address: str) -> None:

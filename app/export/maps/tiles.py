@@ -27,6 +27,7 @@ from physics.chaos.instruments import checked_quantity
 from physics.chaos.maps import MapQuantity, refine
 from physics.chaos.patch import Patch
 from physics.compiled.imports import PROJECT
+from swinglab_language import tr
 
 TILE_SIDE = 256
 
@@ -89,7 +90,9 @@ class MapJob:
 
 def compute_tile(job: MapJob, tile: Tile, reached: Callable[[int], None] = lambda pixels: None) -> Array:
     if difference := _code_version().difference_from(job.code_version):
-        raise Failure(f"the worker on {socket.gethostname()} has {difference}")
+        raise Failure(
+            tr("the worker on {host} has {difference}", host=socket.gethostname(), difference=difference)
+        )
     quantity = job.map_quantity()
     q1 = job.patch.q1[tile.column : tile.column + tile.width]
     q2 = job.patch.q2[tile.row : tile.row + tile.height]

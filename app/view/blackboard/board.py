@@ -1,9 +1,10 @@
-"""A typeset derivation."""
+"""A typeset derivation. Its words are translated as they are drawn, so it serves every language."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.view.equations.page import Piece
+from physics.symbolic.prose import Sentence
 
 
 class TypesetTerm(NamedTuple):
@@ -16,8 +17,8 @@ TypesetEquation = tuple[TypesetTerm, ...]
 
 
 class BoardStep(NamedTuple):
-    heading: str
-    note: str
+    heading: Sentence
+    note: Sentence
     equations: tuple[TypesetEquation, ...] = ()
 
 

@@ -47,20 +47,20 @@ def draw_blackboard(canvas: Canvas, area: Rect, world: World) -> None:
     heading, room = room.cut_top(1.4 * HEADING, 12)
     _draw_heading(canvas, theme, heading, world, board)
     if step.equations:
-        room = _draw_note(canvas, theme, room, step.note)
+        room = _draw_note(canvas, theme, room, step.note.text)
         _draw_equations(canvas, theme, room, world, board, step.equations)
         return
     if board.symbols and world.mechanism.has_bodies:
         diagram, room = _split(room, FIRST_DIAGRAM_SHARE)
         draw_diagram(canvas, diagram, world, board)
-    room = _draw_note(canvas, theme, room, step.note)
+    room = _draw_note(canvas, theme, room, step.note.text)
     _draw_values(canvas, theme, room, world.mechanism, board)
 
 
 def _draw_heading(canvas: Canvas, theme: Theme, rect: Rect, world: World, board: Board) -> None:
     """The line under it fills up as the steps go by."""
     number = shown_step(world)
-    text = board.steps[number - 1].heading
+    text = board.steps[number - 1].heading.text
     y = rect.centre[1] - 3
     size = HEADING * min(1, (rect.width - 90) / canvas.text_width(text, HEADING, bold=True))
     used = canvas.text(text, rect.x, y, theme.text, size, bold=True)

@@ -11,9 +11,12 @@ from app.world.bindings import Intent, Say
 from app.world.commands import Set
 from app.world.world import World
 from physics.custom.system import Custom
+from physics.symbolic.prose import Sentence
 from physics.symbolic.simplifications import Simplifications
+from swinglab_language import N_, tr
 
-DERIVING = Board((BoardStep("Deriving…", "This takes a few seconds, and only the first time."),))
+DERIVING_NOTE = Sentence(N_("This takes a few seconds, but only the first time."))
+DERIVING = Board((BoardStep(Sentence(N_("Deriving…")), DERIVING_NOTE),))
 
 _boards: dict[object, Board] = {}
 _one_at_a_time = Lock()
@@ -51,7 +54,7 @@ def blackboard_step(world: World, direction: int) -> Intent:
         return None
     board = board_of(world.simulation.scene)
     if board is DERIVING and direction > 0:
-        return Say("The equations are still being derived")
+        return Say(tr("The equations are still being derived"))
     last = len(board.steps)
     step = min(world.view.blackboard, last) + direction
     return Set("view.blackboard", step) if 1 <= step <= last else None
@@ -66,4 +69,5 @@ def _fetched(scene: Scene) -> Board:
     try:
         return typeset_once(Board, source, board_key(scene), scene.mechanism, _simplifications(scene))
     except (Failure, OSError) as error:
-        return Board((BoardStep("The equations could not be derived", str(error)),))
+        heading = Sentence(N_("The equations could not be derived"))
+        return Board((BoardStep(heading, Sentence("{error}", error=str(error))),))

@@ -13,9 +13,12 @@ from app.view.equations.page import Piece
 from app.view.equations.typeset import piece_of
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
+from physics.symbolic.derivation import TOO_LARGE
+from physics.symbolic.prose import Sentence
 from physics.symbolic.simplifications import Simplifications
 from physics.symbolic.steps import Equation
 from physics.symbolic.textbook import Textbook, TextbookSection
+from swinglab_language import N_
 
 # What one step may hold, in ems. No window counts here, so a take shows the same steps at any size.
 WIDTH = 33.0
@@ -25,8 +28,9 @@ HEIGHT = 13.0
 def typeset(mechanism: Mechanism, simplifications: Simplifications) -> Board:
     try:
         textbook = Textbook(mechanism, simplifications)
-    except InvalidValue as error:
-        return Board((BoardStep("Too long to show", f"For this system, {error.reason}."),))
+    except InvalidValue:
+        note = Sentence(N_("For this system, {reason}."), reason=TOO_LARGE)
+        return Board((BoardStep(Sentence(N_("Too long to show")), note),))
     steps = tuple(step for section in textbook.sections() for step in _steps(section))
     names = (each.name for each in mechanism.coordinates)
     symbols = dict(zip(names, textbook.coordinates, strict=True)) | textbook.parameters
@@ -42,7 +46,8 @@ def _steps(section: TextbookSection) -> Iterator[BoardStep]:
         has_more_than_a_rule = any(len(each) > 1 for each in step.equations)
         if has_more_than_a_rule and arranged(equations, WIDTH).height > HEIGHT:
             yield step
-            step = BoardStep(f"{section.heading}, continued", "", (equation,))
+            heading = Sentence(N_("{heading}, continued"), heading=section.heading)
+            step = BoardStep(heading, Sentence(""), (equation,))
         else:
             step = step._replace(equations=equations)
     yield step

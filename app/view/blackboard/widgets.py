@@ -12,6 +12,7 @@ from app.view.widgets.button import Button, key_button
 from app.view.widgets.redrawing import draw_if_changed
 from app.view.widgets.ui import Backdrop, Ui
 from app.world.bindings import Intent
+from swinglab_language import tr, tr_in
 
 BUTTON_WIDTH = 64.0
 
@@ -39,11 +40,17 @@ def draw_board_buttons(ui: Ui, line: Rect) -> Rect:
     """At the left of the line above the toolbar. Returns the rest of the line."""
     buttons, rest = line.cut_left(3 * BUTTON_WIDTH + 2 * MARGIN)
     close, back, onwards = buttons.inset(MARGIN, 2).columns(3, 4)
-    for name, cell, direction, tip in (
-        ("Back", back, -1, "The step before  (PageUp)"),
-        ("Next", onwards, 1, "The next step  (PageDown, or a click on the board)"),
+    for key, name, cell, direction, tip in (
+        ("back", tr_in("blackboard", "Back"), back, -1, tr("The step before  (PageUp)")),
+        (
+            "next",
+            tr_in("blackboard", "Next"),
+            onwards,
+            1,
+            tr("The next step  (PageDown, or a click on the board)"),
+        ),
     ):
         if intent := blackboard_step(ui.world, direction):
-            ui.add(Button(f"blackboard.{name.lower()}", cell, name, intent, tip=tip))
-    key_button(ui, close, "D", "Close", group="blackboard")
+            ui.add(Button(f"blackboard.{key}", cell, name, intent, tip=tip))
+    key_button(ui, close, "D", tr("Close"), group="blackboard")
     return rest

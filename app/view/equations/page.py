@@ -25,4 +25,4 @@ SignedPieces = tuple[tuple[Piece | None, Piece], ...]  # an equation: each term 
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    rows: tuple[str | SignedPieces, ...]
+    rows: tuple[str | SignedPieces, ...]  # a text is marked, and is translated as it is drawn

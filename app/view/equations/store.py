@@ -13,10 +13,11 @@ from app.view.equations.page import Page
 from physics.compiled.cache import cache_root, keep, source_digest
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_
 
 T = TypeVar("T")
 
-WAITING = Page(("Deriving…",))
+WAITING = Page((N_("Deriving…"),))
 
 _pages: dict[object, Page] = {}
 _one_at_a_time = Lock()
@@ -49,7 +50,7 @@ def _fetched(mechanism: Mechanism) -> Page:
     try:
         return typeset_once(Page, Path(__file__).with_name("typeset.py"), page_key(mechanism), mechanism)
     except (Failure, OSError) as error:
-        return Page((f"They could not be derived: {error}",))
+        return Page((N_("The equations could not be derived: {error}", error=str(error)),))
 
 
 def typeset_once(kind: type[T], source: Path, key: object, *arguments: object) -> T:

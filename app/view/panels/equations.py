@@ -12,6 +12,7 @@ from app.view.theme import PADDING, SMALL
 from app.view.widgets.button import key_button
 from app.view.widgets.card import CARD_HEIGHT, card
 from app.view.widgets.ui import Ui
+from swinglab_language import tr
 
 # In design units.
 TYPE_SIZE = 17.0
@@ -53,7 +54,7 @@ def _layout(ui: Ui, width: float) -> PageLayout:
     y = 0.0
     for row in page_of(ui.world.mechanism).rows:
         if isinstance(row, str):
-            for line in ui.canvas.wrap(row, width, SMALL):
+            for line in ui.canvas.wrap(tr(row), width, SMALL):
                 texts.append(PlacedText(line, y))
                 y += TEXT_HEIGHT + LINE_GAP
         else:

@@ -90,12 +90,21 @@ def test_a_title_stays_text_and_fits_without_warnings(title, recwarn, caplog):
         assert figure.texts[0].get_window_extent().x1 < figure.bbox.x1
     assert title.startswith(figure.texts[0].get_text().rstrip("…"))
     assert not recwarn.list
-    assert not caplog.records
+    assert all("Noto Sans CJK JP" in each.message for each in caplog.records)
 
 
 @pytest.mark.skipif(not any("ipaexg" in each for each in findSystemFonts()), reason="needs a Japanese font")
-def test_japanese_finds_a_font(recwarn):
+def test_japanese_finds_a_font(recwarn, caplog):
     with styled("振り子"):
         figure = drawing.against_time(replace(traces_of("classic", 0), title="振り子"), 0)
     figure.savefig(BytesIO(), dpi=30)  # outside the style, a missing glyph would warn
     assert not recwarn.list
+    assert not caplog.records
+
+
+def test_japanese_with_no_font_names_one_to_install(monkeypatch, caplog):
+    monkeypatch.setattr("app.export.figures.style.FALLBACKS", ())
+    with styled("Pendulum"):
+        assert not caplog.records
+    with styled("振り子"):
+        assert "Install one, such as Noto Sans CJK JP" in caplog.text

@@ -105,7 +105,7 @@ def test_its_terms_control_and_derivation_agree(before):
 def test_one_too_long_to_multiply_out_is_still_derived():
     system = Custom(["x", "y"], lagrangian="(1 + x/9 + y/7 + t/5)^9*(x'^2 + y'^2 + x*y') - mod(t, 0.3)*x^2")
     assert Derivation(system).worked is None
-    assert "would fill pages" in derive(system)
+    assert "too long to write out" in derive(system)
     module = {}
     exec(derive(system, "python"), module)
     mass, h, g, _ = module["terms"](Q, V, 0.8)

@@ -1,8 +1,6 @@
 """The derivation against the kernels, which owe it nothing, and the formats that it comes in."""
 
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -15,6 +13,7 @@ from physics.symbolic.derivation import Derivation
 from physics.symbolic.formats import derive
 from tests.physics.custom.specimens import DRIVEN
 from tests.physics.specimens import random_chain, starts
+from tests.physics.symbolic.latex import check_compiles
 
 TITLE = 'A_b & 100% {$x$} \\input{x} #1 <i>*é*</i> ~θ^ 振り子 """'
 ODD = Custom(
@@ -111,13 +110,27 @@ def test_titles_stay_plain_text():
     latex = derive(ODD, "latex", TITLE)
     assert r"\input" not in latex
     assert r"A\_b \& 100\%" in latex
-    assert latex.replace("é", "").isascii()
+    assert re.sub("é|振り子|角", "", latex).isascii()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
-@pytest.mark.parametrize("mechanism", [DoublePendulum(), ODD, LONG], ids=["pendulum", "odd", "long"])
+@pytest.mark.parametrize("mechanism", [DoublePendulum(), LONG], ids=["pendulum", "long"])
 def test_the_latex_compiles_and_fits_the_page(mechanism, tmp_path):
-    (tmp_path / "it.tex").write_text(derive(mechanism, "latex", TITLE), "utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "it.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-1500:]
+    check_compiles(derive(mechanism, "latex", TITLE.replace("振り子", "진자")), "pdflatex", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("program", "needed"), [("lualatex", "luatexja.sty"), ("pdflatex", "ipxm-r-u30.tfm")]
+)
+def test_japanese_titles_and_names_compile(program, needed, tmp_path):
+    latex = derive(ODD, "latex", f"演習①「髙い」{TITLE}")
+    assert "演習①「髙い」" in latex
+    assert r"\dot{\text{角}}" in latex
+    check_compiles(latex, program, tmp_path, needed)
+
+
+def test_only_japanese_needs_further_packages():
+    assert "luatexja" in derive(LONG, "latex", "第1回")
+    latex = derive(LONG, "latex", "① 진자")
+    assert latex.isascii()
+    assert "luatexja" not in latex
+    assert "[U+2460]" in latex

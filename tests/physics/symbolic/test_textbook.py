@@ -1,8 +1,6 @@
 """The blackboard's derivation, read back from the very text and LaTeX that are shown."""
 
 import re
-import shutil
-import subprocess
 import unicodedata
 
 import numpy as np
@@ -17,6 +15,7 @@ from physics.symbolic.notation import spelt
 from physics.symbolic.simplifications import Simplifications
 from physics.symbolic.textbook import Textbook
 from tests.physics.specimens import SPECIMENS, starts
+from tests.physics.symbolic.latex import check_compiles
 
 T = 0.8
 FUNCTIONS = {name: getattr(np, name) for name in ("sin", "cos", "tanh", "exp", "sqrt", "arcsin", "pi", "e")}
@@ -88,7 +87,7 @@ def test_the_shown_equations_give_the_simulations_accelerations(name):
     symbols = [[spelt(each.text, dots) for each in textbook.coordinates] for dots in range(3)]
     values |= dict(zip(symbols[0] + symbols[1], [*q, *v], strict=True))
 
-    shown = [each for each in textbook.sections() if each.heading.startswith("Equations of motion")]
+    shown = [each for each in textbook.sections() if each.heading.text.startswith("Equations of motion")]
     assert shown
     for section in shown:
         for form in ("text", "latex"):
@@ -100,7 +99,7 @@ def test_the_shown_equations_give_the_simulations_accelerations(name):
                 for a in np.vstack([np.zeros(n), np.eye(n)])
             )
             found = np.linalg.solve(np.subtract(pushed, at_rest).T, np.negative(at_rest))
-            assert_allclose(found, wanted, rtol=1e-9, err_msg=f"{section.heading}, as {form}")
+            assert_allclose(found, wanted, rtol=1e-9, err_msg=f"{section.heading.text}, as {form}")
 
 
 def test_the_classic_pendulum_reads_as_in_a_textbook():
@@ -124,7 +123,7 @@ def test_the_classic_pendulum_reads_as_in_a_textbook():
         (DoublePendulum(lg1=0.3, i2=0.2), False, ["c₁ sin θ₁", "½ I₂ φ̇₂²", "distance c"], ["c₂", "I₁"]),
         (TwoLinkArm(g=0), False, ["U = 0", "on θ₁, so its momentum is conserved"], [" g ", "I₁"]),
         (Chain([Link()]), False, ["x = l sin θ", "l θ̈ + g sin θ = 0"], ["m₁"]),
-        (Chain([Link()] * 12), False, ["U = g Σₖ mₖ yₖ", "many pages"], ["Partial", "x₄"]),
+        (Chain([Link()] * 12), False, ["U = g Σₖ mₖ yₖ", "too long"], ["Partial", "x₄"]),
         (TYPED, False, ["½ m l² (θ̇² + (2 + sin θ)² φ̇²)", "m g l", "Q₂ = 0"], ["Positions", "F c", "F φ"]),
         (SHAKEN, False, ["x = r sin θ"], ["φ", " z"]),
     ],
@@ -157,12 +156,8 @@ def test_lines_break_where_a_mathematician_would(signs, room, lines):
     assert [k for span in spans for k in span] == list(range(len(signs)))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 @pytest.mark.parametrize("name", ["hanging triple", "shaken"])
 def test_the_latex_compiles_and_fits_the_page(name, tmp_path):
     latex = derive_textbook(MECHANISMS[name], "latex")
     assert "[U+" not in latex
-    (tmp_path / "it.tex").write_text(latex, "utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "it.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-1500:]
+    check_compiles(latex, "pdflatex", tmp_path)
