@@ -10,6 +10,7 @@ from physics.arrays import Array, ensemble_of
 from physics.errors import NotApplicable
 from physics.fitting.result import Fit, State
 from physics.fitting.states import predicted, state_at
+from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.two_links import A, TwoLinks
 
@@ -29,7 +30,7 @@ class OverlayCurves(NamedTuple):
 
 
 class FitEnergies(NamedTuple):
-    """Above hanging at rest, each from a short stretch of the record."""
+    """Each is from a short stretch of the record. A linkage has none when it hangs at rest."""
 
     t: Array
     measured: Array
@@ -106,7 +107,7 @@ def _energy_reached(fit: Fit, start: State, t: float) -> float:
 
 def _energy(mechanism: Mechanism, t: float, q: Array, v: Array) -> float:
     energy, at_rest = mechanism.energies(ensemble_of([q, mechanism.hanging], [v, 0 * v]), t).sum(axis=0)
-    return float(energy - at_rest)
+    return float(energy - at_rest if isinstance(mechanism, Linkage) else energy)
 
 
 def _divisor(fit: Fit) -> tuple[float, str, str]:

@@ -6,6 +6,7 @@ from math import degrees, floor, isfinite, log10
 from textwrap import fill
 from typing import NamedTuple
 
+from app.measurement.alignment import SAME_POSE
 from app.scene.text.writing import short
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
@@ -66,7 +67,7 @@ def summary_of(fit: Fit, prediction: Prediction | str = "") -> Summary:
         rows=list(_rows(fit)),
         key=list(_key(fit)),
         undetermined=list(_undetermined(fit)),
-        notes=[*_set_aside(fit), *fit.notes],
+        notes=[*_set_aside(fit), *_far_zero(fit), *fit.notes],
         prediction=list(filter(None, [prediction] if isinstance(prediction, str) else prediction.summary)),
         warnings=list(fit.warnings),
     )
@@ -145,6 +146,12 @@ def _undetermined(fit: Fit) -> Iterator[str]:
     if fit.to_measure:
         yield f"To settle them, measure {', '.join(fit.to_measure)}."
         yield "Put the values in [parameters], and their names in data.known."
+
+
+def _far_zero(fit: Fit) -> Iterator[str]:
+    if fit.fits and any(abs(each.value) > SAME_POSE for each in fit.offsets.values()):
+        yield "An angle's zero is far off, and a scene cannot hold that correction."
+        yield "Subtract it in the table before you show the table beside the fitted scene."
 
 
 def _set_aside(fit: Fit) -> Iterator[str]:

@@ -20,6 +20,7 @@ from app.view.theme import theme_named
 from physics.arrays import Array
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
+from physics.mechanisms.linkage import Linkage
 
 BLUE, ORANGE = (tuple(each) for each in np.array(theme_named("light").series[:2]) / 255)
 MOST_DOTS = 5000  # of residuals; more would merge, so their spread is drawn
@@ -76,12 +77,16 @@ class FitFigures:
         axes = figure.add_subplot(xlabel="t (s)", xmargin=0.01)
         draw_samples(axes, curves.t, curves.measured, label="measured")
         axes.plot(curves.expected_t, curves.expected, color=BLUE, lw=1.1, label="as the model expects")
+        least_range = 0.01 * np.abs(curves.measured).max()  # or rounding would look like a misfit
+        axes.update_datalim([(curves.t[0], curves.measured[0] + each * least_range) for each in (-1, 1)])
+        axes.autoscale_view()
+        is_linkage = isinstance(self.fit.mechanism, Linkage)
+        subject = "Energy above hanging at rest" if is_linkage else "Total energy"
         if curves.divisor:
             axes.set_ylabel(f"energy / {curves.divisor} ({curves.unit})")
-            subject = f"Energy above hanging at rest · only energy per {curves.divisor} is known, not joules"
+            subject = f"{subject} · only energy per {curves.divisor} is known, not joules"
         else:
             axes.set_ylabel("energy (J)")
-            subject = "Energy above hanging at rest"
         return self._finished(figure, subject)
 
     def prediction_error(self) -> Figure:
