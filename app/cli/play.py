@@ -1,5 +1,6 @@
 """`swinglab play`."""
 
+import os
 from functools import cache, partial
 from typing import Annotated
 
@@ -20,6 +21,7 @@ from app.cli.source import open_source
 from app.cli.status import FAILED, say, warn
 from app.interruptions import stop_if_interrupted
 from app.scene.errors import SceneError
+from app.scene.presets import SHIPPED_MEASUREMENT
 from swinglab_language import tr
 
 
@@ -63,6 +65,10 @@ def play(
             metavar="FILE", help="When the window closes, write the frame times and the last state as JSON."
         ),
     ] = None,
+    data: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A table of measured angles or positions, to show and to fit."),
+    ] = None,
     controller: ControllerFile = None,
     use_gpu: UseGpu = None,
     overrides: Overrides = None,
@@ -83,7 +89,9 @@ def play(
       swinglab play --take throw.take
       swinglab play throw.take
       swinglab play chaos-lesson
+      swinglab play --data made-up-swing
     """
+    from app.measurement.alignment import sets_start
     from app.window import play as window
     from app.world.lesson import Lesson, Slide, is_lesson
     from app.world.source import Source
@@ -97,6 +105,8 @@ def play(
         raise SceneError("--take", reason, take)
     if is_take(first.name) and not lesson:
         refuse_for_take(controller)
+    if data is not None:
+        _check_data(data, replays=is_take(first.name))
     controller_file = None if controller is None else controller_path(controller)
     video_path = None if record is None else check_output(record, [".mp4"], force, "--record")
     take_path = None if take is None else check_output(take, [SUFFIX], force, "--take")
@@ -114,6 +124,8 @@ def play(
         lesson=lesson,
         replaceable=replaceable_files(force, video_path, take_path, report_path),
         controller=controller_file,
+        data=data,
+        keeps_start=sets_start(overrides or ()),
     )
     load = lesson.load_first if lesson else partial(open_source, first.name, overrides)
 
@@ -125,3 +137,11 @@ def play(
     stop_if_interrupted()
     if not succeeded:
         raise typer.Exit(FAILED)
+
+
+def _check_data(name: str, replays: bool) -> None:
+    """What is wrong inside the file is shown in the window, where it can be settled."""
+    if replays:
+        raise SceneError("--data", tr("a take holds its own measurement, if it was made with one"), name)
+    if name != SHIPPED_MEASUREMENT and not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 - which never raise
+        raise SceneError("--data", tr("no such file"), name)

@@ -51,7 +51,7 @@ class Export:
             self._passes_done = 2
             write_figures_in_subprocess(replace(traces, degrees=self._degrees), folder)
         except (Failure, OSError, Runaway) as error:
-            kept = _tidy(folder)
+            kept = tidy(folder)
             if self._cut_short.is_set():
                 return tr("The export to {path} was cut short. {kept}", path=self._path, kept=kept)
             reason = error.strerror if isinstance(error, OSError) else error
@@ -60,7 +60,7 @@ class Export:
             )
             raise Failure(message) from None
         except BaseException:
-            _tidy(folder)
+            tidy(folder)
             raise
         with suppress(OSError):  # it stays under its partial name
             folder = take_name(self._path, folder.rename)  # which never replaces a folder that holds files
@@ -99,7 +99,7 @@ def write_figures_in_subprocess(traces: Traces, folder: Path) -> None:
     in_subprocess("app.export.figures.drawing:write_figures", traces, folder, ".png")
 
 
-def _tidy(folder: Path) -> str:
+def tidy(folder: Path) -> str:
     """Remove what is of no use from an unfinished export, and say what is left."""
     with suppress(OSError):
         for figure in folder.glob(f"*{PARTIAL}.png"):  # the other process was stopped while it wrote this

@@ -14,6 +14,8 @@ from physics.forces.hand import Hand
 
 
 def motors_of(scene: Scene, motor_state: MotorState, t: float) -> tuple[Force, ...]:
+    if scene.recorded and not scene.has_motors:
+        return (scene.recorded,)
     return file_motors(scene, t) or motor_state.motors(scene.control, t)
 
 

@@ -273,6 +273,8 @@ class Simulation:
 
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters counts as work."""
+        if scene.ensemble.count != self.scene.ensemble.count:  # copies drawn from a fit suit only its values
+            self.spawn(scene.ensemble)
         previous = self.scene.control
         self.set_plan(self.motor_state.plan_state.after_change(self.scene, scene, self._now))
         unreachable_target = self.motor_state.unreachable_target

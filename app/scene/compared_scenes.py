@@ -89,7 +89,9 @@ def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:
             if any(_is_under(key, *SYSTEM_KEYS) for key in changes):
                 mechanism = _mechanism(top) if warn is ignore else read_mechanism(top, warn_of_changes)
                 _check_coordinates(mechanism, scene.mechanism)
-            compared = Scene(mechanism).read(top, ("start", "solver", "control"), warn_of_changes)
+            compared = Scene(mechanism, recorded=scene.recorded).read(
+                top, ("start", "solver", "control"), warn_of_changes
+            )
         if compared.t != scene.t:
             raise SceneError("start.t", "all the runs share one clock; set it under [start]", compared.t)
     except SceneError as error:

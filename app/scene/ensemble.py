@@ -56,6 +56,11 @@ class Ensemble:
             return self.step
         return (self.spread or 0.0) / max(1, self.count - 1)
 
+    @property
+    def as_saved(self) -> "Ensemble":
+        """What a scene file holds of it."""
+        return self
+
     def displacements(self, mechanism: Mechanism, members: ArrayLike) -> Array:
         """What is added to the lead's q and v rows for these members: shape (2 n, members)."""
         members = np.asarray(members, np.int64)

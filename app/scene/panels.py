@@ -26,6 +26,7 @@ PANELS = {
     "modes": PanelInfo("Modes"),
     "divergence": PanelInfo("Divergence"),
     "lyapunov": PanelInfo("Lyapunov"),
+    "measurement": PanelInfo("Measurement", in_films=True),
     "section": PanelInfo("Poincaré", large=True),
     "bifurcation": PanelInfo("Bifurcation", large=True),
     "map": PanelInfo("Flip-time map", large=True),

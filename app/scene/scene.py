@@ -29,6 +29,7 @@ from app.scene.torque_record import TorqueRecord
 from app.scene.view import View
 from physics.control.plan import Plan
 from physics.custom.system import Custom
+from physics.forces.recorded import TorqueTable
 from physics.mechanisms.mechanism import Mechanism
 
 SettingValues = dict[str, object]  # by dotted key
@@ -74,6 +75,8 @@ class Scene:
     controller: TorqueRecord | None = None
     # Of swing-ups: the own run's, then each compared run's. A command adds them last. No file holds them.
     plans: tuple[Plan | None, ...] = ()
+    # Of a measurement. They act while no law or controller file does. No scene file holds them.
+    recorded: TorqueTable | None = None
     data: DataSettings = field(default_factory=DataSettings)
 
     def __post_init__(self) -> None:
@@ -217,7 +220,9 @@ class Scene:
                 return self.description
             case "start":
                 return write_start(self.start, self.mechanism, self.mode)
-            case "ensemble" | "solver" | "view" | "playback" | "data":
+            case "ensemble":
+                return changed_settings(self.ensemble.as_saved)
+            case "solver" | "view" | "playback" | "data":
                 return changed_settings(getattr(self, name))
             case "control":
                 return write_control(self.control, self.q)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from app.run.energy_balance import EnergyBalance
 from app.scene.control import torque_units
 from app.view.numbers import in_units, subscripted
-from app.view.recent_plots import POINTS, RecentPast, Series, degrees_axis
+from app.view.recent_plots import POINTS, MeasuredPast, RecentPast, Series, degrees_axis
 from app.view.rect import Rect
 from app.view.symbols import rate_symbol
 from app.view.theme import BODY, PADDING, SMALL, Colour
@@ -51,19 +52,23 @@ def draw_coordinates(ui: Ui, rect: Rect, rates: bool) -> None:
     coordinates = ui.world.mechanism.coordinates
     shown = _stacked_coordinates(ui)
     group = "" if len(shown) == len(coordinates) else "rates" if rates else "angles"
+    real = MeasuredPast(_pasts(ui)[0].past, ui.world.measured) if ui.world.measured else None
     for j, cell in zip(shown, stacked(rect, len(shown)), strict=True):
         name = subscripted(coordinates[j].name)
+        axis_of: Callable[[Array], Axis]
         if rates:
             title = tr(
                 "Rate {name} ({unit}/s)", name=rate_symbol(coordinates[j], j), unit=coordinates[j].unit
             )
-            _against_time(ui, cell, title, partial(RecentPast.rate, j=j), _symmetric_axis, group)
+            axis_of = _symmetric_axis
         elif coordinates[j].is_angle:
             title = tr("Angle {name} (°)", name=name)
-            _against_time(ui, cell, title, partial(RecentPast.coordinate, j=j), degrees_axis, group)
+            axis_of = degrees_axis
         else:
             title = tr("Position {name} (m)", name=name)
-            _against_time(ui, cell, title, partial(RecentPast.coordinate, j=j), Axis.around, group)
+            axis_of = Axis.around
+        series_of = methodcaller("rate" if rates else "coordinate", j)
+        _against_time(ui, cell, title, series_of, axis_of, group, series_of(real) if real else None)
 
 
 def draw_total_energies(ui: Ui, rect: Rect) -> None:
@@ -122,10 +127,14 @@ def _stacked_coordinates(ui: Ui) -> list[int]:
 def _against_time(
     ui: Ui, rect: Rect, title: str,
     series_of: Callable[[RecentPast], Series], axis_of: Callable[[Array], Axis], group: str = "",
+    measured: Series | None = None,
 ) -> None:  # fmt: skip
     runs = _pasts(ui)
     series = [series_of(run.past) for run in runs]
-    plot = Plot(ui, _card(ui, rect, title, runs, group), runs[0].past.axis, axis_of(_values(runs, series)))
+    values = np.append(_values(runs, series), measured.values if measured else [])
+    plot = Plot(ui, _card(ui, rect, title, runs, group), runs[0].past.axis, axis_of(values))
+    if measured:
+        plot.measured(*with_gaps(runs[0].past.t, *measured))
     for run, each in reversed(list(zip(runs, series, strict=True))):
         plot.line(*with_gaps(run.past.t, each.values, each.gaps), run.colour)
 

@@ -10,6 +10,7 @@ from app.run.history import RATE, Jump
 from app.run.timeline import Timeline
 from app.view.widgets.plot import Axis
 from app.view.widgets.ui import Ui
+from app.world.measured import Measured
 from physics.arrays import Array, even_sample
 
 COPIES = 5
@@ -49,21 +50,40 @@ class RecentPast:
         self.coordinates = world.mechanism.coordinates
 
     def coordinate(self, j: int) -> Series:
+        return self.as_shown(j, Series(self.rows[:, j], self.jumps))
+
+    def as_shown(self, j: int, series: Series) -> Series:
         """An angle is in degrees, within half a turn. A swing that only just passes the top stays whole."""
         if not self.coordinates[j].is_angle:
-            return Series(self.rows[:, j], self.jumps)
-        angles = np.degrees(self.rows[:, j])
+            return series
+        angles = np.degrees(series.values)
         turns = np.round(angles / 360)
-        if len(turns):
-            usual = np.round(turns.mean(axis=0))
-            returns = np.count_nonzero(np.diff(turns, axis=0), axis=0) > 1
-            stays_near = (np.abs(angles - 360 * usual) < FARTHEST_SWING).all(axis=0)
+        seen = np.isfinite(angles).all(axis=1)
+        if seen.any():
+            usual = np.round(turns[seen].mean(axis=0))
+            returns = np.count_nonzero(np.diff(turns[seen], axis=0), axis=0) > 1
+            stays_near = (np.abs(angles[seen] - 360 * usual) < FARTHEST_SWING).all(axis=0)
             turns = np.where(returns & stays_near, usual, turns)
         wraps = np.diff(turns, axis=0, prepend=0) != 0
-        return Series(angles - 360 * turns, self.jumps | wraps)
+        return Series(angles - 360 * turns, series.gaps | wraps)
 
     def rate(self, j: int) -> Series:
         return Series(self.rows[:, len(self.coordinates) + j], self.jumps)
+
+
+class MeasuredPast:
+    """The measured motion at the times of a `RecentPast`. Each series is NaN where nothing was measured."""
+
+    def __init__(self, past: RecentPast, measured: Measured) -> None:
+        self._past = past
+        self._q, self._v = measured.at(past.t)[..., None]
+        self._no_gaps = np.zeros(past.t.shape, bool)
+
+    def coordinate(self, j: int) -> Series:
+        return self._past.as_shown(j, Series(self._q[j], self._no_gaps))
+
+    def rate(self, j: int) -> Series:
+        return Series(self._v[j], self._no_gaps)
 
 
 recent_past = lru_cache(maxsize=1)(RecentPast)  # the plots of one frame share it

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.view import compared_plots
 from app.view.numbers import subscripted
-from app.view.recent_plots import COPIES, MOST_SERIES, Series, degrees_axis, recent_past
+from app.view.recent_plots import COPIES, MOST_SERIES, MeasuredPast, Series, degrees_axis, recent_past
 from app.view.rect import Rect
 from app.view.stage.members import FEW, few_tints
 from app.view.symbols import rate_symbol
@@ -42,9 +42,10 @@ def _by_member(world: World) -> bool:
 
 def _groups(world: World) -> list[list[int]]:
     """The coordinates of each plot. Angles and lengths cannot share an axis."""
+    apart = _by_member(world) or (world.measured and world.mechanism.size <= MOST_PLOTS)
     groups: dict[str, list[int]] = {}
     for j, coordinate in enumerate(world.mechanism.coordinates):
-        groups.setdefault(coordinate.name if _by_member(world) else coordinate.unit, []).append(j)
+        groups.setdefault(coordinate.name if apart else coordinate.unit, []).append(j)
     return list(groups.values())
 
 
@@ -53,7 +54,9 @@ def _draw_group(ui: Ui, rect: Rect, shown: list[int], rates: bool) -> None:
     past = recent_past(ui, copies=FEW) if by_member else recent_past(ui)
     unit = past.coordinates[shown[0]].unit
     series = {j: past.rate(j) if rates else past.coordinate(j) for j in shown}
-    values = np.array([each.values for each in series.values()])
+    real = MeasuredPast(past, ui.world.measured) if ui.world.measured else None
+    measured = [real.rate(j) if rates else real.coordinate(j) for j in shown] if real else []
+    values = np.hstack([each.values for each in (*series.values(), *measured)])
     if rates:
         title = tr("Rates ({unit}/s)", unit=unit)
         y_axis = Axis.around(values, symmetric=True)
@@ -68,7 +71,11 @@ def _draw_group(ui: Ui, rect: Rect, shown: list[int], rates: bool) -> None:
         LegendEntry(subscripted(name), ui.theme.text if by_member else ui.theme.nth(j))
         for j, name in names.items()
     ]
+    if measured:
+        legend.append(LegendEntry(tr("measured"), ui.theme.text))
     plot = Plot(ui, card(ui, rect, title, legend), past.axis, y_axis)
+    for each in measured:
+        plot.measured(*with_gaps(past.t, *each))
 
     if by_member:
         _draw_members(ui, plot, past.t, series[shown[0]])

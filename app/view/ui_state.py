@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+from app.view.measurement_status import MeasurementStatus
 from app.view.stage.lighting import LIVE, Lighting
 from physics.arrays import Array
 
@@ -41,6 +42,7 @@ class UiState:
     panels_hidden: bool = False
     lighting: Lighting = LIVE
     draft_plan: Array | None = None  # the poses of a swing-up that is still being planned
+    measurement: MeasurementStatus | None = None  # a film has none
     details: bool = False  # whether the solver's step and error are shown even when all is well
     _own: dict[type, Any] = field(default_factory=dict)
 

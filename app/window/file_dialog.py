@@ -5,11 +5,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from app.jobs import Jobs, in_subprocess
+from app.scene.text.table_files import TABLE_SUFFIXES
 
 if TYPE_CHECKING:  # the subprocess starts sooner without it
     from app.window.messages import Messages
 
-KINDS = (("Scenes and takes", ".toml .take"), ("All files", "*"))
+KINDS = (
+    ("Scenes, takes and tables", " ".join([".toml", ".take", ".txt", *TABLE_SUFFIXES])),
+    ("All files", "*"),
+)
 
 
 class FileDialog:
@@ -42,4 +46,7 @@ def choose_file() -> str:
     parent = Tk()
     parent.withdraw()
     parent.attributes("-topmost", True)
-    return filedialog.askopenfilename(title="Open a scene or a take", initialdir=".", filetypes=KINDS) or ""
+    return (
+        filedialog.askopenfilename(title="Open a scene, a take or a table", initialdir=".", filetypes=KINDS)
+        or ""
+    )

@@ -22,7 +22,14 @@ SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and
 CLICKS = (Action.NEXT_SCENE, Action.PREVIOUS_SCENE)
 OPENING_ACTIONS = (Action.NEXT_MECHANISM, *CLICKS, Action.RELOAD)
 # These are meant for the run as the waiting intents will leave it.
-ORDERED_ACTIONS = (*OPENING_ACTIONS, Action.SAVE, Action.EXPORT, Action.EXPORT_IN_DEGREES)
+ORDERED_ACTIONS = (
+    *OPENING_ACTIONS,
+    Action.SAVE,
+    Action.EXPORT,
+    Action.EXPORT_IN_DEGREES,
+    Action.FIT,
+    Action.REMOVE_DATA,
+)
 FRESH_STARTS = (commands.Restart, commands.Relaunch, commands.Open, OpenNamed, OpenSlide)
 TIME_CHANGES = (commands.Seek, commands.SkipTo, commands.NextFrame)
 PATH_CHANGES = (

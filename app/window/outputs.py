@@ -132,6 +132,12 @@ class Outputs:
         export = Export(world, path, self._jobs.cut_short, degrees)
         self._write(export.write, AwaitedOutput(f"the export to {path}", lambda: export.progress))
 
+    def save_folder(self, message: str, write: Callable[[Path], str]) -> None:
+        """`write` is given a fresh name, and returns the last message."""
+        self._messages.say(message)
+        path = timestamped_path("")
+        self._write(lambda: write(path), AwaitedOutput(str(path)))
+
     def capture(self, canvas: Canvas, world: World, seconds: float) -> None:
         """The frame due at this wall time, before the chrome is drawn over it."""
         if self._wanted_screenshots:

@@ -51,6 +51,8 @@ class Options:
     lesson: Lesson | None = None  # in place of one file
     replaceable: Replaceable = ()
     controller: Path | None = None  # the user's Python file
+    data: str | None = None  # a measurement's file
+    keeps_start: bool = False  # whether the scene's start comes before the measured one
 
 
 def play(load: Callable[[], Source], options: Options, echo: Callable[[str], None]) -> bool:
@@ -103,6 +105,8 @@ def _begin(session: Session, options: Options) -> None:
         session.opener.note_lesson(options.lesson)
     if slide := options.lesson.slide if options.lesson else options.slide:
         session.opener.note_file(slide, None if is_take(slide.name) else Watch(slide.name))
+    if options.data:
+        session.open_measurement(options.data, options.keeps_start)
 
 
 def _run(loop: Loop, options: Options) -> None:
@@ -122,6 +126,7 @@ def _finish(loop: Loop, options: Options) -> None:
     if session.controller:
         session.controller.stop()
     session.planner.stop()
+    session.stop_measuring()
     session.outputs.stop_video()
     if options.take:
         session.outputs.stop_take(options.take)

@@ -7,10 +7,13 @@ from pathlib import Path
 from app.instruments.instrument import Readings
 from app.jobs import Jobs
 from app.run.segment import Segment
+from app.scene.presets import SHIPPED_MEASUREMENT, presets
+from app.scene.text.table_files import is_table
 from app.view.blackboard.store import board_key, prepare_blackboard
 from app.view.chrome import burst
 from app.view.equations.store import load_page, page_key
 from app.view.light.gpu import Gpu
+from app.view.measurement_status import MeasurementStatus
 from app.view.ui_state import FIRST, UiState
 from app.window.clicker import clicker_intent
 from app.window.display import Display
@@ -22,17 +25,19 @@ from app.window.kernels import LATER_KERNELS
 from app.window.language import switch_language
 from app.window.live_controller import LiveController
 from app.window.live_lighting import LiveLighting
+from app.window.measuring.measuring import Measuring
 from app.window.messages import Messages
 from app.window.opener import Opener
 from app.window.outputs import Outputs
 from app.window.planner import Planner
 from app.window.replay_player import ReplayPlayer
-from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
+from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, PredictFrom, Say
 from app.world.commands import ClearCopies, Seek
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
+from swinglab_language import tr
 
 
 class Session:
@@ -48,7 +53,7 @@ class Session:
         controller: Path | None = None,
     ) -> None:
         self.display = display
-        self.ui_state = UiState()
+        self.ui_state = UiState(measurement=MeasurementStatus())
         self.messages = Messages(echo)
         self.lighting = LiveLighting(gpu or Gpu(False, echo), self.messages)
         self.jobs = Jobs(self.messages.report)
@@ -62,6 +67,7 @@ class Session:
         self.within_tick = False  # whether the last frame ran out of time
         self.queue = IntentQueue(self._carry_out, self.jobs, self.messages)
         self.planner = Planner(self.jobs, self.perform)
+        self.measuring: Measuring | None = None
         self.ensemble_worker = EnsembleWorker()
         self._equations_asked_for: set[object] = set()
         self._skip_wanted_in: Segment | None = None
@@ -121,9 +127,30 @@ class Session:
             self._skip_to_burst()
         if isinstance(self.performance, Log):
             self.planner.update(self.world, may_command=self.queue.empty)
+            if self.measuring and self.queue.empty:
+                self.measuring.update()
         else:
             self.planner.stop()
+            self.stop_measuring()
         self.messages.expire()
+
+    def open_measurement(self, name: str, keeps_start: bool = False) -> None:
+        """With `keeps_start`, the simulation does not take the measured start."""
+        self.ui_state.dialog = None
+        if not isinstance(self.performance, Log):
+            self.messages.say(tr("This is a replay. Open a scene first, and then the table"), alarming=True)
+        elif self.measuring:
+            self.measuring.open_other(name)
+        else:
+            self.measuring = Measuring(
+                self.world, name, keeps_start, self.ui_state, self.outputs, self.perform
+            )
+
+    def stop_measuring(self) -> None:
+        if self.measuring:
+            self.measuring.stop()
+        self.measuring = None
+        self.ui_state.measurement = MeasurementStatus()
 
     def catch_up(self, timeout: float) -> bool:
         """Wait up to this many seconds for the copies. True if they have reached the present."""
@@ -159,8 +186,12 @@ class Session:
             case Command():
                 if message := self._apply(intent):
                     self.messages.say(message, alarming=isinstance(message, Caution))
+            case PredictFrom() if self.measuring:
+                self.measuring.act(intent)
             case Action():
                 self._act(intent)
+            case OpenNamed(name) if _is_measurement(name):
+                self.open_measurement(name)
             case OpenNamed(name):
                 self.opener.open(name)
             case OpenSlide(position):
@@ -212,3 +243,12 @@ class Session:
                 self.display.toggle_full_screen()
             case Action.QUIT:
                 self.running = False
+            case Action.FIT | Action.STOP_FIT | Action.SAVE_REPORT if self.measuring:
+                self.measuring.act(action)
+            case Action.REMOVE_DATA if self.measuring:
+                self.measuring.remove()
+                self.stop_measuring()
+
+
+def _is_measurement(name: str) -> bool:
+    return name == SHIPPED_MEASUREMENT or (name not in presets() and is_table(Path(name)))

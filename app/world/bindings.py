@@ -38,6 +38,10 @@ class Action(Enum):
     SAVE = auto()
     EXPORT = auto()
     EXPORT_IN_DEGREES = auto()
+    FIT = auto()
+    STOP_FIT = auto()
+    SAVE_REPORT = auto()
+    REMOVE_DATA = auto()
     HELP = auto()
     FOCUS = auto()
     HIDE_PANELS = auto()
@@ -59,7 +63,7 @@ class ChooseLanguage:
 
 @dataclass(frozen=True)
 class OpenNamed:
-    """A preset, a scene file, a take, or a lesson's folder."""
+    """A preset, a scene file, a take, a measurement, or a lesson's folder."""
 
     name: str
 
@@ -69,7 +73,14 @@ class OpenSlide:
     position: int  # in the lesson, from 0
 
 
-Intent: TypeAlias = Command | Action | Say | ChooseLanguage | OpenNamed | OpenSlide | None
+@dataclass(frozen=True)
+class PredictFrom:
+    """Start the simulation again from a moment of the measurement."""
+
+    t: float | None  # None is the present
+
+
+Intent: TypeAlias = Command | Action | Say | ChooseLanguage | OpenNamed | OpenSlide | PredictFrom | None
 
 
 @dataclass(frozen=True)
@@ -225,7 +236,7 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
     "Scenes and files": (
         Binding(("Tab",), "Next mechanism", Action.NEXT_MECHANISM),
         Binding(("G",), "Gallery of scenes", Action.GALLERY),
-        Binding(("Ctrl+O",), "Open a scene or a take", Action.CHOOSE_FILE),
+        Binding(("Ctrl+O",), "Open a scene, take or table", Action.CHOOSE_FILE),
         Binding(("PageDown",), "Next scene", Action.NEXT_SCENE),
         Binding(("PageUp",), "Previous scene", Action.PREVIOUS_SCENE),
         Binding(("V",), "Start or stop a video", Action.RECORD),

@@ -99,7 +99,7 @@ class Restart(Command):
 
     @planning_in_pieces()
     def apply(self, world: World) -> None:
-        _restart(world, world.scene)
+        restart_with(world, world.scene)
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Relaunch(Command):
                 raise SceneError(key, "is neither a parameter nor a part of the start", value)
             scene = scene.edited(key, value)
         check_compared(scene)
-        _restart(world, scene)
+        restart_with(world, scene)
         world.paused = False
 
 
@@ -253,7 +253,7 @@ class Set(Command):
         if section == "view":
             world.view = scene.view
         elif scene.t != world.scene.t:  # the run so far was on another clock
-            _restart(world, scene)
+            restart_with(world, scene)
         elif section == "start" or moved:  # a start in a normal mode moves with the parameters
             world.timeline.edit(Simulation.start_from, scene)
         else:
@@ -318,7 +318,7 @@ class PointAt(Command):
         world.pointer = None if self.at is None else _within_bounds(world, *self.at)
 
 
-def _restart(world: World, scene: Scene) -> None:
+def restart_with(world: World, scene: Scene) -> None:
     twins = world.simulation.twins
     world.timeline = Timeline(afresh(scene))
     world.fault = None

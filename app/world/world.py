@@ -14,6 +14,7 @@ from app.run.timeline import Timeline
 from app.scene.controlled import controlled
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
+from app.world.measured import Measured
 from physics.arrays import Array, without_variants
 from physics.errors import Runaway
 from physics.mechanisms.mechanism import Mechanism
@@ -52,12 +53,15 @@ class World:
         self.pointer: Point | None = None
         # The user's file, if there is one. It drives every scene that is opened.
         self.controller_name = scene.controller.name if scene.controller else None
+        self.scenes_opened = 0
         self.open(scene)
         self._compared = ComparedRuns(self.timeline)
 
     def open(self, scene: Scene) -> None:
         self.timeline = Timeline(scene if scene.controller else controlled(scene, self.controller_name))
+        self.scenes_opened += 1
         self.view = scene.view
+        self.measured: Measured | None = None
         self.fault: str | None = None
         self.joint = 0
         self.last_law = "computed-torque"

@@ -143,6 +143,7 @@ class Desk:
         if self.session.controller:
             self.session.controller.stop()
         self.session.planner.stop()
+        self.session.stop_measuring()
         self.session.outputs.stop_video()
         self.session.jobs.finish()
         self.session.display.close()

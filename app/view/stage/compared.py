@@ -26,6 +26,7 @@ class RunLabel(NamedTuple):
     text: str
     colour: Colour
     note: str = ""  # why it is not at the present
+    hollow: bool = False  # whether its mark is a ring
 
 
 def place_compared(camera: Camera, world: World) -> list[Solid]:
@@ -63,7 +64,7 @@ def draw_run_labels(canvas: Canvas, camera: Camera, world: World) -> None:
     else:
         room = camera.area.scaled(1 / canvas.unit).inset(EDGE)
         fitting = KEY_HEIGHT * min(room.width, room.height) / (LINE_SPACING * len(labels))
-        _draw_key(canvas, theme, room, labels, max(min(size, fitting), LEAST_PIXELS / canvas.unit))
+        draw_key(canvas, theme, room, labels, max(min(size, fitting), LEAST_PIXELS / canvas.unit))
 
 
 def _labels(world: World, theme: Theme) -> list[RunLabel]:
@@ -84,10 +85,12 @@ def _note(run: ComparedRun, now: float) -> str:
     return ""
 
 
-def _draw_key(canvas: Canvas, theme: Theme, room: Rect, labels: list[RunLabel], size: float) -> None:
+def draw_key(canvas: Canvas, theme: Theme, room: Rect, labels: list[RunLabel], size: float) -> None:
     for k, label in enumerate(labels):
         y = room.y + size * (0.5 + LINE_SPACING * k)
-        canvas.disc((room.x + 0.3 * size, y), 0.3 * size, label.colour)
+        canvas.disc(
+            (room.x + 0.3 * size, y), 0.3 * size, label.colour, stroke=0.12 * size if label.hollow else 0
+        )
         x = room.x + size
         x += canvas.text(label.text, x, y, label.colour, size, bold=True, fit=room.right - x) + 0.5 * size
         canvas.text(label.note, x, y, theme.warning, NOTE_SHARE * size, fit=room.right - x)

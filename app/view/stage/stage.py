@@ -15,6 +15,7 @@ from app.view.stage.grid_exposure import GridExposure
 from app.view.stage.guides import draw_guides
 from app.view.stage.lighting import LIVE, Lighting
 from app.view.stage.marks import draw_hand, draw_marks
+from app.view.stage.measured import draw_measured, draw_measured_key, draw_measured_trail, place_measured
 from app.view.stage.persistence import Persistence
 from app.view.stage.pointer import draw_pointer
 from app.view.stage.run_cells import run_camera
@@ -67,13 +68,15 @@ def draw_stage(
         lit_part = None
     else:
         exposure = Exposure(camera, shutter.blur, lighting, dissolve.light)
+    lead_camera = grid.camera_of(camera, 0) if grid else camera
     solids: list[Drawing] = []
     for instant in shutter.instants:
         if instant.lit and dissolve.light:
             exposure.add(world)
         compared = partial(draw_solids, canvas, world, place_compared(whole_stage, world), None, 1.0)
         own = partial(draw_solids, canvas, world, place_solids(camera, world), lit_part, dissolve.solid)
-        solids.append(partial(_draw_each, canvas, [compared, own]))
+        measured = partial(draw_measured, canvas, theme_of(world.view), place_measured(lead_camera, world))
+        solids.append(partial(_draw_each, canvas, [compared, own, measured]))
 
     # The layers. Only the light and the solids are blurred; the others show the last instant.
     lingering = (lighting.persistence or Persistence()).layer(world, camera, canvas.size)
@@ -86,6 +89,7 @@ def draw_stage(
         draw_ghost(canvas, camera, world, draft_plan)
     draw_compared_trails(canvas, whole_stage, world)
     draw_trails(canvas, camera, world, dissolve.solid)
+    draw_measured_trail(canvas, lead_camera, world)
     shutter.blend(canvas, solids)
     if not grid:
         draw_marks(canvas, camera, world, labels)
@@ -93,5 +97,6 @@ def draw_stage(
             draw_hand(canvas, camera, world, labels)
     if labels:
         draw_run_labels(canvas, whole_stage, world)
+        draw_measured_key(canvas, whole_stage, world)
     if pointer:
         draw_pointer(canvas, whole_stage, world)

@@ -9,7 +9,7 @@ from app.scene.text.quantities import in_degrees_if_bare
 from app.scene.text.writing import short
 from app.view.numbers import round_step, subscripted
 from app.view.rect import Rect
-from app.view.theme import BODY, SMALL
+from app.view.theme import BODY, SMALL, Colour
 from app.view.widgets.button import choices, key_button
 from app.view.widgets.field import Field
 from app.view.widgets.slider import Scale, Slider, steady_scale
@@ -21,6 +21,7 @@ from swinglab_language import tr
 
 ROW_HEIGHT = 22.0
 GAP = 4.0
+LINE_SPACING = 1.35
 LABEL_WIDTH = 94.0
 FIELD_WIDTH = 68.0
 UNIT_WIDTH = 34.0
@@ -69,6 +70,14 @@ class Form:
     def heading(self, text: str) -> None:
         row = self.row(24 if self.height else 16)
         self.ui.canvas.text(text.upper(), row.x, row.bottom - 7, self.ui.theme.muted, SMALL - 1, bold=True)
+
+    def paragraph(self, text: str, colour: Colour, size: float = BODY - 1, bold: bool = False) -> None:
+        canvas = self.ui.canvas
+        lines = canvas.wrap(text, self.rect.width, size, bold)
+        line_height = LINE_SPACING * size
+        row = self.row(line_height * len(lines))
+        for k, line in enumerate(lines):
+            canvas.text(line, row.x, row.y + line_height * (k + 0.5), colour, size, bold=bold)
 
     def labelled(self, label: str | Named) -> Rect:
         """What is left of a new row."""

@@ -75,6 +75,10 @@ class Plot:
         with self.ui.canvas.clipped(self.area.inset(-1)):
             self.ui.canvas.polyline(*self.place(x, y), width, colour, opacity)
 
+    def measured(self, x: Array, y: Array) -> None:
+        """A broad, pale line to draw first, so that a simulation that is right runs along its middle."""
+        self.line(x, y, self.ui.theme.text, 4.0, 0.45)
+
     def dashed(self, x: Array, y: Array, colour: Colour) -> None:
         self.line(x, np.where(np.arange(len(x)) % 3 == 2, np.nan, y), colour, width=1.0)
 

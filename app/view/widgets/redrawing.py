@@ -34,7 +34,7 @@ def every_few_frames(phase: int, frames: int = 3) -> Callable[[Ui], object]:
 
     def key(ui: Ui) -> object:
         world = ui.world
-        choices = id(world.timeline), world.joint, dict(ui.state.tabs)
+        choices = id(world.timeline), world.measured, world.joint, dict(ui.state.tabs)
         if world.paused:
             compared = [run.pose and run.pose.t for run in world.compared.runs]  # they may be catching up
             return choices, world.time, world.timeline.edit_count, compared

@@ -1,6 +1,7 @@
 """The records of a take, each a line of JSON. A command is stored as its name and its dataclass fields."""
 
 import json
+from base64 import b64encode
 from dataclasses import dataclass, fields
 from math import isfinite
 from typing import TypeAlias, get_type_hints
@@ -15,10 +16,12 @@ from app.world import (
     commands,
     compare_commands,
     controller_commands,
+    measurement_commands,
     mode_commands,
     motor_commands,
     plan_commands,
 )
+from app.world.measured import FitResult, MeasuredMotion
 from app.world.world import Command
 from physics.control.plan import Plan
 from physics.errors import InvalidValue
@@ -54,6 +57,7 @@ EVENTS: dict[str, type[Event]] = {
     "Kick": commands.Kick,
     "Launch": commands.Launch,
     "LaunchMode": mode_commands.LaunchMode,
+    "MarkKnown": measurement_commands.MarkKnown,
     "Move": commands.Move,
     "NextFrame": commands.NextFrame,
     "Open": commands.Open,
@@ -62,16 +66,21 @@ EVENTS: dict[str, type[Event]] = {
     "Perturb": commands.Perturb,
     "Pin": compare_commands.Pin,
     "PointAt": commands.PointAt,
+    "Predict": measurement_commands.Predict,
     "Relaunch": commands.Relaunch,
     "Release": commands.Release,
+    "RemoveMeasurement": measurement_commands.RemoveMeasurement,
     "ResetCamera": commands.ResetCamera,
     "Restart": commands.Restart,
     "RestartController": controller_commands.RestartController,
     "Seek": commands.Seek,
     "Set": commands.Set,
     "SetSpeed": commands.SetSpeed,
+    "ShowFit": measurement_commands.ShowFit,
+    "ShowMeasurement": measurement_commands.ShowMeasurement,
     "SkipTo": commands.SkipTo,
     "Spawn": commands.Spawn,
+    "StartAt": measurement_commands.StartAt,
     "StopAt": commands.StopAt,
     "SwitchMotors": motor_commands.SwitchMotors,
     "Torques": controller_commands.Torques,
@@ -137,8 +146,10 @@ def _plain(value: object) -> object:
     """For what JSON cannot write as it is."""
     if isinstance(value, Scene):
         return to_document(value)
-    if isinstance(value, Plan):
-        return {each.name: getattr(value, each.name) for each in fields(Plan)}
+    if isinstance(value, Plan | MeasuredMotion | FitResult):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise TypeError(f"a take cannot hold a {type(value).__name__}")

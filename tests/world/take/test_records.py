@@ -74,6 +74,12 @@ def test_the_table_has_the_released_names_and_fields():
         "Unpin": [],
         "SkipTo": ["t"],
         "Relaunch": ["changes"],
+        "MarkKnown": ["name", "value"],
+        "Predict": ["start", "parameters", "vary", "distances"],
+        "RemoveMeasurement": [],
+        "ShowFit": ["fit"],
+        "ShowMeasurement": ["motion"],
+        "StartAt": ["start"],
     }
 
 

@@ -1,0 +1,1 @@
+"""The tabs of the measurement's panel, and its plot."""
