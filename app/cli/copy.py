@@ -55,4 +55,10 @@ def _copy_files(targets: dict[Path, Path], force: bool) -> list[Saved]:
     checked = {file: check_output(target, [file.suffix], force, "-o") for file, target in targets.items()}
     replaceable = replaceable_files(force, *checked.values())
     hold_interruptions()
-    return [write_atomically(target, file.read_bytes(), replaceable) for file, target in checked.items()]
+    return [write_atomically(target, _content(file), replaceable) for file, target in checked.items()]
+
+
+def _content(file: Path) -> bytes:
+    from app.scene.presets import with_translated_words
+
+    return with_translated_words(file.read_bytes()) if file.suffix == ".toml" else file.read_bytes()

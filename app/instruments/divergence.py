@@ -16,6 +16,7 @@ from physics.arrays import Array
 from physics.chaos.divergence import SAMPLES_PER_TIME_SCALE, separations
 from physics.chaos.dynamics import WORK_PER_YIELD
 from physics.errors import NotApplicable
+from swinglab_language import tr
 
 UNSEEN_TWIN = Ensemble(offsets=(1e-9,))
 MOST_CURVES = 7  # of single copies
@@ -59,7 +60,9 @@ class DivergenceInstrument(Instrument[Separations]):
             if table.length or apart.any():
                 table.add(t, apart)
             elif t > self.segment.start and not may_part_later:
-                raise NotApplicable("every copy is the lead, to the last bit: give them a wider spread")
+                raise NotApplicable(
+                    tr("every copy is exactly the same as the lead, so give them a wider spread")
+                )
             caught_up = table.length and t >= self.timeline.time
             yield table.result(unseen=self.alone) if caught_up else None
             while (table.length or may_part_later) and t >= self.timeline.time + LEAD_TIME:

@@ -12,6 +12,7 @@ import numpy as np
 from app.instruments.instrument import Instrument, Reading, Readings, Signal, Work
 from app.jobs import in_thread
 from physics.errors import InvalidValue, NotApplicable, Runaway
+from swinglab_language import tr
 
 # All in seconds.
 TURN = 0.004  # for which one instrument keeps the thread, unless a single piece of its work takes longer
@@ -61,7 +62,7 @@ class Task:
         except (NotApplicable, Runaway, InvalidValue) as refusal:
             self._give_up(str(refusal))
         except Exception as error:  # a fault in an instrument must not end the run
-            self._give_up(f"the instrument failed: {error!r}")
+            self._give_up(tr("the instrument failed: {error!r}", error=error))
         else:
             if result is Signal.WAITING:
                 self.waiting = True

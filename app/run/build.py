@@ -11,6 +11,7 @@ from physics.chaos.dynamics import Dynamics
 from physics.errors import NotApplicable
 from physics.forces.force import Force
 from physics.forces.hand import Hand
+from swinglab_language import tr
 
 
 def motors_of(scene: Scene, motor_state: MotorState, t: float) -> tuple[Force, ...]:
@@ -53,13 +54,18 @@ class SceneDynamics:
         check_foreseeable(self.controller)
         if self.needs_plan:
             raise NotApplicable(
-                "this instrument needs one law throughout, and a swing-up follows a plan that is made for "
-                "one start: set control.law to lqr, or to none"
+                tr(
+                    "this instrument needs one law throughout, and a swing-up follows a plan that is made for"
+                    " one start: set control.law to lqr, or to none"
+                )
             )
         if self.at_start != self.with_motors:
             raise NotApplicable(
-                f"this instrument needs one law throughout, and control.delay starts the motors at "
-                f"{self.delay:g} s: set control.delay to 0, or control.law to none"
+                tr(
+                    "this instrument needs one law throughout, and control.delay starts the motors at "
+                    "{delay:g} s: set control.delay to 0, or control.law to none",
+                    delay=self.delay,
+                )
             )
         return self.at_start.without_memory()
 

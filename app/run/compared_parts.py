@@ -11,6 +11,7 @@ from app.run.scripted import ScriptedRun
 from app.run.simulation import Simulation
 from app.scene.compare import Comparison
 from app.scene.run_labels import run_labels
+from swinglab_language import tr
 
 
 @dataclass
@@ -30,7 +31,7 @@ class ComparedParts:
                 check_not_blown_up(simulation, simulation.rows_at(t), t)
                 yield t, simulation
         except STOPPAGES as stoppage:
-            self.faults.append(f"{self.label} has stopped: {stoppage}")
+            self.faults.append(tr("{label} has stopped: {reason}", label=self.label, reason=stoppage))
 
 
 def own_label(run: ScriptedRun) -> str:

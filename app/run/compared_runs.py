@@ -13,6 +13,7 @@ from app.scene.scene import Scene
 from app.scene.start import TimedState
 from physics.integrate.energy_watch import EnergyFault
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import current_language, tr
 
 
 class ComparedRuns:
@@ -23,6 +24,7 @@ class ComparedRuns:
         self._runs: list[ComparedRun] = []
         self._comparisons: tuple[Comparison, ...] = ()
         self._labelled_for: Scene | None = None
+        self._language = current_language()  # of the labels
 
     @property
     def runs(self) -> list[ComparedRun]:
@@ -41,13 +43,19 @@ class ComparedRuns:
 
     def warnings(self, brief: bool = False) -> list[str]:
         """Why runs have stopped, and then which have gone wrong. The `brief` ones are for the window."""
-        warnings = [f"{run.label} has stopped: {run.fault}" for run in self.runs if run.fault]
+        warnings = [
+            tr("{label} has stopped: {reason}", label=run.label, reason=run.fault)
+            for run in self.runs
+            if run.fault
+        ]
         for run in self.runs:
             fault = run.timeline.energy_fault if run.timeline and not run.fault else None
             if brief and isinstance(fault, EnergyFault):
-                warnings.append(f"the energy of {run.label} went wrong by t = {fault.t:.4g} s")
+                warnings.append(
+                    tr("the energy of {label} went wrong by t = {t:.4g} s", label=run.label, t=fault.t)
+                )
             elif fault:
-                warnings.append(f"for {run.label}, {fault}")
+                warnings.append(tr("for {label}, {fault}", label=run.label, fault=fault))
         return warnings
 
     def check_energy(self) -> None:
@@ -69,13 +77,14 @@ class ComparedRuns:
 
     def _label(self) -> None:
         scene = self.timeline.simulation.scene
-        if scene is not self._labelled_for:
+        if scene is not self._labelled_for or self._language != current_language():
             compared = compared_scenes(scene)
             self._widest = max((each.mechanism for each in (scene, *compared)), key=framed_reach)
             self.own_label, *labels = run_labels(scene, compared)
             for run, label in zip(self.runs, labels, strict=True):
                 run.label = label
             self._labelled_for = scene
+            self._language = current_language()
 
 
 def compared_scenes(scene: Scene) -> list[Scene]:

@@ -20,6 +20,7 @@ from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.errors import InvalidValue, Runaway
 from physics.forces.memory import Remembered
+from swinglab_language import tr
 
 STOPPAGES = (Runaway, SceneError, InvalidValue)  # what ends a compared run, and no other
 BLOWN_UP = 100.0  # the error in the energy, over its scale, at which a compared run is given up
@@ -61,7 +62,7 @@ def matching_edit(comparison: Comparison, before: Outcome, entry: Entry) -> Entr
 def check_not_blown_up(simulation: Simulation, rows: Array, t: float) -> None:
     """Raises Runaway long before the state stops being finite, so that the other curves stay readable."""
     if not EnergyBalance.at(simulation, rows, t).relative_error <= BLOWN_UP:
-        raise Runaway(f"it blew up by t = {t:.4g} s. Use a shorter step")
+        raise Runaway(tr("it blew up by t = {t:.4g} s. Use a shorter step", t=t))
 
 
 def _in_place_of(entry: Entry, edit: Callable[..., None], *arguments: object) -> Entry:

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swinglab_language import tr
+
 LONGEST_REASON = 300  # characters
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
@@ -60,7 +62,7 @@ class ControllerHost:
         exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
         control: object = vars(module).get("control")
         if not callable(control):
-            raise Unusable("the file must define a function control(t, q, v)")
+            raise Unusable(tr("the file must define a function control(t, q, v)"))
         return control
 
     def _note_frame(self, frame: FrameType, event: str, _: object) -> None:
@@ -98,18 +100,26 @@ class ControllerHost:
         return places
 
     def _fault(self, error: BaseException, places: list[tuple[str, int]], t: float) -> str:
-        place = f"{Path(places[-1][0]).name}, line {places[-1][1]}" if places else self._path.name
+        place = (
+            tr("{file}, line {line}", file=Path(places[-1][0]).name, line=places[-1][1])
+            if places
+            else self._path.name
+        )
         reason = " ".join(_reason(error).split())[:LONGEST_REASON].rstrip(".")
-        return f"{place}, at t = {t:.6g} s: {reason}" if self._control else f"{place}: {reason}"
+        return (
+            tr("{place}, at t = {t:.6g} s: {reason}", place=place, t=t, reason=reason)
+            if self._control
+            else f"{place}: {reason}"
+        )
 
 
 def _reason(error: BaseException) -> str:
     if isinstance(error, Unusable):
         return str(error)
     if isinstance(error, SystemExit):
-        return "it called exit()"
-    if isinstance(error, EOFError) and "reading a line" in str(error):
-        return "a controller cannot ask for input()"
+        return tr("it called exit()")
+    if isinstance(error, EOFError) and "reading a line" in str(error):  # not translated
+        return tr("a controller cannot ask for input()")
     detail = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {detail}" if detail else type(error).__name__
 
@@ -122,11 +132,24 @@ def _torque_in(returned: object, size: int) -> tuple[float, ...]:
         else:
             raise TypeError
     except (TypeError, ValueError, OverflowError):
-        given = f"an array of shape {returned.shape}" if isinstance(returned, np.ndarray) else None
+        given = (
+            tr("an array of shape {shape}", shape=returned.shape)
+            if isinstance(returned, np.ndarray)
+            else None
+        )
         raise Unusable(
-            f"control must return one real number for each joint, {size} in all, "
-            f"but it returned {given or reprlib.repr(returned)}"
+            tr(
+                "control must return one real number for each joint, {size} in all, but it returned "
+                "{returned}",
+                size=size,
+                returned=given or reprlib.repr(returned),
+            )
         ) from None
     if not np.isfinite(numbers).all():
-        raise Unusable(f"control must return finite torques, but it returned {reprlib.repr(list(numbers))}")
+        raise Unusable(
+            tr(
+                "control must return finite torques, but it returned {returned}",
+                returned=reprlib.repr(list(numbers)),
+            )
+        )
     return numbers

@@ -12,6 +12,7 @@ from app.jobs import Worker, WorkerStopped, in_thread
 from app.run.controller_host import Answer
 from app.run.resumable import Unfinished, time_is_up
 from physics.arrays import Array
+from swinglab_language import tr
 
 POLL_SECONDS = 0.005
 
@@ -80,7 +81,7 @@ class ControllerProcess:
                 while question := self._questions.get():
                     self._answers.put(worker.call(*question))
         except WorkerStopped:
-            fault = f"{name}, at t = {self.t:.6g} s: its process crashed or was ended"
+            fault = tr("{name}, at t = {t:.6g} s: its process crashed or was ended", name=name, t=self.t)
             self._answers.put(Answer((), fault, []))
         except Exception as error:
-            self._answers.put(Answer((), f"{name} could not be run: {error}", []))
+            self._answers.put(Answer((), tr("{name} could not be run: {error}", name=name, error=error), []))

@@ -25,6 +25,7 @@ from physics.forces.held import HeldTorques
 from physics.integrate.lead_noise import lead_noise
 from physics.integrate.solver import Solver
 from physics.switches import rounding
+from swinglab_language import tr
 
 Ask = Callable[[float, Array, Array], Sequence[float]]  # the torque for t, q and v
 
@@ -52,7 +53,9 @@ def file_motors(scene: Scene, t: float) -> tuple[Force, ...]:
 def check_foreseeable(controller: TorqueRecord | None) -> None:
     """For an instrument that runs ahead, or from other starts. Raises NotApplicable."""
     if controller:
-        raise NotApplicable(f"this instrument cannot know what {controller.name} would do. M switches it off")
+        raise NotApplicable(
+            tr("this instrument cannot know what {name} would do. M switches it off", name=controller.name)
+        )
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,9 @@ class Sampler:
         t = self._sample_time
         ask = _ask.get()
         if ask is None:
-            raise Runaway(f"there is no stored torque from {self.record.name} for t = {t:.6g} s")
+            raise Runaway(
+                tr("there is no stored torque from {name} for t = {t:.6g} s", name=self.record.name, t=t)
+            )
         rows = solver.rows_at(t)
         state = np.concatenate([coordinates(rows)[:, 0], rates(rows)[:, 0]])
         size = self.record.joints

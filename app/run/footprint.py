@@ -8,6 +8,7 @@ from app.run.ensemble import CHECKPOINT_BYTES, MOST_CHECKPOINTS
 from app.scene.ensemble import Ensemble
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 
 class Footprint(NamedTuple):
@@ -31,7 +32,7 @@ class Footprint(NamedTuple):
     def check(self, mechanism: Mechanism, ensemble: Ensemble, freed: int = 0, memory_rows: int = 0) -> None:
         """Raises InvalidValue if it cannot fit, once `freed` bytes are given back."""
         needed = self.peak_bytes(mechanism, ensemble, memory_rows)
-        check_fits(needed, "ensemble.count", ensemble.count, "use fewer members", freed)
+        check_fits(needed, "ensemble.count", ensemble.count, tr("use fewer members"), freed)
 
 
 def _variation_rows(mechanism: Mechanism) -> int:

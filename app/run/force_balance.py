@@ -12,6 +12,7 @@ from physics.arrays import Array, coordinates, rates
 from physics.dynamics import Terms, terms
 from physics.forces.force import Force
 from physics.forces.hand import Hand
+from swinglab_language import N_
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,12 @@ def _balance(simulation: Simulation, t: float) -> ForceBalance:
     applied = friction + hand + motors
     inertial = applied - lead_terms.h - lead_terms.g
     parts = {
-        "inertial": inertial,
-        "Coriolis": lead_terms.h,
-        "gravity": lead_terms.g,
-        "friction": friction,
-        "hand": hand,
-        "motor": motors,
+        N_("inertial"): inertial,
+        N_("Coriolis"): lead_terms.h,
+        N_("gravity"): lead_terms.g,
+        N_("friction"): friction,
+        N_("hand"): hand,
+        N_("motor"): motors,
     }
     at_joints = {name: lead_terms.at_joints(part) for name, part in parts.items()}
     acceleration = np.linalg.solve(lead_terms.M, inertial).astype(float)

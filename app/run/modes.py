@@ -5,8 +5,9 @@ from dataclasses import replace
 from app.scene.mode_start import cached_modes, home_modes
 from app.scene.scene import Scene
 from physics.linear.modes import Modes
+from swinglab_language import N_
 
-MOTORS_NOTE = "The motors are left out."
+MOTORS_NOTE = N_("The motors are left out.")
 
 
 def modes_of(scene: Scene) -> Modes:

@@ -16,6 +16,7 @@ from physics.control.plan import Plan
 from physics.control.swing_up.planning import SearchProgress, search
 from physics.errors import NotApplicable
 from physics.integrate.solver import sample_of
+from swinglab_language import tr
 
 MOST_REMEMBERED = 64
 
@@ -67,7 +68,11 @@ def with_plans(scene: Scene, reached: Callable[[float], None] = lambda share: No
         try:
             plans.append(_first_plan(run, reached_in_run) if run.control.needs_plan else None)
         except NotApplicable as refusal:
-            raise Failure(f"compared run {number}: {refusal}" if number else str(refusal)) from None
+            raise Failure(
+                tr("compared run {number}: {refusal}", number=number, refusal=refusal)
+                if number
+                else str(refusal)
+            ) from None
     return replace(scene, plans=tuple(plans)) if count else scene
 
 

@@ -33,7 +33,7 @@ TWIN_GAP = 1e-4  # rad or m between the lead and its first twin, twice that for 
 
 Members = NDArray[np.intp]
 Choice = Callable[[int], Members]  # which to hold, of so many members; the lead comes first
-Arguments = TypeVarTuple("Arguments")
+Arguments = TypeVarTuple("Arguments")  # not translated
 
 
 class Simulation:

@@ -10,6 +10,7 @@ from app.scene.readers import line_of_text
 from app.scene.system import SYSTEM_KEYS
 from app.scene.table import Document, Table, UnknownKey
 from app.scene.text.names import matching
+from swinglab_language import tr
 
 MOTION_KEYS = (*SYSTEM_KEYS, "start", "solver", "control")  # those under which runs can differ
 # A pinned run still shares the clock, and the target that the mouse drags.
@@ -53,9 +54,15 @@ def read_compare(given: object) -> tuple[Comparison, ...]:
     if given is None:
         return ()
     if not isinstance(given, list) or not all(isinstance(each, Mapping) for each in given):
-        raise SceneError("compare", f"write [[compare]], in double brackets, for each run, with {EXAMPLE}")
+        raise SceneError(
+            "compare",
+            tr("write [[compare]], in double brackets, for each run, with {example}", example=EXAMPLE),
+        )
     if len(given) > MOST_COMPARED:
-        raise SceneError("compare", f"a scene has at most {MOST_COMPARED} compared runs, not {len(given)}")
+        raise SceneError(
+            "compare",
+            tr("a scene has at most {most} compared runs, not {count}", most=MOST_COMPARED, count=len(given)),
+        )
     return tuple(_read_comparison(number, each) for number, each in enumerate(given, 1))
 
 
@@ -79,10 +86,14 @@ def _read_comparison(number: int, given: object) -> Comparison:
         table = Table("", given, ("label", "set"))
         label = table.read("label", _label, "")
         if "set" not in table:
-            raise SceneError("set", f"is missing; say how this run differs, as in {EXAMPLE}")
+            raise SceneError(
+                "set", tr("is missing; say how this run differs, as in {example}", example=EXAMPLE)
+            )
         return Comparison(label, table.read("set", _settings, Document()))
     except UnknownKey as error:
-        reason = f"unknown key; a compared run has only a label and a set, as in {EXAMPLE}"
+        reason = tr(
+            "unknown key; a compared run has only a label and a set, as in {example}", example=EXAMPLE
+        )
         raise in_run(SceneError(error.key, reason), number, label) from None
     except SceneError as error:
         raise in_run(error, number, label) from None
@@ -91,18 +102,20 @@ def _read_comparison(number: int, given: object) -> Comparison:
 def _label(given: object) -> str:
     label = line_of_text(given)
     if len(label) > LONGEST_LABEL:
-        raise SceneError("", f"is longer than {LONGEST_LABEL} characters", given)
+        raise SceneError("", tr("is longer than {most} characters", most=LONGEST_LABEL), given)
     return label
 
 
 def _settings(given: object) -> Document:
     if not isinstance(given, Mapping):
-        raise SceneError("", f"must be a table, as in {EXAMPLE}", given)
+        raise SceneError("", tr("must be a table, as in {example}", example=EXAMPLE), given)
     settings = _dotted(given)
     for key, value in settings.items():
         if not matching(key.partition(".")[0].strip(), MOTION_KEYS):
             tables = ", ".join(MOTION_KEYS)
-            reason = f"runs can differ only under {tables}; write a whole key, such as parameters.m2"
+            reason = tr(
+                "runs can differ only under {tables}; write a whole key, such as parameters.m2", tables=tables
+            )
             raise SceneError(key, reason, value)
     return {key: None if value == DEFAULT else value for key, value in settings.items()}
 

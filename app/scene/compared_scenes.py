@@ -19,6 +19,7 @@ from app.scene.text.names import matching
 from physics.custom.axes import PathAxes
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 REMEMBERED = 4 * MOST_COMPARED
 
@@ -93,7 +94,7 @@ def _read(scene: Scene, comparison: Comparison, warn: Warn) -> Scene:
                 top, ("start", "solver", "control"), warn_of_changes
             )
         if compared.t != scene.t:
-            raise SceneError("start.t", "all the runs share one clock; set it under [start]", compared.t)
+            raise SceneError("start.t", tr("all the runs share one clock; set it under [start]"), compared.t)
     except SceneError as error:
         raise in_run(error, number, comparison.label) from None
     return replace(compared, plans=scene.plans[number : number + 1]) if scene.plans else compared
@@ -123,11 +124,15 @@ def _mechanism_in(text: str) -> Mechanism:
 def _check_coordinates(mechanism: Mechanism, own: Mechanism) -> None:
     theirs, ours = (", ".join(each.unit for each in one.coordinates) for one in (mechanism, own))
     if theirs != ours:
-        reason = f"gives coordinates in {theirs}, and they must be like the scene's own, in {ours}"
+        reason = tr(
+            "gives coordinates in {theirs}, and they must be like the scene's own, in {ours}",
+            theirs=theirs,
+            ours=ours,
+        )
         raise SceneError("set", reason)
     if _path_axes(mechanism) != _path_axes(own):
         raise SceneError(
-            "set", "changes the axes that a system with no bodies is shown on; all runs share them"
+            "set", tr("changes the axes that a system with no bodies is shown on; all runs share them")
         )
 
 

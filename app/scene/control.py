@@ -22,6 +22,8 @@ from app.scene.readers import (
     whole,
 )
 from app.scene.table import Document, Table, changed_settings, numbered
+from app.scene.text.numerals import in_plain_list_signs
+from app.scene.text.units import HERTZ
 from physics.control.controller import Controller
 from physics.control.paths import MOST_WAYPOINTS, Circle, Quintic, Target, Waypoints
 from physics.control.settings import FOLLOWING, LAWS, LEAST_RATE, MOST_RATE, MOST_SEED, SETTINGS_USED
@@ -32,13 +34,14 @@ from physics.kinematics import ELBOWS, Elbow
 from physics.linear.holding import balanced_pose
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_, tr
 
 PATHS = ("step", "quintic", "circle", "waypoints")
 POINTS_EXAMPLE = "points = [[1, 0], [1, 0.5]]"
 PAIR = r"\[[^\[\]]+\]"
 MOVE_DURATION = 1.5  # seconds, unless a duration is given
-GAINS_OF_JOINTS = "has a gain for each joint, but impedance needs one number, or two for x and y"
-GAINS_OF_TIP = "has two gains, but the law {law} needs one number, or one for each of the {count} joints"
+GAINS_OF_JOINTS = N_("has a gain for each joint, but impedance needs one number, or two for x and y")
+GAINS_OF_TIP = N_("has two gains, but the law {law} needs one number, or one for each of the {count} joints")
 ANGULAR_GAIN_UNITS = {"kp": "N·m/rad", "ki": "N·m/rad/s", "kd": "N·m·s"}
 LINEAR_GAIN_UNITS = {"kp": "N/m", "ki": "N/m/s", "kd": "N·s/m"}
 
@@ -180,19 +183,23 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         point=table.read("point", several(bounded("m"), 2), Control.point),
         points=table.read("points", _points, Control.points),
         ki=table.read("ki", _per_joint(_gain_units("ki", mechanism)), Control.ki),
-        rate=table.read("rate", quantity("Hz", LEAST_RATE, MOST_RATE), Control.rate),
+        rate=table.read("rate", quantity(HERTZ, LEAST_RATE, MOST_RATE), Control.rate),
         latency=table.read("latency", quantity("s", 0, LONGEST_DURATION), Control.latency),
         noise=table.read("noise", _noise(mechanism), Control.noise),
         seed=table.read("seed", whole(0, MOST_SEED), Control.seed),
     )
     has_target = any(key in table for key in ("target", *numbered("target", size)))
     if control.needs_plan and not has_target:
-        reason = "the swing-up has no target yet, so it stays near the start. Set control.target to the top"
+        reason = tr(
+            "the swing-up has no target yet, so it stays near the start. Set control.target to the top"
+        )
         warn(SceneError(table.path("law"), reason, control.law))
     if control.follows and control.passive and not has_target:
         control = replace(control, target=_balanced_start(mechanism, start, control.passive))
     if control.path_in_force == "waypoints" and not control.points:
-        raise SceneError(table.path("points"), f"the path needs its points, as in {POINTS_EXAMPLE}")
+        raise SceneError(
+            table.path("points"), tr("the path needs its points, as in {example}", example=POINTS_EXAMPLE)
+        )
     try:
         for force in control.forces(0.0, control.departure or start):
             force.settings(mechanism)
@@ -202,11 +209,15 @@ def read_control(given: object, mechanism: Mechanism, start: Sequence[float], wa
         value = error.value if error.key == "points" else table.given.get(error.key, error.value)
         raise SceneError(table.path(error.key), error.reason, value) from None
     if control.follows and control.path != "step" and not control.uses("path"):
-        warn(table.refusal("path", f"the law {control.law} goes to control.target, and follows no path"))
+        warn(
+            table.refusal(
+                "path", tr("the law {law} goes to control.target, and follows no path", law=control.law)
+            )
+        )
     if control.uses("point") and any(control.torque):
         warn(
             SceneError(
-                table.path("torque"), "the law impedance adds no constant torque", list(control.torque)
+                table.path("torque"), tr("the law impedance adds no constant torque"), list(control.torque)
             )
         )
     return control
@@ -259,12 +270,16 @@ def _joints(size: int) -> Reader[tuple[int, ...]]:
 def _points(given: object) -> tuple[tuple[float, ...], ...]:
     """Text such as `[[1, 0], [50 cm, 1]]` is what a shell or a typed field gives."""
     pairs = given
-    if isinstance(given, str) and not re.sub(PAIR, "", given).strip("[],; "):
-        pairs = re.findall(PAIR, given)
+    if isinstance(given, str):
+        text = in_plain_list_signs(given)
+        if not re.sub(PAIR, "", text).strip("[],; \u3000"):
+            pairs = re.findall(PAIR, text)
     if not isinstance(pairs, list | tuple) or any(isinstance(each, int | float) for each in pairs):
-        raise SceneError("", f"must be a list of points, as in {POINTS_EXAMPLE}", given)
+        raise SceneError("", tr("must be a list of points, as in {example}", example=POINTS_EXAMPLE), given)
     if len(pairs) > MOST_WAYPOINTS:
-        raise SceneError("", f"has {len(pairs):,} points; the most is {MOST_WAYPOINTS}")
+        raise SceneError(
+            "", tr("has {count:,} points; the most is {most}", count=len(pairs), most=MOST_WAYPOINTS)
+        )
     return tuple(map(several(bounded("m"), 2), pairs))
 
 
@@ -283,9 +298,9 @@ def _gain(key: str, law: str, mechanism: Mechanism) -> Reader[PerJoint]:
         is_at_tip = "point" in SETTINGS_USED[law]
         count = len(given) if isinstance(given, list | tuple) else None
         if is_at_tip and count == mechanism.size != 2:
-            raise SceneError("", GAINS_OF_JOINTS, given)
+            raise SceneError("", tr(GAINS_OF_JOINTS), given)
         if not is_at_tip and count == 2 != mechanism.size:
-            raise SceneError("", GAINS_OF_TIP.format(law=law, count=mechanism.size), given)
+            raise SceneError("", tr(GAINS_OF_TIP, law=law, count=mechanism.size), given)
         return (at_tip if is_at_tip else at_joints)(given)
 
     return either if law == "none" else for_law
@@ -305,7 +320,9 @@ def _noise(mechanism: Mechanism) -> Reader[PerJoint]:
 
 
 def _is_list(given: object) -> bool:
-    return isinstance(given, list | tuple) or (isinstance(given, str) and ("[" in given or ";" in given))
+    if isinstance(given, str):
+        return any(sign in in_plain_list_signs(given) for sign in "[;")
+    return isinstance(given, list | tuple)
 
 
 def _per_joint(units: list[str]) -> Reader[PerJoint]:

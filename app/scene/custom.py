@@ -20,7 +20,7 @@ from physics.errors import InvalidValue
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.links import GRAVITY
 from physics.mechanisms.mechanism import Mechanism
-from swinglab_language import tr
+from swinglab_language import N_, tr
 
 KEYS = (
     "coordinates", "bodies", "potential", "dissipation", "lagrangian", "forces",
@@ -28,17 +28,21 @@ KEYS = (
 )  # fmt: skip
 
 # Units that could mean two things, where nothing says what a parameter measures.
-AMBIGUOUS_UNITS = {"hz": "cycles or radians a second", "g": "grams or gravities"}
-TESLA = "T would be read as tonnes; write a magnetic field as a plain number of teslas"
+AMBIGUOUS_UNITS = {"hz": N_("cycles or radians a second"), "g": N_("grams or gravities")}
+TESLA = N_("T would be read as tonnes; write a magnetic field as a plain number of teslas")
 
 
 def read_custom(top: Table, warn: Warn) -> Custom:
     table = Table("custom", top.given.get("custom"), KEYS)
-    needs = "is missing; a custom system needs [custom], with"
     if "coordinates" not in table:
-        raise SceneError(table.path("coordinates"), f'{needs} coordinates = ["a"]')
+        reason = tr('is missing; a custom system needs [custom], with coordinates = ["a"]')
+        raise SceneError(table.path("coordinates"), reason)
     if "bodies" not in table and "lagrangian" not in table:
-        raise SceneError(table.path("bodies"), f"{needs} a [[custom.bodies]] for each, or with a lagrangian")
+        reason = tr(
+            "is missing; a custom system needs [custom], "
+            "with a [[custom.bodies]] for each body, or with a lagrangian"
+        )
+        raise SceneError(table.path("bodies"), reason)
     parameters = _named_values("parameters", top.given.get("parameters"))
     given_units = _named_values("custom.units", table.given.get("units")).given
     units = {name: _checked_unit(name, unit) for name, unit in given_units.items()}
@@ -63,7 +67,7 @@ def read_custom(top: Table, warn: Warn) -> Custom:
     for each in system.parameters:
         if each.name not in declared:
             if "lagrangian" in table and re.search(r"[\d\s]T\b", str(parameters.given[each.name])):
-                raise parameters.refusal(each.name, TESLA)
+                raise parameters.refusal(each.name, tr(TESLA))
             parameters.read(each.name, _as_inferred(each), None)
             ranges.read(each.name, several(_as_inferred(each), 2), None)
         if each.unit == "rad" and looks_like_degrees(parameters.given[each.name]):
@@ -76,7 +80,7 @@ def read_custom(top: Table, warn: Warn) -> Custom:
     if warn is not ignore and (jump := system.force_jump):
         warn(SceneError(table.path(jump.key), jump.reason, jump.formula))
     for name in system.parsed.unused:
-        warn(parameters.refusal(name, "no formula uses it; names are case-sensitive here"))
+        warn(parameters.refusal(name, tr("no formula uses it; names are case-sensitive here")))
     return system
 
 
@@ -99,7 +103,7 @@ def _refusal(error: InvalidValue, table: Table, parameters: Table, values: Docum
         return SceneError("start.q", error.reason, error.value)
     if error.key in values and error.value == values[error.key]:
         if error.value is None:
-            return SceneError(parameters.path(error.key), "needs a value, as it has no default")
+            return SceneError(parameters.path(error.key), tr("needs a value, as it has no default"))
         return parameters.refusal(error.key, error.reason)
     key = error.key if error.key == "parameters" else table.path(error.key)
     return SceneError(key, error.reason, error.value)
@@ -108,9 +112,9 @@ def _refusal(error: InvalidValue, table: Table, parameters: Table, values: Docum
 def _named_values(key: str, given: object) -> Table:
     """A table whose keys are the user's own."""
     if not isinstance(given, Mapping | None):
-        raise SceneError(key, "must be a table of names and values", given)
+        raise SceneError(key, tr("must be a table of names and values"), given)
     if len(given or ()) > MOST_PARAMETERS + MOST_COORDINATES:
-        raise SceneError(key, f"a custom system has at most {MOST_PARAMETERS} parameters")
+        raise SceneError(key, tr("a custom system has at most {most} parameters", most=MOST_PARAMETERS))
     return Table(key, given, given or ())
 
 
@@ -118,7 +122,7 @@ def _checked_unit(name: str, given: object) -> object:
     """Values are kept in SI units and radians, so no other can label them."""
     try:
         if isinstance(given, str) and len(given) <= 20 and not is_si(given):
-            raise SceneError("", 'must be an SI unit or "rad"; a value may still be written in any')
+            raise SceneError("", tr('must be an SI unit or "rad"; a value may still be written in any unit'))
     except SceneError as error:
         raise SceneError(f"custom.units.{name}", error.reason, given) from None
     return given
@@ -131,18 +135,28 @@ def _in(unit: object) -> Reader[float]:
 
 def _as_inferred(parameter: Parameter) -> Reader[None]:
     """Checks a value against the unit that the formulas have turned out to give it, if any."""
-    advice = f"or declare its unit as custom.units.{parameter.name}"
+    key = f"custom.units.{parameter.name}"
 
     def check(given: object) -> None:
         if parameter.unit:
             try:
                 bounded(parameter.unit)(given)
             except SceneError as error:
-                raise SceneError("", f"{error.reason}, by its formulas; mend it, {advice}", given) from None
+                reason = tr(
+                    "{reason}, by its formulas; correct it, or declare its unit as {key}",
+                    reason=error.reason,
+                    key=key,
+                )
+                raise SceneError("", reason, given) from None
         elif isinstance(given, str):
             for word in re.findall(r"[^\W\d_]+", in_plain_signs(given)):
                 if meanings := AMBIGUOUS_UNITS.get(word.lower()):
-                    reason = f"{word} could be {meanings} here; use another unit, {advice}"
+                    reason = tr(
+                        "{word} could be {meanings} here; use another unit, or declare its unit as {key}",
+                        word=word,
+                        meanings=tr(meanings),
+                        key=key,
+                    )
                     raise SceneError("", reason, given)
 
     return check
@@ -160,7 +174,7 @@ def _bodies(given: object) -> object:
             continue
         for key in body:
             if matching(str(key), KEYS):
-                reason = "belongs under [custom], above the first [[custom.bodies]]"
+                reason = tr("belongs under [custom], above the first [[custom.bodies]]")
                 raise SceneError(f"custom.bodies.{k}.{key}", reason)
     return [Table(f"custom.bodies.{k}", body, BODY_KEYS).given for k, body in enumerate(given, start=1)]
 

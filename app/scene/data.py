@@ -6,10 +6,14 @@ from app.scene.errors import SceneError
 from app.scene.readers import entries, line_of_text, one_of, quantity, several, some_of, switch
 from app.scene.table import read_settings, setting
 from app.scene.text.names import folded
+from app.scene.text.units import HERTZ
 from physics.mechanisms.mechanism import Mechanism
 
 ZEROS = ("down", "right", "up")  # a quarter turn apart, anticlockwise
-UNIT_SPELLINGS = {"degree": "deg", "degrees": "deg", "°": "deg", "radian": "rad", "radians": "rad"}
+UNIT_SPELLINGS = {
+    **dict.fromkeys(("degree", "degrees", "°", "度"), "deg"),
+    **dict.fromkeys(("radian", "radians", "ラジアン"), "rad"),
+}
 
 
 def _columns(given: object) -> tuple[str, ...]:
@@ -18,7 +22,7 @@ def _columns(given: object) -> tuple[str, ...]:
 
 def _fps(given: object) -> float:
     number = given.lower().removesuffix("fps") if isinstance(given, str) else given
-    return quantity("Hz", 1e-9, 1e9)(number)
+    return quantity(HERTZ, 1e-9, 1e9)(number)
 
 
 def _unit(given: object) -> str:

@@ -10,6 +10,7 @@ from app.scene.readers import entries
 from app.scene.start import start_keys
 from app.scene.table import Document
 from app.scene.text.names import folded, matching
+from swinglab_language import tr
 
 # Setting a key removes those that would contradict it.
 CONFLICTS = {
@@ -28,13 +29,13 @@ def edit(document: Mapping[str, object], key: str, value: object) -> Document:
     names = [name.strip() for name in key.split(".")]
     most_names = 4 if folded(names[0]) == "custom" else 2
     if not all(names) or len(names) > most_names:
-        raise SceneError(key, "is not a key; write one such as title or parameters.m2", value)
+        raise SceneError(key, tr("is not a key; write one such as title or parameters.m2"), value)
     head = matching(names[0], document) or names[0]
     if len(names) == 1:
         return {**document, head: value}
     table = document.get(head) or {}
     if not isinstance(table, Mapping):
-        raise SceneError(key, f"{head} is not a table, so it has no keys", value)
+        raise SceneError(key, tr("{head} is not a table, so it has no keys", head=head), value)
 
     section = folded(head)
     is_custom = folded(str(_lookup(document, "system"))) == "custom"
@@ -62,9 +63,9 @@ def read_overrides(texts: Sequence[str]) -> list[tuple[str, object]]:
 
 def read_override(text: str) -> tuple[str, object]:
     """The key and value of a KEY=VALUE. A bare value stays text, which every key's reader takes."""
-    key, _, value = (part.strip() for part in text.partition("="))
+    key, _, value = (part.strip() for part in re.sub("[=＝]", "=", text, count=1).partition("="))
     if not (key and value):
-        raise SceneError("", "write KEY=VALUE, such as parameters.m2=2, or KEY=default", text, "--set")
+        raise SceneError("", tr("write KEY=VALUE, such as parameters.m2=2, or KEY=default"), text, "--set")
     if value[0] in "\"'[{":
         line = " ".join(value.splitlines())
         with suppress(ValueError, RecursionError):
@@ -84,13 +85,15 @@ def _set_nested(container: object, names: list[str], value: object, key: str, ke
     name, *rest = names
     if isinstance(container, list):
         if name not in map(str, range(1, len(container) + 1)):
-            raise SceneError(key, f"{name} is not a number from 1 to {len(container)}", value)
+            raise SceneError(
+                key, tr("{name} is not a number from 1 to {most}", name=name, most=len(container)), value
+            )
         items = list(container)
         index = int(name) - 1
         items[index] = _set_nested(items[index], rest, value, key, keep_case=False)
         return items
     if not isinstance(container, Mapping | None):
-        raise SceneError(key, f"there is no {name} in it, as it is not a table", value)
+        raise SceneError(key, tr("there is no {name} in it, as it is not a table", name=name), value)
     table = dict(container or {})
     if not keep_case:
         name = matching(name, table) or name

@@ -20,6 +20,7 @@ from physics.integrate.solver import sample_of
 from physics.mechanisms.joint_limits import move_within_limits
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import check_variants, with_variation
+from swinglab_language import tr
 
 SHAPES = ("line", "cloud")
 DEFAULT_STEP = 1e-8
@@ -153,13 +154,13 @@ def read_ensemble(given: object, mechanism: Mechanism, warn: Warn) -> Ensemble:
     if vary:
         _warn_of_hidden_parameters(entries(table.given["vary"]), mechanism, warn)
     if "vary" in table and not vary:
-        raise table.refusal("vary", f"name at least one of {', '.join(units)}")
+        raise table.refusal("vary", tr("name at least one of {names}", names=", ".join(units)))
     varied = vary or list(units)[: mechanism.size]
     distance = bounded(common_unit(units[name] for name in varied))
 
     spacings = [key for key in ("step", "spread", "offsets") if key in table]
     if len(spacings) > 1:
-        raise table.refusal(spacings[1], f"{spacings[0]} is given too; keep one of them")
+        raise table.refusal(spacings[1], tr("{key} is given too; keep one of them", key=spacings[0]))
     count = table.read("count", whole(1, MOST_MEMBERS), 1)
     ensemble = Ensemble(
         count=count,
@@ -171,9 +172,12 @@ def read_ensemble(given: object, mechanism: Mechanism, warn: Warn) -> Ensemble:
         offsets=table.read("offsets", several(distance), ()),
     )
     if "count" in table and count != ensemble.count:
-        raise table.refusal("count", f"the lead and the offsets make {ensemble.count}; leave count out")
+        raise table.refusal(
+            "count",
+            tr("the lead and the offsets make {count} members; leave count out", count=ensemble.count),
+        )
     if ensemble.offsets and ensemble.shape != "line":
-        raise table.refusal("shape", "offsets already place every copy; leave one of the two out")
+        raise table.refusal("shape", tr("offsets already place every copy; leave one of the two out"))
     if ensemble.parameters(mechanism):
         try:
             check_variants(ensemble.applied_to(mechanism), even_sample(ensemble.count, MOST_CHECKED))
@@ -187,7 +191,11 @@ def read_ensemble(given: object, mechanism: Mechanism, warn: Warn) -> Ensemble:
 def _warn_of_hidden_parameters(names: list[object], mechanism: Mechanism, warn: Warn) -> None:
     for name in map(str, names):
         if name in mechanism.values and (variable := matching(name, variables(mechanism))):
-            reason = f"means the start's {variable}; to vary the parameter {name}, give it another name"
+            reason = tr(
+                "means the start's {variable}; to vary the parameter {name}, give it another name",
+                variable=variable,
+                name=name,
+            )
             warn(SceneError("ensemble.vary", reason, name))
 
 

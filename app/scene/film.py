@@ -8,6 +8,7 @@ from app.scene.panels import FILM_PANELS
 from app.scene.readers import line_of_text, one_of, quantity, some_of, switch
 from app.scene.table import Document, changed_settings, read_settings, setting
 from app.scene.view import View
+from swinglab_language import tr
 
 MOST_KEYFRAMES = 1000
 TEXT_POSITIONS = ("auto", "top-left", "top", "top-right", "bottom-left", "bottom", "bottom-right")
@@ -31,17 +32,23 @@ class Keyframe:
 
 def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
     if not isinstance(given, list | tuple):
-        raise SceneError("", "must be a list such as [{at = 9, speed = 1}, {at = 10, speed = 0.25}]", given)
+        raise SceneError(
+            "", tr("must be a list such as [{at = 9, speed = 1}, {at = 10, speed = 0.25}]"), given
+        )
     if len(given) > MOST_KEYFRAMES:
-        raise SceneError("", f"holds more than the {MOST_KEYFRAMES:,} keyframes that a film may have")
+        raise SceneError(
+            "", tr("holds more than the {most:,} keyframes that a film may have", most=MOST_KEYFRAMES)
+        )
     keyframes: list[Keyframe] = []
     for number, table in enumerate(given, 1):
         name = f"film.keyframes.{number}"
         keyframe = read_settings(Keyframe, name, table)
         if keyframe.at < 0 or keyframe == Keyframe(keyframe.at):
-            raise SceneError(name, "needs `at`, in seconds, and one of speed, zoom, centre and hold", table)
+            raise SceneError(
+                name, tr("needs `at`, in seconds, and one of speed, zoom, centre and hold"), table
+            )
         if keyframes and not _may_follow(keyframes[-1], keyframe):
-            reason = f"must come after the {keyframes[-1].at:g} s before it"
+            reason = tr("must come after the {t:g} s of the keyframe before it", t=keyframes[-1].at)
             raise SceneError(f"{name}.at", reason, keyframe.at)
         keyframes.append(keyframe)
     return tuple(keyframes)

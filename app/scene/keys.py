@@ -17,6 +17,7 @@ from app.scene.table import Table, UnknownKey
 from app.scene.text.names import folded, matching
 from app.scene.view import View
 from physics.mechanisms.catalogue import CATALOGUE
+from swinglab_language import tr
 
 FORMAT = 1
 SECTIONS = {
@@ -50,12 +51,15 @@ def _check_format(document: object) -> None:
     given = {key: value for key, value in document.items() if folded(str(key)) == "format"}
     top = Table("", given, ["format"])
     if top.read("format", whole(1, 10**6), FORMAT) > FORMAT:
-        raise top.refusal("format", f"is newer than this Swinglab, which reads format {FORMAT}; upgrade it")
+        raise top.refusal(
+            "format",
+            tr("is newer than this Swinglab, which reads format {format}; upgrade it", format=FORMAT),
+        )
 
 
 def _where_it_belongs(path: str) -> str | None:
     if key := TEXTBOOK_NAMES.get(path.lower()):
-        return f"is called {key} here"
+        return tr("is called {key} here", key=key)
     section, _, name = path.rpartition(".")
     keys_by_table = {
         "parameters": [each.name for kind in CATALOGUE.values() for each in kind.parameters],
@@ -67,7 +71,7 @@ def _where_it_belongs(path: str) -> str | None:
     for table, keys in keys_by_table.items():
         key = matching(name, keys)
         if key and table != section:
-            return f"belongs under [{table}], as {table}.{key}"
+            return tr("belongs under [{table}], as {table}.{key}", table=table, key=key)
     if section and matching(name, ("format", "system", *TEXT_KEYS)):
-        return "belongs at the top of the file, before any [table]"
+        return tr("belongs at the top of the file, before any [table]")
     return None

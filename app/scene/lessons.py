@@ -10,6 +10,7 @@ from app.scene.errors import SceneError
 from app.scene.limits import MOST_SLIDES
 from app.scene.presets import presets
 from app.scene.text.names import matching
+from swinglab_language import tr
 
 SHIPPED_LESSON = "chaos-lesson"
 ENDINGS = (".toml", ".take", ".toml.txt")  # Notepad adds the .txt, and Windows hides it
@@ -34,11 +35,17 @@ def slide_files(folder: Path) -> list[Path]:
     try:
         found = [each for each in folder.iterdir() if _is_slide(each)]
     except OSError as error:
-        raise SceneError("", f"cannot be read as a lesson: {error.strerror}", source=str(folder)) from None
+        raise SceneError(
+            "", tr("cannot be read as a lesson: {reason}", reason=error.strerror), source=str(folder)
+        ) from None
     if not found:
-        raise SceneError("", "holds no .toml or .take file, so it is not a lesson", source=str(folder))
+        raise SceneError("", tr("holds no .toml or .take file, so it is not a lesson"), source=str(folder))
     if len(found) > MOST_SLIDES:
-        reason = f"holds {len(found):,} scenes and takes, and a lesson may have {MOST_SLIDES}"
+        reason = tr(
+            "holds {count:,} scenes and takes, and a lesson may have {most} at most",
+            count=len(found),
+            most=MOST_SLIDES,
+        )
         raise SceneError("", reason, source=str(folder))
     return sorted(found, key=_natural_order)
 

@@ -10,6 +10,7 @@ from app.scene.table import Document, Table
 from physics.errors import InvalidValue
 from physics.mechanisms.chain import JOINTS, LINK_KEYS, MOST_LINKS, OWN_PARAMETERS, Chain, Link
 from physics.mechanisms.links import joint_parameters, link_parameters
+from swinglab_language import tr
 
 
 class Source(NamedTuple):
@@ -22,14 +23,18 @@ class Source(NamedTuple):
 def read_chain(links: object, parameters: object) -> Chain:
     """Link 2's `m` is also `m2` under [parameters], which wins, so `--set` and sliders can reach it."""
     if not isinstance(links, list) or not all(isinstance(each, Mapping) for each in links) or not links:
-        raise SceneError("links", 'a chain needs a [[links]] table for each link, with joint = "revolute"')
+        raise SceneError(
+            "links", tr('a chain needs a [[links]] table for each link, with joint = "revolute"')
+        )
     if len(links) > MOST_LINKS:
-        raise SceneError("links", f"a chain has at most {MOST_LINKS} links, not {len(links)}")
+        raise SceneError(
+            "links", tr("a chain has at most {most} links, not {count}", most=MOST_LINKS, count=len(links))
+        )
     joints = []
     units = {each.name: each.unit for each in OWN_PARAMETERS}
     sources: dict[str, Source] = {}
     for k, given in enumerate(links, start=1):
-        link = Table(f"link {k}", given, ("joint", *LINK_KEYS))
+        link = Table(tr("link {k}", k=k), given, ("joint", *LINK_KEYS))
         joint = link.read("joint", one_of(JOINTS), "revolute")
         joints.append({"joint": joint})
         slides = joint == "prismatic"

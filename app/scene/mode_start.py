@@ -13,6 +13,7 @@ from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.linear.modes import Modes, leading_coordinate, modes_near
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 MODE_KEYS = ("mode", "amplitude")
 USUAL_AMPLITUDE = 0.15  # of a radian, or of the reach
@@ -60,17 +61,17 @@ def read_mode_start(table: Table, mechanism: Mechanism, t: float, warn: Warn) ->
     """From the [start] table."""
     if "mode" not in table:
         if "amplitude" in table:
-            raise table.refusal("amplitude", "is that of a normal mode; give start.mode too")
+            raise table.refusal("amplitude", tr("is the amplitude of a normal mode; give start.mode too"))
         return None
     if "q" in table:
-        raise table.refusal("mode", "sets the pose, and so does start.q; remove one")
+        raise table.refusal("mode", tr("sets the pose, and so does start.q; remove one"))
     try:
         modes = home_modes(mechanism, t)
     except NotApplicable as refusal:
         raise table.refusal("mode", str(refusal)) from None
     numbers = table.read("mode", several(whole(1, len(modes.omega))), ())
     if not numbers or len(set(numbers)) < len(numbers):
-        raise table.refusal("mode", "must be a mode's number, or a list of different ones")
+        raise table.refusal("mode", tr("must be a mode's number, or a list of different ones"))
     unit = mechanism.coordinates[leading_coordinate(mechanism, modes.shapes[numbers[0] - 1])].unit
     amplitude = table.read("amplitude", bounded(unit), None)
     if amplitude and unit == "rad" and looks_like_degrees(table.given["amplitude"]):

@@ -5,6 +5,8 @@ A name stands in scene files. Its panel is `PANEL` in app/view/panels/NAME.py, w
 
 from typing import NamedTuple
 
+from swinglab_language import N_
+
 
 class PanelInfo(NamedTuple):
     label: str  # of its button in the View tab
@@ -13,24 +15,24 @@ class PanelInfo(NamedTuple):
 
 
 PANELS = {
-    "energy": PanelInfo("Energy", in_films=True),
-    "energy-plot": PanelInfo("Energy plot", in_films=True),
-    "angles": PanelInfo("Angles", in_films=True),
-    "rates": PanelInfo("Rates", in_films=True),
-    "phase": PanelInfo("Phase", in_films=True),
-    "equations": PanelInfo("Equations", in_films=True),
-    "terms": PanelInfo("Terms", in_films=True),
-    "torques": PanelInfo("Torques", in_films=True),
-    "tracking": PanelInfo("Tracking", in_films=True),
-    "poles": PanelInfo("Poles", in_films=True),
-    "modes": PanelInfo("Modes"),
-    "divergence": PanelInfo("Divergence"),
-    "lyapunov": PanelInfo("Lyapunov"),
-    "measurement": PanelInfo("Measurement", in_films=True),
-    "section": PanelInfo("Poincaré", large=True),
-    "bifurcation": PanelInfo("Bifurcation", large=True),
-    "map": PanelInfo("Flip-time map", large=True),
-    "controls": PanelInfo("Controls"),
+    "energy": PanelInfo(N_("Energy"), in_films=True),
+    "energy-plot": PanelInfo(N_("Energy plot"), in_films=True),
+    "angles": PanelInfo(N_("Angles"), in_films=True),
+    "rates": PanelInfo(N_("Rates"), in_films=True),
+    "phase": PanelInfo(N_("Phase"), in_films=True),
+    "equations": PanelInfo(N_("Equations"), in_films=True),
+    "terms": PanelInfo(N_("Terms"), in_films=True),
+    "torques": PanelInfo(N_("Torques"), in_films=True),
+    "tracking": PanelInfo(N_("Tracking"), in_films=True),
+    "poles": PanelInfo(N_("Poles"), in_films=True),
+    "modes": PanelInfo(N_("Modes")),
+    "divergence": PanelInfo(N_("Divergence")),
+    "lyapunov": PanelInfo(N_("Lyapunov")),
+    "measurement": PanelInfo(N_("Measurement"), in_films=True),
+    "section": PanelInfo(N_("Poincaré"), large=True),
+    "bifurcation": PanelInfo(N_("Bifurcation"), large=True),
+    "map": PanelInfo(N_("Flip-time map"), large=True),
+    "controls": PanelInfo(N_("Controls")),
 }
 FILM_PANELS = tuple(name for name, panel in PANELS.items() if panel.in_films)
 LARGE_PANELS = tuple(name for name, panel in PANELS.items() if panel.large)

@@ -6,13 +6,14 @@ from app.scene.errors import SceneError, Warn
 from app.scene.readers import quantity, switch
 from app.scene.table import read_settings, setting
 from app.scene.text.names import folded
+from swinglab_language import tr
 
 MIN_SPEED = 0.05
 MAX_SPEED = 10.0
 
 
 def _speed(given: object) -> float:
-    number = given.rstrip("xX× ") if isinstance(given, str) else given
+    number = given.rstrip("xX×ｘ倍 ") if isinstance(given, str) else given
     return quantity("", MIN_SPEED, MAX_SPEED)(number)
 
 
@@ -32,6 +33,8 @@ class Playback:
 def read_playback(given: object, start_time: float, warn: Warn) -> Playback:
     playback = read_settings(Playback, "playback", given)
     if playback.stop is not None and playback.stop <= start_time:
-        reason = f"is not after the start at {start_time:g} s, so the run never stops"
+        reason = tr(
+            "is not after the start at {start_time:g} s, so the run never stops", start_time=start_time
+        )
         warn(SceneError("playback.stop", reason, playback.stop))
     return playback

@@ -14,9 +14,10 @@ import numpy as np
 from app.scene.errors import SceneError, Warn
 from app.scene.limits import LARGEST_ANGLE, LONGEST_TEXT
 from app.scene.text.names import folded, matching, suggestion
-from app.scene.text.numerals import DOTTED_THOUSANDS, in_plain_signs
+from app.scene.text.numerals import DOTTED_THOUSANDS, in_plain_list_signs, in_plain_signs
 from app.scene.text.quantities import looks_like_degrees, radians_advice, read_quantity
 from physics.mechanisms.description import LARGEST, SMALLEST
+from swinglab_language import tr
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[object], T]
@@ -27,9 +28,10 @@ SWITCH_STATES = {"true": True, "on": True, "yes": True, "false": False, "off": F
 def quantity(unit: str, least: float = -inf, most: float = inf) -> Reader[float]:
     def read(given: object) -> float:
         number = read_quantity(given, unit)
-        if not least <= number <= most:
-            bound = f"at least {least:g}" if number < least else f"at most {most:g}"
-            raise SceneError("", f"must be {bound} {unit}".rstrip(), given)
+        if number < least:
+            raise SceneError("", tr("must be at least {bound}", bound=f"{least:g} {unit}".rstrip()), given)
+        if number > most:
+            raise SceneError("", tr("must be at most {bound}", bound=f"{most:g} {unit}".rstrip()), given)
         return number
 
     return read
@@ -42,7 +44,7 @@ def or_infinite(read_finite: Reader[float]) -> Reader[float]:
         try:
             return read_finite(given)
         except SceneError as error:
-            raise SceneError("", f'{error.reason}, or "inf"', given) from None
+            raise SceneError("", tr('{reason}, or "inf"', reason=error.reason), given) from None
 
     return read
 
@@ -74,10 +76,12 @@ def common_unit(units: Iterable[str]) -> str:
 def whole(least: int, most: int) -> Reader[int]:
     def read(given: object) -> int:
         if isinstance(given, str) and DOTTED_THOUSANDS.fullmatch(in_plain_signs(given)):
-            raise SceneError("", "the point is ambiguous; write a whole number in digits alone", given)
+            raise SceneError("", tr("the point is ambiguous; write a whole number in digits alone"), given)
         number = read_quantity(given, "")
         if not (number.is_integer() and least <= number <= most):
-            raise SceneError("", f"must be a whole number from {least:,} to {most:,}", given)
+            raise SceneError(
+                "", tr("must be a whole number from {least:,} to {most:,}", least=least, most=most), given
+            )
         return int(number)
 
     return read
@@ -86,21 +90,22 @@ def whole(least: int, most: int) -> Reader[int]:
 def switch(given: object) -> bool:
     state = SWITCH_STATES.get(folded(str(given))) if isinstance(given, str | bool | np.bool_) else None
     if state is None:
-        raise SceneError("", "must be true or false", given)
+        raise SceneError("", tr("must be true or false"), given)
     return state
 
 
-MARK = " (changed)"  # after a text that may have become false. It does not count towards the length
+# After a text that may have become false. It does not count towards the length.
+MARK = " (changed)"  # not translated
 
 
 def line_of_text(given: object) -> str:
     if not isinstance(given, str):
-        raise SceneError("", "must be text, in quotes", given)
+        raise SceneError("", tr("must be text, in quotes"), given)
     text = " ".join(given.split())
     if len(text.removesuffix(MARK)) > LONGEST_TEXT:
-        raise SceneError("", f"is longer than {LONGEST_TEXT} characters", given)
-    if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
-        raise SceneError("", "holds a control character, or bytes that are not text", given)
+        raise SceneError("", tr("is longer than {most} characters", most=LONGEST_TEXT), given)
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):  # not translated
+        raise SceneError("", tr("holds a control character, or bytes that are not text"), given)
     return text
 
 
@@ -131,7 +136,7 @@ def interval(given: object) -> tuple[float, ...]:
     """Two plain numbers, the lower first."""
     low, high = several(bounded(""), 2)(given)
     if high - low < SMALLEST:
-        raise SceneError("", "must go from a lower value to a higher", given)
+        raise SceneError("", tr("must go from a lower value to a higher"), given)
     return low, high
 
 
@@ -147,17 +152,19 @@ def entries(given: object, length: int | None = None) -> list[object]:
     else:
         found = [given]
     if length is not None and len(found) != length:
-        hint = '; with decimal commas, write a list as "0,5; 1,5"' if len(found) > length else ""
-        raise SceneError("", f"needs a list of {length} values, not {len(found)}{hint}", given)
+        reason = tr("needs a list of {length} values, not {count}", length=length, count=len(found))
+        if len(found) > length:
+            reason = tr('{reason}; with decimal commas, write a list as "0,5; 1,5"', reason=reason)
+        raise SceneError("", reason, given)
     return found
 
 
 def _split_list(given: str, length: int | None) -> list[object]:
-    text = given.strip().replace("，", ",")
+    text = in_plain_list_signs(given).strip()
     text = re.sub(r"^\[(.*)\]$", r"\1", text).strip()
     if not text:
         return []
     separator = ";" if ";" in text else ","
     if separator == "," and length is None and re.search(r"(^|[, ])\W?\d+,\d", text):
-        raise SceneError("", "a comma between digits is ambiguous; separate the entries with ;", given)
+        raise SceneError("", tr("a comma between digits is ambiguous; separate the entries with ;"), given)
     return [each.strip() for each in text.split(separator)]

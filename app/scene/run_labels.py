@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import degrees
 
+from app.scene.caption import shown_words
 from app.scene.compare import Comparison
 from app.scene.control import Control
 from app.scene.limits import LONGEST_LABEL
@@ -11,6 +12,7 @@ from app.scene.scene import Scene
 from app.scene.text.writing import short, step_text
 from physics.control.settings import SETTINGS_USED
 from physics.integrate.methods import METHODS
+from swinglab_language import tr
 
 MOST_LISTED = 2  # differences in one label
 DIGITS = range(3, 18)
@@ -23,19 +25,19 @@ def run_labels(own: Scene, compared: Sequence[Scene]) -> list[str]:
     scenes = [own, *compared]
     given = {name for scene in scenes for name in scene.mechanism.given}  # the others only follow them
     own_texts, *others = _differences([_wordings(scene, given, scenes) for scene in scenes])
-    labels = [_listed(list(own_texts.values())) if 0 < len(own_texts) <= MOST_LISTED else "this run"]
+    labels = [_listed(list(own_texts.values())) if 0 < len(own_texts) <= MOST_LISTED else tr("this run")]
     if own.controller:
         labels = [own.controller.name]
     for number, (comparison, texts) in enumerate(zip(own.compare, others, strict=True), 2):
         unlike_own = [text for key, text in texts.items() if text != own_texts.get(key)]
-        labels.append(_label(comparison, _listed(unlike_own), number))
+        labels.append(_label(own, comparison, _listed(unlike_own), number))
     return labels
 
 
-def _label(comparison: Comparison, differences: str, number: int) -> str:
+def _label(own: Scene, comparison: Comparison, differences: str, number: int) -> str:
     if comparison.pinned:
-        return f"{differences} (pinned)" if differences else "pinned"
-    return comparison.label or differences or f"run {number}"
+        return tr("{differences} (pinned)", differences=differences) if differences else tr("pinned")
+    return shown_words(own, comparison.label) or differences or tr("run {number}", number=number)
 
 
 def _listed(texts: list[str]) -> str:
@@ -69,9 +71,9 @@ def _wordings(scene: Scene, parameters: set[str], scenes: list[Scene]) -> dict[s
     dt = scene.solver.dt
     wordings: dict[str, Wording] = {
         "system": lambda _: _system_text(scene, scenes),
-        "solver.method": lambda _: METHODS[scene.solver.method].title,
-        "solver.dt": lambda _: f"step {step_text(dt)} s" if dt else "automatic step",
-        "control.law": lambda _: "motors off" if control.law == "none" else control.law,
+        "solver.method": lambda _: tr(METHODS[scene.solver.method].title),
+        "solver.dt": lambda _: tr("step {dt} s", dt=step_text(dt)) if dt else tr("automatic step"),
+        "control.law": lambda _: tr("motors off") if control.law == "none" else control.law,
     }
     if controller := scene.controller:
         wordings["control.law"] = lambda _: controller.name
@@ -97,8 +99,8 @@ def _is_for_other_laws(name: str, control: Control) -> bool:
 def _start_wordings(scene: Scene, by_mode: bool) -> dict[str, Wording]:
     if by_mode and (mode := scene.mode):  # whose pose only follows the parameters
         return {
-            "start.mode": lambda _: f"mode {' + '.join(map(str, mode.numbers))}",
-            "start.amplitude": partial(_equation, "amplitude", mode.amplitude or "usual", ""),
+            "start.mode": lambda _: tr("mode {numbers}", numbers=" + ".join(map(str, mode.numbers))),
+            "start.amplitude": partial(_equation, "amplitude", mode.amplitude or tr("usual"), ""),
         }
     wordings: dict[str, Wording] = {}
     for k, coordinate in enumerate(scene.mechanism.coordinates):
@@ -111,8 +113,12 @@ def _start_wordings(scene: Scene, by_mode: bool) -> dict[str, Wording]:
 def _system_text(scene: Scene, scenes: list[Scene]) -> str:
     own = scenes[0]
     if any(each.mechanism.name != own.mechanism.name for each in scenes):
-        return scene.mechanism.title
-    return "original" if scene.setting_values["system"] == own.setting_values["system"] else "other formulas"
+        return tr(scene.mechanism.title)
+    return (
+        tr("original")
+        if scene.setting_values["system"] == own.setting_values["system"]
+        else tr("other formulas")
+    )
 
 
 def _equation(name: str, value: object, unit: str, digits: int) -> str:

@@ -17,6 +17,7 @@ from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.custom.system import Custom
 from physics.errors import InvalidValue
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 
 class TimedState(NamedTuple):
@@ -62,7 +63,7 @@ def start_table(given: object, size: int, names: Sequence[object]) -> Table:
     for alias in [each for each in table.given if keys[each] != each]:
         key = keys[alias]
         if key in table.given:
-            raise table.refusal(alias, f"is also given as {key}; remove one")
+            raise table.refusal(alias, tr("is also given as {key}; remove one", key=key))
         table.given[key] = table.given.pop(alias)
         table.aliases[key] = alias
     return table
@@ -75,7 +76,9 @@ def read_start(given: object, mechanism: Mechanism, warn: Warn) -> Start:
     table = start_table(given, size, names)
     t = table.read(time_key(names), quantity("s", 0, LONGEST_DURATION), 0.0) + 0.0  # which turns -0 into 0
     if isinstance(given, Mapping) and "t" in given and (name := matching("t", names)):
-        reason = f'sets the coordinate {name}; in this system the time is "{time_key(names)}"'
+        reason = tr(
+            'sets the coordinate {name}; in this system the time is "{key}"', name=name, key=time_key(names)
+        )
         warn(SceneError("start.t", reason, given["t"]))
 
     readers = [position(unit, table.path(name), warn) for name, unit in units.items()]

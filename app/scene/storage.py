@@ -18,15 +18,20 @@ from app.scene.scene import Scene
 from app.scene.text.names import folded, matching, suggestion
 from app.scene.text.syntax import parse
 from app.scene.text.table_files import starts_like_table
+from swinglab_language import N_, tr
 
-# How such files begin, whatever they are called.
+# What is said of such files, and how they begin, whatever they are called.
 MEDIA_SIGNATURES = {
-    "video": re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL),
-    "picture": re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL),
+    N_("is a video, not a scene; give a preset's name or a TOML file"): re.compile(
+        rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL
+    ),
+    N_("is a picture, not a scene; give a preset's name or a TOML file"): re.compile(
+        rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL
+    ),
 }
-NOT_A_SCENE = (
-    "is a table of numbers, not a scene; to see it, put `--data` before its name; "
-    "to fit a model to it, use `swinglab fit classic FILE`"
+NOT_A_SCENE = N_(
+    "is a table of numbers, not a scene; to see it, put `--data` before its name; to fit a "
+    "model to it, use `swinglab fit classic FILE`"
 )
 
 
@@ -97,21 +102,23 @@ def _content(name: str) -> bytes:
     except (FileNotFoundError, ValueError):
         raise SceneError("", _not_found(path, list(known))) from None
     except OSError as error:
-        raise SceneError("", f"cannot be read as a scene file: {error.strerror}") from None
-    for kind, signature in MEDIA_SIGNATURES.items():
+        raise SceneError("", tr("cannot be read as a scene file: {reason}", reason=error.strerror)) from None
+    for refusal, signature in MEDIA_SIGNATURES.items():
         if signature.match(content):
-            raise SceneError("", f"is a {kind}, not a scene; give a preset's name or a TOML file")
+            raise SceneError("", tr(refusal))
     if starts_like_table(content):
-        raise SceneError("", NOT_A_SCENE)
+        raise SceneError("", tr(NOT_A_SCENE))
     if len(content) > LARGEST_FILE:
-        raise SceneError("", f"is larger than the {LARGEST_FILE:,} bytes that a scene file may have")
+        raise SceneError(
+            "", tr("is larger than the {most:,} bytes that a scene file may have", most=LARGEST_FILE)
+        )
     return content
 
 
 def _not_found(path: Path, known: list[str]) -> str:
     for suffix in (".toml", ".txt"):  # Windows hides the .txt that Notepad adds
         if Path(f"{path}{suffix}").is_file():
-            return f"no such file; did you mean {path}{suffix}?"
+            return tr("no such file; did you mean {path}{suffix}?", path=path, suffix=suffix)
     if len(path.parts) > 1 or (path.suffix and not matching(path.stem, known)):
-        return "no such file"
-    return f"no such preset or file; {suggestion(path.stem, known)}"
+        return tr("no such file")
+    return tr("no such preset or file; {advice}", advice=suggestion(path.stem, known))

@@ -11,6 +11,7 @@ from physics.errors import InvalidValue
 from physics.mechanisms.catalogue import CATALOGUE
 from physics.mechanisms.chain import Chain
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr, tr_in
 
 SYSTEM_KEYS = ("system", "parameters", "links", "custom")
 SYSTEMS = (*CATALOGUE, Custom.name)
@@ -25,14 +26,16 @@ def read_mechanism(top: Table, warn: Warn) -> Mechanism:
 def _read_system(top: Table, warn: Warn) -> Mechanism:
     name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
-        choices = " or ".join(f'system = "{each}"' for each in SYSTEMS)
-        raise SceneError("system", f"is missing; start the file with {choices}")
+        choices = tr_in("between choices", " or ").join(f'system = "{each}"' for each in SYSTEMS)
+        raise SceneError("system", tr("is missing; start the file with {choices}", choices=choices))
     if "custom" in top and name != Custom.name:
-        raise SceneError("custom", f'is for system = "custom", and this is a {name}')
+        raise SceneError("custom", tr('is for system = "custom", and this is a {name}', name=name))
     if name == Chain.name:
         return read_chain(top.given.get("links"), top.given.get("parameters"))
     if "links" in top:
-        raise SceneError("links", f'are for system = "chain"; {name} has its values under [parameters]')
+        raise SceneError(
+            "links", tr('are for system = "chain"; {name} has its values under [parameters]', name=name)
+        )
     if name == Custom.name:
         return read_custom(top, warn)
     return _read_built_in(CATALOGUE[name], top.given.get("parameters"))

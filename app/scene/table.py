@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from app.scene.errors import SceneError
 from app.scene.readers import Reader, entries
 from app.scene.text.names import matching, suggestion
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-Settings = TypeVar("Settings", bound="DataclassInstance")
+Settings = TypeVar("Settings", bound="DataclassInstance")  # not translated
 T = TypeVar("T")
 D = TypeVar("D")
 Document: TypeAlias = dict[str, Any]
@@ -30,13 +31,17 @@ class Table:
         self.given: dict[str, object] = {}
         self.aliases: dict[str, str] = {}  # the other names that keys were given under
         if not isinstance(given, Mapping | None):
-            raise SceneError(name, f"must be a table, with keys out of {', '.join(keys)}", given)
+            raise SceneError(
+                name, tr("must be a table, with keys out of {keys}", keys=", ".join(keys)), given
+            )
         for spelling, value in (given or {}).items():
             key = matching(str(spelling), keys)
             if key is None:
-                raise UnknownKey(self.path(spelling), f"unknown key; {suggestion(str(spelling), keys)}")
+                raise UnknownKey(
+                    self.path(spelling), tr("unknown key; {advice}", advice=suggestion(str(spelling), keys))
+                )
             if key in self.given:
-                raise SceneError(self.path(spelling), f"{key} is given twice; remove one", value)
+                raise SceneError(self.path(spelling), tr("{key} is given twice; remove one", key=key), value)
             self.given[key] = value
 
     def __contains__(self, key: str) -> bool:

@@ -3,6 +3,8 @@
 from array import array
 from collections.abc import Sequence
 
+from swinglab_language import tr
+
 
 class TorqueRecord:
     """Those of one life of the file, by the sample's number. It only grows, so any thread may read it."""
@@ -34,5 +36,5 @@ class TorqueRecord:
             self.first = sample
         known = self.first + self.count - sample
         if len(values) % self.joints or not 0 <= known <= self.count:
-            raise ValueError("these torques do not follow on from those before them")
+            raise ValueError(tr("these torques do not follow on from those before them"))
         self._values.extend(values[known * self.joints :])

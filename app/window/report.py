@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from app.run.energy_balance import EnergyBalance
-from app.scene.caption import caption_of
+from app.scene.caption import written_caption
 from app.view.frame import Frame
 from app.window.session import Session
 from physics.arrays import coordinates, rates
@@ -45,7 +45,7 @@ def report(session: Session, frame: Frame, timings: Timings, seconds: float) -> 
         "dropped_video_frames": session.outputs.dropped,
         "gpu": session.lighting.gpu.adapter,
         "members_with_rods": session.ui_state.lighting.rods_drawn(world),
-        "title": caption_of(world.scene).title,
+        "title": written_caption(world.scene).title,
         "system": world.mechanism.name,
         "time": world.time,
         "paused": world.paused,

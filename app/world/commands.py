@@ -17,10 +17,11 @@ from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.playback import MAX_SPEED, MIN_SPEED
 from app.scene.scene import Scene
-from app.scene.text.writing import short
+from app.scene.text.writing import sentences, short
 from app.world.nouns import counted
 from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Caution, Command, World
 from physics.walls import energy_in_wall
+from swinglab_language import tr
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
 MOST_TWINS = 100
@@ -52,7 +53,9 @@ class SetSpeed(Command):
 
     def apply(self, world: World) -> None:
         if not MIN_SPEED <= self.speed <= MAX_SPEED:
-            raise SceneError("speed", f"must be from {MIN_SPEED:g} to {MAX_SPEED:g}", self.speed)
+            raise SceneError(
+                "speed", tr("must be from {least:g} to {most:g}", least=MIN_SPEED, most=MAX_SPEED), self.speed
+            )
         world.speed = self.speed
 
 
@@ -62,7 +65,7 @@ class StopAt(Command):
 
     def apply(self, world: World) -> None:
         if self.t is not None and self.t < 0:
-            raise SceneError("stop at", "cannot be negative", self.t)
+            raise SceneError(tr("stop at"), tr("cannot be negative"), self.t)
         world.stop_at = self.t
 
 
@@ -88,7 +91,7 @@ class SkipTo(Command):
 
     def apply(self, world: World) -> None:
         if self.t > world.time + LONGEST_SKIP:
-            raise SceneError("skip", f"must be at most {LONGEST_SKIP:g} s ahead", self.t)
+            raise SceneError("skip", tr("must be at most {most:g} s ahead", most=LONGEST_SKIP), self.t)
         if self.t > world.time:
             world.run_to(self.t)
 
@@ -113,7 +116,7 @@ class Relaunch(Command):
         scene = world.scene
         for key, value in self.changes.items():
             if not key.startswith(("parameters.", "start.")):
-                raise SceneError(key, "is neither a parameter nor a part of the start", value)
+                raise SceneError(key, tr("is neither a parameter nor a part of the start"), value)
             scene = scene.edited(key, value)
         check_compared(scene)
         restart_with(world, scene)
@@ -137,7 +140,7 @@ class Grab(Command):
 
     def apply(self, world: World) -> None:
         if not abs(self.fraction) <= MAX_DISTANCE:
-            raise SceneError("fraction", "is nowhere near the part", self.fraction)
+            raise SceneError("fraction", tr("is too far from the part"), self.fraction)
         world.timeline.edit(Simulation.grab, self.part, self.fraction)
         world.held = True
 
@@ -194,9 +197,11 @@ class Launch(Command):
 class Perturb(Command):
     def apply(self, world: World) -> str | None:
         if world.simulation.twins >= MOST_TWINS:
-            return f"{MOST_TWINS} twins is the most. E makes many copies at once"
+            return tr(
+                "You can have at most {most} twins. Press E to make many copies at once", most=MOST_TWINS
+            )
         world.timeline.edit(Simulation.perturb)
-        return "Added a twin. Watch for the moment they part"
+        return tr("Added a twin. Watch for the moment when they separate")
 
 
 @dataclass(frozen=True)
@@ -214,7 +219,10 @@ class Spawn(Command):
         world.next_ensemble = ensemble
         if balances:
             members = counted(world.mechanism, ensemble.count)
-            return f"{members} try the same controller from here. R starts them all from the beginning"
+            return tr(
+                "{members} try the same controller from here. R starts them all from the beginning",
+                members=members,
+            )
         return _describe(world, ensemble)
 
 
@@ -245,10 +253,13 @@ class Set(Command):
             world.check_room(scene, scene.ensemble)
         moved = scene.q != world.scene.q
         if moved and (energy := energy_in_wall(scene.mechanism, np.array(scene.q), scene.t)):
-            reason = f"lies inside a wall of the potential, so the run starts with {energy:.3g} J there"
+            reason = tr(
+                "lies inside a wall of the potential, so the run starts with {energy:.3g} J there",
+                energy=energy,
+            )
             warnings.append(SceneError(self.key, reason, self.value))
         if scene.control.law != world.scene.control.law and is_too_far_for_lqr(scene, world.lead):
-            reason = "works only near its target. Press R to start again, or choose Swing-up"
+            reason = tr("works only near its target. Press R to start again, or choose Swing-up")
             warnings.append(SceneError(self.key, reason, self.value))
         if section == "view":
             world.view = scene.view
@@ -258,7 +269,7 @@ class Set(Command):
             world.timeline.edit(Simulation.start_from, scene)
         else:
             world.timeline.edit(Simulation.adopt, scene)
-        return Caution(". ".join(map(str, warnings))) if warnings else None
+        return Caution(sentences(*map(str, warnings))) if warnings else None
 
     def _set_ensemble(self, world: World) -> str:
         """Copies that are showing are spawned again. Otherwise the setting waits for the next spawn."""
@@ -269,7 +280,7 @@ class Set(Command):
             world.check_room(world.scene, ensemble)
             world.timeline.edit(Simulation.spawn, ensemble)
         else:
-            message += ". Press E to make them"
+            message = tr("{members}. Press E to make them", members=message)
         world.next_ensemble = ensemble
         return message
 
@@ -331,9 +342,16 @@ def _describe(world: World, ensemble: Ensemble) -> str:
     members = counted(world.mechanism, ensemble.count)
     if ensemble.count == 1:
         return members
-    varied = f" in {', '.join(ensemble.vary)}" if ensemble.parameters(world.mechanism) else ""
-    remark = ". The copies get the lead's torques, with no feedback" if world.scene.controller else ""
-    return f"{members}, {short(ensemble.gap, 2)} apart{varied}{remark}"
+    gap = short(ensemble.gap, 2)
+    if ensemble.parameters(world.mechanism):
+        text = tr(
+            "{members}, {gap} apart in {names}", members=members, gap=gap, names=", ".join(ensemble.vary)
+        )
+    else:
+        text = tr("{members}, {gap} apart", members=members, gap=gap)
+    if world.scene.controller:
+        return tr("{members}. The copies get the lead's torques, with no feedback", members=text)
+    return text
 
 
 def changes_only_the_view(command: object) -> bool:

@@ -7,6 +7,7 @@ from app.scene.compare import Comparison
 from app.scene.compared_scenes import pinned
 from app.scene.limits import MOST_COMPARED
 from app.world.world import Command, World
+from swinglab_language import tr
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,19 @@ class Pin(Command):
     def apply(self, world: World) -> str:
         if controller := world.scene.controller:
             name = controller.name
-            return f"{name} drives only one run. Choose a law and pin that, then go back to {name}"
+            return tr(
+                "{name} drives only one run. Choose a law and pin that, then go back to {name}", name=name
+            )
         comparisons = world.scene.compare
         comparison = pinned(world.scene)
         if comparison in comparisons:
-            return "A run with these settings is already pinned. Change one to see the difference"
+            return tr("A run with these settings is already pinned. Change one to see the difference")
         if len(comparisons) >= MOST_COMPARED:
-            return f"{MOST_COMPARED} compared runs is the most. Shift+Y removes the last"
+            return tr(
+                "You can have at most {most} compared runs. Shift+Y removes the last one", most=MOST_COMPARED
+            )
         _compare(world, (*comparisons, comparison))
-        return "Pinned this run. Now change a setting: the pinned run keeps the old one"
+        return tr("Pinned this run. Now change a setting: the pinned run keeps the old one")
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,9 @@ class Unpin(Command):
 
     def apply(self, world: World) -> str:
         if not world.scene.compare:
-            return "There is no compared run to remove. Y pins this one"
+            return tr("There is no compared run to remove. Y pins this one")
         _compare(world, world.scene.compare[:-1])
-        return "Removed the last compared run"
+        return tr("Removed the last compared run")
 
 
 def _compare(world: World, comparisons: tuple[Comparison, ...]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from app.run.simulation import Simulation
 from app.scene.controlled import controlled
 from app.world.world import Command, World
+from swinglab_language import tr
 
 STORED_NUMBER = "<f8"
 
@@ -28,10 +29,10 @@ class Torques(Command):
     def apply(self, world: World) -> None:
         record = world.simulation.scene.controller
         if record is None:
-            raise ValueError("no controller file is in use")
+            raise ValueError(tr("no controller file is in use"))
         values = np.frombuffer(b64decode(self.values, validate=True), STORED_NUMBER)
         if not np.isfinite(values).all():
-            raise ValueError("a torque is not finite")
+            raise ValueError(tr("a torque is not finite"))
         record.add(self.first, values.tolist())
 
 

@@ -7,13 +7,15 @@ from pathlib import Path
 from app.files import versions_of
 from app.run.build import memory_rows
 from app.run.footprint import IN_WINDOW
-from app.scene.caption import Caption, caption_of
+from app.scene.caption import Caption, caption_of, written_caption
 from app.scene.errors import SceneError, ignore
 from app.scene.lessons import lesson_folder, slide_files
 from app.scene.limits import MOST_SLIDES
+from app.scene.scene import Scene
 from app.world.source import Source, load_source, scene_of
 from physics.compiled.kernel import NotCompiled, never_compiling
 from physics.errors import InvalidValue
+from swinglab_language import tr
 
 
 class Slide:
@@ -22,9 +24,19 @@ class Slide:
     def __init__(self, name: str, overrides: Sequence[str] = ()) -> None:
         self.name = name
         self.overrides = overrides
-        self.caption = Caption(Path(name).stem, "")
+        self._scene: Scene | None = None  # as it was last read
         self._fault: SceneError | None = None
         self._faulty_version = versions_of()
+
+    @property
+    def caption(self) -> Caption:
+        """The file's name stands in for a title."""
+        stem = Path(self.name).stem
+        if self._scene is None:
+            return Caption(stem, "")
+        title, description = caption_of(self._scene)
+        has_own_title = written_caption(self._scene).title != self._scene.mechanism.title
+        return Caption(title if has_own_title else stem, description)
 
     @property
     def fault(self) -> SceneError | None:
@@ -36,10 +48,7 @@ class Slide:
         """Raises SceneError."""
         with self._noting_fault():
             source = load_source(self.name, self.overrides, warn)
-        scene = scene_of(source)
-        title, description = caption_of(scene)
-        has_own_title = title != scene.mechanism.title
-        self.caption = Caption(title if has_own_title else Path(self.name).stem, description)
+        self._scene = scene_of(source)
         return source
 
     def check(self, warn: Callable[[str], None]) -> None:
@@ -66,7 +75,12 @@ class Lesson:
         """Each name is a preset, a scene file, a take, or a folder of those. Every slide is checked."""
         self.slides = [Slide(each, overrides) for name in names for each in _slide_names(name)]
         if len(self.slides) > MOST_SLIDES:
-            raise SceneError("", f"a lesson may have {MOST_SLIDES} slides, not {len(self.slides):,}")
+            raise SceneError(
+                "",
+                tr(
+                    "a lesson may have {most} slides, not {count:,}", most=MOST_SLIDES, count=len(self.slides)
+                ),
+            )
         for slide in self.slides:
             slide.check(warn)
         self.position = self.first_position()
@@ -86,7 +100,7 @@ class Lesson:
                 return position
         first, *others = self.faults
         for other in others:
-            first.add_note(f"Error: {other}")
+            first.add_note(tr("Error: {message}", message=other))
         raise first
 
     def neighbour(self, direction: int) -> int | None:

@@ -11,6 +11,7 @@ from app.scene.errors import SceneError
 from app.scene.mode_start import ModeStart, home_modes, state_in
 from app.world.world import Command, World
 from physics.errors import NotApplicable
+from swinglab_language import tr
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class LaunchMode(Command):
         except NotApplicable as refusal:
             raise SceneError("mode", str(refusal), self.number) from None
         if not 1 <= self.number <= len(modes.omega):
-            raise SceneError("mode", f"must be from 1 to {len(modes.omega)}", self.number)
+            raise SceneError("mode", tr("must be from 1 to {most}", most=len(modes.omega)), self.number)
         scene = scene.starting_at(*state_in(mechanism, modes, (self.number,)))
         # About the equilibrium nearest to home, a scene can name the mode, and so follow the parameters.
         with suppress(NotApplicable):
@@ -36,5 +37,7 @@ class LaunchMode(Command):
         world.timeline.edit(Simulation.start_from, scene)
         world.paused = False
         return (
-            None if modes.omega[self.number - 1] else "Nothing pulls this move back, so it stays as it is put"
+            None
+            if modes.omega[self.number - 1]
+            else tr("Nothing pulls this mode back, so the mechanism stays where it is put")
         )

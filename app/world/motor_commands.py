@@ -7,6 +7,7 @@ from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.scene.controlled import controlled
 from app.world.world import Command, World
+from swinglab_language import tr
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,12 @@ class SwitchMotors(Command):
         if world.controller_name and not running:
             switched = controlled(scene.edited("control.delay", None), world.controller_name)
             world.timeline.edit(Simulation.adopt, switched)
-            return f"Motors on: {world.controller_name}"
+            return tr("Motors on: {law}", law=world.controller_name)
         last = world.last_law if scene.control.law == "none" else scene.control.law
         switched = scene.edited("control.law", "none" if running else last).edited("control.delay", None)
         world.timeline.edit(Simulation.adopt, switched)
         world.last_law = last
-        return "Motors off" if running else f"Motors on: {last}"
+        return tr("Motors off") if running else tr("Motors on: {law}", law=last)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class ChooseJoint(Command):
 
     def apply(self, world: World) -> str:
         world.joint = self.joint % world.mechanism.size
-        return f"Joint {world.joint + 1}: Z and X turn it"
+        return tr("Joint {number}: Z and X turn it", number=world.joint + 1)
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,14 @@
 
 from physics.custom.system import Custom
 from physics.mechanisms.mechanism import Mechanism
-
-
-def plural(mechanism: Mechanism) -> str:
-    shapes = {part.shape for part in mechanism.parts}
-    if isinstance(mechanism, Custom):
-        return "systems"
-    if "beam" in shapes:
-        return "arms"
-    return "systems" if "slider" in shapes else "pendulums"
+from swinglab_language import tr_count
 
 
 def counted(mechanism: Mechanism, count: int) -> str:
-    noun = plural(mechanism)
-    return f"{count:,} {noun.removesuffix('s') if count == 1 else noun}"
+    """As in "1,000 pendulums"."""
+    shapes = {part.shape for part in mechanism.parts}
+    if isinstance(mechanism, Custom) or ("slider" in shapes and "beam" not in shapes):
+        return tr_count("{count:,} system", "{count:,} systems", count)
+    if "beam" in shapes:
+        return tr_count("{count:,} arm", "{count:,} arms", count)
+    return tr_count("{count:,} pendulum", "{count:,} pendulums", count)

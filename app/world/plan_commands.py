@@ -11,6 +11,7 @@ from app.scene.compared_scenes import compared_scene
 from app.scene.errors import SceneError
 from app.world.world import Command, World
 from physics.control.plan import Plan
+from swinglab_language import tr
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,13 @@ class DropPlan(Command):
 def _give(world: World, run: int, state: PlanState) -> None:
     scene = world.simulation.scene
     if not 0 <= run <= len(scene.compare):
-        raise SceneError("run", f"the runs are numbered from 0 to {len(scene.compare)}", run)
+        raise SceneError("run", tr("the runs are numbered from 0 to {most}", most=len(scene.compare)), run)
     comparison = scene.compare[run - 1] if run else None
     if comparison:
         scene = compared_scene(scene, comparison)
     problem = problem_of(scene)
     if not problem:
-        raise SceneError("control.law", "follows no plan", scene.control.law)
+        raise SceneError("control.law", tr("follows no plan"), scene.control.law)
     if state.plan:
         replace(problem.controller, plan=state.plan).settings(scene.mechanism)  # refuses another's plan
     world.timeline.edit(Simulation.set_plan, state, comparison)

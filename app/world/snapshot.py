@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from app.run.simulation import TWIN_GAP
-from app.scene.caption import caption_of
+from app.scene.caption import written_caption
 from app.scene.compare import Comparison
 from app.scene.compared_scenes import compared_scene, starting_from
 from app.scene.ensemble import Ensemble
@@ -33,7 +33,7 @@ def present_scene(world: World) -> Scene:
     present = starting_from(scene, TimedState(t, q, v))
     present = replace(present, ensemble=_present_ensemble(world), control=control)
     present = replace(present, playback=_present_playback(world, t))
-    if not world.timeline.edit_count and caption_of(scene).title == scene.title:
+    if not world.timeline.edit_count and written_caption(scene).title == scene.title:
         # A later moment of the same motion keeps its name.
         return present.written_for(present.setting_values, ["title"])
     return present

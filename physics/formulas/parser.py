@@ -3,7 +3,7 @@
 sum      product (("+" | "-") product)*
 product  signed (("*" | "/") signed)*
 signed   ("+" | "-") signed | atom ("^" signed)?
-atom     number ("°" | "deg")? | name "'"? | function "(" sum ("," sum)* ")" | "(" sum ")" | "√" atom
+atom     number ("°" | "deg" | "度")? | name "'"? | function "(" sum ("," sum)* ")" | "(" sum ")" | "√" atom
 """
 
 import re
@@ -120,7 +120,7 @@ class _Parser:
         number = self._finite(Node("number", value=float(token.text)), token)
         if number.value == 0 and re.match(r"[0.]*[1-9]", token.text):
             self._refuse(token, tr("this number is too small to tell from 0"))
-        return Node("product", (number, *DEGREE_FACTORS)) if self._take("°", "deg") else number
+        return Node("product", (number, *DEGREE_FACTORS)) if self._take("°", "deg", "度") else number
 
     def _name(self, token: Token) -> Node:
         leaf = self._known(token.text)

@@ -143,7 +143,7 @@ def test_pinning_has_a_limit_and_is_undone_by_a_key_or_a_rewind():
     for mass in range(2, 7):
         world.apply(do.Set("parameters.m2", mass))
         message = world.apply(Pin())
-    assert "5 compared runs is the most" in message
+    assert "at most 5 compared runs" in message
     labels = [run.label for run in perform(world, Unpin(), 60).compared.runs]
     assert labels == [f"m2 = {mass} kg (pinned)" for mass in range(1, 5)]
     assert world.compared.own_label == "m2 = 6 kg"

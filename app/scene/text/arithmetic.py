@@ -5,8 +5,9 @@ import re
 
 from app.scene.errors import SceneError
 from app.scene.text.numerals import NUMERAL, read_numeral
+from swinglab_language import tr
 
-PI = re.compile(r"(?:pi(?![^\W\d])|pi(?=rad)|π)", re.IGNORECASE)
+PI = re.compile(r"(?:pi(?![^\W\d])|pi(?=rad|ラジアン)|π)", re.IGNORECASE)
 ROOT = re.compile(r"sqrt(?= ?\()|√", re.IGNORECASE)
 SIGN = re.compile("[+-]")
 OPEN = re.compile(r"\(")
@@ -40,7 +41,7 @@ class Arithmetic:
             elif PI.match(self.rest) or ROOT.match(self.rest):
                 # As an angle, 2/3 pi can only mean two thirds of pi.
                 if divided and not (self._angle and PI.match(self.rest)):
-                    reason = "the division is ambiguous; use brackets, as in (1/2)*pi or 1/(2*pi)"
+                    reason = tr("the division is ambiguous; use brackets, as in (1/2)*pi or 1/(2*pi)")
                     raise SceneError("", reason)
                 value *= self._power()
             else:
@@ -67,8 +68,8 @@ class Arithmetic:
         if self.take(ROOT):
             return math.sqrt(self._atom())
         if not self.take(OPEN):
-            raise SceneError("", 'must be a number, such as 1.5, "1/240", "2*pi/3" or "30 cm"')
+            raise SceneError("", tr('must be a number, such as 1.5, "1/240", "2*pi/3" or "30 cm"'))
         value = self._sum()
         if not self.take(CLOSE):
-            raise SceneError("", "a bracket is not closed; a unit goes after the brackets")
+            raise SceneError("", tr("a bracket is not closed; a unit goes after the brackets"))
         return value

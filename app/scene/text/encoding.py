@@ -3,6 +3,7 @@
 from math import inf
 
 from app.scene.errors import SceneError, Warn
+from swinglab_language import tr
 
 UNICODE = ["utf_8", "utf_16", "utf_32"]  # the last two with a byte order mark
 UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
@@ -24,8 +25,8 @@ def decode(content: bytes, warn: Warn) -> str:
         preemptive_behaviour=False,  # a comment does not name the encoding
     ).best()
     if match is None:
-        raise SceneError("", "is not a text file; save it as UTF-8")
+        raise SceneError("", tr("is not a text file; save it as UTF-8"))
     if match.encoding in WINDOWS:
-        warn(SceneError("", "is not UTF-8, so it is read as Windows-1252; save it as UTF-8"))
+        warn(SceneError("", tr("is not UTF-8, so it is read as Windows-1252; save it as UTF-8")))
         return content.decode("cp1252", "replace")
     return str(match).lstrip("\ufeff")

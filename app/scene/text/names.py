@@ -6,6 +6,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
+from swinglab_language import tr
+
 OTHER_SPELLINGS = {"center": "centre", "color": "colour", "colors": "colours", "colorby": "colourby"}
 
 
@@ -29,5 +31,5 @@ def suggestion(name: str, known: Collection[str]) -> str:
     close = get_close_matches(folded(name)[:50], spellings, n=1, cutoff=0.65)
     choices = ", ".join(known)
     if close:
-        return f"did you mean {spellings[close[0]]}? The choices are {choices}"
-    return f"use one of {choices}"
+        return tr("did you mean {name}? The choices are {choices}", name=spellings[close[0]], choices=choices)
+    return tr("use one of {choices}", choices=choices)

@@ -13,6 +13,7 @@ from app.scene.limits import LONGEST_QUANTITY
 from app.scene.text.arithmetic import PI, SIGN, Arithmetic
 from app.scene.text.numerals import NUMERAL, in_plain_signs
 from app.scene.text.units import ANY_UNIT, UNIT, size_in
+from swinglab_language import tr
 
 
 class Term(NamedTuple):
@@ -29,15 +30,15 @@ def read_quantity(given: object, unit: str) -> float:
         elif isinstance(given, Real) and not isinstance(given, bool):
             number = float(given)
         else:
-            raise SceneError("", "must be a number")
+            raise SceneError("", tr("must be a number"))
     except SceneError as error:
         raise SceneError("", error.reason, given) from None
     except ZeroDivisionError:
-        raise SceneError("", "divides by zero", given) from None
+        raise SceneError("", tr("divides by zero"), given) from None
     except (OverflowError, ValueError):
         number = inf
     if not isfinite(number):
-        raise SceneError("", "must be a finite, real number", given)
+        raise SceneError("", tr("must be a finite, real number"), given)
     return number
 
 
@@ -63,28 +64,28 @@ def in_degrees_if_bare(text: str) -> str:
         reader.product()
     except (ValueError, ArithmeticError):
         return text  # for `read_quantity` to refuse
-    return text if reader.rest else f"{text} deg"
+    return text if reader.rest else f"{text} deg"  # not translated
 
 
 def radians_advice(angle: float) -> str:
-    return f'is read as radians; for degrees write "{angle:g}deg"'
+    return tr('is read as radians; for degrees write "{angle:g}deg"', angle=angle)
 
 
 def _read_text(text: str, unit: str) -> float:
     if len(text) > LONGEST_QUANTITY:
-        raise SceneError("", f"is longer than {LONGEST_QUANTITY} characters")
+        raise SceneError("", tr("is longer than {most} characters", most=LONGEST_QUANTITY))
     reader = Arithmetic(in_plain_signs(text), angle=unit in ("rad", ANY_UNIT))
     terms = [_term(reader, unit)]
     while SIGN.match(reader.rest):
         terms.append(_term(reader, unit))
     if reader.rest:
-        raise SceneError("", f'cannot read "{reader.rest}"; give one number, then its unit')
+        raise SceneError("", tr('cannot read "{text}"; give one number, then its unit', text=reader.rest))
     if len(terms) > 1 and any(term.size is None and not term.has_pi for term in terms):
         if any(term.size not in (None, 1) for term in terms):
-            raise SceneError("", "it is unclear what the unit applies to; give each term its own")
+            raise SceneError("", tr("it is unclear what the unit applies to; give each term its own unit"))
         # 10-8 is more often a power that lost its superscript, or a range, than a subtraction.
         if not any(term.has_pi for term in terms):
-            raise SceneError("", "give one number, write a power as 1e-8, or put a sum in brackets")
+            raise SceneError("", tr("give one number, write a power as 1e-8, or put a sum in brackets"))
     return sum((term.value for term in terms[1:]), terms[0].value)
 
 

@@ -7,20 +7,21 @@ from typing import Any
 from app.scene.errors import SceneError, Warn
 from app.scene.text.encoding import decode
 from app.scene.text.numerals import DOTTED_THOUSANDS
+from swinglab_language import N_, tr
 
 # What a line that fails to parse may look like, and the fix. The first match is used.
 MISTAKES = (
-    (r"[“”„‘’«»]", 'use straight quotes: "'),
-    (r"^```", "remove the lines that fence the text"),
-    (r"^\s*(//|;|%)", "start a comment with #"),
-    (r"^[^=\[]+[:＝]", "write key = value"),
-    (r"=\s*(#.*)?$", "give a value, or remove the line"),
-    (r"=\s*[-+]?\d+,\d", 'write a decimal point and no commas, as in 0.5 or 1000, or use quotes: "0,5"'),
-    (r"=\s*(True|False|TRUE|FALSE)\b", "write true or false in small letters"),
-    (r"[=\[,]\s*[-+]?\.\d|\d\.\s*($|[,\]])", "write a digit on both sides of the point, as in 0.5"),
-    (r"=\s*\(", "write a list in square brackets"),
-    (r"^\s*\[?[\w.]+ +\w[\w ]*[=\]]", "write the key with _ in place of a space"),
-    (r"=[^\"'#]*([^\s\d\[\],.eE+\-_\"'#])", 'put words, units and formulas in quotes, as in "120deg"'),
+    (r"[“”„‘’«»]", N_('use straight quotes: "')),
+    (r"^```", N_("remove the lines that fence the text")),
+    (r"^\s*(//|;|%)", N_("start a comment with #")),
+    (r"^[^=\[]+[:＝]", N_("write key = value")),
+    (r"=\s*(#.*)?$", N_("give a value, or remove the line")),
+    (r"=\s*[-+]?\d+,\d", N_('write a decimal point and no commas, as in 0.5 or 1000, or use quotes: "0,5"')),
+    (r"=\s*(True|False|TRUE|FALSE)\b", N_("write true or false in small letters")),
+    (r"[=\[,]\s*[-+]?\.\d|\d\.\s*($|[,\]])", N_("write a digit on both sides of the point, as in 0.5")),
+    (r"=\s*\(", N_("write a list in square brackets")),
+    (r"^\s*\[?[\w.]+ +\w[\w ]*[=\]]", N_("write the key with _ in place of a space")),
+    (r"=[^\"'#]*([^\s\d\[\],.eE+\-_\"'#])", N_('put words, units and formulas in quotes, as in "120deg"')),
 )
 
 
@@ -32,10 +33,10 @@ def parse(content: bytes, warn: Warn) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=_float)
     except tomllib.TOMLDecodeError as error:
         if "\0" in text:
-            raise SceneError("", "is not a text file; a scene is TOML, saved as UTF-8") from None
+            raise SceneError("", tr("is not a text file; a scene is TOML, saved as UTF-8")) from None
         raise _advice(text, str(error)) from None
     except (RecursionError, ValueError):
-        raise SceneError("", "holds a list too deep, or a number too long, to be a scene") from None
+        raise SceneError("", tr("holds a list too deep, or a number too long, to be a scene")) from None
 
 
 def _float(text: str) -> float | str:
@@ -45,13 +46,15 @@ def _float(text: str) -> float | str:
 
 def _advice(text: str, message: str) -> SceneError:
     lines = text.rstrip().split("\n")
-    place = re.search(r"at line (\d+)", message)
+    place = re.search(r"at line (\d+)", message)  # not translated
     number = min(int(place[1]), len(lines)) if place else len(lines)
     line = lines[number - 1].strip()
     fault = re.sub(r" \(at .*\)$", "", message)
     if re.search("overwrite|twice", fault):
-        fix = "it is given twice; remove one"
+        fix = tr("it is given twice; remove one")
     else:
-        fixes = (fix for pattern, fix in MISTAKES if re.search(pattern, line[:200]))
-        fix = next(fixes, f"this is not TOML: {fault[:1].lower()}{fault[1:]}")
-    return SceneError(f"line {number}", f"cannot read `{line[:80]}`; {fix}")
+        fixes = (tr(fix) for pattern, fix in MISTAKES if re.search(pattern, line[:200]))
+        fix = next(fixes, tr("this is not TOML: {fault}", fault=fault[:1].lower() + fault[1:]))
+    return SceneError(
+        tr("line {number}", number=number), tr("cannot read `{line}`; {fix}", line=line[:80], fix=fix)
+    )

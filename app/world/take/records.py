@@ -25,6 +25,7 @@ from app.world.measured import FitResult, MeasuredMotion
 from app.world.world import Command
 from physics.control.plan import Plan
 from physics.errors import InvalidValue
+from swinglab_language import tr
 
 FORMAT = 1
 HEADER_START = '{"swinglab":"take",'
@@ -44,7 +45,7 @@ class Begin:
 Event: TypeAlias = Command | Checkpoint | Begin
 
 # These names, and the fields of these classes, are the file format. Add to them, but never change them.
-EVENTS: dict[str, type[Event]] = {
+EVENTS: dict[str, type[Event]] = {  # not translated
     "Begin": Begin,
     "Checkpoint": Checkpoint,
     "Aim": motor_commands.Aim,
@@ -105,21 +106,25 @@ def read_event(name: str, values: object) -> Event:
     """From the name and the fields of a record, as JSON gave them."""
     kind = EVENTS.get(name)
     if kind is None:
-        raise SceneError("", f"{shown(name)} is not a command of this Swinglab; a newer one may replay it")
+        raise SceneError(
+            "", tr("{name} is not a command of this Swinglab; a newer one may replay it", name=shown(name))
+        )
     try:
         return _decoded(kind, values)
     except SceneError:
         raise
     except InvalidValue as error:
-        raise SceneError(name, f"holds a damaged plan: {error}") from None
+        raise SceneError(name, tr("holds a damaged plan: {error}", error=error)) from None
     except (TypeError, ValueError, OverflowError, msgspec.ValidationError):
-        raise SceneError(name, f"takes {', '.join(_FIELD_NAMES[kind]) or 'nothing'}", values) from None
+        names = ", ".join(_FIELD_NAMES[kind])
+        reason = tr("takes {fields}", fields=names) if names else tr("takes nothing")
+        raise SceneError(name, reason, values) from None
 
 
 def _decoded(kind: type[Event], values: object) -> Event:
     # By itself, msgspec would pass over a dataclass's unknown fields, and accept any float.
     if not isinstance(values, dict) or values.keys() - _FIELD_NAMES[kind]:
-        raise TypeError("these are not its fields")
+        raise TypeError("these are not its fields")  # not translated
     if kind is commands.Open:
         return commands.Open(**{key: from_document(document) for key, document in values.items()})
     if kind is plan_commands.FollowPlan:  # a plan checks its own tables
@@ -127,7 +132,7 @@ def _decoded(kind: type[Event], values: object) -> Event:
         return plan_commands.FollowPlan(plan, msgspec.convert(values.get("run", 0), int))
     # The value of a Set is left for the scene's readers to judge.
     if kind is not commands.Set and not all(map(_is_finite, values.values())):
-        raise ValueError("a number is not finite")
+        raise ValueError("a number is not finite")  # not translated
     event: Event = msgspec.convert(values, kind)
     return event
 
@@ -152,4 +157,4 @@ def _plain(value: object) -> object:
         return b64encode(value).decode()
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    raise TypeError(f"a take cannot hold a {type(value).__name__}")
+    raise TypeError(f"a take cannot hold a {type(value).__name__}")  # not translated

@@ -17,6 +17,7 @@ from app.world.take.records import Checkpoint
 from app.world.take.take import Take
 from app.world.world import SUBTICKS_PER_SECOND, SUBTICKS_PER_TICK, TICKS_PER_SECOND, Command, World
 from physics.arrays import Array
+from swinglab_language import tr
 
 CLOSE = 0.02  # relative or absolute: more than another computer's rounding makes between two checkpoints
 
@@ -60,14 +61,16 @@ class Replay:
     def correction_message(self) -> str | None:
         """What to tell the user, if the replay has not been exact."""
         if self.passed_wall:
-            return (
+            return tr(
                 "This take posed the mechanism beyond a wall. A pose now stops there, so the replay differs"
             )
         if not self.corrections:
             return None
-        return (
-            "This computer does not repeat the take bit for bit, so its checkpoints keep it on course "
-            f"(corrections so far: {self.corrections:,}, the largest {self.largest_correction:.1g})"
+        return tr(
+            "This computer does not repeat the take bit for bit, so its checkpoints are used to "
+            "correct the replay (corrections so far: {count:,}, the largest {largest:.1g})",
+            count=self.corrections,
+            largest=self.largest_correction,
         )
 
     def last_cut(self, seconds: float) -> float:
@@ -138,7 +141,9 @@ class Replay:
                     self._correct_to(np.reshape(event.lead, world.lead.shape))
             except (ValueError, LookupError, ArithmeticError) as error:
                 line = self.take.line_numbers[self._done]
-                raise Failure(f"line {line} of the take cannot be replayed: {error}") from None
+                raise Failure(
+                    tr("line {line} of the take cannot be replayed: {error}", line=line, error=error)
+                ) from None
             self._done += 1
 
     def _correct_to(self, lead: Array) -> None:

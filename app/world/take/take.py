@@ -22,6 +22,7 @@ from app.scene.view import View
 from app.world.commands import Open
 from app.world.take.records import FORMAT, HEADER_START, Begin, Event, read_event
 from app.world.world import TICKS_PER_SECOND
+from swinglab_language import tr
 
 SUFFIX = ".take"
 LARGEST_TAKE = 200_000_000  # bytes: some six hours of unbroken dragging
@@ -79,7 +80,7 @@ def load_take(
         content = _content(Path(os.path.expanduser(path)))  # noqa: PTH111 - which never raises
         take = _read(content, lambda message: warn(f"{path}: {message}"))
     except SceneError as error:
-        error.source = f"{path}{error.source}"
+        error.source = f"{path}, {error.source}" if error.source else str(path)
         raise
     try:
         return _overridden(take, overrides)
@@ -94,10 +95,10 @@ def _content(path: Path) -> bytes:
             if path.stat().st_size <= LARGEST_TAKE:
                 return file.read(LARGEST_TAKE)
     except (FileNotFoundError, ValueError):
-        raise SceneError("", "no such file") from None
+        raise SceneError("", tr("no such file")) from None
     except OSError as error:
-        raise SceneError("", f"cannot be read as a take: {error.strerror}") from None
-    raise SceneError("", f"is larger than the {LARGEST_TAKE:,} bytes that a take may have")
+        raise SceneError("", tr("cannot be read as a take: {reason}", reason=error.strerror)) from None
+    raise SceneError("", tr("is larger than the {most:,} bytes that a take may have", most=LARGEST_TAKE))
 
 
 def _read(content: bytes, warn: Callable[[str], None]) -> Take:
@@ -123,11 +124,11 @@ def _filled_lines(text: str) -> list[NumberedLine]:
 def _header(line: str) -> dict[str, object]:
     header = _parsed(line)
     if header is None and line.startswith(HEADER_START):
-        raise SceneError("", "is cut short or damaged before its scene is complete")
+        raise SceneError("", tr("is cut short or damaged before its scene is complete"))
     if not isinstance(header, dict) or header.get("swinglab") != "take":
-        raise SceneError("", "is not a take; `swinglab play --take FILE` makes one")
+        raise SceneError("", tr("is not a take; `swinglab play --take FILE` makes one"))
     if header.get("format") != FORMAT:
-        reason = f"this Swinglab reads takes of format {FORMAT}; upgrade it"
+        reason = tr("this Swinglab reads takes of format {format}; upgrade it", format=FORMAT)
         raise SceneError("format", reason, header.get("format"))
     return header
 
@@ -136,7 +137,7 @@ def _controller_name(header: dict[str, object]) -> str | None:
     """It is only shown. No file is opened for a take."""
     name = header.get("controller")
     if name is not None and not (isinstance(name, str) and 0 < len(name) <= LONGEST_NAME):
-        raise SceneError("controller", "must be the name of a file", name)
+        raise SceneError("controller", tr("must be the name of a file"), name)
     return name and one_line(name)
 
 
@@ -150,26 +151,36 @@ def _records(lines: list[NumberedLine], warn: Callable[[str], None]) -> tuple[Re
                 latest = tick
             case _:
                 loss = _loss(lines[len(records) + 1 :], latest)
-                warn(f"cut short or damaged at line {number}; the take ends at the record before it, {loss}")
+                warn(_damage(number, loss))
                 break
         try:
             records.append(Record(tick, read_event(name, values)))
         except SceneError as error:
-            error.source = f", line {number}"
+            error.source = tr("line {number}", number=number)
             raise
     return tuple(records)
+
+
+def _damage(number: int, loss: str) -> str:
+    return tr(
+        "cut short or damaged at line {number}; the take ends at the record before it, {loss}",
+        number=number,
+        loss=loss,
+    )
 
 
 def _loss(later: list[NumberedLine], last_kept_tick: int) -> str:
     """What goes with a damaged line, given the lines after it."""
     if not later:
-        return "and only that line is lost"
-    loss = f"and {1 + len(later):,} lines are lost"
+        return tr("and only that line is lost")
+    loss = tr("and {count:,} lines are lost", count=1 + len(later))
     for _, line in reversed(later):
         match _parsed(line):
             case [int(tick), str(), _] if last_kept_tick <= tick <= LAST_TICK:
                 seconds = (tick - last_kept_tick) / TICKS_PER_SECOND
-                return f"{loss}, with the last {seconds:.2f} s of the performance"
+                return tr(
+                    "{loss}, with the last {seconds:.2f} s of the performance", loss=loss, seconds=seconds
+                )
     return loss
 
 
@@ -191,7 +202,7 @@ def _overridden(take: Take, overrides: Sequence[str]) -> Take:
     pinned = [name for key, value in edits for name in _pinned_by(key, value)]
     scene = edited(take.scene)
     if scene.film.map:
-        raise SceneError("film.map", "a take's film shows the performance; film the map of a scene", True)
+        raise SceneError("film.map", tr("a take's film shows the performance; film the map of a scene"), True)
     records = tuple(
         Record(tick, Open(edited(event.scene)) if isinstance(event, Open) else event)
         for tick, event in take.records
@@ -204,7 +215,7 @@ def _pinned_by(key: str, value: object) -> list[str]:
     """The keys of the view that an override sets. Raises SceneError if it could change the motion."""
     section, _, name = key.partition(".")
     if not matching(section, ("view", "film", *TEXT_KEYS)):
-        reason = "a take's motion is fixed; set only title, description, and keys under view and film"
+        reason = tr("a take's motion is fixed; set only title, description, and keys under view and film")
         raise SceneError(key, reason, value)
     if folded(section) != "view":
         return []
