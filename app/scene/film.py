@@ -11,6 +11,7 @@ from app.scene.view import View
 from swinglab_language import tr
 
 MOST_KEYFRAMES = 1000
+EXAMPLE = "[{at = 9, speed = 1}, {at = 10, speed = 0.25}]"
 TEXT_POSITIONS = ("auto", "top-left", "top", "top-right", "bottom-left", "bottom", "bottom-right")
 
 _VIEW_READERS = {each.name: each.metadata["reader"] for each in fields(View)}
@@ -32,9 +33,7 @@ class Keyframe:
 
 def _read_keyframes(given: object) -> tuple[Keyframe, ...]:
     if not isinstance(given, list | tuple):
-        raise SceneError(
-            "", tr("must be a list such as [{at = 9, speed = 1}, {at = 10, speed = 0.25}]"), given
-        )
+        raise SceneError("", tr("must be a list such as {example}", example=EXAMPLE), given)
     if len(given) > MOST_KEYFRAMES:
         raise SceneError(
             "", tr("holds more than the {most:,} keyframes that a film may have", most=MOST_KEYFRAMES)

@@ -83,7 +83,7 @@ def test_a_saved_scene_is_the_same_in_both_languages_and_reads_as_before(name, o
 
 
 def test_a_copy_of_the_lesson_has_japanese_words_to_edit(tmp_path):
-    swinglab("--lang ja copy chaos-lesson -o", tmp_path / "mine")
+    swinglab("--lang ja copy chaos-lesson -o", str(tmp_path / "mine"))
     scene = load_scene(tmp_path / "mine" / "01-predict.toml")
     assert is_japanese(scene.title)
     assert is_japanese(scene.description)
