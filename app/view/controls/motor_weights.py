@@ -10,6 +10,7 @@ from app.view.numbers import subscripted
 from app.view.widgets.form import Form, Named
 from app.view.widgets.slider import Scale, in_proportion
 from app.world.commands import Set
+from swinglab_language import tr
 
 WEIGHTS = Scale(0.001, 1000, logarithmic=True)
 MOST_SEPARATE = 2  # coordinates. More share one row, and so do their rates
@@ -23,13 +24,15 @@ def weight_rows(form: Form, control: Control) -> None:
         names = [subscripted(each.name) for each in coordinates]
         names += [f"{name}′" for name in names]
         for k, name in enumerate(names):
-            _state_row(form, name, weights, range(k, k + 1), f"The cost of an error in {name}")
+            _state_row(form, name, weights, range(k, k + 1), tr("The cost of an error in {name}", name=name))
     else:
-        _state_row(form, "q", weights, range(n), "The cost of an error in the pose. Type 1; 2; 3 for each")
-        _state_row(form, "v", weights, range(n, 2 * n), "The cost of moving. Type 1; 2; 3 for each rate")
+        tip = tr("The cost of an error in the pose. Type 1; 2; 3 to give each coordinate its own")
+        _state_row(form, "q", weights, range(n), tip)
+        tip = tr("The cost of moving. Type 1; 2; 3 to give each rate its own")
+        _state_row(form, "v", weights, range(n, 2 * n), tip)
     torque_weights = np.atleast_1d(control.torque_weights).tolist()
-    tip = "The cost of torque. Type 1; 2 for each motor's own"
-    label = Named("Weight", "τ")
+    tip = tr("The cost of torque. Type 1; 2 to give each motor its own")
+    label = Named(tr("Weight"), "τ")
     key = "control.torque_weights"
 
     def change(given: object) -> Set:
@@ -49,7 +52,7 @@ def _state_row(form: Form, name: str, weights: list[float], span: range, tip: st
         return Set("control.state_weights", [*weights[: span.start], *entries, *weights[span.stop :]])
 
     key = f"control.state_weights{span.start + 1}"
-    form.quantity(key, Named("Weight", name), max(own), "", WEIGHTS, tip, _text(own), change=change)
+    form.quantity(key, Named(tr("Weight"), name), max(own), "", WEIGHTS, tip, _text(own), change=change)
 
 
 def _text(weights: Sequence[float]) -> str:

@@ -15,6 +15,7 @@ from app.view.widgets.slider import Scale
 from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS, Intent
 from app.world.commands import Set, SetSpeed, StopAt
 from physics.integrate.methods import METHODS
+from swinglab_language import N_, tr, tr_in
 
 COUNTS = Scale(1, MOST_LIVE_MEMBERS, logarithmic=True)
 GAPS = Scale(1e-16, 1, logarithmic=True)
@@ -23,7 +24,8 @@ STEPS = Scale(1e-5, 0.1, logarithmic=True)
 SPEED_SCALE = Scale(SPEEDS[0], SPEEDS[-1], logarithmic=True)
 STOP_SECONDS = 60.0  # after the start, that the slider spans
 PADDING = 14.0  # beside a name in its button, with the gap to the next
-SHAPES = {"line": "Line", "cloud": "Cloud"}
+AUTO = N_("auto")
+NEVER = N_("never")
 
 
 def run_tab(form: Form) -> None:
@@ -40,18 +42,27 @@ def _ensemble(form: Form) -> None:
     spread = max(map(abs, ensemble.offsets), default=gap * (count - 1))
     units = varied_units(form.ui.world.mechanism)
     unit = common_unit(units.get(name, "") for name in ensemble.vary)
-    form.heading("Copies")
-    tip = "How many there are, the first one included"
-    form.quantity("ensemble.count", "Number", count, "", COUNTS, tip, str(count), change=_count)
-    tip = "How far apart two neighbours are, in what they differ in"
-    form.quantity("ensemble.step", "Gap", gap, unit, GAPS, tip, short(gap, 3), ensemble.step is None)
-    tip = "How far the last copy is from the first"
+    form.heading(tr("Copies"))
+    tip = tr("How many there are, the first one included")
     form.quantity(
-        "ensemble.spread", "Spread", spread, unit, SPREADS, tip, short(spread, 3), not ensemble.spread
+        "ensemble.count", tr_in("of copies", "Number"), count, "", COUNTS, tip, str(count), change=_count
+    )
+    tip = tr("The difference between one copy and the next")
+    form.quantity("ensemble.step", tr("Gap"), gap, unit, GAPS, tip, short(gap, 3), ensemble.step is None)
+    tip = tr("How far the last copy is from the first")
+    form.quantity(
+        "ensemble.spread", tr("Spread"), spread, unit, SPREADS, tip, short(spread, 3), not ensemble.spread
     )
     _varied(form)
-    form.choice("ensemble.shape", "Pattern", SHAPES, ensemble.shape, "Evenly spaced, or at random")
-    form.keys(KeyLabel("E", "Make"), KeyLabel("P", "Twin"), KeyLabel("C", "Clear"), KeyLabel("K", "Kick"))
+    shapes = {"line": tr_in("pattern", "Line"), "cloud": tr_in("pattern", "Cloud")}
+    tip = tr("The copies are spaced evenly along a line, or placed at random")
+    form.choice("ensemble.shape", tr("Pattern"), shapes, ensemble.shape, tip)
+    form.keys(
+        KeyLabel("E", tr("Make")),
+        KeyLabel("P", tr("Twin")),
+        KeyLabel("C", tr("Clear")),
+        KeyLabel("K", tr("Kick")),
+    )
 
 
 def _varied(form: Form) -> None:
@@ -68,11 +79,14 @@ def _varied(form: Form) -> None:
         names = [name for name in group if name in varied ^ {toggled}]
         return Set("ensemble.vary", names if names or group is starts else None)
 
-    tips = dict.fromkeys(starts, "The variables in which the copies differ")
+    tips = dict.fromkeys(starts, tr("The variables in which the copies differ"))
     for each in mechanism.parameters:
-        words = f"the {each.label}" if each.title else each.name
-        tips.setdefault(each.name, f"The copies start alike, and differ in {words}")
-    for label, names, most in (("Differ in", starts, 4), ("Or in", parameters, 5)):
+        if each.title:
+            tip = tr("The copies start alike, and differ in the {label}", label=tr(each.label))
+        else:
+            tip = tr("The copies start alike, and differ in {name}", name=each.name)
+        tips.setdefault(each.name, tip)
+    for label, names, most in ((tr("Differ in"), starts, 4), (tr("Or in"), parameters, 5)):
         for name, cell in zip(names, _cells(form, label, names, most), strict=False):
             key = f"ensemble.vary.{name}"
             form.ui.add(Button(key, cell, subscripted(name), toggle(name), name in varied, tip=tips[name]))
@@ -90,36 +104,39 @@ def _cells(form: Form, label: str, names: list[str], most: int) -> Iterator[Rect
 def _solver(form: Form) -> None:
     simulation = form.ui.world.simulation
     settings = simulation.scene.solver
-    form.heading("Solver")
-    titles = {name: method.title for name, method in METHODS.items()}
-    form.choice("solver.method", "", titles, settings.method, "How each step is taken")
-    tip = 'The step. Type "auto" to have it chosen for you'
-    text = "auto" if settings.dt is None else step_text(settings.dt)
+    form.heading(tr("Solver"))
+    titles = {name: tr(method.title) for name, method in METHODS.items()}
+    form.choice("solver.method", "", titles, settings.method, tr("How each step is taken"))
+    tip = tr('The length of a step. Type "auto" to have it chosen for you')
+    text = tr(AUTO) if settings.dt is None else step_text(settings.dt)
     dt = simulation.solver.latest_dt or STEPS.low
-    form.quantity("solver.dt", Named("Step", "dt"), dt, "s", STEPS, tip, text)
+    form.quantity("solver.dt", Named(tr("Step"), "dt"), dt, "s", STEPS, tip, text, change=_step)
 
 
 def _compare(form: Form) -> None:
-    form.heading("Compare")
-    form.keys(KeyLabel("Y", "Pin this run"), KeyLabel("Shift+Y", "Remove the last"))
+    form.heading(tr("Compare"))
+    form.keys(KeyLabel("Y", tr("Pin this run")), KeyLabel("Shift+Y", tr("Remove the last")))
 
 
 def _time(form: Form) -> None:
     world = form.ui.world
-    form.heading("Time")
-    form.quantity(
-        "speed", "Speed", world.speed, "×", SPEED_SCALE, "Simulated seconds a second", change=_speed
-    )
+    form.heading(tr("Time"))
+    tip = tr("How many seconds are simulated in each real second")
+    form.quantity("speed", tr_in("of playing", "Speed"), world.speed, "×", SPEED_SCALE, tip, change=_speed)
     stop = world.stop_at
-    tip = "Pause on reaching this time. Empty the field for never"
-    text = short(stop, 7) if stop else "never"
+    tip = tr("The run pauses at this time. Empty the field to let it go on")
+    text = short(stop, 7) if stop else tr(NEVER)
     start = world.timeline.start_time
     stops = Scale(start, start + STOP_SECONDS, notches=120)
-    form.quantity("stop", "Stop at", stop or start, "s", stops, tip, text, not stop, _stop)
+    form.quantity("stop", tr("Stop at"), stop or start, "s", stops, tip, text, not stop, _stop)
 
 
 def _count(given: object) -> Intent:
     return Set("ensemble.count", round(given) if isinstance(given, float) else given)
+
+
+def _step(given: object) -> Intent:
+    return Set("solver.dt", AUTO if given == tr(AUTO) else given)
 
 
 def _speed(given: object) -> Intent:
@@ -127,6 +144,6 @@ def _speed(given: object) -> Intent:
 
 
 def _stop(given: object) -> Intent:
-    if given is None or str(given).lower() == "never":
+    if given is None or str(given).lower() in (NEVER, tr(NEVER).lower()):
         return StopAt(None)
     return StopAt(read_quantity(given, "s") or None)

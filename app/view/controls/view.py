@@ -17,6 +17,7 @@ from app.view.widgets.language_row import language_row
 from app.view.widgets.slider import Scale
 from app.world.bindings import Intent, toggled
 from app.world.commands import Set
+from swinglab_language import N_, tr, tr_in
 
 PANELS_PER_ROW = 3
 SPANS = Scale(0.5, 20, logarithmic=True)
@@ -26,6 +27,24 @@ ZOOMS = Scale(0.2, 20, logarithmic=True)
 LIGHTS = Scale(0.1, 10, logarithmic=True)
 BLOOMS = Scale(0, 5)
 SIZES = {str(scale): f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.5, 2.0)}
+VALUE_LABELS = {
+    "dark": N_("Dark"),
+    "light": N_("Light"),
+    "aurora": N_("Aurora"),
+    "ember": N_("Ember"),
+    "ice": N_("Ice"),
+    "spectrum": N_("Spectrum"),
+    "both": N_("Both"),
+    "rods": N_("Rods"),
+    "tips": N_("Tips"),
+    "index": N_("Index"),
+    "speed": N_("Speed"),
+    "angle": N_("Angle"),
+    "energy": N_("Energy"),
+    "flips": N_("Flips"),
+    "overlay": N_("Overlay"),
+    "grid": N_("Grid"),
+}
 
 
 def view_tab(form: Form) -> None:
@@ -35,8 +54,12 @@ def view_tab(form: Form) -> None:
     _copies(form)
     _colours(form)
     _look(form)
-    form.heading("Save")
-    form.keys(KeyLabel("Ctrl+S", "Scene"), KeyLabel("S", "Picture"), KeyLabel("Ctrl+E", "Figures"))
+    form.heading(tr("Save"))
+    form.keys(
+        KeyLabel("Ctrl+S", tr("Scene")),
+        KeyLabel("S", tr("Picture")),
+        KeyLabel("Ctrl+E", tr_in("to save", "Figures")),
+    )
 
 
 def _panels(form: Form) -> None:
@@ -45,79 +68,82 @@ def _panels(form: Form) -> None:
     def toggle(name: str) -> Intent:
         return toggled("panels", name)(world)
 
-    form.heading("Panels")
+    form.heading(tr("Panels"))
     small = [name for name in PANELS if name not in (*LARGE_PANELS, "controls")]
     rows = [small[first : first + PANELS_PER_ROW] for first in range(0, len(small), PANELS_PER_ROW)]
     for names in (*rows, LARGE_PANELS):
-        labels = {name: PANELS[name].label for name in names}
-        choices(form.ui, "view.panels", form.row(), labels, world.view.panels, toggle, "Show or hide")
-    form.keys(KeyLabel("D", "Blackboard", bool(world.view.blackboard)))
-    tip = "How far back the plots reach"
-    form.quantity("view.plot_seconds", "Plots show", world.view.plot_seconds, "s", SPANS, tip)
+        labels = {name: tr(PANELS[name].label) for name in names}
+        choices(form.ui, "view.panels", form.row(), labels, world.view.panels, toggle, tr("Show or hide"))
+    form.keys(KeyLabel("D", tr("Blackboard"), bool(world.view.blackboard)))
+    tip = tr("How far back the plots reach")
+    form.quantity("view.plot_seconds", tr("Plots show"), world.view.plot_seconds, "s", SPANS, tip)
 
 
 def _stage(form: Form) -> None:
     view = form.ui.world.view
-    form.heading("Stage")
+    form.heading(tr("Stage"))
     form.keys(
-        KeyLabel("T", "Trails", view.trails),
-        KeyLabel("A", "Angle arcs", view.arcs),
-        KeyLabel("I", "Inertia", view.ellipse),
+        KeyLabel("T", tr("Trails"), view.trails),
+        KeyLabel("A", tr("Angle arcs"), view.arcs),
+        KeyLabel("I", tr_in("ellipse", "Inertia"), view.ellipse),
     )
     form.keys(
-        KeyLabel("W", "Velocities", "velocity" in view.arrows),
-        KeyLabel("F", "Forces", "force" in view.arrows),
+        KeyLabel("W", tr("Velocities"), "velocity" in view.arrows),
+        KeyLabel("F", tr("Forces"), "force" in view.arrows),
     )
     form.keys(
-        KeyLabel("0", "Trust horizon", view.trust), KeyLabel("Shift+8", "Animated map", view.draw == "map")
+        KeyLabel("0", tr("Trust horizon"), view.trust),
+        KeyLabel("Shift+8", tr("Animated map"), view.draw == "map"),
     )
     form.quantity(
-        "view.trail_seconds", "Trail length", view.trail_seconds, "s", TRAILS, "The length of trails"
+        "view.trail_seconds", tr("Trail length"), view.trail_seconds, "s", TRAILS, tr("The length of trails")
     )
     _persistence(form)
-    form.quantity("view.zoom", "Zoom", view.zoom, "×", ZOOMS, "Magnification")
+    form.quantity("view.zoom", tr("Zoom"), view.zoom, "×", ZOOMS, tr("Magnification"))
 
 
 def _copies(form: Form) -> None:
     view = form.ui.world.view
-    form.heading("Copies")
+    form.heading(tr("Copies"))
     layouts, lead = form.row().cut_left(2 * (form.rect.width - 2 * GAP) / 3 + GAP, GAP)
-    tip = "All on one pivot, or each on its own"
+    tip = tr("All on one pivot, or each on its own")
     choices(
-        form.ui, "view.layout", layouts, _titled(LAYOUTS), [view.layout], partial(Set, "view.layout"), tip
+        form.ui, "view.layout", layouts, _labels(LAYOUTS), [view.layout], partial(Set, "view.layout"), tip
     )
-    tip = "Show the outline and the trail of the first pendulum"
-    form.ui.add(Button("view.lead", lead, "Lead", Set("view.lead", not view.lead), view.lead, tip=tip))
-    form.choice("view.draw", "", _titled(DRAWN), view.draw, "What is drawn of the copies")
-    form.quantity("view.exposure", "Brightness", view.exposure, "×", LIGHTS, "The brightness of the copies")
-    form.quantity("view.bloom", "Glow", view.bloom, "×", BLOOMS, "The glow round their tips")
+    tip = tr("Show the outline and the trail of the lead, which is the first pendulum")
+    form.ui.add(Button("view.lead", lead, tr("Lead"), Set("view.lead", not view.lead), view.lead, tip=tip))
+    form.choice("view.draw", "", _labels(DRAWN), view.draw, tr("What is drawn of the copies"))
+    form.quantity(
+        "view.exposure", tr("Brightness"), view.exposure, "×", LIGHTS, tr("The brightness of the copies")
+    )
+    form.quantity("view.bloom", tr("Glow"), view.bloom, "×", BLOOMS, tr("The glow round their tips"))
 
 
 def _colours(form: Form) -> None:
     view = form.ui.world.view
-    form.heading("Colour the copies by")
-    tip = "What the colours mean, when there are more than eight copies"
-    form.choice("view.colour_by", "", _titled(COLOUR_BY), view.colour_by, tip)
-    legend = colour_legend(form.ui.world) or ColourLegend("index", "first", "last")
+    form.heading(tr("Colour the copies by"))
+    tip = tr("What the colours mean, when there are more than eight copies")
+    form.choice("view.colour_by", "", _labels(COLOUR_BY), view.colour_by, tip)
+    legend = colour_legend(form.ui.world) or ColourLegend("", tr("first"), tr("last"))
     draw_gradient(form.ui, form.row(14), legend.low, legend.high)
-    form.choice("view.palette", "", _titled(PALETTES), view.gradient, "The colours of the copies")
-    tip = "Type two or more colours, such as #ff0044 gold white"
-    form.ui.add(_colour_field("view.colours", form.labelled("Own colours"), " ".join(view.colours), tip))
+    form.choice("view.palette", "", _labels(PALETTES), view.gradient, tr("The colours of the copies"))
+    tip = tr("Type two or more colours, such as #ff0044 gold white")
+    form.ui.add(_colour_field("view.colours", form.labelled(tr("Own colours")), " ".join(view.colours), tip))
 
 
 def _look(form: Form) -> None:
     ui = form.ui
     view = ui.world.view
-    form.heading("Look")
-    tip = "Light suits a bright room. A background of your own chooses for you"
-    form.choice("view.theme", "", _titled(THEMES), "light" if ui.theme.ink else "dark", tip)
-    field, button = form.labelled("Background").columns(2, 4)
-    tip = "Type a colour, such as #102040 or navy"
+    form.heading(tr("Look"))
+    tip = tr("Light suits a bright room. If you set a background, the theme follows it")
+    form.choice("view.theme", "", _labels(THEMES), "light" if ui.theme.ink else "dark", tip)
+    field, button = form.labelled(tr("Background")).columns(2, 4)
+    tip = tr("Type a colour, such as #102040 or navy")
     ui.add(_colour_field("view.background", field, "" if view.transparent else view.background or "", tip))
     toggle = Set("view.background", None if view.transparent else TRANSPARENT)
-    tip = "For laying pictures and films over others"
-    ui.add(Button("view.transparent", button, "Transparent", toggle, view.transparent, tip=tip))
-    form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), "The size of text and panels")
+    tip = tr("Leave out the background, so that pictures and films can be laid over others")
+    ui.add(Button("view.transparent", button, tr("Transparent"), toggle, view.transparent, tip=tip))
+    form.choice("view.ui_scale", "", SIZES, str(view.ui_scale), tr("The size of text and panels"))
 
 
 def _colour_field(key: str, rect: Rect, text: str, tip: str) -> Field:
@@ -130,12 +156,14 @@ def _persistence(form: Form) -> None:
     fades = 0 < seconds < inf
     usual = "2" if drawn_as_light(form.ui.world) else "20"  # a short streak would lie hidden under a trail
     chosen = usual if fades else f"{seconds:g}"
-    options = {"0": "Off", usual: "Fades", "inf": "Stays"}
-    tip = "Let every tip leave a streak of light. If it stays, that is a long exposure"
-    form.choice("view.persistence", "Lingering light", options, chosen, tip)
+    options = {"0": tr("Off"), usual: tr("Fades"), "inf": tr("Stays")}
+    tip = tr("Let every tip leave a streak of light. If it stays, that is a long exposure")
+    form.choice("view.persistence", tr("Lingering light"), options, chosen, tip)
     if fades:
-        form.quantity("view.persistence", "Fades in", seconds, "s", FADES, "How long the light lingers")
+        form.quantity(
+            "view.persistence", tr("Fades in"), seconds, "s", FADES, tr("How long the light lingers")
+        )
 
 
-def _titled(names: tuple[str, ...]) -> dict[str, str]:
-    return {name: name.title() for name in names}
+def _labels(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: tr(VALUE_LABELS[name]) for name in names}

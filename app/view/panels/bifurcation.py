@@ -46,11 +46,12 @@ from app.world.commands import Relaunch, Set
 from app.world.world import World
 from physics.chaos.patch import Pair
 from physics.mechanisms.description import Parameter
+from swinglab_language import N_, tr, tr_in
 
 MOST_VALUES = 2000
 CONTROLS_HEIGHT = 22.0
 RANGE = "view.bifurcation_range"
-TIP = "The arrows aim, finely with Shift. Enter launches, and Tab moves on"
+TIP = N_("The arrow keys move the cursor, finely with Shift. Enter launches, and Tab leaves the chart")
 
 
 class DiagramAxes(NamedTuple):
@@ -102,7 +103,9 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
 def _draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(BifurcationInstrument)
     points = None if reading.refusal else reading.value
-    room = card(ui, rect, "Bifurcation diagram", progress_legend(ui, points, "once each drive period"))
+    room = card(
+        ui, rect, tr("Bifurcation diagram"), progress_legend(ui, points, tr("once each drive period"))
+    )
     try:
         axes = DiagramAxes.of(ui.world)
     except SceneError as error:
@@ -112,7 +115,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     if points:
         _chart(ui, room.trimmed(top=2), axes, points)
     else:
-        note(ui, room, reading.refusal or "Preparing…")
+        note(ui, room, reading.refusal or tr("Preparing…"))
     _controls(ui, footer, axes)
 
 
@@ -137,7 +140,7 @@ def _chart(ui: Ui, room: Rect, axes: DiagramAxes, points: PeriodPoints) -> None:
     def launch(place: Pair) -> Intent:
         return Relaunch({f"parameters.{name}": axes.value_at(place[0])})
 
-    chart = DiagramChart("bifurcation", plot.area, launch, axes.x, tip=TIP)
+    chart = DiagramChart("bifurcation", plot.area, launch, axes.x, tip=tr(TIP))
     ui.add(chart)
     if cursor := chart.cursor(ui.state):
         value = axes.value_at(cursor[0])
@@ -146,7 +149,7 @@ def _chart(ui: Ui, room: Rect, axes: DiagramAxes, points: PeriodPoints) -> None:
         remark = cycle_text(cycle_of(mechanism, points, nearest), points)
     else:
         shown = short(present, 6).replace("-", "−")
-        remark = "click launches · wheel zooms"
+        remark = tr("click launches · wheel zooms")
     caption(ui, plot, " · ".join(filter(None, [f"{symbol(name)} = {shown}", remark])))
 
 
@@ -172,17 +175,22 @@ def _controls(ui: Ui, row: Rect, axes: DiagramAxes) -> None:
     high, _ = row.cut_left(low.width)
 
     following = Set("view.bifurcation_vary", names[(names.index(parameter.name) + 1) % len(names)])
-    tip = "Go on to the next parameter"
-    ui.add(Button("bifurcation.vary", vary, f"Vary {symbol(parameter.name)}", following, tip=tip))
-    for end, (label, cell) in enumerate({"first": low, "last": high}.items()):
+    tip = tr("Go on to the next parameter")
+    label = tr("Vary {name}", name=symbol(parameter.name))
+    ui.add(Button("bifurcation.vary", vary, label, following, tip=tip))
+    tips = [
+        tr("The first value of {name}", name=parameter.name),
+        tr("The last value of {name}", name=parameter.name),
+    ]
+    for end, (name, cell) in enumerate({"first": low, "last": high}.items()):
         submit = partial(_with_end, axes, end)
-        tip = f"The {label} value of {parameter.name}"
-        ui.add(Field(f"bifurcation.{label}", cell, short((x.low, x.high)[end], 7), submit, tip=tip))
-    ui.canvas.text("to", *between.centre, ui.theme.muted, SMALL, "centre")
-    ui.add(Button("bifurcation.whole", whole, "Whole", Set(RANGE, None), tip="Show the range of its slider"))
+        ui.add(Field(f"bifurcation.{name}", cell, short((x.low, x.high)[end], 7), submit, tip=tips[end]))
+    ui.canvas.text(tr_in("between two numbers", "to"), *between.centre, ui.theme.muted, SMALL, "centre")
+    tip = tr("Show the whole range of the parameter's slider")
+    ui.add(Button("bifurcation.whole", whole, tr("Whole"), Set(RANGE, None), tip=tip))
     following = Set("view.bifurcation_show", listed[(variable + 1) % len(listed)])
-    label = f"Show {PlottedVariable.of(mechanism, variable).symbol}"
-    ui.add(Button("bifurcation.show", show, label, following, tip="Go on to the next coordinate or rate"))
+    label = tr_in("on the vertical axis", "Show {name}", name=PlottedVariable.of(mechanism, variable).symbol)
+    ui.add(Button("bifurcation.show", show, label, following, tip=tr("Go on to the next coordinate or rate")))
 
 
 def _with_end(axes: DiagramAxes, end: int, typed: str) -> Intent:

@@ -15,9 +15,9 @@ from app.view.widgets.card import blank_card
 from app.view.widgets.form import Form
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
+from swinglab_language import tr
 
 TABS = {"model": model_tab, "run": run_tab, "motors": motors_tab, "view": view_tab}
-LABELS = {"model": "Model", "run": "Run", "motors": "Motors", "view": "View"}
 
 
 @dataclass
@@ -30,7 +30,8 @@ class FormHeights:
 def _draw(ui: Ui, rect: Rect) -> None:
     blank_card(ui, rect)
     strip, room = rect.inset(PADDING, PADDING - 2).cut_top(26, 10)
-    tab = tabs(ui, "controls", strip, LABELS)
+    labels = {"model": tr("Model"), "run": tr("Run"), "motors": tr("Motors"), "view": tr("View")}
+    tab = tabs(ui, "controls", strip, labels)
     heights = ui.state.own(FormHeights).by_tab
     with scrolling(ui, f"controls.{tab}.scroll", room, heights.get(tab, 2 * room.height)) as content:
         form = Form(ui, content, room.height)

@@ -18,11 +18,12 @@ from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
 from physics.arrays import Array
 from physics.chaos.divergence import BURST_SEPARATION, Divergence
+from swinglab_language import N_, tr
 
 POINTS = 500  # across the plot
-TIP = (
-    "The largest difference in angle between a copy and the lead, since the copies were made. Chaos makes it "
-    f"a rising line. The dashed line is fitted up to the burst, at {BURST_SEPARATION:g} rad"
+TIP = N_(
+    "The largest difference in angle between a copy and the lead, which is the first member. In chaos it "
+    "rises along a line. The dashed line is fitted up to the burst, where the difference is {burst:g} rad"
 )
 
 
@@ -35,9 +36,10 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
 def _draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(DivergenceInstrument)
     separations = reading.value
-    legend = [LegendEntry("of an unseen twin", ui.theme.muted)] if separations and separations.unseen else []
-    room = card(ui, rect, "Separation (rad)", legend)
-    ui.add(Backdrop("divergence", rect, tip=TIP))
+    is_unseen = separations and separations.unseen
+    legend = [LegendEntry(tr("of an unseen twin"), ui.theme.muted)] if is_unseen else []
+    room = card(ui, rect, tr("Separation (rad)"), legend)
+    ui.add(Backdrop("divergence", rect, tip=tr(TIP, burst=BURST_SEPARATION)))
     if not separations or reading.refusal:
         note(ui, room, reading.refusal or waiting_text(ui))
         return
@@ -47,7 +49,9 @@ def _draw(ui: Ui, rect: Rect) -> None:
     plot = _curves(ui, room, divergence, _single_copies(ui, separations)[past])
     # A parameter keeps pushing the copies apart, so the slope would not be that of chaos.
     verdict = (
-        "No fit: the copies differ in a parameter" if ui.world.mechanism.variation else _fit(plot, divergence)
+        tr("No fit: the copies differ in a parameter")
+        if ui.world.mechanism.variation
+        else _fit(plot, divergence)
     )
     ui.canvas.text(verdict, footer.x, footer.centre[1], ui.theme.text, SMALL, fit=footer.width)
     if divergence.burst < inf:
@@ -88,18 +92,19 @@ def _fit(plot: Plot, divergence: Divergence) -> str:
     start = divergence.t[0]
     end = min(divergence.burst, divergence.t[-1])
     if divergence.burst == start:
-        return "The copies began far apart"
+        return tr("The copies began far apart")
     if not (end > start and np.isfinite(divergence.slope)):
-        return "Too soon to fit a line"
+        return tr("Too soon to fit a line")
     length = plot.place(end, 0)[0] - plot.area.x
     t = np.linspace(start, end, max(2, int(length / 2.5)))
     with np.errstate(all="ignore"):
         decades = np.log10(divergence.fitted(t))
     plot.dashed(t, decades, plot.ui.theme.text)
-    slope = f"Slope {fixed(divergence.slope, 2)} /s"
+    slope = fixed(divergence.slope, 2)
     if not divergence.exponential:
-        return f"{slope} · not clearly exponential"
-    return f"{slope} · doubles every {short(divergence.doubling_time, 2)} s"
+        return tr("Slope {slope} /s · not clearly exponential", slope=slope)
+    seconds = short(divergence.doubling_time, 2)
+    return tr("Slope {slope} /s · doubles every {seconds} s", slope=slope, seconds=seconds)
 
 
 def _mark_burst(plot: Plot, t: float) -> None:
@@ -109,7 +114,7 @@ def _mark_burst(plot: Plot, t: float) -> None:
     plot.dot(t, log10(BURST_SEPARATION), colour)
     x = float(plot.place(t, 0)[0])
     y = plot.area.bottom - 9
-    text = f"burst at {fixed(t, 1)} s"
+    text = tr("burst at {t} s", t=fixed(t, 1))
     if x + canvas.text_width(text, SMALL) + 5 < plot.area.right:
         canvas.text(text, x + 5, y, colour, SMALL)
     else:

@@ -21,6 +21,7 @@ from physics.arrays import Array
 from physics.chaos.bifurcation import cycle_length
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 LOOK_AHEAD = 8.0  # seconds for which the lead's points are known before they are due
 TICK_SPACING = 64.0  # design units
@@ -64,8 +65,9 @@ def progress_legend(ui: Ui, points: PeriodPoints | None, finished: str) -> list[
     if not points:
         return []
     if points.inaccurate:
-        return [LegendEntry("wrong: the step is too long", ui.theme.warning)]
-    text = finished if points.share_done == 1 else f"settling {int(100 * points.share_done)}%"
+        return [LegendEntry(tr("wrong: the step is too long"), ui.theme.warning)]
+    percent = int(100 * points.share_done)
+    text = finished if points.share_done == 1 else tr("settling {percent}%", percent=percent)
     return [LegendEntry(text, ui.theme.muted)]
 
 
@@ -78,8 +80,8 @@ def cycle_of(mechanism: Mechanism, points: PeriodPoints, member: int) -> Array:
 
 def cycle_text(cycle: Array, points: PeriodPoints) -> str:
     if len(cycle):
-        return f"period {len(cycle)}"
-    return "no repeat found" if points.share_done == 1 else ""
+        return tr("period {length}", length=len(cycle))
+    return tr("no repeat found") if points.share_done == 1 else ""
 
 
 def plot_width(ui: Ui, room: Rect) -> int:

@@ -12,8 +12,10 @@ from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
 from physics.custom.system import Custom
+from swinglab_language import N_, tr
 
 ROW_HEIGHT = 21.0
+TEXT_WIDTH = 64.0  # on each side of a bar
 WORRYING = 1e-4  # of the energy scale
 REDRAW_KEY = every_few_frames(phase=1)
 DECADES = 16  # that the error's bar spans
@@ -25,21 +27,23 @@ class EnergyRow(NamedTuple):
 
 
 ROWS = {
-    "kinetic": EnergyRow("Kinetic", "Energy of motion"),
-    "potential": EnergyRow("Potential", "Energy of position; zero at the pivot's height"),
-    "total": EnergyRow("Total", "Kinetic plus potential"),
-    "work": EnergyRow("Work", "Put in by the hand, kicks, motors and edits"),
-    "heat": EnergyRow("Heat", "Taken out by friction"),
+    "kinetic": EnergyRow(N_("Kinetic"), N_("Energy of motion")),
+    "potential": EnergyRow(N_("Potential"), N_("Energy of position. It is zero at the height of the pivot")),
+    "total": EnergyRow(N_("Total"), N_("Kinetic plus potential")),
+    "work": EnergyRow(N_("Work"), N_("Energy put in by the hand, kicks, motors and edits")),
+    "heat": EnergyRow(N_("Heat"), N_("Energy taken out by friction")),
     "error": EnergyRow(
-        "Rel. error",
-        "The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic",
+        N_("Rel. error"),
+        N_("The drift of total − work + heat, as a share of the energy scale. The bar is logarithmic"),
     ),
 }
 LAGRANGIAN_ROWS = ROWS | {
-    "kinetic": EnergyRow("Kinetic", "The Lagrangian's terms with two rates"),
-    "potential": EnergyRow("Potential", "Minus the Lagrangian's terms with no rate"),
-    "total": EnergyRow("Total H", "The Hamiltonian: kinetic plus potential"),
-    "work": EnergyRow("Work", "Put in by forces, by any time in the Lagrangian, and by the hand and edits"),
+    "kinetic": EnergyRow(N_("Kinetic"), N_("The Lagrangian's terms with two rates")),
+    "potential": EnergyRow(N_("Potential"), N_("Minus the Lagrangian's terms with no rate")),
+    "total": EnergyRow(N_("Total H"), N_("The Hamiltonian: kinetic plus potential")),
+    "work": EnergyRow(
+        N_("Work"), N_("Energy put in by forces, a Lagrangian that depends on time, the hand and edits")
+    ),
 }
 
 
@@ -47,9 +51,9 @@ def _draw(ui: Ui, rect: Rect) -> None:
     theme = ui.theme
     balance = EnergyBalance.of(ui.world.timeline)
     divisor, unit, decimals = in_units(balance.size, "J")
-    title = "Energy" if ui.world.simulation.count == 1 else "Energy of the first one"
+    title = tr("Energy") if ui.world.simulation.count == 1 else tr("Energy of the first one")
     if ui.world.compared.runs:
-        title = f"Energy: {ui.world.compared.own_label}"
+        title = tr("Energy: {run}", run=ui.world.compared.own_label)
     room = card(ui, rect, title, [LegendEntry(unit, theme.muted)])
     for name, amount, colour in (
         ("kinetic", balance.kinetic, theme.nth(0)),
@@ -75,7 +79,7 @@ def _shows_error(ui: Ui) -> bool:
     def is_worrying() -> bool:
         return EnergyBalance.of(ui.world.timeline).relative_error > WORRYING
 
-    return ui.state.details or ui.cache.get("error is worrying", REDRAW_KEY(ui), is_worrying)
+    return ui.state.details or ui.cache.get("energy.worrying", REDRAW_KEY(ui), is_worrying)
 
 
 def _height(ui: Ui, width: float) -> float:
@@ -89,10 +93,10 @@ def _row(ui: Ui, row: Rect, name: str, number: str) -> Rect:
     mechanism = ui.world.mechanism
     is_typed = isinstance(mechanism, Custom) and mechanism.definition.lagrangian is not None
     label, tip = (LAGRANGIAN_ROWS if is_typed else ROWS)[name]
-    ui.add(Backdrop(f"energy.{name}", row, tip=tip))
-    ui.canvas.text(label, row.x, y, ui.theme.muted, BODY - 1)
+    ui.add(Backdrop(f"energy.{name}", row, tip=tr(tip)))
+    ui.canvas.text(tr(label), row.x, y, ui.theme.muted, BODY - 1, fit=TEXT_WIDTH)
     ui.canvas.text(number, row.right, y, ui.theme.text, BODY - 1, "right")
-    track = Rect(row.x + 64, y - 3, row.width - 128, 6)
+    track = Rect(row.x + TEXT_WIDTH, y - 3, row.width - 2 * TEXT_WIDTH, 6)
     ui.canvas.box(track, ui.theme.raised, 3)
     return track
 

@@ -11,6 +11,7 @@ from app.view.widgets.plot import Axis, Plot, with_gaps
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import HEAT_ROW, WORK_ROW
+from swinglab_language import tr
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
@@ -24,13 +25,13 @@ def _draw(ui: Ui, rect: Rect) -> None:
     heat = past.rows[:, HEAT_ROW, 0]
     curves = {LegendEntry("T", theme.nth(0)): kinetic, LegendEntry("U", theme.nth(1)): potential}
     if work.any():
-        curves[LegendEntry("work", theme.nth(3))] = work
+        curves[LegendEntry(tr("work"), theme.nth(3))] = work
     if heat.any():
-        curves[LegendEntry("heat", theme.nth(2))] = heat
-    curves[LegendEntry("total", theme.metal)] = kinetic + potential
+        curves[LegendEntry(tr("heat"), theme.nth(2))] = heat
+    curves[LegendEntry(tr("total"), theme.metal)] = kinetic + potential
 
     divisor, unit, _ = in_units(EnergyBalance.of(ui.world.timeline).size, "J")
-    room = card(ui, rect, f"Energy ({unit})", list(curves))
+    room = card(ui, rect, tr("Energy ({unit})", unit=unit), list(curves))
     plot = Plot(ui, room, past.axis, Axis.around([values / divisor for values in curves.values()]))
     for entry, values in curves.items():
         plot.line(*with_gaps(past.t, values[:, None] / divisor, past.jumps[:, :1]), entry.colour)

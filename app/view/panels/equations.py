@@ -36,8 +36,8 @@ class PageLayout(NamedTuple):
 
 def _draw(ui: Ui, rect: Rect) -> None:
     canvas = ui.canvas
-    room = card(ui, rect, "Equations")
-    key_button(ui, Rect(rect.right - 96, rect.y + 7, 86, 19), "D", "Blackboard", group="equations")
+    room = card(ui, rect, tr("Equations"))
+    key_button(ui, Rect(rect.right - 96, rect.y + 7, 86, 19), "D", tr("Blackboard"), group="equations")
     layout = _layout(ui, room.width)
     for text, y in layout.texts:
         canvas.text(text, room.x, room.y + y + TEXT_HEIGHT / 2, ui.theme.muted, SMALL)

@@ -29,10 +29,11 @@ from app.view.widgets.outcome_strip import draw_outcome_strip
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.world import World
+from swinglab_language import N_, tr
 
 SCALE_WIDTH = 190.0
 BRIEF_HEIGHT = 24.0
-DETAILS = "Show the solver's method and step, and the error in the energy"
+DETAILS = N_("Show the solver's method and step, and the error in the energy")
 
 
 class HeaderLine(NamedTuple):
@@ -70,8 +71,8 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
         return HeaderLine(text, SMALL, theme.muted, 16)
 
     if world.view.draw == "map":
-        lines.append(small("Each pixel is released from rest at its own"))
-        return [*lines, small("q₁ (to the right) and q₂ (upwards)")]
+        text = tr("Each pixel is released from rest at its own q₁ (to the right) and q₂ (upwards)")
+        return [*lines, *map(small, ui.canvas.wrap(text, width, SMALL))]
     lines += _controller_lines(ui)
     lines += _balance(ui) or [small(members_text(world))]
     lines += _legend(ui)
@@ -79,7 +80,7 @@ def _lines(ui: Ui, width: float) -> list[HeaderLine]:
     if ui.state.details or (scene.solver != SolverSettings() and not scene.compare):
         lines.append(small(_solver_text(world)))
     if ui.state.details and (rods := ui.state.lighting.rods_drawn(world)) < world.simulation.count:
-        lines.append(small(f"The rods of {rods:,} are drawn"))
+        lines.append(small(tr("The rods of {count:,} are drawn", count=rods)))
     return lines
 
 
@@ -95,22 +96,26 @@ def _controller_lines(ui: Ui) -> list[HeaderLine]:
     if not world.controller_name:
         return []
     if not scene.controller:
-        return [HeaderLine(f"{world.controller_name} is switched off", SMALL, ui.theme.muted, 16)]
-    text = f"{scene.controller.name} is in control, at {SampleTiming.of(scene).rate:g} Hz"
-    notes = ["The copies get the lead's torques"] if world.simulation.count > 1 else []
+        text = tr("{name} is switched off", name=world.controller_name)
+        return [HeaderLine(text, SMALL, ui.theme.muted, 16)]
+    text = tr(
+        "{name} is in control, at {rate:g} Hz", name=scene.controller.name, rate=SampleTiming.of(scene).rate
+    )
+    notes = [tr("The copies get the lead's torques")] if world.simulation.count > 1 else []
     if scene.compare:
-        notes.append("Compared runs keep their own laws")
+        notes.append(tr("Compared runs keep their own laws"))
     return [HeaderLine(each, SMALL, ui.theme.accent, 16) for each in (text, *notes)]
 
 
 def _solver_text(world: World) -> str:
     simulation = world.simulation
-    method = simulation.solver.stepper.method.title
+    method = tr(simulation.solver.stepper.method.title)
     dt = simulation.solver.latest_dt
     if dt is None:
-        return f"{method} · choosing the step"
-    text = f"{method} · step {step_text(dt)} s"
-    return f"{text} (auto)" if simulation.scene.solver.dt is None else text
+        return tr("{method} · choosing the step", method=method)
+    if simulation.scene.solver.dt is None:
+        return tr("{method} · step {dt} s (auto)", method=method, dt=step_text(dt))
+    return tr("{method} · step {dt} s", method=method, dt=step_text(dt))
 
 
 def _balance(ui: Ui) -> list[HeaderLine]:
@@ -130,7 +135,7 @@ def _legend(ui: Ui) -> list[HeaderLine]:
     world = ui.world
     count = world.simulation.count
     if count > FEW and (legend := colour_legend(world) or _parameter_legend(world)):
-        line = HeaderLine(f"Colour: {legend.meaning}", SMALL, ui.theme.muted, 16)
+        line = HeaderLine(tr("Colour: {meaning}", meaning=legend.meaning), SMALL, ui.theme.muted, 16)
         return [line, line._replace(text="", scale=legend)]
     if not 1 < count <= FEW:
         return []
@@ -161,11 +166,11 @@ def _member_names(scene: Scene) -> list[str]:
     if texts := value_texts(scene, members):
         return [", ".join(f"{name} = {values[k]}" for name, values in texts) for k in members]
     offsets = np.abs(scene.ensemble.displacements(scene.mechanism, members[1:])).max(axis=0)
-    return ["the lead", *map(_started_text, offsets.tolist())]
+    return [tr("the lead"), *map(_started_text, offsets.tolist())]
 
 
 def _started_text(offset: float) -> str:
-    return f"started {scientific(offset).replace('.0e', 'e')} away"
+    return tr("started {offset} away", offset=scientific(offset).replace(".0e", "e"))
 
 
 def _at_most(most: int, lines: tuple[str, ...]) -> tuple[str, ...]:
@@ -197,9 +202,8 @@ def _draw_lines(ui: Ui, rect: Rect, lines: list[HeaderLine]) -> None:
             draw_gradient(ui, strip, line.scale.low, line.scale.high)
         if line.size == TITLE:
             button = Rect(rect.right - 62, middle - 11, 62, 22)
-            ui.add(
-                DetailsButton("details", button, "Details", None, ui.state.details, flat=True, tip=DETAILS)
-            )
+            on = ui.state.details
+            ui.add(DetailsButton("details", button, tr("Details"), None, on, flat=True, tip=tr(DETAILS)))
         y += line.height
 
 

@@ -16,12 +16,13 @@ from app.view.widgets.notes import note, waiting_text
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Backdrop, Ui
 from physics.chaos.lyapunov import Spectrum
+from swinglab_language import N_, tr
 
 DECADES = 3  # of time, in the plot
 LEAST_ESTIMATES = 50  # before the standard error means anything
-TIP = (
+TIP = N_(
     "The mean rate at which a tiny error grows, from a copy of the lead that runs far ahead of the stage. "
-    "In chaos it settles above 0. The curve is the estimate so far, and ± its standard error"
+    "In chaos it settles above 0. The curve is the estimate so far, and ± gives its standard error"
 )
 
 
@@ -33,8 +34,8 @@ def _instruments(ui: Ui, rect: Rect) -> Instruments:
 def _draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(LyapunovInstrument)
     spectrum = reading.value
-    room = card(ui, rect, "Largest Lyapunov exponent")
-    ui.add(Backdrop("lyapunov", rect, tip=TIP))
+    room = card(ui, rect, tr("Largest Lyapunov exponent"))
+    ui.add(Backdrop("lyapunov", rect, tip=tr(TIP)))
     if not spectrum or reading.refusal:
         note(ui, room, reading.refusal or waiting_text(ui))
         return
@@ -57,11 +58,13 @@ def _figure(spectrum: Spectrum) -> str:
 
 def _verdict(spectrum: Spectrum) -> str:
     if spectrum.verdict == "undecided":
-        return "Too soon to tell"
+        return tr("Too soon to tell")
     if spectrum.verdict == "regular":
-        return "Errors grow slowly: no chaos so far"
-    kind = "Chaos" if spectrum.chaotic else "Unstable"
-    return f"{kind}: errors double every {short(log(2) / spectrum.exponents[0], 2)} s"
+        return tr("Errors grow slowly: no chaos so far")
+    seconds = short(log(2) / spectrum.exponents[0], 2)
+    if spectrum.chaotic:
+        return tr("Chaos: errors double every {seconds} s", seconds=seconds)
+    return tr("Unstable: errors double every {seconds} s", seconds=seconds)
 
 
 def _plot_estimates(ui: Ui, room: Rect, spectrum: Spectrum) -> None:

@@ -31,16 +31,16 @@ from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.commands import Launch, Set
 from physics.chaos.patch import Pair, Patch
+from swinglab_language import N_, tr
 
-QUANTITY_LABELS = {"flip-time": "Flip time", "divergence": "Divergence"}
 SECONDS = Scale(1, 100, logarithmic=True)
 ZOOM_PER_NOTCH = 1.5
 NARROW = 0.01  # radians: across less, the axes count from the middle
 CONTROLS_HEIGHT = 22.0
 COLOUR_BAR_HEIGHT = 30.0
-TIP = (
-    "A right drag pans. The arrows aim, finely with Shift. "
-    "Enter launches, PageUp and PageDown zoom, and Tab moves on"
+TIP = N_(
+    "Drag with the right button to pan. The arrow keys move the cursor, finely with Shift. "
+    "Enter launches, PageUp and PageDown zoom, and Tab leaves the chart"
 )
 
 
@@ -70,7 +70,7 @@ class MapZoom:
 class MapChart(ZoomingChart):
     side: int  # in pixels
 
-    zoom_keys = ZoomingChart.zoom_keys | {"Home": -200}
+    zoom_keys = ZoomingChart.zoom_keys | {"Home": -200}  # not translated
 
     def pan(self, state: UiState, across: float, down: float) -> None:
         zoom = state.own(MapZoom)
@@ -114,7 +114,7 @@ def _patch(ui: Ui, rect: Rect) -> Patch:
 def _draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(MapInstrument)
     patch = _patch(ui, rect)
-    title = "Time to flip" if ui.world.view.map_colour == "flip-time" else "Rate of divergence"
+    title = tr("Time to flip") if ui.world.view.map_colour == "flip-time" else tr("Rate of divergence")
     legend = [] if reading.refusal else [LegendEntry(_status(patch, reading.value), ui.theme.muted)]
     footer, room = card(ui, rect, title, legend).cut_bottom(CONTROLS_HEIGHT, 6)
     if reading.refusal:
@@ -134,16 +134,16 @@ def _chart(ui: Ui, room: Rect, patch: Patch, ranked: RankedMap | None) -> None:
         ui.canvas.paste(reframed(picture, ranked.patch, patch), area)
         colour_bar(ui, Rect(area.x, area.bottom + 24, area.width, 8), ranked)
     else:
-        note(ui, area, "Preparing…")
+        note(ui, area, tr("Preparing…"))
     scene = ui.world.simulation.scene
     if ranked and not any(scene.v) and len(scene.q) == 2:
         ring(plot, degrees(scene.q[0] - origin[0]), degrees(scene.q[1] - origin[1]), ui.theme.text)
     chart = MapChart(
-        "map", area, lambda place: Launch(_start(patch, place), (0.0, 0.0)), patch.size[0], tip=TIP
+        "map", area, lambda place: Launch(_start(patch, place), (0.0, 0.0)), patch.size[0], tip=tr(TIP)
     )
     ui.add(chart)
     cursor = chart.cursor(ui.state)
-    text = _readout(patch, ranked, cursor) if cursor else "Click launches · wheel zooms"
+    text = _readout(patch, ranked, cursor) if cursor else tr("Click launches · wheel zooms")
     caption(ui, plot, text)
 
 
@@ -175,21 +175,23 @@ def _readout(patch: Patch, ranked: RankedMap | None, place: Pair) -> str:
     column, row = _pixel(patch, place)
     value = float(ranked.values[row, column])
     if ranked.quantity == "divergence":
-        return f"{fixed(value, 2)} /s from {start}"
-    return f"Flips after {short(value, 3)} s from {start}" if value < inf else f"No flip from {start}"
+        return tr("{rate} /s from {start}", rate=fixed(value, 2), start=start)
+    if value < inf:
+        return tr("Flips after {seconds} s from {start}", seconds=short(value, 3), start=start)
+    return tr("No flip from {start}", start=start)
 
 
 def _status(patch: Patch, ranked: RankedMap | None) -> str:
     parts = []
     zoom = 2 * pi / patch.span[0]
     if patch.span[0] <= 1.001 * max(patch.narrowest):
-        parts.append(f"{short(zoom, 3)}×, float64's limit")
+        parts.append(tr("{zoom}×, float64's limit", zoom=short(zoom, 3)))
     elif zoom > 1.001:
         parts.append(f"{short(zoom, 3)}×")
     known = ranked.known_share if ranked and ranked.patch == patch else 0.0
     if known < 1:
-        parts.append(f"sharpening {int(100 * known)}%")
-    return " · ".join(parts) or "released from rest"
+        parts.append(tr("sharpening {percent}%", percent=int(100 * known)))
+    return " · ".join(parts) or tr("released from rest")
 
 
 def _controls(ui: Ui, row: Rect) -> None:
@@ -199,17 +201,16 @@ def _controls(ui: Ui, row: Rect) -> None:
     whole, row = row.cut_right(52 if wide else 44, 6)
     quantities, row = row.cut_left(164, 4)
     figure, track = row.cut_right(34)
-    tip = "Colour by the time until a link goes over the top, or by how fast a near twin parts"
-    choices(
-        ui, "map.colour", quantities, QUANTITY_LABELS, [view.map_colour], partial(Set, "view.map_colour"), tip
-    )
+    labels = {"flip-time": tr("Flip time"), "divergence": tr("Divergence")}
+    tip = tr("Colour by the time until a link goes over the top, or by how fast a close twin moves away")
+    choices(ui, "map.colour", quantities, labels, [view.map_colour], partial(Set, "view.map_colour"), tip)
     if track.width > 18:
-        tip = "How long each start is followed"
+        tip = tr("How long each start is followed")
         ui.add(
             Slider("map.seconds", track, view.map_seconds, SECONDS, partial(Set, "view.map_seconds"), tip=tip)
         )
         ui.canvas.text(f"{short(view.map_seconds, 3)} s", figure.x, figure.centre[1], ui.theme.text, SMALL)
-    ui.add(WholeButton("map.whole", whole, "Whole", None, tip="Zoom out to every start"))
+    ui.add(WholeButton("map.whole", whole, tr("Whole"), None, tip=tr("Zoom out to every start")))
     ensemble_button(ui, "map", ensemble)
 
 

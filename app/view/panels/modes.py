@@ -20,6 +20,7 @@ from app.world.mode_commands import LaunchMode
 from physics.arrays import Array, ensemble_of
 from physics.linear.modes import Modes
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 CELL_HEIGHT = 128.0
 LEAST_CELL_WIDTH = 72.0
@@ -47,9 +48,9 @@ class ModeButton(Button):
         omega = self.modes.omega[self.index]
         x = words.centre[0]
         colour = theme.accent if self.on else theme.text
-        frequency = f"{short(omega, 3)} rad/s"
+        frequency = f"{short(omega, 3)} rad/s"  # not translated
         ui.canvas.text(frequency, x, words.y + 7, colour, BODY - 1, "centre", fit=words.width)
-        period = f"{short(tau / omega, 3)} s" if omega else "no swing"
+        period = f"{short(tau / omega, 3)} s" if omega else tr("no swing")
         ui.canvas.text(period, x, words.bottom - 7, theme.muted, SMALL, "centre", fit=words.width)
         ui.canvas.text(str(self.index + 1), self.rect.x + 6, self.rect.y + 10, theme.muted, SMALL)
 
@@ -106,13 +107,13 @@ def _draw_bars(ui: Ui, rect: Rect, modes: Modes, index: int) -> None:
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
-    room = card(ui, rect, "Normal modes")
+    room = card(ui, rect, tr("Normal modes"))
     reading = ui.readings.of(ModesInstrument)
     modes = reading.value
     if not modes or reading.refusal:
-        note(ui, room, reading.refusal or "Finding the equilibrium…")
+        note(ui, room, reading.refusal or tr("Finding the equilibrium…"))
         return
-    lines = [line for text in modes.notes for line in ui.canvas.wrap(text, room.width, SMALL)]
+    lines = [line for text in modes.notes for line in ui.canvas.wrap(tr(text), room.width, SMALL)]
     ui.state.own(NoteLines).count = len(lines)
     notes, room = room.cut_bottom(LINE_HEIGHT * len(lines), 4)
     for k, line in enumerate(lines):
@@ -125,7 +126,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
         row = Rect(room.x, room.y + k // columns * (height + GAP), room.width, height)
         cell = row.columns(columns, GAP)[k % columns]
         on = start is not None and k + 1 in start.numbers
-        tip = f"Launch mode {k + 1}. The numbers are its angular frequency and its period"
+        tip = tr("Launch mode {k}. The numbers are its angular frequency and its period", k=k + 1)
         ui.add(ModeButton(f"modes.{k + 1}", cell, "", LaunchMode(k + 1), on, tip=tip, modes=modes, index=k))
 
 

@@ -26,12 +26,12 @@ def _draw(ui: Ui, rect: Rect) -> None:
     measured = [(real.coordinate(j), real.rate(j).values) for j in shown] if real else []
     if measured:
         legend.append(LegendEntry(tr("measured"), ui.theme.text))
-    room = card(ui, rect, f"Phase ({unit}/s)", legend)
+    room = card(ui, rect, tr("Phase ({unit}/s)", unit=unit), legend)
 
     positions = [past.coordinate(j) for j in shown]
     rates = [past.rate(j).values for j in shown]
     across = np.array([q.values for q in positions] + [q.values for q, _ in measured])
-    x_axis = degrees_axis(across, "angle (°)") if unit == "rad" else Axis.around(across, unit)
+    x_axis = degrees_axis(across, tr("angle (°)")) if unit == "rad" else Axis.around(across, unit)
     plot = Plot(ui, room, x_axis, Axis.around(rates + [v for _, v in measured], symmetric=True))
     for q, v in measured:
         plot.line(*with_gaps(q.values, v, q.gaps), ui.theme.text, 1.0, 0.5)

@@ -16,6 +16,7 @@ from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Ui
 from physics.control.linearisation import Linearisation
 from physics.linear.poles import Poles, pole_texts
+from swinglab_language import tr
 
 PLOT_HEIGHT = 150.0
 LINE_HEIGHT = 14.0
@@ -41,13 +42,13 @@ def _draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(PolesInstrument)
     found = ui.state.own(LastLinearisation).value = None if reading.refusal else reading.value
     if not found:
-        note(ui, card(ui, rect, "Poles"), reading.refusal or "Linearising…")
+        note(ui, card(ui, rect, tr("Poles")), reading.refusal or tr("Linearising…"))
         return
     closed = found.closed_loop_eigenvalues
-    legend = [LegendEntry("× open", theme.text)]
+    legend = [LegendEntry(tr("× open"), theme.text)]
     if closed is not None:
-        legend.append(LegendEntry("• closed", theme.accent))
-    room = card(ui, rect, "Poles (1/s)", legend)
+        legend.append(LegendEntry(tr("• closed"), theme.accent))
+    room = card(ui, rect, tr("Poles (1/s)"), legend)
     rows = _text_rows(ui, found, room.width)
     words, room = room.cut_bottom(LINE_HEIGHT * len(rows), 6)
     for k, (text, colour) in enumerate(rows):
@@ -75,7 +76,7 @@ def _axes(found: Linearisation) -> tuple[Axis, Axis]:
         return float(step * np.ceil(max(parts.max() * 1.05, size / 3) / step))
 
     height = bound(poles.imag)
-    return Axis(-bound(-poles.real), bound(poles.real), "Re"), Axis(-height, height, "Im")
+    return Axis(-bound(-poles.real), bound(poles.real), "Re"), Axis(-height, height, "Im")  # not translated
 
 
 def _shade_unstable(plot: Plot) -> None:
@@ -84,7 +85,9 @@ def _shade_unstable(plot: Plot) -> None:
     half = Rect(zero, area.y, area.right - zero, area.height)
     canvas.box(half, theme.warning, opacity=0.09)
     canvas.box(Rect(zero - 0.5, area.y, 1, area.height), theme.faint)
-    canvas.text("unstable", half.right - 3, half.y + 8, theme.muted, SMALL - 1, "right", fit=half.width - 3)
+    canvas.text(
+        tr("unstable"), half.right - 3, half.y + 8, theme.muted, SMALL - 1, "right", fit=half.width - 3
+    )
     canvas.text(plot.y.label, area.x + 4, area.y + 8, theme.muted, SMALL - 1)
 
 
@@ -105,14 +108,16 @@ def _mark(plot: Plot, pole: complex, colour: Colour, is_cross: bool) -> None:
 
 def _text_rows(ui: Ui, found: Linearisation, width: float) -> list[TextRow]:
     theme = ui.theme
-    paragraphs = [TextRow(f"Open loop: {_listed(found.eigenvalues)}", theme.text)]
+    paragraphs = [TextRow(tr("Open loop: {poles}", poles=_listed(found.eigenvalues)), theme.text)]
     if (closed := found.closed_loop_eigenvalues) is not None:
         if (closed.real > 0).any():
-            paragraphs.append(TextRow(f"Closed loop, unstable: {_listed(closed)}", theme.warning))
+            text = tr("Closed loop, unstable: {poles}", poles=_listed(closed))
+            paragraphs.append(TextRow(text, theme.warning))
         else:
-            paragraphs.append(TextRow(f"Closed loop: {_listed(closed)}", theme.accent))
-    about = "About the start." if tuple(found.q) == ui.world.simulation.scene.q else "About the target."
-    paragraphs.append(TextRow(" ".join([about, *found.notes]), theme.muted))
+            paragraphs.append(TextRow(tr("Closed loop: {poles}", poles=_listed(closed)), theme.accent))
+    is_start = tuple(found.q) == ui.world.simulation.scene.q
+    about = tr("Linearised about the start.") if is_start else tr("Linearised about the target.")
+    paragraphs.append(TextRow(" ".join([about, *map(tr, found.notes)]), theme.muted))
     return [
         TextRow(line, colour) for text, colour in paragraphs for line in ui.canvas.wrap(text, width, SMALL)
     ]

@@ -36,11 +36,12 @@ from physics.chaos.drive import has_drive
 from physics.chaos.patch import Pair
 from physics.chaos.poincare import Section, Shell, crossing_rule
 from physics.errors import NotApplicable
+from swinglab_language import N_, tr
 
 DOTS_PER_FRAME = 10_000
 SLIDER_SPAN = 3  # times the depth of the potential
 SAME_ENERGY = 1e-6  # of the energy scale
-TIP = "The arrows aim, finely with Shift. Enter launches, and Tab moves on"
+TIP = N_("The arrow keys move the cursor, finely with Shift. Enter launches, and Tab leaves the chart")
 
 
 @dataclass
@@ -187,16 +188,18 @@ def _draw(ui: Ui, rect: Rect) -> None:
         return
     reading = ui.readings.of(SectionInstrument)
     orbits = reading.value
-    legend = [LegendEntry(f"where {crossing_rule(ui.world.mechanism)}", ui.theme.muted)] if orbits else []
-    room = card(ui, rect, "Poincaré section", legend)
+    legend = []
+    if orbits:
+        legend = [LegendEntry(tr("where {rule}", rule=crossing_rule(ui.world.mechanism)), ui.theme.muted)]
+    room = card(ui, rect, tr("Poincaré section"), legend)
     if not orbits:
-        note(ui, room, reading.refusal or "Preparing…")
+        note(ui, room, reading.refusal or tr("Preparing…"))
         return
     footer, room = room.cut_bottom(22, 6)
     if orbits.shell and not reading.refusal:
         _chart(ui, room.trimmed(top=2), orbits.shell, orbits.section)
     else:
-        note(ui, room, reading.refusal or "Preparing…")
+        note(ui, room, reading.refusal or tr("Preparing…"))
     _controls(ui, footer, orbits.least_energy)
 
 
@@ -206,14 +209,16 @@ def _chart(ui: Ui, room: Rect, shell: Shell, section: Section | None) -> None:
     plane.draw_orbits(section, lead)
     if lead:
         plane.mark_latest_crossing(lead)
-    chart = Chart("section", plane.plot.area, plane.launch, tip=TIP)
+    chart = Chart("section", plane.plot.area, plane.launch, tip=tr(TIP))
     ui.add(chart)
     if cursor := chart.cursor(ui.state):
         text = plane.readout(cursor)
+    elif lead and ui.theme.ink:
+        text = tr("The lead's orbit is black · click to launch")
     elif lead:
-        text = f"The lead's orbit is {'black' if ui.theme.ink else 'white'} · click to launch"
+        text = tr("The lead's orbit is white · click to launch")
     else:
-        text = "Click to launch from a point" if section else "Preparing…"
+        text = tr("Click to launch from a point") if section else tr("Preparing…")
     caption(ui, plane.plot, text)
 
 
@@ -223,18 +228,17 @@ def _controls(ui: Ui, row: Rect, least: float) -> None:
     ensemble, row = row.cut_right(72, 4)
     lead, row = row.cut_right(52, 6)
     figure, row = row.cut_right(62)
-    label, track = row.cut_left(46)
+    _, track = row.cut_left(ui.canvas.text(tr("Energy"), row.x, y, ui.theme.text, BODY - 1), 4)
     span = max(SLIDER_SPAN * ui.world.mechanism.rate_bounds.depth, 1.25 * (energy.of_lead - least)) or 10.0
     scale = Scale(least + span / 200, least + span, notches=199)
     divisor, unit, decimals = in_units(span, "J")
 
-    ui.canvas.text("Energy", label.x, y, ui.theme.text, BODY - 1)
-    tip = "The section's energy. The run keeps its own"
+    tip = tr("The energy of the section's orbits. It does not change the run")
     ui.add(Slider("section.energy", track, energy.chosen, scale, energy.choose, tip=tip))
     text = f"{fixed(energy.chosen / divisor, decimals)} {unit}"
     ui.canvas.text(text, figure.right, y, ui.theme.text, SMALL, "right")
-    tip = "Show the energy that the lead has"
-    ui.add(LeadButton("section.lead", lead, "Lead's", None, energy.chosen == energy.of_lead, tip=tip))
+    tip = tr("Show the section at the energy of the lead, which is the first member")
+    ui.add(LeadButton("section.lead", lead, tr("Lead's"), None, energy.chosen == energy.of_lead, tip=tip))
     ensemble_button(ui, "section", ensemble)
 
 

@@ -36,9 +36,13 @@ from app.world.commands import Relaunch
 from physics.arrays import Array
 from physics.chaos.patch import Pair
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_, tr
 
 LEAD_DOTS = 32  # the latest ones
-TIP = "The arrows aim, finely with Shift. Enter launches, PageUp and PageDown zoom, and Tab moves on"
+TIP = N_(
+    "The arrow keys move the cursor, finely with Shift. "
+    "Enter launches, PageUp and PageDown zoom, and Tab leaves the chart"
+)
 
 
 @dataclass
@@ -86,10 +90,10 @@ def instruments(ui: Ui) -> Instruments:
 def draw(ui: Ui, rect: Rect) -> None:
     reading = ui.readings.of(StroboscopicInstrument)
     points = None if reading.refusal else reading.value
-    every = f"once every {short(points.periods[0])} s" if points else ""
-    room = card(ui, rect, "Poincaré section", progress_legend(ui, points, every))
+    every = tr("once every {period} s", period=short(points.periods[0])) if points else ""
+    room = card(ui, rect, tr("Poincaré section"), progress_legend(ui, points, every))
     if not points:
-        note(ui, room, reading.refusal or "Preparing…")
+        note(ui, room, reading.refusal or tr("Preparing…"))
         return
     footer, room = room.cut_bottom(22, 6)
     cycle = ui.cache.get("section.cycle", points, lambda: cycle_of(ui.world.mechanism, points, 0))
@@ -122,9 +126,9 @@ def _chart(ui: Ui, room: Rect, points: PeriodPoints, cycle: Array) -> None:
         x, y = point(place)
         return Relaunch({f"start.q{k + 1}": x / q.factor, f"start.v{k + 1}": y / v.factor})
 
-    chart = SectionChart("section", plot.area, launch, plot, tip=TIP)
+    chart = SectionChart("section", plot.area, launch, plot, tip=tr(TIP))
     ui.add(chart)
-    text = "Click launches · wheel zooms"
+    text = tr("Click launches · wheel zooms")
     if cursor := chart.cursor(ui.state):
         parts = (
             f"{each.symbol} {short(at)} {each.unit}" for each, at in zip((q, v), point(cursor), strict=True)
@@ -155,11 +159,11 @@ def _controls(ui: Ui, row: Rect, cycle: str) -> None:
     ensemble, row = row.cut_right(72, 4)
     whole, row = row.cut_right(52, 4)
     ensemble_button(ui, "section", ensemble)
-    ui.add(WholeSectionButton("section.whole", whole, "Whole", None, tip="Zoom out to every point"))
+    ui.add(WholeSectionButton("section.whole", whole, tr("Whole"), None, tip=tr("Zoom out to every point")))
     if ui.world.mechanism.size > 1:
         joint, row = row.cut_right(60, 4)
-        key_button(ui, joint, "J", f"Joint {ui.world.joint + 1}", group="section")
-    text = f"From the start: {cycle}" if cycle else ""
+        key_button(ui, joint, "J", tr("Joint {k}", k=ui.world.joint + 1), group="section")
+    text = tr("From the start: {cycle}", cycle=cycle) if cycle else ""
     ui.canvas.text(text, row.x, row.centre[1], ui.theme.text, SMALL, fit=row.width)
 
 

@@ -8,16 +8,18 @@ from app.run.force_balance import ForceBalance
 from app.view.numbers import fixed, scientific, subscripted
 from app.view.panels.panel import Panel
 from app.view.rect import Rect
-from app.view.theme import SMALL, Colour
+from app.view.theme import PADDING, SMALL, Colour
 from app.view.widgets.button import joint_button, tabs
 from app.view.widgets.card import card
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import Array
+from swinglab_language import tr
 
 ROW_HEIGHT = 16.0
 LABEL_WIDTH = 36.0
 UNIT_WIDTH = 50.0
+INDENT = 12.0
 MOST_COLUMNS = 3
 
 
@@ -64,7 +66,7 @@ class NumberTable:
         row, self.room = self.room.cut_top(ROW_HEIGHT)
         y = row.centre[1]
         numbers = Rect(row.x + LABEL_WIDTH, 0, row.width - LABEL_WIDTH - UNIT_WIDTH, 0)
-        canvas.text(label, row.x, y, self.ui.theme.accent, SMALL)
+        canvas.text(label, row.x, y, self.ui.theme.accent, SMALL, fit=LABEL_WIDTH + 8)
         for text, cell in zip(cells, numbers.columns(len(cells)), strict=True):
             canvas.text(text, cell.right, y, colour, SMALL, "right")
         canvas.text(unit, numbers.right + 6, y, self.ui.theme.muted, SMALL - 1)
@@ -77,7 +79,7 @@ def _numbers_tab(ui: Ui, room: Rect) -> None:
     inertia = table.unit("kg·m²", "kg")
     torque = table.unit("N·m", "N")
     table.add(["M"], terms.M[table.shown], inertia)
-    table.add(["eig M"], terms.eigenvalues, inertia, _eigenvalue)
+    table.add([tr("eig M")], terms.eigenvalues, inertia, _eigenvalue)
     table.add(["C"], terms.C[table.shown], table.unit("kg·m²/s", "kg/s"))
     table.add(["h"], terms.h, torque)
     table.add(["g"], terms.g, torque)
@@ -88,7 +90,7 @@ def _numbers_tab(ui: Ui, room: Rect) -> None:
 
 def _jacobians_tab(ui: Ui, room: Rect) -> None:
     if not ui.world.mechanism.has_bodies:
-        _paragraphs(ui, room, ["This Lagrangian has no bodies, and so no Jacobians."], ui.theme.muted)
+        _paragraphs(ui, room, [tr("This Lagrangian has no bodies, and so no Jacobians.")], ui.theme.muted)
         return
     terms = ForceBalance.of(ui.world.timeline).terms
     table = NumberTable(ui, room)
@@ -97,54 +99,67 @@ def _jacobians_tab(ui: Ui, room: Rect) -> None:
     length = table.unit("m/rad", "m/m")
     table.add([f"x{index}", f"y{index}"], terms.J[link, :2], length)
     table.add([f"θ{index}"], terms.J[link, 2], table.unit("rad/rad", "rad/m"))
-    table.add(["tip x", "tip y"], terms.tip_jacobian, length)
-    meaning = f"How link {link + 1}'s centre of mass and heading, and the tip, move with each coordinate."
+    table.add([tr("tip x"), tr("tip y")], terms.tip_jacobian, length)
+    meaning = tr(
+        "How link {k}'s centre of mass and heading, and the tip, move with each coordinate.", k=link + 1
+    )
     _paragraphs(ui, table.room.trimmed(top=6), [meaning, *_footnotes(ui)], ui.theme.muted)
 
 
 def _formulas_tab(ui: Ui, room: Rect) -> None:
     formulas = ui.world.mechanism.formulas
     terms = [f"M = {formulas.M}", f"h = {formulas.h}", f"g = {formulas.g}"]
-    room = _paragraphs(ui, room, terms, ui.theme.text, indent=12)
-    _paragraphs(ui, room, formulas.where, ui.theme.muted, indent=12)
+    room = _paragraphs(ui, room, terms, ui.theme.text, indent=INDENT)
+    _paragraphs(ui, room, list(map(tr, formulas.where)), ui.theme.muted, indent=INDENT)
 
 
 def _footnotes(ui: Ui) -> list[str]:
     coordinates = ui.world.mechanism.coordinates
     notes = []
     if len(coordinates) > MOST_COLUMNS:
-        notes.append(f"{MOST_COLUMNS} of {len(coordinates)} columns. J moves on; swinglab terms prints all.")
+        notes.append(
+            tr(
+                "{shown} of {size} columns are shown. Press J for others. swinglab terms prints them all.",
+                shown=MOST_COLUMNS,
+                size=len(coordinates),
+            )
+        )
     if len({coordinate.unit for coordinate in coordinates}) > 1:
-        notes.append("Along a length, read N for N·m, kg for kg·m², and m for rad.")
+        notes.append(tr("For a coordinate that is a length, read N for N·m, kg for kg·m², and m for rad."))
     return notes
 
 
 def _paragraphs(ui: Ui, room: Rect, texts: Sequence[str], colour: Colour, indent: float = 0) -> Rect:
     """Every line but a paragraph's first is indented. Returns the room that is left."""
     for text in texts:
-        for k, line in enumerate(ui.canvas.wrap(text, room.width - 12, SMALL)):
+        for k, line in enumerate(_wrapped(ui, text, room.width)):
             row, room = room.cut_top(ROW_HEIGHT - 1)
             ui.canvas.text(line, row.x + indent if k else row.x, row.centre[1], colour, SMALL)
         room = room.trimmed(top=3)
     return room
 
 
+def _wrapped(ui: Ui, text: str, width: float) -> tuple[str, ...]:
+    return ui.canvas.wrap(text, width - INDENT, SMALL)
+
+
 TABS = {"numbers": _numbers_tab, "jacobians": _jacobians_tab, "formulas": _formulas_tab}
-LABELS = {"numbers": "Numbers", "jacobians": "Jacobians", "formulas": "Formulas"}
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
     room = card(ui, rect, "M dv/dt + h + g = Q")
     joint_button(ui, rect, "terms")
     strip, room = room.cut_top(22, 4)
-    tab = tabs(ui, "terms", strip, LABELS)
+    labels = {"numbers": tr("Numbers"), "jacobians": tr("Jacobians"), "formulas": tr("Formulas")}
+    tab = tabs(ui, "terms", strip, labels)
     with ui.canvas.clipped(room.inset(-4)):
         TABS[tab](ui, room)
 
 
 def _height(ui: Ui, width: float) -> float:
     matrix_rows = min(max(ui.world.mechanism.size, 2), MOST_COLUMNS)
-    return 78 + ROW_HEIGHT * (6 + 2 * matrix_rows + 2 * len(_footnotes(ui)))
+    lines = sum(len(_wrapped(ui, text, width - 2 * PADDING)) for text in _footnotes(ui))
+    return 78 + ROW_HEIGHT * (6 + 2 * matrix_rows + lines)
 
 
 PANEL = Panel(_draw, least_height=_height, redraw_key=every_few_frames(phase=0))

@@ -12,16 +12,17 @@ from app.view.widgets.button import joint_button
 from app.view.widgets.card import card
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Backdrop, Ui
+from swinglab_language import N_, tr
 
 ROW_HEIGHT = 18.0
 LABEL_WIDTH = 62.0
 TIPS = {
-    "inertial": "M dv/dt. The three rows above the line add up to the three below it",
-    "Coriolis": "h: the centrifugal and Coriolis terms",
-    "gravity": "g: what it takes to hold against gravity and springs",
-    "friction": "What the joint's friction and stops give",
-    "hand": "Jᵀ F, from the force of the mouse",
-    "motor": "What the control law and the Z and X keys give",
+    "inertial": N_("M dv/dt. The three rows above the line add up to the three below it"),
+    "Coriolis": N_("h: the centrifugal and Coriolis terms"),  # not translated
+    "gravity": N_("g: the torque that holds the joint against gravity and springs"),
+    "friction": N_("The torque from the joint's friction and stops"),
+    "hand": N_("Jᵀ F, from the force of the mouse"),
+    "motor": N_("The torque from the control law and from the Z and X keys"),
 }
 
 
@@ -30,7 +31,7 @@ def _draw(ui: Ui, rect: Rect) -> None:
     theme = ui.theme
     mechanism = ui.world.mechanism
     balance = ForceBalance.of(ui.world.timeline)
-    room = card(ui, rect, "Torque at each joint")
+    room = card(ui, rect, tr("Torque at each joint"))
     joints = list(range(mechanism.size))
     if len(joints) > 2:
         joints = [ui.world.joint]
@@ -52,8 +53,8 @@ def _draw(ui: Ui, rect: Rect) -> None:
             canvas.box(room.cut_top(1)[0], theme.faint)
         row, room = room.cut_top(ROW_HEIGHT)
         y = row.centre[1]
-        ui.add(Backdrop(f"torques.{name}", row, tip=TIPS[name]))
-        canvas.text(name, row.x, y, theme.muted, BODY - 2)
+        ui.add(Backdrop(f"torques.{name}", row, tip=tr(TIPS[name])))
+        canvas.text(tr(name), row.x, y, theme.muted, BODY - 2, fit=LABEL_WIDTH)
         for joint, cell in cells(row):
             _bar(ui, cell, part[joint] / full_scale, theme.nth(k))
             canvas.text(fixed(part[joint] / divisor, decimals - 1), cell.right, y, theme.text, SMALL, "right")

@@ -17,6 +17,7 @@ from app.view.widgets.plot import Axis, Plot, with_gaps
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.ui import Ui
 from physics.arrays import Array, even_sample
+from swinglab_language import tr, tr_in
 
 
 def _draw(ui: Ui, rect: Rect) -> None:
@@ -37,18 +38,14 @@ def _draw(ui: Ui, rect: Rect) -> None:
     ) -> None:
         legend = [LegendEntry(subscripted(f"{symbol}{j + 1}"), theme.nth(j)) for j in joints]
         if ideal is not None:
-            legend.append(LegendEntry("┄ ideal", theme.muted))
+            legend.append(LegendEntry(tr("┄ ideal"), theme.muted))
         unit = ", ".join(dict.fromkeys(units[j] for j in joints))
         room = card(ui, cell, f"{title} ({unit})", legend)
         plot = Plot(ui, room, past.axis, Axis.around(np.append(real[:, joints], 0)))
         if not np.isfinite(real[:, joints]).any():
-            controller = ui.world.simulation.scene.controller
-            text = (
-                f"Only {controller.name} knows its target" if controller else "No target: M starts the motors"
+            ui.canvas.text(
+                _why_no_target(ui), *plot.area.centre, theme.muted, SMALL, "centre", fit=plot.area.width
             )
-            if ui.world.simulation.motors and not controller:
-                text = "The joints have no target"
-            ui.canvas.text(text, *plot.area.centre, theme.muted, SMALL, "centre")
         for j in joints:
             plot.line(*with_gaps(past.t, real[:, [j]], past.jumps), theme.nth(j))
             if ideal is not None:
@@ -56,8 +53,15 @@ def _draw(ui: Ui, rect: Rect) -> None:
 
     upper, lower = stacked(rect, 2)
     units = [coordinate.unit for coordinate in mechanism.coordinates]
-    plot_of(upper, "Error", "e", units, past.motors[:, 0], ideal_errors)
-    plot_of(lower, "Torque", "τ", torque_units(mechanism), past.motors[:, 1], ideal_torques)
+    plot_of(upper, tr_in("control", "Error"), "e", units, past.motors[:, 0], ideal_errors)
+    plot_of(lower, tr("Torque"), "τ", torque_units(mechanism), past.motors[:, 1], ideal_torques)
+
+
+def _why_no_target(ui: Ui) -> str:
+    simulation = ui.world.simulation
+    if controller := simulation.scene.controller:
+        return tr("Only {name} knows its target", name=controller.name)
+    return tr("The joints have no target") if simulation.motors else tr("No target: M starts the motors")
 
 
 PANEL = Panel(_draw, least_height=268, stretch=1.7, redraw_key=every_few_frames(phase=0))

@@ -22,6 +22,7 @@ from app.scene.view import View
 from app.view.palette import SHADES
 from physics.arrays import Array, coordinates, rates
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 Shades = NDArray[np.uint8]  # rows of the palette
 
@@ -127,12 +128,16 @@ def _turns_at_spawn(segment: Segment, member_bytes: bytes) -> Array:
 COLOURINGS = {
     "speed": Colouring(
         _speed_shares,
-        lambda world: ColourLegend("speed of the tip", "0", f"{short(top_speed(world.simulation))}+ m/s"),
+        lambda world: ColourLegend(tr("speed of the tip"), "0", f"{short(top_speed(world.simulation))}+ m/s"),
     ),
-    "angle": Colouring(_angle_shares, lambda _: ColourLegend("angle of the last link", "down", "up")),
+    "angle": Colouring(
+        _angle_shares, lambda _: ColourLegend(tr("angle of the last link"), tr("down"), tr("up"))
+    ),
     "energy": Colouring(
         _energy_shares,
-        lambda world: ColourLegend("kinetic energy", "0", f"{short(top_energy(world.simulation))}+ J"),
+        lambda world: ColourLegend(tr("kinetic energy"), "0", f"{short(top_energy(world.simulation))}+ J"),
     ),
-    "flips": Colouring(_flip_shares, lambda _: ColourLegend("flips, less flips back", "0", f"{MOST_FLIPS}+")),
+    "flips": Colouring(
+        _flip_shares, lambda _: ColourLegend(tr("flips minus flips back"), "0", f"{MOST_FLIPS}+")
+    ),
 }

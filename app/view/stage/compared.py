@@ -13,6 +13,7 @@ from app.view.stage.solids import Solid, bodies_of, shared_mass
 from app.view.stage.trails import draw_trail_of
 from app.view.theme import Colour, Theme, theme_of
 from app.world.world import World
+from swinglab_language import tr
 
 LABEL_SIZE = 17.0  # in design units
 NOTE_SHARE = 0.8  # of that
@@ -77,11 +78,11 @@ def _labels(world: World, theme: Theme) -> list[RunLabel]:
 
 def _note(run: ComparedRun, now: float) -> str:
     if run.fault:
-        return "stopped"
+        return tr("stopped")
     if not run.pose:
-        return "preparing…"
+        return tr("preparing…")
     if abs(now - run.pose.t) > NOTICEABLE_LAG:
-        return f"still at {fixed(run.pose.t, 2)} s"
+        return tr("still at {t} s", t=fixed(run.pose.t, 2))
     return ""
 
 

@@ -13,6 +13,7 @@ from app.world.nouns import counted
 from app.world.world import World
 from physics.arrays import Array
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr, tr_count
 
 FEW = 8  # up to this many members are drawn as solid bodies, each with a trail
 MOST_SOLID_CELLS = 64  # in a grid
@@ -53,8 +54,10 @@ def members_text(world: World) -> str:
     """How many there are, and how many of them are shown."""
     text = counted(world.mechanism, world.simulation.count)
     if compared := len(world.compared.runs):
-        return f"{1 + compared} runs" if world.simulation.count == 1 else f"{text} and {compared} compared"
-    return f"{MOST_CELLS:,} of {text}" if grid_is_sampled(world) else text
+        if world.simulation.count == 1:
+            return tr_count("{count} run", "{count} runs", 1 + compared)
+        return tr("{members} and {count} compared", members=text, count=compared)
+    return tr("{count:,} of {members}", count=MOST_CELLS, members=text) if grid_is_sampled(world) else text
 
 
 def grid_is_sampled(world: World) -> bool:

@@ -18,6 +18,7 @@ from app.world.world import World
 from physics.arrays import Array, coordinates, ensemble_of, rates
 from physics.control.controller import Controller
 from physics.control.impedance import ImpedanceLaw
+from swinglab_language import tr
 
 CROSS = 11.0  # the radius of the target's mark
 WAYPOINT = 4.5  # and of a waypoint's
@@ -67,7 +68,7 @@ def draw_target(canvas: Canvas, camera: Camera, theme: Theme, world: World, labe
         _draw_dashed(canvas, np.linspace(reachable, at, 24), colour)
         if labels:
             y = at[1] - 1.6 * CROSS - 13 * camera.text_size
-            draw_label(canvas, camera, theme, "out of reach", at[0], y, colour)
+            draw_label(canvas, camera, theme, tr("out of reach"), at[0], y, colour)
     canvas.disc(at, CROSS, colour, stroke=1.8)
     for arm in CROSS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]):
         canvas.line(at + 0.45 * arm, at + 1.55 * arm, 1.8, colour)
