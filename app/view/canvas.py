@@ -20,6 +20,7 @@ KERNELS = (shapes.capsule, shapes.box, shapes.polyline, shapes.hairline, shapes.
 
 HAIRLINE = 1.1  # pixels: a line up to this width is drawn by a faster kernel
 CHECK = 16  # design units
+TEXT_SHARES = (1.0, 0.92, 0.84)  # of its size, at which a text tries to fit
 
 Point = Sequence[float] | Array
 Align = Literal["left", "centre", "right"]
@@ -195,9 +196,9 @@ class Canvas:
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY,
         align: Align = "left", bold: bool = False, fit: float | None = None,
     ) -> float:  # fmt: skip
-        """One line, centred on y, shortened with an ellipsis to `fit` a width. Returns its width."""
-        if fit is not None and self.text_width(text, size, bold) > fit:
-            text = self.wrap(text, fit - size, size, bold, by_words=False)[0] + "…"
+        """One line, centred on y, which is made to `fit` a width. Returns its width."""
+        if fit is not None:
+            text, size = self._fitted(text, size, bold, fit)
         if not text:
             return 0.0
         surface, middle = fonts.rendered(text, round(size * self.unit), colour, bold)
@@ -212,6 +213,13 @@ class Canvas:
         self, text: str, width: float, size: float = BODY, bold: bool = False, by_words: bool = True
     ) -> tuple[str, ...]:
         return fonts.wrapped(text, int(width * self.unit), round(size * self.unit), bold, by_words)
+
+    def _fitted(self, text: str, size: float, bold: bool, width: float) -> tuple[str, float]:
+        """A little smaller if that is enough, and otherwise cut with an ellipsis."""
+        for share in TEXT_SHARES:
+            if self.text_width(text, share * size, bold) <= width:
+                return text, share * size
+        return self.wrap(text, width - size, size, bold, by_words=False)[0] + "…", size
 
     def _paint(self, colour: Colour, opacity: float) -> shapes.Paint:
         red, green, blue, alpha = with_alpha(colour)

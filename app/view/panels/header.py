@@ -174,8 +174,8 @@ def _started_text(offset: float) -> str:
 
 
 def _at_most(most: int, lines: tuple[str, ...]) -> tuple[str, ...]:
-    """The last one takes what is left over, so that it ends in an ellipsis."""
-    return lines if len(lines) <= most else (*lines[: most - 1], " ".join(lines[most - 1 : most + 1]))
+    """The last one ends in an ellipsis if any are left out."""
+    return lines if len(lines) <= most else (*lines[: most - 1], lines[most - 1] + "…")
 
 
 @dataclass

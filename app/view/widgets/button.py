@@ -28,7 +28,10 @@ class Button(Widget):
             ui.canvas.box(self.rect, background, 6)
         x, y = self.rect.centre
         if isinstance(self.label, str):
-            ui.canvas.text(self.label, x, y, self._colour(ui), BODY - 1, "centre", fit=self.rect.width - 4)
+            room = self.rect.width - 4
+            ui.canvas.text(self.label, x, y, self._colour(ui), BODY - 1, "centre", fit=room)
+            if ui.canvas.text_width(self.label, BODY - 1) > room:
+                self.tip = f"{self.label}: {self.tip}" if self.tip else self.label
         else:
             self.label(ui.canvas, x, y, self._colour(ui))
 

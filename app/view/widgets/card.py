@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.view.rect import Rect
-from app.view.theme import BODY, PADDING, SMALL, Colour
+from app.view.theme import PADDING, SMALL, Colour
+from app.view.widgets.label import draw_label_in
 from app.view.widgets.ui import Backdrop, Ui
 
 CARD_GAP = 8.0
@@ -29,7 +30,7 @@ def card(ui: Ui, rect: Rect, title: str, legend: Sequence[LegendEntry] = ()) -> 
     y = heading.centre[1]
     for entry in reversed(legend):
         x -= ui.canvas.text(entry.text, x, y, entry.colour, SMALL, "right") + 9
-    ui.canvas.text(title, heading.x, y, ui.theme.text, BODY - 1, bold=True, fit=x - heading.x)
+    draw_label_in(ui, heading._replace(width=x - heading.x), title, bold=True)
     return room
 
 

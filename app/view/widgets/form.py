@@ -12,6 +12,7 @@ from app.view.rect import Rect
 from app.view.theme import BODY, SMALL, Colour
 from app.view.widgets.button import choices, key_button
 from app.view.widgets.field import Field
+from app.view.widgets.label import draw_label_in
 from app.view.widgets.slider import Scale, Slider, steady_scale
 from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
@@ -86,7 +87,7 @@ class Form:
         y = cell.centre[1]
         words, symbol = label if isinstance(label, Named) else (subscripted(label), "")
         symbol_width = canvas.text(subscripted(symbol), cell.right, y, self.ui.theme.muted, BODY - 1, "right")
-        canvas.text(words, cell.x, y, self.ui.theme.text, BODY - 1, fit=LABEL_WIDTH - symbol_width - 2)
+        draw_label_in(self.ui, cell._replace(width=LABEL_WIDTH - symbol_width - 2), words)
         return rest
 
     def quantity(
