@@ -9,6 +9,7 @@ from app.window.replay_player import ReplayPlayer
 from app.world.bindings import Intent, OpenNamed, OpenSlide, Say
 from app.world.commands import Pause
 from app.world.lesson import Lesson
+from swinglab_language import tr, tr_in
 
 
 def clicker_intent(opener: Opener, direction: int) -> Intent:
@@ -22,10 +23,12 @@ def clicker_intent(opener: Opener, direction: int) -> Intent:
             return OpenSlide(lesson.position)
         position = lesson.neighbour(direction)
         if position is None:
-            return Say("This is the end of the lesson" if direction > 0 else "This is the first slide")
+            return Say(
+                tr("This is the end of the lesson") if direction > 0 else tr("This is the first slide")
+            )
         return OpenSlide(position)
     if opener.slide and not matching(opener.slide.name, presets()):
-        return Say("This file is not part of a lesson. G opens the gallery")
+        return Say(tr("This file is not part of a lesson. G opens the gallery"))
     return OpenNamed(neighbouring_preset(opener.world.scene, direction))
 
 
@@ -36,18 +39,19 @@ def lesson_hints(opener: Opener) -> dict[str, str]:
         return {}
     match clicker_intent(opener, 1):
         case Pause():
-            action = "start" if opener.world.time == opener.world.timeline.start_time else "go on"
+            is_at_start = opener.world.time == opener.world.timeline.start_time
+            action = tr_in("verb", "start") if is_at_start else tr("go on")
         case OpenSlide(position) if position == lesson.position:
-            action = "back to the lesson"
+            action = tr("back to the lesson")
         case OpenSlide():
-            action = "next slide"
+            action = tr("next slide")
         case Say() if lesson.neighbour(1) is None:
             action = ""
         case _:
-            action = "next step"
-    place = {_place(lesson): "" if action else "the last slide"}
+            action = tr("next step")
+    place = {_place(lesson): "" if action else tr("the last slide")}
     clicker = {"PageDown": action} if action else {}
-    return place | clicker | {"G": "all slides", "H": "help"}
+    return place | clicker | {"G": tr("all slides"), "H": tr("help")}
 
 
 def replay_status(opener: Opener, player: ReplayPlayer) -> str:

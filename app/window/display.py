@@ -10,28 +10,28 @@ from app.errors import Failure
 from app.view import fonts
 from app.view.canvas import Canvas
 from app.view.theme import Theme
+from swinglab_language import N_, tr
 
+TITLE = "Swinglab"  # not translated
 USUAL_SIZE = 1280, 720
 SCREENLESS = ("offscreen", "dummy")
 
-NO_DISPLAY = """there is no display to open a window on. These work without one:
+NO_DISPLAY = N_("""there is no display to open a window on. These work without one:
   swinglab simulate classic --until 15 -o run.csv
-  swinglab render thousand --until 20 -o thousand.mp4"""
+  swinglab render thousand --until 20 -o thousand.mp4""")
 
-NOT_CE = """plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
+NOT_CE = N_("""plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
   python -m pip uninstall -y pygame pygame-ce
-  python -m pip install pygame-ce"""
+  python -m pip install pygame-ce""")
 
 
 class Display:
     def __init__(self, size: tuple[int, int] | None) -> None:
         _start_video()
         try:
-            self._window = pygame.Window(
-                "Swinglab", size or _first_size(), resizable=True, allow_high_dpi=True
-            )
+            self._window = pygame.Window(TITLE, size or _first_size(), resizable=True, allow_high_dpi=True)
         except pygame.error as error:
-            raise Failure(f"the window could not be opened: {error}") from None
+            raise Failure(tr("the window could not be opened: {reason}", reason=error)) from None
         with (files("app.assets") / "icon.png").open("rb") as icon:
             self._window.set_icon(pygame.image.load(icon, "icon.png"))
         self._canvas = Canvas(self._window.get_surface().size)
@@ -87,7 +87,7 @@ class Display:
 
 def _start_video() -> None:
     if not getattr(pygame, "IS_CE", False):
-        raise Failure(NOT_CE)
+        raise Failure(tr(NOT_CE))
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's list of candidates
@@ -97,9 +97,9 @@ def _start_video() -> None:
     try:
         pygame.display.init()
     except pygame.error as error:
-        raise Failure(f"{error}: {NO_DISPLAY}") from None
+        raise Failure(f"{error}: {tr(NO_DISPLAY)}") from None
     if pygame.display.get_driver() in SCREENLESS and not os.environ.get("SDL_VIDEODRIVER"):
-        raise Failure(NO_DISPLAY)
+        raise Failure(tr(NO_DISPLAY))
 
 
 def _first_size() -> tuple[int, int]:

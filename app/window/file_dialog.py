@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from app.jobs import Jobs, in_subprocess
 from app.scene.text.table_files import TABLE_SUFFIXES
+from swinglab_language import N_, tr
 
 if TYPE_CHECKING:  # the subprocess starts sooner without it
     from app.window.messages import Messages
 
 KINDS = (
-    ("Scenes, takes and tables", " ".join([".toml", ".take", ".txt", *TABLE_SUFFIXES])),
-    ("All files", "*"),
+    (N_("Scenes, takes and tables"), " ".join([".toml", ".take", ".txt", *TABLE_SUFFIXES])),
+    (N_("All files"), "*"),
 )
 
 
@@ -30,10 +31,14 @@ class FileDialog:
 
         def failed(error: Exception) -> None:
             self._showing = False
-            advice = "It needs Python's tkinter. You can drop the file on the window instead"
-            self._messages.say(f"The dialog did not open ({error}). {advice}", alarming=True)
+            text = tr(
+                "The dialog did not open ({reason}). It needs Python's tkinter. "
+                "You can drop the file on the window instead",
+                reason=error,
+            )
+            self._messages.say(text, alarming=True)
 
-        self._messages.say("Choose a file in the dialog")
+        self._messages.say(tr("Choose a file in the dialog"))
         if not self._showing:
             self._showing = True
             self._jobs.start(partial(in_subprocess, f"{__name__}:choose_file"), closed, failed)
@@ -46,7 +51,6 @@ def choose_file() -> str:
     parent = Tk()
     parent.withdraw()
     parent.attributes("-topmost", True)
-    return (
-        filedialog.askopenfilename(title="Open a scene, a take or a table", initialdir=".", filetypes=KINDS)
-        or ""
-    )
+    title = tr("Open a scene, a take or a table")
+    kinds = [(tr(name), suffixes) for name, suffixes in KINDS]
+    return filedialog.askopenfilename(title=title, initialdir=".", filetypes=kinds) or ""

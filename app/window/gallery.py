@@ -22,6 +22,7 @@ from app.window.cycling import next_index
 from app.world.bindings import OpenNamed, OpenSlide
 from app.world.lesson import Lesson, Slide
 from app.world.source import scene_of
+from swinglab_language import tr, tr_in
 
 LONGEST_THUMBNAIL = 5.0  # seconds of stepping, after which a picture shows the start
 SHIPPED_LESSON_COVER = "thousand"
@@ -41,11 +42,11 @@ class Gallery:
         presets = [
             GalleryItem(
                 id=label.name,
-                heading=label.heading,
-                title=label.title,
-                description=label.description,
+                heading=tr(label.heading),
+                title=tr_in("scene", label.title),
+                description=tr_in("scene", label.description),
                 opens=OpenNamed(label.name),
-                tip=f"swinglab play {label.name}",
+                tip=f"swinglab play {label.name}",  # not translated
                 showing=label.title == scene.title,
                 picture=self._pictures.get(label.name),
             )
@@ -66,7 +67,7 @@ class Gallery:
         fault = slide.fault
         return GalleryItem(
             id=f"slide{position + 1}",
-            heading="This lesson",
+            heading=tr("This lesson"),
             title=f"{position + 1}. {slide.caption.title}",
             description=str(fault) if fault else slide.caption.description,
             opens=OpenSlide(position),
@@ -79,11 +80,11 @@ class Gallery:
     def _shipped_lesson_item(self) -> GalleryItem:
         return GalleryItem(
             id=SHIPPED_LESSON,
-            heading="Lessons",
-            title="A lesson on chaos",
-            description="Slides to give with a clicker, or with PageDown alone",
+            heading=tr("Lessons"),
+            title=tr("A lesson on chaos"),
+            description=tr("Slides to give with a clicker, or with PageDown alone"),
             opens=OpenNamed(SHIPPED_LESSON),
-            tip=f"swinglab play {SHIPPED_LESSON}",
+            tip=f"swinglab play {SHIPPED_LESSON}",  # not translated
             picture=self._pictures.get(SHIPPED_LESSON_COVER),
         )
 

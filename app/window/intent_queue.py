@@ -15,6 +15,7 @@ from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSl
 from app.world.motor_commands import Aim, SwitchMotors
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
+from swinglab_language import tr
 
 REFUSALS = (SceneError, InvalidValue, Runaway)
 SHORT_WAIT = 0.1  # seconds, in which most kernels are loaded from the cache and most rewinds are done
@@ -73,12 +74,12 @@ class IntentQueue:
         if not self._waiting or self.just_began_waiting:
             return None
         if self.compiling:
-            return "Preparing the equations…"
+            return tr("Preparing the equations…")
         if isinstance(first := self._waiting[0], commands.Seek | commands.SkipTo):
-            return f"Computing the run up to {max(first.t, 0):.2f} s… Esc cancels"
+            return tr("Computing the run up to {t:.2f} s… Esc cancels", t=max(first.t, 0))
         if isinstance(first, PATH_CHANGES):
-            return "Planning the path…"
-        return "Computing the next frame… Esc cancels"
+            return tr("Planning the path…")
+        return tr("Computing the next frame… Esc cancels")
 
     def submit(self, intent: Intent) -> None:
         """Raises one of REFUSALS if it is refused at once. A later refusal becomes a message."""

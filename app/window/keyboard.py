@@ -1,5 +1,7 @@
 """Keys: to the field being typed in, then to the widget in focus, then to the bindings."""
 
+# not translated: these are the names of keys
+
 import pygame
 
 from app.view.ui_state import FIRST

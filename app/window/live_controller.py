@@ -16,6 +16,7 @@ from app.world.controller_commands import ControllerFailed, RestartController
 from app.world.take.log import Log
 from app.world.world import Command, World
 from physics.errors import Runaway
+from swinglab_language import N_, tr
 
 NOTICEABLE_WAIT = 0.5  # seconds
 SLOW_SHARE = 0.5  # of the time between two samples. A file that takes more is blamed for a slow run.
@@ -55,7 +56,7 @@ class LiveController:
             self.stop()
         if saved := [watch.name for watch in self._watches.values() if watch.saved()]:
             self.stop()
-            self._messages.say(f"Reloaded {Path(saved[0]).name}")
+            self._messages.say(tr("Reloaded {file}", file=Path(saved[0]).name))
             if log.world.fault and log.world.simulation.scene.controller:
                 log.apply(Pause(False))
 
@@ -65,13 +66,20 @@ class LiveController:
             return None
         name = self._path.name
         if process.seconds_waited > NOTICEABLE_WAIT:
-            return f"Waiting for {name} to answer for t = {process.t:.6g} s. Saving the file starts it again"
+            return tr(
+                "Waiting for {file} to answer for t = {t:.6g} s. Saving the file starts it again",
+                file=name,
+                t=process.t,
+            )
         seconds = process.seconds_per_call or 0.0
         share = seconds * self._serves[1].rate * world.speed
         if speed_share < RUNNING_SLOW and share > SLOW_SHARE and not world.paused:
-            return (
-                f"Waiting for {name}, which takes {1000 * seconds:.1f} ms a call. "
-                f"The run goes at {speed_share:.0%} of the speed asked for"
+            return tr(
+                "Waiting for {file}, which takes {milliseconds:.1f} ms a call. "
+                "The run goes at {share:.0%} of the speed asked for",
+                file=name,
+                milliseconds=1000 * seconds,
+                share=speed_share,
             )
         return None
 
@@ -89,9 +97,9 @@ class LiveController:
                 work()
         except (ControllerFault, Runaway) as error:
             self.stop()
-            fault = f"{error}. Save the file to go on"
+            fault = N_("{reason}. Save the file to go on", reason=str(error))
             log.apply(ControllerFailed(fault))
-            self._messages.announce(f"Paused: {fault}", alarming=True)
+            self._messages.announce(tr("Paused: {reason}", reason=tr(fault)), alarming=True)
 
     def _process_for(self, log: Log) -> ControllerProcess:
         """Each process has a record of its own, so the past keeps the torques that made it."""

@@ -18,6 +18,7 @@ from app.window.clicker import lesson_hints, replay_status
 from app.window.clock import FRAME, LONGEST_WORK, PHYSICS_BUDGET, Clock, deadline
 from app.window.compared_pace import ComparedPace
 from app.window.compiling import share_compiled
+from app.window.display import TITLE
 from app.window.events import Events
 from app.window.kernels import COMPILING, LATER_KERNELS
 from app.window.replay_player import ReplayPlayer
@@ -25,7 +26,7 @@ from app.window.report import Timings
 from app.window.session import Session
 from app.world.commands import PointAt
 from physics.compiled.kernel import may_compile
-from swinglab_language import current_language
+from swinglab_language import current_language, tr
 
 WorkLimit = Callable[[], Callable[[], bool]]
 
@@ -131,7 +132,7 @@ class Loop:
         if may_compile() or not needs_light or all(kernel.ready for kernel in exposure.KERNELS):
             return False
         theme = theme_of(world.view)
-        self.session.display.show_progress(theme, "Swinglab", COMPILING, share_compiled(LATER_KERNELS))
+        self.session.display.show_progress(theme, TITLE, tr(COMPILING), share_compiled(LATER_KERNELS))
         return True
 
     def _forget_words(self) -> None:

@@ -29,6 +29,7 @@ from app.window.session import Session
 from app.window.text_input import TextInput
 from app.world.bindings import Action
 from app.world.commands import Grab, Release, Zoom
+from swinglab_language import tr
 
 TOOLTIP_DELAY = 0.5  # seconds
 ZOOM_PER_NOTCH = 1.2
@@ -106,7 +107,7 @@ class Mouse:
                 editor.all_selected = False
                 return
             if not self._text_input.submit(editor, frame.ui):
-                session.messages.say(f"Not changed. {editor.refusal}", alarming=True)
+                session.messages.say(tr("Not changed. {reason}", reason=editor.refusal), alarming=True)
                 state.editor = None
         state.focus = None
         world = session.world

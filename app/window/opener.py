@@ -27,6 +27,7 @@ from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.take.take import Take, is_take
 from app.world.world import World
+from swinglab_language import tr
 
 ROOM_SETTINGS = ("theme", "ui_scale")  # once a lecturer has changed them, they stay from slide to slide
 
@@ -127,7 +128,7 @@ class Opener:
         self._file_view = loaded.view
         self.note_file(slide, watch)
         if is_reload:
-            self._messages.say(f"Reloaded {Path(slide.name).name}")
+            self._messages.say(tr("Reloaded {file}", file=Path(slide.name).name))
         for warning in warnings:
             self._messages.say(warning, alarming=True)
 
@@ -145,15 +146,16 @@ class Opener:
             if self._wanted_take is not slide:
                 return
             if self._outputs.recorder or (self._outputs.log and self._outputs.log.writing):
-                raise Failure("A take cannot be opened while the window is recording")
+                raise Failure(tr("A take cannot be opened while the window is recording"))
             if self.lesson:
                 replay.world.view = self._suiting_room(replay.world.view)
             self._begin(replay)
             self.note_file(slide, None)
-            self._messages.say(" ".join(warnings) or f"Opened {name}", alarming=bool(warnings))
+            text = " ".join(warnings) or tr("Opened {file}", file=name)
+            self._messages.say(text, alarming=bool(warnings))
 
         self._wanted_take = slide
-        self._messages.say(f"Opening {name}…")
+        self._messages.say(tr("Opening {file}…", file=name))
         self._jobs.start(wind, show, self._refuse)
 
     def _refuse(self, error: Exception) -> None:

@@ -12,12 +12,14 @@ from app.files import Draft, Replaceable, Saved, timestamped_path
 from app.jobs import AwaitedOutput, Jobs
 from app.scene.document import scene_text
 from app.scene.storage import save_scene
+from app.scene.text.writing import sentences
 from app.view.canvas import Canvas
 from app.window.messages import Messages
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.take import SUFFIX
 from app.world.world import TICKS_PER_SECOND, World
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from app.export.recorder import Recorder
@@ -74,10 +76,9 @@ class Outputs:
                 saved = video.publish()
             if is_named and saved.obstacle:
                 raise Failure(saved.explanation)
-            message = f"Saved {saved.path} ({recorder.seconds:.1f} s)"
-            return f"{message} and {take.path}{_shortfall(recorder.seconds, ticks)}" if take else message
+            return _saved_video_text(saved.path, recorder.seconds, take, ticks)
 
-        self._write(finish, AwaitedOutput(f"the recording {video.path}"))
+        self._write(finish, AwaitedOutput(tr("the recording {path}", path=video.path)))
 
     def start_take(self, path: Path) -> None:
         if not self.log:
@@ -102,18 +103,18 @@ class Outputs:
         if saved.obstacle:
             self.fail(Failure(saved.explanation))
         else:
-            self._messages.announce(f"Saved {path}")
+            self._messages.announce(tr("Saved {path}", path=path))
 
     def take_failed(self, error: OSError) -> None:
         """The log has given up the file that the error names."""
         draft = next(each for each in self._takes.values() if str(each.path) == error.filename)
         del self._takes[draft.wanted]
-        kept = "Nothing was kept"
+        kept = tr("Nothing was kept")
         with draft, suppress(OSError):
             if draft.path.stat().st_size:
                 draft.keep()
-                kept = f"What came before is in {draft.path}"
-        self.fail(Failure(f"Could not write {draft.wanted}: {error.strerror}. {kept}"))
+                kept = tr("What came before is in {path}", path=draft.path)
+        self.fail(Failure(_unwritten_text(draft, error.strerror, kept)))
 
     def screenshot(self) -> None:
         self._wanted_screenshots += 1
@@ -121,16 +122,17 @@ class Outputs:
     def save_scene(self, world: World) -> None:
         scene = present_scene(world)
         controller = world.simulation.scene.controller
-        remark = (
-            f". A scene holds no code, so open it with --controller {controller.name}" if controller else ""
-        )
+        remark = ""
+        if controller:
+            remark = tr("A scene holds no code, so open it with --controller {file}", file=controller.name)
         self._write_fresh(".toml", lambda path: save_scene(scene, path), remark)
 
     def export(self, world: World, degrees: bool = False) -> None:
-        self._messages.say("Exporting the run so far")
+        self._messages.say(tr("Exporting the run so far"))
         path = timestamped_path("")
         export = Export(world, path, self._jobs.cut_short, degrees)
-        self._write(export.write, AwaitedOutput(f"the export to {path}", lambda: export.progress))
+        name = tr("the export to {path}", path=path)
+        self._write(export.write, AwaitedOutput(name, lambda: export.progress))
 
     def save_folder(self, message: str, write: Callable[[Path], str]) -> None:
         """`write` is given a fresh name, and returns the last message."""
@@ -158,7 +160,8 @@ class Outputs:
     def fail(self, error: Exception) -> None:
         self.failed = True
         if isinstance(error, OSError):
-            error = Failure(f"Could not write {error.filename or 'the file'}: {error.strerror}")
+            path = error.filename or tr("the file")
+            error = Failure(tr("Could not write {path}: {reason}", path=path, reason=error.strerror))
         self._messages.report(error)
 
     def _start_video(self, path: Path, size: tuple[int, int], comment: str) -> None:
@@ -174,9 +177,10 @@ class Outputs:
             self.fail(error)
             return
         self._video = video
-        message = f"Recording {video.path}. V stops it"
+        message = tr("Recording {path}. V stops it", path=video.path)
         if self.recorder.warning:
-            self._messages.announce(f"{message}. {self.recorder.warning}. A smaller window avoids this")
+            advice = tr("A smaller window avoids this")
+            self._messages.announce(sentences(message, self.recorder.warning, advice))
         else:
             self._messages.say(message)
         if not self._video_is_named:
@@ -193,27 +197,41 @@ class Outputs:
 
     def _write_fresh(self, suffix: str, write: Callable[[Path], Saved], remark: str = "") -> None:
         path = timestamped_path(suffix)
-        self._write(lambda: f"Saved {write(path).path}{remark}", AwaitedOutput(str(path)))
+
+        def save() -> str:
+            return sentences(tr("Saved {path}", path=write(path).path), remark)
+
+        self._write(save, AwaitedOutput(str(path)))
 
     def _write(self, work: Callable[[], str], output: AwaitedOutput) -> None:
         self._jobs.start(work, self._messages.announce, self.fail, output)
 
 
-def _shortfall(video_seconds: float, ticks: int) -> str:
+def _saved_video_text(path: Path, seconds: float, take: Draft | None, ticks: int) -> str:
     """A video follows the wall clock, and its take only the ticks that were run."""
-    seconds = ticks / TICKS_PER_SECOND
-    if video_seconds - seconds < NOTICEABLE_SECONDS:
-        return ""
-    return f" ({seconds:.1f} s). The take is shorter, because the simulation ran slower than real time"
+    if not take:
+        return tr("Saved {path} ({seconds:.1f} s)", path=path, seconds=seconds)
+    take_seconds = ticks / TICKS_PER_SECOND
+    if seconds - take_seconds < NOTICEABLE_SECONDS:
+        return tr("Saved {path} ({seconds:.1f} s) and {take}", path=path, seconds=seconds, take=take.path)
+    return tr(
+        "Saved {path} ({seconds:.1f} s) and {take} ({take_seconds:.1f} s). "
+        "The take is shorter, because the simulation ran slower than real time",
+        path=path, seconds=seconds, take=take.path, take_seconds=take_seconds,
+    )  # fmt: skip
+
+
+def _unwritten_text(draft: Draft, reason: str | None, kept: str) -> str:
+    return sentences(tr("Could not write {path}: {reason}", path=draft.wanted, reason=reason), kept)
 
 
 def _keep_video(video: Draft, reason: str, take: Draft | None) -> str:
     """Keep a failed recording if any of it plays. Returns the message for the user."""
     from app.export.video import playable_frames
 
-    kept = "No frame was kept"
+    kept = tr("No frame was kept")
     if playable_frames(video.path):
         video.keep()
-        kept = f"What came before is in {video.path}"
-    message = f"Could not write {video.wanted}: {reason}. {kept}"
-    return f"{message}. Its take is in {take.path}" if take else message
+        kept = tr("What came before is in {path}", path=video.path)
+    message = _unwritten_text(video, reason, kept)
+    return sentences(message, tr("Its take is in {path}", path=take.path)) if take else message

@@ -20,6 +20,7 @@ from app.world.plan_commands import DropPlan, FollowPlan
 from app.world.world import World
 from physics.arrays import Array, rates
 from physics.compiled.kernel import NotCompiled
+from swinglab_language import N_, tr
 
 MOST_ATTEMPTS = 3  # for a robot that is moving, with more braking before each
 
@@ -52,10 +53,10 @@ class Planner:
         search = next(iter(self._searches.values()))
         share = search.progress.fraction if search.progress else 0.0
         if world.paused:
-            return f"Planning a swing-up… {share:.0%}"
+            return tr("Planning a swing-up… {share:.0%}", share=share)
         if self.holds_time(world, 2 * FRAME_TICKS):
-            return f"Time waits while a swing-up is planned… {share:.0%}"
-        return f"Braking, and planning a new swing-up… {share:.0%}"
+            return tr("Time waits while a swing-up is planned… {share:.0%}", share=share)
+        return tr("Braking, and planning a new swing-up… {share:.0%}", share=share)
 
     def holds_time(self, world: World, ticks: int) -> bool:
         """Whether so many ticks would take a run past the time at which it needs its plan."""
@@ -124,7 +125,7 @@ class Planner:
     def _hand_over(self, run: int, search: PlanSearch, timeline: Timeline) -> None:
         if plan := search.plan:
             search.plan = None
-            search.failure = "The plan was refused, so the motors brake."  # unless the command works
+            search.failure = N_("The plan was refused, so the motors brake.")  # unless the command works
             self._perform(FollowPlan(plan, run))
         elif search.failure and search.attempt < MOST_ATTEMPTS and rates(timeline.sample_rows)[:, 0].any():
             self._failed_attempts[run] = search.attempt
@@ -146,4 +147,4 @@ class Planner:
 
     def _crashed(self, search: PlanSearch, error: Exception) -> None:
         self._working = False
-        search.failure = f"The planner failed with {error!r}, so the motors brake."
+        search.failure = N_("The planner failed with {error}, so the motors brake.", error=repr(error))

@@ -32,6 +32,7 @@ from app.world.lesson import Lesson, Slide
 from app.world.source import Source, scene_of
 from app.world.take.take import is_take
 from physics.compiled.kernel import NotCompiled, never_compiling
+from swinglab_language import tr
 
 # Other threads hold the interpreter's lock only this long, so no frame waits long for it.
 # Windows rounds the time down to whole milliseconds, and at zero a waiting thread would spin.
@@ -86,7 +87,7 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
         with never_compiling():
             _run(Loop(session), options)
         if fault := session.world.timeline.energy_fault:
-            echo(f"Warning: {fault}.")
+            echo(tr("Warning: {reason}.", reason=fault))
         return not session.failed
 
 
@@ -137,7 +138,7 @@ def _finish(loop: Loop, options: Options) -> None:
         if saved.obstacle:
             session.outputs.fail(Failure(saved.explanation))
         elif interruption_count():
-            session.messages.announce(f"Saved {saved.path}")
+            session.messages.announce(tr("Saved {path}", path=saved.path))
 
 
 def _load_encoder() -> None:

@@ -23,6 +23,7 @@ from app.world.world import World
 from physics.chaos.crossings import watch_blocks
 from physics.compiled.kernel import NotCompiled, never_compiling
 from physics.errors import Runaway
+from swinglab_language import tr
 
 
 class Preloader:
@@ -64,9 +65,10 @@ class Preloader:
             self._messages.report(error)
 
     def _report(self, fault: SceneError) -> None:
-        self._messages.announce(f"A faulty slide is left out: {fault}", alarming=True)
+        self._messages.announce(tr("A faulty slide is left out: {reason}", reason=fault), alarming=True)
         if (count := len(self._lesson.faults)) > 1:
-            self._messages.say(f"{count} faulty slides are left out. G shows why", alarming=True)
+            text = tr("{count} faulty slides are left out. Press G to see why", count=count)
+            self._messages.say(text, alarming=True)
 
 
 def preload(slide: Slide) -> None:

@@ -9,6 +9,7 @@ from app.jobs import AwaitedOutput
 from app.view.theme import theme_of
 from app.window.session import Session
 from app.window.startup import quits
+from swinglab_language import listed, tr
 
 QUIET_SECONDS = 0.25  # a shorter wait is not worth a message
 
@@ -31,22 +32,22 @@ class WaitingScreen:
             session.jobs.cut_short.set()
         if monotonic() < self._began + QUIET_SECONDS:
             return
-        names = " and ".join(dict.fromkeys(output.name for output in outputs))
+        names = listed(dict.fromkeys(output.name for output in outputs))
         if session.jobs.cut_short.is_set():
-            advice = "Stopping, and keeping what is finished"
+            advice = tr("Stopping, and keeping what is finished")
         else:
-            advice = "Press Q or Esc to stop now and keep what is finished"
+            advice = tr("Press Q or Esc to stop now and keep what is finished")
             if not self._announced:
                 self._announced = True
                 session.messages.announce(
-                    f"Waiting for {names}. Press Ctrl-C, or Q in the window, to stop now."
+                    tr("Waiting for {names}. Press Ctrl-C, or Q in the window, to stop now.", names=names)
                 )
-        others = f" and {len(outputs) - 1} more" if len(outputs) > 1 else ""
+        awaited = tr("Waiting for {name}", name=outputs[0].name)
+        if len(outputs) > 1:
+            awaited = tr("Waiting for {name} and {count} more", name=outputs[0].name, count=len(outputs) - 1)
         progress = min(output.progress() for output in outputs)
         theme = theme_of(session.world.view)
-        session.display.show_progress(
-            theme, "Finishing", f"Waiting for {outputs[0].name}{others}\n{advice}", progress
-        )
+        session.display.show_progress(theme, tr("Finishing"), f"{awaited}\n{advice}", progress)
 
     def _asked_again(self) -> bool:
         asked = interruption_count() > self._quitting_interruptions

@@ -12,6 +12,7 @@ from app.world.take.replay import Replay
 from app.world.take.take import Take
 from app.world.world import TICKS_PER_SECOND, Command, World
 from physics.compiled.kernel import NotCompiled
+from swinglab_language import tr
 
 # They follow from a grab, which has already been refused.
 HAND_COMMANDS = (commands.Move, commands.Release)
@@ -43,9 +44,12 @@ class ReplayPlayer:
     def status(self) -> str:
         replay = self.replay
         if replay.finished or self.failed:
-            return "The replay has ended · R plays it again"
-        space = "Space goes on" if self.paused else "Space pauses"
-        return f"Replay · {replay.seconds:.1f} of {replay.take.seconds:.1f} s · {space}"
+            return tr("The replay has ended · R plays it again")
+        space = tr("Space goes on") if self.paused else tr("Space pauses")
+        position = tr(
+            "Replay · {done:.1f} of {length:.1f} s", done=replay.seconds, length=replay.take.seconds
+        )
+        return f"{position} · {space}"
 
     def advance(self, ticks: int) -> None:
         if self.paused or self._waiting or self.failed:
@@ -70,7 +74,7 @@ class ReplayPlayer:
             if not self._waiting:
                 self._wait_for(partial(replay_from_start, self.replay.take))
         elif not isinstance(command, HAND_COMMANDS):
-            return "This is a replay: only the camera and the view can be changed"
+            return tr("This is a replay: only the camera and the view can be changed")
         return None
 
     def _wait_for(self, work: Callable[[], Replay | None]) -> None:
@@ -84,4 +88,4 @@ class ReplayPlayer:
     def _fail(self, error: Exception) -> None:
         self.failed = True
         self._waiting = False
-        self._messages.announce(f"The replay stopped: {error}", alarming=True)
+        self._messages.announce(tr("The replay stopped: {reason}", reason=error), alarming=True)

@@ -37,7 +37,7 @@ from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World
 from physics.errors import Runaway
-from swinglab_language import tr
+from swinglab_language import N_, tr
 
 
 class Session:
@@ -159,9 +159,10 @@ class Session:
             return self.ensemble_worker.catch_up(ensemble, timeout)
         except Runaway as runaway:
             before = min(ensemble.time, self.world.time - 1 / TICKS_PER_SECOND)
-            self.perform(Seek(before, f"for one of the copies, {runaway}"))
+            self.perform(Seek(before, N_("for one of the copies, {reason}", reason=str(runaway))))
         except MemoryError:
-            self.messages.say("There is not enough memory for the copies, so they are cleared", alarming=True)
+            text = tr("There is not enough memory for the copies, so they are cleared")
+            self.messages.say(text, alarming=True)
             self.perform(ClearCopies())
         return False
 
@@ -228,7 +229,7 @@ class Session:
             case Action.HIDE_PANELS:
                 state.panels_hidden = not state.panels_hidden
                 if state.panels_hidden:
-                    self.messages.say("U or a middle click brings the panels back")
+                    self.messages.say(tr("U or a middle click brings the panels back"))
             case Action.RECORD:
                 for kernel in LATER_KERNELS:  # waiting for one during the recording would drop frames
                     kernel.prepare()

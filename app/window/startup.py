@@ -10,7 +10,7 @@ from app.jobs import in_thread
 from app.view.stage.members import FEW
 from app.view.theme import Theme
 from app.window.compiling import is_compiled, prepare_soonest, share_compiled
-from app.window.display import Display
+from app.window.display import TITLE, Display
 from app.window.events import CLOSING
 from app.window.kernels import COMPILING, FIRST_KERNELS, LATER_KERNELS
 from app.window.keyboard import key_name
@@ -23,6 +23,7 @@ from app.world.world import World
 from physics.compiled.kernel import Kernel
 from physics.custom.generated import is_cached
 from physics.integrate.blocks import step_blocks
+from swinglab_language import tr
 
 KEPT_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.DROPFILE)
 CACHE_LOAD_SECONDS = 1.0  # seconds; what takes longer is being compiled
@@ -33,7 +34,7 @@ class Preparation:
     """It runs on another thread, and `activity` says what it is doing."""
 
     def __init__(self) -> None:
-        self.activity = COMPILING
+        self.activity = tr(COMPILING)
         self._kernels: tuple[Kernel, ...] = ()
 
     @property
@@ -53,9 +54,9 @@ class Preparation:
             for kernel in LATER_KERNELS:
                 kernel.prepare()
         if isinstance(source, Take):
-            self.activity = "Winding on to where the take begins"
+            self.activity = tr("Computing the run up to where the take begins")
             return replay_from_start(source)
-        self.activity = "Making the copies"
+        self.activity = tr("Making the copies")
         world = World(source, paused)
         world.catch_up()
         return world
@@ -75,10 +76,10 @@ def prepare_world(
         if any(map(quits, events)):
             return None
         kept += [event for event in events if event.type in KEPT_EVENTS]
-        detail = preparation.activity if monotonic() - began > CACHE_LOAD_SECONDS else "Starting"
+        detail = preparation.activity if monotonic() - began > CACHE_LOAD_SECONDS else tr("Starting")
         status = detail, preparation.progress
         if events or status != shown:  # drawing takes time from the compiler
-            display.show_progress(theme, "Swinglab", *status)
+            display.show_progress(theme, TITLE, *status)
             shown = status
         wait([prepared], timeout=POLL_SECONDS)
     for event in kept:

@@ -1,5 +1,7 @@
 """Editing the text of a field."""
 
+# not translated: these are the names of keys
+
 import pygame
 
 from app.scene.errors import SceneError

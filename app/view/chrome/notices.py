@@ -47,7 +47,7 @@ def draw_status(ui: Ui, line: Rect, status: Status) -> None:
     if status.message:
         _banner(ui, line, status.message.text, theme.warning if status.message.alarming else theme.text)
     elif world.fault:
-        _banner(ui, line, tr("Paused: {reason}", reason=world.fault), theme.warning)
+        _banner(ui, line, tr("Paused: {reason}", reason=tr(world.fault)), theme.warning)
     elif status.waiting_for:
         _banner(ui, line, status.waiting_for, theme.accent)
     elif failures := _plan_failures(world):
@@ -93,12 +93,12 @@ def _plan_failures(world: World) -> list[str]:
     failures = []
     state = world.simulation.motor_state.plan_state
     if state.failure:
-        failures.append(state.failure)
+        failures.append(tr(state.failure))
     elif state.plan and not state.disturbed and has_fallen(world.timeline):
         failures.append(tr("It has fallen, so the motors only brake. Press K to kick it, and it plans again"))
     for run in world.compared.runs:
         if run.timeline and (reason := run.timeline.simulation.motor_state.plan_state.failure):
-            failures.append(f"{run.label}: {reason}")
+            failures.append(f"{run.label}: {tr(reason)}")
     return failures
 
 

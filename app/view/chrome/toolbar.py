@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.instruments.trust import TrustInstrument
-from app.scene.text.writing import short
+from app.scene.text.writing import sentences, short
 from app.view.chrome.track import TimelineTrack, span_of
 from app.view.chrome.trust import draw_trust, trust_text
 from app.view.numbers import fixed
@@ -131,7 +131,7 @@ def _timeline(ui: Ui, room: Rect) -> None:
     track = TimelineTrack(rect, timeline.start_time, span_of(timeline))
     tip = tr("Drag to rewind, then press Space to go on from there")
     if horizon := ui.readings.of(TrustInstrument).value:
-        tip = tr("{first}. {second}", first=trust_text(horizon, track), second=tip)
+        tip = sentences(trust_text(horizon, track), tip)
     ui.add(Scrubber("timeline", room, track, ui.world.time, tip=tip))
     ui.canvas.text(f"{fixed(track.end, 0)} s", label.x, label.centre[1], ui.theme.muted, SMALL)
 

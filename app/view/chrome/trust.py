@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.instruments.trust import Horizon, TrustInstrument
+from app.scene.text.writing import sentences
 from app.view.chrome.track import TimelineTrack, span_of
 from app.view.numbers import fixed
 from app.view.panels.panel import Instruments
@@ -44,7 +45,7 @@ def trust_text(horizon: Horizon, track: TimelineTrack) -> str:
         since=since, t=until,
     )  # fmt: skip
     if horizon.unfinished(track.end):
-        return tr("{first}. {second}", first=promise, second=tr("The rest is still being checked"))
+        return sentences(promise, tr("The rest is still being checked"))
     return promise
 
 

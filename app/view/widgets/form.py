@@ -6,7 +6,7 @@ from math import degrees, inf, pi, radians
 from typing import NamedTuple
 
 from app.scene.text.quantities import in_degrees_if_bare
-from app.scene.text.writing import short
+from app.scene.text.writing import sentences, short
 from app.view.numbers import round_step, subscripted
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL, Colour
@@ -126,7 +126,7 @@ class Form:
             Slider(f"{key}:slider", row.slider, position, ANGLES, lambda to: Set(key, radians(to)), tip=tip)
         )
         text = short(round(degrees(value), 3)) + "°"
-        tip = tr("{tip}. Type 90 for degrees, or pi/2 or 1.5rad", tip=tip)
+        tip = sentences(tip, tr("Type 90 for degrees, or pi/2 or 1.5rad"))
         ui.add(
             Field(
                 key,
