@@ -9,7 +9,7 @@ from app.view.chrome import burst
 from app.view.rect import Rect
 from app.view.theme import BODY, MARGIN, Colour
 from app.view.widgets.ui import Ui
-from app.world.bindings import GROUPS, HINTS
+from app.world.bindings import GROUPS, HINTS, key_label
 from app.world.world import World
 from swinglab_language import tr
 
@@ -81,7 +81,7 @@ def slow_text(speed_share: float) -> str:
 
 
 def _key_hints(keys: Iterable[str]) -> dict[str, str]:
-    return {key: tr(_BINDINGS[key].text).lower() for key in keys}
+    return {key_label(key): tr(_BINDINGS[key].text).lower() for key in keys}
 
 
 def _map_hints() -> dict[str, str]:
