@@ -4,9 +4,11 @@ import re
 
 from rich.cells import cell_len
 
+from swinglab_language.line_breaks import NEVER_FIRST
+
 # After a space, after Japanese punctuation, or between a Japanese word's ending and the next word.
 # A particle and closing punctuation stay with what comes before them.
-LINE_BREAK = re.compile(r"(?:(?<=[、。])|(?<=[ ぁ-ん])(?![ぁ-ん]))(?![ ー、。）」])")
+LINE_BREAK = re.compile(rf"(?:(?<=[、。])|(?<=[ ぁ-ん])(?![ぁ-ん]))(?![ {NEVER_FIRST}])")
 
 
 def padded(text: str, width: int) -> str:

@@ -32,7 +32,14 @@ FALLBACKS = (
 )  # fmt: skip
 NONCHARACTER = "\ufdd0"
 WHITE = (255, 255, 255)
-LEGIBLE_PIXELS = 11  # a smaller kanji loses strokes
+LEGIBLE_PIXELS = 11  # a smaller kanji loses strokes, so it is set up to two pixels larger
+PIXELS_PER_THICKENING = 24
+
+
+class TextRun(NamedTuple):
+    text: str
+    font: pygame.font.Font
+    thickening: int = 0  # pixels, in place of a bold face
 
 
 class RenderedText(NamedTuple):
@@ -44,14 +51,14 @@ class RenderedText(NamedTuple):
 def rendered(text: str, pixels: int, colour: Colour, bold: bool, file: str | None = None) -> RenderedText:
     """In the font of that `file`, if one is given."""
     runs = _runs(drawable(text), pixels, bold, file)
-    ascent = max(font.get_ascent() for _, font in runs)
-    pictures = [(_picture(font, run, colour), ascent - font.get_ascent()) for run, font in runs]
+    ascent = max(run.font.get_ascent() for run in runs)
+    pictures = [(_run_picture(run, colour), ascent - run.font.get_ascent()) for run in runs]
     return RenderedText(_joined(pictures), ascent - 0.365 * pixels)
 
 
 @lru_cache(maxsize=4096)
 def measured(text: str, pixels: int, bold: bool, file: str | None = None) -> int:
-    return sum(font.size(run)[0] for run, font in _runs(drawable(text), pixels, bold, file))
+    return sum(run.font.size(run.text)[0] for run in _runs(drawable(text), pixels, bold, file))
 
 
 @lru_cache(maxsize=256)
@@ -67,6 +74,14 @@ def has_font_for(text: str) -> bool:
 
 def font_file_for(text: str) -> str:
     return _best_font(drawable(text), bold=False)
+
+
+def _run_picture(run: TextRun, colour: Colour) -> pygame.Surface:
+    """SDL's own emboldening is so heavy that it closes the gaps in a kanji."""
+    picture = _picture(run.font, run.text, colour)
+    for shift in [(1, 0)] * run.thickening + [(0, 1)] * (run.thickening - 1):
+        picture.blit(picture.copy(), shift)
+    return picture
 
 
 def _picture(font: pygame.font.Font, text: str, colour: Colour) -> pygame.Surface:
@@ -89,28 +104,24 @@ def _joined(pictures: list[tuple[pygame.Surface, int]]) -> pygame.Surface:
     return line
 
 
-def _runs(text: str, pixels: int, bold: bool, file: str | None) -> list[tuple[str, pygame.font.Font]]:
+def _runs(text: str, pixels: int, bold: bool, file: str | None) -> list[TextRun]:
     """Only what the bundled font lacks is set in another, so the rest of the line keeps its look."""
     pixels = max(1, pixels)
     bundled = _bundled(bold)
     other = file or _best_font(text, bold)
     if file or other in (bundled, _bundled(bold=False)) or _reads_leftwards(text):
-        return [(text, _font(other, pixels))]
+        return [TextRun(text, _font(other, pixels))]
     usual = _font(bundled, pixels)
-    fallback = _fallback_font(other, pixels, bold)
-    by_glyph = groupby(text, lambda each: each.isascii() or _has_glyph(bundled, each))
-    return [("".join(run), usual if has_glyph else fallback) for has_glyph, run in by_glyph]
+    face = _bold_face(other) if bold else other
+    fallback = _font(face, max(pixels, min(pixels + 2, LEGIBLE_PIXELS)))
+    thickening = max(1, pixels // PIXELS_PER_THICKENING) if bold and face == other else 0
+    return [
+        TextRun("".join(run), usual) if has_glyph else TextRun("".join(run), fallback, thickening)
+        for has_glyph, run in groupby(text, lambda each: each.isascii() or _has_glyph(bundled, each))
+    ]
 
 
-@lru_cache(maxsize=64)
-def _fallback_font(path: str, pixels: int, bold: bool) -> pygame.font.Font:
-    """Small text is set a little larger. A family that has no bold face is thickened."""
-    face = _bold_face(path) if bold else path
-    font = pygame.font.Font(face, max(pixels, min(pixels + 2, LEGIBLE_PIXELS)))
-    font.bold = bold and face == path
-    return font
-
-
+@cache
 def _bold_face(path: str) -> str:
     family = next(name for name in FALLBACKS if pygame.font.match_font(name) == path)
     return pygame.font.match_font(family, bold=True) or path

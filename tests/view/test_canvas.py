@@ -97,6 +97,13 @@ def test_japanese_uses_a_system_font():
     assert not np.array_equal(*pictures)  # a font without them draws the same box for each
 
 
+def test_a_japanese_heading_is_heavier_than_other_text():
+    if not fonts.has_font_for("振"):
+        pytest.skip("this system has no Japanese font")
+    plain, bold = (fonts.rendered("振り子", 20, WHITE, bold).surface for bold in (False, True))
+    assert pygame.surfarray.array_alpha(bold).sum() > 1.3 * pygame.surfarray.array_alpha(plain).sum()
+
+
 @pytest.mark.parametrize("name", sorted(set(PATHS) - {"spectrum"}))
 def test_palettes_rise_in_luminance(name):
     luminance = (palette_named(name)[::16, :3] / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]

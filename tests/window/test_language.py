@@ -122,11 +122,12 @@ def test_with_no_font_the_window_stays_in_english_and_names_one(no_japanese_font
     assert current_language() == "en"
 
 
-def test_an_input_method_keeps_its_keys_until_its_text_is_confirmed(desk):
+@pytest.mark.parametrize("typed", ["100度", "１００度", "１００"])
+def test_an_input_method_keeps_its_keys_until_its_text_is_confirmed(desk, typed):
     desk.click("start.q1")
     desk.send(pygame.TEXTEDITING, text="１００ど", start=4, length=0)
     desk.key("Backspace", "Enter")
     assert desk.state.editor.composing == "１００ど"
-    desk.type("100deg")
+    desk.type(typed)
     desk.key("Enter")
     assert desk.world.scene.q[0] == pytest.approx(math.radians(100))
