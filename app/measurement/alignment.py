@@ -13,6 +13,7 @@ from app.scene.text.names import folded
 from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.fitting.measurement import Measurement
+from swinglab_language import tr
 
 LATEST_START = 1000.0  # seconds; a later one is a time of day, or of a logger that has long been on
 
@@ -38,7 +39,10 @@ def measured_state(measurement: Measurement, t: float) -> TimedState:
     times = measurement.t[whole]
     if len(times) < FEWEST_SAMPLES:
         raise NotApplicable(
-            f"A start needs at least {FEWEST_SAMPLES} rows in which every joint was measured."
+            tr(
+                "A start needs at least {fewest} rows in which every joint was measured.",
+                fewest=FEWEST_SAMPLES,
+            )
         )
     spans = times[FEWEST_SAMPLES - 1 :] - times[: 1 - FEWEST_SAMPLES]
     usable = np.flatnonzero(spans <= 2 * np.median(spans))

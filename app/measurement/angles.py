@@ -14,16 +14,17 @@ from app.scene.scene import Scene
 from physics.arrays import Array
 from physics.fitting.unwrapping import unwrapped
 from physics.mechanisms.linkage import Linkage
+from swinglab_language import N_, tr
 
-UNIT_NOTES = {"deg": "The angles are in degrees.", "rad": "The angles are in radians."}
+UNIT_NOTES = {"deg": N_("The angles are in degrees."), "rad": N_("The angles are in radians.")}
 ZERO_NOTES = {
-    "down": "An angle of 0 is straight down.",
-    "right": "An angle of 0 is horizontal.",
-    "up": "An angle of 0 is straight up.",
+    "down": N_("An angle of 0 is straight down."),
+    "right": N_("An angle of 0 is horizontal."),
+    "up": N_("An angle of 0 is straight up."),
 }
 RELATIVE_NOTES = {
-    True: "Each later angle is measured from the link before.",
-    False: "All the angles are measured from that direction.",
+    True: N_("Each later angle is measured from the link before."),
+    False: N_("All the angles are measured from that direction."),
 }
 
 
@@ -40,7 +41,9 @@ def own_coordinates(
             q[:, k] *= heading.size_in("m") or _plain_size(heading, "m")
     if not isinstance(mechanism, Linkage) and (scene.data.zero or scene.data.relative):
         key = "data.zero" if scene.data.zero else "data.relative"
-        raise SceneError(key, "does not apply to a custom system, whose coordinates are read as they are")
+        raise SceneError(
+            key, tr("This key does not apply to a custom system, whose coordinates are read as they are.")
+        )
     if not angles:
         return q, own
 
@@ -52,16 +55,16 @@ def own_coordinates(
         each.name == mechanism.coordinates[k].name for k, each in zip(angles, headings, strict=True)
     )
     convention = chosen_convention(t, given, unit, scene, is_free, has_own_names, remarks)
-    remarks.notes.append(UNIT_NOTES[convention.unit])
+    remarks.notes.append(tr(UNIT_NOTES[convention.unit]))
     radians = given * RADIANS[convention.unit]
     converted = unwrapped(t, radians)
     was_wrapped = bool((np.abs(converted - radians) > pi).any())
     if was_wrapped:
-        remarks.notes.append("Their jumps of a whole turn are taken out.")
+        remarks.notes.append(tr("Their jumps of a whole turn are taken out."))
     if isinstance(mechanism, Linkage):
-        remarks.notes.append(ZERO_NOTES[convention.zero])
+        remarks.notes.append(tr(ZERO_NOTES[convention.zero]))
         if len(angles) > 1:
-            remarks.notes.append(RELATIVE_NOTES[convention.relative])
+            remarks.notes.append(tr(RELATIVE_NOTES[convention.relative]))
         if is_free:
             _warn_unless_hanging(convention.from_down(converted)[:, 0], remarks)
     is_own = (convention.zero, convention.relative) == (own.zero, own.relative)
@@ -77,10 +80,19 @@ def within_first_turn(angles: Array) -> Array:
     return np.asarray(angles - TURN * np.round(np.nan_to_num(first) / TURN))
 
 
+def unit_error(heading: ColumnHeading, wanted: str) -> SceneError:
+    reason = tr(
+        'The unit of "{heading}" cannot be converted to {unit}. '
+        "Convert the column, or skip it with data.columns.",
+        heading=heading.text,
+        unit=wanted,
+    )
+    return SceneError("", reason)
+
+
 def _plain_size(heading: ColumnHeading, wanted: str) -> float:
     if heading.unit:
-        reason = f'the unit of "{heading.text}" cannot be converted to {wanted}'
-        raise SceneError("", f"{reason}; convert the column, or choose another with data.columns")
+        raise unit_error(heading, wanted)
     return 1.0
 
 
@@ -93,7 +105,10 @@ def _stated_unit(
     if key:
         if any(abs(size / RADIANS[key] - 1) > 1e-9 for size in known):
             remarks.warnings.append(
-                f"The angles are read in {key}, as data.unit says, but a heading has another unit."
+                tr(
+                    "The angles are read in {unit}, as data.unit says, but a heading has another unit.",
+                    unit=key,
+                )
             )
         return np.ones(len(headings)), key
     if not known:
@@ -113,6 +128,10 @@ def _warn_unless_hanging(first: Array, remarks: Remarks) -> None:
     offset = abs(degrees((middle + pi) % TURN - pi))
     if crossings >= 8 and offset > 15:
         remarks.warnings.append(
-            f"As it is read, link 1 swings about a direction {offset:.0f}° from straight down. "
-            "Check data.unit and data.zero, and whether the sensor was set to 0 with the pendulum at rest."
+            tr(
+                "As it is read, link 1 swings about a direction {offset:.0f}° from "
+                "straight down. "
+                "Check data.unit and data.zero, and whether the sensor was set to 0 with the pendulum at rest.",
+                offset=offset,
+            )
         )

@@ -11,6 +11,7 @@ import numpy as np
 
 from app.scene.errors import SceneError
 from physics.arrays import Array
+from swinglab_language import tr
 
 TEXT = inf  # stands for a cell that holds something other than a number
 MISSING = {
@@ -78,5 +79,9 @@ def check_no_thousands(cells: Sequence[str]) -> None:
     marked = [each.strip() for each in cells if re.search(r"\d[.,]\d", each)]
     has_hundreds = any(re.fullmatch(r"\s*-?\d{3}\s*", each) for each in cells)
     if marked and has_hundreds and all(map(_MAYBE_THOUSANDS.fullmatch, marked)):
-        reason = f"the mark in {marked[0]} may be a decimal mark or may separate thousands"
-        raise SceneError("", f"{reason}; save the table with no thousands separators")
+        reason = tr(
+            "The mark in {cell} may be a decimal mark, or it may separate thousands. "
+            "Save the table with no thousands separators.",
+            cell=marked[0],
+        )
+        raise SceneError("", reason)

@@ -10,12 +10,27 @@ from app.scene.data import ZEROS
 from app.scene.errors import SceneError
 from app.scene.scene import Scene
 from physics.arrays import Array
+from swinglab_language import N_, tr
 
 GOOD_MISFIT = 0.15
 CLEARLY_WORSE = 2.5  # times another's misfit
 FAR_WORSE = 4.0  # which rules out even a good misfit, unless the swing is small
 SMALLEST_MISFIT = 0.004  # below it, differences come from the smoothing and not from the convention
 SMALL_SWING = 0.2  # standard deviation in radians. Linear motion suits absolute and relative angles alike.
+
+UNSETTLED = {
+    False: N_(
+        "The motion does not settle how the later angles were measured. "
+        "They are taken from a fixed direction. If each is from the link before, add --set data.relative=true. "
+        "If not, add --set data.relative=false."
+    ),
+    True: N_(
+        "The motion does not settle how the later angles were measured. "
+        "Each is taken from the link before. If they are from a "
+        "fixed direction, "
+        "add --set data.relative=false. If not, add --set data.relative=true."
+    ),
+}
 
 
 def chosen_convention(
@@ -44,19 +59,21 @@ def chosen_convention(
     if not likely_unit and len({each.unit for each in suited}) != 1:
         _ask_for_unit(values, has_own_names, remarks)
     if not suited:
-        if can_judge and not has_own_names and len(zeros) * len(relatives) > 1:
+        if can_judge and len(zeros) * len(relatives) > 1:
             remarks.warnings.append(
-                "The motion does not show how the angles were measured, so the scene's way is assumed. "
-                "If that is wrong, set data.zero and data.relative."
+                tr(
+                    "The motion does not show how the angles were measured, so the scene's way is assumed. "
+                    "If that is wrong, set data.zero and data.relative. "
+                    "The angles must be in degrees or radians, and not in an encoder's counts."
+                )
             )
         return usual
 
     chosen = min(suited, key=lambda each: [a != b for a, b in zip(each, usual, strict=True)])
     if chosen[1:] != usual[1:]:
-        remarks.notes.append("The motion itself shows how the angles were measured.")
-    is_small = _is_small(part[1], chosen)
-    is_expected = has_own_names and chosen[1:] == usual[1:]
-    _warn_of_rivals(chosen, suited, is_small and len(relatives) > 1, is_expected, remarks)
+        remarks.notes.append(tr("The motion itself shows how the angles were measured."))
+    is_small = is_small_swing(part[1], chosen)
+    _warn_of_rivals(chosen, suited, is_small and len(relatives) > 1, remarks)
     return chosen
 
 
@@ -67,32 +84,29 @@ def _suited(t: Array, values: Array, candidates: list[Convention]) -> dict[Conve
     if misfits[best] > GOOD_MISFIT:
         return {}
     most = max(CLEARLY_WORSE * misfits[best], GOOD_MISFIT)
-    if not _is_small(values, best):
+    if not is_small_swing(values, best):
         most = min(most, FAR_WORSE * misfits[best])
     return {each: value for each, value in misfits.items() if value <= most}
 
 
-def _is_small(values: Array, convention: Convention) -> bool:
+def is_small_swing(values: Array, convention: Convention) -> bool:
     directions = np.exp(1j * values * RADIANS[convention.unit])
     return bool(directions.std(axis=0).max() < SMALL_SWING)
 
 
 def _warn_of_rivals(
-    chosen: Convention, suited: dict[Convention, float], is_small: bool, is_expected: bool, remarks: Remarks
+    chosen: Convention, suited: dict[Convention, float], is_small: bool, remarks: Remarks
 ) -> None:
-    """A reading that the headings lead one to expect is doubted only if another is clearly better."""
     better = [each for each, value in suited.items() if CLEARLY_WORSE * value < suited[chosen]]
     alike = [each for each, value in suited.items() if value < CLEARLY_WORSE * suited[chosen]]
-    rivals = better if is_expected else alike
-    if (is_small and not is_expected) or any(each.relative != chosen.relative for each in rivals):
-        other = str(not chosen.relative).lower()
-        remarks.warnings.append(
-            "The motion does not settle whether each angle is measured from the link before. "
-            f"Say so with data.relative. For the other reading, add --set data.relative={other}."
-        )
+    if is_small or any(each.relative != chosen.relative for each in alike):
+        remarks.warnings.append(tr(UNSETTLED[chosen.relative]))
     if better and all(each.unit != chosen.unit for each in better):
         remarks.warnings.append(
-            f"The motion suits another unit better. If that is right, add --set data.unit={better[0].unit}."
+            tr(
+                "The motion suits another unit better. If that is right, add --set data.unit={unit}.",
+                unit=better[0].unit,
+            )
         )
 
 
@@ -100,11 +114,18 @@ def _ask_for_unit(values: Array, has_own_names: bool, remarks: Remarks) -> None:
     """Under the mechanism's own names, as Swinglab saves them, radians are likely enough for a warning."""
     largest = np.nanmax(np.abs(values))
     if not has_own_names:
-        reason = f"the angles reach {largest:.4g}, which may be degrees or radians"
-        raise SceneError("", f"{reason}; add --set data.unit=deg or --set data.unit=rad")
+        reason = tr(
+            "The angles reach {largest:.4g}, which may be degrees or radians. "
+            "Add --set data.unit=deg or --set data.unit=rad.",
+            largest=largest,
+        )
+        raise SceneError("", reason)
     remarks.warnings.append(
-        f"The angles reach {largest:.4g} and have no unit, so they are taken as radians. "
-        "If they are degrees, add --set data.unit=deg."
+        tr(
+            "The angles reach {largest:.4g} and have no unit, so they are taken as radians. "
+            "If they are degrees, add --set data.unit=deg.",
+            largest=largest,
+        )
     )
 
 

@@ -10,8 +10,15 @@ from math import isfinite
 from app.measurement.cells import TEXT, decimal_mark, number_in, seconds_in
 from app.measurement.limits import LONGEST_LINE, MOST_TABLE_ROWS, check_size
 from app.scene.errors import SceneError
+from swinglab_language import N_, tr
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = {
+    "\t": N_("The cells are separated by tabs."),
+    ";": N_("The cells are separated by semicolons."),
+    "|": N_("The cells are separated by bars."),
+    ",": N_("The cells are separated by commas."),
+    " ": N_("The cells are separated by spaces."),
+}
 JUDGED_LINES = 300
 
 
@@ -46,7 +53,8 @@ def _pieces(text: str) -> Iterator[str]:
         limit = start + LONGEST_LINE
         end = text.rfind("\n", start, limit) + 1 or text.rfind("\r", start, limit) + 1
         if not end:
-            raise SceneError("", f"has a line of over {LONGEST_LINE:,} characters; give each sample a row")
+            reason = tr("A line has over {most:,} characters. Give each sample a row.", most=LONGEST_LINE)
+            raise SceneError("", reason)
         yield text[start:end]
         start = end
     yield text[start:]

@@ -15,15 +15,20 @@ from app.scene.errors import SceneError
 from app.scene.storage import MEDIA_SIGNATURES
 from app.scene.text.encoding import decode
 from app.scene.text.table_files import JUDGED_BYTES, XLS_SIGNATURE, ZIP_SIGNATURE, starts_like_scene
+from swinglab_language import N_, tr
 
 MEDIA_ADVICE = {
-    "video": "is a video, not a table; follow the pendulum in it with a program such as Tracker, "
-    "and export the positions",
-    "picture": "is a picture, not a table; give a CSV file or a workbook that holds the numbers",
+    "video": N_(
+        "This is a video, not a table. Follow the pendulum in it with a program such as Tracker, "
+        "and export the positions."
+    ),
+    "picture": N_("This is a picture, not a table. Give a CSV file or a workbook that holds the numbers."),
 }
-NOT_UTF_8 = (
-    "The file is not UTF-8, so it is read as Windows-1252. If a heading looks wrong, save it as UTF-8."
+NOT_UTF_8 = N_(
+    "The file is not UTF-8, so it is read as Windows-1252. "
+    'If a heading looks wrong, save it as UTF-8. In Excel, choose the type "CSV UTF-8".'
 )
+DECIMAL_NOTES = {".": N_("The numbers have decimal points."), ",": N_("The numbers have decimal commas.")}
 
 
 def open_sheet(path: Path, remarks: Remarks) -> Sheet:
@@ -37,7 +42,7 @@ def open_sheet(path: Path, remarks: Remarks) -> Sheet:
         except SceneError:
             raise
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
-            raise SceneError("", DAMAGED) from None
+            raise SceneError("", tr(DAMAGED)) from None
     return _from_text(content, remarks)
 
 
@@ -50,9 +55,11 @@ def _content(path: Path) -> bytes:
             check_size(size, LARGEST_TABLE, "bytes")
             content = start + file.read(size or LARGEST_TABLE)  # a pipe has no size
     except (FileNotFoundError, ValueError) as error:
-        raise error if isinstance(error, SceneError) else SceneError("", "no such file") from None
+        raise error if isinstance(error, SceneError) else SceneError("", tr("no such file")) from None
     except OSError as error:
-        raise SceneError("", f"cannot be read as a table: {error.strerror}") from None
+        raise SceneError(
+            "", tr("The file cannot be read as a table: {reason}", reason=error.strerror)
+        ) from None
     check_size(len(content), LARGEST_TABLE, "bytes")
     return content
 
@@ -60,29 +67,28 @@ def _content(path: Path) -> bytes:
 def _check_kind(start: bytes) -> None:
     for kind, signature in MEDIA_SIGNATURES.items():
         if signature.match(start):
-            raise SceneError("", MEDIA_ADVICE[kind])
+            raise SceneError("", tr(MEDIA_ADVICE[kind]))
     if start.startswith(b"<?xml"):
         raise SceneError(
-            "", "is a program's own file, not a table; open it there, and export the data as CSV"
+            "", tr("This is a program's own file, not a table. Open it there, and export the data as CSV.")
         )
     if starts_like_scene(start):
         raise SceneError(
-            "", "is a scene, not a table; the scene comes first, and the measured table after it"
+            "", tr("This is a scene, not a table. Give the scene first, and the measured table after it.")
         )
 
 
 def _from_text(content: bytes, remarks: Remarks) -> Sheet:
-    text = decode(content, lambda _: remarks.warnings.append(NOT_UTF_8))
+    text = decode(content, lambda _: remarks.warnings.append(tr(NOT_UTF_8)), allow_shift_jis=True)
     if "\0" in text[:JUDGED_BYTES]:
-        raise SceneError("", "is not a text file or a workbook; export the data as CSV")
+        raise SceneError("", tr("This is not a text file or a workbook. Export the data as CSV."))
     line_count = count_lines(text)
     separator = separator_of(text)
     try:
         sheet = read_sheet(rows_of(lines_of(text), separator), line_count, spaced=separator == " ")
     except csv.Error:
-        raise SceneError("", "has a quotation mark that is never closed; remove it") from None
-    mark = "commas" if sheet.decimal == "," else "points"
-    remarks.notes.append(f"The cells are separated by {SEPARATORS[separator]}, with decimal {mark}.")
+        raise SceneError("", tr("The file has a quotation mark that is never closed. Remove it.")) from None
+    remarks.notes += [tr(SEPARATORS[separator]), tr(DECIMAL_NOTES[sheet.decimal])]
     return sheet
 
 
@@ -96,11 +102,17 @@ def _from_zip(content: bytes, remarks: Remarks) -> Sheet:
         return _first_with_numbers(xlsx_sheets(content), remarks)
     tables = [name for name in names if name.lower().endswith(".csv") and "/" not in name]
     if len(tables) > 1:
-        raise SceneError("", f"holds {len(tables)} tables; unpack it, and give the one with the motion")
+        reason = tr(
+            "The zip file holds {count} tables. Unpack it, and give the one with the motion.",
+            count=len(tables),
+        )
+        raise SceneError("", reason)
     if not tables:
-        raise SceneError("", "holds no table that can be read; open it in its program, and export it as CSV")
+        raise SceneError(
+            "", tr("The file holds no table that can be read. Open it in its program, and export it as CSV.")
+        )
     check_size(unpacked, LARGEST_TABLE, "unpacked bytes")
-    remarks.notes.append(f"The table is {tables[0]}.")
+    remarks.notes.append(tr("The table is {name}.", name=tables[0]))
     return _from_text(archive.read(tables[0]), remarks)
 
 
@@ -110,6 +122,11 @@ def _first_with_numbers(worksheets: list[Worksheet], remarks: Remarks) -> Sheet:
             sheet = read_sheet(rows)
         except NoNumbers:
             continue
-        remarks.notes.append(f'The table is the sheet "{name}", the first that holds rows of numbers.')
+        remarks.notes.append(
+            tr('The table is the sheet "{name}", the first that holds rows of numbers.', name=name)
+        )
         return sheet
-    raise SceneError("", "has no sheet with rows of numbers; if it has formulas, open it and save it again")
+    raise SceneError(
+        "",
+        tr("The workbook has no sheet with rows of numbers. If it has formulas, open it and save it again."),
+    )

@@ -1,11 +1,14 @@
 """What a column's heading says: the kind of quantity, its link, its unit and its run."""
 
+# not translated
+
 import re
 import unicodedata
 from dataclasses import dataclass
 
 from app.scene.errors import SceneError
 from app.scene.text.units import UNIT, size_in
+from swinglab_language.japanese import JAPANESE
 
 # The patterns are for words in small letters with no accents, with one space between them.
 # Other quantities are named first, so that "x velocity" is not taken for x.
@@ -13,7 +16,7 @@ _OTHER = (
     r"acc|beschleunig|aceler|加速|ddot|\b(alpha|α|dd\w+|err(or)?|std|sigma|σ|delta|δ|ref|target|sim|fit|model)\b"
     r"|uncert|simul|energ|momentum|gyro|magnet|\b(sin|cos|tan|period|tilt|neigung)\b"
 )
-_ANGLE = r"(theta|θ|phi|φ|th|q|ang|angle|angulo|winkel)"
+_ANGLE = r"(theta|θ|θr|phi|φ|th|q|ang|angle|angulo|winkel)"
 _SPEED = r"velo|speed|geschwindigkeit|vitesse|速度|\b(vel|rate)\b"
 KINDS = {
     "other": _OTHER,
@@ -23,8 +26,8 @@ KINDS = {
     "speed": rf"\b[vap] ?[xy]\b|\b[xy] ?(dot|v)\b|\b[xy]\b.*({_SPEED})|({_SPEED}).*\b[xy]\b",
     "v": rf"\b(omega|ω|d ?{_ANGLE}|{_ANGLE}( \d+)? ?(dot|d|'))(?!\w)|^[vw] \d+$|^w$|winkelgeschw|角速度"
     rf"|(angul|{_ANGLE}\b).*({_SPEED})|({_SPEED}).*angul",
-    "x": r"\b(pos|pixel)?x(pos|coord)?\b|x(座標|位置)",
-    "y": r"\b(pos|pixel)?y(pos|coord)?\b|y(座標|位置)",
+    "x": r"\b(pos|pixel)?x(pos|coord)?\b",
+    "y": r"\b(pos|pixel)?y(pos|coord)?\b",
     "q": rf"\b{_ANGLE}\b|winkel|auslenkung|角|(position|posicion) angul",
     "t": r"^t( \d+)?$|\b(time|times|timestamp|elapsed|zeit|temps|tiempo|seconds|secs?|millis|micros|ms)\b"
     r"|時間|時刻",
@@ -63,6 +66,11 @@ class ColumnHeading:
     def size_in(self, wanted: str) -> float | None:
         """How many of `wanted` make its unit. None if it has no unit of that kind."""
         return _size(self.unit, wanted)
+
+
+def is_from_origin(heading: ColumnHeading) -> bool:
+    """Whether it is Tracker's θr, the direction of a point from the origin."""
+    return _words(heading.name).replace(" ", "") == "θr"
 
 
 def read_heading(cell: str, unit: str = "") -> ColumnHeading:
@@ -106,6 +114,7 @@ def _parts(text: str) -> tuple[str, str, str]:
 
 def _words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("ß", "ss").replace("\u0307", " dot ")
+    spaced = re.sub(f"{JAPANESE.pattern}+", r" \g<0> ", spaced)  # Japanese has no spaces, as in 先端x
     return " ".join(re.findall(r"[^\W\d_]+|\d+|'", _without_accents(spaced).lower()))
 
 

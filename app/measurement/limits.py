@@ -1,6 +1,7 @@
 """The stated limits of a measured table. An hour at 1 kHz has 3,600,000 rows."""
 
 from app.scene.errors import SceneError
+from swinglab_language import N_, tr
 
 LARGEST_TABLE = 1_000_000_000  # bytes of text
 LARGEST_WORKBOOK = 400_000_000  # bytes, once it is unpacked
@@ -10,8 +11,21 @@ MOST_CELLS = 100_000_000
 LONGEST_LINE = 100_000  # characters
 FEWEST_SAMPLES = 5
 
+TOO_MANY = {
+    "bytes": N_("The file has more than the {most:,} bytes that a table may have. Save a part of it."),
+    "unpacked bytes": N_(
+        "The file has more than the {most:,} unpacked bytes that a table may have. Save a part of it."
+    ),
+    "rows": N_("The file has more than the {most:,} rows that a table may have. Save a part of it."),
+    "columns": N_(
+        "The file has more than the {most:,} columns that a table may have. "
+        "Give each sample a row, or save fewer columns."
+    ),
+    "cells": N_("The file has more than the {most:,} cells that a table may have. Save a part of it."),
+}
+
 
 def check_size(count: int, most: int, what: str) -> None:
-    """`what` is bytes, rows, columns or cells."""
+    """`what` is a key of TOO_MANY."""
     if count > most:
-        raise SceneError("", f"has more than the {most:,} {what} that a table may have; save a part of it")
+        raise SceneError("", tr(TOO_MANY[what], most=most))

@@ -8,11 +8,13 @@ import numpy as np
 
 from app.measurement.angles import own_coordinates
 from app.measurement.files import open_sheet
+from app.measurement.found_roles import found_roles
 from app.measurement.limits import FEWEST_SAMPLES
+from app.measurement.mixups import warn_of_mixups
 from app.measurement.points import angles_of_points
 from app.measurement.rates import own_rates, torque_size
 from app.measurement.remarks import Remarks
-from app.measurement.roles import Roles, found_roles, given_roles
+from app.measurement.roles import REVERSE, Roles, given_roles
 from app.measurement.sheet import Sheet
 from app.measurement.times import TimedRows, timed_rows
 from app.scene.errors import SceneError, one_line
@@ -23,6 +25,7 @@ from physics.arrays import Array
 from physics.fitting.measurement import Measurement
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,14 @@ def load_measurement(name: str | Path, scene: Scene) -> LoadedMeasurement:
     except SceneError as error:
         error.source = str(name)
         if remarks.warnings:  # which may be the cause
-            error.reason = f"{error.reason.rstrip('.')}. {' '.join(remarks.warnings)}"
+            error.reason = " ".join([error.reason, *remarks.warnings])
         raise
-    count = f"Read {len(measurement.t):,} samples over {measurement.duration:.4g} s from {path.name}."
+    count = tr(
+        "Read {count:,} samples over {duration:.4g} s from {name}.",
+        count=len(measurement.t),
+        duration=measurement.duration,
+        name=path.name,
+    )
     summary = one_line(" ".join([count, *remarks.notes]))
     return LoadedMeasurement(path, measurement, summary, tuple(map(one_line, remarks.warnings)))
 
@@ -58,6 +66,7 @@ def _measurement(sheet: Sheet, scene: Scene, remarks: Remarks) -> Measurement:
     else:
         roles = found_roles(sheet, mechanism, remarks)
     _check_columns(sheet, roles)
+    sheet.numbers[list(roles.reversed_columns)] *= -1
     remarks.notes.append(_roles_note(sheet, roles))
     timed = timed_rows(sheet, roles, scene.data.fps, remarks)
     torque = _torques(sheet, roles, timed, mechanism, remarks)
@@ -75,13 +84,14 @@ def _check_columns(sheet: Sheet, roles: Roles) -> None:
         values = values[np.isfinite(values)]
         if len(values) == 0:
             sheet.column(index, np.arange(len(sheet.row_numbers)))  # which names any text
+        place = tr("column {column}", column=index + 1)
         if len(values) == 0 or (index in sheet.clocks and role != "t"):
             raise SceneError(
-                f"column {index + 1}", f"has no numbers that could be {role}; check data.columns"
+                place, tr("This column has no numbers that could be {role}. Check data.columns.", role=role)
             )
         if np.abs(values).max() > LARGEST:
             raise SceneError(
-                f"column {index + 1}", f"has a number above {LARGEST:g}; leave such a cell empty"
+                place, tr("This column has a number above {most:g}. Leave such a cell empty.", most=LARGEST)
             )
 
 
@@ -90,10 +100,13 @@ def _roles_note(sheet: Sheet, roles: Roles) -> str:
         text = sheet.headings[index].text
         if role[0] in "xy" and not roles.ordered:
             return text  # the geometry numbers the points
+        if index in roles.reversed_columns:
+            role = REVERSE + role
         return role if text in ("", role) else f'{role} = "{text}"'
 
     in_order = sorted(roles.columns, key=lambda role: roles.columns[role])
-    return f"The columns are {', '.join(described(role, roles.columns[role]) for role in in_order)}."
+    columns = ", ".join(described(role, roles.columns[role]) for role in in_order)
+    return tr("The columns are {columns}.", columns=columns)
 
 
 def _from_coordinates(
@@ -107,12 +120,14 @@ def _from_coordinates(
     _check_enough(given)
     headings = [sheet.headings[index] for index in roles.of("q")]
     q, convention = own_coordinates(timed.t, given, headings, scene, is_free, remarks)
+    if is_free:
+        warn_of_mixups(timed.t, given, convention, roles, scene.mechanism, remarks)
     v = None
     headings = [sheet.headings[index] for index in roles.of("v")]
     if len(headings) == scene.mechanism.size:
         v = own_rates(timed.t, q, values("v"), headings, scene.mechanism, convention, remarks)
     elif headings:
-        remarks.notes.append("The rates are not used, because some coordinates have none.")
+        remarks.notes.append(tr("The rates are not used, because some coordinates have none."))
     return Measurement(timed.t, q, v, torque, offsets=True)  # no sensor is set to 0 exactly
 
 
@@ -122,14 +137,16 @@ def _torques(
     if not roles.of("tau"):
         if any(each.kind == "tau" for each in sheet.headings):
             remarks.warnings.append(
-                "The file's torques are not used. To use them, name each in data.columns."
+                tr("The file's torques are not used. To use them, name each in data.columns.")
             )
         return None
     torque = np.zeros((len(timed.t), mechanism.size))
     for k, coordinate in enumerate(mechanism.coordinates):
         index = roles.columns.get(f"tau{k + 1}")
         if index is None:
-            remarks.notes.append(f"Joint {k + 1} has no column of torques, so it is taken to have no motor.")
+            remarks.notes.append(
+                tr("Joint {joint} has no column of torques, so it is taken to have no motor.", joint=k + 1)
+            )
         else:
             torque[:, k] = sheet.column(index, timed.rows) * torque_size(
                 sheet.headings[index], coordinate.is_angle
@@ -139,7 +156,10 @@ def _torques(
 
 def _check_enough(q: Array) -> None:
     if np.count_nonzero(np.isfinite(q).all(axis=1)) < FEWEST_SAMPLES:
-        raise SceneError("", f"has fewer than {FEWEST_SAMPLES} rows in which every link is measured")
+        reason = tr(
+            "The table has fewer than {fewest} rows in which every link is measured.", fewest=FEWEST_SAMPLES
+        )
+        raise SceneError("", reason)
 
 
 def _trimmed(measurement: Measurement, remarks: Remarks) -> Measurement:
@@ -148,5 +168,5 @@ def _trimmed(measurement: Measurement, remarks: Remarks) -> Measurement:
     whole = measurement.t[np.isfinite(measurement.q).all(axis=1)]
     trimmed = measurement.between(whole[0], whole[-1])
     if gaps := len(trimmed.t) - len(whole):
-        remarks.notes.append(f"Samples with a gap: {gaps:,}.")
+        remarks.notes.append(tr("Samples with a gap: {count:,}.", count=gaps))
     return trimmed

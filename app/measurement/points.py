@@ -16,6 +16,7 @@ from physics.arrays import Array
 from physics.errors import InvalidValue, NotApplicable
 from physics.fitting.positions import TrackedAngles, angles_from_positions
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 
 def angles_of_points(
@@ -52,17 +53,24 @@ def _describe(tracked: TrackedAngles, names: list[str], unit: str, remarks: Rema
     notes = remarks.notes
     if tracked.pivot_track is None:
         x, y = tracked.pivot.round(9) + 0.0  # with no -0 or 1e-17
-        notes.append(f"The pivot is found at ({x:.4g}, {y:.4g}).")
+        notes.append(tr("The pivot is found at ({x:.4g}, {y:.4g}).", x=x, y=y))
     else:
-        notes.append(f"The pivot is track {names[tracked.pivot_track]}.")
+        notes.append(tr("The pivot is track {track}.", track=names[tracked.pivot_track]))
     for link, (track, length) in enumerate(zip(tracked.order, tracked.lengths, strict=True), 1):
         size = f"{length:.4g} {unit}".strip()
-        notes.append(f"Link {link} ends at track {names[track]}, and is {size} long.")
+        notes.append(
+            tr(
+                "Link {link} ends at track {track}, and is {size} long.",
+                link=link,
+                track=names[track],
+                size=size,
+            )
+        )
     tilt = abs(degrees(tracked.tilt))
     if tracked.y_down:
-        notes.append(f"The y axis points down, about {tilt:.1f}° from the vertical.")
+        notes.append(tr("The y axis points down, about {tilt:.1f}° from the vertical.", tilt=tilt))
     else:
-        notes.append(f"The y axis points up, about {tilt:.1f}° from the vertical.")
+        notes.append(tr("The y axis points up, about {tilt:.1f}° from the vertical.", tilt=tilt))
     if slips := np.count_nonzero(tracked.slips):
-        notes.append(f"Rows where the tracking slipped are set aside: {slips:,}.")
+        notes.append(tr("Rows where the tracking slipped are set aside: {count:,}.", count=slips))
     remarks.warnings.extend(tracked.warnings)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from app.measurement.angles import unit_error
 from app.measurement.conventions import RADIANS, Convention
 from app.measurement.headings import ColumnHeading
 from app.measurement.remarks import Remarks
-from app.scene.errors import SceneError
 from physics.arrays import Array
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 AGREEMENT = 0.25  # how far the rates may be from the slopes of the coordinates, as a share
 
@@ -37,7 +38,7 @@ def own_rates(
         if _agree(t, q, v):
             return v
     remarks.warnings.append(
-        "The rates do not agree with the changes of the coordinates, so they are not used."
+        tr("The rates do not agree with the changes of the coordinates, so they are not used.")
     )
     return None
 
@@ -46,8 +47,7 @@ def torque_size(heading: ColumnHeading, is_angle: bool) -> float:
     wanted = "N*m" if is_angle else "N"
     size = heading.size_in(wanted)
     if size is None and heading.unit:
-        reason = f'the unit of "{heading.text}" cannot be converted to {wanted.replace("*", "·")}'
-        raise SceneError("", f"{reason}; convert the column, or skip it with data.columns")
+        raise unit_error(heading, wanted.replace("*", "·"))
     return size or 1.0
 
 

@@ -14,10 +14,16 @@ from app.measurement.limits import FEWEST_SAMPLES, MOST_CELLS, MOST_COLUMNS, MOS
 from app.measurement.top_rows import Row, find_headings
 from app.scene.errors import SceneError
 from physics.arrays import Array, Indices
+from swinglab_language import N_, tr
 
 JUDGED_ROWS = 300
 BLOCK = 500  # rows that are converted at once
 TEXTS_KEPT = 20  # of each column, for messages
+
+NUMBER_ADVICE = {
+    ".": N_("Write a plain number with a decimal point and no other marks, or leave the cell empty."),
+    ",": N_("Write a plain number with a decimal comma and no other marks, or leave the cell empty."),
+}
 
 
 class NoNumbers(SceneError):
@@ -40,10 +46,9 @@ class Sheet:
         if len(wrong):
             row = int(wrong.min())
             text = self.texts[index].get(row)
-            what = f"`{text[:40]}` is not a number" if text else "this is not a number"
-            mark = "comma" if self.decimal == "," else "point"
-            advice = f"write a plain number with a decimal {mark} and no other marks, or leave the cell empty"
-            raise SceneError(f"row {row}, column {index + 1}", f"{what}; {advice}")
+            what = tr("`{text}` is not a number.", text=text[:40]) if text else tr("This is not a number.")
+            place = tr("row {row}, column {column}", row=row, column=index + 1)
+            raise SceneError(place, f"{what} {tr(NUMBER_ADVICE[self.decimal])}")
         return values
 
 
@@ -113,8 +118,12 @@ def _layout(top: list[Row], spaced: bool) -> _Layout:
 
     marks = [(k, is_numbers(row)) for k, row in enumerate(top) if any(row)]
     if not numeric or sum(mark for _, mark in marks) < FEWEST_SAMPLES:
-        reason = f"has fewer than {FEWEST_SAMPLES} rows of plain numbers; give each sample a row"
-        raise NoNumbers("", f"{reason}, with any units in the headings")
+        reason = tr(
+            "The table has fewer than {fewest} rows of plain numbers. "
+            "Give each sample a row, and put any units in the headings.",
+            fewest=FEWEST_SAMPLES,
+        )
+        raise NoNumbers("", reason)
     check_no_thousands(cells)
     # A title can hold numbers too, so the table starts where several rows of them follow each other.
     runs = [k for i, (k, _) in enumerate(marks) if all(mark for _, mark in marks[i : i + FEWEST_SAMPLES])]
@@ -148,7 +157,8 @@ def _converted(
                 texts[k][first_row + i] = cells[i]
         elif np.isfinite(values).any():
             row = first_row + np.isfinite(values).argmax()
-            raise SceneError(f"row {row}", "has more numbers than the first rows; correct it or remove it")
+            reason = tr("This row has more numbers than the first rows. Correct it or remove it.")
+            raise SceneError(tr("row {row}", row=row), reason)
     return numbers
 
 
@@ -161,8 +171,10 @@ def _whole_rows(lengths: Indices, numbers: Array, first_row: int, spaced: bool) 
         has_numbers = np.isfinite(numbers[0])
         uneven = np.flatnonzero(has_numbers[kept] & (lengths[kept] != np.median(lengths[kept])))
         if len(uneven):
-            reason = (
-                "has another number of cells than the other rows, and spaces do not show which is missing"
+            reason = tr(
+                "This row does not have as many cells as the others, "
+                "and spaces do not show which is missing. "
+                "Write NaN in each gap."
             )
-            raise SceneError(f"row {first_row + kept[uneven[0]]}", f"{reason}; write NaN in each gap")
+            raise SceneError(tr("row {row}", row=first_row + kept[uneven[0]]), reason)
     return kept

@@ -10,6 +10,7 @@ from app.measurement.roles import Roles
 from app.measurement.sheet import Sheet
 from app.scene.errors import SceneError
 from physics.arrays import Array, Indices
+from swinglab_language import tr
 
 SLOWEST_STEP = 0.5  # seconds. A longer step with no unit is more likely to be in ms or frames.
 LATEST_START = 1e6  # seconds. A later time was counted from a date.
@@ -32,19 +33,23 @@ def timed_rows(sheet: Sheet, roles: Roles, fps: float | None, remarks: Remarks) 
         rows = _rows_with_times(sheet, column, values, remarks)
         ticks = sheet.column(column, rows)
     if len(rows) < FEWEST_SAMPLES:
-        raise SceneError("", f"has fewer than {FEWEST_SAMPLES} rows with a time")
+        raise SceneError("", tr("The table has fewer than {fewest} rows with a time.", fewest=FEWEST_SAMPLES))
     ticks, rows = _in_order(TimedRows(ticks, rows), sheet, values, remarks)
 
     if column is not None and "t" in roles.columns:
         t = ticks / _ticks_per_second(ticks, sheet, column, fps, remarks)
     elif fps:
         t = ticks / fps
-        remarks.notes.append(f"The times follow from {fps:g} frames a second.")
+        remarks.notes.append(tr("The times follow from {fps:g} frames a second.", fps=fps))
     else:
-        raise SceneError("", "has no column of times; give the frames in a second, as in --set data.fps=60")
+        reason = tr(
+            "The table has no column of times. Say how many frames your camera films in a second, "
+            "as in --set data.fps=60."
+        )
+        raise SceneError("", reason)
     if column in sheet.clocks or t[0] > LATEST_START:
         t = t - t[0]
-        remarks.notes.append("Time is counted from the first row.")
+        remarks.notes.append(tr("Time is counted from the first row."))
     return TimedRows(t, rows)
 
 
@@ -59,7 +64,7 @@ def _rows_with_times(sheet: Sheet, column: int, values: list[int], remarks: Rema
         has_text &= is_before_end
     kept = has_time | has_text  # such text is refused later
     if count := np.count_nonzero(has_values & ~kept):
-        remarks.notes.append(f"Rows with no time are left out: {count:,}.")
+        remarks.notes.append(tr("Rows with no time are left out: {count:,}.", count=count))
     return np.flatnonzero(kept)
 
 
@@ -82,17 +87,20 @@ def _in_order(timed: TimedRows, sheet: Sheet, values: list[int], remarks: Remark
     is_restart = 0 < len(backwards) < 0.01 * len(rows) and np.mean(np.abs(np.diff(order)) > 1) > 0.2
     if len(backwards) and (is_restart or len(conflicts) > MOST_REPEATED * len(rows)):
         row = sheet.row_numbers[timed.rows[backwards[0]]]
-        raise SceneError(f"row {row}", "the time starts again here; save each run in a file of its own")
+        reason = tr("The time starts again here. Save each run in a file of its own.")
+        raise SceneError(tr("row {row}", row=row), reason)
     if len(conflicts) > MOST_REPEATED * len(rows):
-        reason = "repeats a time with other values, as many rows do; save more digits of the time"
-        advice = "For evenly spaced rows, you can instead skip the times in data.columns and set data.fps."
-        raise SceneError(f"row {sheet.row_numbers[rows[conflicts[0]]]}", f"{reason}. {advice}")
+        reason = tr(
+            "This row repeats a time with other values, as many rows do. Save more digits of the time. "
+            "For evenly spaced rows, you can instead skip the times in data.columns and set data.fps."
+        )
+        raise SceneError(tr("row {row}", row=sheet.row_numbers[rows[conflicts[0]]]), reason)
     if len(backwards):
-        remarks.notes.append("The rows are sorted by time.")
+        remarks.notes.append(tr("The rows are sorted by time."))
     if len(repeats):
-        remarks.notes.append(f"Rows that repeat a time are left out: {len(repeats):,}.")
+        remarks.notes.append(tr("Rows that repeat a time are left out: {count:,}.", count=len(repeats)))
     if len(rows) - len(repeats) < FEWEST_SAMPLES:
-        raise SceneError("", f"has fewer than {FEWEST_SAMPLES} different times")
+        raise SceneError("", tr("The table has fewer than {fewest} different times.", fewest=FEWEST_SAMPLES))
     return TimedRows(np.delete(ticks, repeats), np.delete(rows, repeats))
 
 
@@ -102,17 +110,24 @@ def _ticks_per_second(ticks: Array, sheet: Sheet, column: int, fps: float | None
     size = 1.0 if column in sheet.clocks else heading.size_in("s")
     if size is None and (heading.unit or step >= SLOWEST_STEP):
         if fps:
-            remarks.notes.append(f"The column of times counts {fps:g} in a second.")
+            remarks.notes.append(tr("The column of times counts {fps:g} in a second.", fps=fps))
             return fps
-        reason = f"the times go up by {step:g} in each row, and their unit is not known"
-        advice = "say how many make a second: for milliseconds, add --set data.fps=1000"
-        raise SceneError(f"column {column + 1}", f"{reason}; {advice}")
+        reason = tr(
+            "The times go up by {step:g} in each row, and their unit is not known. "
+            "For milliseconds, add --set data.fps=1000. "
+            "For the numbers of frames, set data.fps to the frames that your camera films in a second.",
+            step=step,
+        )
+        raise SceneError(tr("column {column}", column=column + 1), reason)
     size = size or 1.0
     if size != 1:
-        remarks.notes.append(f"The times are in {heading.unit}.")
+        remarks.notes.append(tr("The times are in {unit}.", unit=heading.unit))
     if fps and abs(fps * step * size - 1) > 0.01:
         remarks.warnings.append(
-            f"The file's times are used, with {1 / (step * size):.4g} rows a second, and data.fps is not. "
-            "To use data.fps, skip the column of times in data.columns."
+            tr(
+                "The file's times are used, with {rate:.4g} rows a second, and data.fps is not. "
+                "To use data.fps, skip the column of times in data.columns.",
+                rate=1 / (step * size),
+            )
         )
     return 1 / size

@@ -7,6 +7,7 @@ from typing import TypeAlias
 from app.measurement.cells import TEXT, number_in
 from app.measurement.headings import ColumnHeading, is_unit, read_heading
 from app.scene.errors import SceneError
+from swinglab_language import tr
 
 Row: TypeAlias = list[str]
 
@@ -32,11 +33,14 @@ def find_headings(top: list[Row], width: int, spaced: bool) -> tuple[list[Column
     if len(texts) < width:
         if merit(chosen)[1] < len(texts):
             return [], 0
-        reason = (
-            f"has {len(texts)} headings, but the rows below have {width} cells; give each column a heading"
+        reason = tr(
+            "This row has {count} headings, but the rows below have {width} cells. "
+            "Give each column a heading. "
+            "If the numbers have decimal commas, separate the cells with semicolons.",
+            count=len(texts),
+            width=width,
         )
-        advice = "If the numbers have decimal commas, separate the cells with semicolons."
-        raise SceneError(f"row {chosen + 1}", f"{reason}. {advice}")
+        raise SceneError(tr("row {row}", row=chosen + 1), reason)
 
     units = next((row for k, row in rows.items() if k > chosen and _is_units(row)), [])
     units = units + [""] * len(texts)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from app.measurement.limits import MOST_COLUMNS, check_size
 from app.scene.errors import SceneError
+from swinglab_language import N_, tr
 
-DAMAGED = "cannot be read as a workbook; open it in a spreadsheet program, and save it as CSV"
+DAMAGED = N_("The file cannot be read as a workbook. Open it in a spreadsheet program, and save it as CSV.")
 
 
 class Worksheet(NamedTuple):
@@ -28,7 +29,7 @@ def xlsx_sheets(content: bytes) -> list[Worksheet]:
         for sheet in sheets:
             sheet.reset_dimensions()  # which some programs write wrongly
     except Exception:  # a damaged file raises errors of many kinds
-        raise SceneError("", DAMAGED) from None
+        raise SceneError("", tr(DAMAGED)) from None
     return [Worksheet(each.title, _as_text(each.iter_rows(values_only=True))) for each in sheets]
 
 
@@ -42,7 +43,7 @@ def xls_sheets(content: bytes) -> list[Worksheet]:
     try:
         book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), ragged_rows=True)
     except Exception:
-        raise SceneError("", DAMAGED) from None
+        raise SceneError("", tr(DAMAGED)) from None
     return [Worksheet(each.name, _as_text(values(each))) for each in book.sheets() if not each.visibility]
 
 
@@ -53,6 +54,6 @@ def _as_text(rows: Iterator[Any]) -> Iterator[list[str]]:
         except StopIteration:
             return
         except Exception:
-            raise SceneError("", DAMAGED) from None
+            raise SceneError("", tr(DAMAGED)) from None
         check_size(len(row), MOST_COLUMNS, "columns")
         yield ["" if value is None else str(value) for value in row]

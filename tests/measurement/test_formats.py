@@ -81,6 +81,9 @@ SAME = {
     "French": text_of(DEGREES, "Temps (s);Angle 1 (degrés);Angle 2 (degrés)", ";", ","),
     "Spanish": text_of(DEGREES, "Tiempo (s);Ángulo 1 (grados);Ángulo 2 (grados)", ";", ","),
     "Japanese": text_of(DEGREES * [1000, 1, 1], "時間（ミリ秒）,角度１（度）,角度２（度）"),
+    "Shift JIS": text_of(DEGREES * [1000, 1, 1], "時間（ミリ秒）,角度１（度）,角度２（度）").encode("cp932"),
+    "Shift JIS with Greek": text_of(DEGREES, "t [s],θ1 [°],θ2 [°]").encode("cp932"),
+    "Windows-1252 with quotes": text_of(DEGREES, "“Müller” l’essai\nt,q1 (°),q2 (°)").encode("cp1252"),
     "other order": text_of(TABLE[:, ::-1], "theta2,theta1,t"),
     "savetxt": saved_by_numpy(header="My pendulum\nt theta1 theta2"),
     "savetxt with units": saved_by_numpy(DEGREES, header="time (s)  angle 1 (deg)  angle 2 (deg)"),
@@ -109,6 +112,14 @@ SAME = {
 def test_the_same_swing(tmp_path, name):
     assert_is_swing(read(tmp_path, SAME[name]))
     assert is_table(tmp_path / "table.csv")
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
+@pytest.mark.parametrize("top", ["t,θ1,θ2", "t,角度1,角度2", "時刻,上の角度,下の角度", "t,q1(度),q2(度)"])
+def test_japanese_headings_keep_their_letters(tmp_path, top, encoding):
+    loaded = read(tmp_path, text_of(DEGREES, top).encode(encoding))
+    assert top.split(",")[-1] in loaded.summary
+    assert loaded.warnings == ()
 
 
 def test_an_old_workbook():
@@ -163,21 +174,25 @@ REFUSED = {
     "no time": (text_of(Q, "q1,q2"), "data.fps=60"),
     "ms with no unit": (text_of(TABLE * [1000, 1, 1]), "data.fps=1000"),
     "unknown unit": (text_of(TABLE, "t,q1 (counts),q2 (counts)"), "cannot be converted"),
-    "one angle": (text_of(TABLE[:, :2], "t,angle"), "measure every link"),
+    "one angle": (text_of(TABLE[:, :2], "t,angle"), "Measure every link"),
     "rates": (text_of(TABLE, "Time (s),Gyroscope x (rad/s),Gyroscope y (rad/s)"), "rates"),
     "a word": (with_line(3, "0.0166,O.5,1"), "row 3, column 2: `O.5` is not a number"),
     "a word for a time": (with_line(200, "soon,0.5,1"), "row 200, column 1"),
     "units in cells": (re.sub(r"(?m)^([\d.]+),", r"\1 s,", PLAIN), "`0.00000000 s` is not a number"),
     "thousands in times": (PLAIN + '"1,000",0,0\n' * 9, "row 303, column 1"),
-    "Shift JIS": (text_of(TABLE, "時間,角度1,角度2").encode("cp932"), "save it as UTF-8"),
+    "Korean code page": (text_of(TABLE, "시간,각도1,각도2").encode("cp949"), "save it as UTF-8"),
+    "Tracker's directions": (text_of(DEGREES, "t,θ_{r},θr"), "Export x and y"),
+    "numbered rows": (text_of(INDEXED, ",0,1,2"), '--set "data.columns=-,t,q1,q2"'),
+    "numbered frames": (text_of(INDEXED[:, [0, 2, 3]], ""), '--set "data.columns=frame,q1,q2"'),
+    "four unknown columns": (text_of(np.column_stack([TABLE, Q]), ""), '"data.columns=t,q1,q2" for angles'),
     "infinity": (with_line(50, "0.8,inf,1"), "row 50, column 2"),
     "two marks": (text_of(TABLE, "t;q1;q2", ";", ",") + "5,1;1.234;0,5\n", "decimal comma"),
     "commas for both": (text_of(TABLE, decimal=","), "has 3 headings, but the rows below have 6"),
-    "an extra cell": (PLAIN + "5.1,0,5,0.3\n", "row 303: has more numbers"),
+    "an extra cell": (PLAIN + "5.1,0,5,0.3\n", "row 303: This row has more numbers"),
     "thousands": ("x;y\n" + "977;1.201\n" * 9, "thousands"),
     "a gap between spaces": (with_line(50, "0.8,1").replace(",", " "), "row 50"),
-    "two runs": (PLAIN + text_of(TABLE * [1, -1, -1], ""), "row 303: the time starts again"),
-    "two runs at other times": (PLAIN + text_of(TABLE + 0.001, ""), "row 303: the time starts again"),
+    "two runs": (PLAIN + text_of(TABLE * [1, -1, -1], ""), "row 303: The time starts again"),
+    "two runs at other times": (PLAIN + text_of(TABLE + 0.001, ""), "row 303: The time starts again"),
     "rounded times": (text_of(np.column_stack([T.round(1), Q])), "more digits"),
     "other times": (text_of(np.column_stack([TABLE[:, :2], T + 1, Q[:, 1]]), "t,q1,t,q2"), "differ"),
     "video": (b"\0\0\0\x18ftypmp42" + bytes(99), "is a video"),
@@ -188,7 +203,7 @@ REFUSED = {
     "damaged workbook": (SAME["workbook"][:999], "cannot be read as a workbook"),
     "empty workbook": (zipped({"xl/workbook.xml": "<"}), "cannot be read as a workbook"),
     "wide": (text_of(np.ones((6, 501)), ""), "500 columns"),
-    "one line": ("1," * 60_000, "give each sample a row"),
+    "one line": ("1," * 60_000, "Give each sample a row"),
 }  # fmt: skip
 
 

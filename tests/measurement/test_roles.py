@@ -62,6 +62,26 @@ def test_slips_in_a_small_swing_do_not_change_how_it_is_read(tmp_path, start):
     q = measured_angles(motion, noise=0.002, slips=3)
     loaded = read(tmp_path, text_of(np.column_stack([motion.t, q])))
     assert np.abs(wrapped(loaded.measurement.q - q)).max() < 1e-6
+    assert all("data.relative=true" in each for each in loaded.warnings)
+
+
+@pytest.mark.parametrize("size", [0.03, 0.1, 0.25, 0.5, 1.0])
+def test_a_relative_q2_is_found_or_warned_of(tmp_path, size):
+    motion = swing(seconds=8, q=(size, -size / 2))
+    q = measured_angles(motion, noise=0.002)
+    content = text_of(np.column_stack([motion.t, np.diff(q, prepend=0)]))
+    loaded = read(tmp_path, content)
+    if not np.allclose(loaded.measurement.q, q, atol=1e-6):
+        assert "data.relative" in loaded.warnings[0]
+    assert_is_swing(read(tmp_path, content, "data.relative=true"), q, motion.t)
+
+
+@pytest.mark.parametrize("mixed", [Q[:, ::-1], Q * [1, -1], np.diff(Q, prepend=0) * [1, -1]])
+def test_the_warning_of_a_mixup_gives_the_key_that_mends_it(tmp_path, mixed):
+    content = text_of(np.column_stack([T, mixed]), "t,angle 1 (rad),angle 2 (rad)")
+    key = read(tmp_path, content).warnings[0].split('"')[-2]
+    loaded = read(tmp_path, content, key)
+    assert_is_swing(loaded)
     assert loaded.warnings == ()
 
 
@@ -142,6 +162,7 @@ TRACKED = {
         ",".join(f"VideoAnalysis: {each}" for each in LOGGER_PRO),
     ),
     "script": text_of(np.column_stack([T, TIP, PIVOT, ELBOW]), "time,red_x,red_y,o_x,o_y,blue_x,blue_y"),
+    "Japanese": text_of(np.column_stack([T, TIP, ELBOW]), "経過時間(s),先端x,先端y,x座標,y座標"),
     "two units": text_of(np.column_stack([T, ELBOW, 100 * TIP]), "t,x1 (m),y1 (m),x2 (cm),y2 (cm)"),
 }  # fmt: skip
 
