@@ -129,9 +129,9 @@ def _warn_unless_hanging(first: Array, remarks: Remarks) -> None:
     if crossings >= 8 and offset > 15:
         remarks.warnings.append(
             tr(
-                "As it is read, link 1 swings about a direction {offset:.0f}° from "
-                "straight down. "
-                "Check data.unit and data.zero, and whether the sensor was set to 0 with the pendulum at rest.",
+                "As it is read, link 1 swings about a direction {offset:.0f}° from straight down. "
+                "Check data.unit and data.zero, "
+                "and whether the sensor was set to 0 with the pendulum at rest.",
                 offset=offset,
             )
         )

@@ -20,15 +20,14 @@ SMALL_SWING = 0.2  # standard deviation in radians. Linear motion suits absolute
 
 UNSETTLED = {
     False: N_(
-        "The motion does not settle how the later angles were measured. "
-        "They are taken from a fixed direction. If each is from the link before, add --set data.relative=true. "
+        "The motion does not settle how the later angles were measured, so they are taken as absolute. "
+        "If each is measured from the link before, add --set data.relative=true. "
         "If not, add --set data.relative=false."
     ),
     True: N_(
-        "The motion does not settle how the later angles were measured. "
-        "Each is taken from the link before. If they are from a "
-        "fixed direction, "
-        "add --set data.relative=false. If not, add --set data.relative=true."
+        "The motion does not settle how the later angles were measured, so they are taken as relative. "
+        "If all are measured from one fixed direction, add --set data.relative=false. "
+        "If not, add --set data.relative=true."
     ),
 }
 

@@ -12,17 +12,19 @@ from app.measurement.remarks import Remarks
 from app.measurement.sheet import NoNumbers, Sheet, read_sheet
 from app.measurement.workbooks import DAMAGED, Worksheet, xls_sheets, xlsx_sheets
 from app.scene.errors import SceneError
-from app.scene.storage import MEDIA_SIGNATURES
+from app.scene.storage import PICTURE_SIGNATURE, VIDEO_SIGNATURE
 from app.scene.text.encoding import decode
 from app.scene.text.table_files import JUDGED_BYTES, XLS_SIGNATURE, ZIP_SIGNATURE, starts_like_scene
 from swinglab_language import N_, tr
 
 MEDIA_ADVICE = {
-    "video": N_(
+    VIDEO_SIGNATURE: N_(
         "This is a video, not a table. Follow the pendulum in it with a program such as Tracker, "
         "and export the positions."
     ),
-    "picture": N_("This is a picture, not a table. Give a CSV file or a workbook that holds the numbers."),
+    PICTURE_SIGNATURE: N_(
+        "This is a picture, not a table. Give a CSV file or a workbook that holds the numbers."
+    ),
 }
 NOT_UTF_8 = N_(
     "The file is not UTF-8, so it is read as Windows-1252. "
@@ -65,9 +67,9 @@ def _content(path: Path) -> bytes:
 
 
 def _check_kind(start: bytes) -> None:
-    for kind, signature in MEDIA_SIGNATURES.items():
+    for signature, advice in MEDIA_ADVICE.items():
         if signature.match(start):
-            raise SceneError("", tr(MEDIA_ADVICE[kind]))
+            raise SceneError("", tr(advice))
     if start.startswith(b"<?xml"):
         raise SceneError(
             "", tr("This is a program's own file, not a table. Open it there, and export the data as CSV.")

@@ -14,6 +14,7 @@ from physics.errors import NotApplicable
 from physics.fitting.fitting import fitting
 from physics.fitting.prediction import Prediction, predicting
 from physics.fitting.result import Fit, FitProgress
+from swinglab_language import N_, tr
 
 T = TypeVar("T")
 
@@ -36,13 +37,14 @@ class FitReport:
 
     @property
     def title(self) -> str:
-        return f"Fitted to {one_line(self.name)[:LONGEST_NAME]}"
+        """In English, as the scene saves it. Give it to `tr` when it is shown."""
+        return N_("Fitted to {name}", name=one_line(self.name)[:LONGEST_NAME])
 
     @property
     def scene(self) -> Scene:
         """It starts at the first state that was fitted, and has no motors."""
         t, q, v, *_ = self.fit.windows[0].start
-        scene = Scene(self.fit.mechanism, self.title, q=tuple(q), v=tuple(v), t=float(t), data=self.data)
+        scene = Scene(self.fit.mechanism, str(self.title), q=tuple(q), v=tuple(v), t=float(t), data=self.data)
         return scene.written_for(scene.setting_values)
 
     def as_dict(self) -> dict[str, Any]:
@@ -59,7 +61,7 @@ def reporting(scene: Scene, loaded: LoadedMeasurement) -> Generator[FitProgress,
     """Fits the scene's mechanism, and tests how long it predicts. It may compile."""
     steps = fitting(scene.mechanism, on_scene_clock(loaded.measurement), scene.data.known)
     fit = yield from _as_part(steps, 0, FITTING_SHARE)
-    prediction: Prediction | str = "No prediction was tested, because the fit cannot be trusted."
+    prediction: Prediction | str = tr("No prediction was tested, because the fit cannot be trusted.")
     if fit.fits:
         try:
             prediction = yield from _as_part(predicting(fit), FITTING_SHARE, 1)

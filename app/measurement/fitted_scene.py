@@ -10,6 +10,7 @@ from app.measurement.summary import with_error, wrapped
 from app.scene.document import to_document
 from app.scene.errors import one_line
 from physics.fitting.result import Fit
+from swinglab_language import tr
 
 
 def fitted_text(report: FitReport) -> str:
@@ -29,10 +30,10 @@ def _preface(report: FitReport) -> Iterator[str]:
     yield wrapped(report.how_read)
     yield summary.text()
     for warning in (*report.read_warnings, *summary.warnings):
-        yield wrapped(f"Warning: {warning}")
+        yield wrapped(tr("Warning: {warning}", warning=warning))
     torque = report.fit.measurement.torque
     if torque is not None and np.nan_to_num(torque).any():
-        yield "The recorded torques are not in this scene, so it moves with its motors off."
+        yield tr("The recorded torques are not in this scene, so it moves with its motors off.")
 
 
 def _parameter_lines(fit: Fit) -> list[str]:
@@ -47,9 +48,10 @@ def _parameter_lines(fit: Fit) -> list[str]:
 
 def _worth(fit: Fit, name: str, unit: str) -> str:
     if name in fit.parameters:
-        return f"fitted: {with_error(*fit.parameters[name])} {one_line(unit)}".rstrip()
+        value = f"{with_error(*fit.parameters[name])} {one_line(unit)}".rstrip()
+        return tr("fitted: {value}", value=value)
     if name in fit.known:
-        return "given: you measured it"
+        return tr("given: you measured it")
     if name in fit.undetermined:
-        return "not determined: one choice among many that give this motion"
-    return "not fitted: kept from the first guess"
+        return tr("not determined: one choice among many that give this motion")
+    return tr("not fitted: kept from the first guess")

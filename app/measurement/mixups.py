@@ -17,7 +17,7 @@ from swinglab_language import tr
 def warn_of_mixups(
     t: Array, values: Array, convention: Convention, roles: Roles, mechanism: Mechanism, remarks: Remarks
 ) -> None:
-    """For a free swing. A small one would suit any order and any signs."""
+    """For a free swing. A small one suits any signs, and absolute angles suit either order."""
     size = mechanism.size
     if size < 2 or not has_points(mechanism) or roles.reversed_columns:
         return

@@ -3,25 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import degrees, floor, isfinite, log10
-from textwrap import fill
 from typing import NamedTuple
+
+from rich.cells import cell_len
 
 from app.measurement.alignment import SAME_POSE
 from app.scene.text.writing import short
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
 from physics.mechanisms.two_links import TwoLinks
+from swinglab_language import N_, columns, tr
 
 LINE_WIDTH = 100
 
 MEANINGS = {
-    "A": "inertia about the pivot",
-    "B": "coupling between the links",
-    "D": "inertia of link 2 about the elbow",
-    "G1": "gravity's torque on link 1",
-    "G2": "gravity's torque on link 2",
+    "A": N_("inertia about the pivot"),
+    "B": N_("coupling between the links"),
+    "D": N_("inertia of link 2 about the elbow"),
+    "G1": N_("gravity's torque on link 1"),
+    "G2": N_("gravity's torque on link 2"),
 }
-FORMULAS = (
+FORMULAS = (  # not translated
     "A = i1 + m1 lg1² + m2 l1², B = m2 l1 lg2, D = i2 + m2 lg2², G1 = (m1 lg1 + m2 l1) g, G2 = m2 lg2 g."
 )
 
@@ -48,9 +50,13 @@ class Summary:
     def table(self) -> list[str]:
         """The rows, with their columns and their ± signs in line."""
         cells = [(row.name, *row.value.split(" ± "), row.unit, row.meaning) for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        line = "  {:<{w[0]}}  {:>{w[1]}} ± {:<{w[2]}}  {:<{w[3]}}  {}"
-        return [line.format(*each, w=widths).rstrip() for each in cells]
+        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+        lines = []
+        for name, value, error, unit, meaning in cells:
+            estimate = f"{value:>{widths[1]}} ± {error:<{widths[2]}}"
+            parts = [columns.padded(name, widths[0]), estimate, columns.padded(unit, widths[3]), meaning]
+            lines.append("  ".join(["", *parts]).rstrip())
+        return lines
 
     def text(self) -> str:
         """All but the warnings, which are shown apart."""
@@ -88,7 +94,7 @@ def with_error(value: float, error: float) -> str:
 
 def wrapped(text: str) -> str:
     """A key or a file's name is never cut in two."""
-    return fill(text, LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(columns.wrapped(text, LINE_WIDTH))
 
 
 def _exponent(size: float) -> int:
@@ -107,8 +113,16 @@ def _verdict(fit: Fit) -> str:
     rms = rms_text(fit)
     window = short(fit.window, 2)
     if fit.fits:
-        return f"The model fits. It follows the measurement to {rms} RMS, for {window} s at a time."
-    return f"Do not trust this fit. It is {rms} RMS from the measurement, over {window} s at a time."
+        return tr(
+            "The model fits. It follows the measurement to {rms} RMS, for {window} s at a time.",
+            rms=rms,
+            window=window,
+        )
+    return tr(
+        "Do not trust this fit. It is {rms} RMS from the measurement, over {window} s at a time.",
+        rms=rms,
+        window=window,
+    )
 
 
 def _rows(fit: Fit) -> Iterator[ResultRow]:
@@ -117,45 +131,45 @@ def _rows(fit: Fit) -> Iterator[ResultRow]:
     for name, estimate in (fit.combinations | fit.parameters).items():
         subject = name.removesuffix("/A")
         meaning = meanings.get(subject, subject)
-        meaning = "" if meaning == subject else meaning
+        meaning = "" if meaning == subject else tr(meaning)
         yield ResultRow(name, with_error(*estimate), fit.units.get(name, ""), meaning)
     for name, (value, error) in fit.offsets.items():
-        is_tilt = name == "tilt"
-        meaning = "correction to the direction of gravity" if is_tilt else "error in this angle's zero"
-        yield ResultRow(
-            name if is_tilt else f"{name} zero", with_error(degrees(value), degrees(error)), "°", meaning
-        )
+        estimate = with_error(degrees(value), degrees(error))
+        if name == "tilt":
+            yield ResultRow(tr("tilt"), estimate, "°", tr("correction to the direction of gravity"))
+        else:
+            yield ResultRow(tr("{name} zero", name=name), estimate, "°", tr("error in this angle's zero"))
 
 
 def _key(fit: Fit) -> Iterator[str]:
-    yield "Each ± is one standard error."
+    yield tr("Each ± is one standard error.")
     if any(name.endswith("/A") for name in fit.combinations):
-        yield "The ratios are to A, the inertia about the pivot."
+        yield tr("The ratios are to A, the inertia about the pivot.")
     if isinstance(fit.mechanism, TwoLinks) and not fit.mechanism.values["payload"]:
         yield FORMULAS
     if fit.known:
         values = fit.mechanism.values
         units = {each.name: each.unit for each in fit.mechanism.parameters}
         known = ", ".join(f"{name} = {short(values[name], 6)} {units[name]}".rstrip() for name in fit.known)
-        yield f"You gave {known}."
+        yield tr("You gave {values}.", values=known)
 
 
 def _undetermined(fit: Fit) -> Iterator[str]:
     if fit.undetermined:
-        yield f"This measurement cannot determine {', '.join(fit.undetermined)}."
+        yield tr("This measurement cannot determine {names}.", names=", ".join(fit.undetermined))
     if fit.to_measure:
-        yield f"To settle them, measure {', '.join(fit.to_measure)}."
-        yield "Put the values in [parameters], and their names in data.known."
+        yield tr("To settle them, measure {names}.", names=", ".join(fit.to_measure))
+        yield tr("Put the values in [parameters], and their names in data.known.")
 
 
 def _far_zero(fit: Fit) -> Iterator[str]:
     if fit.fits and any(abs(each.value) > SAME_POSE for each in fit.offsets.values()):
-        yield "An angle's zero is far off, and a scene cannot hold that correction."
-        yield "Subtract it in the table before you show the table beside the fitted scene."
+        yield tr("An angle's zero is far off, and a scene cannot hold that correction.")
+        yield tr("Subtract it in the table before you show the table beside the fitted scene.")
 
 
 def _set_aside(fit: Fit) -> Iterator[str]:
     """Slips that showed in the positions alone are counted in the line on how the file was read."""
-    yield f"Samples that the fit set aside as slips: {fit.slips:,}."
+    yield tr("Samples that the fit set aside as slips: {count:,}.", count=fit.slips)
     if fit.knocks:
-        yield f"Stretches that it set aside, as after a knock: {fit.knocks:,}."
+        yield tr("Stretches that it set aside, as after a knock: {count:,}.", count=fit.knocks)

@@ -20,14 +20,12 @@ from app.scene.text.syntax import parse
 from app.scene.text.table_files import starts_like_table
 from swinglab_language import N_, tr
 
-# What is said of such files, and how they begin, whatever they are called.
-MEDIA_SIGNATURES = {
-    N_("is a video, not a scene; give a preset's name or a TOML file"): re.compile(
-        rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL
-    ),
-    N_("is a picture, not a scene; give a preset's name or a TOML file"): re.compile(
-        rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL
-    ),
+# How such files begin, whatever they are called.
+VIDEO_SIGNATURE = re.compile(rb"\0...ftyp|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL)
+PICTURE_SIGNATURE = re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+MEDIA_REFUSALS = {
+    VIDEO_SIGNATURE: N_("is a video, not a scene; give a preset's name or a TOML file"),
+    PICTURE_SIGNATURE: N_("is a picture, not a scene; give a preset's name or a TOML file"),
 }
 NOT_A_SCENE = N_(
     "is a table of numbers, not a scene; to see it, put `--data` before its name; to fit a "
@@ -103,7 +101,7 @@ def _content(name: str) -> bytes:
         raise SceneError("", _not_found(path, list(known))) from None
     except OSError as error:
         raise SceneError("", tr("cannot be read as a scene file: {reason}", reason=error.strerror)) from None
-    for refusal, signature in MEDIA_SIGNATURES.items():
+    for signature, refusal in MEDIA_REFUSALS.items():
         if signature.match(content):
             raise SceneError("", tr(refusal))
     if starts_like_table(content):

@@ -14,6 +14,7 @@ from tests.made_up import measured_angles, measured_points, swing
 from tests.measurement.saved import SWING, TABLE, Q, T, assert_is_swing, read, text_of, wrapped
 
 ZEROS = {"down": 0, "right": np.pi / 2, "up": np.pi}
+RELATIVE = np.diff(Q, prepend=0)
 ARM = np.column_stack([Q[:, 0] - np.pi / 2, Q[:, 1] - Q[:, 0]])
 
 
@@ -76,7 +77,7 @@ def test_a_relative_q2_is_found_or_warned_of(tmp_path, size):
     assert_is_swing(read(tmp_path, content, "data.relative=true"), q, motion.t)
 
 
-@pytest.mark.parametrize("mixed", [Q[:, ::-1], Q * [1, -1], np.diff(Q, prepend=0) * [1, -1]])
+@pytest.mark.parametrize("mixed", [Q * [1, -1], RELATIVE * [1, -1], RELATIVE[:, ::-1]])
 def test_the_warning_of_a_mixup_gives_the_key_that_mends_it(tmp_path, mixed):
     content = text_of(np.column_stack([T, mixed]), "t,angle 1 (rad),angle 2 (rad)")
     key = read(tmp_path, content).warnings[0].split('"')[-2]
@@ -95,7 +96,7 @@ def test_a_unit_that_nothing_settles_is_asked_for(tmp_path):
 def test_a_sensor_that_was_not_zeroed_is_warned_of(tmp_path):
     q = swing(seconds=8, q=(0.4, 0.5)).q + 0.7
     loaded = read(tmp_path, text_of(np.column_stack([np.arange(len(q)) / 60, q])), "data.zero=down")
-    assert "° from straight down" in loaded.warnings[0]
+    assert "° from straight down" in loaded.warnings[-1]
 
 
 @pytest.mark.parametrize("keys", [(), ("data.zero=down", "data.relative=false")])
