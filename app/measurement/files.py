@@ -100,7 +100,7 @@ def _from_zip(content: bytes, remarks: Remarks) -> Sheet:
     names = archive.namelist()
     unpacked = sum(each.file_size for each in archive.infolist())
     if any(name.startswith("xl/") for name in names):
-        check_size(unpacked, LARGEST_WORKBOOK, "unpacked bytes")
+        check_size(unpacked, LARGEST_WORKBOOK, "unpacked")
         return _first_with_numbers(xlsx_sheets(content), remarks)
     tables = [name for name in names if name.lower().endswith(".csv") and "/" not in name]
     if len(tables) > 1:
@@ -113,7 +113,7 @@ def _from_zip(content: bytes, remarks: Remarks) -> Sheet:
         raise SceneError(
             "", tr("The file holds no table that can be read. Open it in its program, and export it as CSV.")
         )
-    check_size(unpacked, LARGEST_TABLE, "unpacked bytes")
+    check_size(unpacked, LARGEST_TABLE, "unpacked")
     remarks.notes.append(tr("The table is {name}.", name=tables[0]))
     return _from_text(archive.read(tables[0]), remarks)
 

@@ -13,7 +13,7 @@ FEWEST_SAMPLES = 5
 
 TOO_MANY = {
     "bytes": N_("The file has more than the {most:,} bytes that a table may have. Save a part of it."),
-    "unpacked bytes": N_(
+    "unpacked": N_(
         "The file has more than the {most:,} unpacked bytes that a table may have. Save a part of it."
     ),
     "rows": N_("The file has more than the {most:,} rows that a table may have. Save a part of it."),

@@ -75,4 +75,4 @@ def _timing(sheet: Sheet, rising: list[int]) -> Columns:
 
 
 def _steps(sheet: Sheet, column: int) -> Array:
-    return np.diff(sheet.numbers[column])
+    return np.asarray(np.diff(sheet.numbers[column]))

@@ -134,11 +134,11 @@ def _rows(fit: Fit) -> Iterator[ResultRow]:
         meaning = "" if meaning == subject else tr(meaning)
         yield ResultRow(name, with_error(*estimate), fit.units.get(name, ""), meaning)
     for name, (value, error) in fit.offsets.items():
-        estimate = with_error(degrees(value), degrees(error))
+        angle = with_error(degrees(value), degrees(error))
         if name == "tilt":
-            yield ResultRow(tr("tilt"), estimate, "°", tr("correction to the direction of gravity"))
+            yield ResultRow(tr("tilt"), angle, "°", tr("correction to the direction of gravity"))
         else:
-            yield ResultRow(tr("{name} zero", name=name), estimate, "°", tr("error in this angle's zero"))
+            yield ResultRow(tr("{name} zero", name=name), angle, "°", tr("error in this angle's zero"))
 
 
 def _key(fit: Fit) -> Iterator[str]:

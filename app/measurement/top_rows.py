@@ -13,7 +13,7 @@ Row: TypeAlias = list[str]
 
 # A word, with any number and any unit in brackets that follow it.
 _SPACED_HEADING = re.compile(r"[^\s(\[]+(?: \d\b)?(?:\s*[(\[][^)\]]*[)\]])?|[(\[][^)\]]*[)\]]")
-_RUN = re.compile(r"(?i)(run|trial|data set|latest)\b.*")
+_RUN = re.compile(r"(?i)(run|trial|data set|latest)\b.*")  # not translated
 
 
 def find_headings(top: list[Row], width: int, spaced: bool) -> tuple[list[ColumnHeading], int]:
