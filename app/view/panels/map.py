@@ -197,9 +197,9 @@ def _status(patch: Patch, ranked: RankedMap | None) -> str:
 def _controls(ui: Ui, row: Rect) -> None:
     view = ui.world.view
     wide = row.width > 420
-    ensemble, row = row.cut_right(72 if wide else 64, 4)
+    ensemble, row = row.cut_right(72, 4)
     whole, row = row.cut_right(52 if wide else 44, 6)
-    quantities, row = row.cut_left(164, 4)
+    quantities, row = row.cut_left(164 if wide else 156, 4)
     figure, track = row.cut_right(34)
     labels = {"flip-time": tr("Flip time"), "divergence": tr("Divergence")}
     tip = tr("Colour by the time until a link goes over the top, or by how fast a close twin moves away")

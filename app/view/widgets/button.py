@@ -11,6 +11,10 @@ from app.view.widgets.ui import Ui, Widget
 from app.world.bindings import BY_KEY, Intent
 from swinglab_language import tr
 
+SIZE = BODY - 1
+MARGINS = 4.0  # at the two ends of a label, together
+GAP = 4.0
+
 
 @dataclass
 class Button(Widget):
@@ -28,9 +32,9 @@ class Button(Widget):
             ui.canvas.box(self.rect, background, 6)
         x, y = self.rect.centre
         if isinstance(self.label, str):
-            room = self.rect.width - 4
-            ui.canvas.text(self.label, x, y, self._colour(ui), BODY - 1, "centre", fit=room)
-            if ui.canvas.text_width(self.label, BODY - 1) > room:
+            room = self.rect.width - MARGINS
+            ui.canvas.text(self.label, x, y, self._colour(ui), SIZE, "centre", fit=room)
+            if ui.canvas.text_width(self.label, SIZE) > room:
                 self.tip = f"{self.label}: {self.tip}" if self.tip else self.label
         else:
             self.label(ui.canvas, x, y, self._colour(ui))
@@ -75,8 +79,20 @@ def choices(
     tip: str,
 ) -> None:
     """A button for each option, side by side."""
-    for (option, label), cell in zip(labels.items(), rect.columns(len(labels), 4), strict=True):
+    for (option, label), cell in zip(labels.items(), _cells(ui, rect, labels.values()), strict=True):
         ui.add(Button(f"{group}.{option}", cell, label, intent(option), option in chosen, tip=tip))
+
+
+def _cells(ui: Ui, row: Rect, labels: Collection[str]) -> list[Rect]:
+    """They are equal, unless a label needs more room and the others can spare it."""
+    cells = row.columns(len(labels), GAP)
+    needed = [ui.canvas.text_width(label, SIZE) + MARGINS for label in labels]
+    spare = cells[0].width - sum(needed) / len(needed)
+    if max(needed) <= cells[0].width or spare < 0:
+        return cells
+    for k, width in enumerate(needed):
+        cells[k], row = row.cut_left(width + spare, GAP)
+    return cells
 
 
 def tabs(ui: Ui, group: str, rect: Rect, labels: Mapping[str, str]) -> str:
