@@ -1,6 +1,6 @@
 """`swinglab fit`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,7 +22,7 @@ from app.cli.progress import progress
 from app.cli.status import report_saved, say, warn
 from app.errors import Failure
 from app.interruptions import hold_interruptions, interruptibly
-from swinglab_language import tr
+from swinglab_language import in_english, tr
 
 if TYPE_CHECKING:
     from app.measurement.fit_report import FitReport
@@ -34,10 +34,13 @@ def fit(
     data: Annotated[
         str,
         typer.Argument(
-            metavar="DATA", help="Give a table of measured angles or positions, or made-up-swing."
+            metavar="DATA",
+            help="Give a table of measured angles or positions. To try an example, give made-up-swing.",
         ),
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every digit.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
+    ] = False,
     output: Annotated[
         str | None,
         typer.Option(
@@ -54,8 +57,11 @@ def fit(
 ) -> None:
     """Fit a scene's mechanism to a measurement, and see how long it predicts.
 
-    The scene gives the mechanism and a first guess, which may be far off. Only what the measurement
-    determines is reported. Name the values that you have measured yourself in data.known, to get more.
+    The scene gives the mechanism and a first guess of its values. The guess may be far from the truth.
+
+    The result holds only what the measurement determines. If you have measured some masses or lengths
+    yourself, name them in data.known. The fit can then determine more of the others.
+
     If the model does not fit, or the fit is in doubt, a warning says why and the exit status is 1.
 
     \b
@@ -71,7 +77,7 @@ def fit(
         folder = None if output is None else stack.enter_context(output_folder(output))
         paths = [check_output(path, [], force, "-o") for path in fit_files(folder, suffix)] if folder else []
         replaceable = replaceable_files(force, *paths)
-        report = interruptibly(lambda: _fitted(scene, data))
+        report = interruptibly(lambda: _fitted(scene, data, as_json))
         try:
             interruptibly(lambda: _show(report, as_json))
         except BrokenPipeError:
@@ -80,16 +86,19 @@ def fit(
         if folder:
             with progress(tr("Drawing"), len(FIGURE_NAMES)) as reached:
                 saved = write_fit_folder(report, folder, suffix, degrees, reached, replaceable)
-            report_saved(saved, f"Saved {', '.join(path.name for path in paths)} in {folder}")
+            names = ", ".join(path.name for path in paths)
+            report_saved(saved, tr("Saved {names} in {folder}", names=names, folder=folder))
     if not report.fit.fits:
-        raise Failure("this fit cannot be trusted, for the reasons in the warnings above")
+        raise Failure(tr("this fit cannot be trusted, for the reasons in the warnings above"))
 
 
-def _fitted(scene: "Scene", data: str) -> "FitReport":
+def _fitted(scene: "Scene", data: str, as_json: bool) -> "FitReport":
     from app.measurement.fit_report import reporting
 
-    steps = reporting(scene, open_measurement(data, scene))
-    with measurement_errors(data), progress("Fitting", 1) as reached:
+    with in_english() if as_json else nullcontext():  # the JSON quotes how the file was read
+        loaded = open_measurement(data, scene)
+    steps = reporting(scene, loaded)
+    with measurement_errors(data), progress(tr("Fitting"), 1) as reached:
         while True:
             try:
                 reached(next(steps).share)

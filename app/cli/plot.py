@@ -54,7 +54,9 @@ def plot(
     data: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE", help="Show this measurement too. Start from it, and by default run to its end."
+            metavar="FILE",
+            help="Draw this measurement too. The simulation starts from it, "
+            "and runs to its end unless you give --until.",
         ),
     ] = None,
     form: FigureFormat = "png",
@@ -84,7 +86,7 @@ def plot(
     from app.run.scripted import ScriptedRun
 
     if until is None and data is None:
-        raise SceneError("--until", "is missing; give the time to reach, as in --until 15")
+        raise SceneError("--until", tr("is missing; give the time to reach, as in --until 15"))
     end = 0.0 if until is None else read_seconds(until, "--until")
     suffix = read_figure_suffix(form)
     scene = open_scene(scene_name, overrides, shows_compared=True)
@@ -115,8 +117,9 @@ def plot(
 
 
 def _started_beside(scene: "Scene", loaded: "LoadedMeasurement", overrides: Sequence[str]) -> "Scene":
-    from app.measurement.alignment import sets_start, started_at_measurement
+    from app.measurement.alignment import sets_start, started_at_measurement, with_recorded_torques
 
+    scene = with_recorded_torques(scene, loaded.measurement)
     if sets_start(overrides):
         return scene
     with measurement_errors(str(loaded.path)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from app.files import Replaceable, Saved
 from app.measurement.fit_report import FitReport
 from app.measurement.fitted_scene import fitted_text
+from swinglab_language import tr
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +32,8 @@ def write_fit_folder(
     from app.export.figures.fit import FitFigures
     from app.export.figures.style import save_figures, styled
 
-    figures = FitFigures(report.fit, report.prediction, report.title, degrees)
+    title = tr(report.title)
+    figures = FitFigures(report.fit, report.prediction, title, degrees)
     makers = (figures.overlay, figures.residuals, figures.energy, figures.prediction_error)
     scene_path, *paths = fit_files(folder, suffix)
 
@@ -41,5 +43,5 @@ def write_fit_folder(
             reached(count)
             yield path, make()
 
-    with styled(report.title + "".join(each.name for each in report.fit.mechanism.coordinates)):
+    with styled(title + "".join(each.name for each in report.fit.mechanism.coordinates)):
         return save_figures(contents(), replaceable)

@@ -13,6 +13,7 @@ from app.scene.text.names import folded
 from physics.arrays import Array
 from physics.errors import NotApplicable
 from physics.fitting.measurement import Measurement
+from physics.forces.recorded import TorqueTable
 from swinglab_language import tr
 
 LATEST_START = 1000.0  # seconds; a later one is a time of day, or of a logger that has long been on
@@ -80,6 +81,13 @@ def started_at_measurement(scene: Scene, measurement: Measurement) -> Scene:
     if _agrees(scene, state):
         return scene
     return scene.edited("start", write_start(state, scene.mechanism))
+
+
+def with_recorded_torques(scene: Scene, measurement: Measurement) -> Scene:
+    """They act unless the scene has motors of its own. Unknown ones are 0."""
+    if measurement.torque is None:
+        return scene
+    return replace(scene, recorded=TorqueTable(measurement.t, np.nan_to_num(measurement.torque)))
 
 
 def sets_start(overrides: Sequence[str]) -> bool:

@@ -65,7 +65,7 @@ def own_coordinates(
         remarks.notes.append(tr(ZERO_NOTES[convention.zero]))
         if len(angles) > 1:
             remarks.notes.append(tr(RELATIVE_NOTES[convention.relative]))
-        if is_free:
+        if is_free and not scene.data.offsets:
             _warn_unless_hanging(convention.from_down(converted)[:, 0], remarks)
     is_own = (convention.zero, convention.relative) == (own.zero, own.relative)
     if not is_own:

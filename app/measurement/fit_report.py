@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from app.measurement.alignment import on_scene_clock
 from app.measurement.loading import LoadedMeasurement
+from app.measurement.offsets import with_fitted_offsets
 from app.measurement.summary import Summary, summary_of
 from app.scene.data import DataSettings
 from app.scene.errors import one_line
@@ -14,7 +15,7 @@ from physics.errors import NotApplicable
 from physics.fitting.fitting import fitting
 from physics.fitting.prediction import Prediction, predicting
 from physics.fitting.result import Fit, FitProgress
-from swinglab_language import N_, tr
+from swinglab_language import N_, in_english, tr
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class FitReport:
 
     @property
     def summary(self) -> Summary:
-        return summary_of(self.fit, self.prediction)
+        return summary_of(self.fit, self.prediction, had_offsets=bool(self.data.offsets))
 
     @property
     def title(self) -> str:
@@ -44,9 +45,11 @@ class FitReport:
     def scene(self) -> Scene:
         """It starts at the first state that was fitted, and has no motors."""
         t, q, v, *_ = self.fit.windows[0].start
-        scene = Scene(self.fit.mechanism, str(self.title), q=tuple(q), v=tuple(v), t=float(t), data=self.data)
+        data = with_fitted_offsets(self.data, self.fit)
+        scene = Scene(self.fit.mechanism, str(self.title), q=tuple(q), v=tuple(v), t=float(t), data=data)
         return scene.written_for(scene.setting_values)
 
+    @in_english()
     def as_dict(self) -> dict[str, Any]:
         prediction = self.prediction
         return self.fit.as_dict() | {

@@ -10,7 +10,12 @@ from app.measurement.summary import with_error, wrapped
 from app.scene.document import to_document
 from app.scene.errors import one_line
 from physics.fitting.result import Fit
-from swinglab_language import tr
+from swinglab_language import N_, tr
+
+NO_TORQUES = N_(
+    "The recorded torques are not in this scene, so by itself it moves with its motors off. "
+    "To apply them, give the table with --data."
+)
 
 
 def fitted_text(report: FitReport) -> str:
@@ -30,10 +35,10 @@ def _preface(report: FitReport) -> Iterator[str]:
     yield wrapped(report.how_read)
     yield summary.text()
     for warning in (*report.read_warnings, *summary.warnings):
-        yield wrapped(tr("Warning: {warning}", warning=warning))
+        yield wrapped(tr("Warning: {message}", message=warning))
     torque = report.fit.measurement.torque
     if torque is not None and np.nan_to_num(torque).any():
-        yield tr("The recorded torques are not in this scene, so it moves with its motors off.")
+        yield wrapped(tr(NO_TORQUES))
 
 
 def _parameter_lines(fit: Fit) -> list[str]:
@@ -48,8 +53,7 @@ def _parameter_lines(fit: Fit) -> list[str]:
 
 def _worth(fit: Fit, name: str, unit: str) -> str:
     if name in fit.parameters:
-        value = f"{with_error(*fit.parameters[name])} {one_line(unit)}".rstrip()
-        return tr("fitted: {value}", value=value)
+        return tr("fitted: {value}", value=f"{with_error(*fit.parameters[name])} {one_line(unit)}".rstrip())
     if name in fit.known:
         return tr("given: you measured it")
     if name in fit.undetermined:

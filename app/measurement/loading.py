@@ -11,6 +11,7 @@ from app.measurement.files import open_sheet
 from app.measurement.found_roles import found_roles
 from app.measurement.limits import FEWEST_SAMPLES
 from app.measurement.mixups import warn_of_mixups
+from app.measurement.offsets import less_offsets
 from app.measurement.points import angles_of_points
 from app.measurement.rates import own_rates, torque_size
 from app.measurement.remarks import Remarks
@@ -75,7 +76,7 @@ def _measurement(sheet: Sheet, scene: Scene, remarks: Remarks) -> Measurement:
     else:
         q = angles_of_points(sheet, roles, timed, mechanism, remarks)
         measurement = Measurement(timed.t, q, torque=torque, tilt=True)
-    return _trimmed(measurement, remarks)
+    return _trimmed(less_offsets(measurement, scene, remarks), remarks)
 
 
 def _check_columns(sheet: Sheet, roles: Roles) -> None:

@@ -2,27 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from math import degrees, floor, isfinite, log10
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from app.measurement.alignment import SAME_POSE
 from app.scene.text.writing import short
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
+from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.two_links import TwoLinks
-from swinglab_language import N_, columns, tr
+from swinglab_language import N_, columns, tr, tr_count
 
 LINE_WIDTH = 100
 
-MEANINGS = {
-    "A": N_("inertia about the pivot"),
-    "B": N_("coupling between the links"),
-    "D": N_("inertia of link 2 about the elbow"),
-    "G1": N_("gravity's torque on link 1"),
-    "G2": N_("gravity's torque on link 2"),
-}
 FORMULAS = (  # not translated
     "A = i1 + m1 lg1² + m2 l1², B = m2 l1 lg2, D = i2 + m2 lg2², G1 = (m1 lg1 + m2 l1) g, G2 = m2 lg2 g."
 )
@@ -51,31 +45,29 @@ class Summary:
         """The rows, with their columns and their ± signs in line."""
         cells = [(row.name, *row.value.split(" ± "), row.unit, row.meaning) for row in self.rows]
         widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-        lines = []
-        for name, value, error, unit, meaning in cells:
-            estimate = f"{value:>{widths[1]}} ± {error:<{widths[2]}}"
-            parts = [columns.padded(name, widths[0]), estimate, columns.padded(unit, widths[3]), meaning]
-            lines.append("  ".join(["", *parts]).rstrip())
-        return lines
+        line = "  {}  {:>{w[1]}} ± {:<{w[2]}}  {:<{w[3]}}  {}"
+        return [
+            line.format(columns.padded(name, widths[0]), *rest, w=widths).rstrip() for name, *rest in cells
+        ]
 
     def text(self) -> str:
         """All but the warnings, which are shown apart."""
-        prose = [" ".join(each) for each in (self.undetermined, self.notes, self.prediction)]
+        prose = [_paragraph(each) for each in (self.undetermined, self.notes, self.prediction)]
         key = "\n".join(map(wrapped, self.key))
         blocks = [wrapped(self.verdict), "\n".join(self.table()), key, *map(wrapped, prose)]
         return "\n\n".join(filter(None, blocks))
 
 
-def summary_of(fit: Fit, prediction: Prediction | str = "") -> Summary:
+def summary_of(fit: Fit, prediction: Prediction | str = "", had_offsets: bool = False) -> Summary:
     """In place of a prediction, give the reason why there is none."""
     return Summary(
         verdict=_verdict(fit),
         rows=list(_rows(fit)),
-        key=list(_key(fit)),
+        key=list(_key(fit, had_offsets)),
         undetermined=list(_undetermined(fit)),
-        notes=[*_set_aside(fit), *_far_zero(fit), *fit.notes],
+        notes=[*_set_aside(fit), *map(tr, fit.notes)],
         prediction=list(filter(None, [prediction] if isinstance(prediction, str) else prediction.summary)),
-        warnings=list(fit.warnings),
+        warnings=list(map(tr, fit.warnings)),
     )
 
 
@@ -97,6 +89,11 @@ def wrapped(text: str) -> str:
     return "\n".join(columns.wrapped(text, LINE_WIDTH))
 
 
+def _paragraph(sentences: list[str]) -> str:
+    """Japanese has no space between sentences."""
+    return " ".join(sentences).replace("。 ", "。")
+
+
 def _exponent(size: float) -> int:
     return floor(log10(size))
 
@@ -110,24 +107,17 @@ def rms_text(fit: Fit) -> str:
 
 
 def _verdict(fit: Fit) -> str:
-    rms = rms_text(fit)
-    window = short(fit.window, 2)
     if fit.fits:
-        return tr(
-            "The model fits. It follows the measurement to {rms} RMS, for {window} s at a time.",
-            rms=rms,
-            window=window,
-        )
-    return tr(
-        "Do not trust this fit. It is {rms} RMS from the measurement, over {window} s at a time.",
-        rms=rms,
-        window=window,
-    )
+        text = N_("The model fits. It follows the measurement to {rms} RMS, for {seconds} s at a time.")
+    else:
+        text = N_("Do not trust this fit. It is {rms} RMS from the measurement, over {seconds} s at a time.")
+    return tr(text, rms=rms_text(fit), seconds=short(fit.window, 2))
 
 
 def _rows(fit: Fit) -> Iterator[ResultRow]:
-    labels = {each.name: each.label for each in fit.mechanism.parameters}
-    meanings = labels | MEANINGS if isinstance(fit.mechanism, TwoLinks) else labels
+    meanings = {each.name: each.label for each in fit.mechanism.parameters}
+    if isinstance(fit.mechanism, Linkage):
+        meanings |= _constant_meanings(fit.mechanism.size)
     for name, estimate in (fit.combinations | fit.parameters).items():
         subject = name.removesuffix("/A")
         meaning = meanings.get(subject, subject)
@@ -141,12 +131,30 @@ def _rows(fit: Fit) -> Iterator[ResultRow]:
             yield ResultRow(tr("{name} zero", name=name), angle, "°", tr("error in this angle's zero"))
 
 
-def _key(fit: Fit) -> Iterator[str]:
+def _constant_meanings(size: int) -> dict[str, str]:
+    """Of the combinations that a chain of so many links has."""
+    links = range(1, size + 1)
+    meanings = {
+        "A": N_("inertia about the pivot"),
+        "B": N_("coupling between the links"),
+        "D": N_("inertia of link 2 about the elbow"),
+    }
+    for j, k in combinations(links, 2):
+        meanings[f"B{j}_{k}"] = N_("coupling between links {j} and {k}", j=j, k=k)
+    for k in links:
+        meanings[f"D{k}"] = N_("inertia about joint {k}", k=k)
+        meanings[f"G{k}"] = N_("gravity's torque on link {k}", k=k)
+    return meanings
+
+
+def _key(fit: Fit, had_offsets: bool) -> Iterator[str]:
     yield tr("Each ± is one standard error.")
     if any(name.endswith("/A") for name in fit.combinations):
-        yield tr("The ratios are to A, the inertia about the pivot.")
+        yield tr("Each ratio is divided by A, the inertia about the pivot.")
     if isinstance(fit.mechanism, TwoLinks) and not fit.mechanism.values["payload"]:
         yield FORMULAS
+    if had_offsets and fit.offsets:
+        yield tr("The tilt or the zeros are what remains after data.offsets was subtracted.")
     if fit.known:
         values = fit.mechanism.values
         units = {each.name: each.unit for each in fit.mechanism.parameters}
@@ -158,18 +166,20 @@ def _undetermined(fit: Fit) -> Iterator[str]:
     if fit.undetermined:
         yield tr("This measurement cannot determine {names}.", names=", ".join(fit.undetermined))
     if fit.to_measure:
-        yield tr("To settle them, measure {names}.", names=", ".join(fit.to_measure))
+        yield tr("To determine them, measure {names}.", names=", ".join(fit.to_measure))
         yield tr("Put the values in [parameters], and their names in data.known.")
-
-
-def _far_zero(fit: Fit) -> Iterator[str]:
-    if fit.fits and any(abs(each.value) > SAME_POSE for each in fit.offsets.values()):
-        yield tr("An angle's zero is far off, and a scene cannot hold that correction.")
-        yield tr("Subtract it in the table before you show the table beside the fitted scene.")
 
 
 def _set_aside(fit: Fit) -> Iterator[str]:
     """Slips that showed in the positions alone are counted in the line on how the file was read."""
-    yield tr("Samples that the fit set aside as slips: {count:,}.", count=fit.slips)
+    yield tr_count(
+        "The fit left out {count:,} sample as a tracking slip.",
+        "The fit left out {count:,} samples as tracking slips.",
+        fit.slips,
+    )
     if fit.knocks:
-        yield tr("Stretches that it set aside, as after a knock: {count:,}.", count=fit.knocks)
+        yield tr_count(
+            "It left out {count:,} part of the record, in which something may have hit the mechanism.",
+            "It left out {count:,} parts of the record, in which something may have hit the mechanism.",
+            fit.knocks,
+        )

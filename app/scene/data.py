@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from app.scene.errors import SceneError
-from app.scene.readers import entries, line_of_text, one_of, quantity, several, some_of, switch
+from app.scene.readers import bounded, entries, line_of_text, one_of, quantity, several, some_of, switch
 from app.scene.table import read_settings, setting
 from app.scene.text.names import folded
 from app.scene.text.units import HERTZ
@@ -38,6 +38,7 @@ class DataSettings:
     unit: str | None = setting(None, _unit)
     zero: str | None = setting(None, one_of(ZEROS))
     relative: bool | None = setting(None, switch)
+    offsets: tuple[float, ...] = setting((), several(bounded("rad")))  # subtracted from the angles
     known: tuple[str, ...] = setting((), several(line_of_text))  # the parameters that a fit keeps as given
 
 

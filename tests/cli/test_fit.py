@@ -10,15 +10,19 @@ from app.export.figures import drawing
 from app.export.figures.fit import FitFigures
 from app.measurement import fit_report
 from app.measurement.fit_curves import energy_curves
+from app.measurement.fitted_scene import fitted_text
 from app.measurement.loading import load_measurement
 from app.scene.storage import load_scene
 from physics.fitting.fitting import finished
+from swinglab_language.catalogues import languages
+from swinglab_language.japanese import has_japanese
 from tests.cli.invoke import swinglab
 from tests.faults import handling_signals
 from tests.made_up import RIG, constants, measured_angles, ratios, swing
 
 SWING = swing(seconds=5)
-ROWS = np.column_stack([SWING.t, measured_angles(SWING, slips=2)])
+ZEROS = 0.05, -0.2  # of the encoders
+ROWS = np.column_stack([SWING.t, measured_angles(SWING, slips=2) + ZEROS])
 KNOWN = "m1", "m2", "l1", "l2", "lg1"
 FILES = {"fitted.toml", "overlay.svg", "residuals.svg", "energy.svg", "prediction.svg"}
 
@@ -49,7 +53,7 @@ def fit_as(monkeypatch):
     """Runs the command on a fit that is already made."""
 
     def run(report, options):
-        monkeypatch.setattr("app.cli.fit._fitted", lambda scene, data: report)
+        monkeypatch.setattr("app.cli.fit._fitted", lambda *_: report)
         return swinglab(f"fit classic swing.csv {options}")
 
     return run
@@ -63,9 +67,15 @@ def fit_as(monkeypatch):
         {"separator": "  ", "encoding": "utf-8-sig", "title": "# Run 2, 14 March\n"},
     ],
 )
-def test_a_table_saved_in_another_form_gives_the_same_fit(form, report, monkeypatch):
+def test_a_table_saved_in_another_form_gives_the_fit_the_same_samples(form, report):
+    read = load_measurement(saved("other.txt", **form), load_scene("classic")).measurement
+    assert np.array_equal(read.t, report.fit.measurement.t)
+    assert np.array_equal(read.q, report.fit.measurement.q)
+
+
+def test_the_json_holds_the_true_ratios_and_is_english_in_any_language(report, monkeypatch):
     monkeypatch.setattr(fit_report, "predicting", no_prediction)
-    result = swinglab("fit classic --json", saved("other.txt", **form))
+    result = swinglab(f"fit classic --json --lang {max(languages())}", saved("other.txt", ";", ","))
     assert result.exit_code == 0, result.stderr
     found = json.loads(result.stdout, parse_constant=pytest.fail)
     assert found["rms_deg"] == pytest.approx(report.fit.rms_deg, rel=1e-6)
@@ -75,6 +85,7 @@ def test_a_table_saved_in_another_form_gives_the_same_fit(form, report, monkeypa
         assert found["combinations"][name] == pytest.approx({"value": value, "error": error}, rel=1e-6)
         assert abs(value - truth) < 4 * error
     assert found["read"] in result.stderr
+    assert not has_japanese(result.stdout)
 
 
 def test_the_fitted_scene_follows_the_motion_and_says_what_its_values_are_worth(fit_as, report):
@@ -86,11 +97,30 @@ def test_the_fitted_scene_follows_the_motion_and_says_what_its_values_are_worth(
     assert "only energy per A" in Path("out/energy.svg").read_text("utf-8")
 
     scene = load_scene("out/fitted.toml", warn=pytest.fail)
-    assert scene.data == report.data
+    assert replace(scene.data, offsets=()) == report.data
     run = physics.simulate(scene.mechanism, q=scene.q, v=scene.v, times=SWING.t[:60])
     assert run.q == pytest.approx(SWING.q[:60], abs=0.03)
     lines = Path("out/fitted.toml").read_text("utf-8").splitlines()
     assert "one choice among many" in next(line for line in lines if line.startswith("m1 ="))
+
+
+def test_the_fitted_scene_corrects_the_zeros_and_a_fit_from_it_keeps_them(report, monkeypatch):
+    monkeypatch.setattr(fit_report, "predicting", no_prediction)
+    Path("fitted.toml").write_text(fitted_text(report), "utf-8")
+    scene = load_scene("fitted.toml")
+    loaded = load_measurement(saved("swing.csv"), scene)
+    assert "data.offsets" in loaded.summary
+    assert np.median(loaded.measurement.q - SWING.q, axis=0) == pytest.approx([0, 0], abs=0.002)
+
+    again = finished(fit_report.reporting(scene, loaded))
+    assert again.fit.offset == pytest.approx([0, 0], abs=0.002)
+    assert again.scene.data.offsets == pytest.approx(ZEROS, abs=0.002)
+
+
+def test_offsets_must_be_as_many_as_the_angles():
+    result = swinglab("fit classic --set data.offsets=2deg", saved("swing.csv"))
+    assert result.exit_code == 2
+    assert "data.offsets" in result.stderr
 
 
 def test_known_values_give_the_others_and_joules(tmp_path, monkeypatch):
@@ -152,12 +182,14 @@ def test_a_pendulum_at_rest_is_refused_and_leaves_no_folder():
     assert not Path("out").exists()
 
 
-def test_plot_starts_at_the_measurement_and_draws_it_on_the_same_clock(monkeypatch):
+def test_plot_starts_at_the_measurement_and_follows_its_clock_and_its_torques(monkeypatch):
     drawn = []
     monkeypatch.setattr(drawing, "write_figures", lambda traces, *_: drawn.append(traces) or [])
     settings = [f"--set=parameters.{name}={value}" for name, value in RIG.items()]
-    rows = np.column_stack([SWING.t + 7, SWING.q])[:24]
-    result = swinglab("plot classic -o out --data", saved("late.csv", rows=rows), *settings)
+    driven = swing(seconds=0.4, torque=lambda t: (0.5 * t, -0.05))
+    rows = np.column_stack([driven.t + 7, driven.q, 0.5 * driven.t, np.full_like(driven.t, -0.05)])
+    table = saved("late.csv", headings=("t", "q1", "q2", "tau1", "tau2"), rows=rows)
+    result = swinglab("plot classic -o out --data", table, *settings)
     assert result.exit_code == 0, result.stderr
     (traces,) = drawn
     assert traces.time_range == pytest.approx(rows[[0, -1], 0])

@@ -1,6 +1,7 @@
 """How the file was read, and the [data] keys that say how to read it."""
 
 from collections.abc import Mapping
+from math import degrees
 
 from app.scene.text.writing import short
 from app.view.measurement_status import MeasurementStatus
@@ -40,6 +41,9 @@ def _keys(form: Form) -> None:
     relative = None if data.relative is None else str(data.relative).lower()
     tip = tr("data.relative: whether each angle is measured from the link before it")
     _choice(form, "data.relative", tr("Relative"), {"true": tr("Yes"), "false": tr("No")}, relative, tip)
+    offsets = ", ".join(f"{short(degrees(each), 6)}°" for each in data.offsets)
+    tip = tr("data.offsets: the amount to subtract from each angle, as in 1.5 deg, -2 deg")
+    _field(form, "data.offsets", tr("Offsets"), offsets, tip)
 
 
 def _field(form: Form, key: str, label: str, text: str, tip: str) -> None:

@@ -96,13 +96,13 @@ class Measuring:
         return replace(self._world.simulation.scene.data, known=())
 
     def _enter_scene(self) -> None:
-        """The file's keys go with it, unless the scene has its own."""
+        """The file's keys go with it, unless the scene has its own. Offsets suit only one mechanism."""
         self.stop()
         self._scene_number = self._world.scenes_opened
         self._scene_keys = self._keys
         self._keeps_start = False
         if self._scene_keys == DataSettings():
-            self._set_keys(self._read_keys)
+            self._set_keys(replace(self._read_keys, offsets=()))
         self._view = SuitedView(self._world, self._perform)
         self._view.show_panels()
 
