@@ -22,6 +22,7 @@ from app.scene.errors import SceneError, one_line
 from app.scene.presets import SHIPPED_MEASUREMENT, shipped_measurement
 from app.scene.scene import Scene
 from app.scene.text.names import matching
+from app.scene.text.writing import paragraph
 from physics.arrays import Array
 from physics.fitting.measurement import Measurement
 from physics.mechanisms.description import LARGEST
@@ -48,7 +49,7 @@ def load_measurement(name: str | Path, scene: Scene) -> LoadedMeasurement:
     except SceneError as error:
         error.source = str(name)
         if remarks.warnings:  # which may be the cause
-            error.reason = " ".join([error.reason, *remarks.warnings])
+            error.reason = paragraph(error.reason, *remarks.warnings)
         raise
     count = tr(
         "Read {count:,} samples over {duration:.4g} s from {name}.",
@@ -56,7 +57,7 @@ def load_measurement(name: str | Path, scene: Scene) -> LoadedMeasurement:
         duration=measurement.duration,
         name=path.name,
     )
-    summary = one_line(" ".join([count, *remarks.notes]))
+    summary = one_line(paragraph(count, *remarks.notes))
     return LoadedMeasurement(path, measurement, summary, tuple(map(one_line, remarks.warnings)))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from app.scene.text.writing import short
+from app.scene.text.writing import paragraph, short
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
 from physics.mechanisms.linkage import Linkage
@@ -52,7 +52,7 @@ class Summary:
 
     def text(self) -> str:
         """All but the warnings, which are shown apart."""
-        prose = [_paragraph(each) for each in (self.undetermined, self.notes, self.prediction)]
+        prose = [paragraph(*each) for each in (self.undetermined, self.notes, self.prediction)]
         key = "\n".join(map(wrapped, self.key))
         blocks = [wrapped(self.verdict), "\n".join(self.table()), key, *map(wrapped, prose)]
         return "\n\n".join(filter(None, blocks))
@@ -87,11 +87,6 @@ def with_error(value: float, error: float) -> str:
 def wrapped(text: str) -> str:
     """A key or a file's name is never cut in two."""
     return "\n".join(columns.wrapped(text, LINE_WIDTH))
-
-
-def _paragraph(sentences: list[str]) -> str:
-    """Japanese has no space between sentences."""
-    return " ".join(sentences).replace("。 ", "。")
 
 
 def _exponent(size: float) -> int:
@@ -173,8 +168,8 @@ def _undetermined(fit: Fit) -> Iterator[str]:
 def _set_aside(fit: Fit) -> Iterator[str]:
     """Slips that showed in the positions alone are counted in the line on how the file was read."""
     yield tr_count(
-        "The fit left out {count:,} sample as a tracking slip.",
-        "The fit left out {count:,} samples as tracking slips.",
+        "The fit itself left out {count:,} sample as a tracking slip.",
+        "The fit itself left out {count:,} samples as tracking slips.",
         fit.slips,
     )
     if fit.knocks:

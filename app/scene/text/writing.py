@@ -25,6 +25,11 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if is_word else text
 
 
+def paragraph(*texts: str) -> str:
+    """Of sentences that have their full stops. Japanese has no space after one."""
+    return " ".join(texts).replace("。 ", "。")
+
+
 def sentences(*texts: str) -> str:
     """Those that are not empty, joined. None has a full stop of its own."""
     return tr_in("between sentences", ". ").join(filter(None, texts))
