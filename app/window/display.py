@@ -16,13 +16,17 @@ TITLE = "Swinglab"  # not translated
 USUAL_SIZE = 1280, 720
 SCREENLESS = ("offscreen", "dummy")
 
-NO_DISPLAY = N_("""there is no display to open a window on. These work without one:
+NO_DISPLAY = N_(
+    """there is no display to open a window on. These work without one:
   swinglab simulate classic --until 15 -o run.csv
-  swinglab render thousand --until 20 -o thousand.mp4""")
+  swinglab render thousand --until 20 -o thousand.mp4"""
+)
 
-NOT_CE = N_("""plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
+NOT_CE = N_(
+    """plain pygame has overwritten pygame-ce, which Swinglab needs. To mend that:
   python -m pip uninstall -y pygame pygame-ce
-  python -m pip install pygame-ce""")
+  python -m pip install pygame-ce"""
+)
 
 
 class Display:
