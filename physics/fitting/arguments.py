@@ -10,6 +10,7 @@ from physics.checks import real_numbers
 from physics.errors import InvalidValue
 from physics.fitting.measurement import Measurement
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import tr
 
 WRAP = 5.0  # a larger change of an angle from one sample to the next is a whole turn, less the motion
 
@@ -21,7 +22,7 @@ def checked_measurement(
     times = real_numbers("t", t, [(None,)])
     if (np.diff(times) <= 0).any():
         k = int(np.argmax(np.diff(times) <= 0))
-        raise InvalidValue("t", times[k : k + 2].tolist(), "each time must be later than the one before")
+        raise InvalidValue("t", times[k : k + 2].tolist(), tr("each time must be later than the one before"))
     shape = len(times), mechanism.size
     positions = _with_gaps("q", q, shape)
     for column, coordinate in zip(positions.T, mechanism.coordinates, strict=True):
@@ -35,12 +36,13 @@ def checked_measurement(
 
 def checked_known(mechanism: Mechanism, known: Iterable[str]) -> tuple[str, ...]:
     if isinstance(known, Mapping) or not isinstance(known, Iterable):
-        reason = 'must list names, such as ["m2", "l1"]. Their values are those of the mechanism'
+        reason = tr('must list names, such as ["m2", "l1"]. Their values are those of the mechanism')
         raise InvalidValue("known", known, reason)
     names = (known,) if isinstance(known, str) else tuple(dict.fromkeys(map(str, known)))
     for name in names:
         if name not in mechanism.values:
-            raise InvalidValue("known", name, f"the parameters are {', '.join(mechanism.values)}")
+            reason = tr("the parameters are {names}", names=", ".join(mechanism.values))
+            raise InvalidValue("known", name, reason)
     return names
 
 
@@ -52,7 +54,7 @@ def checked_span(span: tuple[float, float] | None) -> tuple[float, float] | None
     except (TypeError, ValueError):
         start = end = np.nan
     if not start < end:
-        raise InvalidValue("leave_out", span, "must be two times, the earlier one first")
+        raise InvalidValue("leave_out", span, tr("must be two times, the earlier one first"))
     return start, end
 
 
@@ -61,7 +63,7 @@ def _with_gaps(key: str, given: ArrayLike, shape: tuple[int, int]) -> Array:
     try:
         gaps = np.isnan(np.asarray(given, np.float64))
     except (TypeError, ValueError):
-        raise InvalidValue(key, given, "must be an array of real numbers") from None
+        raise InvalidValue(key, given, tr("must be an array of real numbers")) from None
     shapes = [shape, shape[:1]] if shape[1] == 1 else [shape]
     numbers = real_numbers(key, np.where(gaps, 0.0, np.asarray(given, np.float64)), shapes)
     return np.where(gaps, np.nan, numbers).reshape(shape)

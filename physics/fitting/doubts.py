@@ -14,6 +14,7 @@ from physics.fitting.result import Estimate
 from physics.fitting.search import Search, searched
 from physics.fitting.smoothing import smoothed
 from physics.mechanisms.linkage import Linkage
+from swinglab_language import N_
 
 USUAL_LENGTHS = (0.003, 30.0)  # metres, of a simple pendulum with the same pace
 CLEARLY_BETTER = 25.0  # a fall in chi squared
@@ -22,8 +23,8 @@ CLEARLY_BETTER = 25.0  # a fall in chi squared
 def misfit_warning(search: Search) -> str:
     attempt = search.attempt
     if attempt.set_aside >= MOST_SET_ASIDE:
-        return verdict.MANY_SET_ASIDE.format(share=100 * attempt.set_aside)
-    return verdict.POOR.format(length=attempt.length, share=min(100 * attempt.misfit, 99))
+        return N_(verdict.MANY_SET_ASIDE, share=100 * attempt.set_aside)
+    return N_(verdict.POOR, length=attempt.length, share=min(100 * attempt.misfit, 99))
 
 
 def size_warnings(search: Search, combinations: dict[str, Estimate]) -> list[str]:
@@ -34,7 +35,7 @@ def size_warnings(search: Search, combinations: dict[str, Estimate]) -> list[str
     length = mechanism.g / combinations["G1/A"].value
     is_usual = USUAL_LENGTHS[0] < length < USUAL_LENGTHS[1]
     is_expected = mechanism.reach / 20 < length < 5 * mechanism.reach
-    return [] if is_usual or is_expected else [verdict.ODD_SIZE.format(g=mechanism.g, length=length)]
+    return [] if is_usual or is_expected else [N_(verdict.ODD_SIZE, g=mechanism.g, length=length)]
 
 
 def rate_warnings(search: Search, measurement: Measurement) -> list[str]:

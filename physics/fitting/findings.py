@@ -17,6 +17,7 @@ from physics.fitting.states import start_states
 from physics.fitting.uncertainty import correlation_factor
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_
 
 SPOILT = 1.5  # times the residuals
 USUAL_OFFSET = 10.0  # degrees
@@ -111,21 +112,21 @@ def _notes(findings: Findings, span: tuple[float, float]) -> list[str]:
     family = search.problem.family
     notes = []
     if search.is_part:
-        notes.append(verdict.PART.format(start=span[0], end=span[1]))
+        notes.append(N_(verdict.PART, start=span[0], end=span[1]))
     ratio = float(np.linalg.norm(attempt.rms) / (np.linalg.norm(attempt.noise) + 1e-100))
     if search.fits and ratio > 2 and attempt.misfit > 1e-4:
-        notes.append(verdict.IMPERFECT.format(ratio=round(min(ratio, 99))))
+        notes.append(N_(verdict.IMPERFECT, ratio=round(min(ratio, 99))))
     for coordinate, angle in zip(
         family.mechanism.coordinates, np.degrees(findings.shooting.offset), strict=True
     ):
         if search.fits and abs(angle) > USUAL_OFFSET:
-            notes.append(verdict.FAR_ZERO.format(name=coordinate.name, angle=angle))
+            notes.append(N_(verdict.FAR_ZERO, name=coordinate.name, angle=angle))
     if search.held:
         notes.append(verdict.HELD_TORQUES)
     if combinations.has_slopes:
         notes.append(verdict.SLOPES)
     if combinations.unnamed:
-        notes.append(verdict.UNNAMED.format(count=combinations.unnamed))
+        notes.append(N_(verdict.UNNAMED, count=combinations.unnamed))
     if isinstance(family.mechanism, Linkage):
         has_dry = any(name.startswith("c") for name in family.names)
         notes.append(verdict.ROUGH_DRY_FRICTION if has_dry else verdict.ROUGH_FRICTION)

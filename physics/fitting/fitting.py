@@ -23,6 +23,7 @@ from physics.fitting.search import searched
 from physics.fitting.shooting import solved
 from physics.fitting.uncertainty import scatter_of
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
+from swinglab_language import N_, tr
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ def fit(
     measurement = checked_measurement(mechanism, t, q, v, torque, tilt, offsets)
     result = finished(fitting(mechanism, measurement, known, leave_out, seed))
     for warning in result.warnings:
-        warn(warning)
+        warn(tr(warning))
     return result
 
 
@@ -68,18 +69,18 @@ def fitting(
     family = Family(mechanism)
     random = np.random.default_rng(seed)
     search = yield from _reported(
-        searched(family, measurement, leave_out, random), 0.0, 0.5, "Finding a first fit"
+        searched(family, measurement, leave_out, random), 0.0, 0.5, N_("Finding a first fit")
     )
     signature, attempt = search.signature, search.attempt
     if search.fits:
         longer = lengthened(search.problem, signature, attempt)
-        attempt = yield from _reported(longer, 0.5, 0.75, "Fitting longer parts")
+        attempt = yield from _reported(longer, 0.5, 0.75, N_("Fitting longer parts"))
     shooting = without_outliers(attempt)
     directions = signature.directions(shooting.shared)
     if not directions[:, : len(family.names)].any():
         raise NotApplicable(verdict.NOT_FOLLOWED)
     polished = solved(shooting, directions, 0.01 / shooting.used.sum() if search.fits else 1e-2)
-    shooting = yield from _reported(polished, 0.75, 0.85, "Estimating the errors")
+    shooting = yield from _reported(polished, 0.75, 0.85, N_("Estimating the errors"))
     scatter = directions.T @ scatter_of(shooting, directions)
     count = len(family.names)
     combinations = combinations_of(signature, shooting.values, random)
@@ -88,7 +89,7 @@ def fitting(
     estimates = dict(zip(combinations.units, map(Estimate, values.tolist(), errors.tolist()), strict=True))
 
     matcher = Matcher(signature, shooting.shared, scatter, [search.guess])
-    valid = yield from _reported(matcher.valid(), 0.85, 0.9, "Finding the parameters")
+    valid = yield from _reported(matcher.valid(), 0.85, 0.9, N_("Finding the parameters"))
     findings = Findings(search, attempt, shooting, scatter, combinations, estimates, known)
     warnings, notes = findings.warnings, findings.notes
     if not search.fits:
@@ -100,9 +101,9 @@ def fitting(
     is_top_light = "D/A" in estimates and estimates["D/A"].value > 1
     if mechanism.size == 2 and (warnings or is_top_light):
         swapped = is_swapped(search, measurement, leave_out, random)
-        if (yield from _reported(swapped, 0.9, 0.95, "Checking the columns")):
+        if (yield from _reported(swapped, 0.9, 0.95, N_("Checking the columns"))):
             first, second = (each.name for each in mechanism.coordinates)
-            warnings.insert(0, verdict.SWAPPED.format(first=first, second=second))
+            warnings.insert(0, N_(verdict.SWAPPED, first=first, second=second))
         elif is_top_light and not warnings:
             notes.append(verdict.MAYBE_SWAPPED)
     if search.fits:
@@ -110,7 +111,7 @@ def fitting(
     deduction = Deduction(valid.shared, (*known, "g"))
     if not warnings:
         deduced = _deduced(matcher, valid, findings, random)
-        deduction = yield from _reported(deduced, 0.95, 1.0, "Finding the parameters")
+        deduction = yield from _reported(deduced, 0.95, 1.0, N_("Finding the parameters"))
     if search.fits:
         warnings += rate_warnings(search, measurement)
     return fit_of(findings, measurement, deduction, matcher.scatter_at(deduction.shared, deduction.held))
@@ -125,21 +126,20 @@ def _deduced(
     names = ", ".join(known)
     deduction = yield from matcher.deduced(known, valid, random)
     if deduction is None:
-        findings.warnings.append(verdict.CONTRADICTED.format(names=names))
+        findings.warnings.append(N_(verdict.CONTRADICTED, names=names))
     elif known and (found := deduction.parameters.get("g")):
         g = family.mechanism.g
         if abs(found.value - g) > GRAVITY_TOLERANCE * g + 4 * found.error:
-            findings.warnings.append(verdict.OTHER_GRAVITY.format(names=names, found=found.value, g=g))
+            findings.warnings.append(N_(verdict.OTHER_GRAVITY, names=names, found=found.value, g=g))
             deduction = None
     if deduction is None:
         findings.known = ()
         return (yield from _deduced(matcher, valid, findings, random))
     if known:
-        findings.notes.append(
-            (verdict.ADJUSTED if deduction.is_adjusted else verdict.EXACTLY_KNOWN).format(names=names)
-        )
+        note = verdict.ADJUSTED if deduction.is_adjusted else verdict.EXACTLY_KNOWN
+        findings.notes.append(N_(note, names=names))
     if deduction.parameters and "g" in deduction.held and "g" not in known:
-        findings.notes.append(verdict.ASSUMED_GRAVITY.format(g=family.mechanism.g))
+        findings.notes.append(N_(verdict.ASSUMED_GRAVITY, g=family.mechanism.g))
     return deduction
 
 

@@ -15,6 +15,7 @@ from physics.fitting.gravity import direction_of_gravity
 from physics.fitting.track_checks import check_pivot, check_rigid, check_support, check_tracks, doubts
 from physics.fitting.track_order import chain_from, innermost, motions, moving_frames, still_track
 from physics.fitting.unwrapping import Marks, jumped, unwrapped
+from swinglab_language import tr
 
 # In a slip, a link's length is wrong by more than both of these.
 SLIP_DEVIATIONS = 5.0
@@ -34,7 +35,7 @@ class TrackedAngles:
     y_down: bool
     tilt: float  # of gravity, anticlockwise from the y axis; an estimate
     slips: Marks  # whether each frame was set aside
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...]  # in English, for `tr`
 
 
 class _Joints(NamedTuple):
@@ -99,13 +100,16 @@ def _with_found_pivot(tracks: Points, ordered: bool, names: Sequence[str]) -> _J
     still = still_track(judged)
     if still is not None:
         raise NotApplicable(
-            f"Track {names[still]} hardly moves, so it seems to be the pivot, and then one link has no "
-            "track. Track the end of every link, or choose a scene with fewer links."
+            tr(
+                "Track {name} hardly moves, so it seems to be the pivot, and then one link has no "
+                "track. Track the end of every link, or choose a scene with fewer links.",
+                name=names[still],
+            )
         )
     candidates = [0] if ordered else range(len(tracks))
     circles = {k: circle for k in candidates if (circle := circle_through(tracks[k], judged[k]))}
     if not circles:
-        raise NotApplicable("The tracks do not curve around any point, so the pivot cannot be found.")
+        raise NotApplicable(tr("The tracks do not curve around any point, so the pivot cannot be found."))
     first = innermost(judged, circles)
     order = list(range(len(tracks))) if ordered else chain_from(first, judged)
     pivot = np.full(tracks.shape[1], circles[first].centre)

@@ -18,6 +18,7 @@ from physics.fitting.prediction_text import coverage_sentence, horizon_sentences
 from physics.fitting.result import Fit, FitProgress
 from physics.fitting.trials import PredictionTrial, first_past, trials_between
 from physics.fitting.unwrapping import Marks
+from swinglab_language import N_, tr
 
 THRESHOLD = radians(10)
 SHARE_OF_MOTION = 0.25  # of the amplitude; the threshold of a small swing is no more than this
@@ -29,11 +30,11 @@ CURVE_POINTS = 400
 FAN_PERCENTILES = (5, 50, 95)
 REFIT_SHARE = 0.7  # of the work
 
-WORDS = "Testing how long it predicts"
-TOO_SHORT = "The record is too short to test a prediction. Each half of it must be enough for a fit."
-TOO_NOISY = "The noise is too large, compared with the motion, to test a prediction."
-ONE_HALF = "Only one half of the record could be tested."
-POOR_HALF = (
+WORDS = N_("Testing how long it predicts")
+TOO_SHORT = N_("The record is too short to test a prediction. Each half of it must be enough for a fit.")
+TOO_NOISY = N_("The noise is too large, compared with the motion, to test a prediction.")
+ONE_HALF = N_("Only one half of the record could be tested.")
+POOR_HALF = N_(
     "Half of the record gives a poorer fit than the whole, so the model may really predict for longer."
 )
 
@@ -60,7 +61,7 @@ class Prediction:
         lost = self.horizons[self.failed]
         kept = self.horizons[~self.failed]
         horizons = horizon_sentences(self.threshold, self.horizon, lost, kept)
-        return (*horizons, coverage_sentence(self.coverage), *self.notes)
+        return (*horizons, coverage_sentence(self.coverage), *map(tr, self.notes))
 
     def as_dict(self) -> dict[str, Any]:
         """As lists and floats, ready for JSON."""

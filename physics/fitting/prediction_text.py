@@ -3,46 +3,52 @@
 import numpy as np
 
 from physics.arrays import Array
+from swinglab_language import N_, tr
 
 FAIR_COVERAGE = 0.75
+
+ALL_STAYED = N_(
+    "On data that it was not fitted to, the model stayed within {limit}° from all {count} starts "
+    "until the test ended, after {shortest} to {longest} s."
+)
+MOST_STAYED = N_(
+    "On data that it was not fitted to, the model mostly stayed within {limit}° until the test "
+    "ended, after {shortest} to {longest} s."
+)
+REGULAR = N_("So the motion is regular, or the record is too short to show its chaos.")
+HORIZON = N_(
+    "The model predicts data that it was not fitted to for about {time} s, until it is {limit}° off."
+)
+ALL_FAILED = N_("Over {count} starts, that time ranges from {shortest} to {longest} s.")
+ONE_FAILED = N_("Of {count} starts, one passed that limit, after {shortest} s.")
+SOME_FAILED = N_("Of {count} starts, {failed} passed that limit, after {shortest} to {longest} s.")
+COVERED = N_("The fit's uncertainty covers the real motion {share:.0%} of the time.")
+POORLY_COVERED = N_(
+    "The fit's uncertainty covers the real motion only {share:.0%} of the time, so the real "
+    "mechanism or its measurement probably has effects that the model lacks."
+)
 
 
 def horizon_sentences(threshold: float, horizon: float | None, lost: Array, kept: Array) -> list[str]:
     """`lost` are the seconds after which predictions failed, and `kept` those for which the others ran."""
-    limit = f"{_rounded(np.degrees(threshold))}°"
+    limit = _rounded(np.degrees(threshold))
     count = len(lost) + len(kept)
     if not len(lost):
-        return [
-            f"On data that it was not fitted to, the model stayed within {limit} from all {count} starts "
-            f"until the test ended, after {_rounded(kept.min())} to {_rounded(kept.max())} s.",
-            "So the motion is regular, or the record is too short to show its chaos.",
-        ]
+        return [tr(ALL_STAYED, limit=limit, count=count, **_range_of(kept)), tr(REGULAR)]
     if horizon is None:
-        typical = (
-            f"On data that it was not fitted to, the model mostly stayed within {limit} until the test "
-            f"ended, after {_rounded(kept.min())} to {_rounded(kept.max())} s."
-        )
+        typical = tr(MOST_STAYED, limit=limit, **_range_of(kept))
     else:
-        typical = (
-            f"The model predicts data that it was not fitted to for about {_rounded(horizon)} s, "
-            f"until it is {limit} off."
-        )
-    soonest = _rounded(lost.min())
-    latest = _rounded(lost.max())
-    if not len(kept):
-        return [typical, f"Over {count} starts, that time ranges from {soonest} to {latest} s."]
-    if len(lost) == 1:
-        return [typical, f"Of {count} starts, one passed that limit, after {soonest} s."]
-    return [typical, f"Of {count} starts, {len(lost)} passed that limit, after {soonest} to {latest} s."]
+        typical = tr(HORIZON, limit=limit, time=_rounded(horizon))
+    failures = ALL_FAILED if not len(kept) else ONE_FAILED if len(lost) == 1 else SOME_FAILED
+    return [typical, tr(failures, count=count, failed=len(lost), **_range_of(lost))]
 
 
 def coverage_sentence(coverage: float) -> str:
-    if coverage >= FAIR_COVERAGE:
-        return f"The fit's uncertainty covers the real motion {coverage:.0%} of the time."
-    return (
-        f"The fit's uncertainty covers the real motion only {coverage:.0%} of the time, so the real "
-        "mechanism or its measurement probably has effects that the model lacks."
-    )
+    return tr(COVERED if coverage >= FAIR_COVERAGE else POORLY_COVERED, share=coverage)
+
+
+def _range_of(times: Array) -> dict[str, str]:
+    return {"shortest": _rounded(times.min()), "longest": _rounded(times.max())}
 
 
 def _rounded(value: float) -> str:

@@ -43,7 +43,7 @@ class Stepping(NamedTuple):
 
 class FitProgress(NamedTuple):
     share: float
-    words: str
+    words: str  # in English, for `tr`
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Fit:
     noise: Array = field(repr=False)
     slips: int  # samples that were set aside
     knocks: int  # windows that were set aside
-    warnings: tuple[str, ...]  # reasons not to trust it
+    warnings: tuple[str, ...]  # reasons not to trust it. Like the notes, they are in English, for `tr`
     notes: tuple[str, ...]
     free: tuple[str, ...] = field(repr=False)  # the parameters that were adjusted
     scatter: Array = field(repr=False)  # S S^T is the covariance of those, and then of `offset`

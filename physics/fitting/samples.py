@@ -10,6 +10,7 @@ from physics.arrays import Array, Indices
 from physics.errors import NotApplicable
 from physics.fitting.measurement import Measurement
 from physics.fitting.torques import torques_of
+from swinglab_language import N_
 
 Flags: TypeAlias = NDArray[np.bool_]
 
@@ -20,8 +21,10 @@ LONGEST = 1500  # time scales
 ABOVE_NOISE = 3.0  # a motion is so many times the noise
 MAD_TO_SIGMA = 1.4826
 
-TOO_FEW = "A fit needs at least {least} samples in which every coordinate is given, but there are {count}."
-NO_MOTION = (
+TOO_FEW = N_(
+    "A fit needs at least {least} samples in which every coordinate is given, but there are {count}."
+)
+NO_MOTION = N_(
     "No motion stands out from the noise, so there is nothing to fit. "
     "The pendulum may be at rest, the samples may be too far apart, or the columns may be the wrong ones."
 )
@@ -106,7 +109,7 @@ def noise_in(t: Array, q: Array) -> Array:
 
 def _check_count(samples: Samples) -> None:
     if len(samples.t) < FEWEST_SAMPLES:
-        raise NotApplicable(TOO_FEW.format(least=FEWEST_SAMPLES, count=len(samples.t)))
+        raise NotApplicable(N_(TOO_FEW, least=FEWEST_SAMPLES, count=len(samples.t)))
 
 
 def _liveliest(samples: Samples, most: int) -> Samples:

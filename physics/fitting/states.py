@@ -14,9 +14,10 @@ from physics.fitting.samples import FEWEST_IN_A_RUN, complete_samples
 from physics.fitting.shooting import Shooting
 from physics.fitting.torques import RecordedTorques, recorded_torques
 from physics.fitting.windows import Windows
+from swinglab_language import N_
 
 ENLARGED = 1e4  # the columns of a scatter are tiny, and would be lost in rounding with the usual nudge
-NO_SAMPLES = "There are too few samples near {t:g} s to tell the state there."
+NO_SAMPLES = N_("There are too few samples near {t:g} s to tell the state there.")
 
 
 class Draws(NamedTuple):
@@ -47,7 +48,7 @@ def state_at(fit: Fit, t: float, before: float | None = None, after: float = 0.0
     earliest = t - (fit.window if before is None else before)
     samples = complete_samples(fit.measurement.between(earliest, t + after))
     if len(samples.t) < FEWEST_IN_A_RUN or not samples.t[0] - fit.window <= t <= samples.t[-1] + fit.window:
-        raise NotApplicable(NO_SAMPLES.format(t=t))
+        raise NotApplicable(N_(NO_SAMPLES, t=t))
     problem = FitProblem(family, samples, motion, _torques(fit, earliest, t + after))
     shared = np.concatenate([family.guess, fit.offset])
     # Two tries, since a slip among the first samples can spoil a start.
@@ -117,7 +118,7 @@ def _moved(fit: Fit, state: State, t: float) -> State:
     windows = Windows(np.array([[state.t, t]]), step, _torques(fit, min(t, state.t), max(t, state.t)))
     ends = windows.follow(family, family.guess + nudge * shifts, starts[None], with_rates=True)[0, 1]
     if not np.isfinite(ends).all():
-        raise NotApplicable(NO_SAMPLES.format(t=t))
+        raise NotApplicable(N_(NO_SAMPLES, t=t))
     slopes = (ends[:, 1:] - ends[:, :1]) / nudge
     q, v = np.split(ends[:, 0], 2)
     return State(t, q, v, slopes[:, :size] @ slopes[:, :size].T, slopes[:, size:])

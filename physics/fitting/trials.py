@@ -11,6 +11,7 @@ from physics.errors import NotApplicable
 from physics.fitting.result import Fit
 from physics.fitting.states import draw, followed, state_at
 from physics.mechanisms.mechanism import Mechanism
+from swinglab_language import N_
 
 STARTS = 6
 LONGEST = 60.0  # seconds
@@ -52,7 +53,7 @@ def _trial(fit: Fit, start: float, end: float, threshold: float, seed: int) -> P
     rows = rows[even_sample(len(rows), MOST_SAMPLES)]
     mechanism = fit.mechanism
     if len(rows) < LEAST_SAMPLES or (np.ptp(tested.q[rows], axis=0) < 2 * threshold * mechanism.scales).all():
-        raise NotApplicable("There is too little motion to predict.")
+        raise NotApplicable(N_("There is too little motion to predict."))
 
     members = draw(fit, state_at(fit, start), MEMBERS, seed)
     paths = followed(fit, start, members, tested.t[rows]).swapaxes(0, 1)
