@@ -75,8 +75,8 @@ def _measurement(sheet: Sheet, scene: Scene, remarks: Remarks) -> Measurement:
     if len(roles.of("q")) == mechanism.size:
         measurement = _from_coordinates(sheet, roles, timed, scene, torque, remarks)
     else:
-        q = angles_of_points(sheet, roles, timed, mechanism, remarks)
-        measurement = Measurement(timed.t, q, torque=torque, tilt=True)
+        q, errors = angles_of_points(sheet, roles, timed, mechanism, remarks)
+        measurement = Measurement(timed.t, q, torque=torque, tilt=True, systematic=errors)
     return _trimmed(less_offsets(measurement, scene, remarks), remarks)
 
 

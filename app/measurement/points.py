@@ -21,7 +21,8 @@ from swinglab_language import tr
 
 def angles_of_points(
     sheet: Sheet, roles: Roles, timed: TimedRows, mechanism: Mechanism, remarks: Remarks
-) -> Array:
+) -> tuple[Array, Array]:
+    """The angles, and their systematic errors."""
     pairs = list(zip(roles.of("x"), roles.of("y"), strict=True))
     sizes = {k: sheet.headings[k].size_in("m") for pair in pairs for k in pair}
     in_metres = all(sizes.values())
@@ -35,7 +36,9 @@ def angles_of_points(
     except (NotApplicable, InvalidValue) as error:
         raise SceneError("", str(error)) from None
     _describe(tracked, names, "m" if in_metres else "", remarks)
-    return within_first_turn(Convention.of(mechanism).to_angles(tracked.angles))
+    convention = Convention.of(mechanism)
+    errors = convention._replace(zero="down").to_angles(tracked.pivot_errors)
+    return within_first_turn(convention.to_angles(tracked.angles)), errors
 
 
 def _names(headings: list[ColumnHeading], roles: Roles) -> list[str]:
@@ -73,4 +76,4 @@ def _describe(tracked: TrackedAngles, names: list[str], unit: str, remarks: Rema
         notes.append(tr("The y axis points up, about {tilt:.1f}° from the vertical.", tilt=tilt))
     if slips := np.count_nonzero(tracked.slips):
         notes.append(tr("Rows where the tracking slipped are set aside: {count:,}.", count=slips))
-    remarks.warnings.extend(tracked.warnings)
+    remarks.warnings.extend(map(tr, tracked.warnings))

@@ -21,7 +21,8 @@ class TrackCircle(NamedTuple):
     centre: complex
     radius: float
     spread: float  # of the points about it
-    error: float  # the standard error of the centre
+    error: float  # the standard error of the centre and the radius together
+    shifts: Points  # of the centre: independent, and each of one standard error
 
 
 def spread_of(values: Array) -> float:
@@ -59,11 +60,13 @@ def circle_through(track: Points, moving: Points) -> TrackCircle | None:
             return None
         circle = least_squares(_misses, circle, _slopes, method="lm", max_nfev=50, args=(kept,)).x
     spread = float(_misses(circle, kept).std())
-    least_slope = max(np.linalg.svd(_slopes(circle, kept), compute_uv=False)[-1], 1e-12)
+    _, slopes, ways = np.linalg.svd(_slopes(circle, kept), full_matrices=False)
     centre = middle + size * complex(*circle[:2])
     repeats = len(kept) / len(np.unique(kept))  # a whole pixel has the same error every time
-    error = spread * repeats**0.5 / least_slope
-    return TrackCircle(centre, size * circle[2], size * spread, size * error)
+    scatter = size * spread * repeats**0.5 * ways.T / slopes.clip(1e-12)
+    error = float(np.linalg.norm(scatter[:, -1]))
+    axes, lengths, _ = np.linalg.svd(scatter[:2])
+    return TrackCircle(centre, size * circle[2], size * spread, error, lengths * (axes[0] + 1j * axes[1]))
 
 
 def _main_arc(points: Points, centre: complex, widest: float) -> Points:

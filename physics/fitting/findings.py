@@ -21,6 +21,7 @@ from swinglab_language import N_
 
 SPOILT = 1.5  # times the residuals
 USUAL_OFFSET = 10.0  # degrees
+SMALL_SWING = 0.35  # radians RMS, below which the motion is almost linear
 
 
 @dataclass(eq=False)
@@ -29,6 +30,7 @@ class Findings:
     attempt: Attempt  # the longest
     shooting: Shooting  # the same without its outliers. Its values need not be valid
     scatter: Array  # of those values, and of the offsets
+    variation: Array
     combinations: Combinations
     estimates: dict[str, Estimate]  # of the combinations
     known: tuple[str, ...]
@@ -53,7 +55,7 @@ def fit_of(findings: Findings, measurement: Measurement, deduction: Deduction, s
     sigma = np.maximum(rms, shooting.weights.sigma) * correlation_factor(shooting)
     stepping = Stepping(shooting.windows.step, search.held, motion, sigma)
     ends = shooting.windows.times[:, -1].tolist()
-    span = float(samples.t[0]), float(samples.t[-1])
+    span = float(shooting.windows.times[0, 0]), ends[-1]
     settled = {*deduction.parameters, *deduction.held}
     undetermined = tuple(name for name in family.names if name not in settled)
     slips, knocks = attempt.outliers
@@ -80,6 +82,7 @@ def fit_of(findings: Findings, measurement: Measurement, deduction: Deduction, s
         notes=(*findings.notes, *_notes(findings, span)),
         free=tuple(family.names),
         scatter=scatter,
+        variation=findings.variation,
         stepping=stepping,
     )
 
@@ -128,6 +131,9 @@ def _notes(findings: Findings, span: tuple[float, float]) -> list[str]:
     if combinations.unnamed:
         notes.append(N_(verdict.UNNAMED, count=combinations.unnamed))
     if isinstance(family.mechanism, Linkage):
+        is_small = (search.problem.motion.size < SMALL_SWING).all()
+        if search.fits and is_small and "D/A" in combinations.units and not search.problem.torques:
+            notes.append(verdict.SMALL_SWINGS)
         has_dry = any(name.startswith("c") for name in family.names)
         notes.append(verdict.ROUGH_DRY_FRICTION if has_dry else verdict.ROUGH_FRICTION)
     return notes

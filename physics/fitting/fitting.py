@@ -21,7 +21,7 @@ from physics.fitting.parameters import CONTRADICTION, Deduction, Match, Matcher
 from physics.fitting.result import Estimate, Fit, FitProgress
 from physics.fitting.search import searched
 from physics.fitting.shooting import solved
-from physics.fitting.uncertainty import scatter_of
+from physics.fitting.uncertainty import uncertainty_of
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from swinglab_language import N_, tr
 
@@ -81,7 +81,8 @@ def fitting(
         raise NotApplicable(verdict.NOT_FOLLOWED)
     polished = solved(shooting, directions, 0.01 / shooting.used.sum() if search.fits else 1e-2)
     shooting = yield from _reported(polished, 0.75, 0.85, N_("Estimating the errors"))
-    scatter = directions.T @ scatter_of(shooting, directions)
+    uncertainty = uncertainty_of(shooting, directions, measurement.systematic)
+    scatter = directions.T @ uncertainty.scatter
     count = len(family.names)
     combinations = combinations_of(signature, shooting.values, random)
     values = combinations.values(shooting.values[None])[0]
@@ -90,7 +91,9 @@ def fitting(
 
     matcher = Matcher(signature, shooting.shared, scatter, [search.guess])
     valid = yield from _reported(matcher.valid(), 0.85, 0.9, N_("Finding the parameters"))
-    findings = Findings(search, attempt, shooting, scatter, combinations, estimates, known)
+    findings = Findings(
+        search, attempt, shooting, scatter, uncertainty.variation, combinations, estimates, known
+    )
     warnings, notes = findings.warnings, findings.notes
     if not search.fits:
         warnings.append(misfit_warning(search))

@@ -16,6 +16,7 @@ class Measurement:
     torque: Array | None = None  # of each joint's motor
     tilt: bool = False  # whether the direction of gravity is only estimated
     offsets: bool = False  # whether the zero of each angle is only estimated
+    systematic: Array | None = None  # (times, n, causes): the change of q for one standard error of each
 
     @property
     def duration(self) -> float:
@@ -26,4 +27,5 @@ class Measurement:
         kept = slice(self.t.searchsorted(start), self.t.searchsorted(end, "right"))
         v = None if self.v is None else self.v[kept]
         torque = None if self.torque is None else self.torque[kept]
-        return replace(self, t=self.t[kept], q=self.q[kept], v=v, torque=torque)
+        systematic = None if self.systematic is None else self.systematic[kept]
+        return replace(self, t=self.t[kept], q=self.q[kept], v=v, torque=torque, systematic=systematic)

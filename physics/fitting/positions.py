@@ -27,6 +27,7 @@ class TrackedAngles:
     """Positions and lengths are in the tracks' own units."""
 
     angles: Array  # of each link, anticlockwise from straight down; unwrapped, and NaN in gaps and slips
+    pivot_errors: Array  # (times, links, 2 or 0): their changes for each standard error of a found pivot
     order: tuple[int, ...]  # the track at the end of each link
     pivot_track: int | None
     pivot: Array
@@ -43,6 +44,7 @@ class _Joints(NamedTuple):
     order: list[int]
     pivot_track: int | None
     warnings: list[str]
+    errors: Sequence[complex] = ()  # of a pivot that was found
 
 
 def angles_from_positions(
@@ -81,8 +83,11 @@ def angles_from_positions(
     angles = sense * (headings - down.heading)
     first = angles[np.isfinite(angles).argmax(axis=0), range(links)]
     pivot = middle_of(joints.pivot)
+    pivot_errors = np.zeros((*angles.shape, len(joints.errors)))
+    pivot_errors[:, 0] = -sense * np.outer(np.exp(-1j * headings[:, 0]), joints.errors).imag / lengths[0]
     return TrackedAngles(
         angles=angles + wrapped(first) - first,
+        pivot_errors=pivot_errors,
         order=tuple(joints.order),
         pivot_track=joints.pivot_track,
         pivot=np.array([pivot.real, pivot.imag]),
@@ -112,8 +117,9 @@ def _with_found_pivot(tracks: Points, ordered: bool, names: Sequence[str]) -> _J
         raise NotApplicable(tr("The tracks do not curve around any point, so the pivot cannot be found."))
     first = innermost(judged, circles)
     order = list(range(len(tracks))) if ordered else chain_from(first, judged)
-    pivot = np.full(tracks.shape[1], circles[first].centre)
-    return _Joints(pivot, order, None, check_pivot(circles[first], names[first]))
+    circle = circles[first]
+    pivot = np.full(tracks.shape[1], circle.centre)
+    return _Joints(pivot, order, None, check_pivot(circle, names[first]), circle.shifts.tolist())
 
 
 def _with_tracked_pivot(tracks: Points, ordered: bool, names: Sequence[str]) -> _Joints:

@@ -75,6 +75,7 @@ class Fit:
     notes: tuple[str, ...]
     free: tuple[str, ...] = field(repr=False)  # the parameters that were adjusted
     scatter: Array = field(repr=False)  # S S^T is the covariance of those, and then of `offset`
+    variation: Array = field(repr=False)  # between parts of the record, in columns of `scatter`
     stepping: Stepping = field(repr=False)
 
     @property

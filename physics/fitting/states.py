@@ -70,11 +70,15 @@ def state_at(fit: Fit, t: float, before: float | None = None, after: float = 0.0
 
 
 def draw(fit: Fit, state: State, count: int, seed: int = 0) -> Draws:
-    """Valid parameters, each with the start that suits them."""
+    """Valid parameters, each with the start that suits them.
+
+    If the model is not exact, each part of the record has best values of its own. The draws vary as those do.
+    """
     family = Family(fit.mechanism)
     random = np.random.default_rng(seed)
     along = random.normal(size=(count, fit.scatter.shape[1]))
     own = random.normal(size=(count, len(state.covariance)))
+    along += random.normal(size=along.shape) @ fit.variation.T
     along[0] = own[0] = 0.0
     table = family.guess + along @ fit.scatter[: len(family.names)].T
     table = np.maximum(table, np.where(family.is_signed, -np.inf, 0.2 * family.guess * family.is_positive))

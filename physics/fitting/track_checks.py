@@ -37,8 +37,8 @@ NO_CIRCLE = N_(
 )
 SMALL_SWINGS = N_("The swings are too small to show where the pivot is. Track the pivot too.")
 ROUGH_PIVOT = N_(
-    "The tracks give the pivot's place only to {share:.1%} of the first link's length. The results "
-    "may be wrong by a few times that share, beyond their stated errors. Track the pivot too."
+    "The tracks give the pivot's place only to {share:.1%} of the first link's length. "
+    "This makes the errors of a fit larger. Track the pivot too."
 )
 STILL_LINK = N_("The end of the first link does not move.")
 NOT_A_PIVOT = N_(

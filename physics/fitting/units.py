@@ -6,7 +6,7 @@ import numpy as np
 
 from physics.arrays import Array
 
-POWERS = {
+POWERS = {  # not translated
     "kg": (1, 0, 0), "m": (0, 1, 0), "s": (0, 0, 1), "N": (1, 1, -2), "J": (1, 2, -2),
     "Hz": (0, 0, -1), "rad": (0, 0, 0), "1": (0, 0, 0),
 }  # fmt: skip

@@ -51,6 +51,10 @@ IMPERFECT = N_(
     "The residuals are {ratio:.2g} times the noise, so the model is not exact. "
     "The true errors may be larger than the stated ones."
 )
+SMALL_SWINGS = N_(
+    "The swings are small, so another mechanism with the same two frequencies could fit as well. "
+    "Compare l1 with a ruler, or record larger swings."
+)
 FAR_ZERO = N_(
     "The fit moved the zero of {name} by {angle:.0f}°. Check from which direction that angle is measured."
 )

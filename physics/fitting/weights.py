@@ -15,6 +15,7 @@ USUAL_RANGE = 1.5  # of the windows' misfits, within which all count alike
 # Shares of the motion's size.
 LEAST_NOISE = 1e-6
 LEAST_FAULT = 0.01  # a precise encoder shows smaller errors of the model, which are no faults
+GROSS = 0.05  # a miss that no small flaw of the model explains
 
 
 class Weights(NamedTuple):
@@ -49,12 +50,18 @@ def weights_for(residuals: Array, used: Flags, size: Array) -> Weights:
 
 def outliers(residuals: Array, weights: Weights, size: Array) -> tuple[Flags, Flags]:
     """Whether each sample is a slip, and whether each window holds a knock."""
+    from scipy.ndimage import binary_propagation
+
     used = weights.used
     is_large = used & (np.abs(residuals) > LEAST_FAULT * size).any(axis=2)
     is_far = is_large & (weights.squares(residuals).max(axis=2) > SLIP**2)
     counts = used.sum(axis=1)
     around = np.lib.stride_tricks.sliding_window_view(np.pad(weights.spread, 3, "reflect"), 7)
     knocks = (weights.spread > KNOCK * np.median(around, axis=1)) & is_large.any(axis=1)
+    # A hand spoils many windows in a row, so those are judged against the whole record.
+    is_poor = (weights.spread > KNOCK) & is_large.any(axis=1)
+    is_gross = (used & (np.abs(residuals) > GROSS * size).any(axis=2)).sum(axis=1) > counts / 2
+    knocks |= binary_propagation(is_poor & is_gross, mask=is_poor)
     knocks |= is_far.sum(axis=1) > 0.4 * counts
     # After a slip the motion returns to the model. After a knock it does not.
     for ends in (np.arange(4) + np.zeros_like(counts)[:, None], counts[:, None] - 1 - np.arange(4)):

@@ -10,8 +10,9 @@ import physics
 from physics.fitting import samples
 from physics.fitting.fitting import finished, fitting
 from physics.fitting.measurement import Measurement
+from physics.fitting.positions import angles_from_positions
 from physics.fitting.states import draw, followed, predicted, state_at
-from tests.made_up import RIG, constants, measured_angles, ratios, swing
+from tests.made_up import RIG, constants, measured_angles, measured_points, ratios, swing
 
 GUESS = physics.DoublePendulum()
 MOTION = swing(seconds=4)
@@ -162,6 +163,30 @@ def test_a_knock_costs_one_window():
     fit = fitted(GUESS, np.arange(len(q)) / 60, q)
     assert fit.knocks == 1
     assert_finds(fit.combinations, ratios())
+
+
+def test_a_hand_that_holds_it_before_the_release_is_set_aside():
+    motion = swing(seconds=6)
+    before = np.arange(-90, 0) / 60
+    held = motion.q[0] + np.outer(before, [0.3, 0.1]) + 0.01 * np.sin(9 * before)[:, None]
+    fit = fitted(GUESS, np.append(before, motion.t), noisy(np.vstack([held, motion.q])))
+    assert fit.fits
+    assert fit.knocks
+    assert -0.1 < fit.span[0] < 1
+    assert_finds(fit.combinations, ratios())
+
+
+def test_the_errors_include_that_of_a_pivot_which_was_found():
+    motion = swing(seconds=6, fps=30, q=(0.25, -0.1))
+    found = []
+    for seed in range(5):
+        tracked = angles_from_positions(motion.t, measured_points(motion, seed)[:, 1:], 2)
+        fit = fitted(GUESS, motion.t, tracked.angles, tilt=True, systematic=tracked.pivot_errors)
+        found.append(deviations(fit.combinations, ratios()))
+    assert 0.5 < np.sqrt(np.mean(np.square(found))) < 1.5
+    without = fitted(GUESS, motion.t, tracked.angles, tilt=True)
+    assert fit.combinations["B/A"].error > 2 * without.combinations["B/A"].error
+    assert any("swings are small" in note for note in fit.notes)
 
 
 def test_only_the_moving_part_of_a_long_record_is_used(monkeypatch):
