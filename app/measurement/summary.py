@@ -158,7 +158,7 @@ def _key(fit: Fit, had_offsets: bool) -> Iterator[str]:
 
 
 def _undetermined(fit: Fit) -> Iterator[str]:
-    if fit.undetermined:
+    if fit.undetermined and (fit.fits or fit.to_measure):  # a poor fit does not look for the parameters
         yield tr("This measurement cannot determine {names}.", names=", ".join(fit.undetermined))
     if fit.to_measure:
         yield tr("To determine them, measure {names}.", names=", ".join(fit.to_measure))

@@ -93,7 +93,7 @@ def _draw_actions(ui: Ui, row: Rect, status: MeasurementStatus) -> None:
         _draw_progress(ui, row, 0.0, tr("Reading the file…"))
     elif status.progress is not None:
         stop, bar = row.cut_right(SMALL_BUTTON_WIDTH, 4)
-        _draw_progress(ui, bar, status.progress, status.activity)
+        _draw_progress(ui, bar, status.progress, tr(status.activity))
         ui.add(Button("measurement.stop", stop, tr("Stop"), Action.STOP_FIT, tip=tr("Give up this fit")))
     elif measured and measured.fit:
         left, right = row.columns(2, 4)
