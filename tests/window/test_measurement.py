@@ -88,6 +88,17 @@ def test_an_ambiguous_file_is_settled_in_the_panel_and_its_keys_stay_with_it(des
     assert d.world.scene.data.fps is None and d.world.measured.motion.name == "other.csv"
 
 
+def test_offsets_correct_the_ghost_and_do_not_go_to_another_scene(desk):
+    d = desk(size=SIZE)
+    drop(d, table("a.csv"))
+    d.session.perform(do.Set("data.offsets", "10°, -20°"))
+    wait(d)
+    assert d.world.lead[:2, 0] == pytest.approx(SWING.q[0] - np.radians([10, -20]), abs=0.01)
+    d.session.perform(OpenNamed("rods"))
+    wait(d)
+    assert d.world.lead[:2, 0] == pytest.approx(SWING.q[0], abs=0.01)
+
+
 def test_a_fit_can_be_stopped(desk):
     d = desk(size=SIZE)
     drop(d, table("a.csv"))
