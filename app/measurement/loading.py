@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,8 @@ from physics.fitting.measurement import Measurement
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
 from swinglab_language import tr
+
+GAP_MARKS = (-999, -9999, 999, 9999)  # as scripts write where they lost the pendulum
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ def _measurement(sheet: Sheet, scene: Scene, remarks: Remarks) -> Measurement:
     else:
         roles = found_roles(sheet, mechanism, remarks)
     _check_columns(sheet, roles)
+    _blank_gap_marks(sheet, roles, remarks)
     sheet.numbers[list(roles.reversed_columns)] *= -1
     remarks.notes.append(_roles_note(sheet, roles))
     timed = timed_rows(sheet, roles, scene.data.fps, remarks)
@@ -95,6 +99,25 @@ def _check_columns(sheet: Sheet, roles: Roles) -> None:
             raise SceneError(
                 place, tr("This column has a number above {most:g}. Leave such a cell empty.", most=LARGEST)
             )
+
+
+def _blank_gap_marks(sheet: Sheet, roles: Roles, remarks: Remarks) -> None:
+    measured = [index for role, index in roles.columns.items() if role not in ("t", "frame")]
+    found = set()
+    for index, mark in product(measured, GAP_MARKS):
+        values = sheet.numbers[index]
+        if _stands_apart(mark, values):
+            values[values == mark] = np.nan
+            found.add(mark)
+    remarks.notes += [tr("The number {mark} is taken as a gap.", mark=mark) for mark in sorted(found)]
+
+
+def _stands_apart(mark: int, values: Array) -> bool:
+    """A pixel or an angle can have the same value, but then others come near it."""
+    if mark not in values:
+        return False
+    others = values[np.isfinite(values) & (values != mark)]
+    return len(others) > 0 and bool(np.abs(others - mark).min() > 0.2 * abs(mark))
 
 
 def _roles_note(sheet: Sheet, roles: Roles) -> str:

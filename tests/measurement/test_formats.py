@@ -136,13 +136,18 @@ def test_a_formula_is_not_evaluated(tmp_path):
     assert np.isnan(read(tmp_path, workbook(Data=rows)).measurement.q[9, 0])
 
 
-@pytest.mark.parametrize("gap", ["", "NaN", "#N/A", "-"])
+@pytest.mark.parametrize("gap", ["", "NaN", "#N/A", "-", "-999", "9999.0"])
 def test_a_gap_stays_a_gap(tmp_path, gap):
     loaded = read(tmp_path, with_line(12, f"{T[10]},{gap},{Q[10, 1]}"))
     q = Q.copy()
     q[10, 0] = np.nan
     assert_is_swing(loaded, q)
     assert "gap: 1." in loaded.summary
+
+
+def test_999_among_values_near_it_is_no_gap(tmp_path):
+    q = np.column_stack([np.arange(len(T)) + 900, T])
+    assert_is_swing(read(tmp_path, text_of(np.column_stack([T, q])), "data.unit=deg"), np.radians(q))
 
 
 def test_the_first_of_several_runs_is_read_and_the_warning_gives_the_next(tmp_path):
