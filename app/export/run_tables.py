@@ -14,6 +14,7 @@ from app.run.scripted import ScriptedRun
 from app.run.simulation import Simulation
 from app.scene.caption import title_throughout
 from app.scene.compared_scenes import starting_from
+from app.scene.drawn_ensemble import DrawnEnsemble
 from app.scene.scene import Scene
 from app.scene.storage import save_scene
 from swinglab_language import tr
@@ -81,6 +82,10 @@ def write_scenes(folder: Path, run: ScriptedRun, present: Scene) -> list[str]:
             "{file} drove the motors. No scene holds it, so name it with --controller.", file=controller.name
         )
         notes = [note]
+    if scene.recorded:
+        notes.append(tr("Measured torques drove the motors. A scene cannot hold them."))
+    if isinstance(scene.ensemble, DrawnEnsemble):
+        notes.append(tr("The copies were drawn from a fit's uncertainty. A scene holds only the lead."))
     if not any(entry.t > start or entry.edit is Simulation.perturb for entry in run.script):
         return [tr("scene.toml is the scene that gives this run."), *notes]
     save_scene(present, folder / "scene-at-end.toml")

@@ -125,6 +125,8 @@ class Outputs:
         remark = ""
         if controller:
             remark = tr("A scene holds no code, so open it with --controller {file}", file=controller.name)
+        elif scene.recorded:
+            remark = tr("A scene holds no measured torques, so open the table with it")
         self._write_fresh(".toml", lambda path: save_scene(scene, path), remark)
 
     def export(self, world: World, degrees: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 Each record raises ValueError if it is damaged.
 """
+# not translated
 
 import re
 from dataclasses import dataclass

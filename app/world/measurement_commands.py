@@ -12,6 +12,7 @@ from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.limits import LARGEST_ANGLE
 from app.scene.scene import Scene
+from app.scene.solver import SolverSettings
 from app.scene.start import TimedState, write_start
 from app.world.commands import restart_with
 from app.world.measured import FitResult, Measured, MeasuredMotion
@@ -21,6 +22,7 @@ from physics.mechanisms.variation import check_variants
 from swinglab_language import tr
 
 MOST_DRAWN = 1000  # members
+FAN_SOLVER = SolverSettings("rk8")  # RK4 cannot follow so many copies of a small pendulum in real time
 STORED_DISTANCE = "<f8"  # exact, so that a parameter which was drawn at its bound stays valid
 
 
@@ -97,7 +99,7 @@ class Predict(Command):
         table = self._table
         is_bounded = (np.abs(table) < LARGEST_ANGLE).all()
         if not (is_bounded and 1 < table.shape[1] <= MOST_DRAWN) or table[:, 0].any():
-            raise ValueError("these are not the members of an ensemble")
+            raise ValueError("these are not the members of an ensemble")  # not translated
 
     @property
     def _table(self) -> Array:
@@ -110,15 +112,22 @@ class Predict(Command):
         mechanism = scene.mechanism.replace(**dict.fromkeys(scene.mechanism.given) | self.parameters)
         scene = _starting(world, replace(scene, mechanism=mechanism, title=""), self.start)
         scene = replace(scene, ensemble=DrawnEnsemble.of(mechanism, self.vary, self._table))
+        if scene.solver == SolverSettings():
+            scene = replace(scene, solver=FAN_SOLVER)
         scene = scene.written_for(scene.setting_values).edited("description", _description(name))
         check_variants(scene.mechanism, np.arange(scene.ensemble.count))
         world.check_room(scene, scene.ensemble)
         restart_with(world, scene)
 
 
+def is_predicting(world: World) -> bool:
+    """Whether the simulation still has the fitted values, and their copies."""
+    return isinstance(world.simulation.scene.ensemble, DrawnEnsemble)
+
+
 def _description(name: str) -> str:
     """It is saved with the scene, whose reader might otherwise take every value for a result."""
-    return tr("Fitted to {name}. Masses and lengths that the fit does not determine are stand-ins", name=name)
+    return tr("Fitted to {name}. Values that the fit cannot determine are only examples", name=name)
 
 
 def _starting(world: World, scene: Scene, start: TimedState) -> Scene:

@@ -12,6 +12,7 @@ from app.view.measurement.error_plot import errors_of_run
 from app.view.stage.measured import place_measured
 from app.world import commands as do
 from app.world.bindings import OpenNamed, PredictFrom
+from app.world.measurement_commands import is_predicting
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from tests.made_up import RIG, measured_angles, ratios, swing
@@ -146,3 +147,23 @@ def test_one_button_fits_and_predicts_and_the_take_replays_without_the_file(desk
     replay.world.catch_up()
     assert replay.world.measured == d.world.measured
     assert (replay.world.timeline.ensemble.rows[:2] == members).all()
+    assert saved.solver.method == "rk8"
+
+    d.click("measurement.known")
+    d.fill("known.m1", "123 g")
+    d.session.perform(PredictFrom(1.0))
+    wait(d)
+    assert d.world.time == pytest.approx(1.0, abs=0.02) and not is_predicting(d.world)
+    assert d.world.mechanism.m1 == pytest.approx(0.123) and d.state.measurement.outdated
+
+
+def test_a_fit_that_cannot_be_trusted_leaves_the_known_values_as_they_were_typed(desk):
+    d = desk(size=SIZE)
+    drop(d, table("a.csv"))
+    d.click("measurement.known")
+    d.fill("known.l1", "25")  # meant as centimetres
+    typed = d.world.mechanism.values
+    d.click("measurement.fit")
+    wait(d)
+    assert "l1" in d.world.measured.fit.warnings[0] and not d.state.measurement.outdated
+    assert d.world.mechanism.values == typed and not is_predicting(d.world)

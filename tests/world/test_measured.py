@@ -9,6 +9,7 @@ import pytest
 
 import physics
 from app.errors import Failure
+from app.export.run_tables import write_scenes
 from app.instruments.instrument import Readings
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError
@@ -153,7 +154,13 @@ def test_other_commands_replace_the_fan(command, count):
 def test_the_saved_scene_has_the_fitted_values_and_says_what_they_are_worth():
     saved = from_document(to_document(present_scene(predicting())))
     assert dict(saved.mechanism.given) == RIG and saved.ensemble.count == 1
-    assert "a.csv" in saved.description and "stand-ins" in saved.description
+    assert "a.csv" in saved.description and "only examples" in saved.description
+
+
+def test_an_export_says_that_its_scene_lacks_the_copies(tmp_path):
+    world = predicting()
+    lines = write_scenes(tmp_path, world.timeline.up_to_now, present_scene(world))
+    assert "only the lead" in lines[-1] and load_scene(tmp_path / "scene.toml").ensemble.count == 1
 
 
 def test_a_measurement_suits_only_its_own_number_of_coordinates():

@@ -28,16 +28,16 @@ def file_tab(form: Form, status: MeasurementStatus) -> None:
 
 def _keys(form: Form) -> None:
     data = form.ui.world.scene.data
-    form.heading(tr("The [data] keys"))
+    form.heading(tr("How to read the file"))
     tip = tr("data.columns: what each column holds, as in t, q1, q2 or t, x1, y1, x2, y2. A - skips one")
     _field(form, "data.columns", tr("Columns"), ", ".join(data.columns), tip)
     tip = tr("data.fps: the frames in a second, for a file with no column of times")
-    _field(form, "data.fps", tr("Fps"), short(data.fps, 6) if data.fps else "", tip)
+    _field(form, "data.fps", tr("Frame rate"), short(data.fps, 6) if data.fps else "", tip)
     units = {"deg": tr("Degrees"), "rad": tr("Radians")}
     _choice(form, "data.unit", tr("Unit"), units, data.unit, tr("data.unit: the unit of the angles"))
     zeros = {"down": tr("Down"), "up": tr("Up"), "right": tr("Right")}
     tip = tr("data.zero: where a link points when its angle is 0")
-    _choice(form, "data.zero", tr("Zero"), zeros, data.zero, tip)
+    _choice(form, "data.zero", tr("0° points"), zeros, data.zero, tip)
     relative = None if data.relative is None else str(data.relative).lower()
     tip = tr("data.relative: whether each angle is measured from the link before it")
     _choice(form, "data.relative", tr("Relative"), {"true": tr("Yes"), "false": tr("No")}, relative, tip)

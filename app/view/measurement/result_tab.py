@@ -10,6 +10,7 @@ from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Backdrop
 from app.world.bindings import PredictFrom
 from app.world.measured import FitResult, MeasuredMotion, Quantity
+from app.world.measurement_commands import is_predicting
 from swinglab_language import tr
 
 PLOT_HEIGHT = 150.0
@@ -43,7 +44,15 @@ def prediction(form: Form, fit: FitResult) -> None:
     for warning in fit.warnings:
         form.paragraph(warning, theme.warning)
     form.paragraph(fit.explanation, theme.muted)
+    if fit.warnings:
+        return
     draw_error_plot(form.ui, form.row(PLOT_HEIGHT), fit)
+    if is_predicting(form.ui.world):
+        text = tr(
+            "The coloured copies differ only by the uncertainty of the fit. In chaos, such tiny differences "
+            "grow. Once the copies have spread, the model cannot tell which one is right."
+        )
+        form.paragraph(text, theme.text)
 
 
 def _start(form: Form, motion: MeasuredMotion) -> None:
@@ -62,7 +71,7 @@ def _start(form: Form, motion: MeasuredMotion) -> None:
 
 def _findings(form: Form, fit: FitResult) -> None:
     theme = form.ui.theme
-    form.heading(tr("Determined"))
+    form.heading(tr("Unreliable values") if fit.warnings else tr("Determined"))
     form.paragraph(fit.verdict, theme.muted)
     for k, quantity in enumerate(fit.quantities):
         _quantity(form, quantity, k)

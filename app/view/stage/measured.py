@@ -11,6 +11,7 @@ from app.view.stage.labels import LEAST_PIXELS, SIZE
 from app.view.stage.solids import bodies_of, shared_mass
 from app.view.theme import Theme, theme_of
 from app.world.measured import Measured
+from app.world.measurement_commands import is_predicting
 from app.world.world import World
 from physics.arrays import ensemble_of
 from swinglab_language import tr
@@ -20,7 +21,7 @@ RING = 19.0
 STROKE = 2.4
 ROD_WIDTH = 8.0
 TRAIL_SECONDS = 0.4
-TRAIL_POINTS = 64
+TRAIL_POINTS = 128
 
 
 def place_measured(camera: Camera, world: World) -> list[PlacedBody]:
@@ -60,7 +61,7 @@ def draw_measured_key(canvas: Canvas, camera: Camera, world: World) -> None:
     if not world.measured:
         return
     theme = theme_of(world.view)
-    model = tr("Predicted") if world.measured.fit else tr("Simulated")
+    model = tr("Predicted") if is_predicting(world) else tr("Simulated")
     labels = [
         RunLabel(tr("Measured"), theme.text, _absence(world.measured, world.time), hollow=True),
         RunLabel(model, theme.accent),
@@ -74,7 +75,7 @@ def _absence(measured: Measured, t: float) -> str:
     """Why there is no ghost at this time."""
     motion = measured.motion
     if t > motion.end:
-        return tr("ended at {t} s. R starts again", t=fixed(motion.end, 1))
+        return tr("ended at {t} s. Press R to start again", t=fixed(motion.end, 1))
     if t < motion.start:
         return tr("begins at {t} s", t=fixed(motion.start, 1))
     return tr("gap in the data") if np.isnan(measured.at(t)).any() else ""

@@ -18,10 +18,15 @@ from physics.forces.recorded import TorqueTable
 from swinglab_language import tr
 
 
+def known_values(scene: Scene) -> dict[str, float]:
+    return {name: scene.mechanism.values[name] for name in scene.data.known}
+
+
 class FitSearch:
     """It starts at once. Each result may be a text instead, which says why there is none."""
 
     def __init__(self, scene: Scene, loaded: LoadedMeasurement) -> None:
+        self.known = known_values(scene)
         self.progress = FitProgress(0.0, tr("Preparing the fit"))
         self._worker = Worker(max(1, threads.THREADS - 1))
         self.result: Future[FitReport | str] = in_thread(partial(self._fit, scene, loaded))

@@ -10,18 +10,18 @@ from app.measurement.fit_report import FitReport
 from app.scene.scene import Scene
 from app.scene.text.writing import capitalised
 from app.view.measurement_status import MeasurementStatus
-from app.window.measuring.fit_search import FitSearch
+from app.window.measuring.fit_search import FitSearch, known_values
 from app.window.measuring.reading import ReadFile, read_file
 from app.window.measuring.result import result_of
 from app.window.measuring.starts import measured_start
 from app.window.measuring.suited_view import SuitedView
 from app.world.bindings import Intent
 from app.world.commands import Pause
-from app.world.measured import legible
-from app.world.measurement_commands import ShowFit, ShowMeasurement, StartAt
+from app.world.measured import FitResult, legible
+from app.world.measurement_commands import Predict, ShowFit, ShowMeasurement, StartAt
 from app.world.world import Command, World
 from physics.errors import NotApplicable, Runaway
-from swinglab_language import tr
+from swinglab_language import current_language, tr
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class OpenMeasurement:
         self._search: FitSearch | None = None
         self._fitted: FitSearch | None = None  # which gave the report, and gives its predictions
         self._failure = ""
-        self._known: dict[str, float] = {}  # in the fit that is shown
+        self._language = ""  # of the result that is shown
         self._starting: Future[Command | str] | None = None
         self._wanted_start: float | None = None
 
@@ -54,7 +54,7 @@ class OpenMeasurement:
 
     def status(self, name: str, scene: Scene) -> MeasurementStatus:
         share, words = self._search.progress if self._search else (None, "")
-        outdated = bool(self.report and not self._search and self._known != _known_values(scene))
+        outdated = bool(self._fitted and not self._search and not self._is_current(scene))
         reading = self._reading is not None
         return MeasurementStatus(name, reading, self._refusal, share, words, self._failure, outdated)
 
@@ -87,13 +87,27 @@ class OpenMeasurement:
             self._take_report(search)
         elif self._starting and self._starting.done():
             command, self._starting = _outcome(self._starting), None
-            self._take_start(command)
+            self._take_start(command, world.scene)
+        elif self.report and self._language != current_language():
+            self._show_result(self.report)
         elif self._file and self._wanted_start is not None and not self._starting:
             t, self._wanted_start = self._wanted_start, None
-            if self._fitted and world.measured:
+            if self._fitted and world.measured and self._can_predict(world.scene):
                 self._starting = self._fitted.predict(world.measured.motion.recorded, t)
             else:
                 self._starting = in_thread(partial(measured_start, self._file.loaded.measurement, t))
+
+    def _is_current(self, scene: Scene) -> bool:
+        """Whether the fit was made for the scene's known values, which it may have adjusted a little."""
+        assert self._fitted and self.report
+        fit = self.report.fit
+        adjusted = {name: fit.mechanism.values[name] for name in self.report.data.known}
+        return known_values(scene) in (self._fitted.known, adjusted)
+
+    def _can_predict(self, scene: Scene) -> bool:
+        """Otherwise its values could be absurd, or replace those that the user has measured."""
+        assert self.report
+        return self.report.fit.fits and self._is_current(scene)
 
     def _take_file(self, world: World, found: ReadFile | str) -> None:
         self._show_tab("file")
@@ -116,20 +130,27 @@ class OpenMeasurement:
         self.close()
         self._fitted = search
         self.report = report
-        self._known = {name: report.fit.mechanism.values[name] for name in report.data.known}
         self._starting = None
         if self._file.motion.torque:
             self._perform(
                 ShowMeasurement(self._file.held_motion if report.fit.stepping.held else self._file.motion)
             )
-        result = result_of(report)
-        self._perform(ShowFit(result))
-        self._view.suit_prediction(result.seconds)
+        result = self._show_result(report)
+        if report.fit.fits:
+            self._view.suit_prediction(result.seconds)
         self.start_from(self._file.motion.start)
 
-    def _take_start(self, command: Command | str) -> None:
+    def _show_result(self, report: FitReport) -> FitResult:
+        self._language = current_language()
+        result = result_of(report)
+        self._perform(ShowFit(result))
+        return result
+
+    def _take_start(self, command: Command | str, scene: Scene) -> None:
         if isinstance(command, str):
             self._failure = legible(command)
+        elif isinstance(command, Predict) and not self._can_predict(scene):  # a value was typed meanwhile
+            self.start_from(command.start.t)
         else:
             self._failure = ""
             self._perform(command)
@@ -149,7 +170,3 @@ def _outcome(work: Future[T]) -> T | str:
 def _bare(scene: Scene) -> Scene:
     """Only what reading and fitting need."""
     return Scene(scene.mechanism, q=scene.q, v=scene.v, t=scene.t, control=scene.control, data=scene.data)
-
-
-def _known_values(scene: Scene) -> dict[str, float]:
-    return {name: scene.mechanism.values[name] for name in scene.data.known}

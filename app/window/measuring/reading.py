@@ -15,7 +15,7 @@ from app.scene.start import TimedState
 from app.view.numbers import fixed
 from app.world.measured import MeasuredMotion, kept_samples, kept_torques
 from physics.errors import NotApplicable
-from swinglab_language import tr
+from swinglab_language import N_, tr
 
 LARGE_FILE = 2_000_000  # bytes. A larger one would hold the interpreter's lock for several frames
 
@@ -75,6 +75,6 @@ def _motion(loaded: LoadedMeasurement, held: bool = False) -> MeasuredMotion:
     torques = () if torque is None else kept_torques(t, torque, kept)
     warnings = list(map(_for_panel, loaded.warnings))
     if t[kept[-1]] < t[-1] - 1:
-        text = tr("The window shows the measurement only up to {t} s. A fit is not limited to that.")
-        warnings.append(text.format(t=fixed(t[kept[-1]], 0)))
+        text = N_("The window shows the measurement only up to {t} s. A fit is not limited to that.")
+        warnings.append(tr(text, t=fixed(t[kept[-1]], 0)))
     return MeasuredMotion.of(loaded.path.name, loaded.summary, warnings, t[kept], q[kept], torques)

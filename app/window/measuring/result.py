@@ -9,7 +9,7 @@ from app.scene.text.writing import short
 from app.world.measured import MOST_ERRORS, FitResult, Quantity, legible
 from physics.arrays import even_sample
 from physics.fitting.prediction import Prediction
-from swinglab_language import tr
+from swinglab_language import N_, tr
 
 PLOTTED_HORIZONS = 2.0
 LONGEST_PLOT = 20.0  # seconds, as far as a run's history is sure to reach
@@ -31,7 +31,7 @@ def result_of(report: FitReport) -> FitResult:
         quantities=tuple(Quantity(*map(legible, each)) for each in quantities),
         undetermined=tuple(map(legible, _undetermined(report))),
         notes=tuple(map(legible, [*remarks, *summary.notes, *summary.key])),
-        offset=tuple(report.fit.offset.tolist()),
+        offset=tuple((report.fit.offset * report.fit.fits).tolist()),
         threshold=prediction.threshold if prediction else UNTESTED_THRESHOLD,
         seconds=seconds,
         errors=errors,
@@ -40,7 +40,7 @@ def result_of(report: FitReport) -> FitResult:
 
 def _headline(report: FitReport, prediction: Prediction | None) -> str:
     if not report.fit.fits:
-        return tr("The model does not fit")
+        return tr("Do not trust this fit")
     if not prediction:
         return tr("The model fits")
     if prediction.horizon is None:
@@ -50,13 +50,15 @@ def _headline(report: FitReport, prediction: Prediction | None) -> str:
 
 def _undetermined(report: FitReport) -> list[str]:
     fit = report.fit
-    sentences = []
+    sentences: list[str] = []
+    if not fit.fits:
+        return sentences
     if fit.undetermined:
-        text = tr("This measurement cannot determine {names}. Their values on screen are stand-ins.")
-        sentences.append(text.format(names=", ".join(fit.undetermined)))
+        text = N_("This measurement cannot determine {names}. Their values on screen are only examples.")
+        sentences.append(tr(text, names=", ".join(fit.undetermined)))
     if fit.to_measure:
-        text = tr("To settle them, measure {names}. Type the values under Known values, and fit again.")
-        sentences.append(text.format(names=", ".join(fit.to_measure)))
+        text = N_("To settle them, measure {names}. Type the values under Known values, and fit again.")
+        sentences.append(tr(text, names=", ".join(fit.to_measure)))
     return sentences
 
 

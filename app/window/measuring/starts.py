@@ -1,6 +1,7 @@
 """Making the commands that start the simulation from a moment of the measurement."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from app.scene.drawn_ensemble import DrawnEnsemble
 from app.scene.ensemble import varied_units
 from app.scene.scene import Scene
 from app.scene.start import TimedState, variables
-from app.world.measurement_commands import MOST_DRAWN, STORED_DISTANCE, Predict, StartAt
+from app.world.measurement_commands import FAN_SOLVER, MOST_DRAWN, STORED_DISTANCE, Predict, StartAt
 from physics.arrays import Array, Indices, coordinates
 from physics.errors import NotApplicable, Runaway
 from physics.fitting.measurement import Measurement
@@ -39,7 +40,7 @@ def predicted_start(fit: Fit, recorded: TorqueTable | None, t: float) -> Predict
     start = TimedState(float(state.t), tuple(draws.q[0].tolist()), tuple(draws.v[0].tolist()))
     ensemble = DrawnEnsemble.of(mechanism, vary, distances)
     scene = Scene(mechanism, q=start.q, v=start.v, t=start.t, ensemble=ensemble, recorded=recorded)
-    order = _order_in_fan(scene, fit.window)
+    order = _order_in_fan(replace(scene, solver=FAN_SOLVER), fit.window)
     return Predict(start, dict(mechanism.given), vary, distances[:, order].astype(STORED_DISTANCE).tobytes())
 
 

@@ -43,9 +43,8 @@ class SuitedView:
         if seconds < BRIEF_PREDICTION and self._world.speed == 1 and not self._slowed:
             self._slowed = True
             self._perform(SetSpeed(SLOW_SPEED))
-            self._perform(
-                Say(tr("This is slow motion, so that you can see the fan open. Right speeds it up"))
-            )
+            text = tr("This is slow motion, to show how the copies part. The right arrow key speeds it up")
+            self._perform(Say(text))
 
     def restore(self) -> None:
         """What the user has changed since then stays."""
