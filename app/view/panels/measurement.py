@@ -17,7 +17,7 @@ from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
 from app.world.bindings import Action, OpenNamed
-from swinglab_language import tr
+from swinglab_language import tr, tr_in
 
 TABS = {"file": file_tab, "known": known_tab, "result": result_tab}
 BUTTON_HEIGHT = 28.0
@@ -68,7 +68,8 @@ def _draw_tabs(ui: Ui, rect: Rect, status: MeasurementStatus, name: str) -> None
     if status.name:
         corner, heading = heading.cut_right(SMALL_BUTTON_WIDTH, 4)
         tip = tr("Close this measurement. Its file stays as it is")
-        ui.add(Button("measurement.remove", corner, tr("Remove"), Action.REMOVE_DATA, flat=True, tip=tip))
+        label = tr_in("a measurement from the window", "Remove")
+        ui.add(Button("measurement.remove", corner, label, Action.REMOVE_DATA, flat=True, tip=tip))
         actions, room = room.trimmed(bottom=4).cut_bottom(BUTTON_HEIGHT, 8)
         _draw_actions(ui, actions, status)
     ui.canvas.text(name, heading.x, heading.centre[1], ui.theme.text, BODY, bold=True, fit=heading.width)
