@@ -111,7 +111,12 @@ class Matcher:
         sizes = self._sizes(shared, ())
         weights = np.clip(np.abs(shared), 1e-3 * sizes, sizes)
         weights[self._count :] = sizes[self._count :]
-        weights[: self._count] *= np.where(np.isin(self._family.names, held), 1e-3, 1.0)
+        is_held = np.zeros(len(shared), bool)
+        is_held[: self._count] = np.isin(self._family.names, held)
+        weights[is_held] *= 1e-3
+        # A small friction must change by much of itself. To spare it would swing all the masses instead.
+        errors = np.linalg.norm(self._response(self.deviations, shared, sizes, weights), axis=1)
+        weights = np.minimum(weights + 100 * errors * ~is_held, sizes)
         return self._response(self.deviations, shared, sizes, weights)
 
     def _outcome(self, table: Array) -> Array:

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -208,6 +209,15 @@ def test_a_part_that_is_left_out_is_predicted_within_the_draws():
     assert (np.abs(paths[0] - MOTION.q[180:210]) < 4 * paths.std(axis=0)).all()
     assert paths.std(axis=0).max() < 0.2
     physics.simulate(fit.mechanism, q=draws.q, v=draws.v, times=[0, 0.01], vary=draws.values)
+
+
+def test_a_vague_friction_does_not_spoil_the_ratios_of_the_draws():
+    motion = swing(seconds=3, rig=RIG | {"b1": 5e-5, "b2": 1e-5})
+    fit = fitted(GUESS, motion.t, measured_angles(motion, noise=0.01))
+    fit = replace(fit, variation=0 * fit.variation)  # which widens the draws on purpose
+    drawn = ratios(draw(fit, fit.windows[0].start, 1000).values)
+    for name in ("B/A", "D/A", "G1/A", "G2/A"):
+        assert drawn[name].std() == pytest.approx(fit.combinations[name].error, rel=0.2)
 
 
 @pytest.mark.parametrize(
