@@ -20,6 +20,7 @@ from app.view.theme import Theme
 from app.world.world import World
 from swinglab_language import N_, tr
 from swinglab_language.japanese import has_japanese
+from swinglab_language.line_breaks import count_split_phrases
 
 WRAP_SHARES = (0.6, 0.7, 0.8, 0.9, 1.0)  # of a width, which wrapping tries in turn
 MOST_TITLE_LINES = 4
@@ -143,7 +144,8 @@ def _wrap(key: str, whole: TextLine, width: float, unit: float, most_lines: int)
     wrappings = [whole.wrapped(share * width, unit) for share in WRAP_SHARES]
     widest = " ".join(wrappings[-1])
     splits_freely = has_japanese(whole.text)
-    texts = min((each for each in wrappings if splits_freely or " ".join(each) == widest), key=len)
+    allowed = (each for each in wrappings if splits_freely or " ".join(each) == widest)
+    texts = min(allowed, key=lambda lines: (len(lines), count_split_phrases(lines)))
     warnings = []
     if len(texts) > most_lines:
         warnings.append(N_("the {key} is too long for the caption, and is cut short", key=key))

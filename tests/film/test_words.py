@@ -5,7 +5,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from app.film.captions import Readout, wrap_caption
+from app.film.captions import Readout, _wrap, wrap_caption
 from app.film.lettering import TextBlock, TextLine, draw_text
 from app.film.margins import Margins
 from app.film.renderer import FilmPlan, Renderer
@@ -170,3 +170,11 @@ def test_japanese_with_no_font_gives_one_warning_that_names_a_font(monkeypatch):
     Renderer(FilmPlan(Take(scene), 0, 1, (320, 180), 30), warnings.append).still(0)
     wrap_caption.cache_clear()
     assert warnings == [NO_JAPANESE_FONT]
+
+
+def test_a_japanese_title_breaks_between_phrases(monkeypatch):
+    monkeypatch.setattr(TextLine, "width", lambda line, unit: len(line.text))
+    title = TextLine("わずかな違いが、未来を大きく変える", 1, WHITE, typeface_named(""))
+    for width in range(9, 14):
+        lines, _ = _wrap("title", title, width, 1, 3)
+        assert [line.text for line in lines] == ["わずかな違いが、", "未来を大きく変える"]

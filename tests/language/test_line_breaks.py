@@ -49,7 +49,9 @@ def test_english_breaks_at_spaces_as_textwrap_does():
 @pytest.mark.parametrize(
     ("text", "width", "lines"),
     [
-        ("E で振り子を増やします", 14, ("E で振り子を増", "やします")),
+        ("E で振り子を増やします", 14, ("E で振り子を", "増やします")),
+        ("違いが、未来を変える", 12, ("違いが、", "未来を変える")),
+        ("違いが、未来を変える", 10, ("違いが、未", "来を変える")),  # whole phrases would take three lines
         ("これは「振り子」。", 8, ("これは", "「振り", "子」。")),
         ("角度は120度", 9, ("角度は", "120度")),
         ("abcdef。", 6, ("abcde", "f。")),
