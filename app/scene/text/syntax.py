@@ -11,10 +11,12 @@ from swinglab_language import N_, tr
 
 # What a line that fails to parse may look like, and the fix. The first match is used.
 MISTAKES = (
-    (r"[“”„‘’«»]", N_('use straight quotes: "')),
+    (r"[“”„‘’«»]|=[\s\[]*[「『＂＇]", N_('use straight quotes: "')),
     (r"^```", N_("remove the lines that fence the text")),
     (r"^\s*(//|;|%)", N_("start a comment with #")),
     (r"^[^=\[]+[:＝]", N_("write key = value")),
+    (r"^(?![-+\d])[^\"'#=]*[^\x00-\x7f]", N_("write keys in English, with half-width letters and brackets")),
+    (r"^[^\"'#]*(\"[^\"]*\"[^\"'#]*)*[、，［］]", N_("use half-width commas and brackets, as in [1, 2]")),
     (r"=\s*(#.*)?$", N_("give a value, or remove the line")),
     (r"=\s*[-+]?\d+,\d", N_('write a decimal point and no commas, as in 0.5 or 1000, or use quotes: "0,5"')),
     (r"=\s*(True|False|TRUE|FALSE)\b", N_("write true or false in small letters")),
