@@ -64,6 +64,8 @@ def play(load: Callable[[], Source], options: Options, echo: Callable[[str], Non
     with suppress(NotCompiled), never_compiling():
         theme = scene_of(load()).view.theme
     font_warning = choose_first_language()
+    if options.lesson:
+        options.lesson.reword_faults()  # they were found in the command's language
     gpu = Gpu(options.use_gpu, echo)
 
     def load_with_gpu() -> Source:

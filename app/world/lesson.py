@@ -93,6 +93,12 @@ class Lesson:
     def faults(self) -> list[SceneError]:
         return [fault for slide in self.slides if (fault := slide.fault)]
 
+    def reword_faults(self) -> None:
+        """In the present language."""
+        for slide in self.slides:
+            if slide.fault:
+                slide.check(ignore)
+
     def first_position(self) -> int:
         """Of a slide with no fault. If there is none, it raises the faults."""
         for position, slide in enumerate(self.slides):

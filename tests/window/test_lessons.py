@@ -211,6 +211,16 @@ def test_play_begins_at_the_first_good_file_and_names_the_others(desk):
     assert "1.toml" in result.stderr and "missing.toml" in result.stderr
 
 
+def test_faults_are_in_the_language_that_the_window_takes_from_the_system(desk, monkeypatch):
+    write("1.toml", "nonsense")
+    write("2.toml")
+    monkeypatch.delenv("SWINGLAB_LANG", raising=False)
+    monkeypatch.setattr("app.window.language.system_language", lambda: "ja")
+    monkeypatch.setattr("app.view.fonts.has_font_for", lambda text: True)
+    result = swinglab("play class --size 320x240 --quit-after 0")
+    assert "3行目" in result.stderr and "cannot read" not in result.stderr
+
+
 def test_a_lesson_with_nothing_to_play_is_refused(desk):
     Path("class").mkdir()
     assert "holds no" in swinglab("play class").stderr
