@@ -47,7 +47,7 @@ class Prediction:
     starts: Array
     horizons: Array  # from each start until it failed, or until its test ended
     failed: Marks
-    horizon: float | None  # the median, unless most did not fail
+    horizon: float | None  # the median, if most failed
     fan_horizon: float | None  # the same for members that are drawn from the uncertainty
     coverage: float  # the share of the time, up to the horizons, in which the error was within the fan's
     times: Array = field(repr=False)  # since the start, evenly spaced
@@ -157,4 +157,4 @@ def _gathered(trials: list[PredictionTrial], threshold: float, notes: tuple[str,
 
 def _typical(passes: Array, ends: Array) -> float | None:
     """A test that ended first counts with its length, so this can only be too short."""
-    return float(np.median(np.minimum(passes, ends))) if np.isfinite(passes).mean() >= 0.5 else None
+    return float(np.median(np.minimum(passes, ends))) if np.isfinite(passes).mean() > 0.5 else None

@@ -10,10 +10,8 @@ from app.scene.run_labels import run_labels
 from app.scene.storage import load_scene
 from app.world.lesson import Lesson
 from swinglab_language import in_english
-from swinglab_language.catalogues import choose_language, languages
+from swinglab_language.catalogues import choose_language
 from tests.cli.invoke import swinglab
-
-pytestmark = pytest.mark.skipif("ja" not in languages(), reason="there is no Japanese catalogue")
 
 
 @pytest.fixture(autouse=True)

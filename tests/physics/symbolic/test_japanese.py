@@ -10,9 +10,7 @@ from physics import Chain, Link, TelescopicArm
 from physics.symbolic.formats import COLUMNS, derive, derive_textbook
 from physics.symbolic.simplifications import Simplifications
 from physics.symbolic.textbook import Textbook
-from swinglab_language.catalogues import choose_language, languages
-
-pytestmark = pytest.mark.skipif("ja" not in languages(), reason="needs the Japanese catalogue")
+from swinglab_language.catalogues import choose_language
 
 ARM = TelescopicArm(k=5, c1=0.1)
 
