@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from physics.arrays import Array
 from physics.capacity import FLOAT_BYTES, check_fits
-from physics.errors import InvalidValue, either
-from swinglab_language import tr
+from physics.errors import InvalidValue
+from swinglab_language import alternatives, tr
 
 
 def real_numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, ...]]) -> Array:
@@ -23,7 +23,7 @@ def real_numbers(key: str, given: ArrayLike, shapes: Sequence[tuple[int | None, 
     except (TypeError, ValueError, OverflowError):
         raise InvalidValue(key, given, tr("must be an array of real numbers")) from None
     if not any(_fits(array.shape, shape) for shape in shapes):
-        wanted = either(str(shape).replace("None", "n") for shape in shapes)  # not translated
+        wanted = alternatives(str(shape).replace("None", "n") for shape in shapes)  # not translated
         reason = tr("has shape {shape}, not {wanted}", shape=array.shape, wanted=wanted)
         raise InvalidValue(key, given if array.size < 10 else "...", reason)
     if not np.isfinite(array).all():

@@ -2,8 +2,6 @@
 
 import inspect
 import warnings
-from collections.abc import Iterable
-from functools import reduce
 
 from swinglab_language import tr
 
@@ -39,16 +37,6 @@ def energy_runaway(t: float) -> Runaway:
     return Runaway(
         tr('the energy stopped being finite by t = {t:.6g} s: use a shorter step, or dt = "auto"', t=t)
     )
-
-
-def sentences(*texts: str) -> str:
-    """Join sentences that have no full stops of their own."""
-    return reduce(lambda first, second: tr("{first}. {second}", first=first, second=second), texts)
-
-
-def either(choices: Iterable[str]) -> str:
-    """As in "a or b"."""
-    return reduce(lambda first, second: tr("{first} or {second}", first=first, second=second), choices)
 
 
 class PhysicsWarning(UserWarning):

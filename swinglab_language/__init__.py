@@ -8,7 +8,19 @@ from typing import Any, Self
 
 from swinglab_language.catalogues import current_catalogue, current_language, in_english
 
-__all__ = ["N_", "current_language", "in_english", "listed", "tr", "tr_count", "tr_in", "verbatim"]
+__all__ = [
+    "N_",
+    "alternatives",
+    "current_language",
+    "in_english",
+    "listed",
+    "paragraph",
+    "sentences",
+    "tr",
+    "tr_count",
+    "tr_in",
+    "verbatim",
+]
 
 
 class _FilledText(str):
@@ -63,6 +75,21 @@ def listed(items: Iterable[str]) -> str:
     if not others:
         return last
     return tr("{others} and {last}", others=tr_in("between items", ", ").join(others), last=last)
+
+
+def alternatives(choices: Iterable[str]) -> str:
+    """As in "a or b"."""
+    return tr_in("between choices", " or ").join(choices)
+
+
+def sentences(*texts: str) -> str:
+    """Those that are not empty, joined. None has a full stop of its own."""
+    return tr_in("between sentences", ". ").join(filter(None, texts))
+
+
+def paragraph(*texts: str) -> str:
+    """Of sentences that have their full stops. Japanese has no space after one."""
+    return " ".join(texts).replace("。 ", "。")
 
 
 def _translated(value: object) -> object:

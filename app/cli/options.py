@@ -16,7 +16,7 @@ from app.files import Draft, Replaceable, is_same_output, name_fault, versions_o
 from app.interruptions import uninterrupted
 from app.scene.errors import SceneError, one_line
 from app.scene.limits import LARGEST_PICTURE, LONGEST_DURATION, SMALLEST_PICTURE
-from swinglab_language import tr, tr_in
+from swinglab_language import alternatives, tr
 
 if TYPE_CHECKING:
     from app.scene.scene import Scene
@@ -202,10 +202,6 @@ def check_distinct(outputs: Mapping[str, Path | None]) -> None:
 def replaceable_files(force: bool, *paths: Path | None) -> Replaceable:
     """Call this before the work. What is written under these names later is somebody's new work."""
     return versions_of(*paths) if force else ()
-
-
-def alternatives(endings: Collection[str]) -> str:
-    return tr_in("between alternatives", " or ").join(endings)
 
 
 def warn_of_radians(key: str, text: str, low: float, high: float) -> None:

@@ -4,7 +4,7 @@ import os
 from fractions import Fraction
 from pathlib import Path
 
-from app.cli.options import Size, alternatives, read_size, reading_option
+from app.cli.options import Size, read_size, reading_option
 from app.cli.status import say, warn
 from app.export.audio import Soundtrack, UnusableAudio
 from app.export.video import even_size
@@ -12,7 +12,7 @@ from app.film import gif
 from app.film.plan import FilmPlan
 from app.scene.errors import SceneError
 from app.scene.readers import quantity
-from swinglab_language import tr
+from swinglab_language import alternatives, tr
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".webm")
 MOST_FPS = 240

@@ -15,7 +15,7 @@ from app.scene.errors import SceneError
 from app.scene.text.names import matching
 from app.view import fonts
 from app.view.letters import drawable
-from swinglab_language import tr, tr_in
+from swinglab_language import alternatives, tr
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
@@ -85,7 +85,7 @@ def _installed(name: str) -> Typeface:
         if close:
             reason = tr(
                 "no such font is installed; did you mean {names}?",
-                names=tr_in("between choices", " or ").join(close),
+                names=alternatives(close),
             )
         else:
             reason = tr("no such font is installed; give a family's name, or a font file")

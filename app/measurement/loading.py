@@ -23,12 +23,11 @@ from app.scene.errors import SceneError, one_line
 from app.scene.presets import SHIPPED_MEASUREMENT, shipped_measurement
 from app.scene.scene import Scene
 from app.scene.text.names import matching
-from app.scene.text.writing import paragraph
 from physics.arrays import Array
 from physics.fitting.measurement import Measurement
 from physics.mechanisms.description import LARGEST
 from physics.mechanisms.mechanism import Mechanism
-from swinglab_language import tr
+from swinglab_language import paragraph, tr
 
 GAP_MARKS = (-999, -9999, 999, 9999)  # as scripts write where they lost the pendulum
 

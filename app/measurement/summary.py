@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from app.scene.text.writing import paragraph, short
+from app.scene.text.writing import short
 from physics.fitting.prediction import Prediction
 from physics.fitting.result import Fit
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.two_links import TwoLinks
-from swinglab_language import N_, columns, tr, tr_count
+from swinglab_language import N_, columns, paragraph, tr, tr_count
 
 LINE_WIDTH = 100
 

@@ -6,9 +6,9 @@ from app.scene.ensemble import varied_units
 from app.scene.mode_start import ModeStart, home_modes
 from app.scene.readers import common_unit
 from app.scene.scene import Scene
-from app.scene.text.writing import sentences, short
+from app.scene.text.writing import short
 from physics.integrate.methods import METHODS
-from swinglab_language import N_, current_language, in_english, listed, tr, tr_in
+from swinglab_language import N_, current_language, in_english, listed, sentences, tr, tr_in
 from swinglab_language.catalogues import ENGLISH
 
 MOST_LISTED = 3  # angles or parameters in a summary

@@ -11,7 +11,7 @@ from physics.errors import InvalidValue
 from physics.mechanisms.catalogue import CATALOGUE
 from physics.mechanisms.chain import Chain
 from physics.mechanisms.mechanism import Mechanism
-from swinglab_language import tr, tr_in
+from swinglab_language import alternatives, tr
 
 SYSTEM_KEYS = ("system", "parameters", "links", "custom")
 SYSTEMS = (*CATALOGUE, Custom.name)
@@ -26,7 +26,7 @@ def read_mechanism(top: Table, warn: Warn) -> Mechanism:
 def _read_system(top: Table, warn: Warn) -> Mechanism:
     name = top.read("system", one_of(SYSTEMS), None)
     if name is None:
-        choices = tr_in("between choices", " or ").join(f'system = "{each}"' for each in SYSTEMS)
+        choices = alternatives(f'system = "{each}"' for each in SYSTEMS)
         raise SceneError("system", tr("is missing; start the file with {choices}", choices=choices))
     if "custom" in top and name != Custom.name:
         raise SceneError("custom", tr('is for system = "custom", and this is a {name}', name=name))

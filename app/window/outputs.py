@@ -12,14 +12,13 @@ from app.files import Draft, Replaceable, Saved, timestamped_path
 from app.jobs import AwaitedOutput, Jobs
 from app.scene.document import scene_text
 from app.scene.storage import save_scene
-from app.scene.text.writing import sentences
 from app.view.canvas import Canvas
 from app.window.messages import Messages
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.take import SUFFIX
 from app.world.world import TICKS_PER_SECOND, World
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 if TYPE_CHECKING:
     from app.export.recorder import Recorder

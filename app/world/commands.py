@@ -17,11 +17,11 @@ from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.playback import MAX_SPEED, MIN_SPEED
 from app.scene.scene import Scene
-from app.scene.text.writing import sentences, short
+from app.scene.text.writing import short
 from app.world.nouns import counted
 from app.world.world import FIRST_COUNT, TICKS_PER_SECOND, Caution, Command, World
 from physics.walls import energy_in_wall
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 FRAME_TICKS = TICKS_PER_SECOND // 60
 MOST_TWINS = 100

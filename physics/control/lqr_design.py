@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from physics.arrays import Array
 from physics.checks import real_numbers
 from physics.control.settings import ControlSettings
-from physics.errors import InvalidValue, NotApplicable, sentences
+from physics.errors import InvalidValue, NotApplicable
 from physics.linear.holding import balanced_pose
 from physics.linear.periodic import periodic_angles
 from physics.linear.poles import pole_text
@@ -17,7 +17,7 @@ from physics.linear.riccati import Mode, OptimalGain, optimal_gain, unreachable_
 from physics.linear.state_space import StateSpace, state_space
 from physics.mechanisms.description import SMALLEST
 from physics.mechanisms.mechanism import Mechanism
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 WEAK_EFFECT = 1e-3  # of the motors on a mode, as a share of the greatest
 

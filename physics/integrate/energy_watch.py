@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from physics.arrays import Array
-from physics.errors import sentences
 from physics.forces.dry_friction import DryFriction
 from physics.integrate.balance import balances, energies_in_play
 from physics.integrate.feature_watch import FeatureWatch, JumpedFeature
@@ -16,7 +15,7 @@ from physics.integrate.spans import Span
 from physics.integrate.step_size import EXACT_MEMBERS
 from physics.integrate.stepper import Stepper
 from physics.switches import rounding
-from swinglab_language import N_, tr
+from swinglab_language import N_, sentences, tr
 
 # The error that counts as a fault, as a share of the energy in play. Large ensembles have a looser step.
 TOLERANCE = 1e-3

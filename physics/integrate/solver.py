@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from physics.arrays import Array, even_sample, variants
 from physics.compiled.lanes import BLOCK
-from physics.errors import Runaway, sentences
+from physics.errors import Runaway
 from physics.forces.hand import Hand
 from physics.forces.held import HeldTorques
 from physics.integrate.energy_watch import EnergyWatch, Report
@@ -24,7 +24,7 @@ from physics.integrate.stepper import Stepper
 from physics.mechanisms.mechanism import Mechanism
 from physics.mechanisms.variation import stiffest
 from physics.switches import rounding, usual_margin
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 # Member-stages in one call of the kernel: short enough for Ctrl-C to feel prompt.
 WORK_PER_CALL = 30_000_000

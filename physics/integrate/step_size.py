@@ -10,13 +10,13 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.compiled.lanes import BLOCK
-from physics.errors import Runaway, sentences
+from physics.errors import Runaway
 from physics.forces.force import Demand
 from physics.integrate.rehearsal import Rehearsal
 from physics.integrate.stepper import Stepper
 from physics.integrate.trial_steps import Trial, segment_work
 from physics.mechanisms.mechanism import Mechanism
-from swinglab_language import N_, tr
+from swinglab_language import N_, sentences, tr
 
 TICK = Fraction(1, 240)
 

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from physics.arrays import Array, PerMember, ensemble_of
-from physics.errors import InvalidValue, either
+from physics.errors import InvalidValue
 from physics.geometry import within_limits
 from physics.kinematics import elbow_poses
 from physics.mechanisms.chain_equations import accelerate, place, terms
@@ -25,7 +25,7 @@ from physics.mechanisms.description import Coordinate, Formulas, Parameter, Part
 from physics.mechanisms.linkage import Linkage
 from physics.mechanisms.links import GRAVITY, PAYLOAD, joint_parameters, link_parameters, with_payload
 from physics.mechanisms.mechanism import Equations
-from swinglab_language import N_, tr
+from swinglab_language import N_, alternatives, tr
 
 MOST_LINKS = 20
 JOINTS = ("revolute", "prismatic")
@@ -195,7 +195,7 @@ class Chain(Linkage):
             return
         k = index + 1
         key = f"m{k}" if self._slides[index] or self._each("lg")[index] else f"lg{k}"
-        remedy = f"m{k}" if self._slides[index] else either([f"m{k}, lg{k}", f"i{k}"])
+        remedy = f"m{k}" if self._slides[index] else alternatives([f"m{k}, lg{k}", f"i{k}"])
         reason = tr(
             "link {k} then has no inertia of its own, so the mass matrix is singular; raise {remedy}",
             k=k,
@@ -234,7 +234,7 @@ def _checked(links: object) -> list[Link]:
         if not isinstance(link, Link):
             raise InvalidValue("links", link, tr("link {k} must be a physics.Link or a dict", k=k))
         if not isinstance(link.joint, str) or link.joint not in JOINTS:
-            reason = tr("the joint of link {k} must be {choices}", k=k, choices=either(JOINTS))
+            reason = tr("the joint of link {k} must be {choices}", k=k, choices=alternatives(JOINTS))
             raise InvalidValue("joint", link.joint, reason)
         checked.append(link)
     return checked

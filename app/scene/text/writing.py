@@ -2,8 +2,6 @@
 
 import re
 
-from swinglab_language import tr_in
-
 
 def short(value: float, digits: int = 4) -> str:
     """As few characters as hold that many digits. Below 0.001 it has an exponent."""
@@ -23,16 +21,6 @@ def capitalised(text: str) -> str:
     """Unless it begins with a symbol such as θ or m2, whose case is part of its name."""
     is_word = re.match(r"[a-z]{2}|a [a-z]", text)
     return text[0].upper() + text[1:] if is_word else text
-
-
-def paragraph(*texts: str) -> str:
-    """Of sentences that have their full stops. Japanese has no space after one."""
-    return " ".join(texts).replace("。 ", "。")
-
-
-def sentences(*texts: str) -> str:
-    """Those that are not empty, joined. None has a full stop of its own."""
-    return tr_in("between sentences", ". ").join(filter(None, texts))
 
 
 def trim_exponent(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.instruments.trust import TrustInstrument
-from app.scene.text.writing import sentences, short
+from app.scene.text.writing import short
 from app.view.chrome.track import TimelineTrack, span_of
 from app.view.chrome.trust import draw_trust, trust_text
 from app.view.numbers import fixed
@@ -17,7 +17,7 @@ from app.view.widgets.redrawing import draw_if_changed, every_few_frames
 from app.view.widgets.ui import Backdrop, Ui, Widget
 from app.world.bindings import CHAOS_PANELS, PLOTS, Intent
 from app.world.commands import Seek
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 HEIGHT = 40.0
 ICON_WIDTH = 30.0

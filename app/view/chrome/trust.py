@@ -3,7 +3,6 @@
 import numpy as np
 
 from app.instruments.trust import Horizon, TrustInstrument
-from app.scene.text.writing import sentences
 from app.view.chrome.track import TimelineTrack, span_of
 from app.view.numbers import fixed
 from app.view.panels.panel import Instruments
@@ -12,7 +11,7 @@ from app.view.stage.camera import Camera
 from app.view.theme import SMALL
 from app.view.widgets.ui import Ui
 from app.world.world import World
-from swinglab_language import N_, tr
+from swinglab_language import N_, sentences, tr
 
 DOT_SPACING = 7.0  # along the part that is still being checked
 

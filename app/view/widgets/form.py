@@ -6,7 +6,7 @@ from math import degrees, inf, pi, radians
 from typing import NamedTuple
 
 from app.scene.text.quantities import in_degrees_if_bare
-from app.scene.text.writing import sentences, short
+from app.scene.text.writing import short
 from app.view.numbers import round_step, subscripted
 from app.view.rect import Rect
 from app.view.theme import BODY, SMALL, Colour
@@ -18,7 +18,7 @@ from app.view.widgets.ui import Ui
 from app.world.bindings import Intent
 from app.world.commands import Set
 from physics.mechanisms.description import Coordinate
-from swinglab_language import tr
+from swinglab_language import sentences, tr
 
 ROW_HEIGHT = 22.0
 GAP = 4.0
