@@ -40,13 +40,16 @@ LAW_CLASSES: dict[str, type[Law]] = {
 
 @dataclass(frozen=True)
 class Controller(ControlSettings, Force):
-    """A control law for the motors: none, torque, gravity, pd, pid, pd-gravity or computed-torque.
+    """A control law for the motors.
 
-    `target` is a pose in the mechanism's coordinates, a Quintic, a Circle or Waypoints.
-    The law impedance pulls the tip to `point`, or along such a path. The gains `kp`, `ki` and `kd`, the
-    constant `torque` and the motors' `limit` are each one number, or one for each joint. The controller's
-    model is `model_mass` times as heavy as the mechanism, and lacks any payload, friction or stops.
-    `passive` lists the joints that have no motor, counted from 1.
+    The laws are none, torque, gravity, pd, pid, pd-gravity, computed-torque, lqr, impedance and swing-up.
+    `target` is a pose in the mechanism's coordinates, a Quintic, a Circle or Waypoints. The law impedance
+    pulls the tip to `point`, or along such a path. The gains `kp`, `ki` and `kd`, the constant `torque` and
+    the motors' `limit` are each one number, or one for each joint. The law lqr finds its own gain from
+    `state_weights` and `torque_weights`. `passive` lists the joints that have no motor, counted from 1.
+
+    The controller's model is `model_mass` times as heavy as the mechanism. It lacks any payload, dry
+    friction and stops.
 
     With a `rate` in Hz, it reads the state at 0, 1/rate ... and holds its torque, which reaches the motors
     `latency` seconds later. `noise` is the standard deviation of each reading, and `seed` picks it.
@@ -60,7 +63,8 @@ class Controller(ControlSettings, Force):
 
     @property
     def memory(self) -> Memory | None:
-        integrates, sampling = LAW_CLASSES[self.law].integrates, self.sampling
+        integrates = LAW_CLASSES[self.law].integrates
+        sampling = self.sampling
         return Memory(integrates, sampling) if integrates or sampling else None
 
     def planned(

@@ -45,7 +45,8 @@ def apply_joint_law(settings: Numbers, model: Model, at: Stage, power: Rows) -> 
 
     for j in range(n):
         q, v, a = spline_at(spline, n, j, at.t)
-        error[j], rate_error[j] = q - at.q[j], v - at.v[j]
+        error[j] = q - at.q[j]
+        rate_error[j] = v - at.v[j]
         wanted[j] = splat(a)
     for k in range(n):
         feedback = row_times(stiffness, k, error, n) + row_times(damping, k, rate_error, n)

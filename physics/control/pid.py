@@ -24,19 +24,18 @@ def apply_pid(settings: Numbers, model: Model, at: Stage, power: Rows) -> None:
     n = model.size
     joints = skip(settings, n)
     constant = law_settings(settings, n)
-    kp, ki, kd, spline = (
-        skip(constant, n),
-        skip(constant, 2 * n),
-        skip(constant, 3 * n),
-        skip(constant, 4 * n),
-    )
+    kp = skip(constant, n)
+    ki = skip(constant, 2 * n)
+    kd = skip(constant, 3 * n)
+    spline = skip(constant, 4 * n)
 
     error = scratch(n)
     rate_error = scratch(n)
     torque = scratch(n)
     for j in range(n):
         q, v, _ = spline_at(spline, n, j, at.t)
-        error[j], rate_error[j] = q - at.q[j], v - at.v[j]
+        error[j] = q - at.q[j]
+        rate_error[j] = v - at.v[j]
     for k in range(n):
         e = row_times(joints, k, error, n)
         asked = constant[k] + kp[k] * e + kd[k] * row_times(joints, k, rate_error, n)

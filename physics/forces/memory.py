@@ -72,7 +72,8 @@ class Memory:
         return rows
 
     def _keep(self, before: "Remembered", rows: Array) -> None:
-        old, n = before.memory, before.size
+        old = before.memory
+        n = before.size
         old_rows = before.rows[:, : rows.shape[1]]
         if old == self:
             rows[:] = old_rows

@@ -161,7 +161,8 @@ class EnergyWatch:
 
     def _worst(self, stepper: Stepper, full: Array, t: float, initial: Array) -> tuple[int, float] | None:
         """The member with the largest error, and that error, unless all are within the tolerance."""
-        mechanism, rows = stepper.mechanism, stepper.rows_of(full)
+        mechanism = stepper.mechanism
+        rows = stepper.rows_of(full)
         errors = balances(mechanism, rows, t) - initial
         sizes = np.abs(errors)
         if sizes.max() <= self._tolerance * self._usual:

@@ -12,7 +12,7 @@ from physics.arrays import Array
 from physics.compiled.lanes import BLOCK
 from physics.errors import Runaway
 from physics.forces.force import Demand
-from physics.integrate.rehearsal import Rehearsal
+from physics.integrate.refinement import Refinement
 from physics.integrate.stepper import Stepper
 from physics.integrate.trial_steps import Trial, segment_work
 from physics.mechanisms.mechanism import Mechanism
@@ -61,7 +61,7 @@ class Review:
     demands: tuple[Demand, ...]
     rate: float  # the fastest that is known without trial steps
     trial: Trial | None
-    rehearsal: Rehearsal | None = None
+    refinement: Refinement | None = None
 
     @classmethod
     def begin(cls, stepper: Stepper, full: Array, t: float, count: int) -> Self:
@@ -81,13 +81,13 @@ class Review:
 
     @property
     def finished(self) -> bool:
-        return all(each is None or each.finished for each in (self.trial, self.rehearsal))
+        return all(each is None or each.finished for each in (self.trial, self.refinement))
 
     def continued(self, work: int) -> tuple[Self, int]:
         """After about `work` member-stages more, but at least one segment. Also the work that is left."""
-        if self.rehearsal and not self.rehearsal.finished:
-            rehearsal, work = self.rehearsal.continued(work)
-            return replace(self, rehearsal=rehearsal), work
+        if self.refinement and not self.refinement.finished:
+            refinement, work = self.refinement.continued(work)
+            return replace(self, refinement=refinement), work
         trial = self.trial
         if trial is None or trial.finished:
             return self, work
@@ -100,17 +100,17 @@ class Review:
                 break
         review = replace(self, trial=trial)
         if trial.finished and trial.met_feature and self.stepper.method.order >= 4:
-            review = replace(review, rehearsal=review._rehearsal())
+            review = replace(review, refinement=review._refinement())
         return review, work
 
     def step(self) -> Fraction:
         """The choice, once it is finished."""
-        return self.rehearsal.best if self.rehearsal else self._step_for_rate()
+        return self.refinement.best if self.refinement else self._step_for_rate()
 
-    def _rehearsal(self) -> Rehearsal:
+    def _refinement(self) -> Refinement:
         tolerance = STRETCH_TOLERANCE if self.count <= EXACT_MEMBERS else LOOSE_STRETCH_TOLERANCE
         step = self._step_for_rate()
-        return Rehearsal.begin(
+        return Refinement.begin(
             self.stepper, self.rows, self.t, REVIEW, step, max(SHORTEST, self._shortest), tolerance
         )
 

@@ -57,7 +57,8 @@ class Trial(NamedTuple):
 
     def after_segment(self, stepper: Stepper, max_rate: float) -> Self:
         """One more segment, with an RK4 stepper. The trial ends early if the rate passes `max_rate`."""
-        rows, t = self.rows, self.t
+        rows = self.rows
+        t = self.t
         mechanism = stepper.mechanism
         determinant_rate = mechanism.rate_bounds.determinant_rate(stepper.rows_of(rows), t)
         if max(self.rate, determinant_rate) > max_rate:

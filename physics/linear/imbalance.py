@@ -65,7 +65,9 @@ class Imbalance:
 
     def changes_with_time(self, near: Array) -> bool:
         """By the accelerations about that pose, since t may stand in a formula and still change nothing."""
-        mechanism, t, scales = self.mechanism, self.t, self.scales
+        mechanism = self.mechanism
+        t = self.t
+        scales = self.scales
         if not mechanism.depends_on_time:
             return False
         offsets, rates = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 8, mechanism.size)) * scales

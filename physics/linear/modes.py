@@ -67,7 +67,8 @@ def modes_near(mechanism: Mechanism, near: Array, t: float) -> Modes:
     imbalances.sort(key=lambda each: bool(np.abs(near / each.scales).max() > FAR))
     if any(imbalance.changes_with_time(near) for imbalance in imbalances):
         raise NotApplicable(DRIVEN)
-    results, refusals = [], []
+    results = []
+    refusals = []
     for imbalance in imbalances:
         try:
             results.append(_modes(imbalance, near))

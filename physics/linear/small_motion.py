@@ -29,7 +29,8 @@ class SmallMotion(NamedTuple):
 
 def small_motion(imbalance: Imbalance, q: Array) -> SmallMotion:
     """Raises NotApplicable where there is no such equation."""
-    mechanism, t = imbalance.mechanism, imbalance.t
+    mechanism = imbalance.mechanism
+    t = imbalance.t
     rows = ensemble_of(q)
     massless = mechanism.singular_joint(rows, t, NO_MASS) if mechanism.may_be_singular else None
     if massless is not None:

@@ -85,9 +85,8 @@ def state_space(
     """`driven` counts from 0, and `applied` forces act as well. Raises NotApplicable."""
     n = mechanism.size
     q = np.array(pose)
-    massless = mechanism.singular_joint(
-        ensemble_of(q), t, NO_MASS
-    )  # rounding can make any mechanism singular
+    # Rounding can make any mechanism singular, so `may_be_singular` is not asked.
+    massless = mechanism.singular_joint(ensemble_of(q), t, NO_MASS)
     if massless is not None:
         name = mechanism.coordinates[massless].name
         raise NotApplicable(N_("{name} moves almost no mass at this pose", name=name))

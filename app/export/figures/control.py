@@ -45,7 +45,9 @@ def error(traces: Traces) -> Figure:
     page, plots = _stacked(traces, subject, len(rows), len(traces.compared))
     for axes, row in zip(plots, rows, strict=True):
         if row < 0:
-            name, unit, scale = "xy"[row], "m", 1.0
+            name = "xy"[row]
+            unit = "m"
+            scale = 1.0
         else:
             name = subscripted(traces.coordinates[row].name)
             unit = display_unit(traces, row)

@@ -98,7 +98,9 @@ def _draw_equations(
         size_beside, beside = _fitted(equations, rest)
         if size_beside >= min(size, GOOD_TYPE) and beside.lines <= arrangement.lines + 1:
             draw_diagram(canvas, diagram, world, board)
-            size, arrangement, room = size_beside, beside, rest
+            size = size_beside
+            arrangement = beside
+            room = rest
     top = room.y + 0.35 * (room.height - size * arrangement.height)
     colours = {"name": theme.accent, "term": theme.text, "rule": theme.accent}
     for piece, role, x, y in arrangement.pieces:

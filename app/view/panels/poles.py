@@ -80,7 +80,9 @@ def _axes(found: Linearisation) -> tuple[Axis, Axis]:
 
 
 def _shade_unstable(plot: Plot) -> None:
-    canvas, theme, area = plot.ui.canvas, plot.ui.theme, plot.area
+    canvas = plot.ui.canvas
+    theme = plot.ui.theme
+    area = plot.area
     zero = float(plot.place(0, 0)[0])
     half = Rect(zero, area.y, area.right - zero, area.height)
     canvas.box(half, theme.warning, opacity=0.09)

@@ -118,7 +118,8 @@ def _turns(mechanism: Mechanism, q: Array) -> Array:
 def _turns_at_spawn(segment: Segment, member_bytes: bytes) -> Array:
     spawn = segment.at_spawn()
     simulation = spawn.simulation
-    mechanism, ensemble = simulation.scene.mechanism, simulation.scene.ensemble
+    mechanism = simulation.scene.mechanism
+    ensemble = simulation.scene.ensemble
     members = np.frombuffer(member_bytes, np.intp)
     copies = np.where(members < ensemble.count, members, 0)  # a twin starts beside the lead
     offsets = ensemble.displacements(mechanism, copies)[: mechanism.size]

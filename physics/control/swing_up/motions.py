@@ -74,7 +74,8 @@ class Motions:
 
     def problem(self, end_weight: float, bound_weight: float, substeps: int, stretches: bool) -> Problem:
         rig = self.rig
-        n, motors = rig.size, len(rig.driven)
+        n = rig.size
+        motors = len(rig.driven)
         _, constants, _, _, forces, force_settings = packed(rig.model, rig.model.own_forces)
         addresses = [equation.address for equation in rig.model.equations]
         header = [n, motors, len(forces), *addresses, self.intervals + 1, substeps, rig.rate]

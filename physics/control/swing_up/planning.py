@@ -108,7 +108,8 @@ def _searched(start: Array, controller: ControlSettings, rig: Rig) -> Generator[
     rounds = _rounds(controller.duration, rig)
     random = np.random.default_rng(0)
     iterations = sum(phase.iterations for phase in PHASES)
-    best, least_cost = None, np.inf
+    best = None
+    least_cost = np.inf
     any_arrived = False
     for number, each in enumerate(rounds):
         motions = Motions(rig, start, each.intervals, each.shortest, each.longest)
@@ -127,7 +128,8 @@ def _searched(start: Array, controller: ControlSettings, rig: Rig) -> Generator[
         for k in optimiser.ranking[is_fit[optimiser.ranking]][:MOST_CHECKS]:
             motion = at_target(motions.motion(optimiser.points[..., k]), rig, slice(-1, None))
             if plan := _checked(motion, start, controller, rig):
-                best, least_cost = plan, optimiser.costs[k]
+                best = plan
+                least_cost = optimiser.costs[k]
                 break
             yield progress
         if best and (number > 0 or not _is_hurried(best, each, rig)):

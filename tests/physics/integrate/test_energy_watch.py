@@ -8,7 +8,7 @@ from physics import Body, Custom, DoublePendulum, flip_map, lyapunov_spectrum, p
 from physics.arrays import ensemble_of
 from physics.errors import PhysicsWarning
 from physics.integrate.methods import RK4
-from physics.integrate.rehearsal import Rehearsal
+from physics.integrate.refinement import Refinement
 from physics.integrate.solver import Solver, sample_of
 from physics.integrate.stepper import Stepper
 
@@ -47,11 +47,11 @@ def test_a_particle_is_delayed_by_a_low_barrier():
 def test_a_stretch_is_taken_again_until_its_balance_holds():
     stepper = Stepper(BARRIER, RK4)
     coarse = Fraction(1, 9600)
-    rehearsal = Rehearsal.begin(stepper, ensemble_of([-0.1], [5]), 0.0, Fraction(1, 15), coarse, 0.0, 1e-5)
-    while not rehearsal.finished:
-        rehearsal, _ = rehearsal.continued(10_000)
-    assert coarse / 64 < rehearsal.best < coarse
-    run = simulate(BARRIER, [-0.1], [5], times=[1 / 15], dt=float(rehearsal.best))
+    refinement = Refinement.begin(stepper, ensemble_of([-0.1], [5]), 0.0, Fraction(1, 15), coarse, 0.0, 1e-5)
+    while not refinement.finished:
+        refinement, _ = refinement.continued(10_000)
+    assert coarse / 64 < refinement.best < coarse
+    run = simulate(BARRIER, [-0.1], [5], times=[1 / 15], dt=float(refinement.best))
     assert run.energy[0] == pytest.approx(12.5, rel=1e-5)
 
 

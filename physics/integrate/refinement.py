@@ -15,13 +15,13 @@ from physics.integrate.balance import balances, energies_in_play
 from physics.integrate.spans import Span
 from physics.integrate.stepper import Stepper
 
-# Each take has a step this many times shorter than the one before.
-REFINEMENT = 4
-MOST_TAKES = 4
+# Each attempt has a step this many times shorter than the one before.
+STEP_RATIO = 4
+MOST_ATTEMPTS = 4
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class Refinement:
     """As far as it has got. Once it is `finished`, `best` is the step to use."""
 
     stepper: Stepper
@@ -40,7 +40,7 @@ class Rehearsal:
         cls, stepper: Stepper, rows: Array, t: float, stretch: Fraction, step: Fraction,
         shortest: float, tolerance: float,
     ) -> Self:  # fmt: skip
-        finer = (step / REFINEMENT**k for k in range(1, MOST_TAKES))
+        finer = (step / STEP_RATIO**k for k in range(1, MOST_ATTEMPTS))
         steps = tuple(each for each in finer if each >= shortest)
         rows = np.ascontiguousarray(rows)
         return cls(stepper, rows, t, stretch, tolerance, (step, *steps) if steps else (), step, rows)
@@ -61,15 +61,16 @@ class Rehearsal:
         work -= steps * work_per_step
         if finite and steps < due:
             return replace(self, rows=rows, done=self.done + steps), work
-        return self._after_take(self._error(rows) if finite else inf), work
+        return self._after_attempt(self._error(rows) if finite else inf), work
 
     def _error(self, rows: Array) -> float:
         mechanism = self.stepper.mechanism
-        start, end = self.stepper.rows_of(self.start), self.stepper.rows_of(rows)
+        start = self.stepper.rows_of(self.start)
+        end = self.stepper.rows_of(rows)
         errors = balances(mechanism, end, self.t + float(self.stretch)) - balances(mechanism, start, self.t)
         return float((np.abs(errors) / energies_in_play(mechanism, start, self.t)).max())
 
-    def _after_take(self, error: float) -> Self:
+    def _after_attempt(self, error: float) -> Self:
         remaining = () if error <= self.tolerance else self.steps[1:]
         following = replace(self, steps=remaining, rows=self.start, done=0)
         if error < self.least_error / 2:  # a finer step that does not help is not worth its cost
