@@ -1,15 +1,14 @@
 """`simulate`: states at chosen times, for one start or many."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.arrays import WORK_ROW, Array, coordinates, ensemble_of, rates
+from physics.arrays import WORK_ROW, Array, coordinates, rates
 from physics.capacity import FLOAT_BYTES, check_fits
 from physics.checks import real_numbers
 from physics.control.controller import Controller
@@ -17,7 +16,6 @@ from physics.control.paths import Quintic
 from physics.control.reference import reference_of
 from physics.control.sampled_function import SampledFunction
 from physics.control.settings import checked_rate
-from physics.degrees import warn_of_degrees_in_pose
 from physics.errors import InvalidValue, warn
 from physics.forces.function import ControlFunction, FunctionForce
 from physics.forces.stateful import StateWatch
@@ -28,10 +26,10 @@ from physics.integrate.solver import Solver, sample_for
 from physics.integrate.splitting_stepper import SplittingStepper
 from physics.integrate.stepper import Stepper
 from physics.mechanisms.description import LARGEST, SMALLEST
-from physics.mechanisms.joint_limits import admit_starts, target_warning
-from physics.mechanisms.mechanism import Mechanism, check_mechanism
-from physics.mechanisms.variation import checked_lists, varied
+from physics.mechanisms.joint_limits import target_warning
+from physics.mechanisms.mechanism import Mechanism
 from physics.run import Run
+from physics.starts import check_samples_fit, members_text, starting_rows, varied_start
 from swinglab_language import tr
 
 # Beyond these a call would never return, or would exhaust any machine's memory.
@@ -75,7 +73,7 @@ def simulate(
     if vary is None:
         rows, single = starting_rows(mechanism, q, v, t0, len(t))
     else:
-        mechanism, rows = _varied_start(mechanism, q, v, t0, len(t), vary)
+        mechanism, rows = varied_start(mechanism, q, v, t0, len(t), vary)
         single = False
     if len(t) * rows.size > MOST_NUMBERS:
         reason = tr("are too many to hold for {members:,} members", members=rows.shape[1])
@@ -90,7 +88,7 @@ def simulate(
     # The starts are arbitrary here, so the one with most energy joins the sample that sets the step.
     sample = np.union1d(sample_for(mechanism, rows, t0), mechanism.energies(rows, t0).sum(axis=0).argmax())
     solver = Solver(stepper, rows, _step(dt), t0, sample_columns=sample, report=warn_of_energy)
-    if too_long := out_of_reach(t[-1] - t0, solver.dt):
+    if too_long := why_too_long(t[-1] - t0, solver.dt):
         raise InvalidValue("times", float(t[-1]), too_long)
 
     states = np.empty((len(rows), len(t), rows.shape[1]))
@@ -113,7 +111,8 @@ def simulate(
         states = states[..., 0]
         energies = energies[..., 0]
         torques = None if torques is None else torques[:, 0]
-    q, v = np.moveaxis(coordinates(states), 0, -1), np.moveaxis(rates(states), 0, -1)
+    q = np.moveaxis(coordinates(states), 0, -1)
+    v = np.moveaxis(rates(states), 0, -1)
     work, heat = states[WORK_ROW:]
     reference = reference_of(driver, mechanism)
     return Run(t, q, v, energies[0], energies[1], work, heat, mechanism, torques, reference)
@@ -121,83 +120,19 @@ def simulate(
 
 def _room_for_torques(samples: int, members: int, size: int) -> Array:
     needed = FLOAT_BYTES * samples * members * (3 * size + 4)  # with the states, which are still empty
-    _check_samples_fit(needed, samples, members)
+    check_samples_fit(needed, samples, members)
     return np.empty((samples, members, size))
-
-
-def _check_samples_fit(needed: int, samples: int, members: int) -> None:
-    amount = tr("{samples:,} times of {members:,} members", samples=samples, members=members)
-    check_fits(needed, "times", amount, tr("use fewer times or fewer members"))
-
-
-def _members_text(count: int) -> str:
-    return tr("{count:,} members", count=count)
 
 
 def warn_of_energy(fault: StepFault) -> None:
     warn(str(fault))
 
 
-def out_of_reach(t: float, dt: float) -> str | None:
+def why_too_long(t: float, dt: float) -> str | None:
     """Why a run of `t` seconds in steps of `dt` would never return, or None if it would."""
     if t > MOST_STEPS * dt:
         return tr("takes over {most:.0e} steps of {dt:.3g} s", most=MOST_STEPS, dt=dt)
     return None
-
-
-def starting_rows(
-    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float = 0.0, samples: int = 1
-) -> tuple[Array, bool]:
-    """A caller's starts as an ensemble, and whether they gave a single one.
-
-    They are refused unless there is memory for so many `samples` of them as well, each with its energies.
-    """
-    check_mechanism(mechanism)
-    rows, single = _unchecked_poses(mechanism, q, v, samples)
-    admit_starts(mechanism, rows)
-    mechanism.check_poses(rows, t)
-    return rows, single
-
-
-def _varied_start(
-    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, t: float, samples: int, vary: object
-) -> tuple[Mechanism, Array]:
-    check_mechanism(mechanism)
-    listed = checked_lists(mechanism, vary)
-    rows, _ = _unchecked_poses(mechanism, q, v, samples, max(map(len, listed.values())))
-    mechanism, rows = varied(mechanism, rows, listed)
-    admit_starts(mechanism, rows)
-    mechanism.check_poses(rows, t)
-    return mechanism, rows
-
-
-def _unchecked_poses(
-    mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None, samples: int, variants: int = 0
-) -> tuple[Array, bool]:
-    members = max(_member_count(q), _member_count(v), variants)
-    row_count = 2 * mechanism.size + (3 if variants else 2)
-    needed = FLOAT_BYTES * members * (row_count + samples * (row_count + 2))
-    if samples == 1:
-        check_fits(needed, "q", _members_text(members), tr("use fewer members"))
-    else:
-        _check_samples_fit(needed, samples, members)
-    shapes = [(mechanism.size,), (None, mechanism.size)]
-    q = real_numbers("q", q, shapes)
-    v = np.zeros(mechanism.size) if v is None else real_numbers("v", v, shapes)
-    if q.ndim == v.ndim == 2 and len(q) != len(v) and 1 not in (len(q), len(v)):
-        raise InvalidValue(
-            "v", _members_text(len(v)), tr("must match the {count} members of q", count=len(q))
-        )
-    warn_of_degrees_in_pose("q", q, mechanism)
-    return ensemble_of(q, v), q.ndim == v.ndim == 1
-
-
-def _member_count(given: Any) -> int:
-    """Of starts that are not yet checked, without making an array of them."""
-    with suppress(TypeError, ValueError, LookupError):
-        if np.ndim(given[0]) == 1:
-            return len(given)
-    return 1
 
 
 def _sampled(control: object, rate: float, rows: Array, t0: float) -> Controller | SampledFunction:
@@ -216,7 +151,7 @@ def _check_memory_fits(stepper: Stepper, members: int) -> None:
     """It is held twice while a state between two steps is found."""
     if stepper.memory:
         needed = 2 * FLOAT_BYTES * members * stepper.memory.row_count(stepper.mechanism.size)
-        check_fits(needed, "q", _members_text(members), tr("use fewer members, or a shorter latency"))
+        check_fits(needed, "q", members_text(members), tr("use fewer members, or a shorter latency"))
 
 
 def _stepper(

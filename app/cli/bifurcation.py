@@ -183,13 +183,13 @@ def _periods(dynamics: "Dynamics", name: str, values: "Array", given: float | No
 
 
 def _check_reach(diagram: "Bifurcation") -> None:
-    from physics.simulation import out_of_reach
+    from physics.simulation import why_too_long
 
     section = diagram.section
     seconds = section.end() - section.origin
     step = min(dynamics.solver(rows, section.origin).dt for dynamics, rows, _ in diagram.batches)
     too_long = tr("takes over {limit:g} s", limit=LONGEST_DURATION) if seconds > LONGEST_DURATION else None
-    if reason := too_long or out_of_reach(seconds, step):
+    if reason := too_long or why_too_long(seconds, step):
         message = tr(
             "a run of {count:,} periods of {period:.6g} s {reason}; lower --skip and --keep",
             count=section.numbers[-1],

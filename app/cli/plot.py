@@ -134,10 +134,10 @@ def _traces(scene: "Scene", end: float, until: str | None, reached: Callable[[fl
     from app.run.simulation import Simulation
     from physics.errors import Runaway
     from physics.integrate.solver import sample_of
-    from physics.simulation import out_of_reach
+    from physics.simulation import why_too_long
 
     def check_reach(start: "Scene", label: str | None = None) -> None:
-        if reason := out_of_reach(end - scene.t, Simulation(start, sample_of).dt):
+        if reason := why_too_long(end - scene.t, Simulation(start, sample_of).dt):
             raise SceneError("--until", reason if label is None else of_run(label, reason), until)
 
     def of_run(label: str, fault: object) -> str:

@@ -84,7 +84,7 @@ def simulate(
     from app.run.footprint import Footprint
     from app.run.simulation import Simulation
     from physics.integrate.solver import sample_of
-    from physics.simulation import out_of_reach
+    from physics.simulation import why_too_long
 
     end = read_seconds(until, "--until")
     interval = read_seconds(every, "--every", SHORTEST_STEP)
@@ -114,7 +114,7 @@ def simulate(
         progress(tr("Simulating"), end, show=not prints_to_terminal, start=scene.t) as reached,
     ):
         dt = Simulation(scene, sample_of).dt
-        if fault := out_of_reach(seconds, dt):
+        if fault := why_too_long(seconds, dt):
             raise SceneError("--until", fault, until)
         Footprint(_copies_held(times, dt)).check(
             scene.mechanism, scene.ensemble, memory_rows=memory_rows(scene)

@@ -29,7 +29,8 @@ from physics.errors import InvalidValue
 from physics.integrate.methods import METHODS
 from physics.mechanisms.description import LARGEST, SMALLEST
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
-from physics.simulation import out_of_reach, starting_rows, warn_of_energy
+from physics.simulation import warn_of_energy, why_too_long
+from physics.starts import starting_rows
 from swinglab_language import tr
 
 Step = float | Literal["auto"]
@@ -187,7 +188,7 @@ def _one_start(mechanism: Mechanism, q: ArrayLike, v: ArrayLike | None) -> Array
 
 
 def _within_reach(key: str, t: float, dt: float) -> None:
-    if reason := out_of_reach(t, dt):
+    if reason := why_too_long(t, dt):
         raise InvalidValue(key, t, reason)
 
 
