@@ -9,7 +9,8 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from app.scene.compare import Comparison, read_compare, write_compare
-from app.scene.control import Control, read_control, write_control
+from app.scene.control import Control
+from app.scene.control_table import read_control, write_control
 from app.scene.data import DataSettings, read_data
 from app.scene.edits import edit
 from app.scene.ensemble import Ensemble, read_ensemble

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from app.run.motors import handle_of
-from app.scene.control import Control, write_control
+from app.scene.control import Control
+from app.scene.control_table import write_control
 from app.scene.text.writing import short
 from app.view.numbers import round_step
 from app.view.widgets.button import Button, choices
