@@ -47,7 +47,7 @@ def refuse_for_take(given: str | None) -> None:
 
 def under_controller(scene: "Scene", given: str | None, shows_compared: bool = True) -> "Scene":
     """With the file, if one was given, in place of the scene's law."""
-    from app.scene.controlled import controlled
+    from app.scene.controller_file import controlled
 
     if given is None:
         return scene
@@ -77,10 +77,10 @@ def running_controller(scene: "Scene", given: str | None, until: float) -> Itera
         yield
         return
 
-    from app.run.controller_process import ControllerProcess
-    from app.run.file_control import asking
+    from app.run.controller_file.process import ControllerProcess
+    from app.run.controller_file.sampling import asking
     from app.run.resumable import Unfinished, stopping_when
-    from app.scene.controlled import SampleTiming
+    from app.scene.controller_file import SampleTiming
 
     calls = (until - scene.t) * SampleTiming.of(scene).rate
     if calls > MOST_CALLS:

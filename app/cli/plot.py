@@ -129,7 +129,7 @@ def _started_beside(scene: "Scene", loaded: "LoadedMeasurement", overrides: Sequ
 def _traces(scene: "Scene", end: float, until: str | None, reached: Callable[[float], None]) -> "Traces":
     """A compared run that goes wrong is only warned of."""
     from app.export.figures.tracing import trace
-    from app.run.compared_parts import compared_parts
+    from app.run.compared.parts import compared_parts
     from app.run.scripted import ScriptedRun
     from app.run.simulation import Simulation
     from physics.errors import Runaway

@@ -10,7 +10,7 @@ from app.export.figures.traces import Traces, figure_names
 from app.export.figures.tracing import trace
 from app.files import PARTIAL, partial_folder, take_name, write_atomically
 from app.jobs import in_subprocess
-from app.run.compared_parts import ComparedParts, compared_parts
+from app.run.compared.parts import ComparedParts, compared_parts
 from app.world.snapshot import present_scene
 from app.world.world import World
 from physics.errors import Runaway

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.export.sampling import SampleTimes
 from app.export.tables import TableSample, save_table
-from app.run.compared_parts import ComparedParts
+from app.run.compared.parts import ComparedParts
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Simulation
 from app.scene.caption import title_throughout

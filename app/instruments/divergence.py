@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.instruments.instrument import Instrument, Signal, Work
-from app.run.file_control import check_foreseeable
+from app.run.controller_file.sampling import check_foreseeable
 from app.run.playhead import Position
 from app.run.segment import Segment
 from app.run.simulation import Simulation

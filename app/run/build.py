@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from app.run.file_control import check_foreseeable, file_motors
+from app.run.controller_file.sampling import check_foreseeable, file_motors
 from app.run.motors import MotorState
 from app.scene.scene import Scene
 from app.scene.torque_record import TorqueRecord

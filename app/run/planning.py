@@ -6,7 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from app.errors import Failure
-from app.run.compared_runs import compared_scenes
+from app.run.compared.runs import compared_scenes
 from app.run.plan_state import PlanProblem, problem_of
 from app.run.resumable import WORK_PER_PIECE
 from app.run.simulation import Simulation

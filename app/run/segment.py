@@ -6,7 +6,7 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from app.run.file_control import check_foreseeable
+from app.run.controller_file.sampling import check_foreseeable
 from app.run.playhead import Entry, Playhead, Position
 from physics.arrays import Array
 from physics.chaos.dynamics import Dynamics

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.run.build import build_dynamics, motors_of
-from app.run.file_control import Sampler
+from app.run.controller_file.sampling import Sampler
 from app.run.motors import JointTwist, MotorState, Point, WritingTime, aimed, handle_of, same_path
 from app.run.plan_state import PlanState
 from app.run.posing import posed, posed_rates
@@ -80,7 +80,7 @@ class Simulation:
         if self._now < delay <= t:
             if not self._step_solver(delay, work):
                 return False
-            self._take(self.solver.full_at(delay))
+            self._use_rows(self.solver.full_at(delay))
             self._now = delay
             self._restart_path()
             watch = self.solver.watch
@@ -156,7 +156,7 @@ class Simulation:
     def copy(self) -> Self:
         other = copy(self)
         other.solver = self.solver.copy()
-        other._take(other.solver.full)
+        other._use_rows(other.solver.full)
         return other
 
     def with_members(self, choose: Choice = np.arange) -> Self:
@@ -174,7 +174,7 @@ class Simulation:
         fewer._held = np.union1d(choose(self._spawned), self._sample)
         full = self.solver.full.take(self._columns(self._with_twins(fewer._held)), axis=1)
         fewer.solver = self.solver.with_rows(full, fewer._columns(self.sample_members))
-        fewer._take(full)
+        fewer._use_rows(full)
         return fewer
 
     def with_rows(self, full: Array) -> Self:
@@ -183,13 +183,13 @@ class Simulation:
         whole._choose = np.arange
         whole._held = np.arange(self._spawned)
         whole.solver = self.solver.with_rows(full, self.sample_members)
-        whole._take(full)
+        whole._use_rows(full)
         return whole
 
     def edit(self, t: float, edit: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         """Make one of the edits below at exactly t. The solver's grid starts again from there."""
         full = self.full_at(t)
-        self._take(full)
+        self._use_rows(full)
         self.solver.watch.check_features(self.solver.stepper, full, t, self.solver.latest_dt or 0.0)
         self._now = t
         self.just_spawned = False
@@ -333,7 +333,7 @@ class Simulation:
     def _lead_state(self) -> TimedState:
         return TimedState.of(self._rows, self._now)
 
-    def _take(self, full: Array) -> None:
+    def _use_rows(self, full: Array) -> None:
         """Have edits act on these full rows of the solver's."""
         self._rows = self.solver.stepper.rows_of(full)
         self.remembered = self.solver.stepper.remembered(full)
@@ -406,4 +406,4 @@ class Simulation:
         self.solver = Solver(
             stepper, full, dynamics.dt, self._now, columns, dynamics.count, self._report, already_full=True
         )
-        self._take(self.solver.full)
+        self._use_rows(self.solver.full)

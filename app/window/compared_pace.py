@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from app.jobs import Jobs
-from app.run.compared_run import ComparedRun
-from app.run.compared_runs import ComparedRuns
+from app.run.compared.run import ComparedRun
+from app.run.compared.runs import ComparedRuns
 from app.run.resumable import stopping_when
 from app.window.clock import deadline
 from app.window.compiling import prepare_kernel

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from app.run.controller_process import ControllerFault, ControllerProcess
-from app.run.file_control import asking
-from app.scene.controlled import SampleTiming
+from app.run.controller_file.process import ControllerFault, ControllerProcess
+from app.run.controller_file.sampling import asking
+from app.scene.controller_file import SampleTiming
 from app.scene.torque_record import TorqueRecord
 from app.view.chrome.notices import RUNNING_SLOW
 from app.window.messages import Messages

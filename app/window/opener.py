@@ -7,7 +7,7 @@ from typing import Any
 
 from app.errors import Failure
 from app.jobs import Jobs
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.scene.errors import ignore
 from app.scene.playback import Playback
 from app.scene.presets import presets

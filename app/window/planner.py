@@ -10,7 +10,7 @@ from time import perf_counter
 
 from app.jobs import Jobs
 from app.run.balancing import has_fallen
-from app.run.compared_runs import compared_scenes
+from app.run.compared.runs import compared_scenes
 from app.run.timeline import Timeline
 from app.window.intent_queue import SHORT_WAIT
 from app.window.plan_search import PlanSearch

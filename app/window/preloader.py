@@ -5,7 +5,7 @@ from functools import partial
 
 from app.errors import Failure
 from app.jobs import Jobs
-from app.run.compared_runs import compared_scenes
+from app.run.compared.runs import compared_scenes
 from app.run.planning import with_plans
 from app.run.resumable import Unfinished, stopping_when
 from app.scene.errors import SceneError, ignore

@@ -12,7 +12,7 @@ from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
 from app.scene.compared_scenes import check_compared
-from app.scene.controlled import afresh
+from app.scene.controller_file import afresh
 from app.scene.ensemble import Ensemble
 from app.scene.errors import SceneError
 from app.scene.playback import MAX_SPEED, MIN_SPEED

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from app.run.simulation import Simulation
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.world.world import Command, World
 from swinglab_language import tr
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.run.motors import NO_TWIST, JointTwist
 from app.run.resumable import planning_in_pieces
 from app.run.simulation import Simulation
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.world.world import Command, World
 from swinglab_language import tr
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from app.run.build import memory_rows
-from app.run.compared_runs import ComparedRuns
+from app.run.compared.runs import ComparedRuns
 from app.run.footprint import IN_WINDOW, Footprint
 from app.run.motors import NO_TWIST, Point
 from app.run.simulation import Simulation
 from app.run.timeline import Timeline
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.scene.ensemble import Ensemble
 from app.scene.scene import Scene
 from app.world.measured import Measured

@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from app.run.controller_process import ControllerProcess
-from app.run.file_control import asking
-from app.scene.controlled import controlled
+from app.run.controller_file.process import ControllerProcess
+from app.run.controller_file.sampling import asking
+from app.scene.controller_file import controlled
 from app.scene.storage import load_scene
 from app.world.world import TICKS_PER_SECOND, World
 from tests.own_controllers import written

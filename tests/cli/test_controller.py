@@ -10,7 +10,7 @@ import physics
 from app.cli.controller import record_torques
 from app.film.plan import FilmPlan
 from app.film.renderer import Renderer
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.scene.storage import load_scene
 from app.world.take.take import Take
 from tests.cli.invoke import swinglab

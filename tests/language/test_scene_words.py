@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.run.compared_runs import compared_scenes
+from app.run.compared.runs import compared_scenes
 from app.scene.caption import caption_of, marked_texts, title_throughout
 from app.scene.document import scene_text
 from app.scene.presets import presets

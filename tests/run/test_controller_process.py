@@ -3,7 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from app.run.controller_process import ControllerFault, ControllerProcess
+from app.run.controller_file.process import ControllerFault, ControllerProcess
 from app.run.resumable import Unfinished, stopping_when
 from tests.own_controllers import written
 

@@ -4,7 +4,7 @@ import time
 
 import pygame
 
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.scene.storage import load_scene
 from app.window.clock import Clock
 from app.window.display import Display

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from app.instruments import driven
 from app.instruments.driven import BifurcationInstrument, StroboscopicInstrument
 from app.view.panels.driven import cycle_of, lead_states
-from app.view.recent_plots import RecentPast
+from app.view.plots.recent import RecentPast
 from tests.physics.chaos.taylor import NATURAL, strobed
 from tests.window.test_instruments import on_chart
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from app.run.compared_parts import compared_parts
-from app.run.compared_runs import ComparedRuns
+from app.run.compared.parts import compared_parts
+from app.run.compared.runs import ComparedRuns
 from app.run.resumable import stopping_when
 from app.run.simulation import Simulation
 from app.scene.document import from_document, scene_text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from app.run.compared_runs import compared_scenes
+from app.run.compared.runs import compared_scenes
 from app.run.scripted import ScriptedRun
 from physics.arrays import Array
 from physics.mechanisms.description import Coordinate

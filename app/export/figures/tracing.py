@@ -18,7 +18,7 @@ from app.export.figures.traces import (
     figure_names,
     marked_members,
 )
-from app.run.compared_parts import ComparedParts, own_label
+from app.run.compared.parts import ComparedParts, own_label
 from app.run.outline import hanging_pose
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Members, Simulation

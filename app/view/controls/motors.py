@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.scene.control import Control, PerJoint, torque_units
-from app.scene.controlled import SampleTiming
+from app.scene.controller_file import SampleTiming
 from app.scene.readers import common_unit
 from app.scene.text.writing import short
 from app.view.controls.motor_laws import law_buttons

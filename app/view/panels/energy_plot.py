@@ -1,10 +1,10 @@
 """The lead's energies against time."""
 
 from app.run.energy_balance import EnergyBalance
-from app.view.compared_plots import draw_total_energies
 from app.view.numbers import in_units
 from app.view.panels.panel import Panel
-from app.view.recent_plots import recent_past
+from app.view.plots.compared import draw_total_energies
+from app.view.plots.recent import recent_past
 from app.view.rect import Rect
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.plot import Axis, Plot, with_gaps

@@ -9,7 +9,7 @@ import numpy as np
 from app.run.balancing import ParameterOutcomes
 from app.run.simulation import TWIN_GAP
 from app.scene.caption import Caption, caption_of
-from app.scene.controlled import SampleTiming
+from app.scene.controller_file import SampleTiming
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.text.writing import step_text

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from app.view.compared_plots import draw_phases
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel
-from app.view.recent_plots import MOST_SERIES, POINTS, MeasuredPast, RecentPast, degrees_axis
+from app.view.plots.compared import draw_phases
+from app.view.plots.recent import MOST_SERIES, POINTS, MeasuredPast, RecentPast, degrees_axis
 from app.view.rect import Rect
 from app.view.widgets.card import LegendEntry, card
 from app.view.widgets.plot import Axis, Plot, with_gaps

@@ -3,7 +3,7 @@
 from functools import partial
 
 from app.view.panels.panel import Panel
-from app.view.time_plots import draw_against_time, height_against_time
+from app.view.plots.over_time import draw_against_time, height_against_time
 from app.view.widgets.redrawing import every_few_frames
 
 PANEL = Panel(

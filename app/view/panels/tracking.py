@@ -6,10 +6,10 @@ import numpy as np
 
 from app.run.tracking import ideal_curves
 from app.scene.control import torque_units
-from app.view.compared_plots import draw_motors
 from app.view.numbers import subscripted
 from app.view.panels.panel import Panel
-from app.view.recent_plots import MOST_SERIES, RecentPast
+from app.view.plots.compared import draw_motors
+from app.view.plots.recent import MOST_SERIES, RecentPast
 from app.view.rect import Rect
 from app.view.theme import SMALL
 from app.view.widgets.card import LegendEntry, card, stacked

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from app.run.compared_run import ComparedRun
+from app.run.compared.run import ComparedRun
 from app.view.canvas import Canvas
 from app.view.numbers import fixed
 from app.view.rect import Rect

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.scene.controlled import controlled
+from app.scene.controller_file import controlled
 from app.scene.document import from_document
 from app.scene.edits import read_overrides
 from app.scene.errors import SceneError, one_line

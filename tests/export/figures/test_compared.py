@@ -7,7 +7,7 @@ import pytest
 
 from app.export.figures import drawing
 from app.export.figures.tracing import trace
-from app.run.compared_parts import compared_parts
+from app.run.compared.parts import compared_parts
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Simulation
 from app.scene.storage import load_scene

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from math import floor, inf, nextafter
 from typing import NamedTuple
 
-from app.run.compared_script import STOPPAGES, beginning, check_not_blown_up, matching_edit, opening_edit
+from app.run.compared.script import STOPPAGES, beginning, check_not_blown_up, matching_edit, opening_edit
 from app.run.playhead import Entry
 from app.run.resumable import Unfinished, time_is_up
 from app.run.scripted import ScriptedRun

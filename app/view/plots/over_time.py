@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.view import compared_plots
 from app.view.numbers import subscripted
-from app.view.recent_plots import COPIES, MOST_SERIES, MeasuredPast, Series, degrees_axis, recent_past
+from app.view.plots import compared as compared_plots
+from app.view.plots.recent import COPIES, MOST_SERIES, MeasuredPast, Series, degrees_axis, recent_past
 from app.view.rect import Rect
 from app.view.stage.members import FEW, few_tints
 from app.view.symbols import rate_symbol

@@ -9,7 +9,7 @@ from time import monotonic
 
 from app.errors import Failure
 from app.jobs import Worker, WorkerStopped, in_thread
-from app.run.controller_host import Answer
+from app.run.controller_file.host import Answer
 from app.run.resumable import Unfinished, time_is_up
 from physics.arrays import Array
 from swinglab_language import tr
@@ -77,7 +77,7 @@ class ControllerProcess:
         try:
             with Worker(threads=1, prints=True) as worker:
                 self._worker.set_result(worker)
-                worker.set_up("app.run.controller_host:ControllerHost", self._path)
+                worker.set_up("app.run.controller_file.host:ControllerHost", self._path)
                 while question := self._questions.get():
                     self._answers.put(worker.call(*question))
         except WorkerStopped:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.run.compared_run import ComparedRun
+from app.run.compared.run import ComparedRun
 from app.run.outline import framed_reach
 from app.run.timeline import Timeline
 from app.scene.compare import Comparison

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.run.compared_runs import compared_scenes
-from app.run.compared_script import STOPPAGES, beginning, check_not_blown_up, matching_edit, opening_edit
+from app.run.compared.runs import compared_scenes
+from app.run.compared.script import STOPPAGES, beginning, check_not_blown_up, matching_edit, opening_edit
 from app.run.scripted import ScriptedRun
 from app.run.simulation import Simulation
 from app.scene.compare import Comparison

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 
 from app.scene.control import Control
-from app.scene.controlled import SampleTiming
+from app.scene.controller_file import SampleTiming
 from app.scene.scene import Scene
 from app.scene.torque_record import TorqueRecord
 from physics.arrays import Array, coordinates, rates

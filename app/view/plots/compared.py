@@ -10,7 +10,7 @@ import numpy as np
 from app.run.energy_balance import EnergyBalance
 from app.scene.control import torque_units
 from app.view.numbers import in_units, subscripted
-from app.view.recent_plots import POINTS, MeasuredPast, RecentPast, Series, degrees_axis
+from app.view.plots.recent import POINTS, MeasuredPast, RecentPast, Series, degrees_axis
 from app.view.rect import Rect
 from app.view.symbols import rate_symbol
 from app.view.theme import BODY, PADDING, SMALL, Colour

@@ -1,0 +1,1 @@
+"""A run under a user's controller file: its samples, and the process that holds its code."""
