@@ -6,8 +6,8 @@ from app.view.blackboard.store import blackboard_step
 from app.window.gallery import neighbouring_preset
 from app.window.opener import Opener
 from app.window.replay_player import ReplayPlayer
-from app.world.bindings import Intent, OpenNamed, OpenSlide, Say
 from app.world.commands import Pause
+from app.world.intents import Intent, OpenNamed, OpenSlide, Say
 from app.world.lesson import Lesson
 from swinglab_language import tr, tr_in
 

@@ -13,7 +13,7 @@ from app.window.keyboard import Keyboard
 from app.window.mouse import Mouse
 from app.window.session import Session
 from app.window.text_input import TextInput
-from app.world.bindings import Action, OpenNamed
+from app.world.intents import Action, OpenNamed
 
 CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 

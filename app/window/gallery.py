@@ -19,7 +19,7 @@ from app.view.thumbnail import thumbnail
 from app.window.clock import deadline
 from app.window.compiling import prepare_kernel
 from app.window.cycling import next_index
-from app.world.bindings import OpenNamed, OpenSlide
+from app.world.intents import OpenNamed, OpenSlide
 from app.world.lesson import Lesson, Slide
 from app.world.source import scene_of
 from swinglab_language import tr, tr_in

@@ -11,7 +11,7 @@ from app.scene.errors import SceneError
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
-from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
+from app.world.intents import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
 from app.world.motor_commands import Aim, SwitchMotors
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway

@@ -9,7 +9,8 @@ from app.view.widgets.ui import Ui
 from app.window.cycling import next_index
 from app.window.session import Session
 from app.window.text_input import TextInput
-from app.world.bindings import BY_KEY, Intent
+from app.world.bindings import BY_KEY
+from app.world.intents import Intent
 
 NAMED = {
     pygame.K_SPACE: "Space", pygame.K_TAB: "Tab", pygame.K_ESCAPE: "Esc", pygame.K_RETURN: "Enter",

@@ -27,8 +27,8 @@ from app.window.drags import (
 )
 from app.window.session import Session
 from app.window.text_input import TextInput
-from app.world.bindings import Action
 from app.world.commands import Grab, Release, Zoom
+from app.world.intents import Action
 from swinglab_language import tr
 
 TOOLTIP_DELAY = 0.5  # seconds

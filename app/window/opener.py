@@ -20,8 +20,8 @@ from app.window.outputs import Outputs
 from app.window.preloader import Preloader
 from app.window.replay_player import ReplayPlayer, replay_from_start
 from app.window.watch import Watch
-from app.world.bindings import Intent, OpenSlide
 from app.world.commands import Open, Pause, SetSpeed, StopAt
+from app.world.intents import Intent, OpenSlide
 from app.world.lesson import Lesson, Slide, is_lesson
 from app.world.take.log import Log
 from app.world.take.replay import Replay

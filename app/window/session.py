@@ -31,8 +31,8 @@ from app.window.opener import Opener
 from app.window.outputs import Outputs
 from app.window.planner import Planner
 from app.window.replay_player import ReplayPlayer
-from app.world.bindings import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, PredictFrom, Say
 from app.world.commands import ClearCopies, Seek
+from app.world.intents import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, PredictFrom, Say
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.world import TICKS_PER_SECOND, Caution, Command, World

@@ -15,7 +15,8 @@ from app.window.events import CLOSING
 from app.window.kernels import COMPILING, FIRST_KERNELS, LATER_KERNELS
 from app.window.keyboard import key_name
 from app.window.replay_player import replay_from_start
-from app.world.bindings import BY_KEY, Action
+from app.world.bindings import BY_KEY
+from app.world.intents import Action
 from app.world.source import Source, scene_of
 from app.world.take.replay import Replay
 from app.world.take.take import Take

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TypeAlias
 
 from app.scene.panels import LARGE_PANELS
 from app.scene.view import PALETTES, THEMES
 from app.world import commands
 from app.world.commands import Set
 from app.world.compare_commands import Pin, Unpin
+from app.world.intents import Action, Intent, Say
 from app.world.motor_commands import ChooseJoint, SwitchMotors, Twist
 from app.world.nouns import counted
-from app.world.world import Command, World
+from app.world.world import World
 from swinglab_language import N_, tr
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -22,66 +21,6 @@ MAX_GAP = 1.0
 MOST_LIVE_MEMBERS = 1_000_000
 PLOTS = ("angles", "rates", "phase", "energy-plot")
 CHAOS_PANELS = ("divergence", "lyapunov")
-
-
-class Action(Enum):
-    """What is asked of the window rather than of the world, and so is not replayed."""
-
-    NEXT_MECHANISM = auto()
-    NEXT_SCENE = auto()
-    PREVIOUS_SCENE = auto()
-    RELOAD = auto()
-    GALLERY = auto()
-    CHOOSE_FILE = auto()
-    SKIP_TO_BURST = auto()
-    RECORD = auto()
-    SCREENSHOT = auto()
-    SAVE = auto()
-    EXPORT = auto()
-    EXPORT_IN_DEGREES = auto()
-    FIT = auto()
-    STOP_FIT = auto()
-    SAVE_REPORT = auto()
-    REMOVE_DATA = auto()
-    HELP = auto()
-    FOCUS = auto()
-    HIDE_PANELS = auto()
-    FULL_SCREEN = auto()
-    QUIT = auto()
-
-
-@dataclass(frozen=True)
-class Say:
-    """A message for the user."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class ChooseLanguage:
-    code: str
-
-
-@dataclass(frozen=True)
-class OpenNamed:
-    """A preset, a scene file, a take, a measurement, or a lesson's folder."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class OpenSlide:
-    position: int  # in the lesson, from 0
-
-
-@dataclass(frozen=True)
-class PredictFrom:
-    """Start the simulation again from a moment of the measurement."""
-
-    t: float | None  # None is the present
-
-
-Intent: TypeAlias = Command | Action | Say | ChooseLanguage | OpenNamed | OpenSlide | PredictFrom | None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from app.scene.storage import load_scene
 from app.view.raster import shapes
 from app.view.stage import exposure
 from app.window import compiling, startup
-from app.world.bindings import Action
+from app.world.intents import Action
 from physics.compiled.kernel import Kernel, never_compiling
 
 

@@ -16,8 +16,8 @@ from app.window import intent_queue
 from app.window.clicker import replay_status
 from app.window.preloader import preload
 from app.window.replay_player import ReplayPlayer
-from app.world.bindings import OpenNamed
 from app.world.commands import SetSpeed, StopAt
+from app.world.intents import OpenNamed
 from app.world.lesson import Lesson, Slide
 from app.world.snapshot import present_scene
 from app.world.take.replay import Replay

@@ -11,7 +11,7 @@ from app.scene.storage import load_scene
 from app.view.measurement.error_plot import errors_of_run
 from app.view.stage.measured import place_measured
 from app.world import commands as do
-from app.world.bindings import OpenNamed, PredictFrom
+from app.world.intents import OpenNamed, PredictFrom
 from app.world.measurement_commands import is_predicting
 from app.world.take.replay import Replay
 from app.world.take.take import load_take

@@ -12,7 +12,7 @@ from app.scene.errors import SceneError
 from app.scene.storage import load_scene
 from app.window.clock import deadline
 from app.world import commands as do
-from app.world.bindings import OpenNamed
+from app.world.intents import OpenNamed
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from tests.own_controllers import written

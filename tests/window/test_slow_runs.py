@@ -11,7 +11,7 @@ from app.run.simulation import Simulation
 from app.scene.storage import load_scene
 from app.window import intent_queue
 from app.world import commands as do
-from app.world.bindings import Action
+from app.world.intents import Action
 from app.world.world import World
 from physics.compiled.kernel import never_compiling
 from physics.control.joint_laws import JointLaw

@@ -14,7 +14,7 @@ from app.window.play import Options, play
 from app.window.replay_player import replay_from_start
 from app.window.session import Session
 from app.world import commands
-from app.world.bindings import Action
+from app.world.intents import Action
 from app.world.take.take import load_take
 from app.world.world import World
 from tests.window.desk import no_limit

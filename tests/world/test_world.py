@@ -9,7 +9,8 @@ from app.scene.caption import captioned
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene, save_scene
 from app.world import commands as do
-from app.world.bindings import BY_KEY, Say
+from app.world.bindings import BY_KEY
+from app.world.intents import Say
 from app.world.snapshot import present_scene
 from app.world.world import World
 from physics.arrays import WORK_ROW

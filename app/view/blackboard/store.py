@@ -7,8 +7,8 @@ from app.errors import Failure
 from app.scene.scene import Scene
 from app.view.blackboard.board import Board, BoardStep
 from app.view.equations.store import typeset_once
-from app.world.bindings import Intent, Say
 from app.world.commands import Set
+from app.world.intents import Intent, Say
 from app.world.world import World
 from physics.custom.system import Custom
 from physics.symbolic.prose import Sentence

@@ -11,7 +11,7 @@ from app.view.ui_state import UiState
 from app.view.widgets.button import Button, key_button
 from app.view.widgets.redrawing import draw_if_changed
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.bindings import Intent
+from app.world.intents import Intent
 from swinglab_language import tr, tr_in
 
 BUTTON_WIDTH = 64.0

@@ -12,8 +12,8 @@ from app.view.stage.members import drawn_as_light
 from app.view.theme import BODY
 from app.view.widgets.button import key_button
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent, Say
 from app.world.commands import SkipTo
+from app.world.intents import Intent, Say
 from app.world.nouns import counted
 from app.world.world import World
 from swinglab_language import tr

@@ -8,7 +8,8 @@ from app.view.ui_state import UiState
 from app.view.widgets.button import Button
 from app.view.widgets.form import KeyLabel
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.bindings import BY_KEY, Action, Intent
+from app.world.bindings import BY_KEY
+from app.world.intents import Action, Intent
 from swinglab_language import tr
 
 

@@ -15,7 +15,7 @@ from app.view.theme import SMALL, mix
 from app.view.widgets.form import KeyLabel
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
-from app.world.bindings import Action, Intent
+from app.world.intents import Action, Intent
 from swinglab_language import tr
 
 ITEM_WIDTH = 370.0

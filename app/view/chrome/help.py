@@ -8,7 +8,8 @@ from app.view.theme import BODY, SMALL
 from app.view.ui_state import UiState
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
-from app.world.bindings import GROUPS, Action, Binding, Intent
+from app.world.bindings import GROUPS, Binding
+from app.world.intents import Action, Intent
 from swinglab_language import tr
 
 ROW_HEIGHT = 20.0

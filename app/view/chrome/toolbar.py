@@ -15,8 +15,9 @@ from app.view.widgets import icons
 from app.view.widgets.button import key_button
 from app.view.widgets.redrawing import draw_if_changed, every_few_frames
 from app.view.widgets.ui import Backdrop, Ui, Widget
-from app.world.bindings import CHAOS_PANELS, PLOTS, Intent
+from app.world.bindings import CHAOS_PANELS, PLOTS
 from app.world.commands import Seek
+from app.world.intents import Intent
 from swinglab_language import sentences, tr
 
 HEIGHT = 40.0

@@ -9,7 +9,7 @@ from app.view.theme import BODY, MARGIN, SMALL
 from app.view.ui_state import UiState
 from app.view.widgets.button import Button
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
+from app.world.intents import Intent
 from swinglab_language import N_, tr
 
 HEIGHT = 22.0

@@ -8,8 +8,8 @@ from app.view.symbols import described, is_user_named, rate_symbol
 from app.view.widgets.button import Tab
 from app.view.widgets.form import ANGLES, Form, Named
 from app.view.widgets.slider import Scale
-from app.world.bindings import Intent
 from app.world.commands import Set
+from app.world.intents import Intent
 from physics.custom.system import Custom
 from physics.mechanisms.description import Parameter
 from physics.mechanisms.linkage import Linkage

@@ -12,8 +12,9 @@ from app.view.rect import Rect
 from app.view.widgets.button import Button
 from app.view.widgets.form import Form, KeyLabel, Named
 from app.view.widgets.slider import Scale
-from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS, Intent
+from app.world.bindings import MOST_LIVE_MEMBERS, SPEEDS
 from app.world.commands import Set, SetSpeed, StopAt
+from app.world.intents import Intent
 from physics.integrate.methods import METHODS
 from swinglab_language import N_, tr, tr_in
 

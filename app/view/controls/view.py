@@ -15,8 +15,9 @@ from app.view.widgets.form import GAP, Form, KeyLabel
 from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.language_row import language_row
 from app.view.widgets.slider import Scale
-from app.world.bindings import Intent, toggled
+from app.world.bindings import toggled
 from app.world.commands import Set
+from app.world.intents import Intent
 from swinglab_language import N_, tr, tr_in
 
 PANELS_PER_ROW = 3

@@ -8,7 +8,7 @@ from app.view.widgets.button import Button
 from app.view.widgets.form import Form
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Backdrop
-from app.world.bindings import PredictFrom
+from app.world.intents import PredictFrom
 from app.world.measured import FitResult, MeasuredMotion, Quantity
 from app.world.measurement_commands import is_predicting
 from swinglab_language import tr

@@ -41,8 +41,8 @@ from app.view.widgets.field import Field
 from app.view.widgets.notes import note
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
 from app.world.commands import Relaunch, Set
+from app.world.intents import Intent
 from app.world.world import World
 from physics.chaos.patch import Pair
 from physics.mechanisms.description import Parameter

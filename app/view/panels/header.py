@@ -27,7 +27,7 @@ from app.view.widgets.button import Button
 from app.view.widgets.gradient import draw_gradient
 from app.view.widgets.outcome_strip import draw_outcome_strip
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
+from app.world.intents import Intent
 from app.world.world import World
 from swinglab_language import N_, tr
 

@@ -28,8 +28,8 @@ from app.view.widgets.notes import note
 from app.view.widgets.plot import Axis
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
 from app.world.commands import Launch, Set
+from app.world.intents import Intent
 from physics.chaos.patch import Pair, Patch
 from swinglab_language import N_, tr
 

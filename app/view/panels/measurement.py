@@ -16,7 +16,7 @@ from app.view.widgets.notes import note
 from app.view.widgets.redrawing import every_few_frames
 from app.view.widgets.scroller import scrolling
 from app.view.widgets.ui import Ui
-from app.world.bindings import Action, OpenNamed
+from app.world.intents import Action, OpenNamed
 from swinglab_language import tr, tr_in
 
 TABS = {"file": file_tab, "known": known_tab, "result": result_tab}

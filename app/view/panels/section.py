@@ -28,8 +28,8 @@ from app.view.widgets.notes import note
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent, Say
 from app.world.commands import Launch
+from app.world.intents import Intent, Say
 from app.world.world import World
 from physics.arrays import Array, coordinates, rates
 from physics.chaos.drive import has_drive

@@ -31,8 +31,8 @@ from app.view.widgets.chart import ZoomingChart, caption, ensemble_button, ring
 from app.view.widgets.notes import note
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
 from app.world.commands import Relaunch
+from app.world.intents import Intent
 from physics.arrays import Array
 from physics.chaos.patch import Pair
 from physics.mechanisms.mechanism import Mechanism

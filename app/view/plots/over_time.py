@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.view.numbers import subscripted
-from app.view.plots import compared as compared_plots
+from app.view.plots import compared
 from app.view.plots.recent import COPIES, MOST_SERIES, MeasuredPast, Series, degrees_axis, recent_past
 from app.view.rect import Rect
 from app.view.stage.members import FEW, few_tints
@@ -20,13 +20,13 @@ MOST_PLOTS = 2  # of one coordinate each
 
 def height_against_time(ui: Ui, width: float) -> float:
     if ui.world.compared.runs:
-        return compared_plots.coordinates_height(ui)
+        return compared.coordinates_height(ui)
     return 138 * len(_groups(ui.world)) - CARD_GAP
 
 
 def draw_against_time(ui: Ui, rect: Rect, rates: bool) -> None:
     if ui.world.compared.runs:
-        compared_plots.draw_coordinates(ui, rect, rates)
+        compared.draw_coordinates(ui, rect, rates)
         return
     groups = _groups(ui.world)
     for indices, cell in zip(groups, stacked(rect, len(groups)), strict=True):

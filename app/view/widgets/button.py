@@ -8,7 +8,8 @@ from app.view.theme import BODY, Colour, mix
 from app.view.ui_state import UiState
 from app.view.widgets.icons import Icon
 from app.view.widgets.ui import Ui, Widget
-from app.world.bindings import BY_KEY, Intent
+from app.world.bindings import BY_KEY
+from app.world.intents import Intent
 from swinglab_language import tr
 
 SIZE = BODY - 1

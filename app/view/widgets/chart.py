@@ -11,8 +11,8 @@ from app.view.ui_state import UiState
 from app.view.widgets.button import Button
 from app.view.widgets.plot import Axis, Plot
 from app.view.widgets.ui import Ui, Widget
-from app.world.bindings import Intent
 from app.world.commands import ClearCopies, Spawn
+from app.world.intents import Intent
 from physics.chaos.patch import Pair
 from swinglab_language import tr
 

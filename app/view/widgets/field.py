@@ -7,7 +7,7 @@ from app.view.rect import Rect
 from app.view.theme import BODY, mix
 from app.view.ui_state import Editor, UiState
 from app.view.widgets.ui import Ui, Widget
-from app.world.bindings import Intent
+from app.world.intents import Intent
 
 SIZE = BODY - 1
 

@@ -15,8 +15,8 @@ from app.view.widgets.field import Field
 from app.view.widgets.label import draw_label_in
 from app.view.widgets.slider import Scale, Slider, steady_scale
 from app.view.widgets.ui import Ui
-from app.world.bindings import Intent
 from app.world.commands import Set
+from app.world.intents import Intent
 from physics.mechanisms.description import Coordinate
 from swinglab_language import sentences, tr
 

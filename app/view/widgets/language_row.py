@@ -3,7 +3,7 @@
 from app.view import fonts
 from app.view.widgets.button import choices
 from app.view.widgets.form import Form
-from app.world.bindings import ChooseLanguage
+from app.world.intents import ChooseLanguage
 from swinglab_language import current_language, tr
 from swinglab_language.catalogues import languages
 from swinglab_language.names import language_name

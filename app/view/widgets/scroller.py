@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from app.view.rect import Rect
 from app.view.ui_state import UiState
 from app.view.widgets.ui import Backdrop, Ui
-from app.world.bindings import Intent
+from app.world.intents import Intent
 
 WHEEL_STEP = 44.0
 BAR_WIDTH = 9.0

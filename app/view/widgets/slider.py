@@ -9,7 +9,7 @@ from app.view.numbers import round_step
 from app.view.rect import Rect
 from app.view.ui_state import UiState
 from app.view.widgets.ui import Ui, Widget
-from app.world.bindings import Intent
+from app.world.intents import Intent
 
 KNOB = 6.0
 

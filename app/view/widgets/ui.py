@@ -8,7 +8,7 @@ from app.view.canvas import Canvas
 from app.view.rect import Rect
 from app.view.theme import Theme, theme_of
 from app.view.ui_state import UiState
-from app.world.bindings import Intent
+from app.world.intents import Intent
 from app.world.world import World
 
 

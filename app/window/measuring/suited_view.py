@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from app.scene.view import View
-from app.world.bindings import Intent, Say
 from app.world.commands import Set, SetSpeed
+from app.world.intents import Intent, Say
 from app.world.world import World
 from swinglab_language import tr
 
