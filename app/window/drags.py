@@ -13,9 +13,8 @@ from app.view.stage.grip import Grip
 from app.view.stage.robot_marks import CROSS
 from app.view.stage.run_cells import run_camera, run_grid
 from app.view.widgets.ui import Widget
-from app.world.commands import Move, Pan, Set
+from app.world.commands import Aim, Move, Pan, Set
 from app.world.intents import Intent
-from app.world.motor_commands import Aim
 
 Pixel = tuple[float, float]
 Metres = tuple[float, float]

@@ -11,8 +11,9 @@ from app.scene.errors import SceneError
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
+from app.world.commands import SwitchMotors
+from app.world.commands.view import changes_only_the_view
 from app.world.intents import Action, ChooseLanguage, Intent, OpenNamed, OpenSlide, Say
-from app.world.motor_commands import Aim, SwitchMotors
 from physics.compiled.kernel import NotCompiled
 from physics.errors import InvalidValue, Runaway
 from swinglab_language import tr
@@ -42,7 +43,7 @@ PATH_CHANGES = (
     SwitchMotors,
 )
 # Of several in a row, only the last one matters.
-REPLACEABLE = (commands.Move, Aim, *TIME_CHANGES)
+REPLACEABLE = (commands.Move, commands.Aim, *TIME_CHANGES)
 
 
 class IntentQueue:
@@ -138,9 +139,7 @@ class IntentQueue:
         if isinstance(intent, commands.Pause | commands.SetSpeed):
             return not self.compiling  # a rewind ends by pausing
         return not (
-            intent is None
-            or isinstance(intent, Say | ChooseLanguage)
-            or commands.changes_only_the_view(intent)
+            intent is None or isinstance(intent, Say | ChooseLanguage) or changes_only_the_view(intent)
         )
 
 

@@ -11,8 +11,7 @@ from app.scene.torque_record import TorqueRecord
 from app.view.chrome.notices import RUNNING_SLOW
 from app.window.messages import Messages
 from app.window.watch import Watch
-from app.world.commands import NextFrame, Pause, Seek, SkipTo
-from app.world.controller_commands import ControllerFailed, RestartController
+from app.world.commands import ControllerFailed, NextFrame, Pause, RestartController, Seek, SkipTo
 from app.world.take.log import Log
 from app.world.world import Command, World
 from physics.errors import Runaway

@@ -14,9 +14,9 @@ from app.run.compared.runs import compared_scenes
 from app.run.timeline import Timeline
 from app.window.intent_queue import SHORT_WAIT
 from app.window.plan_search import PlanSearch
-from app.world.commands import FRAME_TICKS
+from app.world.commands import DropPlan, FollowPlan
+from app.world.commands.playback import FRAME_TICKS
 from app.world.intents import Intent
-from app.world.plan_commands import DropPlan, FollowPlan
 from app.world.world import World
 from physics.arrays import Array, rates
 from physics.compiled.kernel import NotCompiled

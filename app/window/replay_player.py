@@ -8,6 +8,7 @@ from app.jobs import Jobs
 from app.window.compiling import prepare_kernel
 from app.window.messages import Messages
 from app.world import commands
+from app.world.commands.view import changes_only_the_view
 from app.world.take.replay import Replay
 from app.world.take.take import Take
 from app.world.world import TICKS_PER_SECOND, Command, World
@@ -66,7 +67,7 @@ class ReplayPlayer:
 
     def apply(self, command: Command) -> str | None:
         """The viewer's command, as far as it leaves the performance alone."""
-        if commands.changes_only_the_view(command):
+        if changes_only_the_view(command):
             return self.world.apply(command)
         if isinstance(command, commands.Pause):
             self.paused = not self.paused

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from app.scene.panels import LARGE_PANELS
 from app.scene.view import PALETTES, THEMES
 from app.world import commands
-from app.world.commands import Set
-from app.world.compare_commands import Pin, Unpin
 from app.world.intents import Action, Intent, Say
-from app.world.motor_commands import ChooseJoint, SwitchMotors, Twist
 from app.world.nouns import counted
 from app.world.world import World
 from swinglab_language import N_, tr
@@ -54,10 +51,10 @@ def toggled(key: str, *names: str) -> Callable[[World], Intent]:
     def toggle(world: World) -> Intent:
         present = getattr(world.view, key)
         if set(names) <= set(present):
-            return Set(f"view.{key}", [name for name in present if name not in names])
+            return commands.Set(f"view.{key}", [name for name in present if name not in names])
         displaced = LARGE_PANELS if set(names) & set(LARGE_PANELS) else ()
         others = [name for name in present if name not in (*names, *displaced)]
-        return Set(f"view.{key}", [*others, *names])
+        return commands.Set(f"view.{key}", [*others, *names])
 
     return toggle
 
@@ -65,7 +62,7 @@ def toggled(key: str, *names: str) -> Callable[[World], Intent]:
 def _cycled(key: str, choices: Sequence[object]) -> Callable[[World], Intent]:
     def cycle(world: World) -> Intent:
         index = choices.index(getattr(world.view, key))
-        return Set(f"view.{key}", choices[(index + 1) % len(choices)])
+        return commands.Set(f"view.{key}", choices[(index + 1) % len(choices)])
 
     return cycle
 
@@ -81,11 +78,11 @@ def _toggle_pause(world: World) -> Intent:
 
 
 def _toggle_animated_map(world: World) -> Intent:
-    return Set("view.draw", None if world.view.draw == "map" else "map")
+    return commands.Set("view.draw", None if world.view.draw == "map" else "map")
 
 
 def _toggle_blackboard(world: World) -> Intent:
-    return Set("view.blackboard", 0 if world.view.blackboard else 1)
+    return commands.Set("view.blackboard", 0 if world.view.blackboard else 1)
 
 
 def _next_value(values: Sequence[float], present: float, way: int) -> float:
@@ -103,7 +100,7 @@ def _seek(seconds: float) -> Callable[[World], Intent]:
 
 
 def _ui_scale(way: int) -> Callable[[World], Intent]:
-    return lambda world: Set("view.ui_scale", _next_value(UI_SCALES, world.view.ui_scale, way))
+    return lambda world: commands.Set("view.ui_scale", _next_value(UI_SCALES, world.view.ui_scale, way))
 
 
 def _members(factor: float) -> Callable[[World], Intent]:
@@ -113,7 +110,7 @@ def _members(factor: float) -> Callable[[World], Intent]:
         at_limit = count <= present if factor > 1 else count >= present
         if at_limit:
             return Say(tr("These keys go from 1 to {most}", most=counted(world.mechanism, MOST_LIVE_MEMBERS)))
-        return Set("ensemble.count", count)
+        return commands.Set("ensemble.count", count)
 
     return change
 
@@ -130,17 +127,17 @@ def _spread(factor: float) -> Callable[[World], Intent]:
         if at_limit:
             return Say(tr("Copies can be {least:g} to {most:g} apart", least=MIN_GAP, most=MAX_GAP))
         if ensemble.offsets:
-            return Set("ensemble.offsets", [scaled(offset) for offset in ensemble.offsets])
+            return commands.Set("ensemble.offsets", [scaled(offset) for offset in ensemble.offsets])
         if ensemble.spread is None:
-            return Set("ensemble.step", scaled(ensemble.gap))
-        return Set("ensemble.spread", scaled(ensemble.spread))
+            return commands.Set("ensemble.step", scaled(ensemble.gap))
+        return commands.Set("ensemble.spread", scaled(ensemble.spread))
 
     return change
 
 
 def _twist(way: int) -> Callable[[World], Intent]:
     """A key lets go when it comes up; a button, when it is clicked again."""
-    return lambda world: Twist(0 if world.twist.way == way else way)
+    return lambda world: commands.Twist(0 if world.twist.way == way else way)
 
 
 GROUPS: dict[str, tuple[Binding, ...]] = {
@@ -163,8 +160,8 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("Shift+Right",), N_("Forward a second"), _seek(1), repeats=True),
         Binding(("K",), N_("Kick"), commands.Kick(1)),
         Binding(("Shift+K",), N_("Kick the other way"), commands.Kick(-1)),
-        Binding(("Y",), N_("Pin this run, to compare"), Pin()),
-        Binding(("Shift+Y",), N_("Remove a compared run"), Unpin()),
+        Binding(("Y",), N_("Pin this run, to compare"), commands.Pin()),
+        Binding(("Shift+Y",), N_("Remove a compared run"), commands.Unpin()),
     ),
     N_("Copies"): (
         Binding(("P",), N_("Add a near twin"), commands.Perturb()),
@@ -177,10 +174,10 @@ GROUPS: dict[str, tuple[Binding, ...]] = {
         Binding(("C",), N_("Clear the copies"), commands.ClearCopies()),
     ),
     N_("Motors"): (
-        Binding(("M",), N_("Motors on or off"), SwitchMotors()),
-        Binding(("X",), N_("Forward torque while held"), _twist(1), on_release=Twist(0)),
-        Binding(("Z",), N_("Reverse torque while held"), _twist(-1), on_release=Twist(0)),
-        Binding(("J",), N_("Next joint"), lambda world: ChooseJoint(world.joint + 1)),
+        Binding(("M",), N_("Motors on or off"), commands.SwitchMotors()),
+        Binding(("X",), N_("Forward torque while held"), _twist(1), on_release=commands.Twist(0)),
+        Binding(("Z",), N_("Reverse torque while held"), _twist(-1), on_release=commands.Twist(0)),
+        Binding(("J",), N_("Next joint"), lambda world: commands.ChooseJoint(world.joint + 1)),
     ),
     N_("Scenes and files"): (
         Binding(("Tab",), N_("Next mechanism"), Action.NEXT_MECHANISM),  # not translated

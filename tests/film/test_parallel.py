@@ -19,7 +19,7 @@ from app.film.renderer import Renderer
 from app.film.writing import save_film
 from app.scene.storage import load_scene
 from app.world import commands
-from app.world.compare_commands import Pin, Unpin
+from app.world.commands import Pin, Unpin
 from app.world.take.log import Log
 from app.world.take.take import Take, load_take
 from app.world.world import World

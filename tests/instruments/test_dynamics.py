@@ -8,8 +8,7 @@ import pytest
 from app.instruments import lyapunov, section, trust
 from app.run.build import dynamics_of
 from app.scene.storage import load_scene
-from app.world.commands import Grab, Move
-from app.world.motor_commands import Twist
+from app.world.commands import Grab, Move, Twist
 from app.world.world import World
 from physics import terms
 from physics.arrays import ensemble_of

@@ -11,7 +11,7 @@ from app.scene.presets import presets
 from app.scene.storage import load_scene
 from app.scene.topics import DESCRIPTION_TOPICS, TITLE_TOPICS
 from app.world import commands as do
-from app.world.motor_commands import Aim, SwitchMotors
+from app.world.commands import Aim, SwitchMotors
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.replay import Replay

@@ -11,9 +11,7 @@ from app.scene.compared_scenes import compared_scene
 from app.scene.document import from_document, scene_text
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
-from app.world.commands import Restart, Set
-from app.world.compare_commands import Pin
-from app.world.mode_commands import LaunchMode
+from app.world.commands import LaunchMode, Pin, Restart, Set
 from app.world.snapshot import present_scene
 from app.world.world import World
 from tests.cli.invoke import swinglab

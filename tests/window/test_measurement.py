@@ -11,8 +11,8 @@ from app.scene.storage import load_scene
 from app.view.measurement.error_plot import errors_of_run
 from app.view.stage.measured import place_measured
 from app.world import commands as do
+from app.world.commands.measurement import is_predicting
 from app.world.intents import OpenNamed, PredictFrom
-from app.world.measurement_commands import is_predicting
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from tests.made_up import RIG, measured_angles, ratios, swing

@@ -8,8 +8,7 @@ from app.instruments.poles import PolesInstrument
 from app.run.simulation import Simulation
 from app.scene.document import scene_text
 from app.scene.storage import load_scene
-from app.world.commands import Set
-from app.world.motor_commands import Aim
+from app.world.commands import Aim, Set
 from app.world.take.replay import Replay
 from app.world.take.take import load_take
 from app.world.world import World

@@ -15,7 +15,7 @@ from app.scene.storage import load_scene
 from app.view.balance_text import balance_readout
 from app.view.thumbnail import thumbnail
 from app.world import commands as do
-from app.world.compare_commands import Pin
+from app.world.commands import Pin
 from app.world.intents import OpenNamed
 from app.world.take.replay import Replay
 from app.world.take.take import load_take

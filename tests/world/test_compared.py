@@ -15,8 +15,7 @@ from app.scene.document import from_document, scene_text
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.compare_commands import Pin, Unpin
-from app.world.motor_commands import Aim, SwitchMotors, Twist
+from app.world.commands import Aim, Pin, SwitchMotors, Twist, Unpin
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.replay import Replay

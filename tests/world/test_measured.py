@@ -21,8 +21,7 @@ from app.view.frame import Frame
 from app.view.measurement.error_plot import errors_of_run
 from app.view.ui_state import UiState
 from app.world import commands as do
-from app.world.measured import MOST_NUMBERS, FitResult, MeasuredMotion, Quantity, kept_samples, kept_torques
-from app.world.measurement_commands import (
+from app.world.commands import (
     MarkKnown,
     Predict,
     RemoveMeasurement,
@@ -30,6 +29,7 @@ from app.world.measurement_commands import (
     ShowMeasurement,
     StartAt,
 )
+from app.world.measured import MOST_NUMBERS, FitResult, MeasuredMotion, Quantity, kept_samples, kept_torques
 from app.world.snapshot import present_scene
 from app.world.take.log import Log
 from app.world.take.records import read_event, record_line

@@ -8,7 +8,7 @@ from app.run.simulation import Simulation
 from app.run.tracking import ideal_curves
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.motor_commands import Aim, ChooseJoint, SwitchMotors, Twist
+from app.world.commands import Aim, ChooseJoint, SwitchMotors, Twist
 from app.world.world import World
 from physics.arrays import WORK_ROW, rates
 

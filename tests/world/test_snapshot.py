@@ -8,7 +8,7 @@ import pytest
 from app.scene.document import from_document, scene_text
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.motor_commands import Aim, SwitchMotors
+from app.world.commands import Aim, SwitchMotors
 from app.world.snapshot import present_scene
 from app.world.world import World
 

@@ -10,7 +10,7 @@ from app.scene.errors import SceneError
 from app.scene.run_labels import run_labels
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.motor_commands import Aim, SwitchMotors
+from app.world.commands import Aim, SwitchMotors
 from app.world.snapshot import present_scene
 from app.world.world import World
 

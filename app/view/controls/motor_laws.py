@@ -5,8 +5,7 @@ from typing import NamedTuple
 from app.scene.control import Control
 from app.view.widgets.button import Button
 from app.view.widgets.form import Form
-from app.world.commands import Set
-from app.world.controller_commands import RestartController
+from app.world.commands import RestartController, Set
 from physics.control.settings import LAWS
 from swinglab_language import tr, tr_in
 

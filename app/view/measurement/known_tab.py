@@ -5,7 +5,7 @@ from app.view.measurement_status import MeasurementStatus
 from app.view.theme import SMALL
 from app.view.widgets.field import Field
 from app.view.widgets.form import Form, Named
-from app.world.measurement_commands import MarkKnown
+from app.world.commands import MarkKnown
 from physics.mechanisms.description import Parameter
 from swinglab_language import tr
 

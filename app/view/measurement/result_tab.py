@@ -8,9 +8,9 @@ from app.view.widgets.button import Button
 from app.view.widgets.form import Form
 from app.view.widgets.slider import Scale, Slider
 from app.view.widgets.ui import Backdrop
+from app.world.commands.measurement import is_predicting
 from app.world.intents import PredictFrom
 from app.world.measured import FitResult, MeasuredMotion, Quantity
-from app.world.measurement_commands import is_predicting
 from swinglab_language import tr
 
 PLOT_HEIGHT = 150.0

@@ -16,7 +16,7 @@ from app.view.widgets.button import Button
 from app.view.widgets.card import CARD_HEIGHT, card
 from app.view.widgets.notes import note
 from app.view.widgets.ui import Ui
-from app.world.mode_commands import LaunchMode
+from app.world.commands import LaunchMode
 from physics.arrays import Array, ensemble_of
 from physics.linear.modes import Modes
 from physics.mechanisms.mechanism import Mechanism

@@ -10,8 +10,8 @@ from app.view.stage.compared import EDGE, LINE_SPACING, RunLabel, draw_key
 from app.view.stage.labels import LEAST_PIXELS, SIZE
 from app.view.stage.solids import bodies_of, shared_mass
 from app.view.theme import Theme, theme_of
+from app.world.commands.measurement import is_predicting
 from app.world.measured import Measured
-from app.world.measurement_commands import is_predicting
 from app.world.world import World
 from physics.arrays import ensemble_of
 from swinglab_language import tr

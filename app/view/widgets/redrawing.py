@@ -6,7 +6,7 @@ from typing import NamedTuple
 from app.view.maps import PackedPixels
 from app.view.rect import Rect
 from app.view.widgets.ui import Ui, Widget
-from app.world.commands import FRAME_TICKS
+from app.world.commands.playback import FRAME_TICKS
 
 
 class DrawnArea(NamedTuple):

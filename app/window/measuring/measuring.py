@@ -14,10 +14,9 @@ from app.window.measuring.open_measurement import OpenMeasurement
 from app.window.measuring.report_folder import save_report
 from app.window.measuring.suited_view import PANEL, SuitedView
 from app.window.outputs import Outputs
-from app.world.commands import Set
+from app.world.commands import RemoveMeasurement, Set
 from app.world.intents import Action, Intent, PredictFrom
 from app.world.measured import legible
-from app.world.measurement_commands import RemoveMeasurement
 from app.world.world import World
 from swinglab_language import tr
 

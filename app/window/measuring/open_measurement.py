@@ -15,10 +15,9 @@ from app.window.measuring.reading import ReadFile, read_file
 from app.window.measuring.result import result_of
 from app.window.measuring.starts import measured_start
 from app.window.measuring.suited_view import SuitedView
-from app.world.commands import Pause
+from app.world.commands import Pause, Predict, ShowFit, ShowMeasurement, StartAt
 from app.world.intents import Intent
 from app.world.measured import FitResult, legible
-from app.world.measurement_commands import Predict, ShowFit, ShowMeasurement, StartAt
 from app.world.world import Command, World
 from physics.errors import NotApplicable, Runaway
 from swinglab_language import current_language, tr

@@ -11,7 +11,8 @@ from app.scene.drawn_ensemble import DrawnEnsemble
 from app.scene.ensemble import varied_units
 from app.scene.scene import Scene
 from app.scene.start import TimedState, variables
-from app.world.measurement_commands import FAN_SOLVER, MOST_DRAWN, STORED_DISTANCE, Predict, StartAt
+from app.world.commands import Predict, StartAt
+from app.world.commands.measurement import FAN_SOLVER, MOST_DRAWN, STORED_DISTANCE
 from physics.arrays import Array, Indices, coordinates
 from physics.errors import NotApplicable, Runaway
 from physics.fitting.measurement import Measurement

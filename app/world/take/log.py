@@ -6,7 +6,7 @@ from io import FileIO
 from pathlib import Path
 
 from app.files import write_all
-from app.world.controller_commands import Torques
+from app.world.commands import Torques
 from app.world.take.records import Begin, Checkpoint, Event, header_line, record_line
 from app.world.world import TICKS_PER_SECOND, Command, World
 

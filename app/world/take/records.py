@@ -12,15 +12,7 @@ import numpy as np
 from app.scene.document import from_document, to_document
 from app.scene.errors import SceneError, shown
 from app.scene.scene import Scene
-from app.world import (
-    commands,
-    compare_commands,
-    controller_commands,
-    measurement_commands,
-    mode_commands,
-    motor_commands,
-    plan_commands,
-)
+from app.world import commands
 from app.world.measured import FitResult, MeasuredMotion
 from app.world.world import Command
 from physics.control.plan import Plan
@@ -48,45 +40,45 @@ Event: TypeAlias = Command | Checkpoint | Begin
 EVENTS: dict[str, type[Event]] = {  # not translated
     "Begin": Begin,
     "Checkpoint": Checkpoint,
-    "Aim": motor_commands.Aim,
-    "ChooseJoint": motor_commands.ChooseJoint,
+    "Aim": commands.Aim,
+    "ChooseJoint": commands.ChooseJoint,
     "ClearCopies": commands.ClearCopies,
-    "ControllerFailed": controller_commands.ControllerFailed,
-    "DropPlan": plan_commands.DropPlan,
-    "FollowPlan": plan_commands.FollowPlan,
+    "ControllerFailed": commands.ControllerFailed,
+    "DropPlan": commands.DropPlan,
+    "FollowPlan": commands.FollowPlan,
     "Grab": commands.Grab,
     "Kick": commands.Kick,
     "Launch": commands.Launch,
-    "LaunchMode": mode_commands.LaunchMode,
-    "MarkKnown": measurement_commands.MarkKnown,
+    "LaunchMode": commands.LaunchMode,
+    "MarkKnown": commands.MarkKnown,
     "Move": commands.Move,
     "NextFrame": commands.NextFrame,
     "Open": commands.Open,
     "Pan": commands.Pan,
     "Pause": commands.Pause,
     "Perturb": commands.Perturb,
-    "Pin": compare_commands.Pin,
+    "Pin": commands.Pin,
     "PointAt": commands.PointAt,
-    "Predict": measurement_commands.Predict,
+    "Predict": commands.Predict,
     "Relaunch": commands.Relaunch,
     "Release": commands.Release,
-    "RemoveMeasurement": measurement_commands.RemoveMeasurement,
+    "RemoveMeasurement": commands.RemoveMeasurement,
     "ResetCamera": commands.ResetCamera,
     "Restart": commands.Restart,
-    "RestartController": controller_commands.RestartController,
+    "RestartController": commands.RestartController,
     "Seek": commands.Seek,
     "Set": commands.Set,
     "SetSpeed": commands.SetSpeed,
-    "ShowFit": measurement_commands.ShowFit,
-    "ShowMeasurement": measurement_commands.ShowMeasurement,
+    "ShowFit": commands.ShowFit,
+    "ShowMeasurement": commands.ShowMeasurement,
     "SkipTo": commands.SkipTo,
     "Spawn": commands.Spawn,
-    "StartAt": measurement_commands.StartAt,
+    "StartAt": commands.StartAt,
     "StopAt": commands.StopAt,
-    "SwitchMotors": motor_commands.SwitchMotors,
-    "Torques": controller_commands.Torques,
-    "Twist": motor_commands.Twist,
-    "Unpin": compare_commands.Unpin,
+    "SwitchMotors": commands.SwitchMotors,
+    "Torques": commands.Torques,
+    "Twist": commands.Twist,
+    "Unpin": commands.Unpin,
     "Zoom": commands.Zoom,
 }
 _NAMES = {kind: name for name, kind in EVENTS.items()}
@@ -127,9 +119,9 @@ def _decoded(kind: type[Event], values: object) -> Event:
         raise TypeError("these are not its fields")  # not translated
     if kind is commands.Open:
         return commands.Open(**{key: from_document(document) for key, document in values.items()})
-    if kind is plan_commands.FollowPlan:  # a plan checks its own tables
+    if kind is commands.FollowPlan:  # a plan checks its own tables
         plan = Plan(**values.get("plan", {}))
-        return plan_commands.FollowPlan(plan, msgspec.convert(values.get("run", 0), int))
+        return commands.FollowPlan(plan, msgspec.convert(values.get("run", 0), int))
     # The value of a Set is left for the scene's readers to judge.
     if kind is not commands.Set and not all(map(_is_finite, values.values())):
         raise ValueError("a number is not finite")  # not translated

@@ -10,9 +10,7 @@ import numpy as np
 from app.errors import Failure
 from app.run.footprint import IN_WINDOW, Footprint
 from app.run.simulation import Simulation
-from app.world.commands import Move, PointAt
-from app.world.controller_commands import RestartController, Torques
-from app.world.motor_commands import Aim
+from app.world.commands import Aim, Move, PointAt, RestartController, Torques
 from app.world.take.records import Checkpoint
 from app.world.take.take import Take
 from app.world.world import SUBTICKS_PER_SECOND, SUBTICKS_PER_TICK, TICKS_PER_SECOND, Command, World

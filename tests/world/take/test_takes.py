@@ -11,7 +11,7 @@ from app.errors import Failure
 from app.scene.errors import SceneError
 from app.scene.storage import load_scene
 from app.world import commands as do
-from app.world.motor_commands import Aim, SwitchMotors, Twist
+from app.world.commands import Aim, SwitchMotors, Twist
 from app.world.take.log import Log
 from app.world.take.replay import Replay
 from app.world.take.take import load_take

@@ -38,7 +38,7 @@ class Torques(Command):
 
 @dataclass(frozen=True)
 class RestartController(Command):
-    """From now on the torques come from a new life of the file, in place of any law."""
+    """From now on the torques come from the file, which is started again, in place of any law."""
 
     def apply(self, world: World) -> None:
         world.timeline.edit(Simulation.adopt, controlled(world.scene, world.controller_name))

@@ -36,8 +36,6 @@ class LaunchMode(Command):
                 scene = scene.starting_in(ModeStart((self.number,)))
         world.timeline.edit(Simulation.start_from, scene)
         world.paused = False
-        return (
-            None
-            if modes.omega[self.number - 1]
-            else tr("Nothing pulls this mode back, so the mechanism stays where it is put")
-        )
+        if not modes.omega[self.number - 1]:
+            return tr("Nothing pulls this mode back, so the mechanism stays where it is put")
+        return None

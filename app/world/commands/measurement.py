@@ -14,7 +14,7 @@ from app.scene.limits import LARGEST_ANGLE
 from app.scene.scene import Scene
 from app.scene.solver import SolverSettings
 from app.scene.start import TimedState, write_start
-from app.world.commands import restart_with
+from app.world.commands.starts import restart_with
 from app.world.measured import FitResult, Measured, MeasuredMotion
 from app.world.world import Command, World
 from physics.arrays import Array
