@@ -16,7 +16,7 @@ from app.scene.caption import caption_of
 from app.scene.scene import Scene
 from app.scene.view import View
 from app.view.blackboard.drawing import draw_blackboard
-from app.view.blackboard.store import prepare_blackboard
+from app.view.blackboard.store import load_board
 from app.view.equations.store import load_page
 from app.view.frame import DESIGN_SIDE
 from app.view.light.light import LightDrawer
@@ -102,7 +102,7 @@ class Composer:
         if "equations" in self._film.panels:
             load_page(world.mechanism)
         if world.view.blackboard:
-            prepare_blackboard(world.simulation.scene)
+            load_board(world.simulation.scene)
 
     def _font_warning(self, world: World) -> str:
         """About the program's own words. Only the caption and the readout use the film's font."""

@@ -10,7 +10,7 @@ from app.run.planning import with_plans
 from app.run.resumable import Unfinished, stopping_when
 from app.scene.errors import SceneError, ignore
 from app.scene.scene import Scene
-from app.view.blackboard.store import prepare_blackboard
+from app.view.blackboard.store import load_board
 from app.view.equations.store import load_page
 from app.window.clock import FRAME, deadline
 from app.window.compiling import prepare_in_background
@@ -109,4 +109,4 @@ def _try_scene(scene: Scene) -> None:
     if "equations" in scene.view.panels:
         load_page(scene.mechanism)
     if scene.view.blackboard:
-        prepare_blackboard(scene)
+        load_board(scene)

@@ -9,7 +9,7 @@ from app.jobs import Jobs
 from app.run.segment import Segment
 from app.scene.presets import SHIPPED_MEASUREMENT, presets
 from app.scene.text.table_files import is_table
-from app.view.blackboard.store import board_key, prepare_blackboard
+from app.view.blackboard.store import board_key, load_board
 from app.view.chrome import burst
 from app.view.equations.store import load_page, page_key
 from app.view.light.gpu import Gpu
@@ -122,7 +122,7 @@ class Session:
             self._derive_once(page_key(self.world.mechanism), partial(load_page, self.world.mechanism))
         if self.world.view.blackboard:
             scene = self.world.simulation.scene
-            self._derive_once(board_key(scene), partial(prepare_blackboard, scene))
+            self._derive_once(board_key(scene), partial(load_board, scene))
         if self._skip_wanted_in and self._skip_wanted_in is self.world.timeline.segment:
             self._skip_to_burst()
         if isinstance(self.performance, Log):

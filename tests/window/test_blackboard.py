@@ -8,7 +8,7 @@ from app.scene.storage import load_scene
 from app.view import fonts
 from app.view.blackboard import store
 from app.view.blackboard.drawing import draw_blackboard
-from app.view.blackboard.store import DERIVING, blackboard_step, board_of, prepare_blackboard
+from app.view.blackboard.store import DERIVING, blackboard_step, board_of, load_board
 from app.view.blackboard.typeset import chalked
 from app.view.canvas import Canvas
 from app.view.equations.typeset import OMITTED
@@ -61,10 +61,10 @@ def test_it_has_no_step_when_it_is_off_or_at_an_end(monkeypatch):
         world = World(load_scene("classic", [f"view.blackboard={number}"]))
         return [step and step.value for step in (blackboard_step(world, -1), blackboard_step(world, 1))]
 
-    monkeypatch.setattr(store, "_boards", {})
+    monkeypatch.setattr(store._boards, "_results", {})
     underived = World(load_scene("classic", ["view.blackboard=1"]))
     assert "still being derived" in blackboard_step(underived, 1).text
-    prepare_blackboard(load_scene("classic"))
+    load_board(load_scene("classic"))
     assert [steps(each) for each in (0, 1, 10, 99)] == [[None, None], [None, 2], [9, None], [9, None]]
 
 
@@ -79,7 +79,7 @@ def test_friction_appears_on_it_as_a_slider_moves(desk):
 @pytest.mark.parametrize("name", ["classic", "cart-pole"])
 def test_every_step_is_whole_and_inside_the_picture(name):
     scene = load_scene(name)
-    prepare_blackboard(scene)
+    load_board(scene)
     for number, step in enumerate(board_of(scene).steps, 1):
         assert chalked(OMITTED) not in [term.piece for equation in step.equations for term in equation]
         for size in [(1366, 660), (360, 640)]:

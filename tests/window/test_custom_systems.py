@@ -90,7 +90,7 @@ def test_saving_the_file_reloads_it_and_a_fault_leaves_the_old_system_running(de
 
 
 def test_the_equations_come_from_another_process_and_then_from_the_cache(desk, tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "_pages", {})
+    monkeypatch.setattr(store._pages, "_results", {})
     d = desk("arm")
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with never_compiling():
@@ -99,8 +99,8 @@ def test_the_equations_come_from_another_process_and_then_from_the_cache(desk, t
         d.run_until(lambda: store.page_of(d.world.mechanism) is not store.WAITING)
         rows = store.page_of(d.world.mechanism.replace(m2=3)).rows
         assert [each if isinstance(each, str) else len(each) for each in rows[:3]] == ["Energies", 4, 3]
-        monkeypatch.setattr(store, "_pages", {})
-        monkeypatch.delattr(store, "in_subprocess")
+        monkeypatch.setattr(store._pages, "_results", {})
+        monkeypatch.delattr("app.view.typeset_store.in_subprocess")
         store.load_page(d.world.mechanism)
         assert store.page_of(d.world.mechanism).rows == rows
 

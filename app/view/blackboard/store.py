@@ -1,12 +1,10 @@
 """Each scene's Board, and stepping through it."""
 
 from pathlib import Path
-from threading import Lock
 
-from app.errors import Failure
 from app.scene.scene import Scene
 from app.view.blackboard.board import Board, BoardStep
-from app.view.equations.store import typeset_once
+from app.view.typeset_store import TypesetStore
 from app.world.commands import Set
 from app.world.intents import Intent, Say
 from app.world.world import World
@@ -18,21 +16,21 @@ from swinglab_language import N_, tr
 DERIVING_NOTE = Sentence(N_("This takes a few seconds, but only the first time."))
 DERIVING = Board((BoardStep(Sentence(N_("Deriving…")), DERIVING_NOTE),))
 
-_boards: dict[object, Board] = {}
-_one_at_a_time = Lock()
+
+def _failed(error: str) -> Board:
+    heading = Sentence(N_("The equations could not be derived"))
+    return Board((BoardStep(heading, Sentence("{error}", error=error)),))
+
+
+_boards = TypesetStore(Path(__file__).with_name("typeset.py"), DERIVING, _failed)
 
 
 def board_of(scene: Scene) -> Board:
-    """DERIVING, until `prepare_blackboard` has done its work."""
-    return _boards.get(board_key(scene), DERIVING)
+    return _boards.get(board_key(scene))
 
 
-def prepare_blackboard(scene: Scene) -> None:
-    """This may take seconds, so the window calls it as a job."""
-    key = board_key(scene)
-    if key not in _boards:
-        with _one_at_a_time:
-            _boards[key] = _fetched(scene)
+def load_board(scene: Scene) -> None:
+    _boards.load(board_key(scene), scene.mechanism, _simplifications(scene))
 
 
 def board_key(scene: Scene) -> object:
@@ -62,12 +60,3 @@ def blackboard_step(world: World, direction: int) -> Intent:
 
 def _simplifications(scene: Scene) -> Simplifications:
     return Simplifications.of(scene.mechanism, motors=scene.has_motors)
-
-
-def _fetched(scene: Scene) -> Board:
-    source = Path(__file__).with_name("typeset.py")
-    try:
-        return typeset_once(Board, source, board_key(scene), scene.mechanism, _simplifications(scene))
-    except (Failure, OSError) as error:
-        heading = Sentence(N_("The equations could not be derived"))
-        return Board((BoardStep(heading, Sentence("{error}", error=str(error))),))
