@@ -32,6 +32,8 @@ PHRASE_REACH = 6  # how many characters a line may give up, so that it ends with
 _BETWEEN_PHRASES = re.compile(f"{_ALLOWED}(?:(?= )|{_AFTER_A_PHRASE}{_BESIDE_JAPANESE})")
 _BETWEEN_WORDS = re.compile(f"{_ALLOWED}(?:(?= )|{_BESIDE_JAPANESE})")
 _WITHIN_A_WORD = re.compile(_ALLOWED)
+# After a space or Japanese punctuation, or between a Japanese word's ending and the next word.
+_AFTER_A_WORD = re.compile(rf"(?:(?<=[、。])|(?<=[ ぁ-ん])(?![ぁ-ん]))(?![ {NEVER_FIRST}])")
 
 
 def broken(
@@ -41,18 +43,30 @@ def broken(
 
     Japanese may break between most characters. It breaks between phrases if that takes no more lines.
     """
+    if not by_words:
+        return _lines(text, width_of, width, lambda _, latest: latest)
+    ways = (_last_phrase_break, _last_break) if has_japanese(text) else (_last_break,)
+    return min((_lines(text, width_of, width, way) for way in ways), key=len)
 
-    def lines_by(last_break: Callable[[str, int], int]) -> tuple[str, ...]:
-        lines, rest = [], text
-        while width_of(rest) > width and len(rest) > 1:
-            fits = max(1, bisect_right(range(1, len(rest)), width, key=lambda n: width_of(rest[:n])))
-            cut = last_break(rest, fits) if by_words else fits
-            lines.append(rest[:cut].rstrip())
-            rest = rest[cut:].lstrip()
-        return (*lines, rest)
 
-    ways = (_last_phrase_break, _last_break) if by_words and has_japanese(text) else (_last_break,)
-    return min(map(lines_by, ways), key=len)
+def broken_keeping_words(text: str, width_of: Callable[[str], float], width: float) -> tuple[str, ...]:
+    """A word that is wider than a line stays whole. That suits a terminal, where paths are copied."""
+    return _lines(text.rstrip(), width_of, width, _break_after_word)
+
+
+def _lines(
+    text: str, width_of: Callable[[str], float], width: float, line_end: Callable[[str, int], int]
+) -> tuple[str, ...]:
+    """`line_end` is given the rest of the text, and how many of its characters fit."""
+    lines = []
+    while width_of(text) > width:
+        fits = max(1, bisect_right(range(1, len(text)), width, key=lambda n: width_of(text[:n])))
+        cut = line_end(text, fits)
+        if cut >= len(text):
+            break
+        lines.append(text[:cut].rstrip())
+        text = text[cut:].lstrip()
+    return (*lines, text)
 
 
 def count_split_phrases(lines: Sequence[str]) -> int:
@@ -70,3 +84,8 @@ def _last_break(text: str, latest: int) -> int:
             if place.match(text, cut):
                 return cut
     return latest
+
+
+def _break_after_word(text: str, latest: int) -> int:
+    cuts = [*(place.start() for place in _AFTER_A_WORD.finditer(text)), len(text)]
+    return max((cut for cut in cuts if len(text[:cut].rstrip()) <= latest), default=cuts[0])
