@@ -15,6 +15,7 @@ from app.scene.start import TimedState
 from physics.control.plan import Plan
 from physics.control.swing_up.planning import SearchProgress, search
 from physics.errors import NotApplicable
+from physics.generators import result_of
 from physics.integrate.solver import sample_of
 from swinglab_language import tr
 
@@ -78,10 +79,4 @@ def with_plans(scene: Scene, reached: Callable[[float], None] = lambda share: No
 
 def _first_plan(scene: Scene, reached: Callable[[float], None]) -> Plan:
     steps = search_ahead(Simulation(scene, sample_of), max(scene.t, scene.control.delay))
-    while True:
-        try:
-            if progress := next(steps):
-                reached(progress.fraction)
-        except StopIteration as finished:
-            plan: Plan = finished.value
-            return plan
+    return result_of(steps, lambda progress: reached(progress.fraction) if progress else None)

@@ -13,6 +13,7 @@ from physics.arrays import Array
 from physics.chaos.dynamics import WORK_PER_YIELD, Dynamics, finished
 from physics.chaos.patch import Patch, grid_rows
 from physics.errors import NotApplicable, Runaway
+from physics.generators import with_progress
 from physics.geometry import has_angle_limits
 from physics.integrate.energy_watch import EnergyWatch
 from physics.integrate.solver import Solver
@@ -171,20 +172,9 @@ def _fill_grid(picture: Map, quantity: MapQuantity, stride: int, first: bool) ->
         if not first:
             new[::2, ::2] = False
         rows = grid_rows(q1, q2[top : top + height]).compress(new.ravel(), axis=1)
-        band[new] = yield from _yielding(picture, quantity.measure(rows))
+        band[new] = yield from with_progress(quantity.measure(rows), lambda _: picture)
         covered = picture.values[top * stride : (top + height) * stride]
         widened = band.repeat(stride, axis=1)[:, : len(picture.q1)]
         covered[:] = widened.repeat(stride, axis=0)[: len(covered)]
         picture.known += rows.shape[1]
-        yield picture
-
-
-def _yielding(picture: Map, work: Generator[None, None, Array]) -> Generator[Map, None, Array]:
-    """Do the work, and yield the picture wherever it pauses."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            values: Array = end.value
-            return values
         yield picture

@@ -25,6 +25,7 @@ from physics.control.swing_up.shooting import step_knot
 from physics.control.swing_up.tracking import balance_of, plan_of
 from physics.errors import InvalidValue, NotApplicable, Runaway
 from physics.forces.force import Force
+from physics.generators import result_of
 from physics.integrate.methods import RK4
 from physics.integrate.solver import Solver
 from physics.integrate.stepper import Stepper
@@ -76,13 +77,7 @@ class SearchProgress(NamedTuple):
 def plan_for(
     controller: ControlSettings, mechanism: Mechanism, q: ArrayLike, v: ArrayLike, begin: float = 0.0
 ) -> Plan:
-    steps = search(controller, mechanism, q, v, begin)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            plan: Plan = finished.value
-            return plan
+    return result_of(search(controller, mechanism, q, v, begin))
 
 
 def search(
