@@ -94,17 +94,13 @@ def fit(
 
 def _fitted(scene: "Scene", data: str, as_json: bool) -> "FitReport":
     from app.measurement.fit_report import reporting
+    from physics.generators import result_of
 
     with in_english() if as_json else nullcontext():  # the JSON quotes how the file was read
         loaded = open_measurement(data, scene)
     steps = reporting(scene, loaded)
     with measurement_errors(data), progress(tr("Fitting"), 1) as reached:
-        while True:
-            try:
-                reached(next(steps).share)
-            except StopIteration as end:
-                report: FitReport = end.value
-                return report
+        return result_of(steps, lambda done: reached(done.share))
 
 
 def _show(report: "FitReport", as_json: bool) -> None:

@@ -15,6 +15,7 @@ from physics.errors import NotApplicable
 from physics.fitting.fitting import fitting
 from physics.fitting.prediction import Prediction, predicting
 from physics.fitting.result import Fit, FitProgress
+from physics.generators import with_progress
 from swinglab_language import N_, in_english, tr
 
 T = TypeVar("T")
@@ -76,10 +77,4 @@ def reporting(scene: Scene, loaded: LoadedMeasurement) -> Generator[FitProgress,
 def _as_part(
     steps: Generator[FitProgress, None, T], start: float, end: float
 ) -> Generator[FitProgress, None, T]:
-    try:
-        while True:
-            share, words = next(steps)
-            yield FitProgress(start + share * (end - start), words)
-    except StopIteration as stop:
-        result: T = stop.value
-        return result
+    return with_progress(steps, lambda done: done._replace(share=start + done.share * (end - start)))

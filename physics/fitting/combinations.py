@@ -51,7 +51,8 @@ def _link_constants(family: Family, table: Array) -> dict[str, tuple[Array, str]
     p = family.values(table)
     n = family.mechanism.size
     links = range(1, n + 1)
-    inertias, moments = {}, {}
+    inertias = {}
+    moments = {}
     for k in links:
         beyond = p["payload"] + sum(p[f"m{j}"] for j in links[k:])
         inertias[k] = p[f"i{k}"] + p[f"m{k}"] * p[f"lg{k}"] ** 2 + beyond * p[f"l{k}"] ** 2

@@ -67,7 +67,8 @@ def is_swapped(
         return False
     if not (other.fits and search.fits):
         return other.fits
-    own, theirs = search.attempt.shooting, other.attempt.shooting
+    own = search.attempt.shooting
+    theirs = other.attempt.shooting
     if own.used.shape != theirs.used.shape:
         return False
     cost = own.weights.costs(own.residuals).sum()

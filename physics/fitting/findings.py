@@ -46,7 +46,8 @@ class Findings:
 
 
 def fit_of(findings: Findings, measurement: Measurement, deduction: Deduction, scatter: Array) -> Fit:
-    search, attempt = findings.search, findings.attempt
+    search = findings.search
+    attempt = findings.attempt
     family, samples, motion, _ = search.problem
     shooting = findings.shooting_with(deduction.shared)
     residuals = np.full(measurement.q.shape, np.nan)
@@ -100,7 +101,8 @@ def _offsets(findings: Findings, measurement: Measurement) -> dict[str, Estimate
 def _lifelike(mechanism: Mechanism, guess: Mechanism, undetermined: tuple[str, ...]) -> Mechanism:
     """The last link's length only shows in the drawing. It keeps its proportion, and holds its centre."""
     n = mechanism.size
-    last, values = f"l{n}", mechanism.values
+    last = f"l{n}"
+    values = mechanism.values
     if not (isinstance(mechanism, Linkage) and last in undetermined and f"lg{n}" in values):
         return mechanism
     if mechanism.payload or mechanism.stops_with(values):
@@ -111,7 +113,9 @@ def _lifelike(mechanism: Mechanism, guess: Mechanism, undetermined: tuple[str, .
 
 
 def _notes(findings: Findings, span: tuple[float, float]) -> list[str]:
-    search, attempt, combinations = findings.search, findings.attempt, findings.combinations
+    search = findings.search
+    attempt = findings.attempt
+    combinations = findings.combinations
     family = search.problem.family
     notes = []
     if search.is_part:

@@ -22,6 +22,7 @@ from physics.fitting.result import Estimate, Fit, FitProgress
 from physics.fitting.search import searched
 from physics.fitting.shooting import solved
 from physics.fitting.uncertainty import uncertainty_of
+from physics.generators import result_of
 from physics.mechanisms.mechanism import Mechanism, check_mechanism
 from swinglab_language import N_, tr
 
@@ -45,19 +46,10 @@ def fit(
     """
     check_mechanism(mechanism)
     measurement = checked_measurement(mechanism, t, q, v, torque, tilt, offsets)
-    result = finished(fitting(mechanism, measurement, known, leave_out, seed))
+    result = result_of(fitting(mechanism, measurement, known, leave_out, seed))
     for warning in result.warnings:
         warn(tr(warning))
     return result
-
-
-def finished(work: Generator[object, None, T]) -> T:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
 
 
 def fitting(
@@ -71,7 +63,8 @@ def fitting(
     search = yield from _reported(
         searched(family, measurement, leave_out, random), 0.0, 0.5, N_("Finding a first fit")
     )
-    signature, attempt = search.signature, search.attempt
+    signature = search.signature
+    attempt = search.attempt
     if search.fits:
         longer = lengthened(search.problem, signature, attempt)
         attempt = yield from _reported(longer, 0.5, 0.75, N_("Fitting longer parts"))
@@ -94,7 +87,8 @@ def fitting(
     findings = Findings(
         search, attempt, shooting, scatter, uncertainty.variation, combinations, estimates, known
     )
-    warnings, notes = findings.warnings, findings.notes
+    warnings = findings.warnings
+    notes = findings.notes
     if not search.fits:
         warnings.append(misfit_warning(search))
     elif matcher.vagueness > VAGUEST:

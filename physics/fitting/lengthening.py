@@ -125,12 +125,14 @@ def without_outliers(attempt: Attempt) -> Shooting:
     shooting = attempt.shooting
     whole = attempt.kept.any(axis=1)
     windows = replace(shooting.windows, times=shooting.windows.times[whole])
-    index, starts = shooting.index[whole], shooting.starts[whole]
+    index = shooting.index[whole]
+    starts = shooting.starts[whole]
     return replace(shooting, windows=windows, index=index, used=attempt.kept[whole], starts=starts)
 
 
 def _doubled(problem: FitProblem, signature: Signature, attempt: Attempt) -> Generator[None, None, Attempt]:
-    shorter, length = attempt.shooting, 2 * attempt.length
+    shorter = attempt.shooting
+    length = 2 * attempt.length
     firsts, lasts = cut(problem.samples, length)
     shooting = shooting_on(problem, firsts, lasts, shorter.windows.step, shorter.shared)
     # A slip can spoil the short window that holds a start. Then the window before that one leads there.

@@ -13,11 +13,12 @@ import numpy as np
 
 from physics.arrays import Array
 from physics.errors import NotApplicable
-from physics.fitting.fitting import finished, fitting
+from physics.fitting.fitting import fitting
 from physics.fitting.prediction_text import coverage_sentence, horizon_sentences
 from physics.fitting.result import Fit, FitProgress
 from physics.fitting.trials import PredictionTrial, first_past, trials_between
 from physics.fitting.unwrapping import Marks
+from physics.generators import result_of, with_progress
 from swinglab_language import N_, tr
 
 THRESHOLD = radians(10)
@@ -79,7 +80,7 @@ class Prediction:
 
 def predict(fit: Fit) -> Prediction:
     """Raises NotApplicable if the record is too short or too noisy for the test."""
-    return finished(predicting(fit))
+    return result_of(predicting(fit))
 
 
 def predicting(fit: Fit) -> Generator[FitProgress, None, Prediction]:
@@ -107,12 +108,7 @@ def predicting(fit: Fit) -> Generator[FitProgress, None, Prediction]:
 
 
 def _as_part(steps: Generator[FitProgress, None, Fit], half: int) -> Generator[FitProgress, None, Fit]:
-    try:
-        while True:
-            yield FitProgress((half + REFIT_SHARE * next(steps).share) / 2, WORDS)
-    except StopIteration as end:
-        refit: Fit = end.value
-        return refit
+    return with_progress(steps, lambda done: FitProgress((half + REFIT_SHARE * done.share) / 2, WORDS))
 
 
 def _threshold(fit: Fit) -> float:

@@ -147,8 +147,10 @@ def _motion_of(samples: Samples, is_angle: Flags) -> MotionScales:
 
 def _time_scale(samples: Samples, q: Array, noise: Array) -> float:
     """The lag at which the second difference of some coordinate reaches half the size of its motion."""
-    t, interval = samples.t, samples.interval
-    lag, bend = 1, 0.0
+    t = samples.t
+    interval = samples.interval
+    lag = 1
+    bend = 0.0
     for lag in np.unique(np.geomspace(1, len(t) // 4, 40).astype(int)).tolist():
         before, after = t[lag:-lag] - t[: -2 * lag], t[2 * lag :] - t[lag:-lag]
         share = (before / (before + after))[:, None]

@@ -53,7 +53,9 @@ def state_at(fit: Fit, t: float, before: float | None = None, after: float = 0.0
     shared = np.concatenate([family.guess, fit.offset])
     # Two tries, since a slip among the first samples can spoil a start.
     firsts = np.array([0, max(min(len(samples.t) // 3, len(samples.t) - FEWEST_IN_A_RUN), 0)])
-    length, starts, lasts = first_length(problem), None, firsts
+    length = first_length(problem)
+    starts = None
+    lasts = firsts
     while lasts.min() < len(samples.t) - 1:
         lasts = samples.t.searchsorted(samples.t[firsts] + length).clip(firsts + 4, len(samples.t) - 1)
         shooting = shooting_on(problem, firsts, lasts, step, shared)
@@ -114,7 +116,8 @@ def _moved(fit: Fit, state: State, t: float) -> State:
     if t == state.t:
         return state
     family = Family(fit.mechanism)
-    size, nudge = len(state.covariance), 1e-2
+    size = len(state.covariance)
+    nudge = 1e-2
     changes = np.hstack([np.zeros((size, 1)), _root(state.covariance), state.slopes]).T
     shifts = np.vstack([np.zeros((1 + size, len(family.names))), fit.scatter[: len(family.names)].T])
     starts = np.concatenate([state.q, state.v]) + nudge * changes

@@ -3,8 +3,9 @@
 import numpy as np
 
 import physics
-from physics.fitting.fitting import finished, fitting
+from physics.fitting.fitting import fitting
 from physics.fitting.measurement import Measurement
+from physics.generators import result_of
 from tests.made_up import measured_angles, ratios, swing
 
 RIGS = 40
@@ -29,7 +30,7 @@ def main():
         fps = FRAME_RATES[seed % len(FRAME_RATES)]
         motion = swing(random.uniform(4, 10), fps, tuple(random.uniform(1, 2.8, 2)), rig=rig)
         q = measured_angles(motion, seed, random.uniform(0.002, 0.015), tilt=0.04, gaps=4, slips=3)
-        fit = finished(fitting(physics.DoublePendulum(), Measurement(motion.t, q, tilt=True)))
+        fit = result_of(fitting(physics.DoublePendulum(), Measurement(motion.t, q, tilt=True)))
         truth = ratios(rig)
         if fit.fits:
             deviations.append(

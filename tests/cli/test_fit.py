@@ -13,7 +13,7 @@ from app.measurement.fit_curves import energy_curves
 from app.measurement.fitted_scene import fitted_text
 from app.measurement.loading import load_measurement
 from app.scene.storage import load_scene
-from physics.fitting.fitting import finished
+from physics.generators import result_of
 from swinglab_language.catalogues import languages
 from swinglab_language.japanese import has_japanese
 from tests.cli.invoke import swinglab
@@ -40,7 +40,7 @@ def no_prediction(fit):
 
 def report_of(folder, settings):
     scene = load_scene("classic", settings)
-    return finished(fit_report.reporting(scene, load_measurement(saved(folder / "swing.csv"), scene)))
+    return result_of(fit_report.reporting(scene, load_measurement(saved(folder / "swing.csv"), scene)))
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +112,7 @@ def test_the_fitted_scene_corrects_the_zeros_and_a_fit_from_it_keeps_them(report
     assert "data.offsets" in loaded.summary
     assert np.median(loaded.measurement.q - SWING.q, axis=0) == pytest.approx([0, 0], abs=0.002)
 
-    again = finished(fit_report.reporting(scene, loaded))
+    again = result_of(fit_report.reporting(scene, loaded))
     assert again.fit.offset == pytest.approx([0, 0], abs=0.002)
     assert again.scene.data.offsets == pytest.approx(ZEROS, abs=0.002)
 

@@ -9,10 +9,11 @@ from scipy.integrate import solve_ivp
 
 import physics
 from physics.fitting import samples
-from physics.fitting.fitting import finished, fitting
+from physics.fitting.fitting import fitting
 from physics.fitting.measurement import Measurement
 from physics.fitting.positions import angles_from_positions
 from physics.fitting.states import draw, followed, predicted, state_at
+from physics.generators import result_of
 from tests.made_up import RIG, constants, measured_angles, measured_points, ratios, swing
 
 GUESS = physics.DoublePendulum()
@@ -21,7 +22,7 @@ ANGLES = measured_angles(MOTION, seed=1, tilt=0.03, gaps=3, slips=3)
 
 
 def fitted(mechanism, t, q, known=(), leave_out=None, **more):
-    return finished(fitting(mechanism, Measurement(t, q, **more), known, leave_out))
+    return result_of(fitting(mechanism, Measurement(t, q, **more), known, leave_out))
 
 
 @cache
