@@ -20,7 +20,7 @@ from app.world.commands.settings import Set
 from app.world.commands.starts import Launch, Open, Relaunch, Restart
 from app.world.commands.view import Pan, PointAt, ResetCamera, Zoom
 
-__all__ = [
+__all__ = [  # not translated
     "Aim",
     "ChooseJoint",
     "ClearCopies",
