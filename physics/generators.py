@@ -3,9 +3,9 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-Progress = TypeVar("Progress")
-Other = TypeVar("Other")
-Result = TypeVar("Result")
+Progress = TypeVar("Progress")  # not translated
+Other = TypeVar("Other")  # not translated
+Result = TypeVar("Result")  # not translated
 
 
 def result_of(
