@@ -266,10 +266,11 @@ class Simulation:
         self.twins = 0
         self._spawn_copies()
 
-    def perturb(self) -> None:
-        self.twins += 1
+    def perturb(self, twins: int = 1) -> None:
+        numbers = range(self.twins + 1, self.twins + 1 + twins)
+        self.twins += twins
         if not self.hand:
-            self._rows = np.hstack([self._rows, self._twin_rows(range(self.twins, self.twins + 1))])
+            self._rows = np.hstack([self._rows, self._twin_rows(numbers)])
 
     def adopt(self, scene: Scene) -> None:
         """Carry on under other settings. Energy that comes with new parameters counts as work."""

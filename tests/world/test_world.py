@@ -183,3 +183,13 @@ def test_a_saved_scene_starts_from_the_present_to_the_bit(tmp_path):
     again = World(load_scene(tmp_path / "now.toml"))
     assert np.array_equal(again.lead[:4], world.lead[:4])
     assert replace(again.scene, q=world.scene.q, v=world.scene.v) == captioned(world.scene)
+
+
+def test_a_restart_brings_back_all_the_twins_in_one_edit():
+    world = World(load_scene("classic"))
+    for _ in range(5):
+        world.apply(do.Perturb())
+    rows = world.timeline.sample_rows.copy()
+    world.apply(do.Restart())
+    assert world.timeline.edit_count == 1
+    assert np.array_equal(world.timeline.sample_rows, rows)

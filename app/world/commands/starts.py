@@ -68,5 +68,5 @@ def restart_with(world: World, scene: Scene) -> None:
     world.timeline = Timeline(afresh(scene))
     world.fault = None
     world.let_go()
-    for _ in range(twins):
-        world.timeline.edit(Simulation.perturb)
+    if twins:
+        world.timeline.edit(Simulation.perturb, twins)  # in one edit, since each edit chooses a step
