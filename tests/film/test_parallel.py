@@ -76,7 +76,7 @@ def with_workers(plan, count, warn=lambda _: None, convert=np.copy):
 
 
 def workers_of(process):
-    return [child for child in process.children(recursive=True) if child.cmdline()[-1:] == ["many"]]
+    return [child for child in process.children(recursive=True) if "many" in child.cmdline()]
 
 
 def assert_same_when_shared(plan, count):
