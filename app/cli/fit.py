@@ -7,6 +7,7 @@ import typer
 
 from app.cli.measurement import measurement_errors, open_measurement
 from app.cli.options import (
+    AsJson,
     Degrees,
     FigureFormat,
     Force,
@@ -38,9 +39,7 @@ def fit(
             help="Give a table of measured angles or positions. To try an example, give made-up-swing.",
         ),
     ],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
-    ] = False,
+    as_json: AsJson = False,
     output: Annotated[
         str | None,
         typer.Option(

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
 from rich.cells import cell_len
 
 from app.cli.analysis import analysis_errors
-from app.cli.options import Overrides, SceneArgument, open_scene
+from app.cli.options import AsJson, Overrides, SceneArgument, open_scene
 from swinglab_language import in_english, tr
 from swinglab_language.columns import padded, right_aligned
 
@@ -20,9 +19,7 @@ if TYPE_CHECKING:
 
 def linearise(
     scene_name: SceneArgument,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
-    ] = False,
+    as_json: AsJson = False,
     overrides: Overrides = None,
 ) -> None:
     """Print a scene's linear system and its poles.

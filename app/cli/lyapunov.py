@@ -4,12 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from math import log
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from app.cli.analysis import Until, analysis_errors, read_until
-from app.cli.options import Overrides, SceneArgument, open_scene, seconds_after
+from app.cli.options import AsJson, Overrides, SceneArgument, open_scene, seconds_after
 from app.cli.progress import progress
 from app.cli.status import report_energy
 from app.scene.limits import SHORTEST_STEP
@@ -22,9 +20,7 @@ if TYPE_CHECKING:
 def lyapunov(
     scene_name: SceneArgument,
     until: Until,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
-    ] = False,
+    as_json: AsJson = False,
     overrides: Overrides = None,
 ) -> None:
     """Estimate the Lyapunov exponents of a scene.

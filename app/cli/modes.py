@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import nullcontext
 from math import tau
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
 from rich.cells import cell_len
 
 from app.cli.analysis import analysis_errors
-from app.cli.options import Overrides, SceneArgument, open_scene
+from app.cli.options import AsJson, Overrides, SceneArgument, open_scene
 from swinglab_language import in_english, tr, tr_in
 from swinglab_language.columns import right_aligned
 
@@ -21,9 +20,7 @@ if TYPE_CHECKING:
 
 def modes(
     scene_name: SceneArgument,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
-    ] = False,
+    as_json: AsJson = False,
     overrides: Overrides = None,
 ) -> None:
     """Print a scene's normal modes.

@@ -46,6 +46,7 @@ Overrides = Annotated[
         "You can repeat this option.",
     ),
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, with every digit.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
 FigureFormat = Annotated[str, typer.Option("--format", metavar="FORMAT", help="Choose png, svg or pdf.")]
 Degrees = Annotated[bool, typer.Option("--degrees", help="Show angles in degrees, not radians.")]

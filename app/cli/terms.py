@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Overrides, SceneArgument, open_scene, reading_option
+from app.cli.options import AsJson, Overrides, SceneArgument, open_scene, reading_option
 from app.cli.planning import planned
 from app.scene.errors import SceneError
 from swinglab_language import tr
@@ -24,9 +24,7 @@ def terms(
         str | None,
         typer.Option(metavar="LIST", help="Find the joint torques that give this dv/dt (inverse dynamics)."),
     ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the result as JSON, with every digit.")
-    ] = False,
+    as_json: AsJson = False,
     overrides: Overrides = None,
 ) -> None:
     """Print M, h, g and the Jacobians at a scene's start.
